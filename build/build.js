@@ -1,0 +1,3 @@
+import { bundle, EVERY_TARGET } from './bundle.js';
+
+bundle(EVERY_TARGET);

@@ -1,0 +1,3 @@
+import { ensureRuntime } from './runtime.js';
+
+console.log(ensureRuntime());

@@ -1,0 +1,34 @@
+import tailwindcss from '@tailwindcss/vite';
+import react from '@vitejs/plugin-react';
+import { defineConfig, type UserConfig } from 'electron-vite';
+
+// Packages under `dependencies` stay on disk because they hold binaries; every other one is bundled.
+const targets = {
+  main: {
+    build: {
+      rolldownOptions: {
+        input: {
+          index: 'electron/main/index.ts',
+          cli: 'electron/cli/index.ts',
+          worker: 'electron/worker/index.ts',
+        },
+      },
+    },
+  },
+  preload: {
+    // A sandboxed preload script cannot be an ES module.
+    build: { rolldownOptions: { input: 'electron/preload/index.ts', output: { format: 'cjs' } } },
+  },
+  renderer: {
+    root: 'renderer',
+    plugins: [react(), tailwindcss()],
+    build: { minify: true, rolldownOptions: { input: 'renderer/index.html' } },
+  },
+} satisfies UserConfig;
+
+// build/bundle.js names the targets that are out of date.
+const wanted = process.env.TROUPE_BUILD_TARGETS?.split(',');
+
+export default defineConfig(
+  Object.fromEntries(Object.entries(targets).filter(([name]) => wanted?.includes(name) ?? true)),
+);

@@ -1,0 +1,27 @@
+import type { Task, TaskEvent } from '../board.ts';
+import type { ModelProgress } from '../model.ts';
+import type { Activity, Message, QueuedMessage, Session } from '../session.ts';
+
+interface InSession {
+  profile: string;
+  session: string;
+}
+
+/** What the host tells every client, always after the change is stored. */
+export type HostEvent =
+  /** From the client itself: it has reached a new host and may have missed events, so load everything again. */
+  | { type: 'reconnected' }
+  | { type: 'profiles.changed' }
+  | { type: 'session.changed'; session: Session }
+  | ({ type: 'session.deleted' } & InSession)
+  /** A new message, which replaces the draft, or a known one whose calls have moved on. */
+  | ({ type: 'message.stored'; message: Message } & InSession)
+  | ({ type: 'message.progress'; progress: ModelProgress } & InSession)
+  | ({ type: 'queue.changed'; queued: QueuedMessage[] } & InSession)
+  /** Null when the run has ended. */
+  | ({ type: 'activity.changed'; activity: Activity | null } & InSession)
+  | { type: 'tasks.changed'; tasks: Task[] }
+  | { type: 'task.event'; event: TaskEvent; task: Task }
+  /** The board's state, or the reason why many cards wait, has changed: load them again. */
+  | { type: 'board.changed' }
+  | { type: 'inbox.changed' };

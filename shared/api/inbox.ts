@@ -1,0 +1,9 @@
+import { z } from 'zod';
+import type { InboxItem } from '../inbox.ts';
+import { read, write } from './method.ts';
+
+export const inboxApi = {
+  /** Open items, oldest first. */
+  'inbox.list': read({}).returns<InboxItem[]>(),
+  'inbox.answer': write({ id: z.string(), text: z.string().trim().min(1).max(200_000) }).returns<InboxItem>(),
+};

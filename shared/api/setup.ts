@@ -1,0 +1,36 @@
+// Connecting a model, at first run and in an agent's settings.
+import { z } from 'zod';
+import type { Profile } from '../profile.ts';
+import { act, read, write } from './method.ts';
+
+/** A connection as a form holds it, before anything is saved. */
+const connection = z.strictObject({
+  provider: z.string(),
+  baseUrl: z.string().optional(),
+  key: z.discriminatedUnion('from', [
+    z.strictObject({ from: z.literal('typed'), value: z.string() }),
+    z.strictObject({ from: z.literal('environment') }),
+    z.strictObject({ from: z.literal('profile'), profile: z.string() }),
+    z.strictObject({ from: z.literal('none') }),
+  ]),
+});
+
+export type Connection = z.output<typeof connection>;
+
+const model = z.string().trim().min(1);
+
+export const setupApi = {
+  'setup.state': read({}).returns<{
+    /** No profile has a model yet. */
+    needed: boolean;
+    /** Providers whose key is in the host's environment. */
+    environmentKeys: string[];
+    starterTeam: Pick<Profile, 'name' | 'description' | 'color'>[];
+  }>(),
+  /** Saves the model for `default`, and makes the named starter agents with it. */
+  'setup.finish': write({ connection, model, team: z.array(z.string()) }).returns<Profile[]>(),
+
+  'model.list': act({ connection }).returns<string[]>(),
+  'model.test': act({ connection, model }).returns<null>(),
+  'model.save': write({ profile: z.string(), connection, model }).returns<Profile>(),
+};

@@ -1,0 +1,142 @@
+import type { Phrase } from './refusal.ts';
+
+export const STATUSES = [
+  'triage',
+  'todo',
+  'ready',
+  'running',
+  'blocked',
+  'review',
+  'done',
+  'archived',
+] as const;
+export type Status = (typeof STATUSES)[number];
+
+export const DEFAULT_BOARD = 'default';
+
+export type WaitingKind =
+  | 'triage'
+  | 'parents'
+  | 'unassigned'
+  | 'missing_profile'
+  | 'no_model'
+  | 'no_dispatcher'
+  | 'capacity'
+  | 'paused'
+  | 'backoff'
+  | 'rate_limit'
+  | 'unreachable'
+  | 'workspace'
+  | 'stopping'
+  | 'person';
+
+/** Why a card is not moving, and what would free it. */
+export interface Waiting {
+  kind: WaitingKind;
+  message: string;
+  /** `message` in each language. */
+  phrase: Phrase;
+  /** When it goes on by itself. */
+  until?: number;
+}
+
+export interface Task {
+  id: string;
+  board: string;
+  title: string;
+  body: string;
+  status: Status;
+  assignee: string | null;
+  /** Higher runs first; `position` orders cards of one priority, lowest first. */
+  priority: number;
+  position: number;
+  parents: string[];
+  workspaceKind: 'scratch' | 'dir';
+  /** An absolute path, once made. */
+  workspace: string | null;
+  /** The handoff of a finished task. */
+  summary: string | null;
+  /** The agent's latest `kanban_heartbeat` note in this run. */
+  note: string | null;
+  waiting: Waiting | null;
+  createdBy: string;
+  createdAt: number;
+  updatedAt: number;
+  completedAt: number | null;
+}
+
+export interface Comment {
+  id: number;
+  /** A profile's name, or `me`. */
+  author: string;
+  body: string;
+  createdAt: number;
+}
+
+export type RunOutcome =
+  | 'completed'
+  | 'blocked'
+  | 'parked'
+  | 'stopped'
+  | 'reassigned'
+  | 'interrupted'
+  | 'rate_limited'
+  | 'failed'
+  | 'crashed'
+  | 'protocol_violation';
+
+export interface TaskRun {
+  id: number;
+  profile: string;
+  session: string;
+  pid: number | null;
+  /** Null while the run may still change its card. */
+  outcome: RunOutcome | null;
+  summary: string | null;
+  metadata: Record<string, unknown> | null;
+  artifacts: string[];
+  error: string | null;
+  startedAt: number;
+  /** Null until all of its processes are known to have ended. */
+  endedAt: number | null;
+}
+
+export type TaskEventKind =
+  | 'created'
+  | 'edited'
+  | 'assigned'
+  | 'linked'
+  | 'unlinked'
+  | 'commented'
+  | 'heartbeat'
+  | 'promoted'
+  | 'freed'
+  | 'held'
+  | 'started'
+  | 'requeued'
+  | 'blocked'
+  | 'unblocked'
+  | 'completed'
+  | 'reopened'
+  | 'archived';
+
+export interface TaskEvent {
+  id: number;
+  task: string;
+  kind: TaskEventKind;
+  /** A profile's name or `me`; null when Troupe itself acted. */
+  actor: string | null;
+  /** The reason, the note, the new assignee or the other task's id. */
+  detail: string | null;
+  createdAt: number;
+}
+
+/** Lists are oldest first. */
+export interface TaskDetail {
+  task: Task;
+  parents: string[];
+  children: string[];
+  comments: Comment[];
+  events: TaskEvent[];
+  runs: TaskRun[];
+}

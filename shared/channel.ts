@@ -1,0 +1,80 @@
+// The channel between the host and a worker: the only place where the two meet.
+import type { BackendSpec, ShellState } from './backend.ts';
+import type { ModelEndpoint, ModelFailure, ModelProgress } from './model.ts';
+import type { Answer, Phrase } from './refusal.ts';
+import type { AssistantMessage, Message, Reply, ToolCall, ToolResult } from './session.ts';
+
+/** A tool as a model is told of it. */
+export interface ToolSpec {
+  name: string;
+  description: string;
+  /** JSON Schema. */
+  parameters: Record<string, unknown>;
+  /** Whether calls to it may overlap with each other. */
+  reads: boolean;
+}
+
+/** The part of every request that stays the same for a whole session, so that provider caches hit. */
+export interface Prefix {
+  system: string;
+  tools: ToolSpec[];
+}
+
+export interface RunSpec {
+  session: string;
+  prefix: Prefix;
+  history: Message[];
+  /** The profile's model, then its fallbacks. */
+  models: ModelEndpoint[];
+  backend: BackendSpec;
+  shell: ShellState | null;
+}
+
+export type RunEnd =
+  /** The model has had its say, or a tool such as `kanban_complete` closed the run. */
+  | { kind: 'finished' }
+  /** It waits for a person, and goes on from its stored session. */
+  | { kind: 'parked' }
+  /** The host asked for it, with `stop` or `suspend`. */
+  | { kind: 'halted' }
+  | { kind: 'model_failed'; failure: ModelFailure }
+  | { kind: 'failed' | 'crashed' | 'protocol_violation'; reason: Phrase };
+
+export interface CallRef {
+  message: number;
+  position: number;
+}
+
+/** The host's word before a model call: end here, or go on with these messages added. */
+export type NextStep = { end: RunEnd } | { messages: Message[] };
+
+/** The host's word before a tool call. */
+export type Admission =
+  /** Stored as started: the worker runs it with these validated arguments. */
+  | { kind: 'run'; args: unknown }
+  /** The host ran or refused it. */
+  | { kind: 'settled'; call: ToolCall }
+  | { kind: 'end'; end: RunEnd };
+
+/** What a worker may ask. The host accepts only the sessions that it has running on that same channel. */
+export interface HostFunctions {
+  beforeModel(session: string): Promise<NextStep>;
+  /** Sent without waiting for an answer. */
+  progress(session: string, progress: ModelProgress): void;
+  storeReply(session: string, reply: Reply): Promise<AssistantMessage>;
+  beforeTool(session: string, call: CallRef): Promise<Admission>;
+  afterTool(session: string, call: CallRef, result: ToolResult, shell: ShellState | null): Promise<ToolCall>;
+}
+
+export interface WorkerFunctions {
+  run(spec: RunSpec): Promise<RunEnd>;
+  /** Ends a run now, with the command that it is running. */
+  stop(session: string): void;
+  /** Ends a run at its next safe point: a model call is dropped, a started tool may finish. */
+  suspend(session: string): void;
+  /** Closes a conversation's backend, with everything that it started. */
+  release(session: string): Promise<void>;
+  listModels(endpoint: ModelEndpoint): Promise<Answer<string[]>>;
+  /** Makes one small call, to prove that the URL, key and model work together. */
+  testModel(endpoint: ModelEndpoint): Promise<Answer<null>>;
+}

@@ -1,0 +1,33 @@
+import type { Phrase } from './refusal.ts';
+
+export type ApiMode = 'chat_completions';
+
+/** Everything that a worker needs to call one model. It holds a key, so it goes only over a worker's channel. */
+export interface ModelEndpoint {
+  provider: string;
+  model: string;
+  baseUrl: string;
+  apiKey: string | null;
+  apiMode: ApiMode;
+  contextLength: number | null;
+}
+
+export interface Usage {
+  /** All input, cached or not. */
+  inputTokens: number;
+  cachedTokens: number;
+  outputTokens: number;
+  /** In US dollars; null when the price is unknown. */
+  cost: number | null;
+}
+
+export interface ModelFailure {
+  kind: 'auth' | 'billing' | 'rate_limit' | 'outage' | 'unreachable' | 'overflow' | 'rejected';
+  message: Phrase;
+  retryAfterMs?: number;
+}
+
+/** What a model call reports while it runs. A retry voids the text and reasoning before it. */
+export type ModelProgress =
+  | { kind: 'text' | 'reasoning'; delta: string }
+  | { kind: 'retry'; reason: Phrase; waitMs: number };

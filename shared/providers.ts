@@ -1,0 +1,19 @@
+export interface Provider {
+  label: string;
+  /** Null when the person has to give one. */
+  baseUrl: string | null;
+  needsKey: boolean;
+}
+
+export const providers: Record<string, Provider> = {
+  openai: { label: 'OpenAI', baseUrl: 'https://api.openai.com/v1', needsKey: true },
+  openrouter: { label: 'OpenRouter', baseUrl: 'https://openrouter.ai/api/v1', needsKey: true },
+  deepseek: { label: 'DeepSeek', baseUrl: 'https://api.deepseek.com', needsKey: true },
+  ollama: { label: 'Ollama', baseUrl: 'http://127.0.0.1:11434/v1', needsKey: false },
+  lmstudio: { label: 'LM Studio', baseUrl: 'http://127.0.0.1:1234/v1', needsKey: false },
+  custom: { label: 'Custom', baseUrl: null, needsKey: false },
+};
+
+/** The secret that holds a provider's key, when `model.api_key` names no other. */
+export const keyNameOf = (provider: string): string =>
+  `${provider.toUpperCase().replaceAll(/[^A-Z0-9]/g, '_')}_API_KEY`;

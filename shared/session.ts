@@ -1,0 +1,114 @@
+// Chats, task runs and every other conversation are stored as one kind of session. Times are epoch milliseconds.
+import type { Usage } from './model.ts';
+import type { Phrase } from './refusal.ts';
+
+export interface Session {
+  id: string;
+  profile: string;
+  title: string;
+  source: 'chat' | 'task';
+  task: string | null;
+  /** `waiting` is parked on an inbox item. */
+  state: 'idle' | 'running' | 'waiting';
+  /** Why the last run failed; cleared when the next one starts. */
+  error: Phrase | null;
+  /** A model id that overrides the profile's for this session. */
+  model: string | null;
+  createdAt: number;
+  updatedAt: number;
+}
+
+/** What the app shows beside a result's text. The model never sees it. */
+export type ToolDisplay =
+  | { kind: 'command'; exitCode: number | null }
+  | { kind: 'lines'; count: number }
+  | { kind: 'diff'; path: string; patch: string };
+
+export interface ToolResult {
+  text: string;
+  isError?: boolean;
+  display?: ToolDisplay;
+}
+
+/** A call as the model made it. `arguments` is its text, which may not be JSON. */
+export interface RequestedCall {
+  id: string;
+  name: string;
+  arguments: string;
+  /** Whatever the wire format has to send back with this call, such as a signature. */
+  replay?: unknown;
+}
+
+/** A call holds its own result, so no history can have one without the other. */
+export interface ToolCall extends RequestedCall {
+  /** What the call is about, in one line: a command, a path, a question. */
+  subject: string;
+  state: 'queued' | 'awaiting' | 'started' | 'finished';
+  result: ToolResult | null;
+  startedAt: number | null;
+  finishedAt: number | null;
+}
+
+export interface UserContent {
+  text: string;
+  /** `runtime` is Troupe speaking: a brief, a comment passed on, a reminder. */
+  origin: 'person' | 'runtime';
+}
+
+/** One answer of a model, before it is stored. */
+export interface Reply {
+  text: string;
+  reasoning: string;
+  calls: RequestedCall[];
+  provider: string;
+  model: string;
+  usage: Usage | null;
+  /** Whatever the wire format has to send back with this turn, such as signed reasoning. */
+  replay?: unknown;
+}
+
+interface Stored {
+  /** Rises with each message of a profile, and is never used twice. */
+  id: number;
+  createdAt: number;
+}
+
+export interface UserMessage extends Stored, UserContent {
+  role: 'user';
+}
+
+export interface AssistantMessage extends Stored, Omit<Reply, 'calls'> {
+  role: 'assistant';
+  calls: ToolCall[];
+}
+
+export type Message = UserMessage | AssistantMessage;
+
+/** A message that arrived mid-run. It joins the history before the next model call. */
+export interface QueuedMessage extends Stored, UserContent {}
+
+/** The reply that is streaming now. It is not stored until it is whole. */
+export interface Draft {
+  text: string;
+  reasoning: string;
+}
+
+export interface Transcript {
+  session: Session;
+  messages: Message[];
+  queued: QueuedMessage[];
+  draft: Draft | null;
+}
+
+/** What a live run is doing now. */
+export interface Activity {
+  profile: string;
+  session: string;
+  task: string | null;
+  /** When the run began. */
+  since: number;
+  doing:
+    | { kind: 'thinking' }
+    | { kind: 'tool'; name: string; subject: string }
+    | { kind: 'retry'; reason: Phrase; until: number };
+}

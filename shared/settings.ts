@@ -1,0 +1,40 @@
+// A profile's config.yaml. Unknown keys are kept, and `${NAME}` is expanded only where a value is used.
+import { z } from 'zod';
+
+const count = z.int().positive();
+
+export const modelSettings = z.looseObject({
+  provider: z.string().optional(),
+  default: z.string().optional(),
+  base_url: z.string().optional(),
+  api_key: z.string().optional(),
+  context_length: count.optional(),
+  api_mode: z.enum(['chat_completions']).optional(),
+});
+
+export const terminalSettings = z.looseObject({
+  backend: z.string().default('local'),
+  cwd: z.string().optional(),
+  /** Seconds. */
+  timeout: z.number().positive().default(180),
+  env_passthrough: z.array(z.string()).default([]),
+});
+
+const kanbanSettings = z.looseObject({
+  max_in_progress: count.default(8),
+  max_in_progress_per_profile: count.optional(),
+  failure_limit: count.default(3),
+});
+
+export const settings = z.looseObject({
+  model: modelSettings.prefault({}),
+  /** Unset means every toolset that is set up and on by default. */
+  toolsets: z.array(z.string()).optional(),
+  terminal: terminalSettings.prefault({}),
+  /** Read from the home's config.yaml only. */
+  kanban: kanbanSettings.prefault({}),
+});
+
+export type Settings = z.output<typeof settings>;
+export type ModelSettings = z.output<typeof modelSettings>;
+export type TerminalSettings = z.output<typeof terminalSettings>;
