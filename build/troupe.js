@@ -8,7 +8,8 @@ import { root, run } from './script.js';
 const args = process.argv.slice(2);
 const cli = join(root, 'out/main/cli.js');
 
-if (args.length === 0) {
+// In an agent's shell the command only reads, so there it prints its help instead.
+if (args.length === 0 && !process.env.TROUPE_PROFILE) {
   const { openApp } = await import('./open-app.js');
   process.exit(await openApp([]));
 }

@@ -1,0 +1,28 @@
+import { connect } from '#host/connect.ts';
+import { resolveHome } from '#host/home.ts';
+import type { Role } from '#shared/api/home.ts';
+import { api, type HostClient } from '#shared/api/index.ts';
+
+export interface Attachment extends HostClient {
+  close(this: void, options?: { now: boolean }): Promise<void>;
+}
+
+/** The agent whose shell this command runs in, if it runs in one. */
+export const callingAgent = (): string | undefined => process.env.TROUPE_PROFILE || undefined;
+
+const onlyReads = (): Error =>
+  new Error('Inside an agent’s shell the troupe command only reads; use your own tools, or ask the person.');
+
+/** Every command reaches the host through here, so this is where an agent's shell is kept to reading. */
+export async function attach(role: Role, workerEntry: string): Promise<Attachment> {
+  const readOnly = callingAgent() !== undefined;
+  // Any other role sets the dispatcher working.
+  if (readOnly && role !== 'command') throw onlyReads();
+  const host = await connect({ home: resolveHome(), role, workerEntry });
+  return {
+    call: (name, params) =>
+      readOnly && api[name].effect !== 'read' ? Promise.reject(onlyReads()) : host.call(name, params),
+    on: host.on,
+    close: (options) => host.close(options),
+  };
+}

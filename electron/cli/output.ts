@@ -1,0 +1,47 @@
+// All that the command prints. Titles, replies and errors are other people's text, so none may steer the terminal.
+import { stripVTControlCharacters } from 'node:util';
+import stringWidth from 'string-width';
+
+/** The text without escape sequences or control characters, other than tabs and line feeds. */
+export const plain = (text: string): string =>
+  stripVTControlCharacters(text).replaceAll(/[^\P{Cc}\t\n]/gu, '');
+
+export const oneLine = (text: string): string => plain(text).replaceAll(/\s+/g, ' ').trim();
+
+export const indent = (text: string): string => text.replaceAll(/^(?=.)/gm, '  ');
+
+export const localTime = (epoch: number): string =>
+  // Swedish happens to write dates the ISO way.
+  new Date(epoch).toLocaleString('sv', { dateStyle: 'short', timeStyle: 'short' });
+
+/** Aligned columns, one line for each row. */
+export function table(rows: string[][]): string {
+  const cells = rows.map((row) => row.map(oneLine));
+  const widths: number[] = [];
+  for (const row of cells) {
+    row.forEach((cell, column) => (widths[column] = Math.max(widths[column] ?? 0, stringWidth(cell))));
+  }
+  const pad = (cell: string, column: number): string =>
+    cell + ' '.repeat((widths[column] ?? 0) - stringWidth(cell));
+  return cells.map((row) => row.map(pad).join('  ').trimEnd()).join('\n');
+}
+
+/** A line of the result, on stdout. */
+export function say(text: string): void {
+  process.stdout.write(`${plain(text)}\n`);
+}
+
+/** A line beside the result, on stderr. */
+export function note(text: string): void {
+  process.stderr.write(`${plain(text)}\n`);
+}
+
+export function sayJson(value: unknown): void {
+  process.stdout.write(`${JSON.stringify(value ?? null, null, 2)}\n`);
+}
+
+/** Writes to a pipe are asynchronous, and exiting would cut them short. */
+export async function flush(): Promise<void> {
+  const streams = [process.stdout, process.stderr];
+  await Promise.all(streams.map((stream) => new Promise((resolve) => stream.write('', resolve))));
+}

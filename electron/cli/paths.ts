@@ -1,0 +1,5 @@
+import { homedir } from 'node:os';
+import { resolve } from 'node:path';
+
+/** The host has a working directory of its own, so a path is made absolute before it is sent there. */
+export const absolutePath = (path: string): string => resolve(path.replace(/^~(?=$|[/\\])/, homedir));

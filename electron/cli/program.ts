@@ -1,0 +1,50 @@
+import { Command, CommanderError } from 'commander';
+import manifest from '#package' with { type: 'json' };
+import { phraseOf } from '#shared/refusal.ts';
+import { note, oneLine } from './output.ts';
+
+/** Each adds one group of verbs to the program. */
+const GROUPS: ((program: Command) => void)[] = [];
+
+const pathOf = (command: Command): string =>
+  command.parent ? `${pathOf(command.parent)} ${command.name()}` : command.name();
+
+/**
+ * Declared on every command, and not just the first, so that they may stand anywhere on the line without
+ * claiming another option's value, as in `-q "-please"`.
+ */
+function addCommonOptions(command: Command): void {
+  command
+    .option('-p, --profile <name>', 'the agent to act on')
+    .option('--json', 'print one JSON value and nothing else')
+    .configureOutput({
+      outputError(text) {
+        const problem = oneLine(text).replace(/^error: (.)/, (_, first: string) => first.toUpperCase());
+        note(`${problem.replace(/\.$/, '')}; see \`${pathOf(command)} --help\`.`);
+      },
+    });
+  command.commands.forEach(addCommonOptions);
+}
+
+/** Runs one command line, and sets the exit status: 0 done, 1 failed or refused, 2 wrong usage. */
+export async function runCommandLine(args: string[], workerEntry: string): Promise<void> {
+  const program = new Command('troupe')
+    .description(`${manifest.description} With no command, opens the app.`)
+    .version(manifest.version)
+    .enablePositionalOptions()
+    .setOptionValue('workerEntry', workerEntry)
+    .exitOverride();
+  for (const addGroup of GROUPS) addGroup(program);
+  addCommonOptions(program);
+
+  try {
+    await program.parseAsync(args, { from: 'user' });
+  } catch (error) {
+    if (error instanceof CommanderError) {
+      process.exitCode = error.exitCode === 0 ? 0 : 2;
+    } else {
+      note(phraseOf(error).en);
+      process.exitCode = 1;
+    }
+  }
+}

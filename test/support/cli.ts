@@ -1,0 +1,79 @@
+// Runs the built `troupe` command as a process of its own.
+import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { mkdtempSync, realpathSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { expect, onTestFinished } from 'vitest';
+
+export const CLI = join(import.meta.dirname, '../../out/main/cli.js');
+
+export interface Outcome {
+  status: number | null;
+  stdout: string;
+  stderr: string;
+}
+
+interface Options {
+  stdin?: string;
+  env?: NodeJS.ProcessEnv;
+  cwd?: string;
+}
+
+export interface Running {
+  child: ChildProcessWithoutNullStreams;
+  /** What it has printed so far. */
+  output: { stdout: string; stderr: string };
+  ended: Promise<Outcome>;
+}
+
+/** A folder that is removed after the test. */
+export function temporaryFolder(): string {
+  const folder = realpathSync(mkdtempSync(join(tmpdir(), 'troupe-')));
+  onTestFinished(() => rmSync(folder, { recursive: true, force: true, maxRetries: 5 }));
+  return folder;
+}
+
+/** The command on one home, by default a new one. */
+export function commandLine(home = join(temporaryFolder(), 'home')) {
+  const environment = { ...process.env, ELECTRON_RUN_AS_NODE: '1', TROUPE_HOME: home };
+
+  function start(args: string[], { stdin = '', env, cwd }: Options = {}): Running {
+    const child = spawn(process.execPath, [CLI, ...args], { cwd, env: { ...environment, ...env } });
+    const output = { stdout: '', stderr: '' };
+    child.stdout.setEncoding('utf8').on('data', (text) => (output.stdout += text));
+    child.stderr.setEncoding('utf8').on('data', (text) => (output.stderr += text));
+    child.stdin.on('error', () => {}).end(stdin);
+    const ended = once(child, 'close').then(([status]) => ({ status, ...output }));
+    onTestFinished(async () => {
+      child.kill();
+      await ended;
+    });
+    return { child, output, ended };
+  }
+
+  const run = (args: string[], options?: Options): Promise<Outcome> => start(args, options).ended;
+
+  /** Expects success with nothing on stderr, and returns stdout. */
+  async function text(args: string[], options?: Options): Promise<string> {
+    const { status, stdout, stderr } = await run(args, options);
+    expect({ status, stderr }).toEqual({ status: 0, stderr: '' });
+    return stdout;
+  }
+
+  const json = async <T = unknown>(args: string[], options?: Options): Promise<T> =>
+    JSON.parse(await text(['--json', ...args], options));
+
+  /** Expects this exit status, no output and one line on stderr, and returns that line. */
+  async function refusal(args: string[], options?: Options & { status?: number }): Promise<string> {
+    const outcome = await run(args, options);
+    expect(outcome).toEqual({
+      status: options?.status ?? 1,
+      stdout: '',
+      stderr: expect.stringMatching(/^.+\n$/),
+    });
+    return outcome.stderr.trim();
+  }
+
+  return { home, environment, start, run, text, json, refusal };
+}
