@@ -7,6 +7,26 @@ export const DEFAULT_PROFILE = 'default';
 /** Stands for the person wherever a profile's name could: as an author, a creator or a reviewer. */
 export const PERSON = 'me';
 
+const RESERVED = ['main', PERSON];
+
+export const isReservedName = (name: string): boolean => RESERVED.includes(name);
+
+export const isProfileName = (name: string): boolean =>
+  /^[a-z0-9][a-z0-9_-]{0,63}$/.test(name) && !isReservedName(name);
+
+/** Each is dark enough to carry white text. */
+export const PROFILE_COLORS = [
+  '#5b6472',
+  '#4f46c8',
+  '#0f766e',
+  '#b45309',
+  '#be185d',
+  '#1d63c9',
+  '#4d7c0f',
+  '#9333b8',
+  '#c2372b',
+] as const;
+
 export interface Profile {
   name: string;
   displayName: string;

@@ -28,6 +28,8 @@ const kanbanSettings = z.looseObject({
 
 export const settings = z.looseObject({
   model: modelSettings.prefault({}),
+  /** Tried in order when `model` fails. */
+  fallback_providers: z.array(modelSettings).default([]),
   /** Unset means every toolset that is set up and on by default. */
   toolsets: z.array(z.string()).optional(),
   terminal: terminalSettings.prefault({}),

@@ -1,0 +1,130 @@
+// The home's profiles, read from their folders on every call: the files are the only state.
+import { mkdirSync, readdirSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import type { ModelEndpoint } from '#shared/model.ts';
+import { DEFAULT_PROFILE, isProfileName, type Profile, PROFILE_COLORS } from '#shared/profile.ts';
+import { Refusal } from '#shared/refusal.ts';
+import { type Settings, settings } from '#shared/settings.ts';
+import { nearest } from '../nearest.ts';
+import { endpointsOf, providerOf } from './endpoints.ts';
+import { readEnv, type Secrets } from './env-file.ts';
+import { identity } from './identity.ts';
+import { ACTIVE_FILE, FILES, furnish, profileDir, profilesDir } from './layout.ts';
+import { expandPlaceholders } from './placeholders.ts';
+import { readText } from './text-file.ts';
+import { watchProfiles } from './watch.ts';
+import { yamlReader } from './yaml-file.ts';
+
+export interface Profiles {
+  readonly home: string;
+  /** `default` first, then in alphabetical order. */
+  names(this: void): string[];
+  has(this: void, name: string): boolean;
+  /** Refuses an unknown name, as does everything below that takes one. */
+  require(this: void, name: string): void;
+  dir(this: void, name: string): string;
+  active(this: void): string;
+  /** Reports a broken file as `problem` instead of refusing. */
+  describe(this: void, name: string): Profile;
+  persona(this: void, name: string): string;
+  /** With `${NAME}` as written. While a hand edit has the file broken, the last good settings, or else a refusal. */
+  settings(this: void, name: string): Settings;
+  secrets(this: void, name: string): Secrets;
+  /** Fills in `${NAME}` in every string of `value`, from this profile's secrets only. */
+  expand<T>(this: void, name: string, value: T): T;
+  endpoints(this: void, name: string, modelOverride?: string | null): ModelEndpoint[];
+  /** For code that has just changed a profile's files. */
+  changed(this: void): void;
+  /** Reports edits made by hand as they happen. */
+  watch(this: void): void;
+  close(this: void): Promise<void>;
+}
+
+function unknownProfile(name: string, names: string[]): Refusal {
+  const guess = nearest(name, names);
+  const shown = JSON.stringify(name.slice(0, 80));
+  return new Refusal(
+    `There is no agent named ${shown}.${guess ? ` Did you mean "${guess}"?` : ''} The agents are: ${names.join(', ')}.`,
+    `没有名为 ${shown} 的智能体。${guess ? `是不是“${guess}”？` : ''}现有的智能体：${names.join('、')}。`,
+  );
+}
+
+export function openProfiles(home: string, onChange: () => void): Profiles {
+  furnish(home);
+  const readSettings = yamlReader(settings);
+  const readIdentity = yamlReader(identity);
+  let watcher: ReturnType<typeof watchProfiles> | undefined;
+
+  const has = (name: string): boolean =>
+    isProfileName(name) &&
+    statSync(profileDir(home, name), { throwIfNoEntry: false })?.isDirectory() === true;
+
+  function names(): string[] {
+    mkdirSync(profilesDir(home), { recursive: true });
+    const others = readdirSync(profilesDir(home)).filter((name) => name !== DEFAULT_PROFILE && has(name));
+    return [DEFAULT_PROFILE, ...others.sort()];
+  }
+
+  function dir(name: string): string {
+    if (!has(name)) throw unknownProfile(name, names());
+    return profileDir(home, name);
+  }
+
+  function active(): string {
+    const name = readText(join(home, ACTIVE_FILE)).trim();
+    return has(name) ? name : DEFAULT_PROFILE;
+  }
+
+  function describe(name: string): Profile {
+    const path = dir(name);
+    const config = readSettings(join(path, FILES.config));
+    const shown = readIdentity(join(path, FILES.identity));
+    return {
+      name,
+      displayName: shown.value?.display_name || name,
+      description: shown.value?.description ?? '',
+      color: shown.value?.color ?? PROFILE_COLORS[0],
+      path,
+      active: name === active(),
+      provider: providerOf(config.value?.model ?? {}),
+      model: config.value?.model.default || null,
+      backend: config.value?.terminal.backend ?? 'local',
+      problem: config.problem ?? shown.problem,
+    };
+  }
+
+  function settingsOf(name: string): Settings {
+    const { value, problem } = readSettings(join(dir(name), FILES.config));
+    if (value) return value;
+    throw new Refusal(problem?.en ?? '', problem?.zh ?? '');
+  }
+
+  const secrets = (name: string): Secrets => readEnv(join(dir(name), FILES.secrets));
+
+  return {
+    home,
+    names,
+    has,
+    require: (name) => void dir(name),
+    dir,
+    active,
+    describe,
+    persona: (name) => readText(join(dir(name), FILES.persona)),
+    settings: settingsOf,
+    secrets,
+    expand: (name, value) => expandPlaceholders(name, secrets(name), value),
+    endpoints: (name, override) => endpointsOf(name, settingsOf(name), secrets(name), override),
+    changed: onChange,
+    watch() {
+      // Every good version is read as it appears, so that there is one to fall back on when the next is broken.
+      const remember = (): void => names().forEach(describe);
+      remember();
+      watcher ??= watchProfiles(home, () => {
+        if (!has(DEFAULT_PROFILE)) return;
+        remember();
+        onChange();
+      });
+    },
+    close: async () => (await watcher)?.close(),
+  };
+}

@@ -1,0 +1,137 @@
+// YAML files that people edit by hand: read with the line of any fault, and changed without losing a comment.
+import { type Document, isMap, isNode, isScalar, LineCounter, parseDocument } from 'yaml';
+import type { z } from 'zod';
+import { type Answer, type Phrase, phraseOf, Refusal, unwrap } from '#shared/refusal.ts';
+import { readText, writeText } from './text-file.ts';
+
+type Path = readonly PropertyKey[];
+
+export const isRecord = (value: unknown): value is Record<string, unknown> =>
+  typeof value === 'object' && value !== null && !Array.isArray(value);
+
+/** `key:` with nothing after it means "not set". */
+function withoutNulls(value: unknown): unknown {
+  if (Array.isArray(value)) return value.map(withoutNulls);
+  if (!isRecord(value)) return value;
+  const set = Object.entries(value).filter(([, item]) => item !== null);
+  return Object.fromEntries(set.map(([key, item]) => [key, withoutNulls(item)]));
+}
+
+interface Fault {
+  offset: number;
+  message: string;
+}
+
+function offsetOf(document: Document, path: Path): number {
+  const node = document.getIn(path, true);
+  if (isNode(node) && node.range) return node.range[0];
+  return path.length > 0 ? offsetOf(document, path.slice(0, -1)) : 0;
+}
+
+function check<T>(document: Document, schema: z.ZodType<T>): { value: T } | Fault {
+  const [error] = document.errors;
+  if (error) return { offset: error.pos[0], message: error.message };
+  try {
+    const parsed = schema.safeParse(withoutNulls(document.toJS() ?? {}));
+    if (parsed.success) return { value: parsed.data };
+    const { path = [], message = '' } = parsed.error.issues[0] ?? {};
+    const reason = message.replace('Invalid input: ', '');
+    return {
+      offset: offsetOf(document, path),
+      message: path.length > 0 ? `${path.join('.')}: ${reason}` : reason,
+    };
+  } catch (unresolved) {
+    // An alias without an anchor, or one that expands without bound.
+    return { offset: 0, message: phraseOf(unresolved).en };
+  }
+}
+
+// Pretty errors quote the broken line, which may hold a key.
+const OPTIONS = { merge: true, prettyErrors: false };
+
+export function parseYaml<T>(file: string, text: string, schema: z.ZodType<T>): Answer<T> {
+  const lineCounter = new LineCounter();
+  const checked = check(parseDocument(text, { ...OPTIONS, lineCounter }), schema);
+  if ('value' in checked) return { ok: true, value: checked.value };
+  const { line } = lineCounter.linePos(Math.min(checked.offset, text.trimEnd().length));
+  const error = {
+    en: `${file}, line ${line}: ${checked.message}. Mend that line in a text editor.`,
+    zh: `${file} 第 ${line} 行有误：${checked.message}。请用文本编辑器修正该行。`,
+  };
+  return { ok: false, error };
+}
+
+export interface Reading<T> {
+  /** The last good value, when there has been one. */
+  value: T | undefined;
+  problem: Phrase | null;
+}
+
+/** Reads the file every time, so that no edit is missed, and parses it only when its text has changed. */
+export function yamlReader<T>(schema: z.ZodType<T>): (file: string) => Reading<T> {
+  const seen = new Map<string, Reading<T> & { text: string }>();
+  return (file) => {
+    const last = seen.get(file);
+    let text: string;
+    try {
+      text = readText(file);
+    } catch (error) {
+      const cause = phraseOf(error).en;
+      return {
+        value: last?.value,
+        problem: { en: `Cannot read ${file}: ${cause}.`, zh: `无法读取 ${file}：${cause}。` },
+      };
+    }
+    if (last?.text === text) return last;
+    const parsed = parseYaml(file, text, schema);
+    const next = parsed.ok
+      ? { text, value: parsed.value, problem: null }
+      : { text, value: last?.value, problem: parsed.error };
+    seen.set(file, next);
+    return next;
+  };
+}
+
+/** Sets one value, or with null removes it. A mapping is set key by key, so that the comments inside it stay. */
+export function putValue(document: Document, path: Path, value: unknown): void {
+  const present = document.getIn(path, true);
+  if (value === null) {
+    if (present !== undefined) document.deleteIn(path);
+  } else if (isRecord(value) && isMap(present)) {
+    for (const key of Object.keys(present.toJSON())) if (!(key in value)) present.delete(key);
+    for (const [key, item] of Object.entries(value)) putValue(document, [...path, key], item);
+  } else {
+    for (let depth = 0; depth < path.length; depth++) {
+      const parent = document.getIn(path.slice(0, depth), true);
+      if (isMap(parent) && parent.items.length === 0) parent.flow = false;
+      if (!isScalar(parent) || parent.value !== null) continue;
+      const { comment, commentBefore } = parent;
+      const map = Object.assign(document.createNode({}), { commentBefore: commentBefore ?? comment });
+      if (depth === 0) document.contents = map;
+      else document.setIn(path.slice(0, depth), map);
+    }
+    const node = document.createNode(withoutNulls(value));
+    if (isNode(present))
+      Object.assign(node, { comment: present.comment, commentBefore: present.commentBefore });
+    document.setIn(path, node);
+  }
+}
+
+/** Applies `edit` to the file's own tree. Refused, with nothing written, if the file is broken before or after. */
+export function editYaml(file: string, schema: z.ZodType, edit: (document: Document) => void): void {
+  const text = readText(file);
+  unwrap(parseYaml(file, text, schema));
+  const document = parseDocument(text, OPTIONS);
+  edit(document);
+  const checked = check(document, schema);
+  if ('message' in checked) {
+    throw new Refusal(
+      `${checked.message}. Nothing was changed.`,
+      `设置无效（${checked.message}），未做任何更改。`,
+    );
+  }
+  writeText(
+    file,
+    document.contents === null ? text : document.toString({ lineWidth: 0, flowCollectionPadding: false }),
+  );
+}
