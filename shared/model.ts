@@ -10,6 +10,9 @@ export interface ModelEndpoint {
   apiKey: string | null;
   apiMode: ApiMode;
   contextLength: number | null;
+  /** Seconds. */
+  firstTokenTimeout?: number;
+  idleTimeout?: number;
 }
 
 export interface Usage {
@@ -25,6 +28,8 @@ export interface ModelFailure {
   kind: 'auth' | 'billing' | 'rate_limit' | 'outage' | 'unreachable' | 'overflow' | 'rejected';
   message: Phrase;
   retryAfterMs?: number;
+  /** With an overflow: the window that the server says it has. */
+  contextWindow?: number;
 }
 
 /** What a model call reports while it runs. A retry voids the text and reasoning before it. */

@@ -24,8 +24,15 @@ export type ToolDisplay =
   | { kind: 'lines'; count: number }
   | { kind: 'diff'; path: string; patch: string };
 
+export interface Image {
+  mediaType: string;
+  /** Base64. */
+  data: string;
+}
+
 export interface ToolResult {
   text: string;
+  images?: Image[];
   isError?: boolean;
   display?: ToolDisplay;
 }
@@ -51,6 +58,7 @@ export interface ToolCall extends RequestedCall {
 
 export interface UserContent {
   text: string;
+  images?: Image[];
   /** `runtime` is Troupe speaking: a brief, a comment passed on, a reminder. */
   origin: 'person' | 'runtime';
 }

@@ -1,0 +1,24 @@
+// Servers agree on no code for "too long", so their wordings are listed here. Only errors are matched.
+import type { Complaint } from './complaint.ts';
+
+const OVERFLOW =
+  /context[_ ]length[_ ]exceeded|exceed_context_size|context size|maximum context length|prompt (is )?too long|context length of only|exceeds? (the )?context (window|limit)|exceeds the maximum number of tokens|exceeded model token limit|range of input length|prompt exceeds max length|request_too_large/i;
+
+const WINDOW =
+  /(?:maximum context length is|context length of only|available context size \(|tokens allowed \(|model token limit:|context limit: \d+ \+ \d+ >|tokens >) ?(\d+)/i;
+
+const INPUT = /(\d+) (?:in the messages|of text input|input tokens)|context limit: (\d+) \+/i;
+
+export const isOverflow = ({ status, text }: Complaint): boolean => status === 413 || OVERFLOW.test(text);
+
+/** The context window that the server says it has, which may be less than the model's. */
+export function servedWindow({ text }: Complaint): number | undefined {
+  return Number(WINDOW.exec(text)?.[1]) || undefined;
+}
+
+/** How many tokens the server says are left for the reply; null when it does not say. */
+export function roomForOutput(complaint: Complaint): number | null {
+  const window = servedWindow(complaint);
+  const input = INPUT.exec(complaint.text);
+  return window && input ? window - Number(input[1] ?? input[2]) : null;
+}

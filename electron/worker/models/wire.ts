@@ -1,0 +1,31 @@
+// A wire format turns a request into one streamed HTTP call. Timers, retries and fallbacks are not its business.
+import type { ModelEndpoint } from '#shared/model.ts';
+import type { Reply } from '#shared/session.ts';
+import type { ModelRequest } from './model.ts';
+
+export interface Listener {
+  signal: AbortSignal;
+  /** Any output of the model. `silent` is output with nothing to show, such as a call's arguments. */
+  heard(kind: 'text' | 'reasoning' | 'silent', delta?: string): void;
+}
+
+export type WireReply = Omit<Reply, 'provider' | 'model'>;
+
+export interface Wire {
+  reply(endpoint: ModelEndpoint, request: ModelRequest, listener: Listener): Promise<WireReply>;
+  list(endpoint: ModelEndpoint, signal: AbortSignal): Promise<string[]>;
+}
+
+/** A call that went wrong with no HTTP error to show for it. */
+export class WireFault extends Error {
+  readonly kind: 'cut' | 'stalled' | 'not_an_api' | 'redirected' | 'bad_url' | 'bad_key';
+
+  constructor(kind: WireFault['kind'], detail = '') {
+    super(detail);
+    this.kind = kind;
+  }
+}
+
+/** An error that came inside a 200 answer, in the shape of the SDKs' HTTP errors. */
+export const inBandError = (error: unknown): Error =>
+  Object.assign(new Error('The stream failed.'), { error });
