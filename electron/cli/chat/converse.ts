@@ -1,0 +1,58 @@
+import { createInterface } from 'node:readline';
+import { phraseOf } from '#shared/refusal.ts';
+import type { Cli } from '../action.ts';
+import { note, say } from '../output.ts';
+import { questionText } from '../question.ts';
+import { transcriptText } from '../transcript.ts';
+import { streamChat } from './stream.ts';
+import { resumeCommand } from './turn.ts';
+
+const RECALLED_MESSAGES = 4;
+
+/** A chat at the terminal, until Ctrl-D. Lines typed during a turn wait for its end. */
+export async function converse(cli: Cli, profile: string, resumed: string | undefined): Promise<void> {
+  const { model } = await cli.call('profile.show', { profile });
+  if (resumed) {
+    const { messages } = await cli.call('session.show', { profile, session: resumed });
+    say(`${transcriptText(profile, messages.slice(-RECALLED_MESSAGES))}\n`);
+  }
+  say(`Chatting with ${profile}${model ? ` on ${model}` : ''}. Ctrl-C stops a turn; Ctrl-D leaves.\n`);
+
+  const stream = streamChat(cli, profile, resumed);
+  let session = resumed;
+  let turn: Promise<string> | undefined;
+
+  async function stop(): Promise<void> {
+    const running = await turn?.catch(() => undefined);
+    if (running) await cli.call('chat.stop', { profile, session: running });
+  }
+
+  async function take(text: string): Promise<void> {
+    try {
+      turn = stream.send(text);
+      session = await turn;
+      const end = await cli.call('chat.wait', { profile, session });
+      stream.endLine();
+      if (end.session.error) note(end.session.error.en);
+      if (end.waitingOn) say(questionText(end.waitingOn));
+    } catch (error) {
+      note(phraseOf(error).en);
+    } finally {
+      turn = undefined;
+    }
+  }
+
+  cli.onInterrupt(stop);
+  let open = true;
+  const lines = createInterface({ input: process.stdin, output: process.stdout, prompt: '> ' });
+  lines.on('SIGINT', () => (turn ? void stop() : lines.close())).on('close', () => (open = false));
+  lines.prompt();
+  for await (const line of lines) {
+    if (line.trim()) {
+      await take(line);
+      say('');
+    }
+    if (open) lines.prompt();
+  }
+  say(session ? `\nGo on with ${resumeCommand({ profile, session })}.` : '');
+}

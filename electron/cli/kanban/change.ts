@@ -1,0 +1,13 @@
+import type { Command } from 'commander';
+import type { Task } from '#shared/board.ts';
+import { action, type Cli } from '../action.ts';
+import { standing } from './text.ts';
+
+/** The action of a verb that changes one card, and then says where it stands. */
+export const change = <Args extends unknown[]>(
+  verb: (call: Cli['call'], ...args: Args) => Promise<Task>,
+): ((this: Command, ...args: Args) => Promise<void>) =>
+  action(async (cli, ...args: Args) => {
+    const task = await verb(cli.call, ...args);
+    cli.print(task, standing(task));
+  });

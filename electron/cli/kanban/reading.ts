@@ -1,0 +1,82 @@
+import { once } from 'node:events';
+import { type Command, Option } from 'commander';
+import { type Status, STATUSES } from '#shared/board.ts';
+import { action, type Cli } from '../action.ts';
+import { note, say } from '../output.ts';
+import { transcriptText } from '../transcript.ts';
+import { detailText, eventLine, taskTable } from './text.ts';
+
+interface Filter {
+  status?: Status;
+  assignee?: string;
+  archived?: boolean;
+}
+
+async function list(cli: Cli, { status, assignee, archived }: Filter): Promise<void> {
+  const tasks = await cli.call('task.list', {
+    status,
+    assignee,
+    archived: archived || status === 'archived',
+  });
+  const none =
+    status || assignee
+      ? 'No task matches.'
+      : 'The board is empty; add a task with `troupe kanban create TITLE`.';
+  cli.print(tasks, tasks.length > 0 ? taskTable(tasks) : none);
+}
+
+async function show(cli: Cli, id: string): Promise<void> {
+  const detail = await cli.call('task.show', { id });
+  cli.print(detail, detailText(detail));
+}
+
+async function log(cli: Cli, id: string): Promise<void> {
+  const { runs } = await cli.call('task.show', { id });
+  const transcripts = [];
+  // A run that resumes another shares its session.
+  for (const { profile, session } of new Map(runs.map((run) => [run.session, run])).values()) {
+    // The person may have deleted the agent or the session since; the other runs are still worth reading.
+    const transcript = await cli
+      .call('session.show', { profile, session })
+      .catch((error: Error) => note(error.message));
+    if (transcript) transcripts.push({ ...transcript.session, messages: transcript.messages });
+  }
+  const texts = transcripts.map(({ profile, messages }) => transcriptText(profile, messages));
+  cli.print(transcripts, runs.length > 0 ? texts.join('\n\n') : `${id} has not run yet.`);
+}
+
+/** With `--json` the events are one array, an element to a line, which is closed when the command ends. */
+async function watch(cli: Cli): Promise<void> {
+  const { promise: interrupted, resolve } = Promise.withResolvers<void>();
+  let separator = '';
+  const stopListening = cli.on((change) => {
+    if (change.type !== 'task.event') return;
+    if (cli.json) process.stdout.write(`${separator}${JSON.stringify(change.event)}\n`);
+    else say(eventLine(change.event, change.task));
+    separator = ',';
+  });
+  cli.onInterrupt(() => {
+    stopListening();
+    if (cli.json) say(']');
+    resolve();
+  });
+  if (cli.json) say('[');
+  else note('Watching the board. Ctrl-C leaves.');
+  await Promise.race([interrupted, once(process.stdout, 'error')]);
+}
+
+export function addReadingCommands(kanban: Command): void {
+  kanban
+    .command('list')
+    .description('list the tasks, and why each waits')
+    .addOption(new Option('--status <status>', 'only those with this status').choices(STATUSES))
+    .option('--assignee <profile>', 'only this agent’s')
+    .option('--archived', 'archived ones too')
+    .action(action(list));
+  kanban
+    .command('show <id>')
+    .description('print one, with its comments, runs and events')
+    .action(action(show));
+  kanban.command('log <id>').description('print what its agents said and did').action(action(log));
+  kanban.command('watch').description('print the board’s events as they happen').action(action(watch));
+}

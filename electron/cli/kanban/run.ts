@@ -1,0 +1,55 @@
+import type { BoardState } from '#shared/api/board.ts';
+import type { Cli } from '../action.ts';
+import { note } from '../output.ts';
+import type { Progress } from './progress.ts';
+import { eventLine, taskTable } from './text.ts';
+
+/** Resolves when nothing can move. The board is asked again after each burst of events, and never otherwise. */
+async function standstill(cli: Cli, progress: Progress): Promise<BoardState> {
+  let changed = Promise.withResolvers<void>();
+  let left = false;
+  const stopListening = cli.on((change) => {
+    if (change.type === 'task.event') progress.line(eventLine(change.event, change.task));
+    if (change.type !== 'message.progress') changed.resolve();
+  });
+  const leave = (): void => {
+    left = true;
+    stopListening();
+    progress.end();
+  };
+  cli.onInterrupt(() => {
+    leave();
+    throw new Error('Interrupted; `troupe kanban run` takes the work up again.');
+  });
+
+  try {
+    for (;;) {
+      changed = Promise.withResolvers();
+      const state = await cli.call('board.state', {});
+      if (!state.moving) return state;
+      if (progress.update) {
+        const running = await cli.call('task.list', { status: 'running' });
+        const activities = await cli.call('activity.list', {});
+        if (!left) progress.update({ state, running, activities });
+      }
+      await changed.promise;
+    }
+  } finally {
+    leave();
+  }
+}
+
+export async function workBoard(cli: Cli): Promise<void> {
+  const { showProgress } = await import('./progress.ts');
+  const state = await standstill(cli, showProgress(cli.json));
+  const tasks = await cli.call('task.list', {});
+  const waiting = tasks.filter(({ status }) => status !== 'done');
+  if (state.open === 0) {
+    cli.print({ open: 0, tasks }, tasks.length > 0 ? 'Every task is done.' : 'The board is empty.');
+    return;
+  }
+  cli.print({ open: state.open, tasks }, `\n${taskTable(waiting)}`);
+  const count = state.open === 1 ? '1 task' : `${state.open} tasks`;
+  note(`${count} cannot move without you; \`troupe kanban list\` and \`troupe inbox list\` say why.`);
+  process.exitCode = 1;
+}

@@ -1,0 +1,57 @@
+// Tasks as people read them.
+import type { Task, TaskDetail, TaskEvent, TaskRun } from '#shared/board.ts';
+import { indent, localTime, oneLine, table } from '../output.ts';
+
+/** Where a card stands after a change. */
+export function standing({ id, status, assignee, waiting }: Task): string {
+  const state = `${id} is ${status === 'triage' || status === 'review' ? 'in ' : ''}${status}`;
+  return `${state}${assignee ? `, with ${assignee}` : ''}.${waiting ? ` ${oneLine(waiting.message)}` : ''}`;
+}
+
+/** A row for each card, and beneath it why the card waits. */
+export function taskTable(tasks: Task[]): string {
+  const rows = tasks.map(({ id, status, assignee, title }) => [id, status, assignee ?? '-', title]);
+  const [heading, ...lines] = table([['ID', 'STATUS', 'AGENT', 'TITLE'], ...rows]).split('\n');
+  const reasons = tasks.map(({ waiting }) => (waiting ? `\n  ↳ ${oneLine(waiting.message)}` : ''));
+  return [heading, ...lines.map((line, row) => `${line}${reasons[row]}`)].join('\n');
+}
+
+export function eventLine({ kind, actor, detail, createdAt }: TaskEvent, task: Task): string {
+  const what = `${kind}${actor ? ` by ${actor}` : ''}${detail ? `: ${detail}` : ''}`;
+  return `${new Date(createdAt).toLocaleTimeString('sv')}  ${task.id}  ${oneLine(`${task.title} · ${what}`)}`;
+}
+
+function runText({ profile, pid, outcome, startedAt, error, artifacts }: TaskRun): string {
+  const heading = [localTime(startedAt), profile, outcome ?? 'running', pid && `pid ${pid}`];
+  const details = [error, ...artifacts].filter((line) => line !== null).map(indent);
+  return [heading.filter(Boolean).join('  '), ...details].join('\n');
+}
+
+export function detailText({ task, parents, children, comments, events, runs }: TaskDetail): string {
+  const facts = [
+    ['Status', task.status],
+    ['Waiting', task.waiting?.message ?? ''],
+    ['Doing', task.note ?? ''],
+    ['Agent', task.assignee ?? 'nobody'],
+    ['Priority', task.priority === 0 ? '' : `${task.priority}`],
+    ['Workspace', task.workspace ?? task.workspaceKind],
+    ['Parents', parents.join(' ')],
+    ['Children', children.join(' ')],
+  ];
+  const sections = {
+    Brief: task.body,
+    Summary: task.summary,
+    Comments: comments
+      .map((one) => `${localTime(one.createdAt)}  ${one.author}\n${indent(one.body)}`)
+      .join('\n'),
+    Runs: runs.map(runText).join('\n'),
+    Events: table(
+      events.map((one) => [localTime(one.createdAt), one.kind, one.actor ?? '', one.detail ?? '']),
+    ),
+  };
+  return [
+    `${task.id}  ${oneLine(task.title)}`,
+    table(facts.filter(([, value]) => value)),
+    ...Object.entries(sections).flatMap(([name, text]) => (text ? `${name}\n${indent(text)}` : [])),
+  ].join('\n\n');
+}

@@ -1,0 +1,15 @@
+import type { InboxItem } from '#shared/inbox.ts';
+import { oneLine } from './output.ts';
+
+export const questionText = ({ message, choices }: InboxItem): string =>
+  [message, ...choices.map((choice) => `  - ${oneLine(choice)}`)].join('\n');
+
+/** The command that deals with an item. */
+export function nextStep(item: InboxItem): string {
+  switch (item.kind) {
+    case 'question':
+      return `Answer with \`troupe inbox answer ${item.id} TEXT\`.`;
+    case 'failure':
+      return `Try again with \`troupe kanban unblock ${item.task}\`.`;
+  }
+}

@@ -1,0 +1,24 @@
+import type { Message, ToolCall } from '#shared/session.ts';
+import { indent, oneLine } from './output.ts';
+
+const SUBJECT_LENGTH = 120;
+
+export function callLine({ name, subject }: ToolCall): string {
+  const about = oneLine(subject);
+  return `· ${name} ${about.length > SUBJECT_LENGTH ? `${about.slice(0, SUBJECT_LENGTH)}…` : about}`.trimEnd();
+}
+
+function callText(call: ToolCall): string {
+  if (!call.result) return `${callLine(call)} (${call.state})`;
+  return `${callLine(call)}${call.result.isError ? ' (failed)' : ''}\n${indent(call.result.text)}`.trimEnd();
+}
+
+function messageText(profile: string, message: Message): string {
+  if (message.role === 'user')
+    return `${message.origin === 'person' ? 'me' : 'troupe'}:\n${indent(message.text)}`;
+  const parts = [message.text.trim(), ...message.calls.map(callText)];
+  return `${profile}:\n${indent(parts.filter(Boolean).join('\n'))}`;
+}
+
+export const transcriptText = (profile: string, messages: Message[]): string =>
+  messages.map((message) => messageText(profile, message)).join('\n\n');
