@@ -1,6 +1,6 @@
 // Keeps out/ in step with the source, rebuilding only the targets that are out of date.
 import { spawnSync } from 'node:child_process';
-import { readdirSync, statSync } from 'node:fs';
+import { existsSync, readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { fail, root } from './script.js';
 
@@ -45,6 +45,8 @@ export function bundle(targets) {
 
 /** @type {(targets?: Target[]) => void} */
 export function bundleIfStale(targets = EVERY_TARGET) {
+  // An installed package is built already, and has no source.
+  if (!existsSync(join(root, 'electron'))) return;
   const stale = targets.filter(isStale);
   if (stale.length > 0) bundle(stale);
 }
