@@ -14,18 +14,20 @@ export const isReservedName = (name: string): boolean => RESERVED.includes(name)
 export const isProfileName = (name: string): boolean =>
   /^[a-z0-9][a-z0-9_-]{0,63}$/.test(name) && !isReservedName(name);
 
+export const MAX_SECRET_LENGTH = 32_768;
+
 /** Each is dark enough to carry white text. */
-export const PROFILE_COLORS = [
-  '#5b6472',
-  '#4f46c8',
-  '#0f766e',
-  '#b45309',
-  '#be185d',
-  '#1d63c9',
-  '#4d7c0f',
-  '#9333b8',
-  '#c2372b',
-] as const;
+export const PROFILE_COLORS = {
+  slate: '#5b6472',
+  indigo: '#4f46c8',
+  teal: '#0f766e',
+  amber: '#b45309',
+  pink: '#be185d',
+  blue: '#1d63c9',
+  green: '#4d7c0f',
+  purple: '#9333b8',
+  red: '#c2372b',
+};
 
 export interface Profile {
   name: string;
@@ -45,7 +47,7 @@ export interface Profile {
 
 export interface ProfileDetail extends Profile {
   persona: string;
-  /** With `${NAME}` left as written. */
+  /** With `${NAME}` left as written, and literal keys masked. */
   settings: Settings;
   /** Names only: a secret's value never leaves the host, except for its own profile's worker. */
   secrets: string[];

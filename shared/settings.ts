@@ -3,6 +3,12 @@ import { z } from 'zod';
 
 const count = z.int().positive();
 
+/** As an `api_key`: send no key, even if the profile has one under the provider's name. */
+export const NO_KEY = 'none';
+
+/** What the API gives in place of a key that is written straight into config.yaml. */
+export const MASK = '********';
+
 export const modelSettings = z.looseObject({
   provider: z.string().optional(),
   default: z.string().optional(),

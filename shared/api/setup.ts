@@ -18,6 +18,7 @@ const connection = z.strictObject({
 export type Connection = z.output<typeof connection>;
 
 const model = z.string().trim().min(1);
+const position = z.int().nonnegative();
 
 export const setupApi = {
   'setup.state': read({}).returns<{
@@ -32,5 +33,17 @@ export const setupApi = {
 
   'model.list': act({ connection }).returns<string[]>(),
   'model.test': act({ connection, model }).returns<null>(),
-  'model.save': write({ profile: z.string(), connection, model }).returns<Profile>(),
+  /** A `fallback` is added after those that the profile has. */
+  'model.save': write({
+    profile: z.string(),
+    connection,
+    model,
+    slot: z.enum(['main', 'fallback']).default('main'),
+  }).returns<Profile>(),
+  /** Reorders the fallback models by position. With `to` null, removes one. */
+  'model.moveFallback': write({
+    profile: z.string(),
+    from: position,
+    to: position.nullable(),
+  }).returns<null>(),
 };

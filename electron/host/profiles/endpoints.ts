@@ -2,7 +2,7 @@
 import type { ModelEndpoint } from '#shared/model.ts';
 import { keyNameOf, type Provider, providers } from '#shared/providers.ts';
 import { Refusal } from '#shared/refusal.ts';
-import type { ModelSettings, Settings } from '#shared/settings.ts';
+import { type ModelSettings, NO_KEY, type Settings } from '#shared/settings.ts';
 import { nearest } from '../nearest.ts';
 import type { Secrets } from './env-file.ts';
 import { expandPlaceholders } from './placeholders.ts';
@@ -82,7 +82,7 @@ export function endpointOf(profile: string, written: ModelSettings, secrets: Sec
     provider,
     model: block.default,
     baseUrl,
-    apiKey,
+    apiKey: apiKey === NO_KEY ? null : apiKey,
     apiMode: block.api_mode ?? 'chat_completions',
     contextLength: block.context_length ?? null,
   };

@@ -19,6 +19,9 @@ const FOLDERS = ['memories', 'skills', 'sessions', 'skins', 'logs', 'plans', 'wo
 
 export const profilesDir = (home: string): string => join(home, 'profiles');
 
+/** Where new profiles are built before they appear. */
+export const stagingDir = (home: string): string => join(home, '.staging');
+
 export const profileDir = (home: string, name: string): string =>
   name === DEFAULT_PROFILE ? home : join(profilesDir(home), name);
 

@@ -1,5 +1,5 @@
 // The home's profiles, read from their folders on every call: the files are the only state.
-import { mkdirSync, readdirSync, statSync } from 'node:fs';
+import { mkdirSync, readdirSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import type { ModelEndpoint } from '#shared/model.ts';
 import { DEFAULT_PROFILE, isProfileName, type Profile, PROFILE_COLORS } from '#shared/profile.ts';
@@ -9,7 +9,7 @@ import { nearest } from '../nearest.ts';
 import { endpointsOf, providerOf } from './endpoints.ts';
 import { readEnv, type Secrets } from './env-file.ts';
 import { identity } from './identity.ts';
-import { ACTIVE_FILE, FILES, furnish, profileDir, profilesDir } from './layout.ts';
+import { ACTIVE_FILE, FILES, furnish, profileDir, profilesDir, stagingDir } from './layout.ts';
 import { expandPlaceholders } from './placeholders.ts';
 import { readText } from './text-file.ts';
 import { watchProfiles } from './watch.ts';
@@ -51,6 +51,8 @@ function unknownProfile(name: string, names: string[]): Refusal {
 
 export function openProfiles(home: string, onChange: () => void): Profiles {
   furnish(home);
+  // A crash in the middle of a clone leaves keys behind.
+  rmSync(stagingDir(home), { recursive: true, force: true });
   const readSettings = yamlReader(settings);
   const readIdentity = yamlReader(identity);
   let watcher: ReturnType<typeof watchProfiles> | undefined;
@@ -83,7 +85,7 @@ export function openProfiles(home: string, onChange: () => void): Profiles {
       name,
       displayName: shown.value?.display_name || name,
       description: shown.value?.description ?? '',
-      color: shown.value?.color ?? PROFILE_COLORS[0],
+      color: shown.value?.color ?? PROFILE_COLORS.slate,
       path,
       active: name === active(),
       provider: providerOf(config.value?.model ?? {}),

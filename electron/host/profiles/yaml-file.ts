@@ -1,5 +1,5 @@
 // YAML files that people edit by hand: read with the line of any fault, and changed without losing a comment.
-import { type Document, isMap, isNode, isScalar, LineCounter, parseDocument } from 'yaml';
+import { type Document, isCollection, isMap, isNode, isScalar, LineCounter, parseDocument } from 'yaml';
 import type { z } from 'zod';
 import { type Answer, type Phrase, phraseOf, Refusal, unwrap } from '#shared/refusal.ts';
 import { readText, writeText } from './text-file.ts';
@@ -104,7 +104,14 @@ export function putValue(document: Document, path: Path, value: unknown): void {
     for (let depth = 0; depth < path.length; depth++) {
       const parent = document.getIn(path.slice(0, depth), true);
       if (isMap(parent) && parent.items.length === 0) parent.flow = false;
-      if (!isScalar(parent) || parent.value !== null) continue;
+      if (parent === undefined || parent === null || isCollection(parent)) continue;
+      if (!isScalar(parent) || parent.value !== null) {
+        const [section, key] = [path.slice(0, depth).join('.'), path.join('.')];
+        throw new Refusal(
+          `${section} is a single value or an alias, so ${key} cannot be set inside it. Unset it first, or edit the file.`,
+          `${section} 是单个值或别名，无法在其中设置 ${key}。请先清除它，或直接编辑文件。`,
+        );
+      }
       const { comment, commentBefore } = parent;
       const map = Object.assign(document.createNode({}), { commentBefore: commentBefore ?? comment });
       if (depth === 0) document.contents = map;

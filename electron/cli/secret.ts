@@ -1,0 +1,58 @@
+import { createInterface } from 'node:readline/promises';
+import { Writable } from 'node:stream';
+import type { Command } from 'commander';
+import { MAX_SECRET_LENGTH } from '#shared/profile.ts';
+import { action, type Cli } from './action.ts';
+
+/** Asks on the terminal, without showing what is typed. */
+async function ask(key: string): Promise<string> {
+  const nowhere = new Writable({ write: (_chunk, _encoding, done) => done() });
+  const terminal = createInterface({ input: process.stdin, output: nowhere, terminal: true });
+  process.stderr.write(`Value of ${key} (hidden): `);
+  try {
+    return await terminal.question('');
+  } finally {
+    terminal.close();
+    process.stderr.write('\n');
+  }
+}
+
+async function readPiped(): Promise<string> {
+  let value = '';
+  for await (const text of ReadableStream.from(process.stdin).pipeThrough(new TextDecoderStream())) {
+    value += text;
+    // The host refuses it; there is no need to read the rest.
+    if (value.length > MAX_SECRET_LENGTH + 2) break;
+  }
+  // The line end that `echo` or an editor adds is no part of the value.
+  return value.replace(/\r?\n$/, '');
+}
+
+async function list(cli: Cli): Promise<void> {
+  const profile = await cli.profile();
+  const names = await cli.call('secret.list', { profile });
+  cli.print(names, names.join('\n') || `${profile} has no secrets.`);
+}
+
+async function set(cli: Cli, key: string): Promise<void> {
+  const profile = await cli.profile();
+  const value = process.stdin.isTTY ? await ask(key) : await readPiped();
+  await cli.call('secret.set', { profile, key, value });
+  cli.print({ profile, key }, `Saved ${key} for ${profile}.`);
+}
+
+async function unset(cli: Cli, key: string): Promise<void> {
+  const profile = await cli.profile();
+  await cli.call('secret.unset', { profile, key });
+  cli.print({ profile, key }, `Removed ${key} from ${profile}.`);
+}
+
+export function addSecretCommands(program: Command): void {
+  const group = program.command('secret').description("manage an agent's keys and tokens");
+  group.command('list').description('list their names; a value is never shown').action(action(list));
+  group
+    .command('set <key>')
+    .description("save one; the value comes on stdin, to keep it out of your shell's history")
+    .action(action(set));
+  group.command('unset <key>').description('remove one').action(action(unset));
+}

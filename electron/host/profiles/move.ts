@@ -1,0 +1,62 @@
+// Renaming and deleting: both move a profile's folder, once nothing runs in it.
+import { mkdirSync, renameSync } from 'node:fs';
+import { join } from 'node:path';
+import { DEFAULT_PROFILE } from '#shared/profile.ts';
+import { Refusal } from '#shared/refusal.ts';
+import type { Host } from '../host.ts';
+import { withProfileReleased } from '../runs/release.ts';
+import { ACTIVE_FILE, profileDir } from './layout.ts';
+import { requireFreeName } from './names.ts';
+import type { Profiles } from './profiles.ts';
+import { writeText } from './text-file.ts';
+
+export function setActive(profiles: Profiles, name: string): void {
+  profiles.require(name);
+  writeText(join(profiles.home, ACTIVE_FILE), `${name}\n`);
+  profiles.changed();
+}
+
+function requireMovable(profiles: Profiles, name: string): void {
+  profiles.require(name);
+  if (name !== DEFAULT_PROFILE) return;
+  throw new Refusal(
+    'The profile default is the home folder itself, so it cannot be renamed or deleted. Clone it, or give it a display name.',
+    'default 就是主目录本身，不能重命名或删除。可以克隆它，或为它设置显示名称。',
+  );
+}
+
+export async function renameProfile(host: Host, from: string, to: string): Promise<void> {
+  const { profiles } = host;
+  requireMovable(profiles, from);
+  requireFreeName(profiles.home, to);
+  await withProfileReleased(host, from, () => {
+    requireFreeName(profiles.home, to);
+    const wasActive = profiles.active() === from;
+    const [before, after] = [profiles.dir(from), profileDir(profiles.home, to)];
+    renameSync(before, after);
+    try {
+      host.board.renameProfile(from, to);
+    } catch (error) {
+      renameSync(after, before);
+      throw error;
+    }
+    if (wasActive) setActive(profiles, to);
+  });
+  profiles.changed();
+}
+
+/** Returns where the folder now is. */
+export async function trashProfile(host: Host, name: string): Promise<string> {
+  const { profiles } = host;
+  requireMovable(profiles, name);
+  const trash = join(profiles.home, 'trash');
+  const target = join(trash, `${name}-${new Date().toISOString().replaceAll(/[:.]/g, '-')}`);
+  await withProfileReleased(host, name, () => {
+    const wasActive = profiles.active() === name;
+    mkdirSync(trash, { recursive: true, mode: 0o700 });
+    renameSync(profiles.dir(name), target);
+    if (wasActive) setActive(profiles, DEFAULT_PROFILE);
+  });
+  profiles.changed();
+  return target;
+}

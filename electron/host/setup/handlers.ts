@@ -1,0 +1,58 @@
+import { starters } from '#resources/team/starters.ts';
+import type { setupApi } from '#shared/api/setup.ts';
+import { DEFAULT_PROFILE } from '#shared/profile.ts';
+import { keyNameOf, providers } from '#shared/providers.ts';
+import { Refusal, unwrap } from '#shared/refusal.ts';
+import type { Handlers } from '../handlers.ts';
+import { createProfile } from '../profiles/create.ts';
+import { connectionEndpoint } from './connection.ts';
+import { moveFallback, saveModel } from './save-model.ts';
+
+export const setupHandlers: Handlers<typeof setupApi> = {
+  'setup.state': ({ profiles }) => ({
+    // A broken config.yaml may well hold a model, and first run could not write to it.
+    needed: profiles
+      .names()
+      .map(profiles.describe)
+      .every(({ model, problem }) => !model && !problem),
+    environmentKeys: Object.keys(providers).filter((provider) => process.env[keyNameOf(provider)]?.trim()),
+    starterTeam: starters.map(({ name, description, color }) => ({ name, description, color })),
+  }),
+  'setup.finish': async (host, { connection, model, team }) => {
+    const { profiles } = host;
+    const known = starters.map(({ name }) => name);
+    const unknown = team.find((name) => !known.includes(name));
+    if (unknown !== undefined) {
+      throw new Refusal(
+        `"${unknown}" is not in the starter team, which is ${known.join(', ')}.`,
+        `“${unknown}”不在初始团队中。可选：${known.join('、')}。`,
+      );
+    }
+    saveModel(profiles, DEFAULT_PROFILE, connection, model, 'main');
+    for (const starter of starters.filter(({ name }) => team.includes(name))) {
+      if (!profiles.has(starter.name)) {
+        await createProfile(host, { ...starter, from: DEFAULT_PROFILE, copy: 'model', secrets: true });
+      } else if (!profiles.describe(starter.name).model) {
+        saveModel(profiles, starter.name, connection, model, 'main');
+      }
+    }
+    return profiles.names().map(profiles.describe);
+  },
+
+  'model.list': async ({ profiles, workers }, { connection }) => {
+    const endpoint = connectionEndpoint(profiles, connection, 'any');
+    return unwrap(await workers.borrow((worker) => worker.listModels(endpoint)));
+  },
+  'model.test': async ({ profiles, workers }, { connection, model }) => {
+    const endpoint = connectionEndpoint(profiles, connection, model);
+    return unwrap(await workers.borrow((worker) => worker.testModel(endpoint)));
+  },
+  'model.save': ({ profiles }, { profile, connection, model, slot }) => {
+    saveModel(profiles, profile, connection, model, slot);
+    return profiles.describe(profile);
+  },
+  'model.moveFallback': ({ profiles }, { profile, from, to }) => {
+    moveFallback(profiles, profile, from, to);
+    return null;
+  },
+};
