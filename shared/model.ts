@@ -1,6 +1,9 @@
 import type { Phrase } from './refusal.ts';
 
-export type ApiMode = 'chat_completions';
+export const API_MODES = ['chat_completions', 'responses', 'anthropic_messages'] as const;
+export type ApiMode = (typeof API_MODES)[number];
+
+export const REASONING_EFFORTS = ['none', 'low', 'medium', 'high', 'xhigh', 'max'] as const;
 
 /** Everything that a worker needs to call one model. It holds a key, so it goes only over a worker's channel. */
 export interface ModelEndpoint {
@@ -10,6 +13,8 @@ export interface ModelEndpoint {
   apiKey: string | null;
   apiMode: ApiMode;
   contextLength: number | null;
+  maxTokens?: number;
+  reasoningEffort?: (typeof REASONING_EFFORTS)[number];
   /** Seconds. */
   firstTokenTimeout?: number;
   idleTimeout?: number;
@@ -19,9 +24,13 @@ export interface Usage {
   /** All input, cached or not. */
   inputTokens: number;
   cachedTokens: number;
+  /** Input written to the provider's cache, which some charge more for. */
+  cacheWriteTokens?: number;
   outputTokens: number;
   /** In US dollars; null when the price is unknown. */
   cost: number | null;
+  /** How many tokens the model can take; null when that is unknown. */
+  contextWindow: number | null;
 }
 
 export interface ModelFailure {

@@ -1,14 +1,32 @@
+import type { ApiMode } from './model.ts';
+
 export interface Provider {
   label: string;
   /** Null when the person has to give one. */
   baseUrl: string | null;
   needsKey: boolean;
+  /** Chat Completions when left out. */
+  apiMode?: ApiMode;
 }
 
 export const providers: Record<string, Provider> = {
-  openai: { label: 'OpenAI', baseUrl: 'https://api.openai.com/v1', needsKey: true },
+  openai: { label: 'OpenAI', baseUrl: 'https://api.openai.com/v1', needsKey: true, apiMode: 'responses' },
+  anthropic: {
+    label: 'Anthropic',
+    baseUrl: 'https://api.anthropic.com/v1',
+    needsKey: true,
+    apiMode: 'anthropic_messages',
+  },
   openrouter: { label: 'OpenRouter', baseUrl: 'https://openrouter.ai/api/v1', needsKey: true },
+  gemini: {
+    label: 'Gemini',
+    baseUrl: 'https://generativelanguage.googleapis.com/v1beta/openai',
+    needsKey: true,
+  },
   deepseek: { label: 'DeepSeek', baseUrl: 'https://api.deepseek.com', needsKey: true },
+  kimi: { label: 'Kimi', baseUrl: 'https://api.moonshot.ai/v1', needsKey: true },
+  qwen: { label: 'Qwen', baseUrl: 'https://dashscope-intl.aliyuncs.com/compatible-mode/v1', needsKey: true },
+  glm: { label: 'GLM', baseUrl: 'https://api.z.ai/api/paas/v4', needsKey: true },
   ollama: { label: 'Ollama', baseUrl: 'http://127.0.0.1:11434/v1', needsKey: false },
   lmstudio: { label: 'LM Studio', baseUrl: 'http://127.0.0.1:1234/v1', needsKey: false },
   custom: { label: 'Custom', baseUrl: null, needsKey: false },

@@ -1,7 +1,9 @@
 // A profile's config.yaml. Unknown keys are kept, and `${NAME}` is expanded only where a value is used.
 import { z } from 'zod';
+import { API_MODES, REASONING_EFFORTS } from './model.ts';
 
 const count = z.int().positive();
+const seconds = z.number().positive().max(86_400);
 
 /** As an `api_key`: send no key, even if the profile has one under the provider's name. */
 export const NO_KEY = 'none';
@@ -15,7 +17,11 @@ export const modelSettings = z.looseObject({
   base_url: z.string().optional(),
   api_key: z.string().optional(),
   context_length: count.optional(),
-  api_mode: z.enum(['chat_completions']).optional(),
+  api_mode: z.enum(API_MODES).optional(),
+  max_tokens: count.optional(),
+  reasoning_effort: z.enum(REASONING_EFFORTS).optional(),
+  first_token_timeout: seconds.optional(),
+  idle_timeout: seconds.optional(),
 });
 
 export const terminalSettings = z.looseObject({

@@ -83,8 +83,12 @@ export function endpointOf(profile: string, written: ModelSettings, secrets: Sec
     model: block.default,
     baseUrl,
     apiKey: apiKey === NO_KEY ? null : apiKey,
-    apiMode: block.api_mode ?? 'chat_completions',
+    apiMode: block.api_mode ?? presetOf(provider)?.apiMode ?? 'chat_completions',
     contextLength: block.context_length ?? null,
+    maxTokens: block.max_tokens,
+    reasoningEffort: block.reasoning_effort,
+    firstTokenTimeout: block.first_token_timeout,
+    idleTimeout: block.idle_timeout,
   };
 }
 

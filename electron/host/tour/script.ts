@@ -22,7 +22,10 @@ export interface ScriptedRequest {
   closed: Promise<void>;
 }
 
-export type Tokens = Pick<Usage, 'inputTokens' | 'cachedTokens' | 'outputTokens'>;
+export type Tokens = Pick<Usage, 'inputTokens' | 'cachedTokens' | 'outputTokens'> & {
+  /** Reported over Chat Completions only, as OpenRouter does. */
+  cost?: number;
+};
 
 /** An answer that never finishes: it goes silent, breaks the connection, or ends the stream as if all were well. */
 export type Fault = 'hang' | 'reset' | 'cut';

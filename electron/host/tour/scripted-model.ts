@@ -8,6 +8,8 @@ import { pairingFault } from './pairing.ts';
 import { perform, sendJson } from './perform.ts';
 import type { Script, ScriptedRequest } from './script.ts';
 import { chatWire } from './wires/chat.ts';
+import { messagesWire } from './wires/messages.ts';
+import { responsesWire } from './wires/responses.ts';
 import type { ServedWire } from './wires/wire.ts';
 
 export type { Script, ScriptedRequest, Turn } from './script.ts';
@@ -22,6 +24,8 @@ export interface ScriptedModel {
 
 const wires: Record<string, ServedWire> = {
   '/v1/chat/completions': chatWire,
+  '/v1/responses': responsesWire,
+  '/v1/messages': messagesWire,
 };
 
 function refuse(response: ServerResponse, status: number, message: string, code: string | null = null): void {

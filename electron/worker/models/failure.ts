@@ -42,6 +42,20 @@ function ofFault({ kind, message: detail }: WireFault, url: string): ModelFailur
         `The model at ${url} sent nothing for ${detail} seconds; try again, or choose another model.`,
         `${url} 的模型 ${detail} 秒内没有任何输出，请重试或换一个模型。`,
       );
+    case 'filtered':
+      return failure(
+        'rejected',
+        `The content filter at ${url} withheld the reply; reword the request, or choose another model.`,
+        `${url} 的内容过滤拦下了回复，请换一种说法，或换一个模型。`,
+      );
+    case 'truncated': {
+      const truncated = failure(
+        'overflow',
+        `Ollama at ${url} read only ${detail} tokens of the conversation; raise the context length in Ollama's settings, or with OLLAMA_CONTEXT_LENGTH.`,
+        `${url} 的 Ollama 只读取了对话中的 ${detail} 个 token，请在 Ollama 的设置中（或用 OLLAMA_CONTEXT_LENGTH）调大上下文长度。`,
+      );
+      return { ...truncated, contextWindow: Number(detail) };
+    }
     case 'not_an_api':
       return failure(
         'rejected',

@@ -2,6 +2,7 @@
 import type { ModelEndpoint } from '#shared/model.ts';
 import type { Reply } from '#shared/session.ts';
 import type { ModelRequest } from './model.ts';
+import type { TunedEndpoint } from './quirks.ts';
 
 export interface Listener {
   signal: AbortSignal;
@@ -12,13 +13,21 @@ export interface Listener {
 export type WireReply = Omit<Reply, 'provider' | 'model'>;
 
 export interface Wire {
-  reply(endpoint: ModelEndpoint, request: ModelRequest, listener: Listener): Promise<WireReply>;
+  reply(endpoint: TunedEndpoint, request: ModelRequest, listener: Listener): Promise<WireReply>;
   list(endpoint: ModelEndpoint, signal: AbortSignal): Promise<string[]>;
 }
 
 /** A call that went wrong with no HTTP error to show for it. */
 export class WireFault extends Error {
-  readonly kind: 'cut' | 'stalled' | 'not_an_api' | 'redirected' | 'bad_url' | 'bad_key';
+  readonly kind:
+    | 'cut'
+    | 'stalled'
+    | 'filtered'
+    | 'truncated'
+    | 'not_an_api'
+    | 'redirected'
+    | 'bad_url'
+    | 'bad_key';
 
   constructor(kind: WireFault['kind'], detail = '') {
     super(detail);

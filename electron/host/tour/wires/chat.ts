@@ -46,6 +46,7 @@ export const chatWire: ServedWire<Body> = {
         completion_tokens: usage.outputTokens,
         total_tokens: usage.inputTokens + usage.outputTokens,
         prompt_tokens_details: { cached_tokens: usage.cachedTokens },
+        cost: usage.cost,
       },
     };
     yield 'data: [DONE]\n\n';

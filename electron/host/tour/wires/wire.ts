@@ -25,6 +25,9 @@ export interface Pieces {
 /** Marks the place in a stream where a scripted fault strikes. */
 export const FAULT_POINT = Symbol('fault point');
 
+/** Stands for the signed or encrypted form of scripted reasoning. */
+export const SIGNATURE = 'scripted-signature';
+
 export interface ServedWire<Body = never> {
   read(body: Body): Conversation;
   write(reply: Pieces): Iterable<object | string | typeof FAULT_POINT>;

@@ -30,7 +30,7 @@ interface ChatUsage {
   prompt_tokens?: number;
   completion_tokens?: number;
   total_tokens?: number;
-  prompt_tokens_details?: { cached_tokens?: number } | null;
+  prompt_tokens_details?: { cached_tokens?: number; cache_write_tokens?: number } | null;
   prompt_cache_hit_tokens?: number;
   cached_tokens?: number;
   /** OpenRouter says what it charged. */
@@ -49,9 +49,11 @@ function usageOf(usage: ChatUsage): Usage {
     inputTokens,
     cachedTokens:
       usage.prompt_tokens_details?.cached_tokens ?? usage.prompt_cache_hit_tokens ?? usage.cached_tokens ?? 0,
+    cacheWriteTokens: usage.prompt_tokens_details?.cache_write_tokens,
     // Gemini counts its thinking, which is paid for, only in the total.
     outputTokens: Math.max(usage.completion_tokens ?? 0, (usage.total_tokens ?? 0) - inputTokens),
     cost: typeof usage.cost === 'number' ? usage.cost : null,
+    contextWindow: null,
   };
 }
 
@@ -101,6 +103,7 @@ export async function readChatReply(response: Response, listener: Listener): Pro
     if (delta.tool_calls?.length || delta.reasoning_details?.length) listener.heard('silent');
   }
   if (!finish) throw new WireFault('cut');
+  if (finish === 'content_filter') throw new WireFault('filtered');
 
   const calls = open.map(({ call }) => call).filter(({ name }) => name);
   return {

@@ -1,0 +1,78 @@
+import type { Response, ResponseOutputItem, ResponseStreamEvent } from 'openai/resources/responses/responses';
+import { settleCalls } from '../history.ts';
+import { inBandError, type Listener, WireFault, type WireReply } from '../wire.ts';
+import type { ResponsesReplay } from './request.ts';
+
+function replyOf(items: ResponseOutputItem[], { usage, incomplete_details }: Response): WireReply {
+  if (incomplete_details?.reason === 'content_filter') throw new WireFault('filtered');
+  const messages = items.filter((item) => item.type === 'message');
+  const thoughts = items.filter((item) => item.type === 'reasoning');
+  const calls = items
+    .filter((item) => item.type === 'function_call')
+    .map((call) => ({ id: call.call_id, name: call.name, arguments: call.arguments ?? '' }));
+  const replay: ResponsesReplay = {
+    reasoningItems: thoughts
+      .filter((item) => item.encrypted_content)
+      .map(({ type, id, summary, encrypted_content }) => ({ type, id, summary, encrypted_content })),
+    phase: messages.at(-1)?.phase,
+  };
+  return {
+    text: messages
+      .map(({ content }) =>
+        content.map((part) => (part.type === 'refusal' ? part.refusal : part.text)).join(''),
+      )
+      .join('\n\n'),
+    reasoning: thoughts
+      .flatMap((item) => (item.summary?.length ? item.summary : (item.content ?? [])).map(({ text }) => text))
+      .join('\n\n'),
+    calls: settleCalls(calls, Boolean(incomplete_details)),
+    usage: usage
+      ? {
+          inputTokens: usage.input_tokens,
+          cachedTokens: usage.input_tokens_details?.cached_tokens ?? 0,
+          cacheWriteTokens: usage.input_tokens_details?.cache_write_tokens,
+          outputTokens: usage.output_tokens,
+          cost: null,
+          contextWindow: null,
+        }
+      : null,
+    replay,
+  };
+}
+
+export async function readResponsesReply(
+  events: AsyncIterable<ResponseStreamEvent>,
+  listener: Listener,
+): Promise<WireReply> {
+  const items: ResponseOutputItem[] = [];
+  for await (const event of events) {
+    switch (event.type) {
+      case 'response.output_text.delta':
+      case 'response.refusal.delta':
+        listener.heard('text', event.delta);
+        break;
+      case 'response.reasoning_summary_text.delta':
+      case 'response.reasoning_text.delta':
+        listener.heard('reasoning', event.delta);
+        break;
+      case 'response.reasoning_summary_part.added':
+        if (event.summary_index > 0) listener.heard('reasoning', '\n\n');
+        break;
+      case 'response.function_call_arguments.delta':
+        listener.heard('silent');
+        break;
+      case 'response.output_item.done':
+        items.push(event.item);
+        listener.heard('silent');
+        break;
+      case 'response.completed':
+      case 'response.incomplete':
+        return replyOf(items.length > 0 ? items : (event.response.output ?? []), event.response);
+      case 'response.failed':
+        throw inBandError(event.response.error ?? 'The response failed.');
+      case 'error':
+        throw inBandError(event);
+    }
+  }
+  throw new WireFault('cut');
+}
