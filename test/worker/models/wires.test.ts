@@ -22,8 +22,12 @@ describe.each(API_MODES)('over %s', (apiMode) => {
       usage: { ...usage, cost: null, contextWindow: 9000 },
     });
     expect(progress.map((event) => 'delta' in event && `${event.kind}:${event.delta}`)).toEqual([
-      ...['reasoning:Let ', 'reasoning:me ', 'reasoning:see.'],
-      ...['text:Reading ', 'text:both ', 'text:now.'],
+      'reasoning:Let ',
+      'reasoning:me ',
+      'reasoning:see.',
+      'text:Reading ',
+      'text:both ',
+      'text:now.',
     ]);
     expect(requests).toMatchObject([{ key: KEY, system: prefix.system, tools: ['read'], step: 0 }]);
   });
