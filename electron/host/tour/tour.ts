@@ -1,0 +1,53 @@
+// The tour: a throw-away home in which a scripted model works a job through the real board, workers and tools.
+import { mkdir, mkdtemp, realpath, rm, writeFile } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { starters } from '#resources/team/starters.ts';
+import { stages } from '#resources/tour/job.ts';
+import type { HostClient } from '#shared/api/index.ts';
+import { play } from './play.ts';
+import { startScriptedModel } from './scripted-model.ts';
+
+const MODEL = 'scripted';
+
+/** Milliseconds between words: slow enough to read along. */
+const PACE = 80;
+
+export interface Tour {
+  home: string;
+  /** Makes the team and puts the job on the board. */
+  begin(client: HostClient): Promise<void>;
+  /** Removes the home, so close its host first. */
+  close(): Promise<void>;
+}
+
+export async function startTour({ pace = PACE } = {}): Promise<Tour> {
+  const root = await realpath(await mkdtemp(join(tmpdir(), 'troupe-tour-')));
+  const home = join(root, 'home');
+  const sources = join(root, 'personas');
+  await Promise.all([mkdir(home), mkdir(sources)]);
+  for (const { name, persona } of starters) await writeFile(join(sources, `${name}.persona.md`), persona);
+  const model = await startScriptedModel((request) => ({ ...play(request, sources), pace }), {
+    models: [MODEL],
+  });
+
+  return {
+    home,
+    async begin({ call }) {
+      await call('setup.finish', {
+        connection: { provider: 'custom', baseUrl: model.url, key: { from: 'none' } },
+        model: MODEL,
+        team: starters.map(({ name }) => name),
+      });
+      let parents: string[] = [];
+      for (const { title, body, assignee } of stages) {
+        const workspace = parents.length === 0 ? `dir:${sources}` : 'scratch';
+        parents = [(await call('task.create', { title, body, assignee, parents, workspace })).id];
+      }
+    },
+    async close() {
+      await model.close();
+      await rm(root, { recursive: true, force: true, maxRetries: 5 });
+    },
+  };
+}
