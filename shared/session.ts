@@ -81,8 +81,20 @@ interface Stored {
   createdAt: number;
 }
 
+/** Which messages a summary stands in for, when the model is next called. They stay in the history. */
+export interface Cut {
+  /** The id of the last of them. */
+  through: number;
+  /** Whether the session's first message is still sent. */
+  keepsBrief: boolean;
+  /** An estimate of the next request's size. */
+  contextTokens: number;
+}
+
 export interface UserMessage extends Stored, UserContent {
   role: 'user';
+  /** Set when `text` is a summary of earlier messages, with the model call that wrote it. */
+  compaction?: Cut & Pick<Reply, 'provider' | 'model' | 'usage'>;
 }
 
 export interface AssistantMessage extends Stored, Omit<Reply, 'calls'> {
