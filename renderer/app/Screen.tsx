@@ -1,0 +1,23 @@
+import type { ReactNode } from 'react';
+import { BoardScreen } from '../board/BoardScreen.tsx';
+import { ChatScreen } from '../chat/ChatScreen.tsx';
+import { InboxScreen } from '../inbox/InboxScreen.tsx';
+import { useRoute } from '../navigation.ts';
+import { ProfileScreen } from '../profile/ProfileScreen.tsx';
+
+/** The screen that the route names. Each is laid out in a flex column that fills the window's middle. */
+export function Screen(): ReactNode {
+  const route = useRoute();
+  switch (route.screen) {
+    case 'inbox':
+      return <InboxScreen />;
+    case 'board':
+      return <BoardScreen task={route.task} />;
+    case 'chat':
+      return <ChatScreen key={route.profile} profile={route.profile} session={route.session} />;
+    case 'profile':
+      return <ProfileScreen key={route.profile} profile={route.profile} tab={route.tab} />;
+    case 'settings':
+      return null;
+  }
+}

@@ -1,0 +1,47 @@
+import { Inbox, type LucideIcon, SquareKanban } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { Route } from '#shared/desktop.ts';
+import { useInbox } from '../inbox/store.ts';
+import { navigate, useRoute } from '../navigation.ts';
+import { TeamList } from '../team/TeamList.tsx';
+import { t } from './strings.ts';
+
+interface PlaceProps {
+  to: Route;
+  icon: LucideIcon;
+  label: string;
+  count?: number;
+}
+
+function Place({ to, icon: Icon, label, count = 0 }: PlaceProps): ReactNode {
+  const current = useRoute((route) => route.screen === to.screen);
+  return (
+    <button
+      type="button"
+      aria-current={current ? 'page' : undefined}
+      className="flex h-8 shrink-0 items-center gap-2 rounded-md px-2 hover:bg-hover aria-[current]:bg-hover"
+      onClick={() => navigate(to)}
+    >
+      <Icon /> {label}
+      {count > 0 && (
+        <span className="ml-auto rounded-full bg-attention-soft px-1.5 text-xs font-semibold text-attention">
+          {count}
+        </span>
+      )}
+    </button>
+  );
+}
+
+export function Sidebar(): ReactNode {
+  const waiting = useInbox((inbox) => inbox.items.length);
+  return (
+    <nav
+      aria-label={t('sidebar')}
+      className="flex w-48 shrink-0 flex-col gap-px border-r bg-sidebar p-2 select-none lg:w-56"
+    >
+      <Place to={{ screen: 'inbox' }} icon={Inbox} label={t('inbox')} count={waiting} />
+      <Place to={{ screen: 'board' }} icon={SquareKanban} label={t('board')} />
+      <TeamList />
+    </nav>
+  );
+}

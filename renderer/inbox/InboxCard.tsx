@@ -1,0 +1,43 @@
+import { clsx } from 'clsx';
+import { CircleAlert, type LucideIcon, MessageCircleQuestion } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { InboxItem, InboxKind } from '#shared/inbox.ts';
+import { AnswerQuestion, RetryFailure } from './responses.tsx';
+import { t } from './strings.ts';
+
+interface Look {
+  icon: LucideIcon;
+  tone: 'attention' | 'danger';
+  Response: (props: { item: InboxItem }) => ReactNode;
+}
+
+const KINDS: Record<InboxKind, Look> = {
+  question: { icon: MessageCircleQuestion, tone: 'attention', Response: AnswerQuestion },
+  failure: { icon: CircleAlert, tone: 'danger', Response: RetryFailure },
+};
+
+/** Something that waits for the person, with the means to settle it in place. */
+export function InboxCard({ item }: { item: InboxItem }): ReactNode {
+  const { icon: Icon, tone, Response } = KINDS[item.kind];
+  return (
+    <div
+      role="group"
+      aria-label={t(item.kind)}
+      className={clsx(
+        'space-y-2 rounded-lg border p-3',
+        tone === 'danger' ? 'bg-danger-soft' : 'bg-attention-soft',
+      )}
+    >
+      <p
+        className={clsx(
+          'flex items-center gap-2 font-semibold',
+          tone === 'danger' ? 'text-danger' : 'text-attention',
+        )}
+      >
+        <Icon /> {t(item.kind)}
+      </p>
+      <p className="wrap-anywhere whitespace-pre-wrap">{item.message}</p>
+      <Response key={item.id} item={item} />
+    </div>
+  );
+}

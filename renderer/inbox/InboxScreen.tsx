@@ -1,0 +1,78 @@
+import { ArrowUpRight, Inbox } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { InboxItem } from '#shared/inbox.ts';
+import { useHostQuery } from '../host.ts';
+import { navigate } from '../navigation.ts';
+import { useProfile } from '../team/store.ts';
+import { Avatar } from '../ui/Avatar.tsx';
+import { Button } from '../ui/Button.tsx';
+import { ScreenHeader } from '../ui/ScreenHeader.tsx';
+import { Empty, ErrorState, Loading } from '../ui/States.tsx';
+import { TimeAgo } from '../ui/Time.tsx';
+import { InboxCard } from './InboxCard.tsx';
+import { useInbox } from './store.ts';
+import { t } from './strings.ts';
+
+function TaskLink({ id }: { id: string }): ReactNode {
+  const { data } = useHostQuery('task.show', { id });
+  return (
+    <Button
+      variant="ghost"
+      className="min-w-0 shrink!"
+      onClick={() => navigate({ screen: 'board', task: id })}
+    >
+      <span className="truncate">{data?.task.title ?? t('openTask')}</span>
+      <ArrowUpRight />
+    </Button>
+  );
+}
+
+function Entry({ item }: { item: InboxItem }): ReactNode {
+  const profile = useProfile(item.profile);
+  return (
+    <li className="space-y-1">
+      <div className="flex items-center gap-2">
+        {profile && <Avatar profile={profile} />}
+        <span className="font-medium">{profile?.displayName}</span>
+        {item.task && <TaskLink id={item.task} />}
+        {!item.task && profile && (
+          <Button
+            variant="ghost"
+            onClick={() =>
+              navigate({ screen: 'chat', profile: profile.name, session: item.session ?? undefined })
+            }
+          >
+            {t('openChat')} <ArrowUpRight />
+          </Button>
+        )}
+        <TimeAgo time={item.createdAt} className="ml-auto shrink-0 text-xs text-dim" />
+      </div>
+      <InboxCard item={item} />
+    </li>
+  );
+}
+
+function Entries(): ReactNode {
+  const { items, loaded, error } = useInbox();
+  if (error) return <ErrorState error={error} retry={() => location.reload()} />;
+  if (!loaded) return <Loading />;
+  if (items.length === 0) return <Empty icon={Inbox} title={t('empty')} hint={t('emptyHint')} />;
+  return (
+    <div className="overflow-y-auto">
+      <ul className="mx-auto max-w-2xl space-y-5 p-5">
+        {items.map((item) => (
+          <Entry key={item.id} item={item} />
+        ))}
+      </ul>
+    </div>
+  );
+}
+
+export function InboxScreen(): ReactNode {
+  return (
+    <>
+      <ScreenHeader title={t('title')} />
+      <Entries />
+    </>
+  );
+}

@@ -1,0 +1,77 @@
+// The controls that settle each kind of inbox item.
+import { type ReactNode, useState } from 'react';
+import type { InboxItem } from '#shared/inbox.ts';
+import { perform } from '../host.ts';
+import { Button } from '../ui/Button.tsx';
+import { Textarea } from '../ui/Input.tsx';
+import { t } from './strings.ts';
+
+interface ReplyProps {
+  label: string;
+  action: string;
+  choices?: string[];
+  optional?: boolean;
+  send: (text: string) => Promise<unknown>;
+}
+
+function Reply({ label, action, choices = [], optional = false, send }: ReplyProps): ReactNode {
+  const [text, setText] = useState('');
+  const [busy, setBusy] = useState(false);
+  const ready = !busy && (optional || text.trim() !== '');
+  const submit = (reply: string): void => {
+    setBusy(true);
+    void send(reply.trim()).finally(() => setBusy(false));
+  };
+  return (
+    <>
+      <div className="flex flex-wrap gap-2 empty:hidden">
+        {[...new Set(choices)].map((choice) => (
+          <Button
+            key={choice}
+            disabled={busy}
+            className="h-auto! min-h-7 shrink! py-1 text-left whitespace-normal!"
+            onClick={() => submit(choice)}
+          >
+            {choice}
+          </Button>
+        ))}
+      </div>
+      <div className="flex items-end gap-2">
+        <Textarea
+          aria-label={label}
+          placeholder={label}
+          value={text}
+          onChange={(event) => setText(event.target.value)}
+          onEnter={() => ready && submit(text)}
+        />
+        <Button variant="primary" className="h-8!" disabled={!ready} onClick={() => submit(text)}>
+          {action}
+        </Button>
+      </div>
+    </>
+  );
+}
+
+export function AnswerQuestion({ item }: { item: InboxItem }): ReactNode {
+  return (
+    <Reply
+      label={t('answerLabel')}
+      action={t('answer')}
+      choices={item.choices}
+      send={(text) => perform('inbox.answer', { id: item.id, text })}
+    />
+  );
+}
+
+export function RetryFailure({ item }: { item: InboxItem }): ReactNode {
+  const { task } = item;
+  if (!task) return <AnswerQuestion item={item} />;
+  return (
+    <Reply
+      label={t('noteLabel')}
+      action={t('retry')}
+      optional
+      send={(note) => perform('task.unblock', { id: task, note: note || undefined })}
+    />
+  );
+}

@@ -1,0 +1,18 @@
+import { create } from 'zustand';
+import type { InboxItem } from '#shared/inbox.ts';
+import type { Phrase } from '#shared/refusal.ts';
+import { follow } from '../host.ts';
+
+interface Inbox {
+  /** Open items, oldest first. */
+  items: InboxItem[];
+  loaded: boolean;
+  error: Phrase | null;
+}
+
+export const useInbox = create<Inbox>(() => ({ items: [], loaded: false, error: null }));
+
+export const followInbox = (): (() => void) =>
+  follow('inbox.list', {}, ['inbox.changed'], ({ data = [], error }) =>
+    useInbox.setState({ items: data, loaded: true, error }),
+  );

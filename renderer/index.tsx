@@ -1,0 +1,8 @@
+import './theme.css';
+import { createRoot } from 'react-dom/client';
+import { App } from './app/App.tsx';
+import { loadDesktopState } from './desktop.ts';
+
+await loadDesktopState();
+const root = document.querySelector('#root');
+if (root) createRoot(root).render(<App />);

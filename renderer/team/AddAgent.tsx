@@ -1,0 +1,69 @@
+import { type ReactNode, type SubmitEvent, useState } from 'react';
+import { DEFAULT_PROFILE } from '#shared/profile.ts';
+import { answerOf } from '#shared/refusal.ts';
+import { host } from '../host.ts';
+import { say } from '../i18n.ts';
+import { navigate } from '../navigation.ts';
+import { Button } from '../ui/Button.tsx';
+import { Dialog, DialogActions } from '../ui/Dialog.tsx';
+import { Field } from '../ui/Field.tsx';
+import { Input, Textarea } from '../ui/Input.tsx';
+import { showOverlay } from '../ui/overlay.tsx';
+import { Select } from '../ui/Select.tsx';
+import { useTeam } from './store.ts';
+import { t } from './strings.ts';
+
+function AddAgent({ close }: { close: () => void }): ReactNode {
+  const profiles = useTeam((team) => team.profiles);
+  const [name, setName] = useState('');
+  const [description, setDescription] = useState('');
+  const [from, setFrom] = useState(profiles.find((profile) => profile.model)?.name ?? DEFAULT_PROFILE);
+  const [error, setError] = useState<string | null>(null);
+  const [busy, setBusy] = useState(false);
+
+  async function create(event: SubmitEvent): Promise<void> {
+    event.preventDefault();
+    setBusy(true);
+    const answer = await answerOf(() =>
+      host.call('profile.create', { name: name.trim(), description, from }),
+    );
+    setBusy(false);
+    if (!answer.ok) return setError(say(answer.error));
+    close();
+    navigate({ screen: 'profile', profile: answer.value.name });
+  }
+
+  return (
+    <Dialog title={t('add')} description={t('addHint')} onClose={close}>
+      <form className="space-y-4" onSubmit={create}>
+        <Field label={t('name')} hint={t('nameHint')} error={error}>
+          <Input value={name} onChange={(event) => setName(event.target.value)} />
+        </Field>
+        <Field label={t('description')} hint={t('descriptionHint')}>
+          <Textarea
+            className="min-h-14"
+            value={description}
+            onChange={(event) => setDescription(event.target.value)}
+          />
+        </Field>
+        <Field label={t('modelFrom')}>
+          <Select
+            value={from}
+            onChange={setFrom}
+            options={profiles.map(({ name, displayName, model }) => ({
+              value: name,
+              label: `${displayName} · ${model ?? t('noModel')}`,
+            }))}
+          />
+        </Field>
+        <DialogActions>
+          <Button type="submit" variant="primary" busy={busy} disabled={!name.trim()}>
+            {t('create')}
+          </Button>
+        </DialogActions>
+      </form>
+    </Dialog>
+  );
+}
+
+export const addAgent = (): void => showOverlay((close) => <AddAgent close={close} />);

@@ -1,0 +1,31 @@
+import { defineStrings } from '../i18n.ts';
+
+export const t = defineStrings('team', {
+  team: ['Team', '团队'],
+  idle: ['Idle', '空闲'],
+  needsYou: ['Needs you', '需要你处理'],
+  noModel: ['No model yet', '尚未设置模型'],
+  problem: ['Settings need mending', '设置有误'],
+  thinking: ['Thinking', '思考中'],
+  retrying: ['Waiting to retry', '等待重试'],
+  terminal: ['Running {{subject}}', '正在运行 {{subject}}'],
+  read_file: ['Reading {{subject}}', '正在读取 {{subject}}'],
+  write_file: ['Writing {{subject}}', '正在写入 {{subject}}'],
+  patch: ['Editing {{subject}}', '正在编辑 {{subject}}'],
+  search_files: ['Searching for {{subject}}', '正在搜索 {{subject}}'],
+  otherTool: ['Using {{tool}}', '正在使用 {{tool}}'],
+
+  add: ['Add an agent', '添加智能体'],
+  addHint: [
+    'An agent has its own persona, memory, keys and history.',
+    '每个智能体都有自己的人设、记忆、密钥和历史。',
+  ],
+  name: ['Name', '名称'],
+  nameHint: ['Lower-case letters, digits, - and _.', '可用小写字母、数字、- 和 _。'],
+  description: ['What it is good at', '擅长什么'],
+  descriptionHint: ['Its teammates read this when they hand work over.', '队友交接工作时会参考这段描述。'],
+  modelFrom: ['Use the model of', '沿用谁的模型'],
+  create: ['Add agent', '添加'],
+  chatWith: ['Chat with {{name}}', '与 {{name}} 聊天'],
+  settingsOf: ['Settings of {{name}}', '{{name}} 的设置'],
+});

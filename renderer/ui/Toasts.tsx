@@ -1,0 +1,26 @@
+import type { ReactNode } from 'react';
+import { Toaster } from 'sonner';
+import { t } from './strings.ts';
+
+/** Shows what is passed to sonner's `toast`. */
+export function Toasts(): ReactNode {
+  return (
+    <Toaster
+      position="bottom-center"
+      duration={6000}
+      containerAriaLabel={t('notifications')}
+      toastOptions={{
+        unstyled: true,
+        classNames: {
+          toast:
+            'floating pointer-events-auto flex w-full items-center gap-2.5 px-3 py-2.5 font-sans wrap-anywhere',
+          error: '[&_[data-icon]]:text-danger',
+          success: '[&_[data-icon]]:text-good',
+          content: 'flex-1',
+          description: 'text-xs text-dim!',
+          actionButton: 'h-7 shrink-0 rounded-md border px-2.5 hover:bg-hover',
+        },
+      }}
+    />
+  );
+}

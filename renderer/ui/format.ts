@@ -1,0 +1,44 @@
+import { language } from '../i18n.ts';
+import { t } from './strings.ts';
+
+const MINUTE = 60_000;
+const HOUR = 60 * MINUTE;
+const DAY = 24 * HOUR;
+
+/** "14:02" today, and with the date on any other day. */
+export function formatTime(time: number): string {
+  const date = new Date(time);
+  const day =
+    date.toDateString() === new Date().toDateString() ? {} : ({ month: 'short', day: 'numeric' } as const);
+  return date.toLocaleString(language(), { ...day, hour: '2-digit', minute: '2-digit', hourCycle: 'h23' });
+}
+
+/** "40 s", "3 min 58 s", "25 min", "2 h 5 min". */
+export function formatDuration(ms: number): string {
+  const total = Math.max(0, Math.round(ms / 1000));
+  const parts = {
+    hours: Math.floor(total / 3600),
+    minutes: Math.floor(total / 60) % 60,
+    seconds: total % 60,
+  };
+  if (parts.hours > 0) return t('hours', parts);
+  if (parts.minutes === 0) return t('seconds', parts);
+  return t(parts.minutes < 10 && parts.seconds > 0 ? 'minutesSeconds' : 'minutes', parts);
+}
+
+export function formatAgo(time: number, now: number): string {
+  const ago = now - time;
+  if (ago < MINUTE) return t('justNow');
+  const relative = new Intl.RelativeTimeFormat(language(), { numeric: 'auto' });
+  if (ago < HOUR) return relative.format(-Math.floor(ago / MINUTE), 'minute');
+  if (ago < DAY) return relative.format(-Math.floor(ago / HOUR), 'hour');
+  return relative.format(-Math.floor(ago / DAY), 'day');
+}
+
+/** "38K". */
+export const formatCount = (count: number): string =>
+  count.toLocaleString(language(), { notation: 'compact' });
+
+/** "$0.21", with more digits for less than a cent. */
+export const formatCost = (dollars: number): string =>
+  `$${dollars.toFixed(dollars > 0 && dollars < 0.01 ? 4 : 2)}`;

@@ -1,0 +1,45 @@
+import type { ReactNode } from 'react';
+import { create } from 'zustand';
+import { Button } from './Button.tsx';
+import { Dialog, DialogActions } from './Dialog.tsx';
+
+const useOverlays = create<{ open: { id: string; node: ReactNode }[] }>(() => ({ open: [] }));
+
+/** Shows a dialog from anywhere, such as a command or a menu item, until it calls `close`. */
+export function showOverlay(render: (close: () => void) => ReactNode): void {
+  const id = crypto.randomUUID();
+  const close = (): void =>
+    useOverlays.setState(({ open }) => ({ open: open.filter((each) => each.id !== id) }));
+  useOverlays.setState(({ open }) => ({ open: [...open, { id, node: render(close) }] }));
+}
+
+export function Overlays(): ReactNode {
+  return useOverlays().open.map(({ id, node }) => <div key={id}>{node}</div>);
+}
+
+interface Question {
+  title: string;
+  description: string;
+  /** The words on the button that says yes. */
+  action: string;
+  danger?: boolean;
+}
+
+export const confirm = ({ title, description, action, danger }: Question): Promise<boolean> =>
+  new Promise((resolve) =>
+    showOverlay((close) => {
+      const answer = (yes: boolean): void => {
+        close();
+        resolve(yes);
+      };
+      return (
+        <Dialog title={title} description={description} onClose={() => answer(false)}>
+          <DialogActions>
+            <Button variant={danger ? 'danger' : 'primary'} onClick={() => answer(true)}>
+              {action}
+            </Button>
+          </DialogActions>
+        </Dialog>
+      );
+    }),
+  );
