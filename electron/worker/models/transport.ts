@@ -1,15 +1,12 @@
 // The fetch that every SDK is given. It decides what is sent, and to whom.
-import { Agent, fetch as undiciFetch } from 'undici';
 import type { ModelEndpoint } from '#shared/model.ts';
+import { exchange } from './http.ts';
 import { WireFault } from './wire.ts';
 
 const MAX_REDIRECTS = 3;
 
 /** The SDKs add headers from the environment, so only these are let through. */
 const SDK_HEADERS = ['accept', 'content-type', 'user-agent', 'anthropic-version'];
-
-// A local model may read a long prompt for longer than undici's five minutes; Troupe's own timers watch instead.
-const dispatcher = new Agent({ headersTimeout: 0, bodyTimeout: 0, connectTimeout: 5000 });
 
 export interface SdkOptions {
   baseURL: string;
@@ -20,7 +17,10 @@ export interface SdkOptions {
   fetch: typeof fetch;
 }
 
-export function sdkOptions(endpoint: ModelEndpoint, authorize: (key: string) => object): SdkOptions {
+export function sdkOptions(
+  endpoint: ModelEndpoint,
+  authorize: (key: string) => Record<string, string>,
+): SdkOptions {
   const base = URL.parse(endpoint.baseUrl);
   if (!base || !/^https?:$/.test(base.protocol)) throw new WireFault('bad_url');
   if (/[^ -~]/.test(endpoint.apiKey ?? '')) throw new WireFault('bad_key');
@@ -29,17 +29,13 @@ export function sdkOptions(endpoint: ModelEndpoint, authorize: (key: string) => 
     if (url.origin !== base.origin || redirects > MAX_REDIRECTS)
       throw new WireFault('redirected', url.origin);
     const allowed = [...new Headers(init.headers)].filter(([name]) => SDK_HEADERS.includes(name));
-    const response = await undiciFetch(url, {
-      method: init.method,
-      body: init.body as string | undefined,
-      signal: init.signal,
-      headers: { ...Object.fromEntries(allowed), ...(endpoint.apiKey && authorize(endpoint.apiKey)) },
-      redirect: 'manual',
-      dispatcher,
+    const response = await exchange(url, init, {
+      ...Object.fromEntries(allowed),
+      ...(endpoint.apiKey && authorize(endpoint.apiKey)),
     });
     const location = response.status >= 300 && response.status < 400 && response.headers.get('location');
     const isPage = response.ok && response.headers.get('content-type')?.startsWith('text/html');
-    if (!location && !isPage) return response as Response;
+    if (!location && !isPage) return response;
     await response.body?.cancel();
     if (!location) throw new WireFault('not_an_api');
     return send(new URL(location, url), init, redirects + 1);
