@@ -1,6 +1,65 @@
+import { FolderOpen, MessageSquare } from 'lucide-react';
 import type { ReactNode } from 'react';
+import type { ProfileDetail } from '#shared/profile.ts';
+import { desktop } from '../desktop.ts';
+import { attempt, useHostQuery } from '../host.ts';
+import { say } from '../i18n.ts';
+import { navigate } from '../navigation.ts';
+import { Avatar } from '../ui/Avatar.tsx';
+import { Button } from '../ui/Button.tsx';
 import { ScreenHeader } from '../ui/ScreenHeader.tsx';
+import { Loaded } from '../ui/States.tsx';
+import { Tabs } from '../ui/Tabs.tsx';
+import { CloneButton, CloneNote } from './Clone.tsx';
+import { Notice } from './Section.tsx';
+import { t } from './strings.ts';
+import { TABS } from './tabs.ts';
 
-export function ProfileScreen({ profile }: { profile: string; tab?: string }): ReactNode {
-  return <ScreenHeader title={profile} />;
+function Settings({ profile, tab }: { profile: ProfileDetail; tab?: string }): ReactNode {
+  const { name, problem, path } = profile;
+  const shown = TABS.find(({ id }) => id === tab) ?? TABS[0];
+  return (
+    <>
+      <ScreenHeader
+        title={
+          <>
+            <Avatar profile={profile} size="md" />
+            <span className="truncate">{profile.displayName}</span>
+          </>
+        }
+      >
+        <span className="mr-auto whitespace-nowrap text-dim">{t('settings')}</span>
+        <CloneButton profile={name} />
+        <Button icon={MessageSquare} onClick={() => navigate({ screen: 'chat', profile: name })}>
+          {t('chat')}
+        </Button>
+      </ScreenHeader>
+      <Tabs
+        aria-label={t('settings')}
+        className="px-6"
+        value={shown.id}
+        options={TABS.map((each) => ({ value: each.id, label: each.label() }))}
+        onChange={(id) => navigate({ screen: 'profile', profile: name, tab: id })}
+      >
+        <div className="flex w-full max-w-3xl flex-1 flex-col gap-7 p-6">
+          {problem && (
+            <Notice title={t('broken')} lines={[say(problem), t('brokenHint')]} urgent>
+              <Button icon={FolderOpen} onClick={() => attempt(desktop.call('path.reveal', { path }))}>
+                {t('showFolder')}
+              </Button>
+            </Notice>
+          )}
+          <CloneNote profile={profile} />
+          {shown.sections.map((Section, index) => (
+            <Section key={index} profile={profile} />
+          ))}
+        </div>
+      </Tabs>
+    </>
+  );
+}
+
+export function ProfileScreen({ profile, tab }: { profile: string; tab?: string }): ReactNode {
+  const query = useHostQuery('profile.show', { profile }, ['profiles.changed']);
+  return <Loaded query={query}>{(detail) => <Settings profile={detail} tab={tab} />}</Loaded>;
 }

@@ -33,6 +33,8 @@ export const setupApi = {
 
   'model.list': act({ connection }).returns<string[]>(),
   'model.test': act({ connection, model }).returns<null>(),
+  /** Tests a model exactly as a run would call it. Position 0 is the profile's own, and its fallbacks follow. */
+  'model.testSaved': act({ profile: z.string(), position }).returns<null>(),
   /** A `fallback` is added after those that the profile has. */
   'model.save': write({
     profile: z.string(),

@@ -6,7 +6,7 @@ import { Refusal, unwrap } from '#shared/refusal.ts';
 import type { Handlers } from '../handlers.ts';
 import { createProfile } from '../profiles/create.ts';
 import { connectionEndpoint } from './connection.ts';
-import { moveFallback, saveModel } from './save-model.ts';
+import { goneFallback, moveFallback, saveModel } from './save-model.ts';
 
 export const setupHandlers: Handlers<typeof setupApi> = {
   'setup.state': ({ profiles }) => ({
@@ -45,6 +45,11 @@ export const setupHandlers: Handlers<typeof setupApi> = {
   },
   'model.test': async ({ profiles, workers }, { connection, model }) => {
     const endpoint = connectionEndpoint(profiles, connection, model);
+    return unwrap(await workers.borrow((worker) => worker.testModel(endpoint)));
+  },
+  'model.testSaved': async ({ profiles, workers }, { profile, position }) => {
+    const endpoint = profiles.endpoints(profile)[position];
+    if (!endpoint) throw goneFallback();
     return unwrap(await workers.borrow((worker) => worker.testModel(endpoint)));
   },
   'model.save': ({ profiles }, { profile, connection, model, slot }) => {

@@ -4,7 +4,7 @@ import { keyNameOf, providers } from '#shared/providers.ts';
 import { Refusal } from '#shared/refusal.ts';
 import { type ModelSettings, NO_KEY } from '#shared/settings.ts';
 import { editConfig } from '../profiles/config.ts';
-import { impliedKeyName, providerOf } from '../profiles/endpoints.ts';
+import { impliedKeyName, providerOf, sameOrigin } from '../profiles/endpoints.ts';
 import { placeholdersIn } from '../profiles/placeholders.ts';
 import type { Profiles } from '../profiles/profiles.ts';
 import { setSecret } from '../profiles/secrets.ts';
@@ -23,7 +23,9 @@ function storeKey(
   if (key === null) return implied && !profiles.secrets(profile)[implied] ? undefined : NO_KEY;
 
   const hasOwnOrigin = Boolean(providers[block.provider ?? '']?.baseUrl);
-  const inUse = others.flatMap((other) => [impliedKeyName(other), ...placeholdersIn(other)]);
+  const inUse = others
+    .filter((other) => !sameOrigin(other.base_url ?? '', block.base_url ?? ''))
+    .flatMap((other) => [impliedKeyName(other), ...placeholdersIn(other)]);
   if (implied && (hasOwnOrigin || !inUse.includes(implied))) {
     setSecret(profiles, profile, implied, key);
     return undefined;
@@ -67,13 +69,14 @@ export function saveModel(
   });
 }
 
+export const goneFallback = (): Refusal =>
+  new Refusal('That fallback model is no longer in the list.', '该备用模型已不在列表中。');
+
 /** Moves a fallback's own node, with its comments and any literal key. With `to` null, removes it. */
 export function moveFallback(profiles: Profiles, profile: string, from: number, to: number | null): void {
   editConfig(profiles, profile, (document) => {
     const list = document.get('fallback_providers');
-    if (!isSeq(list) || from >= list.items.length) {
-      throw new Refusal('That fallback model is no longer in the list.', '该备用模型已不在列表中。');
-    }
+    if (!isSeq(list) || from >= list.items.length) throw goneFallback();
     const moved = list.items.splice(from, 1);
     if (to !== null) list.items.splice(to, 0, ...moved);
   });

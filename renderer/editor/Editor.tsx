@@ -1,0 +1,15 @@
+import { lazy, type ReactNode, Suspense } from 'react';
+import type { EditorProps } from './MarkdownView.tsx';
+
+const MarkdownView = lazy(async () => ({ default: (await import('./MarkdownView.tsx')).MarkdownView }));
+
+/** A Markdown editor that fills the free height of a flex column. CodeMirror loads when the first one is shown. */
+export function Editor(props: EditorProps): ReactNode {
+  return (
+    <div className="relative min-h-32 flex-1 overflow-hidden rounded-lg border bg-card focus-within:border-accent">
+      <Suspense>
+        <MarkdownView {...props} />
+      </Suspense>
+    </div>
+  );
+}

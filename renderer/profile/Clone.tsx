@@ -1,0 +1,50 @@
+import { Copy, KeyRound } from 'lucide-react';
+import { type ReactNode, useTransition } from 'react';
+import type { ProfileDetail } from '#shared/profile.ts';
+import type { Phrase } from '#shared/refusal.ts';
+import { MASK } from '#shared/settings.ts';
+import { perform } from '../host.ts';
+import { language, say } from '../i18n.ts';
+import { Button } from '../ui/Button.tsx';
+import { cloneAgent } from './actions.ts';
+import { Notice } from './Section.tsx';
+import { useFreshClone } from './store.ts';
+import { t } from './strings.ts';
+
+/** Copies the agent in one click, and opens the copy's settings. */
+export function CloneButton({ profile }: { profile: string }): ReactNode {
+  const [busy, start] = useTransition();
+  return (
+    <Button icon={Copy} busy={busy} onClick={() => start(() => cloneAgent(profile))}>
+      {t('clone')}
+    </Button>
+  );
+}
+
+const listed = (phrases: Phrase[]): string => new Intl.ListFormat(language()).format(phrases.map(say));
+
+export function CloneNote({ profile }: { profile: ProfileDetail }): ReactNode {
+  const { clone } = useFreshClone();
+  if (clone?.name !== profile.name) return null;
+
+  const lines = [t('copied', { list: listed(clone.copied) })];
+  if (clone.withheld.length > 0) lines.push(t('withheld', { list: listed(clone.withheld) }));
+  if (clone.keysDropped) lines.push(t('keysDropped'));
+  const hasKeys = profile.secrets.length > 0 || JSON.stringify(profile.settings).includes(MASK);
+
+  const dropKeys = async (): Promise<void> => {
+    if ((await perform('secret.clear', { profile: profile.name })) === undefined) return;
+    useFreshClone.setState({ clone: { ...clone, keysDropped: true } });
+  };
+
+  return (
+    <Notice title={t('cloneOf', { name: clone.source })} lines={lines}>
+      {hasKeys && !clone.keysDropped && (
+        <Button icon={KeyRound} onClick={dropKeys}>
+          {t('dropKeys')}
+        </Button>
+      )}
+      <Button onClick={() => useFreshClone.setState({ clone: null })}>{t('dismiss')}</Button>
+    </Notice>
+  );
+}

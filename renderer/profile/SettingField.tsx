@@ -1,0 +1,59 @@
+import type { ReactNode } from 'react';
+import { z } from 'zod';
+import type { ProfileDetail } from '#shared/profile.ts';
+import { Refusal } from '#shared/refusal.ts';
+import { schemaAt } from '#shared/setting-keys.ts';
+import { host, perform } from '../host.ts';
+import { Field } from '../ui/Field.tsx';
+import { Switch } from '../ui/Switch.tsx';
+import { SavedField } from './SavedField.tsx';
+
+interface SettingFieldProps {
+  profile: ProfileDetail;
+  /** A dotted key, such as `terminal.timeout`. */
+  setting: string;
+  label: string;
+  hint?: string;
+  placeholder?: string;
+}
+
+function numberOf(text: string): number {
+  if (/^\d+(\.\d+)?$|^\d{1,3}(,\d{3})+$/.test(text)) return Number(text.replaceAll(',', ''));
+  throw new Refusal('Give a number, or leave it empty.', '请填写数字，或留空。');
+}
+
+/** The control that a setting's schema calls for. It saves by itself, and emptying it unsets the key. */
+export function SettingField({ profile, setting, label, hint, placeholder }: SettingFieldProps): ReactNode {
+  const path = setting.split('.');
+  const schema = schemaAt(path);
+  const value = path.reduce<unknown>((section, name) => Object(section)[name], profile.settings);
+
+  if (schema instanceof z.ZodBoolean) {
+    return (
+      <Field inline label={label} hint={hint}>
+        <Switch
+          checked={value === true}
+          onChange={(on) => perform('config.set', { profile: profile.name, values: { [setting]: on } })}
+        />
+      </Field>
+    );
+  }
+
+  const isList = schema instanceof z.ZodArray;
+  const parse = (text: string): string | string[] | number => {
+    if (isList) return text.split('\n').flatMap((line) => line.trim() || []);
+    return schema instanceof z.ZodNumber ? numberOf(text) : text;
+  };
+  return (
+    <SavedField
+      label={label}
+      hint={hint}
+      placeholder={placeholder}
+      multiline={isList}
+      value={[value].flat().join('\n')}
+      save={(text) =>
+        host.call('config.set', { profile: profile.name, values: { [setting]: text ? parse(text) : null } })
+      }
+    />
+  );
+}

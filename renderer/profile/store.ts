@@ -1,0 +1,24 @@
+import { create } from 'zustand';
+import { persist } from 'zustand/middleware';
+import type { CreatedProfile } from '#shared/profile.ts';
+
+export interface PersonaDraft {
+  text: string;
+  /** The persona that the edit began from. */
+  base: string;
+}
+
+/** By the agent's folder. They outlast the screen and the app, so that leaving loses no typing. */
+export const usePersonaDrafts = create(
+  persist<Record<string, PersonaDraft | undefined>>(() => ({}), { name: 'persona-drafts' }),
+);
+
+export const setPersonaDraft = (path: string, draft: PersonaDraft | undefined): void =>
+  void usePersonaDrafts.setState({ [path]: draft });
+
+interface FreshClone {
+  clone: (CreatedProfile & { keysDropped?: boolean }) | null;
+}
+
+/** The copy that was just made, until its note is put away. */
+export const useFreshClone = create<FreshClone>(() => ({ clone: null }));

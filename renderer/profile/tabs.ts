@@ -1,0 +1,25 @@
+import type { ComponentType } from 'react';
+import type { ProfileDetail } from '#shared/profile.ts';
+import { BackendTab } from './BackendTab.tsx';
+import { GeneralTab } from './GeneralTab.tsx';
+import { ModelOptions } from './ModelOptions.tsx';
+import { FallbackModels, MainModel } from './ModelTab.tsx';
+import { PersonaTab } from './PersonaTab.tsx';
+import { SecretsTab } from './SecretsTab.tsx';
+import { t } from './strings.ts';
+
+interface ProfileTab {
+  id: string;
+  label(): string;
+  /** Stacked from top to bottom. Each is shown afresh whenever the agent's files change. */
+  sections: ComponentType<{ profile: ProfileDetail }>[];
+}
+
+/** The agent's settings. A feature joins with a tab of its own, or with a section in one that is here. */
+export const TABS: [ProfileTab, ...ProfileTab[]] = [
+  { id: 'general', label: () => t('general'), sections: [GeneralTab] },
+  { id: 'persona', label: () => t('persona'), sections: [PersonaTab] },
+  { id: 'model', label: () => t('model'), sections: [MainModel, FallbackModels, ModelOptions] },
+  { id: 'backend', label: () => t('backend'), sections: [BackendTab] },
+  { id: 'secrets', label: () => t('secrets'), sections: [SecretsTab] },
+];
