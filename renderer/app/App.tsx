@@ -1,21 +1,47 @@
 import { Tooltip } from 'radix-ui';
 import { type ReactNode, useEffect } from 'react';
 import { useDesktop } from '../desktop.ts';
+import { useHostQuery } from '../host.ts';
 import { followInbox } from '../inbox/store.ts';
+import { Palette } from '../palette/Palette.tsx';
+import { FirstRun } from '../setup/FirstRun.tsx';
+import { TourBanner } from '../setup/TourBanner.tsx';
 import { followTeam, useTeam } from '../team/store.ts';
 import { Overlays } from '../ui/overlay.tsx';
-import { Loading } from '../ui/States.tsx';
+import { Loaded, Loading } from '../ui/States.tsx';
 import { Toasts } from '../ui/Toasts.tsx';
+import { CannotStart } from './CannotStart.tsx';
 import { Workspace } from './Workspace.tsx';
+
+function Setup(): ReactNode {
+  const setup = useHostQuery('setup.state', {});
+  return <Loaded query={setup}>{(state) => <FirstRun setup={state} />}</Loaded>;
+}
+
+function Connected(): ReactNode {
+  const loaded = useTeam((team) => team.loaded);
+  // A broken config.yaml hides its model, and is mended in that agent's settings.
+  const isNew = useTeam((team) => team.profiles.every(({ model, problem }) => !model && !problem));
+  useEffect(followTeam, []);
+  useEffect(followInbox, []);
+  if (!loaded) return <Loading />;
+  if (isNew) return <Setup />;
+  return (
+    <>
+      <Workspace />
+      <Palette />
+    </>
+  );
+}
 
 export function App(): ReactNode {
   const language = useDesktop((state) => state.language);
-  const loaded = useTeam((team) => team.loaded);
-  useEffect(followTeam, []);
-  useEffect(followInbox, []);
+  const failure = useDesktop((state) => state.failure);
+  const tour = useDesktop((state) => state.tour);
   return (
     <Tooltip.Provider key={language} delayDuration={400} disableHoverableContent>
-      {loaded ? <Workspace /> : <Loading />}
+      {tour && <TourBanner />}
+      {failure ? <CannotStart failure={failure} /> : <Connected />}
       <Overlays />
       <Toasts />
     </Tooltip.Provider>

@@ -4,9 +4,11 @@ import { ChatScreen } from '../chat/ChatScreen.tsx';
 import { InboxScreen } from '../inbox/InboxScreen.tsx';
 import { useRoute } from '../navigation.ts';
 import { ProfileScreen } from '../profile/ProfileScreen.tsx';
+import { SettingsScreen } from '../settings/SettingsScreen.tsx';
+import { Boundary } from './Boundary.tsx';
 
 /** The screen that the route names. Each is laid out in a flex column that fills the window's middle. */
-export function Screen(): ReactNode {
+function Routed(): ReactNode {
   const route = useRoute();
   switch (route.screen) {
     case 'inbox':
@@ -18,6 +20,14 @@ export function Screen(): ReactNode {
     case 'profile':
       return <ProfileScreen key={route.profile} profile={route.profile} tab={route.tab} />;
     case 'settings':
-      return null;
+      return <SettingsScreen />;
   }
+}
+
+export function Screen(): ReactNode {
+  return (
+    <Boundary>
+      <Routed />
+    </Boundary>
+  );
 }

@@ -1,8 +1,11 @@
-import { Inbox, type LucideIcon, SquareKanban } from 'lucide-react';
+import { Inbox, type LucideIcon, Search, Settings, SquareKanban } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Route } from '#shared/desktop.ts';
+import { SHORTCUTS } from '#shared/shortcuts.ts';
 import { useInbox } from '../inbox/store.ts';
 import { navigate, useRoute } from '../navigation.ts';
+import { formatShortcut } from '../palette/shortcut.ts';
+import { togglePalette } from '../palette/store.ts';
 import { TeamList } from '../team/TeamList.tsx';
 import { t } from './strings.ts';
 
@@ -39,9 +42,18 @@ export function Sidebar(): ReactNode {
       aria-label={t('sidebar')}
       className="flex w-48 shrink-0 flex-col gap-px border-r bg-sidebar p-2 select-none lg:w-56"
     >
+      <button
+        type="button"
+        className="control mt-1 mb-2 flex h-8 shrink-0 items-center gap-2 px-2! text-dim hover:text-ink"
+        onClick={togglePalette}
+      >
+        <Search /> {t('search')}
+        <kbd className="ml-auto font-sans text-xs">{formatShortcut(SHORTCUTS.palette)}</kbd>
+      </button>
       <Place to={{ screen: 'inbox' }} icon={Inbox} label={t('inbox')} count={waiting} />
       <Place to={{ screen: 'board' }} icon={SquareKanban} label={t('board')} />
       <TeamList />
+      <Place to={{ screen: 'settings' }} icon={Settings} label={t('settings')} />
     </nav>
   );
 }

@@ -6,4 +6,8 @@ export const t = defineStrings('app', {
   inbox: ['Inbox', '收件箱'],
   board: ['Board', '看板'],
   settings: ['Settings', '设置'],
+  quit: ['Quit Troupe', '退出 Troupe'],
+  cannotStart: ['Troupe cannot open your team', 'Troupe 无法打开你的团队'],
+  retry: ['Try again', '重试'],
+  showHome: ['Show the folder', '显示文件夹'],
 });

@@ -27,5 +27,4 @@ export const t = defineStrings('team', {
   modelFrom: ['Use the model of', '沿用谁的模型'],
   create: ['Add agent', '添加'],
   chatWith: ['Chat with {{name}}', '与 {{name}} 聊天'],
-  settingsOf: ['Settings of {{name}}', '{{name}} 的设置'],
 });

@@ -1,0 +1,77 @@
+// Ties the desktop's parts together, from the first window to quitting.
+import { app } from 'electron';
+import type { Tour } from '#host/tour/tour.ts';
+import type { DesktopState } from '#shared/desktop.ts';
+import { type Connection, loadTour, openConnection } from './connection.ts';
+import { desktopHandlers } from './desktop-handlers.ts';
+import { broadcast, serveWindows } from './ipc.ts';
+import { HIDDEN_FLAG } from './login-item.ts';
+import { adoptLoginPath } from './login-path.ts';
+import { installMenus } from './menus.ts';
+import { openPreferences } from './preferences.ts';
+import { startPresence } from './presence.ts';
+import { mayQuit } from './quit-notice.ts';
+import { guardPages } from './security.ts';
+import { openWindows } from './windows.ts';
+
+export async function startApp(launchedTour: Tour | null): Promise<void> {
+  const preferences = openPreferences();
+  let opened = adoptLoginPath().then(() => open(launchedTour));
+  const windows = openWindows({ tour: launchedTour !== null });
+
+  async function open(tour: Tour | null): Promise<Connection> {
+    const connection = await openConnection(tour);
+    const stopRelay = connection.on((event) => broadcast('host', event));
+    const stopPresence = connection.failure
+      ? null
+      : startPresence({ host: connection, preferences, windows, quit });
+    return {
+      ...connection,
+      close() {
+        stopRelay();
+        stopPresence?.();
+        return connection.close();
+      },
+    };
+  }
+
+  async function state(): Promise<DesktopState> {
+    const { home, tour, failure } = await opened;
+    return { preferences: preferences.get(), language: preferences.language(), home, tour, failure };
+  }
+
+  async function quit(): Promise<void> {
+    if (await mayQuit(await opened, preferences.say)) app.quit();
+  }
+
+  async function switchHome(home: 'own' | 'tour'): Promise<void> {
+    if (launchedTour) {
+      // This process keeps its own data in the tour's home, which is about to go.
+      app.relaunch({ args: process.argv.slice(1).filter((argument) => argument !== '--tour') });
+      return app.quit();
+    }
+    const tour = home === 'tour' ? await loadTour() : null;
+    opened = opened.then((previous) => previous.close()).then(() => open(tour));
+    windows.restart({ tour: tour !== null });
+  }
+
+  guardPages();
+  serveWindows(() => opened, desktopHandlers({ state, preferences, windows, quit, switchHome }));
+  installMenus({ preferences, windows, quit });
+  preferences.onChange(
+    () => void state().then((state) => broadcast('desktop', { type: 'state.changed', state })),
+  );
+
+  app.on('second-instance', (_, argv) => argv.includes(HIDDEN_FLAG) || windows.showMain());
+  app.on('activate', () => windows.showMain());
+  // With a listener here, closing the last window leaves the team working.
+  app.on('window-all-closed', () => {});
+  app.on('before-quit', () => windows.freeze());
+  app.once('will-quit', (event) => {
+    event.preventDefault();
+    void opened.then((connection) => connection.close()).finally(() => app.exit());
+  });
+
+  if (!process.argv.includes(HIDDEN_FLAG)) windows.restore();
+  await opened;
+}

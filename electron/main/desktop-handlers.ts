@@ -1,0 +1,58 @@
+import { existsSync } from 'node:fs';
+import { isAbsolute } from 'node:path';
+import { type BrowserWindow, clipboard, dialog, type OpenDialogOptions, shell } from 'electron';
+import type { DesktopMethod, DesktopParams, DesktopResult, DesktopState } from '#shared/desktop.ts';
+import { Refusal } from '#shared/refusal.ts';
+import type { PreferenceStore } from './preferences.ts';
+import { openLink } from './security.ts';
+import type { Windows } from './windows.ts';
+
+type Returned<Result> = Result extends null ? void : Result;
+
+export type DesktopHandlers = {
+  [Name in DesktopMethod]: (
+    params: DesktopParams<Name>,
+    caller: BrowserWindow | null,
+  ) => Returned<DesktopResult<Name>> | Promise<Returned<DesktopResult<Name>>>;
+};
+
+interface Parts {
+  preferences: PreferenceStore;
+  windows: Windows;
+  state: () => Promise<DesktopState>;
+  quit: () => Promise<void>;
+  switchHome: (home: 'own' | 'tour') => Promise<void>;
+}
+
+async function pick(caller: BrowserWindow | null, options: OpenDialogOptions): Promise<string[]> {
+  return (await (caller ? dialog.showOpenDialog(caller, options) : dialog.showOpenDialog(options))).filePaths;
+}
+
+export const desktopHandlers = ({
+  preferences,
+  windows,
+  state,
+  quit,
+  switchHome,
+}: Parts): DesktopHandlers => ({
+  'app.state': state,
+  'app.prefer': (changes) => preferences.change(changes),
+  'app.open': ({ home }) => switchHome(home),
+  'app.quit': quit,
+  'window.chat': (chat) => windows.showChat({ screen: 'chat', ...chat }),
+  'window.main': ({ route }) => windows.showMain(route),
+  'pick.folder': async ({ startIn }, caller) =>
+    (await pick(caller, { defaultPath: startIn, properties: ['openDirectory', 'createDirectory'] }))[0] ??
+    null,
+  'pick.files': (_, caller) => pick(caller, { properties: ['openFile', 'multiSelections'] }),
+  'path.reveal'({ path }) {
+    if (!isAbsolute(path) || !existsSync(path)) {
+      throw new Refusal(`There is nothing at ${path} on this computer.`, `这台电脑上没有 ${path}。`);
+    }
+    // Not `openPath`, even for a folder: on macOS a folder can be an application.
+    shell.showItemInFolder(path);
+  },
+  'link.open': ({ url }) => openLink(url),
+  'clipboard.write': ({ text }) => clipboard.writeText(text),
+  'clipboard.read': () => clipboard.readText(),
+});

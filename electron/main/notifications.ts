@@ -1,0 +1,66 @@
+import { Notification } from 'electron';
+import type { Task, TaskEvent } from '#shared/board.ts';
+import { PERSON } from '#shared/profile.ts';
+import { type Notice, wordBurst } from './notices.ts';
+import type { PreferenceStore } from './preferences.ts';
+import type { Waiting } from './team-state.ts';
+import type { Windows } from './windows.ts';
+
+/** What happens within this long of a first notice shares its notification. */
+const BURST_MS = 2000;
+const MAX_CLICKABLE = 50;
+
+interface Notifications {
+  noteEvent(event: TaskEvent, task: Task): void;
+  /** Takes the whole inbox, and tells of what is new in it. */
+  noteWaiting(waiting: Waiting[]): void;
+  stop(): void;
+}
+
+/** Linux notification daemons read a body as markup. */
+const asBody = (text: string): string =>
+  process.platform === 'linux'
+    ? text.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;')
+    : text;
+
+export function startNotifications(preferences: PreferenceStore, windows: Windows): Notifications {
+  const startedAt = Date.now();
+  // By task, so that a blocked card and its inbox item are one notice.
+  const burst = new Map<string, Notice>();
+  let told = new Set<string>();
+  // A notification that is garbage-collected no longer reports its click.
+  let shown: Notification[] = [];
+  let timer: NodeJS.Timeout | undefined;
+
+  function flush(): void {
+    const { title, body, route } = wordBurst([...burst.values()], preferences.say);
+    burst.clear();
+    timer = undefined;
+    if (!preferences.get().notifications) return;
+    const notification = new Notification({ title, body: asBody(body) });
+    notification.on('click', () => windows.showMain(route)).show();
+    shown = [...shown, notification].slice(-MAX_CLICKABLE);
+  }
+
+  function add(key: string, notice: Notice): void {
+    burst.set(key, notice);
+    timer ??= setTimeout(flush, BURST_MS);
+  }
+
+  return {
+    noteEvent({ kind, actor, detail }, { id, title, summary }) {
+      if (actor === PERSON) return;
+      const route = { screen: 'board', task: id } as const;
+      if (kind === 'completed') add(id, { kind: 'done', title, detail: summary ?? '', route });
+      if (kind === 'blocked') add(id, { kind: 'waiting', title, detail: detail ?? '', route });
+    },
+    noteWaiting(waiting) {
+      for (const { id, task, kind, title, message, route, createdAt } of waiting) {
+        if (told.has(id) || createdAt < startedAt) continue;
+        add(task ?? id, { kind: kind === 'failure' ? 'failed' : 'waiting', title, detail: message, route });
+      }
+      told = new Set(waiting.map(({ id }) => id));
+    },
+    stop: () => clearTimeout(timer),
+  };
+}

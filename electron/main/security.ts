@@ -1,0 +1,75 @@
+// What a page may load, ask for and go to. Pages show text that models wrote.
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { app, net, protocol, type Session, session, shell } from 'electron';
+import { Refusal } from '#shared/refusal.ts';
+import { PAGE_FOLDER } from './paths.ts';
+
+// A scheme of its own, since a file: page could read any file.
+const SCHEME = 'troupe';
+const devServer = app.isPackaged ? undefined : process.env.ELECTRON_RENDERER_URL;
+export const PAGE_URL = `${devServer ?? `${SCHEME}://app`}/index.html`;
+
+const CONTENT_POLICY = [
+  "default-src 'none'",
+  "script-src 'self'",
+  // The editor, the terminal and the toasts write their own style elements.
+  "style-src 'self' 'unsafe-inline'",
+  "img-src 'self' data: blob:",
+  "font-src 'self' data:",
+  "base-uri 'none'",
+  "form-action 'none'",
+].join('; ');
+
+export const isOwnPage = (url: string): boolean => url.split(/[?#]/)[0] === PAGE_URL;
+
+export function registerPageScheme(): void {
+  protocol.registerSchemesAsPrivileged([
+    { scheme: SCHEME, privileges: { standard: true, secure: true, codeCache: true } },
+  ]);
+}
+
+async function servePage(request: Request): Promise<Response> {
+  // The URL parser has resolved every `..`, and the path is not decoded, so it stays inside the folder.
+  const file = await net.fetch(pathToFileURL(join(PAGE_FOLDER, new URL(request.url).pathname)).href);
+  const headers = new Headers(file.headers);
+  headers.set('Content-Security-Policy', CONTENT_POLICY);
+  return new Response(file.body, { headers });
+}
+
+/** The browser storage of a home's windows. The tour's is kept in memory only. */
+export function pageSession(tour: boolean): Session {
+  const pages = tour ? session.fromPartition(`tour-${crypto.randomUUID()}`) : session.defaultSession;
+  if (pages.protocol.isProtocolHandled(SCHEME)) return pages;
+  pages.protocol.handle(SCHEME, servePage);
+  const isAllowed = (permission: string): boolean => permission === 'clipboard-sanitized-write';
+  pages.setPermissionCheckHandler((_, permission) => isAllowed(permission));
+  pages.setPermissionRequestHandler((_, permission, answer) => answer(isAllowed(permission)));
+  // Outside macOS the spell checker would download its dictionaries.
+  if (process.platform !== 'darwin') pages.setSpellCheckerLanguages([]);
+  return pages;
+}
+
+export async function openLink(url: string): Promise<void> {
+  const link = URL.parse(url);
+  if (!link || !['http:', 'https:', 'mailto:'].includes(link.protocol)) {
+    throw new Refusal('Troupe opens only web and mail links.', 'Troupe 只会打开网页和邮件链接。');
+  }
+  await shell.openExternal(link.href);
+}
+
+/** A window never leaves the app's page: a link goes to the person's browser, or nowhere. */
+export function guardPages(): void {
+  const divert = (url: string): void => void openLink(url).catch(() => {});
+  app.on('web-contents-created', (_, contents) => {
+    contents.on('will-navigate', (event) => {
+      if (event.url === contents.getURL()) return;
+      event.preventDefault();
+      divert(event.url);
+    });
+    contents.setWindowOpenHandler(({ url }) => {
+      divert(url);
+      return { action: 'deny' };
+    });
+  });
+}

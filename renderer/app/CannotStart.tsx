@@ -1,0 +1,24 @@
+import { CircleAlert } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { Phrase } from '#shared/refusal.ts';
+import { desktop, useDesktop } from '../desktop.ts';
+import { attempt } from '../host.ts';
+import { say } from '../i18n.ts';
+import { Button } from '../ui/Button.tsx';
+import { Empty } from '../ui/States.tsx';
+import { t } from './strings.ts';
+
+export function CannotStart({ failure }: { failure: Phrase }): ReactNode {
+  const home = useDesktop((state) => state.home);
+  return (
+    <main className="flex flex-1">
+      <Empty icon={CircleAlert} title={t('cannotStart')} hint={say(failure)}>
+        <Button variant="primary" onClick={() => attempt(desktop.call('app.open', { home: 'own' }))}>
+          {t('retry')}
+        </Button>
+        <Button onClick={() => attempt(desktop.call('path.reveal', { path: home }))}>{t('showHome')}</Button>
+        <Button onClick={() => attempt(desktop.call('app.quit', {}))}>{t('quit')}</Button>
+      </Empty>
+    </main>
+  );
+}

@@ -1,0 +1,88 @@
+import { Play } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import icon from '#resources/icons/icon.svg';
+import type { Result } from '#shared/api/index.ts';
+import { desktop } from '../desktop.ts';
+import { attempt, host } from '../host.ts';
+import { blankDraft, connectionOf } from '../model/draft.ts';
+import { ModelForm } from '../model/ModelForm.tsx';
+import { LanguagePicker } from '../settings/LanguagePicker.tsx';
+import { Avatar } from '../ui/Avatar.tsx';
+import { Button } from '../ui/Button.tsx';
+import { Checkbox } from '../ui/Switch.tsx';
+import { t } from './strings.ts';
+
+export function FirstRun({ setup }: { setup: Result<'setup.state'> }): ReactNode {
+  const known = { environment: setup.environmentKeys };
+  const [draft, setDraft] = useState(blankDraft(setup.environmentKeys[0] ?? 'openai'));
+  const [team, setTeam] = useState(setup.starterTeam.map(({ name }) => name));
+  const [busy, setBusy] = useState(false);
+
+  async function finish(): Promise<void> {
+    const choice = { connection: connectionOf(draft, known), model: draft.model };
+    setBusy(true);
+    // A wrong key is better found here than by the first task.
+    await attempt(host.call('model.test', choice).then(() => host.call('setup.finish', { ...choice, team })));
+    setBusy(false);
+  }
+
+  return (
+    <main className="flex flex-1 overflow-y-auto">
+      <div className="m-auto w-4xl space-y-6 p-8">
+        <header className="flex items-center gap-3">
+          <img src={icon} alt="" className="size-12" />
+          <div className="flex-1">
+            <h1 className="text-xl font-semibold">{t('welcome')}</h1>
+            <p className="text-dim">{t('pitch')}</p>
+          </div>
+          <LanguagePicker />
+        </header>
+        <div className="grid grid-cols-2 gap-10">
+          <section className="space-y-3">
+            <h2 className="text-base font-semibold">{t('connect')}</h2>
+            <ModelForm draft={draft} known={known} onChange={setDraft} />
+          </section>
+          <section className="space-y-3">
+            <h2 className="text-base font-semibold">{t('team')}</h2>
+            <div className="divide-y rounded-lg border">
+              {setup.starterTeam.map(({ name, description, color }) => (
+                <label key={name} className="flex items-center gap-3 px-3 py-2">
+                  <Avatar profile={{ displayName: name, color }} size="lg" />
+                  <span className="min-w-0 flex-1">
+                    <span className="block font-medium">{name}</span>
+                    <span className="line-clamp-2 text-xs text-dim">{description}</span>
+                  </span>
+                  <Checkbox
+                    checked={team.includes(name)}
+                    onChange={(wanted) =>
+                      setTeam(wanted ? [...team, name] : team.filter((each) => each !== name))
+                    }
+                  />
+                </label>
+              ))}
+            </div>
+          </section>
+        </div>
+        <footer className="flex items-center gap-3 border-t pt-4">
+          <p className="flex-1 text-xs text-dim">{t('rights')}</p>
+          <Button
+            icon={Play}
+            className="h-8!"
+            onClick={() => attempt(desktop.call('app.open', { home: 'tour' }))}
+          >
+            {t('tour')}
+          </Button>
+          <Button
+            variant="primary"
+            className="h-8! px-5"
+            busy={busy}
+            disabled={!draft.model.trim()}
+            onClick={finish}
+          >
+            {t('start')}
+          </Button>
+        </footer>
+      </div>
+    </main>
+  );
+}

@@ -1,0 +1,22 @@
+import { defineStrings } from '../i18n.ts';
+
+export const t = defineStrings('setup', {
+  welcome: ['Welcome to Troupe', '欢迎使用 Troupe'],
+  pitch: [
+    'Hand your team of AI agents some work, and walk away.',
+    '把工作交给你的 AI 智能体团队，然后放心走开。',
+  ],
+  connect: ['1. Connect a model', '1. 连接模型'],
+  team: ['2. Take a starter team', '2. 选择初始团队'],
+  rights: [
+    'Agents run commands with your rights on this computer. They are not sandboxed.',
+    '智能体会以你的权限在这台电脑上运行命令，并没有沙箱隔离。',
+  ],
+  start: ['Start', '开始'],
+  tour: ['No key yet? Take the tour', '还没有密钥？先看看演示'],
+  tourBanner: [
+    'This is the tour. The model is scripted; the board, agents and tools are real. Nothing is kept.',
+    '这是演示：模型按脚本回复，看板、智能体和工具都是真的。不会保留任何内容。',
+  ],
+  leaveTour: ['Leave the tour', '退出演示'],
+});

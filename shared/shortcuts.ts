@@ -1,0 +1,9 @@
+/** Keys of the commands that are also in the native menus, in Electron's notation. */
+export const SHORTCUTS = {
+  palette: 'CmdOrCtrl+K',
+  'go.inbox': 'CmdOrCtrl+1',
+  'go.board': 'CmdOrCtrl+2',
+  'go.settings': 'CmdOrCtrl+,',
+  'agent.new': 'CmdOrCtrl+Shift+A',
+  'app.quit': 'CmdOrCtrl+Q',
+} as const;
