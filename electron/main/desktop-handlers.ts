@@ -7,7 +7,7 @@ import type { PreferenceStore } from './preferences.ts';
 import { openLink } from './security.ts';
 import type { Windows } from './windows.ts';
 
-type Returned<Result> = Result extends null ? void : Result;
+type Returned<Result> = [Result] extends [null] ? void : Result;
 
 export type DesktopHandlers = {
   [Name in DesktopMethod]: (

@@ -1,7 +1,7 @@
 // The main window and the chat windows, and where each of them was last time.
 import { BrowserWindow, nativeImage, nativeTheme, screen } from 'electron';
 import { z } from 'zod';
-import icon from '#resources/icons/icon.png?inline';
+import icon from '#resources/icons/window.png?inline';
 import { type DesktopEvent, type Route, route } from '#shared/desktop.ts';
 import { PRELOAD_SCRIPT } from './paths.ts';
 import { savedFile } from './saved.ts';
