@@ -24,3 +24,17 @@ export function onDisplay(command) {
   }
   return ['xvfb-run', '-a', '-s', '-screen 0 1600x1000x24', ...command];
 }
+
+/**
+ * The command, with a session bus of its own on Linux, so that its notifications reach dunst and not the desktop.
+ * @type {(command: string[]) => string[]}
+ */
+export function onOwnBus(command) {
+  if (process.platform !== 'linux') return command;
+  if (!installed('dbus-run-session') || !installed('dunst')) {
+    fail(
+      'The app’s tests read its notifications. On Debian or Ubuntu:\n  sudo apt-get install dbus-x11 dunst libnotify4',
+    );
+  }
+  return ['dbus-run-session', '--', ...command];
+}

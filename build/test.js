@@ -1,7 +1,7 @@
 // `npm test` runs both suites; `npm test -- unit [vitest args]` or `npm test -- e2e [playwright args]` runs one.
 import { join } from 'node:path';
 import { bundleIfStale } from './bundle.js';
-import { onDisplay } from './display.js';
+import { onDisplay, onOwnBus } from './display.js';
 import { ensureRuntime } from './runtime.js';
 import { fail, root, run } from './script.js';
 
@@ -18,7 +18,7 @@ const suites = {
   e2e(args) {
     bundleIfStale();
     const playwright = join(root, 'node_modules/@playwright/test/cli.js');
-    return run(onDisplay([process.execPath, playwright, 'test', ...args]));
+    return run(onDisplay(onOwnBus([process.execPath, playwright, 'test', ...args])));
   },
 };
 

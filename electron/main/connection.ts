@@ -24,7 +24,7 @@ export async function openConnection(tour: Tour | null): Promise<Connection> {
   );
   const client = answer.ok ? answer.value : null;
   const close = async (): Promise<void> => {
-    await client?.close();
+    await client?.close({ now: true });
     await tour?.close();
   };
   if (!answer.ok) {

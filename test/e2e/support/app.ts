@@ -72,7 +72,7 @@ export const test = base.extend<Fixtures>({
     const apps: ElectronApplication[] = [];
     let model: ScriptedModel | undefined;
 
-    await provide(async ({ script = () => ({ text: 'Hello.' }), team = STARTERS, args = [], env } = {}) => {
+    await provide(async ({ script = () => 'Hello.', team = STARTERS, args = [], env } = {}) => {
       model ??= await startScriptedModel(script);
       const executablePath = ensureRuntime({ quiet: true });
       const command = {

@@ -1,0 +1,92 @@
+import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { startScriptedModel } from '#host/tour/scripted-model.ts';
+import { expect, test } from './support/app.ts';
+import { expectAccessible } from './support/axe.ts';
+
+test('first run refuses a wrong key, lists and tests a model, and makes the chosen team', async ({
+  launch,
+}) => {
+  const provider = await startScriptedModel(() => 'Hello.', {
+    keys: ['right-key'],
+    models: ['large', 'small'],
+  });
+  const { page, home } = await launch({ team: null, env: { DEEPSEEK_API_KEY: 'from-environment' } });
+  await expect(page.getByText('Leave empty to use DEEPSEEK_API_KEY from your environment.')).toBeVisible();
+
+  await page.getByLabel('Provider').click();
+  await page.getByRole('option', { name: 'Another OpenAI-compatible server' }).click();
+  await page.getByLabel('Server address').fill(provider.url);
+  await page.getByLabel('API key').fill('wrong-key');
+  await page.getByRole('button', { name: 'List models' }).click();
+  await expect(page.getByRole('alert')).toContainText('key');
+
+  await page.getByLabel('API key').fill('right-key');
+  await page.getByRole('button', { name: 'List models' }).click();
+  await page.getByRole('button', { name: 'small' }).click();
+  await page.getByRole('button', { name: 'Test', exact: true }).click();
+  await expect(page.getByText('The model answered.')).toBeVisible();
+  await page.getByRole('checkbox', { name: /^coder/ }).click();
+  await expectAccessible(page);
+  await page.getByRole('button', { name: 'Start' }).click();
+
+  const team = page.getByRole('list', { name: 'Team' });
+  await expect(team.getByRole('listitem')).toHaveCount(5);
+  await expect(team).not.toContainText('coder');
+  expect(readFileSync(join(home, 'profiles/writer/.env'), 'utf8')).toContain('right-key');
+  expect(readFileSync(join(home, 'profiles/writer/config.yaml'), 'utf8')).toContain('small');
+
+  await page.getByRole('button', { name: 'Add an agent' }).click();
+  const dialog = page.getByRole('dialog');
+  await dialog.getByLabel('Name').fill('Not a name');
+  await page.keyboard.press('Enter');
+  await expect(dialog.getByRole('alert')).toContainText('Not a name');
+  await expectAccessible(page);
+  await dialog.getByLabel('Name').fill('translator');
+  await page.keyboard.press('Enter');
+  await expect(team).toContainText('translator');
+  await provider.close();
+});
+
+test('the tour is offered at first run, and leaving it finds the own home as it was', async ({ launch }) => {
+  const { app, page, call, desktop } = await launch({ team: null });
+  const touring = app.waitForEvent('window');
+  await page.getByRole('button', { name: 'Take the tour' }).click({ noWaitAfter: true });
+  const tour = await touring;
+  await expect(tour.getByText('The model is scripted')).toBeVisible();
+  const { home } = await desktop('app.state', {});
+  expect(await call('task.list', {})).toHaveLength(3);
+
+  const leaving = app.waitForEvent('window');
+  await tour.getByRole('button', { name: 'Leave the tour' }).click({ noWaitAfter: true });
+  await expect((await leaving).getByRole('heading', { name: 'Welcome to Troupe' })).toBeVisible();
+  expect(await call('task.list', {})).toEqual([]);
+  expect(existsSync(dirname(home))).toBe(false);
+});
+
+test('--tour works its job in a throw-away home and leaves nothing behind', async ({ launch }) => {
+  const { app, page, home, call, desktop } = await launch({ args: ['--tour'] });
+  await expect(page.getByText('The model is scripted')).toBeVisible();
+  await expect.poll(() => call('task.list', { status: 'done' }), { timeout: 60_000 }).not.toEqual([]);
+  const tour = await desktop('app.state', {});
+  await app.close();
+  expect(existsSync(dirname(tour.home))).toBe(false);
+  expect(readdirSync(home)).toEqual([]);
+});
+
+test('a home that cannot be opened says why, and is left untouched', async ({ launch, folder }) => {
+  // The header of a SQLite file with no tables, whose user_version is far ahead.
+  const database = Buffer.alloc(512);
+  database.write('SQLite format 3\0');
+  database.set([2, 0, 1, 1, 0, 64, 32, 32], 16);
+  database.writeUInt32BE(9999, 60);
+  database.set([13, 0, 0, 0, 0, 2, 0], 100);
+  const path = join(folder, 'home/kanban.db');
+  writeFileSync(path, database);
+
+  const { page } = await launch({ team: null });
+  await expect(page.getByRole('heading', { name: 'Troupe cannot open your team' })).toBeVisible();
+  await expect(page.getByText('newer version')).toBeVisible();
+  await expectAccessible(page);
+  expect(readFileSync(path)).toEqual(database);
+});
