@@ -1,0 +1,50 @@
+import { execFileSync } from 'node:child_process';
+import { readdirSync, readFileSync } from 'node:fs';
+
+export interface LiveProcess {
+  pid: number;
+  parent: number;
+  group: number;
+  /** Its TROUPE_SCOPE, when it has one and is this user's. */
+  scope: string | undefined;
+}
+
+/** Every process on this machine, less the zombies. */
+export function liveProcesses(): LiveProcess[] {
+  if (process.platform === 'win32') return [];
+  return process.platform === 'linux' ? fromProc() : fromPs();
+}
+
+function fromProc(): LiveProcess[] {
+  return readdirSync('/proc').flatMap((name) => {
+    const stat = /^\d+$/.test(name) && readProc(name, 'stat');
+    if (!stat) return [];
+    // The program's name comes before these fields, in brackets, and may hold anything.
+    const [state, parent, group] = stat.slice(stat.lastIndexOf(')') + 2).split(' ', 3);
+    if (state === 'Z' || state === 'X') return [];
+    const scope = `\0${readProc(name, 'environ')}`.split('\0TROUPE_SCOPE=')[1]?.split('\0', 1)[0];
+    return { pid: Number(name), parent: Number(parent), group: Number(group), scope };
+  });
+}
+
+function readProc(pid: string, file: string): string {
+  try {
+    return readFileSync(`/proc/${pid}/${file}`, 'utf8');
+  } catch {
+    // It has just ended, or is another user's.
+    return '';
+  }
+}
+
+function fromPs(): LiveProcess[] {
+  const table = execFileSync('/bin/ps', ['-axEww', '-o', 'pid=,ppid=,pgid=,state=,command='], {
+    encoding: 'utf8',
+    maxBuffer: Infinity,
+  });
+  return table.split('\n').flatMap((line) => {
+    const [pid, parent, group, state] = line.trim().split(/\s+/, 4);
+    if (!state || state.startsWith('Z')) return [];
+    const scope = /.* TROUPE_SCOPE=(\S+)/.exec(line)?.[1];
+    return { pid: Number(pid), parent: Number(parent), group: Number(group), scope };
+  });
+}

@@ -1,0 +1,74 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import type { BackendSpec } from '#shared/backend.ts';
+import { Refusal } from '#shared/refusal.ts';
+import type { Terminal, TerminalSize } from '../backend.ts';
+import type { Channel, Transport } from '../transport.ts';
+import { baseEnvironment } from './environment.ts';
+import { localFiles } from './files.ts';
+import { endScope } from './scope.ts';
+
+export async function localTransport(spec: BackendSpec): Promise<Transport> {
+  if (process.platform === 'win32') {
+    throw new Refusal(
+      'The local backend needs a POSIX shell. On Windows, run Troupe inside WSL.',
+      '本地后端需要 POSIX shell。在 Windows 上，请在 WSL 中运行 Troupe。',
+    );
+  }
+  const env = { ...baseEnvironment(), TROUPE_SCOPE: spec.scope };
+  return {
+    exec: (script) => spawnChannel('/bin/sh', ['-c', script], env),
+    openTerminal: (script, size) => spawnTerminal('/bin/sh', ['-c', script], env, size),
+    files: localFiles,
+    async ripgrep() {
+      const { rgPath } = await import('@vscode/ripgrep');
+      // A program cannot be run from inside the app's archive, so the package keeps a copy beside it.
+      return rgPath.replace(/\.asar(?=[\\/])/, '.asar.unpacked');
+    },
+    endScope,
+  };
+}
+
+/** A channel to a local program, which may itself lead somewhere else. */
+export async function spawnChannel(
+  program: string,
+  args: string[],
+  env: Record<string, string>,
+): Promise<Channel> {
+  const child = spawn(program, args, { env, cwd: '/', detached: true });
+  const closed = new Promise<number | null>((resolve) => child.once('exit', resolve));
+  await once(child, 'spawn');
+  const { stdin, stdout, stderr } = child;
+  return { stdin, stdout, stderr, closed, destroy: () => child.kill('SIGKILL') };
+}
+
+export async function spawnTerminal(
+  program: string,
+  args: string[],
+  env: Record<string, string>,
+  size: TerminalSize,
+): Promise<Terminal> {
+  const { spawn: spawnPty } = await import('node-pty');
+  const pty = spawnPty(program, args, {
+    name: 'xterm-256color',
+    cols: size.columns,
+    rows: size.rows,
+    cwd: '/',
+    env,
+  });
+  let open = true;
+  pty.onExit(() => (open = false));
+  return {
+    write: (text) => pty.write(text),
+    resize({ columns, rows }) {
+      if (open) pty.resize(columns, rows);
+    },
+    pause: () => pty.pause(),
+    resume: () => pty.resume(),
+    onData: (listener) => pty.onData(listener),
+    onExit: (listener) => pty.onExit(({ exitCode, signal }) => listener(signal ? 128 + signal : exitCode)),
+    async close() {
+      if (open) pty.kill();
+    },
+  };
+}

@@ -1,0 +1,72 @@
+import { Refusal } from '#shared/refusal.ts';
+import type { Job, JobEnd } from '../backend.ts';
+import type { Transport } from '../transport.ts';
+import { openLane, type JobRequest, type Lane } from './lane.ts';
+import { LANE_COMMAND } from './scripts.ts';
+import type { Environment } from './state.ts';
+
+/** Gives each job a lane to itself, and opens another only when all are taken. */
+export interface Pool {
+  run(request: JobRequest): Job;
+  environment(): Promise<Environment>;
+  close(): Promise<void>;
+}
+
+export const backendClosed = (): Refusal =>
+  new Refusal('The backend has closed, so nothing was run.', '后端已关闭，未执行任何操作。');
+
+export function lanePool(
+  transport: () => Promise<Transport>,
+  scope: string,
+  env: Record<string, string>,
+): Pool {
+  const lanes = new Set<Lane>();
+  let closed = false;
+
+  /** `use` is called in the same tick as the lane is chosen, so that two jobs never choose the same one. */
+  async function withLane<T>(use: (lane: Lane) => T | Promise<T>): Promise<T> {
+    if (closed) throw backendClosed();
+    const idle = lanes.values().find((lane) => lane.isIdle());
+    if (idle) return use(idle);
+    const lane = await openLane(await (await transport()).exec(LANE_COMMAND), scope, env);
+    if (closed) {
+      await lane.close();
+      throw backendClosed();
+    }
+    lanes.add(lane);
+    void lane.closed.then(() => lanes.delete(lane));
+    return use(lane);
+  }
+
+  return {
+    run(request) {
+      const unstarted = Promise.withResolvers<JobEnd>();
+      let job: Job | undefined;
+      let stopped = false;
+      let input = '';
+      const started = withLane((lane) => {
+        if (stopped) return unstarted.promise;
+        job = lane.run(request);
+        if (input) job.write(input);
+        return job.ended;
+      });
+      return {
+        ended: Promise.race([started, unstarted.promise]),
+        write(text) {
+          if (job) job.write(text);
+          else input += text;
+        },
+        stop() {
+          stopped = true;
+          if (job) job.stop();
+          else unstarted.resolve({ kind: 'stopped' });
+        },
+      };
+    },
+    environment: () => withLane((lane) => lane.environment),
+    async close() {
+      closed = true;
+      await Promise.all(lanes.values().map((lane) => lane.close()));
+    },
+  };
+}

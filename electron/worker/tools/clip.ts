@@ -1,0 +1,13 @@
+// A cut may fall inside a surrogate pair, and providers refuse a request that holds half of one.
+
+export function clipMiddle(text: string, limit: number): string {
+  if (text.length <= limit) return text;
+  const half = Math.floor(limit / 2);
+  const note = `[… ${text.length - 2 * half} characters left out …]`;
+  return `${text.slice(0, half)}\n${note}\n${text.slice(-half)}`.toWellFormed();
+}
+
+export function clipEnd(text: string, limit: number): string {
+  if (text.length <= limit) return text;
+  return `${text.slice(0, limit).toWellFormed()} [… ${text.length - limit} more characters]`;
+}

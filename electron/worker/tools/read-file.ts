@@ -1,0 +1,57 @@
+import type { ToolResult } from '#shared/session.ts';
+import { clipEnd } from './clip.ts';
+import { FILE_BYTES, FILE_LIMIT, isBinary, sizeOfFile } from './text-file.ts';
+import type { Args, ToolContext } from './tool.ts';
+
+const PAGE_LINES = 2000;
+const PAGE_CHARACTERS = 40_000;
+const LINE_CHARACTERS = 2000;
+const FOLDER_NAMES = 200;
+/** Enough of a huge file to see what it is. */
+const GLIMPSE_LINES = 50;
+
+export async function readFile(args: Args<'read_file'>, { backend }: ToolContext): Promise<ToolResult> {
+  const path = await backend.resolve(args.path);
+  const info = await backend.files.stat(path);
+  if (info?.kind === 'folder') return describeFolder(path, await backend.files.list(path));
+  const size = sizeOfFile(path, info);
+  const content = await backend.files.read(path, FILE_BYTES);
+  if (isBinary(content))
+    return { text: `${path} is a binary file of ${size} bytes. Inspect it with the terminal.` };
+
+  const lines = new TextDecoder().decode(content).split(/\r?\n/);
+  if (lines.at(-1) === '') lines.pop();
+  if (lines.length === 0) return { text: `${path} is empty.`, display: { kind: 'lines', count: 0 } };
+
+  const huge = size > FILE_BYTES;
+  const tooBig = `${path} has ${size} bytes, and only its first ${FILE_LIMIT} can be read here. Use search_files, or tail or sed in the terminal.`;
+  const first = args.offset || 1;
+  if (first > lines.length) throw new Error(huge ? tooBig : `${path} ends at line ${lines.length}.`);
+
+  const page = numbered(lines, first, args.limit ?? (huge ? GLIMPSE_LINES : PAGE_LINES));
+  const count = page.length;
+  const next = first + count;
+  if (huge) page.push(`[${tooBig}]`);
+  else if (next <= lines.length)
+    page.push(`[Lines ${first}-${next - 1} of ${lines.length}. Go on with offset ${next}.]`);
+  return { text: page.join('\n'), display: { kind: 'lines', count } };
+}
+
+function numbered(lines: string[], first: number, limit: number): string[] {
+  const page: string[] = [];
+  let room = PAGE_CHARACTERS;
+  for (const line of lines.slice(first - 1, first - 1 + limit)) {
+    const shown = `${first + page.length}\t${clipEnd(line, LINE_CHARACTERS)}`;
+    room -= shown.length + 1;
+    if (room < 0) break;
+    page.push(shown);
+  }
+  return page;
+}
+
+function describeFolder(path: string, names: string[]): ToolResult {
+  if (names.length === 0) return { text: `${path} is an empty folder.` };
+  const shown = names.toSorted().slice(0, FOLDER_NAMES);
+  if (names.length > shown.length) shown.push(`[… and ${names.length - shown.length} more]`);
+  return { text: `${path} is a folder, holding:\n${shown.join('\n')}` };
+}

@@ -1,0 +1,20 @@
+import type { Backend } from '#backends/backend.ts';
+import type { ToolResult } from '#shared/session.ts';
+import type { TerminalSettings } from '#shared/settings.ts';
+import type { ArgsOf } from '#shared/tools/declare.ts';
+import type { workerToolDeclarations } from '#shared/tools/index.ts';
+
+export interface ToolContext {
+  backend: Backend;
+  settings: TerminalSettings;
+  signal: AbortSignal;
+}
+
+export type WorkerToolName = keyof typeof workerToolDeclarations;
+
+export type Args<Name extends WorkerToolName> = ArgsOf<(typeof workerToolDeclarations)[Name]>;
+
+/** A tool may throw: the error's message is then what the model is told. */
+export type WorkerTools = {
+  [Name in WorkerToolName]: (args: Args<Name>, context: ToolContext) => Promise<ToolResult>;
+};
