@@ -28,10 +28,10 @@ function replyOf(items: ResponseOutputItem[], { usage, incomplete_details }: Res
     calls: settleCalls(calls, Boolean(incomplete_details)),
     usage: usage
       ? {
-          inputTokens: usage.input_tokens,
+          inputTokens: usage.input_tokens ?? 0,
           cachedTokens: usage.input_tokens_details?.cached_tokens ?? 0,
           cacheWriteTokens: usage.input_tokens_details?.cache_write_tokens,
-          outputTokens: usage.output_tokens,
+          outputTokens: usage.output_tokens ?? 0,
           cost: null,
           contextWindow: null,
         }
