@@ -1,0 +1,46 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { connect } from '#host/connect.ts';
+import { startTour } from '#host/tour/tour.ts';
+import { starters } from '#resources/team/starters.ts';
+
+const workerEntry = join(import.meta.dirname, '../../../out/main/worker.js');
+
+test('the tour works its job through real workers, owns up to its script, and leaves nothing behind', async () => {
+  const tour = await startTour({ pace: 0 });
+  const client = await connect({ home: tour.home, role: 'app', workerEntry });
+  const { call } = client;
+  const settled = () => expect.poll(() => call('board.state', {})).toMatchObject({ moving: false });
+  try {
+    await tour.begin(client);
+    await settled();
+    const tasks = await Promise.all((await call('task.list', {})).map(({ id }) => call('task.show', { id })));
+    const by = (name: string) => tasks.find(({ task }) => task.assignee === name)!;
+    const fileOf = (name: string, file: string) => readFileSync(join(by(name).task.workspace!, file), 'utf8');
+
+    expect(tasks.map(({ task }) => task.status)).toEqual(['done', 'done', 'done']);
+    expect(new Set(tasks.map(({ runs }) => runs[0]!.pid)).size).toBe(3);
+    for (const { name, persona } of starters) {
+      expect(fileOf('researcher', 'notes.md')).toContain(persona.split('\n')[0]);
+      expect(fileOf('writer', 'guide.md')).toContain(persona.split('\n')[0]);
+      expect(fileOf('reviewer', 'review.md')).toContain(`${name}: both quotes are exact`);
+    }
+
+    for (const [text, words] of [
+      ['What can you do?', 'scripted'],
+      ['你能做什么？', '预设脚本'],
+    ] as const) {
+      const { id: session } = await call('chat.send', { profile: 'lead', text });
+      expect((await call('chat.wait', { profile: 'lead', session })).reply).toContain(words);
+    }
+    const { id } = await call('task.create', { title: 'Plan my week', assignee: 'coder' });
+    await settled();
+    expect((await call('task.show', { id })).task).toMatchObject({ status: 'blocked' });
+    expect(JSON.stringify((await call('task.show', { id })).task.waiting)).toContain('scripted');
+  } finally {
+    await client.close();
+    await tour.close();
+  }
+  expect(existsSync(tour.home)).toBe(false);
+});
