@@ -1,20 +1,9 @@
 import { z } from 'zod';
-import type { InboxItem } from '../inbox.ts';
 import type { Activity, Session, Transcript } from '../session.ts';
-import { act, read, write } from './method.ts';
+import { read, write } from './method.ts';
 
 const profile = z.string();
 const session = z.string();
-
-const MAX_MESSAGE_LENGTH = 1_000_000;
-
-export interface TurnEnd {
-  session: Session;
-  /** The agent's last words in the turn. */
-  reply: string;
-  /** What the turn is parked on, if it is. */
-  waitingOn: InboxItem | null;
-}
 
 export const sessionApi = {
   /** Newest first. */
@@ -23,14 +12,4 @@ export const sessionApi = {
   'session.rename': write({ profile, session, title: z.string().trim().min(1).max(200) }).returns<Session>(),
   'session.delete': write({ profile, session }).returns<null>(),
   'activity.list': read({}).returns<Activity[]>(),
-
-  /** Without a session it starts one. Mid-run the message is queued; to an open question it is the answer. */
-  'chat.send': write({
-    profile,
-    session: session.optional(),
-    text: z.string().trim().min(1).max(MAX_MESSAGE_LENGTH),
-  }).returns<Session>(),
-  /** Answers when the session's turn has ended. */
-  'chat.wait': act({ profile, session }).returns<TurnEnd>(),
-  'chat.stop': act({ profile, session }).returns<null>(),
 };

@@ -1,0 +1,64 @@
+// Reading and writing a card's row. The rules for changing it are in moves.ts, edit.ts and steer.ts.
+import type { Comment, Task, TaskEvent } from '#shared/board.ts';
+import { Refusal } from '#shared/refusal.ts';
+import type { Board } from './board.ts';
+
+/** A task as it is stored. */
+export interface Card extends Omit<Task, 'parents' | 'waiting'> {
+  workspaceFixed: 0 | 1;
+  /** A phrase, as JSON. */
+  blockedReason: string | null;
+  /** Failed runs in a row. */
+  failures: number;
+  retryAt: number | null;
+  idempotencyKey: string | null;
+}
+
+const FIELDS = [
+  'id', 'board', 'title', 'body', 'status', 'assignee', 'priority', 'position', 'workspaceKind', 'workspace',
+  'workspaceFixed', 'summary', 'note', 'blockedReason', 'failures', 'retryAt', 'idempotencyKey', 'createdBy',
+  'createdAt', 'updatedAt', 'completedAt',
+] satisfies (keyof Card)[];
+
+const columnOf = (field: string): string => field.replaceAll(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
+
+export const SELECT_CARDS = `SELECT ${FIELDS.map((field) => `${columnOf(field)} AS ${field}`).join(', ')} FROM tasks`;
+export const IN_TURN = 'ORDER BY priority DESC, position';
+
+export const findCard = ({ db }: Board, id: string): Card | undefined => db.get(`${SELECT_CARDS} WHERE id = ?`, id);
+
+export function readCard(board: Board, id: string): Card {
+  const card = findCard(board, id);
+  if (card) return card;
+  throw new Refusal(`There is no task "${id}". See them with: troupe kanban list`, `没有任务“${id}”。`);
+}
+
+export function insertCard(board: Board, card: Card): void {
+  const values = FIELDS.map((field) => `@${field}`);
+  board.db.run(`INSERT INTO tasks (${FIELDS.map(columnOf).join(', ')}) VALUES (${values.join(', ')})`, card);
+  board.report({ kind: 'card', id: card.id });
+}
+
+/** Fields that are undefined stay as they are. */
+export function updateCard(board: Board, id: string, changes: Partial<Card>): void {
+  const values = { ...changes, updatedAt: Date.now() };
+  const assignments = FIELDS.filter((field) => values[field] !== undefined).map((field) => `${columnOf(field)} = @${field}`);
+  board.db.run(`UPDATE tasks SET ${assignments.join(', ')} WHERE id = @id`, { ...values, id });
+  board.report({ kind: 'card', id });
+}
+
+export const parentsOf = ({ db }: Board, id: string): string[] =>
+  db.column('SELECT parent FROM links WHERE child = ? ORDER BY rowid', id);
+
+export const childrenOf = ({ db }: Board, id: string): string[] =>
+  db.column('SELECT child FROM links WHERE parent = ? ORDER BY rowid', id);
+
+/** A parent is finished once it is completed, even if it has been archived since. */
+export const unfinishedParentsOf = ({ db }: Board, id: string): Card[] =>
+  db.all(`${SELECT_CARDS} WHERE completed_at IS NULL AND id IN (SELECT parent FROM links WHERE child = ?)`, id);
+
+export const commentsOf = ({ db }: Board, id: string): Comment[] =>
+  db.all('SELECT id, author, body, created_at AS createdAt FROM comments WHERE task = ? ORDER BY id', id);
+
+export const eventsOf = ({ db }: Board, id: string): TaskEvent[] =>
+  db.all('SELECT id, task, kind, actor, detail, created_at AS createdAt FROM events WHERE task = ? ORDER BY id', id);

@@ -1,0 +1,81 @@
+import type { boardApi } from '#shared/api/board.ts';
+import type { Task } from '#shared/board.ts';
+import { PERSON } from '#shared/profile.ts';
+import { Refusal } from '#shared/refusal.ts';
+import { boardState } from '../dispatch/queue.ts';
+import type { Handlers } from '../handlers.ts';
+import type { Host } from '../host.ts';
+import { type Board, setPaused } from './board.ts';
+import { type Card, IN_TURN, readCard, SELECT_CARDS } from './cards.ts';
+import { addComment, assignCard, createCard, editCard, linkCards, unlinkCards } from './edit.ts';
+import { moveCard } from './moves.ts';
+import { blockCard, completeCard, reopenCard, unblockCard } from './steer.ts';
+import { detailOf, taskOf, tasksOf } from './views.ts';
+import { defaultWorkspace, parseWorkspace } from './workspace.ts';
+
+const BLOCKED = { en: 'You blocked this task. Unblock it to go on.', zh: '你暂停了这个任务。解除后即可继续。' };
+const STOPPED = { en: 'You stopped this task. Unblock it to go on.', zh: '你停止了这个任务。解除后即可继续。' };
+
+/** A handler that changes one card and answers with it. */
+const changing =
+  <Params extends { id: string }>(change: (board: Board, params: Params) => void) =>
+  (host: Host, params: Params): Task => {
+    change(host.board, params);
+    return taskOf(host, params.id);
+  };
+
+export const boardHandlers: Handlers<typeof boardApi> = {
+  'board.state': boardState,
+  'board.pause'(host, { paused }) {
+    setPaused(host.board, paused);
+    return boardState(host);
+  },
+
+  'task.list'(host, { status = null, assignee = null, archived }) {
+    const cards = host.db.all<Card>(
+      `${SELECT_CARDS} WHERE (status = @status OR @status IS NULL AND (@archived OR status != 'archived'))
+         AND (@assignee IS NULL OR assignee = @assignee) ${IN_TURN}`,
+      { status, assignee, archived: Number(archived) },
+    );
+    // A deleted agent's cards can still be listed; a misspelt name is not an empty list.
+    if (assignee !== null && cards.length === 0) host.profiles.require(assignee);
+    return tasksOf(host, cards);
+  },
+  'task.show': (host, { id }) => detailOf(host, id),
+
+  'task.create'(host, { workspace, ...fields }) {
+    if (fields.assignee !== null) host.profiles.require(fields.assignee);
+    const place = workspace === undefined ? defaultWorkspace(host.profiles, fields.assignee) : parseWorkspace(workspace);
+    return taskOf(host, createCard(host.board, { ...fields, ...place }, PERSON));
+  },
+  'task.edit': changing((board, { id, ...changes }) => editCard(board, id, changes, PERSON)),
+  'task.assign'(host, { id, assignee }) {
+    if (assignee !== null) host.profiles.require(assignee);
+    assignCard(host.board, id, assignee, defaultWorkspace(host.profiles, assignee), PERSON);
+    return taskOf(host, id);
+  },
+  'task.link'(host, { parent, child }) {
+    linkCards(host.board, parent, child, PERSON);
+    return taskOf(host, child);
+  },
+  'task.unlink'(host, { parent, child }) {
+    unlinkCards(host.board, parent, child, PERSON);
+    return taskOf(host, child);
+  },
+  'task.comment': changing((board, { id, body }) => addComment(board, id, PERSON, body)),
+
+  'task.promote': changing((board, { id }) => moveCard(board, id, 'promote', { actor: PERSON })),
+  'task.block': changing((board, { id, reason }) =>
+    blockCard(board, id, PERSON, reason ? { en: reason, zh: reason } : BLOCKED),
+  ),
+  'task.stop': changing((board, { id }) => {
+    if (readCard(board, id).status !== 'running') {
+      throw new Refusal(`Task ${id} is not running. Block it to keep it from starting.`, `任务 ${id} 没有在运行。`);
+    }
+    blockCard(board, id, PERSON, STOPPED);
+  }),
+  'task.unblock': changing((board, { id, note }) => unblockCard(board, id, PERSON, { note })),
+  'task.complete': changing((board, { id, summary }) => completeCard(board, id, PERSON, summary ?? null)),
+  'task.reopen': changing((board, { id, note }) => reopenCard(board, id, PERSON, note)),
+  'task.archive': changing((board, { id }) => moveCard(board, id, 'archive', { actor: PERSON })),
+};

@@ -1,0 +1,70 @@
+// The only place where a card's status changes.
+import type { Status } from '#shared/board.ts';
+import { Refusal } from '#shared/refusal.ts';
+import { canMove, type Move, transitions } from '#shared/transitions.ts';
+import { withdrawItems } from '../inbox/items.ts';
+import { type Board, recordEvent } from './board.ts';
+import { type Card, childrenOf, readCard, unfinishedParentsOf, updateCard } from './cards.ts';
+import { closeLiveRun, type RunResult } from './run-records.ts';
+
+const STATUS_ZH: Record<Status, string> = {
+  triage: '待分拣',
+  todo: '等待前置任务',
+  ready: '就绪',
+  running: '进行中',
+  blocked: '受阻',
+  review: '待审核',
+  done: '已完成',
+  archived: '已归档',
+};
+
+export interface MoveOptions {
+  /** A profile, the person, or null for Troupe itself. */
+  actor: string | null;
+  detail?: string | null;
+  changes?: Partial<Card>;
+  /** How the live run ends, if the card is running. */
+  run?: RunResult;
+}
+
+export const queueStatus = (board: Board, id: string): Status =>
+  unfinishedParentsOf(board, id).length > 0 ? 'todo' : 'ready';
+
+function refuseMove({ id, status }: Card, move: Move): never {
+  const { from, event } = transitions[move];
+  const allowed = new Intl.ListFormat('en', { type: 'disjunction' }).format(from);
+  throw new Refusal(
+    `Task ${id} is ${status}, and only a task that is ${allowed} can be ${event}.`,
+    `任务 ${id} 的状态是“${STATUS_ZH[status]}”，此操作只适用于：${from.map((it) => STATUS_ZH[it]).join('、')}。`,
+  );
+}
+
+export function moveCard(board: Board, id: string, move: Move, options: MoveOptions): void {
+  const { actor, detail = null, changes, run = { outcome: 'stopped' } } = options;
+  board.db.transaction(() => {
+    const card = readCard(board, id);
+    if (!canMove(card.status, move)) refuseMove(card, move);
+    const { to, event } = transitions[move];
+
+    if (card.status === 'running') closeLiveRun(board, id, run);
+    if (card.status === 'blocked') withdrawItems(board, id);
+    const status = to === 'queue' ? queueStatus(board, id) : to;
+    updateCard(board, id, { note: null, blockedReason: null, retryAt: null, ...changes, status });
+    recordEvent(board, id, event, actor, detail);
+
+    if (status === 'done' || status === 'archived' || move === 'reopen') {
+      for (const child of childrenOf(board, id)) followParents(board, child);
+    }
+  });
+}
+
+/** Keeps a card behind its parents, after one of them, or the set of them, has changed. */
+export function followParents(board: Board, id: string): void {
+  const { status } = readCard(board, id);
+  const due = queueStatus(board, id);
+  if (status === 'todo' && due === 'ready') moveCard(board, id, 'free', { actor: null });
+  else if (status === 'ready' && due === 'todo') moveCard(board, id, 'hold', { actor: null });
+  else if (status === 'running' && due === 'todo') {
+    moveCard(board, id, 'requeue', { actor: null, run: { outcome: 'interrupted' } });
+  } else board.report({ kind: 'card', id });
+}

@@ -1,0 +1,70 @@
+// The board's record of a run. It is live until it has an outcome, and open until its processes are known dead.
+import type { RunOutcome, TaskRun } from '#shared/board.ts';
+import type { Board } from './board.ts';
+
+type Row = Omit<TaskRun, 'metadata' | 'artifacts'> & { metadata: string | null; artifacts: string };
+
+export interface OpenRun {
+  id: number;
+  task: string;
+  profile: string;
+  scope: string;
+  workspace: string | null;
+}
+
+export type RunResult = { outcome: RunOutcome } & Partial<Pick<TaskRun, 'summary' | 'metadata' | 'artifacts' | 'error'>>;
+
+export const runsOf = ({ db }: Board, task: string): TaskRun[] =>
+  db
+    .all<Row>(
+      `SELECT id, profile, session, pid, outcome, summary, metadata, artifacts, error, started_at AS startedAt,
+         ended_at AS endedAt FROM runs WHERE task = ? ORDER BY id`,
+      task,
+    )
+    .map((row) => ({
+      ...row,
+      metadata: JSON.parse(row.metadata ?? 'null') as TaskRun['metadata'],
+      artifacts: JSON.parse(row.artifacts) as string[],
+    }));
+
+export const openRuns = ({ db }: Board): OpenRun[] =>
+  db.all(
+    `SELECT runs.id, task, profile, scope, workspace FROM runs INDEXED BY one_open_run
+     JOIN tasks ON tasks.id = task WHERE ended_at IS NULL`,
+  );
+
+export const isLive = ({ db }: Board, run: number): boolean =>
+  db.get('SELECT 1 FROM runs WHERE id = ? AND outcome IS NULL', run) !== undefined;
+
+export function insertRun(
+  { db }: Board,
+  run: Pick<TaskRun, 'profile' | 'session' | 'pid'> & { task: string; scope: string },
+): number {
+  return db.run(
+    `INSERT INTO runs (task, profile, session, pid, scope, started_at)
+     VALUES (@task, @profile, @session, @pid, @scope, @now)`,
+    { ...run, now: Date.now() },
+  ).id;
+}
+
+export function closeLiveRun(board: Board, task: string, result: RunResult): void {
+  const closed = board.db.column<number>(
+    `UPDATE runs SET outcome = @outcome, summary = @summary, metadata = @metadata, artifacts = @artifacts, error = @error
+     WHERE task = @task AND outcome IS NULL RETURNING id`,
+    {
+      task,
+      outcome: result.outcome,
+      summary: result.summary ?? null,
+      metadata: result.metadata ? JSON.stringify(result.metadata) : null,
+      artifacts: JSON.stringify(result.artifacts ?? []),
+      error: result.error ?? null,
+    },
+  );
+  for (const run of closed) board.report({ kind: 'run_closed', run });
+}
+
+/** Only now may the card be handed out again. */
+export function markEnded(board: Board, run: Pick<OpenRun, 'id' | 'task'>): void {
+  board.db.run('UPDATE runs SET ended_at = ? WHERE id = ?', Date.now(), run.id);
+  board.report({ kind: 'card', id: run.task });
+}

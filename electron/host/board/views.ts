@@ -1,0 +1,29 @@
+// Cards as clients see them.
+import type { Task, TaskDetail } from '#shared/board.ts';
+import { surveyHolds } from '../dispatch/holds.ts';
+import type { Host } from '../host.ts';
+import { type Card, childrenOf, commentsOf, eventsOf, parentsOf, readCard } from './cards.ts';
+import { runsOf } from './run-records.ts';
+
+export function tasksOf(host: Host, cards: Card[]): Task[] {
+  const holds = surveyHolds(host);
+  return cards.map((card) => {
+    const { workspaceFixed: _a, blockedReason: _b, failures: _c, retryAt: _d, idempotencyKey: _e, ...task } = card;
+    return { ...task, parents: parentsOf(host.board, card.id), waiting: holds.on(card) };
+  });
+}
+
+export const taskOf = (host: Host, id: string): Task => tasksOf(host, [readCard(host.board, id)])[0] as Task;
+
+export function detailOf(host: Host, id: string): TaskDetail {
+  const { board } = host;
+  const task = taskOf(host, id);
+  return {
+    task,
+    parents: task.parents,
+    children: childrenOf(board, id),
+    comments: commentsOf(board, id),
+    events: eventsOf(board, id),
+    runs: runsOf(board, id),
+  };
+}

@@ -1,0 +1,64 @@
+import { Refusal } from '#shared/refusal.ts';
+import type { UserContent } from '#shared/session.ts';
+import type { Host } from '../host.ts';
+import { closeItem, openItemIn } from '../inbox/items.ts';
+import { abandonCalls } from '../sessions/calls.ts';
+import type { Conversation } from '../sessions/histories.ts';
+import { appendUser } from '../sessions/messages.ts';
+import { deliveredTo, enqueue, markDelivered } from '../sessions/queue.ts';
+import { conversationIn, createSession, readSession, updateSession } from '../sessions/sessions.ts';
+import { startTurn } from './turns.ts';
+
+const TITLE_LENGTH = 60;
+
+function titleOf(text: string): string {
+  const [line = ''] = text.split('\n', 1);
+  return line.length > TITLE_LENGTH ? `${line.slice(0, TITLE_LENGTH).toWellFormed().trimEnd()}…` : line.trim();
+}
+
+export function chatIn(host: Host, profile: string, session: string): Conversation {
+  const conversation = conversationIn(host.sessions.of(profile), session);
+  const { task } = readSession(conversation);
+  if (task === null) return conversation;
+  throw new Refusal(
+    `Session ${session} belongs to task ${task}. Comment on the task to speak to its agent.`,
+    `对话 ${session} 属于任务 ${task}。请在该任务下评论来与智能体沟通。`,
+  );
+}
+
+function store(host: Host, conversation: Conversation, content: UserContent): void {
+  const question = openItemIn(host.board, conversation);
+  if (question?.kind === 'question' && content.origin === 'person') {
+    closeItem(host.board, question.id, content.text);
+  } else if (readSession(conversation).state === 'idle') {
+    abandonCalls(conversation);
+    appendUser(conversation, content);
+    updateSession(conversation, { state: 'running', error: null });
+  } else {
+    enqueue(conversation, content);
+  }
+}
+
+/** Gives a chat a message, once for each `key`, and has the agent answer it. */
+export function sendToChat(
+  host: Host,
+  to: { profile: string; session?: string },
+  content: UserContent,
+  key: string,
+): Conversation {
+  const history = host.sessions.of(to.profile);
+  const [delivered] = deliveredTo(history, key);
+  if (delivered) return conversationIn(history, delivered);
+
+  const known = to.session === undefined ? undefined : chatIn(host, to.profile, to.session);
+  // Refuses before anything is stored when there is no model to answer.
+  host.profiles.endpoints(to.profile);
+  const conversation = history.db.transaction(() => {
+    const target = known ?? createSession(history, { title: titleOf(content.text), source: 'chat', task: null });
+    markDelivered(target, key);
+    store(host, target, content);
+    return target;
+  });
+  host.db.afterCommit(() => void startTurn(host, conversation));
+  return conversation;
+}

@@ -1,0 +1,70 @@
+// What keeps a card from running. The dispatcher obeys the same answer that the card shows.
+import type { Waiting } from '#shared/board.ts';
+import { DEFAULT_PROFILE } from '#shared/profile.ts';
+import { type Phrase, phraseOf } from '#shared/refusal.ts';
+import { isPaused } from '../board/board.ts';
+import { type Card, unfinishedParentsOf } from '../board/cards.ts';
+import { type OpenRun, openRuns } from '../board/run-records.ts';
+import type { Host } from '../host.ts';
+import { accountOf, activeCooldown } from './cooldowns.ts';
+import { waiting } from './waiting.ts';
+
+/** The holds at one moment. Asking about many cards reads each agent's files once. */
+export interface Holds {
+  runs: OpenRun[];
+  /** What holds every ready card of an agent. */
+  onAgent(assignee: string | null): Waiting | null;
+  on(card: Card): Waiting | null;
+}
+
+function holdOnAgent(host: Host, name: string | null, runs: OpenRun[]): Waiting | null {
+  if (name === null) return waiting.unassigned;
+  if (!host.profiles.has(name)) return waiting.missingProfile(name);
+  try {
+    const cooldown = activeCooldown(host.dispatch.cooldowns, accountOf(host.profiles.endpoints(name)));
+    const { max_in_progress: team, max_in_progress_per_profile: each = team } =
+      host.profiles.settings(DEFAULT_PROFILE).kanban;
+    if (isPaused(host.board)) return waiting.paused;
+    if (cooldown) return waiting.provider(cooldown.failure, cooldown.until);
+    if (host.released.has(name)) return waiting.stopping;
+    if (!host.dispatch.active) return waiting.noDispatcher;
+    if (runs.length >= team) return waiting.teamFull(team);
+    return runs.filter(({ profile }) => profile === name).length >= each ? waiting.agentFull(name, each) : null;
+  } catch (error) {
+    return waiting.noModel(phraseOf(error));
+  }
+}
+
+function holdOnCard({ id, retryAt, workspace }: Card, runs: OpenRun[]): Waiting | null {
+  if (runs.some(({ task }) => task === id)) return waiting.stopping;
+  if (retryAt !== null && retryAt > Date.now()) return waiting.backoff(retryAt);
+  const neighbour = workspace !== null && runs.find((run) => run.workspace === workspace);
+  return neighbour ? waiting.workspace(neighbour.task) : null;
+}
+
+export function surveyHolds(host: Host): Holds {
+  const runs = openRuns(host.board);
+  const agents = new Map<string | null, Waiting | null>();
+
+  function onAgent(assignee: string | null): Waiting | null {
+    if (!agents.has(assignee)) agents.set(assignee, holdOnAgent(host, assignee, runs));
+    return agents.get(assignee) ?? null;
+  }
+
+  function on(card: Card): Waiting | null {
+    switch (card.status) {
+      case 'triage':
+        return waiting.triage;
+      case 'todo':
+        return waiting.parents(unfinishedParentsOf(host.board, card.id));
+      case 'ready':
+        return onAgent(card.assignee) ?? holdOnCard(card, runs);
+      case 'blocked':
+        return waiting.person(JSON.parse(card.blockedReason as string) as Phrase);
+      default:
+        return null;
+    }
+  }
+
+  return { runs, onAgent, on };
+}

@@ -1,0 +1,90 @@
+// One run of a card: claim it, work it in a process of its own, and see that process and its children dead.
+import { phraseOf } from '#shared/refusal.ts';
+import { moveCard } from '../board/moves.ts';
+import { insertRun, runsOf } from '../board/run-records.ts';
+import { blockCard } from '../board/steer.ts';
+import { makeWorkspace } from '../board/workspace.ts';
+import type { Host } from '../host.ts';
+import { addItem } from '../inbox/items.ts';
+import type { RunOwner } from '../runs/run.ts';
+import { runSession } from '../runs/start.ts';
+import type { Conversation } from '../sessions/histories.ts';
+import { lastWords } from '../sessions/messages.ts';
+import { enqueue } from '../sessions/queue.ts';
+import { createSession, hasSession } from '../sessions/sessions.ts';
+import { briefSession } from './brief.ts';
+import { endRun, settleRun } from './outcomes.ts';
+import type { AssignedCard } from './queue.ts';
+
+const MOST_REMINDERS = 2;
+const REMINDER =
+  'Your task is still open: a reply does not finish it. Call kanban_complete with your result, or kanban_block with what you need.';
+
+/** The agent goes on in its own earlier conversation about this card, if it has one. */
+function conversationFor(host: Host, card: AssignedCard): Conversation {
+  const history = host.sessions.of(card.assignee);
+  const earlier = runsOf(host.board, card.id).findLast(({ profile }) => profile === card.assignee);
+  if (earlier && hasSession(history, earlier.session)) return { ...history, session: earlier.session };
+  return createSession(history, { title: card.title, source: 'task', task: card.id });
+}
+
+function ownerOf(host: Host, card: AssignedCard, run: number, workspace: string, conversation: Conversation): RunOwner {
+  let reminders = 0;
+  let words = '';
+  return {
+    card: { task: card.id, run },
+    workspace,
+    env: { TROUPE_KANBAN_TASK: card.id, TROUPE_KANBAN_BOARD: card.board, TROUPE_KANBAN_WORKSPACE: workspace },
+    catchUp: () => briefSession(host.board, card.id, conversation),
+    atRest() {
+      words = lastWords(conversation) || words;
+      if (reminders++ < MOST_REMINDERS) return void enqueue(conversation, { text: REMINDER, origin: 'runtime' });
+      return {
+        kind: 'protocol_violation',
+        reason: {
+          en: `${card.assignee} stopped without calling kanban_complete or kanban_block. Its last words: ${words}`,
+          zh: `${card.assignee} 没有提交结果就停下了。它最后说：${words}`,
+        },
+      };
+    },
+    park: ({ message }) =>
+      blockCard(host.board, card.id, card.assignee, { en: message, zh: message }, { outcome: 'parked' }),
+  };
+}
+
+/** A card whose folder or history cannot be opened waits for the person, and holds up no other card. */
+function prepare(host: Host, card: AssignedCard): { workspace: string; conversation: Conversation } | undefined {
+  try {
+    return { workspace: makeWorkspace(host.home, card), conversation: conversationFor(host, card) };
+  } catch (error) {
+    const reason = phraseOf(error);
+    host.db.transaction(() => {
+      blockCard(host.board, card.id, null, reason);
+      addItem(host.board, { kind: 'failure', task: card.id, profile: card.assignee, session: null, message: reason.en });
+    });
+    return undefined;
+  }
+}
+
+export function workCard(host: Host, card: AssignedCard): { run: number; done: Promise<void> } | undefined {
+  const prepared = prepare(host, card);
+  if (!prepared) return undefined;
+  const { workspace, conversation } = prepared;
+  const { profile, session } = conversation;
+
+  // The worker is blank until the claim has committed, so a crash here leaves nothing running.
+  const worker = host.workers.take();
+  const id = host.db.transaction(() => {
+    moveCard(host.board, card.id, 'start', { actor: profile, changes: { workspace, workspaceFixed: 1 } });
+    return insertRun(host.board, { task: card.id, profile, session, pid: worker.pid, scope: worker.scope });
+  });
+  const run = { id, task: card.id, profile };
+
+  async function work(): Promise<void> {
+    const end = await runSession(host, conversation, ownerOf(host, card, id, workspace, conversation), worker);
+    await worker.end();
+    settleRun(host, run, end);
+    endRun(host, run);
+  }
+  return { run: id, done: work() };
+}

@@ -1,0 +1,120 @@
+// The host owns a home's stored state and its workers. Its parts are plain data that functions act on.
+import { appendFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { inspect } from 'node:util';
+import type { HostEvent } from '#shared/api/events.ts';
+import type { Role } from '#shared/api/home.ts';
+import { type Board, openBoard } from './board/board.ts';
+import { type Chats, resumeChats } from './chat/turns.ts';
+import { actOn, closeDispatch, createDispatch, type Dispatch, recoverRuns, wake } from './dispatch/dispatcher.ts';
+import { openProfiles, type Profiles } from './profiles/profiles.ts';
+import { suspendRuns } from './runs/release.ts';
+import type { Run } from './runs/run.ts';
+import { stepsFor } from './runs/steps.ts';
+import { type Histories, openHistories } from './sessions/histories.ts';
+import { boardSchema } from './storage/board-schema.ts';
+import { type Database, openDatabase } from './storage/database.ts';
+import { dropOldReceipts } from './storage/receipts.ts';
+import { createWorkers, type Workers } from './workers/pool.ts';
+
+export interface HostOptions {
+  home: string;
+  role: Role;
+  /** The built worker script. */
+  workerEntry: string;
+}
+
+export interface Host extends HostOptions {
+  /** kanban.db. */
+  db: Database;
+  board: Board;
+  profiles: Profiles;
+  sessions: Histories;
+  workers: Workers;
+  /** By `runKey`. */
+  runs: Map<string, Run>;
+  chats: Chats;
+  dispatch: Dispatch;
+  /** Profiles whose folder is being moved. Nothing of theirs starts. */
+  released: Set<string>;
+  /** The host is on its way out. Nothing starts. */
+  leaving: boolean;
+  emit(this: void, event: HostEvent): void;
+  /** Logs an error that no caller is waiting to hear of. */
+  fault(this: void, error: unknown): void;
+  /** Goes on with whatever work is due. */
+  resume(): void;
+}
+
+function logFault(home: string, error: unknown): void {
+  try {
+    appendFileSync(join(home, 'logs', 'host.log'), `${new Date().toISOString()} ${inspect(error)}\n`);
+  } catch {
+    console.error(error);
+  }
+}
+
+function resume(host: Host): void {
+  wake(host);
+  if (!host.dispatch.active) return;
+  for (const profile of host.sessions.existing()) {
+    try {
+      resumeChats(host, profile);
+    } catch (error) {
+      host.fault(error);
+    }
+  }
+}
+
+/** The caller holds the home's lock. */
+export function openHost(options: HostOptions, emit: (event: HostEvent) => void): Host {
+  const { home, workerEntry } = options;
+  // First, so that a home from a newer version is refused before anything in it is touched.
+  const db = openDatabase(join(home, 'kanban.db'), boardSchema);
+  const profiles = openProfiles(home, () => {
+    emit({ type: 'profiles.changed' });
+    wake(host);
+  });
+  const host: Host = {
+    ...options,
+    db,
+    profiles,
+    emit,
+    board: openBoard(db, (change) => actOn(host, change)),
+    sessions: openHistories(profiles, emit),
+    workers: createWorkers(workerEntry, home, (scope) => stepsFor(host, scope)),
+    runs: new Map(),
+    chats: { turns: new Map(), workers: new Map() },
+    dispatch: createDispatch(),
+    released: new Set(),
+    leaving: false,
+    fault: (error) => logFault(home, error),
+    resume: () => resume(host),
+  };
+  recoverRuns(host);
+  return host;
+}
+
+/** The board is worked only while a client that wants it worked is attached. */
+export function setDispatching(host: Host, active: boolean): void {
+  if (host.dispatch.active === active) return;
+  host.dispatch.active = active;
+  if (active) {
+    host.profiles.watch();
+    dropOldReceipts(host.db);
+  }
+  host.resume();
+}
+
+/** Brings every run to a point from which the next host can go on. Requests can still be served. */
+export async function windDown(host: Host, graceMs: number): Promise<void> {
+  host.leaving = true;
+  await suspendRuns(host, graceMs);
+}
+
+export async function closeHost(host: Host): Promise<void> {
+  await Promise.all([host.workers.close(), host.profiles.close()]);
+  closeDispatch(host);
+  host.sessions.close();
+  host.db.close();
+}

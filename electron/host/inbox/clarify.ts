@@ -1,0 +1,11 @@
+import type { clarifyTools as declarations } from '#shared/tools/clarify.ts';
+import type { HostTools } from '../tools/host-tool.ts';
+import { ask } from './ask.ts';
+
+export const clarifyTools: HostTools<typeof declarations> = {
+  clarify(context, { question, choices }) {
+    const asked = ask(context, { kind: 'question', message: question, choices });
+    if (asked === 'awaiting') return asked;
+    return { text: asked.answer ?? 'The person gave no answer. Follow any comment of theirs, or your own judgement.' };
+  },
+};

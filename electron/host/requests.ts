@@ -1,0 +1,63 @@
+// The one path of every API call, from whichever client: validate it, then run its handler.
+import type { z } from 'zod';
+import { type Api, api, type MethodName } from '#shared/api/index.ts';
+import { Refusal } from '#shared/refusal.ts';
+import { version } from '#package' with { type: 'json' };
+import { boardHandlers } from './board/handlers.ts';
+import { chatHandlers } from './chat/handlers.ts';
+import type { Handlers } from './handlers.ts';
+import type { Host } from './host.ts';
+import { inboxHandlers } from './inbox/handlers.ts';
+import { profileHandlers } from './profiles/handlers.ts';
+import { sessionHandlers } from './sessions/handlers.ts';
+import { setupHandlers } from './setup/handlers.ts';
+import { once } from './storage/receipts.ts';
+import { listToolsets } from './tools/catalog.ts';
+
+const handlers: Handlers<Api> = {
+  'home.status': (host) => ({
+    home: host.home,
+    version,
+    host: { role: host.role, pid: process.pid },
+    dispatching: host.dispatch.active,
+    activeProfile: host.profiles.active(),
+  }),
+  'toolset.list': (host, { profile }) => listToolsets(host, profile),
+  ...profileHandlers,
+  ...setupHandlers,
+  ...sessionHandlers,
+  ...chatHandlers,
+  ...boardHandlers,
+  ...inboxHandlers,
+};
+
+export interface Request {
+  id: string;
+  method: string;
+  params: unknown;
+}
+
+type AnyHandler = (host: Host, params: unknown, request: string) => unknown;
+
+function refuseInput([issue]: z.core.$ZodIssue[]): never {
+  const field = issue?.path.join('.') || 'input';
+  if (issue?.code === 'too_small' && issue.origin === 'string' && issue.minimum === 1) {
+    throw new Refusal(`The ${field} cannot be empty.`, `${field} 不能为空。`);
+  }
+  if (issue?.code === 'too_big' && issue.origin === 'string') {
+    throw new Refusal(
+      `The ${field} is too long: the limit is ${issue.maximum} characters.`,
+      `${field} 太长：最多 ${issue.maximum} 个字符。`,
+    );
+  }
+  throw new Refusal(`The ${field} is not valid. ${issue?.message}.`, `${field} 无效：${issue?.message}`);
+}
+
+export function handleRequest(host: Host, { id, method, params }: Request): unknown {
+  if (!Object.hasOwn(api, method)) throw new Error(`There is no API method "${method}".`);
+  const name = method as MethodName;
+  const parsed = api[name].params.safeParse(params);
+  if (!parsed.success) refuseInput(parsed.error.issues);
+  const handle = (): unknown => (handlers[name] as AnyHandler)(host, parsed.data, id);
+  return api[name].effect === 'write' ? once(host.db, id, handle) : handle();
+}

@@ -1,0 +1,26 @@
+import type { RunEnd } from '#shared/channel.ts';
+import type { Run } from './run.ts';
+
+/** How long a worker has to obey `stop` before its whole process is ended. */
+const STOP_GRACE_MS = 5000;
+
+async function unlessEnded(run: Run, ms: number, escalate: () => unknown): Promise<void> {
+  const overdue = setTimeout(escalate, ms);
+  await run.ended;
+  clearTimeout(overdue);
+}
+
+/** Ends a run now, with the command that it is running. */
+export function stopRun(run: Run, end: RunEnd = { kind: 'halted' }): Promise<void> {
+  run.closing ??= end;
+  // A worker that has died rejects this, and has ended the run by dying.
+  run.worker.rpc.stop(run.conversation.session).catch(() => {});
+  return unlessEnded(run, STOP_GRACE_MS, () => run.worker.end());
+}
+
+/** Ends a run so that it can go on later with nothing lost: a started tool has `graceMs` to finish. */
+export function suspendRun(run: Run, graceMs: number): Promise<void> {
+  run.closing ??= { kind: 'halted' };
+  run.worker.rpc.suspend(run.conversation.session).catch(() => {});
+  return unlessEnded(run, graceMs, () => stopRun(run));
+}

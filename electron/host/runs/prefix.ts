@@ -1,0 +1,37 @@
+import type { Prefix } from '#shared/channel.ts';
+import type { Host } from '../host.ts';
+import type { Conversation } from '../sessions/histories.ts';
+import { readValue, storeValue } from '../sessions/sessions.ts';
+import { toolSpecs } from '../tools/catalog.ts';
+import type { RunOwner } from './run.ts';
+
+const TASK_GUIDANCE = `You are working on a task from the team's board. Nobody is watching, so do the whole job yourself.
+Keep what you make in your workspace. When the work is done and you have checked it, call kanban_complete. \
+If you cannot go on without a person, call kanban_block. A plain reply finishes nothing.`;
+
+/** A part of the system prompt; nothing when it has nothing to say. */
+type Section = (host: Host, profile: string, owner: RunOwner) => string | undefined;
+
+/** From the most stable to the least, so that an agent's sessions share as long a cached prefix as they can. */
+const sections: Section[] = [
+  (host, profile) => host.profiles.persona(profile).trim(),
+  (_host, profile) => `You are "${profile}", an agent in Troupe, a person's team of AI agents.`,
+  (_host, _profile, owner) => (owner.card ? TASK_GUIDANCE : `Your working folder is ${owner.workspace}.`),
+  () => `This conversation began on ${new Date().toDateString()}.`,
+];
+
+/** A session's prefix is fixed by its first run. */
+export function prefixOf(host: Host, conversation: Conversation, owner: RunOwner): Prefix {
+  const stored = readValue(conversation, 'prefix');
+  if (stored) return stored;
+  const { profile } = conversation;
+  const prefix = {
+    system: sections
+      .map((section) => section(host, profile, owner))
+      .filter(Boolean)
+      .join('\n\n'),
+    tools: toolSpecs(host, profile, owner),
+  };
+  storeValue(conversation, 'prefix', prefix);
+  return prefix;
+}

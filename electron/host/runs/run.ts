@@ -1,0 +1,48 @@
+import type { RunEnd } from '#shared/channel.ts';
+import type { InboxItem } from '#shared/inbox.ts';
+import type { Activity, Draft } from '#shared/session.ts';
+import type { Host } from '../host.ts';
+import type { Conversation } from '../sessions/histories.ts';
+import type { Worker } from '../workers/worker.ts';
+
+/** What a run is for. This is all that sets a chat's turn apart from a task's run. */
+export interface RunOwner {
+  /** The card that the run may change, and the board's record of the run. */
+  card: { task: string; run: number } | null;
+  workspace: string;
+  /** Added to the shell's environment. */
+  env: Record<string, string>;
+  /** Queues whatever the model should hear before its next call. */
+  catchUp?(): void;
+  /** The model has stopped calling tools and nothing is queued: end the run, or queue a message to go on. */
+  atRest(): RunEnd | undefined;
+  /** A call awaits this item. Runs in the transaction that stores the item. */
+  park?(item: InboxItem): void;
+}
+
+/** One stretch of a session's life in a worker. */
+export interface Run {
+  conversation: Conversation;
+  owner: RunOwner;
+  worker: Worker;
+  /** The tools that the model was told of. */
+  tools: Set<string>;
+  activity: Activity;
+  draft: Draft | null;
+  modelCalls: number;
+  /** Set once the host has decided how the run ends; it takes no further step. */
+  closing: RunEnd | null;
+  /** Never rejects. */
+  ended: Promise<RunEnd>;
+}
+
+export const runKey = ({ profile, session }: Conversation): string => `${profile}/${session}`;
+
+export const liveRun = (host: Host, conversation: Conversation): Run | undefined =>
+  host.runs.get(runKey(conversation));
+
+export function setDoing(host: Host, run: Run, doing: Activity['doing']): void {
+  run.activity = { ...run.activity, doing };
+  const { profile, session } = run.conversation;
+  host.emit({ type: 'activity.changed', profile, session, activity: run.activity });
+}

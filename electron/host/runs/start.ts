@@ -1,0 +1,71 @@
+import type { RunEnd, RunSpec } from '#shared/channel.ts';
+import { phraseOf } from '#shared/refusal.ts';
+import type { Host } from '../host.ts';
+import { interruptCalls } from '../sessions/calls.ts';
+import type { Conversation } from '../sessions/histories.ts';
+import { readMessages } from '../sessions/messages.ts';
+import { readSession, readValue, updateSession } from '../sessions/sessions.ts';
+import type { Worker } from '../workers/worker.ts';
+import { prefixOf } from './prefix.ts';
+import { type Run, runKey, type RunOwner, setDoing } from './run.ts';
+
+/** Settings and secrets are read afresh for every run. */
+function specOf(host: Host, conversation: Conversation, owner: RunOwner, worker: Worker): RunSpec {
+  const { profile, session } = conversation;
+  const { profiles } = host;
+  const settings = profiles.expand(profile, profiles.settings(profile).terminal);
+  const secrets = profiles.secrets(profile);
+  const passed = Object.entries(secrets).filter(([name]) => settings.env_passthrough.includes(name));
+  return {
+    session,
+    models: profiles.endpoints(profile, readSession(conversation).model),
+    prefix: prefixOf(host, conversation, owner),
+    history: readMessages(conversation),
+    shell: readValue(conversation, 'shell'),
+    backend: {
+      settings,
+      workspace: owner.workspace,
+      env: { ...Object.fromEntries(passed), ...owner.env, TROUPE_HOME: host.home, TROUPE_PROFILE: profile },
+      scope: `${worker.scope}/${session}`,
+    },
+  };
+}
+
+/** Goes on with a session from wherever it stopped, and resolves to how that ended. It never rejects. */
+export async function runSession(
+  host: Host,
+  conversation: Conversation,
+  owner: RunOwner,
+  worker: Worker,
+): Promise<RunEnd> {
+  let spec: RunSpec;
+  try {
+    interruptCalls(conversation);
+    spec = specOf(host, conversation, owner, worker);
+    updateSession(conversation, { state: 'running', error: null });
+  } catch (error) {
+    return { kind: 'failed', reason: phraseOf(error) };
+  }
+
+  const { profile, session } = conversation;
+  const run: Run = {
+    conversation,
+    owner,
+    worker,
+    tools: new Set(spec.prefix.tools.map(({ name }) => name)),
+    activity: { profile, session, task: owner.card?.task ?? null, since: Date.now(), doing: { kind: 'thinking' } },
+    draft: null,
+    modelCalls: 0,
+    closing: null,
+    ended: worker.rpc
+      .run(spec)
+      .catch((error: unknown): RunEnd => run.closing ?? { kind: 'crashed', reason: phraseOf(error) }),
+  };
+  host.runs.set(runKey(conversation), run);
+  setDoing(host, run, run.activity.doing);
+
+  const end = await run.ended;
+  host.runs.delete(runKey(conversation));
+  host.emit({ type: 'activity.changed', profile, session, activity: null });
+  return end;
+}

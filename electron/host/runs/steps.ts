@@ -1,0 +1,68 @@
+// The host's side of the agent loop.
+import type { HostFunctions, NextStep } from '#shared/channel.ts';
+import type { ModelProgress } from '#shared/model.ts';
+import type { Host } from '../host.ts';
+import { finishCall } from '../sessions/calls.ts';
+import { appendReply, lastMessage } from '../sessions/messages.ts';
+import { flushQueue, readQueue } from '../sessions/queue.ts';
+import { storeValue } from '../sessions/sessions.ts';
+import { admitCall } from '../tools/admit.ts';
+import { subjectOf } from '../tools/parse-call.ts';
+import { modelGates } from './gates.ts';
+import { type Run, setDoing } from './run.ts';
+
+function isAtRest({ conversation }: Run): boolean {
+  const last = lastMessage(conversation);
+  return last?.role === 'assistant' && last.calls.length === 0 && readQueue(conversation).length === 0;
+}
+
+async function nextStep(host: Host, run: Run): Promise<NextStep> {
+  if (!run.closing) run.owner.catchUp?.();
+  if (!run.closing && isAtRest(run)) run.closing = run.owner.atRest() ?? null;
+  for (const gate of modelGates) run.closing ??= (await gate(host, run)) ?? run.closing;
+  if (run.closing) return { end: run.closing };
+
+  run.modelCalls += 1;
+  setDoing(host, run, { kind: 'thinking' });
+  return { messages: flushQueue(run.conversation) };
+}
+
+function showProgress(host: Host, run: Run, progress: ModelProgress): void {
+  if (progress.kind === 'retry') {
+    run.draft = null;
+    setDoing(host, run, { kind: 'retry', reason: progress.reason, until: Date.now() + progress.waitMs });
+  } else {
+    run.draft ??= { text: '', reasoning: '' };
+    run.draft[progress.kind] += progress.delta;
+    if (run.activity.doing.kind === 'retry') setDoing(host, run, { kind: 'thinking' });
+  }
+  const { profile, session } = run.conversation;
+  host.emit({ type: 'message.progress', profile, session, progress });
+}
+
+/** What the worker with this scope may ask. Its authority is its channel: it reaches only its own live runs. */
+export function stepsFor(host: Host, scope: string): HostFunctions {
+  function runOf(session: string): Run {
+    const run = host.runs.values().find((it) => it.worker.scope === scope && it.conversation.session === session);
+    if (!run) throw new Error(`This worker has no live run of session ${session}.`);
+    return run;
+  }
+
+  return {
+    beforeModel: (session) => nextStep(host, runOf(session)),
+    progress: (session, progress) => showProgress(host, runOf(session), progress),
+    async storeReply(session, reply) {
+      const run = runOf(session);
+      run.draft = null;
+      return appendReply(run.conversation, reply, subjectOf);
+    },
+    beforeTool: (session, ref) => admitCall(host, runOf(session), ref),
+    async afterTool(session, ref, result, shell) {
+      const { conversation } = runOf(session);
+      return conversation.db.transaction(() => {
+        if (shell) storeValue(conversation, 'shell', shell);
+        return finishCall(conversation, ref, result);
+      });
+    },
+  };
+}

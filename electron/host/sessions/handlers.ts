@@ -1,0 +1,41 @@
+import type { sessionApi } from '#shared/api/sessions.ts';
+import { Refusal } from '#shared/refusal.ts';
+import { forgetChat } from '../chat/turns.ts';
+import type { Handlers } from '../handlers.ts';
+import { liveRun } from '../runs/run.ts';
+import { readMessages } from './messages.ts';
+import { readQueue } from './queue.ts';
+import { conversationIn, deleteSession, listSessions, readSession, updateSession } from './sessions.ts';
+
+export const sessionHandlers: Handlers<typeof sessionApi> = {
+  'session.list': (host, { profile, source }) => listSessions(host.sessions.of(profile), source),
+
+  'session.show'(host, { profile, session }) {
+    const conversation = conversationIn(host.sessions.of(profile), session);
+    return {
+      session: readSession(conversation),
+      messages: readMessages(conversation),
+      queued: readQueue(conversation),
+      draft: liveRun(host, conversation)?.draft ?? null,
+    };
+  },
+
+  'session.rename': (host, { profile, session, title }) =>
+    updateSession(conversationIn(host.sessions.of(profile), session), { title }),
+
+  async 'session.delete'(host, { profile, session }) {
+    const conversation = conversationIn(host.sessions.of(profile), session);
+    const { task, state } = readSession(conversation);
+    if (task && state !== 'idle') {
+      throw new Refusal(
+        `Task ${task} is still using this session. Finish or archive the task first.`,
+        `任务 ${task} 仍在使用这段对话。请先完成或归档该任务。`,
+      );
+    }
+    if (!task) await forgetChat(host, conversation);
+    deleteSession(conversation);
+    return null;
+  },
+
+  'activity.list': (host) => [...host.runs.values()].map((run) => run.activity),
+};

@@ -1,0 +1,96 @@
+import type { ShellState } from '#shared/backend.ts';
+import type { Prefix } from '#shared/channel.ts';
+import { type Phrase, Refusal } from '#shared/refusal.ts';
+import type { Session } from '#shared/session.ts';
+import { newId } from '../ids.ts';
+import type { Conversation, History } from './histories.ts';
+
+type Row = Omit<Session, 'profile' | 'error'> & { error: string | null };
+
+const SELECT = `SELECT id, title, source, task, state, error, model, created_at AS createdAt,
+  updated_at AS updatedAt FROM sessions`;
+
+const fromRow = (profile: string, row: Row): Session => ({
+  ...row,
+  profile,
+  error: row.error === null ? null : (JSON.parse(row.error) as Phrase),
+});
+
+export const hasSession = ({ db }: History, id: string): boolean =>
+  db.get('SELECT 1 FROM sessions WHERE id = ?', id) !== undefined;
+
+export function readSession({ db, profile, session }: Conversation): Session {
+  const row = db.get<Row>(`${SELECT} WHERE id = ?`, session);
+  if (row) return fromRow(profile, row);
+  throw new Refusal(
+    `${profile} has no session "${session}". See them with: troupe -p ${profile} sessions list`,
+    `${profile} 没有对话“${session}”，它可能已被删除。`,
+  );
+}
+
+export function conversationIn(history: History, session: string): Conversation {
+  const conversation = { ...history, session };
+  readSession(conversation);
+  return conversation;
+}
+
+export const listSessions = ({ db, profile }: History, source?: Session['source']): Session[] =>
+  db
+    .all<Row>(`${SELECT} WHERE source = coalesce(?, source) ORDER BY updated_at DESC, rowid DESC`, source)
+    .map((row) => fromRow(profile, row));
+
+export function createSession(
+  history: History,
+  { title, source, task }: Pick<Session, 'title' | 'source' | 'task'>,
+): Conversation {
+  const session = newId('s', (id) => hasSession(history, id));
+  history.db.run(
+    `INSERT INTO sessions (id, title, source, task, created_at, updated_at)
+     VALUES (@session, @title, @source, @task, @now, @now)`,
+    { session, title, source, task, now: Date.now() },
+  );
+  const conversation = { ...history, session };
+  history.announce({ type: 'session.changed', session: readSession(conversation) });
+  return conversation;
+}
+
+export function updateSession(
+  conversation: Conversation,
+  changes: Partial<Pick<Session, 'title' | 'state' | 'error' | 'model'>>,
+): Session {
+  const session = { ...readSession(conversation), ...changes, updatedAt: Date.now() };
+  conversation.db.run(
+    `UPDATE sessions SET title = @title, state = @state, error = @error, model = @model, updated_at = @updatedAt
+     WHERE id = @id`,
+    { ...session, error: session.error && JSON.stringify(session.error) },
+  );
+  conversation.announce({ type: 'session.changed', session });
+  return session;
+}
+
+export function deleteSession(conversation: Conversation): void {
+  const { db, profile, session } = conversation;
+  db.run('DELETE FROM sessions WHERE id = ?', session);
+  conversation.announce({ type: 'session.deleted', profile, session });
+}
+
+interface SessionValues {
+  prefix: Prefix;
+  shell: ShellState;
+}
+
+export function readValue<Name extends keyof SessionValues>(
+  { db, session }: Conversation,
+  name: Name,
+): SessionValues[Name] | null {
+  const [json] = db.column<string>('SELECT value FROM session_values WHERE session = ? AND name = ?', session, name);
+  return json === undefined ? null : (JSON.parse(json) as SessionValues[Name]);
+}
+
+export function storeValue<Name extends keyof SessionValues>(
+  { db, session }: Conversation,
+  name: Name,
+  value: SessionValues[Name],
+): void {
+  db.run('REPLACE INTO session_values VALUES (?, ?, ?)', session, name, JSON.stringify(value));
+}

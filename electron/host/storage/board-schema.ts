@@ -1,0 +1,97 @@
+import type { Migrations } from './database.ts';
+
+/** kanban.db: what the whole team shares. Times are epoch milliseconds. */
+export const boardSchema: Migrations = [
+  `
+  CREATE TABLE tasks (
+    id TEXT PRIMARY KEY,
+    board TEXT NOT NULL,
+    title TEXT NOT NULL,
+    body TEXT NOT NULL,
+    status TEXT NOT NULL,
+    assignee TEXT,
+    priority INTEGER NOT NULL,
+    position REAL NOT NULL,
+    workspace_kind TEXT NOT NULL,
+    workspace TEXT,
+    workspace_fixed INTEGER NOT NULL, -- 0 while the workspace still follows the assignee's default
+    summary TEXT,
+    note TEXT,
+    blocked_reason TEXT,              -- a JSON phrase
+    failures INTEGER NOT NULL DEFAULT 0,
+    retry_at INTEGER,
+    idempotency_key TEXT,
+    created_by TEXT NOT NULL,
+    created_at INTEGER NOT NULL,
+    updated_at INTEGER NOT NULL,
+    completed_at INTEGER,
+    UNIQUE (board, idempotency_key)
+  ) STRICT;
+  CREATE INDEX tasks_in_turn ON tasks (status, assignee, priority DESC, position);
+  CREATE INDEX tasks_by_position ON tasks (position);
+
+  CREATE TABLE links (
+    parent TEXT NOT NULL REFERENCES tasks,
+    child TEXT NOT NULL REFERENCES tasks,
+    UNIQUE (parent, child)
+  ) STRICT;
+  CREATE INDEX links_by_child ON links (child);
+
+  CREATE TABLE comments (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    task TEXT NOT NULL REFERENCES tasks,
+    author TEXT NOT NULL,
+    body TEXT NOT NULL,
+    created_at INTEGER NOT NULL
+  ) STRICT;
+  CREATE INDEX comments_by_task ON comments (task);
+
+  CREATE TABLE events (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    task TEXT NOT NULL REFERENCES tasks,
+    kind TEXT NOT NULL,
+    actor TEXT,
+    detail TEXT,
+    created_at INTEGER NOT NULL
+  ) STRICT;
+  CREATE INDEX events_by_task ON events (task);
+
+  CREATE TABLE runs (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    task TEXT NOT NULL REFERENCES tasks,
+    profile TEXT NOT NULL,
+    session TEXT NOT NULL,
+    pid INTEGER,
+    scope TEXT NOT NULL,              -- marks the run's processes
+    outcome TEXT,
+    summary TEXT,
+    metadata TEXT,
+    artifacts TEXT NOT NULL DEFAULT '[]',
+    error TEXT,
+    started_at INTEGER NOT NULL,
+    ended_at INTEGER
+  ) STRICT;
+  CREATE INDEX runs_by_task ON runs (task);
+  CREATE UNIQUE INDEX one_open_run ON runs (task) WHERE ended_at IS NULL;
+
+  CREATE TABLE inbox (
+    id TEXT PRIMARY KEY,
+    kind TEXT NOT NULL,
+    task TEXT REFERENCES tasks,
+    profile TEXT,
+    session TEXT,
+    call TEXT,                        -- the tool call that awaits the item
+    message TEXT NOT NULL,
+    choices TEXT NOT NULL,
+    answer TEXT,
+    created_at INTEGER NOT NULL,
+    closed_at INTEGER
+  ) STRICT;
+  CREATE INDEX inbox_by_call ON inbox (call);
+  CREATE INDEX inbox_open ON inbox (task) WHERE closed_at IS NULL;
+
+  CREATE TABLE flags (name TEXT PRIMARY KEY, value TEXT NOT NULL) STRICT;
+
+  CREATE TABLE receipts (key TEXT PRIMARY KEY, result TEXT NOT NULL, created_at INTEGER NOT NULL) STRICT;
+  `,
+];

@@ -1,0 +1,90 @@
+import Sqlite from 'better-sqlite3';
+import { Refusal } from '#shared/refusal.ts';
+
+/** One SQLite file. Statements are prepared once, and values are always bound. */
+export interface Database {
+  get<Row>(sql: string, ...values: unknown[]): Row | undefined;
+  all<Row>(sql: string, ...values: unknown[]): Row[];
+  /** Rows one at a time, for a reader that may stop early. Nothing may write until it does. */
+  each<Row>(sql: string, ...values: unknown[]): IterableIterator<Row>;
+  /** The first column of every row. */
+  column<Value>(sql: string, ...values: unknown[]): Value[];
+  run(sql: string, ...values: unknown[]): { id: number; changes: number };
+  /** All or nothing. Transactions nest. */
+  transaction<T>(work: () => T): T;
+  /** Runs once the outermost transaction has committed, and never if it rolls back. */
+  afterCommit(effect: () => void): void;
+  backup(file: string): Promise<void>;
+  close(): void;
+}
+
+/** Each script takes the schema one version up. A released script never changes. */
+export type Migrations = readonly string[];
+
+function migrate(sqlite: Sqlite.Database, migrations: Migrations): void {
+  const version = Number(sqlite.pragma('user_version', { simple: true }));
+  if (version > migrations.length) {
+    throw new Refusal(
+      `${sqlite.name} was written by a newer version of Troupe, and was left as it is. Update Troupe to open it.`,
+      `${sqlite.name} 由更新版本的 Troupe 写入，未作任何改动。请升级 Troupe 后再打开。`,
+    );
+  }
+  sqlite.pragma('journal_mode = WAL');
+  // "This command has started" must outlive a power cut, or the command could run twice.
+  sqlite.pragma('synchronous = FULL');
+  sqlite.pragma('foreign_keys = ON');
+  if (version === migrations.length) return;
+  sqlite.transaction(() => {
+    for (const script of migrations.slice(version)) sqlite.exec(script);
+    sqlite.pragma(`user_version = ${migrations.length}`);
+  })();
+}
+
+export function openDatabase(file: string, migrations: Migrations): Database {
+  const sqlite = new Sqlite(file);
+  try {
+    migrate(sqlite, migrations);
+  } catch (error) {
+    sqlite.close();
+    throw error;
+  }
+
+  const statements = new Map<string, Sqlite.Statement>();
+  const prepared = <Row>(sql: string): Sqlite.Statement<unknown[], Row> => {
+    if (!statements.has(sql)) statements.set(sql, sqlite.prepare(sql));
+    return statements.get(sql) as Sqlite.Statement<unknown[], Row>;
+  };
+  const atomically = sqlite.transaction((work: () => unknown) => work());
+  const effects: (() => void)[] = [];
+
+  return {
+    get: <Row>(sql: string, ...values: unknown[]) => prepared<Row>(sql).get(...values),
+    all: <Row>(sql: string, ...values: unknown[]) => prepared<Row>(sql).all(...values),
+    each: <Row>(sql: string, ...values: unknown[]) => prepared<Row>(sql).iterate(...values),
+    column: <Value>(sql: string, ...values: unknown[]) => prepared<Value>(sql).pluck().all(...values),
+    run(sql, ...values) {
+      const { lastInsertRowid, changes } = prepared(sql).run(...values);
+      return { id: Number(lastInsertRowid), changes };
+    },
+    transaction<T>(work: () => T): T {
+      const earlier = effects.length;
+      let result: T;
+      try {
+        result = atomically(work) as T;
+      } catch (error) {
+        effects.length = earlier;
+        throw error;
+      }
+      if (!sqlite.inTransaction) for (const effect of effects.splice(0)) effect();
+      return result;
+    },
+    afterCommit(effect) {
+      if (sqlite.inTransaction) effects.push(effect);
+      else effect();
+    },
+    async backup(target) {
+      await sqlite.backup(target);
+    },
+    close: () => void sqlite.close(),
+  };
+}

@@ -1,0 +1,63 @@
+import type { Migrations } from './database.ts';
+
+/** state.db: one profile's conversations. Times are epoch milliseconds. */
+export const historySchema: Migrations = [
+  `
+  CREATE TABLE sessions (
+    id TEXT PRIMARY KEY,
+    title TEXT NOT NULL,
+    source TEXT NOT NULL,
+    task TEXT,
+    state TEXT NOT NULL DEFAULT 'idle',
+    error TEXT,
+    model TEXT,
+    created_at INTEGER NOT NULL,
+    updated_at INTEGER NOT NULL
+  ) STRICT;
+  CREATE INDEX sessions_by_recency ON sessions (updated_at);
+
+  -- What a run needs beside the messages in order to go on, as JSON: its prompt prefix, its shell's state.
+  CREATE TABLE session_values (
+    session TEXT NOT NULL REFERENCES sessions ON DELETE CASCADE,
+    name TEXT NOT NULL,
+    value TEXT NOT NULL,
+    PRIMARY KEY (session, name)
+  ) STRICT;
+
+  CREATE TABLE messages (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    session TEXT NOT NULL REFERENCES sessions ON DELETE CASCADE,
+    role TEXT NOT NULL,
+    text TEXT NOT NULL,
+    rest TEXT NOT NULL,               -- the role's other fields, as JSON
+    created_at INTEGER NOT NULL
+  ) STRICT;
+  CREATE INDEX messages_by_session ON messages (session);
+
+  CREATE TABLE calls (
+    message INTEGER NOT NULL REFERENCES messages ON DELETE CASCADE,
+    position INTEGER NOT NULL,
+    request TEXT NOT NULL,            -- the call as the model made it, as JSON
+    subject TEXT NOT NULL,
+    state TEXT NOT NULL DEFAULT 'queued',
+    result TEXT,
+    started_at INTEGER,
+    finished_at INTEGER,
+    PRIMARY KEY (message, position)
+  ) STRICT;
+
+  CREATE TABLE queued_messages (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    session TEXT NOT NULL REFERENCES sessions ON DELETE CASCADE,
+    content TEXT NOT NULL,
+    created_at INTEGER NOT NULL
+  ) STRICT;
+
+  -- What a session has already been told, so that nothing is told twice.
+  CREATE TABLE deliveries (
+    key TEXT NOT NULL,
+    session TEXT NOT NULL REFERENCES sessions ON DELETE CASCADE,
+    PRIMARY KEY (key, session)
+  ) STRICT;
+  `,
+];

@@ -1,0 +1,27 @@
+import { z } from 'zod';
+import type { RequestedCall } from '#shared/session.ts';
+import { declarations } from './catalog.ts';
+
+const SUBJECT_LENGTH = 200;
+
+/** Arguments that may be run, or what to tell the model. */
+export function parseCall(call: RequestedCall): { args: unknown } | { problem: string } {
+  let json: unknown;
+  try {
+    // Models send null for a parameter that they mean to leave out.
+    const sent: object = JSON.parse(call.arguments.trim() || '{}');
+    json = Object.fromEntries(Object.entries(sent).filter(([, value]) => value !== null));
+  } catch {
+    return { problem: 'Not run: the arguments are not a JSON object. They may have been cut off; send less at once.' };
+  }
+  const parsed = (declarations.get(call.name)?.parameters ?? z.unknown()).safeParse(json);
+  return parsed.success
+    ? { args: parsed.data }
+    : { problem: `Not run: the arguments are wrong.\n${z.prettifyError(parsed.error)}` };
+}
+
+export function subjectOf(call: RequestedCall): string {
+  const parsed = parseCall(call);
+  const subject = 'args' in parsed ? declarations.get(call.name)?.subject?.(parsed.args) : undefined;
+  return (subject ?? '').replaceAll(/\s+/g, ' ').trim().slice(0, SUBJECT_LENGTH).toWellFormed();
+}
