@@ -2,7 +2,7 @@
 import type { BackendSpec, ShellState } from './backend.ts';
 import type { ModelEndpoint, ModelFailure, ModelProgress } from './model.ts';
 import type { Answer, Phrase } from './refusal.ts';
-import type { AssistantMessage, Message, Reply, ToolCall, ToolResult } from './session.ts';
+import type { AssistantMessage, Cut, Message, Reply, ToolCall, ToolResult } from './session.ts';
 
 /** A tool as a model is told of it. */
 export interface ToolSpec {
@@ -62,6 +62,7 @@ export interface HostFunctions {
   /** Sent without waiting for an answer. */
   progress(session: string, progress: ModelProgress): void;
   storeReply(session: string, reply: Reply): Promise<AssistantMessage>;
+  storeSummary(session: string, reply: Reply, cut: Cut): Promise<Message>;
   beforeTool(session: string, call: CallRef): Promise<Admission>;
   afterTool(session: string, call: CallRef, result: ToolResult, shell: ShellState | null): Promise<ToolCall>;
 }

@@ -18,7 +18,10 @@ export interface HomeClient extends HostClient {
   close(options?: { now?: boolean }): Promise<void>;
 }
 
-async function tryHosting(options: HostOptions, listener: (event: HostEvent) => void): Promise<Link | undefined> {
+async function tryHosting(
+  options: HostOptions,
+  listener: (event: HostEvent) => void,
+): Promise<Link | undefined> {
   // A mere client loads neither SQLite nor the host.
   const unlock = (await import('./link/lock.ts')).tryLock(options.home);
   if (!unlock) return undefined;
@@ -33,7 +36,8 @@ async function tryHosting(options: HostOptions, listener: (event: HostEvent) => 
 async function establish(options: HostOptions, listener: (event: HostEvent) => void): Promise<Link> {
   const patience = AbortSignal.timeout(PATIENCE_MS);
   while (!patience.aborted) {
-    const link = (await dial(options.home, options.role, listener, patience)) ?? (await tryHosting(options, listener));
+    const link =
+      (await dial(options.home, options.role, listener, patience)) ?? (await tryHosting(options, listener));
     if (link) return link;
     // Uneven, so that two clients whose tries collided do not collide again.
     await sleep(10 + Math.random() * 30);

@@ -6,7 +6,14 @@ import type { HostEvent } from '#shared/api/events.ts';
 import type { Role } from '#shared/api/home.ts';
 import { type Board, openBoard } from './board/board.ts';
 import { type Chats, resumeChats } from './chat/turns.ts';
-import { actOn, closeDispatch, createDispatch, type Dispatch, recoverRuns, wake } from './dispatch/dispatcher.ts';
+import {
+  actOn,
+  closeDispatch,
+  createDispatch,
+  type Dispatch,
+  recoverRuns,
+  wake,
+} from './dispatch/dispatcher.ts';
 import { openProfiles, type Profiles } from './profiles/profiles.ts';
 import { suspendRuns } from './runs/release.ts';
 import type { Run } from './runs/run.ts';

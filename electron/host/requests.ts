@@ -1,8 +1,8 @@
 // The one path of every API call, from whichever client: validate it, then run its handler.
 import type { z } from 'zod';
+import { version } from '#package' with { type: 'json' };
 import { type Api, api, type MethodName } from '#shared/api/index.ts';
 import { Refusal } from '#shared/refusal.ts';
-import { version } from '#package' with { type: 'json' };
 import { boardHandlers } from './board/handlers.ts';
 import { chatHandlers } from './chat/handlers.ts';
 import type { Handlers } from './handlers.ts';

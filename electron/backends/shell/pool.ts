@@ -23,11 +23,11 @@ export function lanePool(
   const lanes = new Set<Lane>();
   let closed = false;
 
-  /** `use` is called in the same tick as the lane is chosen, so that two jobs never choose the same one. */
-  async function withLane<T>(use: (lane: Lane) => T | Promise<T>): Promise<T> {
+  /** `work` is called in the same tick as the lane is chosen, so that two jobs never choose the same one. */
+  async function withLane<T>(work: (lane: Lane) => T | Promise<T>): Promise<T> {
     if (closed) throw backendClosed();
     const idle = lanes.values().find((lane) => lane.isIdle());
-    if (idle) return use(idle);
+    if (idle) return work(idle);
     const lane = await openLane(await (await transport()).exec(LANE_COMMAND), scope, env);
     if (closed) {
       await lane.close();
@@ -35,7 +35,7 @@ export function lanePool(
     }
     lanes.add(lane);
     void lane.closed.then(() => lanes.delete(lane));
-    return use(lane);
+    return work(lane);
   }
 
   return {

@@ -1,4 +1,4 @@
-import type { TurnEnd } from '#shared/api/sessions.ts';
+import type { TurnEnd } from '#shared/api/chat.ts';
 import type { Cli } from '../action.ts';
 import { nextStep, questionText } from '../question.ts';
 

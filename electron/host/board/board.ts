@@ -56,9 +56,12 @@ export function recordEvent(
   board.report({ kind: 'event', event: { id, ...event } });
 }
 
-export const isPaused = ({ db }: Board): boolean => db.get("SELECT 1 FROM flags WHERE name = 'paused'") !== undefined;
+export const isPaused = ({ db }: Board): boolean =>
+  db.get("SELECT 1 FROM flags WHERE name = 'paused'") !== undefined;
 
 export function setPaused(board: Board, paused: boolean): void {
-  board.db.run(paused ? "REPLACE INTO flags VALUES ('paused', 'true')" : "DELETE FROM flags WHERE name = 'paused'");
+  board.db.run(
+    paused ? "REPLACE INTO flags VALUES ('paused', 'true')" : "DELETE FROM flags WHERE name = 'paused'",
+  );
   board.report({ kind: 'team' });
 }

@@ -15,17 +15,37 @@ export interface Card extends Omit<Task, 'parents' | 'waiting'> {
 }
 
 const FIELDS = [
-  'id', 'board', 'title', 'body', 'status', 'assignee', 'priority', 'position', 'workspaceKind', 'workspace',
-  'workspaceFixed', 'summary', 'note', 'blockedReason', 'failures', 'retryAt', 'idempotencyKey', 'createdBy',
-  'createdAt', 'updatedAt', 'completedAt',
+  'id',
+  'board',
+  'title',
+  'body',
+  'status',
+  'assignee',
+  'priority',
+  'position',
+  'workspaceKind',
+  'workspace',
+  'workspaceFixed',
+  'summary',
+  'note',
+  'blockedReason',
+  'failures',
+  'retryAt',
+  'idempotencyKey',
+  'createdBy',
+  'createdAt',
+  'updatedAt',
+  'completedAt',
 ] satisfies (keyof Card)[];
 
-const columnOf = (field: string): string => field.replaceAll(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
+const columnOf = (field: string): string =>
+  field.replaceAll(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
 
 export const SELECT_CARDS = `SELECT ${FIELDS.map((field) => `${columnOf(field)} AS ${field}`).join(', ')} FROM tasks`;
 export const IN_TURN = 'ORDER BY priority DESC, position';
 
-export const findCard = ({ db }: Board, id: string): Card | undefined => db.get(`${SELECT_CARDS} WHERE id = ?`, id);
+export const findCard = ({ db }: Board, id: string): Card | undefined =>
+  db.get(`${SELECT_CARDS} WHERE id = ?`, id);
 
 export function readCard(board: Board, id: string): Card {
   const card = findCard(board, id);
@@ -42,7 +62,9 @@ export function insertCard(board: Board, card: Card): void {
 /** Fields that are undefined stay as they are. */
 export function updateCard(board: Board, id: string, changes: Partial<Card>): void {
   const values = { ...changes, updatedAt: Date.now() };
-  const assignments = FIELDS.filter((field) => values[field] !== undefined).map((field) => `${columnOf(field)} = @${field}`);
+  const assignments = FIELDS.filter((field) => values[field] !== undefined).map(
+    (field) => `${columnOf(field)} = @${field}`,
+  );
   board.db.run(`UPDATE tasks SET ${assignments.join(', ')} WHERE id = @id`, { ...values, id });
   board.report({ kind: 'card', id });
 }
@@ -55,10 +77,16 @@ export const childrenOf = ({ db }: Board, id: string): string[] =>
 
 /** A parent is finished once it is completed, even if it has been archived since. */
 export const unfinishedParentsOf = ({ db }: Board, id: string): Card[] =>
-  db.all(`${SELECT_CARDS} WHERE completed_at IS NULL AND id IN (SELECT parent FROM links WHERE child = ?)`, id);
+  db.all(
+    `${SELECT_CARDS} WHERE completed_at IS NULL AND id IN (SELECT parent FROM links WHERE child = ?)`,
+    id,
+  );
 
 export const commentsOf = ({ db }: Board, id: string): Comment[] =>
   db.all('SELECT id, author, body, created_at AS createdAt FROM comments WHERE task = ? ORDER BY id', id);
 
 export const eventsOf = ({ db }: Board, id: string): TaskEvent[] =>
-  db.all('SELECT id, task, kind, actor, detail, created_at AS createdAt FROM events WHERE task = ? ORDER BY id', id);
+  db.all(
+    'SELECT id, task, kind, actor, detail, created_at AS createdAt FROM events WHERE task = ? ORDER BY id',
+    id,
+  );

@@ -17,10 +17,16 @@ export interface NewCard extends Pick<Card, 'title' | 'body' | 'assignee' | 'pri
 export function createCard(board: Board, { parents, triage, ...fields }: NewCard, actor: string): string {
   const { db } = board;
   const idempotencyKey = fields.idempotencyKey ?? null;
-  const [known] = db.column<string>('SELECT id FROM tasks WHERE board = ? AND idempotency_key = ?', DEFAULT_BOARD, idempotencyKey);
+  const [known] = db.column<string>(
+    'SELECT id FROM tasks WHERE board = ? AND idempotency_key = ?',
+    DEFAULT_BOARD,
+    idempotencyKey,
+  );
   if (known) return known;
 
-  const waits = parents.map((parent) => readCard(board, parent)).some(({ completedAt }) => completedAt === null);
+  const waits = parents
+    .map((parent) => readCard(board, parent))
+    .some(({ completedAt }) => completedAt === null);
   const id = newId('t', (candidate) => findCard(board, candidate) !== undefined);
   const [last] = db.column<number | null>('SELECT max(position) FROM tasks');
   const now = Date.now();
@@ -55,7 +61,9 @@ export function editCard(
   actor: string,
 ): void {
   const card = readCard(board, id);
-  const edited = (['title', 'body', 'priority'] as const).filter((field) => (changes[field] ?? card[field]) !== card[field]);
+  const edited = (['title', 'body', 'priority'] as const).filter(
+    (field) => (changes[field] ?? card[field]) !== card[field],
+  );
   board.db.transaction(() => {
     updateCard(board, id, changes);
     if (edited.length > 0) recordEvent(board, id, 'edited', actor, edited.join(', '));
@@ -63,11 +71,20 @@ export function editCard(
 }
 
 /** `fallback` is the new assignee's default workspace, which a card that has none of its own follows. */
-export function assignCard(board: Board, id: string, assignee: string | null, fallback: Workspace, actor: string): void {
+export function assignCard(
+  board: Board,
+  id: string,
+  assignee: string | null,
+  fallback: Workspace,
+  actor: string,
+): void {
   const card = readCard(board, id);
   if (card.assignee === assignee) return;
   if (card.status === 'done' || card.status === 'archived') {
-    throw new Refusal(`Task ${id} is ${card.status}. Reopen it to give it to another agent.`, `任务 ${id} 已结束。请先重新打开，再交给其他智能体。`);
+    throw new Refusal(
+      `Task ${id} is ${card.status}. Reopen it to give it to another agent.`,
+      `任务 ${id} 已结束。请先重新打开，再交给其他智能体。`,
+    );
   }
   board.db.transaction(() => {
     updateCard(board, id, { ...(card.workspaceFixed ? {} : fallback), assignee, failures: 0, retryAt: null });
@@ -91,7 +108,10 @@ export function linkCards(board: Board, parent: string, child: string, actor: st
   readCard(board, child);
   if (dependsOn(board, parent, child)) {
     throw parent === child
-      ? new Refusal(`Task ${child} cannot wait for itself: that would be a cycle.`, `任务 ${child} 不能等待自己，那会形成循环。`)
+      ? new Refusal(
+          `Task ${child} cannot wait for itself: that would be a cycle.`,
+          `任务 ${child} 不能等待自己，那会形成循环。`,
+        )
       : new Refusal(
           `Task ${parent} already waits for ${child}, so this link would make a cycle.`,
           `任务 ${parent} 已经在等待 ${child}，这样关联会形成循环。`,
@@ -108,7 +128,10 @@ export function unlinkCards(board: Board, parent: string, child: string, actor: 
   readCard(board, child);
   board.db.transaction(() => {
     if (board.db.run('DELETE FROM links WHERE parent = ? AND child = ?', parent, child).changes === 0) {
-      throw new Refusal(`Task ${child} does not wait for ${parent}.`, `任务 ${child} 并没有在等待 ${parent}。`);
+      throw new Refusal(
+        `Task ${child} does not wait for ${parent}.`,
+        `任务 ${child} 并没有在等待 ${parent}。`,
+      );
     }
     recordEvent(board, child, 'unlinked', actor, parent);
     followParents(board, child);
@@ -120,6 +143,9 @@ export function addComment(board: Board, task: string, author: string, body: str
   return board.db.transaction(() => {
     recordEvent(board, task, 'commented', author);
     const values = [task, author, body, Date.now()];
-    return board.db.run('INSERT INTO comments (task, author, body, created_at) VALUES (?, ?, ?, ?)', ...values).id;
+    return board.db.run(
+      'INSERT INTO comments (task, author, body, created_at) VALUES (?, ?, ?, ?)',
+      ...values,
+    ).id;
   });
 }

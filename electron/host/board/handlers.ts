@@ -13,8 +13,14 @@ import { blockCard, completeCard, reopenCard, unblockCard } from './steer.ts';
 import { detailOf, taskOf, tasksOf } from './views.ts';
 import { defaultWorkspace, parseWorkspace } from './workspace.ts';
 
-const BLOCKED = { en: 'You blocked this task. Unblock it to go on.', zh: '你暂停了这个任务。解除后即可继续。' };
-const STOPPED = { en: 'You stopped this task. Unblock it to go on.', zh: '你停止了这个任务。解除后即可继续。' };
+const BLOCKED = {
+  en: 'You blocked this task. Unblock it to go on.',
+  zh: '你暂停了这个任务。解除后即可继续。',
+};
+const STOPPED = {
+  en: 'You stopped this task. Unblock it to go on.',
+  zh: '你停止了这个任务。解除后即可继续。',
+};
 
 /** A handler that changes one card and answers with it. */
 const changing =
@@ -45,7 +51,8 @@ export const boardHandlers: Handlers<typeof boardApi> = {
 
   'task.create'(host, { workspace, ...fields }) {
     if (fields.assignee !== null) host.profiles.require(fields.assignee);
-    const place = workspace === undefined ? defaultWorkspace(host.profiles, fields.assignee) : parseWorkspace(workspace);
+    const place =
+      workspace === undefined ? defaultWorkspace(host.profiles, fields.assignee) : parseWorkspace(workspace);
     return taskOf(host, createCard(host.board, { ...fields, ...place }, PERSON));
   },
   'task.edit': changing((board, { id, ...changes }) => editCard(board, id, changes, PERSON)),
@@ -70,7 +77,10 @@ export const boardHandlers: Handlers<typeof boardApi> = {
   ),
   'task.stop': changing((board, { id }) => {
     if (readCard(board, id).status !== 'running') {
-      throw new Refusal(`Task ${id} is not running. Block it to keep it from starting.`, `任务 ${id} 没有在运行。`);
+      throw new Refusal(
+        `Task ${id} is not running. Block it to keep it from starting.`,
+        `任务 ${id} 没有在运行。`,
+      );
     }
     blockCard(board, id, PERSON, STOPPED);
   }),

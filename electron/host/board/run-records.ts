@@ -12,7 +12,9 @@ export interface OpenRun {
   workspace: string | null;
 }
 
-export type RunResult = { outcome: RunOutcome } & Partial<Pick<TaskRun, 'summary' | 'metadata' | 'artifacts' | 'error'>>;
+export type RunResult = { outcome: RunOutcome } & Partial<
+  Pick<TaskRun, 'summary' | 'metadata' | 'artifacts' | 'error'>
+>;
 
 export const runsOf = ({ db }: Board, task: string): TaskRun[] =>
   db

@@ -5,19 +5,41 @@ import { addComment } from './edit.ts';
 import { moveCard } from './moves.ts';
 import type { RunResult } from './run-records.ts';
 
-export function blockCard(board: Board, id: string, actor: string | null, reason: Phrase, run?: RunResult): void {
-  moveCard(board, id, 'block', { actor, detail: reason.en, changes: { blockedReason: JSON.stringify(reason) }, run });
+export function blockCard(
+  board: Board,
+  id: string,
+  actor: string | null,
+  reason: Phrase,
+  run?: RunResult,
+): void {
+  moveCard(board, id, 'block', {
+    actor,
+    detail: reason.en,
+    changes: { blockedReason: JSON.stringify(reason) },
+    run,
+  });
 }
 
 /** A `note` becomes a comment. An `answer` has reached the agent another way, and is only recorded. */
-export function unblockCard(board: Board, id: string, actor: string, said: { note?: string; answer?: string }): void {
+export function unblockCard(
+  board: Board,
+  id: string,
+  actor: string,
+  said: { note?: string; answer?: string },
+): void {
   board.db.transaction(() => {
     if (said.note) addComment(board, id, actor, said.note);
     moveCard(board, id, 'unblock', { actor, detail: said.answer, changes: { failures: 0 } });
   });
 }
 
-export function completeCard(board: Board, id: string, actor: string, summary: string | null, run?: RunResult): void {
+export function completeCard(
+  board: Board,
+  id: string,
+  actor: string,
+  summary: string | null,
+  run?: RunResult,
+): void {
   moveCard(board, id, 'complete', { actor, changes: { summary, completedAt: Date.now(), failures: 0 }, run });
 }
 

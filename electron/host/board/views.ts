@@ -8,7 +8,14 @@ import { runsOf } from './run-records.ts';
 export function tasksOf(host: Host, cards: Card[]): Task[] {
   const holds = surveyHolds(host);
   return cards.map((card) => {
-    const { workspaceFixed: _a, blockedReason: _b, failures: _c, retryAt: _d, idempotencyKey: _e, ...task } = card;
+    const {
+      workspaceFixed: _a,
+      blockedReason: _b,
+      failures: _c,
+      retryAt: _d,
+      idempotencyKey: _e,
+      ...task
+    } = card;
     return { ...task, parents: parentsOf(host.board, card.id), waiting: holds.on(card) };
   });
 }

@@ -30,9 +30,13 @@ export function defaultWorkspace(profiles: Profiles, assignee: string | null): W
 
 /** A folder that is missing is made at the first run, but not a whole path of them, which is more likely a typo. */
 function requireFolder(path: string): void {
-  const nearest = statSync(path, { throwIfNoEntry: false }) ?? statSync(dirname(path), { throwIfNoEntry: false });
+  const nearest =
+    statSync(path, { throwIfNoEntry: false }) ?? statSync(dirname(path), { throwIfNoEntry: false });
   if (nearest?.isDirectory()) return;
-  throw new Refusal(`${path} is not a folder. Check the path, or make the folder first.`, `${path} 不是文件夹。请检查路径，或先创建该文件夹。`);
+  throw new Refusal(
+    `${path} is not a folder. Check the path, or make the folder first.`,
+    `${path} 不是文件夹。请检查路径，或先创建该文件夹。`,
+  );
 }
 
 /** Reads `scratch` or `dir:PATH`. */

@@ -18,7 +18,11 @@ export async function endChatWorker(host: Host, profile: string): Promise<void> 
 }
 
 /** Keeps the profile's chat worker alive for as long as `work` takes. */
-export async function withChatWorker<T>(host: Host, profile: string, work: (worker: Worker) => Promise<T>): Promise<T> {
+export async function withChatWorker<T>(
+  host: Host,
+  profile: string,
+  work: (worker: Worker) => Promise<T>,
+): Promise<T> {
   let shared = host.chats.workers.get(profile);
   clearTimeout(shared?.idle);
   if (!shared || shared.worker.rpc.$closed) {

@@ -21,7 +21,10 @@ export const chatHandlers: Handlers<typeof chatApi> = {
       // A host that is leaving never answers: the client asks the next one, which goes on with the turn.
       if (host.leaving) await new Promise(() => {});
       if (host.released.has(profile)) {
-        throw new Refusal(`${profile} was renamed or deleted during the turn.`, `${profile} 在回复途中被重命名或删除。`);
+        throw new Refusal(
+          `${profile} was renamed or deleted during the turn.`,
+          `${profile} 在回复途中被重命名或删除。`,
+        );
       }
     }
     return {

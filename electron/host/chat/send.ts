@@ -13,7 +13,9 @@ const TITLE_LENGTH = 60;
 
 function titleOf(text: string): string {
   const [line = ''] = text.split('\n', 1);
-  return line.length > TITLE_LENGTH ? `${line.slice(0, TITLE_LENGTH).toWellFormed().trimEnd()}…` : line.trim();
+  return line.length > TITLE_LENGTH
+    ? `${line.slice(0, TITLE_LENGTH).toWellFormed().trimEnd()}…`
+    : line.trim();
 }
 
 export function chatIn(host: Host, profile: string, session: string): Conversation {
@@ -54,7 +56,8 @@ export function sendToChat(
   // Refuses before anything is stored when there is no model to answer.
   host.profiles.endpoints(to.profile);
   const conversation = history.db.transaction(() => {
-    const target = known ?? createSession(history, { title: titleOf(content.text), source: 'chat', task: null });
+    const target =
+      known ?? createSession(history, { title: titleOf(content.text), source: 'chat', task: null });
     markDelivered(target, key);
     store(host, target, content);
     return target;

@@ -86,7 +86,9 @@ export const isDue = (host: Host, conversation: Conversation): boolean =>
 
 export function resumeChats(host: Host, profile: string): void {
   const history = host.sessions.of(profile);
-  for (const session of history.db.column<string>("SELECT id FROM sessions WHERE source = 'chat' AND state != 'idle'")) {
+  for (const session of history.db.column<string>(
+    "SELECT id FROM sessions WHERE source = 'chat' AND state != 'idle'",
+  )) {
     const conversation = { ...history, session };
     if (isDue(host, conversation)) void startTurn(host, conversation);
   }

@@ -23,7 +23,8 @@ const GOING_ON: Partial<Record<RunOutcome, string>> = {
   reassigned: 'The task was given to another agent, and is now yours again.',
 };
 
-const paragraphs = (...texts: (string | null | undefined | false)[]): string => texts.filter(Boolean).join('\n\n');
+const paragraphs = (...texts: (string | null | undefined | false)[]): string =>
+  texts.filter(Boolean).join('\n\n');
 
 export const describeCard = ({ id, title, body, workspace }: Card): string =>
   paragraphs(`# Task ${id}: ${title}`, body, workspace && `Workspace: ${workspace}`);
@@ -35,7 +36,8 @@ export function describeHandoff(board: Board, card: Card): string {
   const run = runsOf(board, card.id).findLast(({ outcome }) => outcome === 'completed');
   const files = new Set(run?.artifacts);
   // A dir: workspace holds the person's files too, so there only the named ones are the task's.
-  if (card.workspaceKind === 'scratch' && card.workspace) for (const file of filesIn(card.workspace)) files.add(file);
+  if (card.workspaceKind === 'scratch' && card.workspace)
+    for (const file of filesIn(card.workspace)) files.add(file);
   return paragraphs(
     `## Handoff from ${card.id}: ${card.title} (${card.assignee ?? 'the person'})`,
     card.summary ?? 'It was marked done with no summary.',
@@ -68,9 +70,15 @@ export function briefSession(board: Board, task: string, conversation: Conversat
     { key: `card:${hash('sha1', card)}`, text: () => card },
     ...parentsOf(board, task)
       .map((id) => readCard(board, id))
-      .map((parent) => ({ key: `handoff:${parent.id}:${parent.completedAt}`, text: () => describeHandoff(board, parent) })),
+      .map((parent) => ({
+        key: `handoff:${parent.id}:${parent.completedAt}`,
+        text: () => describeHandoff(board, parent),
+      })),
     ...runParts(board, task, conversation.session),
-    ...commentsOf(board, task).map((comment) => ({ key: commentKey(comment.id), text: () => describeComment(comment) })),
+    ...commentsOf(board, task).map((comment) => ({
+      key: commentKey(comment.id),
+      text: () => describeComment(comment),
+    })),
   ].filter(({ key }) => !wasDelivered(conversation, key));
   if (parts.length === 0) return;
 

@@ -25,7 +25,9 @@ export const cardTools: HostTools<typeof declarations> = {
     const { board } = context.host;
     const card = readCard(board, task_id || ownCard(context));
     const parents = parentsOf(board, card.id);
-    const finished = [...parents.map((id) => readCard(board, id)), card].filter(({ completedAt }) => completedAt);
+    const finished = [...parents.map((id) => readCard(board, id)), card].filter(
+      ({ completedAt }) => completedAt,
+    );
     const facts = {
       Status: card.status,
       Assignee: card.assignee,
@@ -34,7 +36,9 @@ export const cardTools: HostTools<typeof declarations> = {
     };
     const parts = [
       describeCard(card),
-      Object.entries(facts).map(([name, value]) => `${name}: ${value || 'none'}`).join('\n'),
+      Object.entries(facts)
+        .map(([name, value]) => `${name}: ${value || 'none'}`)
+        .join('\n'),
       ...finished.map((it) => describeHandoff(board, it)),
       ...commentsOf(board, card.id).map(describeComment),
     ];
@@ -45,8 +49,13 @@ export const cardTools: HostTools<typeof declarations> = {
     const { host, run } = context;
     const { conversation } = run;
     const task = ownCard(context);
-    if (unheardComments(host.board, task, conversation).some(({ author }) => author !== conversation.profile)) {
-      return { text: 'Not finished yet: a comment has just arrived. Read it, then finish again.', isError: true };
+    if (
+      unheardComments(host.board, task, conversation).some(({ author }) => author !== conversation.profile)
+    ) {
+      return {
+        text: 'Not finished yet: a comment has just arrived. Read it, then finish again.',
+        isError: true,
+      };
     }
     const cwd = readValue(conversation, 'shell')?.cwd ?? run.owner.workspace;
     completeCard(host.board, task, conversation.profile, summary, {

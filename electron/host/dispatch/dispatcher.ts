@@ -40,17 +40,26 @@ function track(host: Host, run: number, profile: string, work: Promise<void>): v
 export function recoverRuns(host: Host): void {
   for (const run of openRuns(host.board)) {
     settleRun(host, run, { kind: 'halted' });
-    track(host, run.id, run.profile, endScope(run.scope).then(() => endRun(host, run)));
+    track(
+      host,
+      run.id,
+      run.profile,
+      endScope(run.scope).then(() => endRun(host, run)),
+    );
   }
 }
 
 function setAlarm(host: Host): void {
   const { dispatch } = host;
   const now = Date.now();
-  const [retry] = host.db.column<number | null>("SELECT min(retry_at) FROM tasks WHERE status = 'ready' AND retry_at > ?", now);
+  const [retry] = host.db.column<number | null>(
+    "SELECT min(retry_at) FROM tasks WHERE status = 'ready' AND retry_at > ?",
+    now,
+  );
   const cooldowns = [...dispatch.cooldowns.values()].map(({ until }) => until).filter((until) => until > now);
   const next = Math.min(retry ?? Infinity, ...cooldowns);
-  if (next < Infinity) dispatch.alarm = setTimeout(() => wake(host), Math.min(next - now + 1, LONGEST_TIMER_MS));
+  if (next < Infinity)
+    dispatch.alarm = setTimeout(() => wake(host), Math.min(next - now + 1, LONGEST_TIMER_MS));
 }
 
 function pass(host: Host): void {

@@ -29,7 +29,9 @@ function holdOnAgent(host: Host, name: string | null, runs: OpenRun[]): Waiting 
     if (host.released.has(name)) return waiting.stopping;
     if (!host.dispatch.active) return waiting.noDispatcher;
     if (runs.length >= team) return waiting.teamFull(team);
-    return runs.filter(({ profile }) => profile === name).length >= each ? waiting.agentFull(name, each) : null;
+    return runs.filter(({ profile }) => profile === name).length >= each
+      ? waiting.agentFull(name, each)
+      : null;
   } catch (error) {
     return waiting.noModel(phraseOf(error));
   }

@@ -21,13 +21,24 @@ const CONCLUSIVE = new Set<RunOutcome | null | undefined>(['completed', 'blocked
 
 type Ending = Pick<OpenRun, 'id' | 'task' | 'profile'>;
 
-function fail(host: Host, { task, profile }: Ending, outcome: RunOutcome, reason: Phrase, hopeless = false): void {
+function fail(
+  host: Host,
+  { task, profile }: Ending,
+  outcome: RunOutcome,
+  reason: Phrase,
+  hopeless = false,
+): void {
   const { board } = host;
   const failures = readCard(board, task).failures + 1;
   const run = { outcome, error: reason.en };
   if (!hopeless && failures < host.profiles.settings(DEFAULT_PROFILE).kanban.failure_limit) {
     const retryAt = Date.now() + Math.min(FIRST_RETRY_MS * 2 ** (failures - 1), LONGEST_RETRY_MS);
-    return moveCard(board, task, 'requeue', { actor: null, detail: reason.en, changes: { failures, retryAt }, run });
+    return moveCard(board, task, 'requeue', {
+      actor: null,
+      detail: reason.en,
+      changes: { failures, retryAt },
+      run,
+    });
   }
   board.db.transaction(() => {
     blockCard(board, task, null, reason, run);

@@ -27,8 +27,13 @@ function standingOf(host: Host): string {
 export function publish(host: Host): void {
   const { news } = host.dispatch;
   const changes = news.changes.splice(0);
-  const ids = new Set(changes.flatMap((it) => (it.kind === 'card' ? it.id : it.kind === 'event' ? it.event.task : [])));
-  const tasks = tasksOf(host, [...ids].map((id) => readCard(host.board, id)));
+  const ids = new Set(
+    changes.flatMap((it) => (it.kind === 'card' ? it.id : it.kind === 'event' ? it.event.task : [])),
+  );
+  const tasks = tasksOf(
+    host,
+    [...ids].map((id) => readCard(host.board, id)),
+  );
   if (tasks.length > 0) host.emit({ type: 'tasks.changed', tasks });
 
   const byId = new Map(tasks.map((task) => [task.id, task]));
@@ -39,6 +44,7 @@ export function publish(host: Host): void {
   if (changes.some(({ kind }) => kind === 'inbox')) host.emit({ type: 'inbox.changed' });
 
   const standing = standingOf(host);
-  if (standing !== news.standing || changes.some(({ kind }) => kind === 'team')) host.emit({ type: 'board.changed' });
+  if (standing !== news.standing || changes.some(({ kind }) => kind === 'team'))
+    host.emit({ type: 'board.changed' });
   news.standing = standing;
 }

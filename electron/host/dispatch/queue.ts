@@ -16,7 +16,10 @@ export const agentsWithReadyCards = ({ db }: Host): (string | null)[] =>
 
 function firstFree(host: Host, holds: Holds, agent: string | null): AssignedCard[] {
   if (holds.onAgent(agent)) return [];
-  const cards = host.db.each<AssignedCard>(`${SELECT_CARDS} WHERE status = 'ready' AND assignee = ? ${IN_TURN}`, agent);
+  const cards = host.db.each<AssignedCard>(
+    `${SELECT_CARDS} WHERE status = 'ready' AND assignee = ? ${IN_TURN}`,
+    agent,
+  );
   for (const card of cards) if (!holds.on(card)) return [card];
   return [];
 }
@@ -24,7 +27,8 @@ function firstFree(host: Host, holds: Holds, agent: string | null): AssignedCard
 /** The highest priority; then the least busy agent, so that one agent's pile starves nobody; then the first in line. */
 export function nextCard(host: Host): AssignedCard | undefined {
   const holds = surveyHolds(host);
-  const load = ({ assignee }: Card): number => holds.runs.filter(({ profile }) => profile === assignee).length;
+  const load = ({ assignee }: Card): number =>
+    holds.runs.filter(({ profile }) => profile === assignee).length;
   return agentsWithReadyCards(host)
     .flatMap((agent) => firstFree(host, holds, agent))
     .sort((a, b) => b.priority - a.priority || load(a) - load(b) || a.position - b.position)[0];
@@ -32,10 +36,15 @@ export function nextCard(host: Host): AssignedCard | undefined {
 
 export function isMoving(host: Host, holds: Holds): boolean {
   if (!host.dispatch.active) return false;
-  return holds.runs.length > 0 || agentsWithReadyCards(host).some((agent) => PASSING.has(holds.onAgent(agent)?.kind));
+  return (
+    holds.runs.length > 0 ||
+    agentsWithReadyCards(host).some((agent) => PASSING.has(holds.onAgent(agent)?.kind))
+  );
 }
 
 export function boardState(host: Host): BoardState {
-  const [open = 0] = host.db.column<number>("SELECT count(*) FROM tasks WHERE status NOT IN ('done', 'archived')");
+  const [open = 0] = host.db.column<number>(
+    "SELECT count(*) FROM tasks WHERE status NOT IN ('done', 'archived')",
+  );
   return { paused: isPaused(host.board), moving: isMoving(host, surveyHolds(host)), open };
 }

@@ -28,7 +28,13 @@ function conversationFor(host: Host, card: AssignedCard): Conversation {
   return createSession(history, { title: card.title, source: 'task', task: card.id });
 }
 
-function ownerOf(host: Host, card: AssignedCard, run: number, workspace: string, conversation: Conversation): RunOwner {
+function ownerOf(
+  host: Host,
+  card: AssignedCard,
+  run: number,
+  workspace: string,
+  conversation: Conversation,
+): RunOwner {
   let reminders = 0;
   let words = '';
   return {
@@ -38,7 +44,8 @@ function ownerOf(host: Host, card: AssignedCard, run: number, workspace: string,
     catchUp: () => briefSession(host.board, card.id, conversation),
     atRest() {
       words = lastWords(conversation) || words;
-      if (reminders++ < MOST_REMINDERS) return void enqueue(conversation, { text: REMINDER, origin: 'runtime' });
+      if (reminders++ < MOST_REMINDERS)
+        return void enqueue(conversation, { text: REMINDER, origin: 'runtime' });
       return {
         kind: 'protocol_violation',
         reason: {
@@ -53,14 +60,23 @@ function ownerOf(host: Host, card: AssignedCard, run: number, workspace: string,
 }
 
 /** A card whose folder or history cannot be opened waits for the person, and holds up no other card. */
-function prepare(host: Host, card: AssignedCard): { workspace: string; conversation: Conversation } | undefined {
+function prepare(
+  host: Host,
+  card: AssignedCard,
+): { workspace: string; conversation: Conversation } | undefined {
   try {
     return { workspace: makeWorkspace(host.home, card), conversation: conversationFor(host, card) };
   } catch (error) {
     const reason = phraseOf(error);
     host.db.transaction(() => {
       blockCard(host.board, card.id, null, reason);
-      addItem(host.board, { kind: 'failure', task: card.id, profile: card.assignee, session: null, message: reason.en });
+      addItem(host.board, {
+        kind: 'failure',
+        task: card.id,
+        profile: card.assignee,
+        session: null,
+        message: reason.en,
+      });
     });
     return undefined;
   }
@@ -81,7 +97,12 @@ export function workCard(host: Host, card: AssignedCard): { run: number; done: P
   const run = { id, task: card.id, profile };
 
   async function work(): Promise<void> {
-    const end = await runSession(host, conversation, ownerOf(host, card, id, workspace, conversation), worker);
+    const end = await runSession(
+      host,
+      conversation,
+      ownerOf(host, card, id, workspace, conversation),
+      worker,
+    );
     await worker.end();
     settleRun(host, run, end);
     endRun(host, run);

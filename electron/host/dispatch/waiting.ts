@@ -28,8 +28,16 @@ function parents(unfinished: Card[]): Waiting {
 
 export const waiting = {
   parents,
-  triage: because('triage', 'An idea. Promote it when it is ready to be worked on.', '还只是个想法。准备好后请将它转为待办。'),
-  unassigned: because('unassigned', 'No agent has this task. Assign it to one.', '尚未分配。请把它交给一个智能体。'),
+  triage: because(
+    'triage',
+    'An idea. Promote it when it is ready to be worked on.',
+    '还只是个想法。准备好后请将它转为待办。',
+  ),
+  unassigned: because(
+    'unassigned',
+    'No agent has this task. Assign it to one.',
+    '尚未分配。请把它交给一个智能体。',
+  ),
   paused: because('paused', 'The team is paused. Resume it to go on.', '团队已暂停。恢复后即可继续。'),
   stopping: because('stopping', 'Its last run is still ending.', '上一次运行正在结束。'),
   noDispatcher: because(
@@ -40,13 +48,29 @@ export const waiting = {
   person: ({ en, zh }: Phrase): Waiting => because('person', en, zh),
   noModel: ({ en, zh }: Phrase): Waiting => because('no_model', en, zh),
   missingProfile: (name: string): Waiting =>
-    because('missing_profile', `The agent ${name} was deleted. Assign the task to another.`, `智能体 ${name} 已被删除。请改交给其他智能体。`),
+    because(
+      'missing_profile',
+      `The agent ${name} was deleted. Assign the task to another.`,
+      `智能体 ${name} 已被删除。请改交给其他智能体。`,
+    ),
   teamFull: (limit: number): Waiting =>
-    because('capacity', `Waits for a free place: the team works on ${limit} at a time.`, `等待空位：团队同时最多处理 ${limit} 个任务。`),
+    because(
+      'capacity',
+      `Waits for a free place: the team works on ${limit} at a time.`,
+      `等待空位：团队同时最多处理 ${limit} 个任务。`,
+    ),
   agentFull: (name: string, limit: number): Waiting =>
-    because('capacity', `Waits for ${name}, who works on ${limit} at a time.`, `等待 ${name}：它同时最多处理 ${limit} 个任务。`),
+    because(
+      'capacity',
+      `Waits for ${name}, who works on ${limit} at a time.`,
+      `等待 ${name}：它同时最多处理 ${limit} 个任务。`,
+    ),
   workspace: (other: string): Waiting =>
-    because('workspace', `Waits for ${other}, which is working in the same folder.`, `等待 ${other}：它正在同一个文件夹里工作。`),
+    because(
+      'workspace',
+      `Waits for ${other}, which is working in the same folder.`,
+      `等待 ${other}：它正在同一个文件夹里工作。`,
+    ),
   backoff: (until: number): Waiting =>
     because('backoff', 'The last run failed. It will be tried again.', '上次运行失败，稍后会重试。', until),
   provider: ({ kind, message }: ModelFailure, until: number): Waiting =>

@@ -3,7 +3,8 @@ import { join } from 'node:path';
 
 const MOST_FILES = 100;
 
-const isClutter = (name: string): boolean => name.startsWith('.') || name === 'node_modules' || name === '__pycache__';
+const isClutter = (name: string): boolean =>
+  name.startsWith('.') || name === 'node_modules' || name === '__pycache__';
 
 /** The paths of the files that a task left, shallowest first, and few enough for a brief. */
 export function filesIn(workspace: string): string[] {

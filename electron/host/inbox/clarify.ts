@@ -6,6 +6,8 @@ export const clarifyTools: HostTools<typeof declarations> = {
   clarify(context, { question, choices }) {
     const asked = ask(context, { kind: 'question', message: question, choices });
     if (asked === 'awaiting') return asked;
-    return { text: asked.answer ?? 'The person gave no answer. Follow any comment of theirs, or your own judgement.' };
+    return {
+      text: asked.answer ?? 'The person gave no answer. Follow any comment of theirs, or your own judgement.',
+    };
   },
 };

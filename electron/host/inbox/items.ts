@@ -5,7 +5,8 @@ import { newId } from '../ids.ts';
 
 type Row = Omit<InboxItem, 'choices'> & { choices: string };
 
-const SELECT = 'SELECT id, kind, task, profile, session, message, choices, created_at AS createdAt FROM inbox';
+const SELECT =
+  'SELECT id, kind, task, profile, session, message, choices, created_at AS createdAt FROM inbox';
 
 const fromRow = (row: Row): InboxItem => ({ ...row, choices: JSON.parse(row.choices) as string[] });
 
@@ -25,13 +26,19 @@ export function requireOpenItem(board: Board, id: string): InboxItem {
 }
 
 /** What became of the item that a tool call awaits. A closed item with no answer was withdrawn. */
-export const itemOfCall = ({ db }: Board, call: string): { open: 0 | 1; answer: string | null; id: string } | undefined =>
+export const itemOfCall = (
+  { db }: Board,
+  call: string,
+): { open: 0 | 1; answer: string | null; id: string } | undefined =>
   db.get('SELECT id, closed_at IS NULL AS open, answer FROM inbox WHERE call = ? ORDER BY rowid DESC', call);
 
 export type NewItem = Omit<InboxItem, 'id' | 'createdAt' | 'choices'> & { choices?: string[]; call?: string };
 
 export function addItem(board: Board, { choices = [], call, ...item }: NewItem): InboxItem {
-  const id = newId('i', (candidate) => board.db.get('SELECT 1 FROM inbox WHERE id = ?', candidate) !== undefined);
+  const id = newId(
+    'i',
+    (candidate) => board.db.get('SELECT 1 FROM inbox WHERE id = ?', candidate) !== undefined,
+  );
   board.db.run(
     `INSERT INTO inbox (id, kind, task, profile, session, call, message, choices, created_at)
      VALUES (@id, @kind, @task, @profile, @session, @call, @message, @choices, @now)`,

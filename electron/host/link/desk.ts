@@ -36,7 +36,11 @@ export function openDesk(options: HostOptions, onAttach: (role: Role) => void): 
   const host = openHost(options, (event) => clients.forEach((client) => client.listener(event)));
 
   function review(): void {
-    if (!host.leaving) setDispatching(host, clients.values().some(({ role }) => role !== 'command'));
+    if (!host.leaving)
+      setDispatching(
+        host,
+        clients.values().some(({ role }) => role !== 'command'),
+      );
   }
 
   function keepUntilSettled(set: Set<Promise<unknown>>, promise: Promise<unknown>): void {
@@ -56,7 +60,10 @@ export function openDesk(options: HostOptions, onAttach: (role: Role) => void): 
     host,
     attach(role, listener) {
       if (role === 'gateway' && clients.values().some((client) => client.role === role)) {
-        throw new Refusal('A gateway is already running on this home. Stop it first.', '这个主目录已有网关在运行。请先停止它。');
+        throw new Refusal(
+          'A gateway is already running on this home. Stop it first.',
+          '这个主目录已有网关在运行。请先停止它。',
+        );
       }
       const client: Client = { role, listener, detached: Promise.withResolvers() };
       clients.add(client);

@@ -1,9 +1,9 @@
 import { once } from 'node:events';
 import { connect, type Socket } from 'node:net';
+import { version } from '#package' with { type: 'json' };
 import type { HostEvent } from '#shared/api/events.ts';
 import type { Role } from '#shared/api/home.ts';
 import { unwrap } from '#shared/refusal.ts';
-import { version } from '#package' with { type: 'json' };
 import { readAddress } from './address.ts';
 import { type ClientSide, type HostSide, type Link, speak } from './wire.ts';
 

@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { createServer, type Socket } from 'node:net';
-import { answerOf, Refusal } from '#shared/refusal.ts';
 import { version } from '#package' with { type: 'json' };
+import { answerOf, Refusal } from '#shared/refusal.ts';
 import { publishAddress } from './address.ts';
 import type { Attachment, Desk } from './desk.ts';
 import { type ClientSide, type HostSide, speak } from './wire.ts';

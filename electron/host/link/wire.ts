@@ -29,11 +29,17 @@ export interface Link {
 const escapeSeparators = (json: string): string =>
   json.replaceAll('\u2028', String.raw`\u2028`).replaceAll('\u2029', String.raw`\u2029`);
 
-export function speak<Remote extends object, Local extends object>(socket: Socket, local: Local): BirpcReturn<Remote, Local> {
+export function speak<Remote extends object, Local extends object>(
+  socket: Socket,
+  local: Local,
+): BirpcReturn<Remote, Local> {
   const rpc = createBirpc<Remote, Local>(local, {
     post: (line: string) => socket.writable && socket.write(`${line}\n`),
     // A socket's error is followed by its close, which is all that either side needs to know.
-    on: (receive) => createInterface(socket).on('line', receive).on('error', () => {}),
+    on: (receive) =>
+      createInterface(socket)
+        .on('line', receive)
+        .on('error', () => {}),
     serialize: (message: unknown) => escapeSeparators(JSON.stringify(message)),
     deserialize: JSON.parse,
     timeout: -1,

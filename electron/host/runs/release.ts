@@ -11,7 +11,9 @@ export async function suspendRuns(
   includes: (profile: string) => boolean = () => true,
 ): Promise<void> {
   const runs = [...host.runs.values()].filter((run) => includes(run.conversation.profile));
-  const jobs = [...host.dispatch.jobs.values(), ...host.chats.turns.values()].filter((job) => includes(job.profile));
+  const jobs = [...host.dispatch.jobs.values(), ...host.chats.turns.values()].filter((job) =>
+    includes(job.profile),
+  );
   await Promise.all([...runs.map((run) => suspendRun(run, graceMs)), ...jobs.map((job) => job.done)]);
 }
 

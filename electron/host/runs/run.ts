@@ -1,5 +1,6 @@
 import type { RunEnd } from '#shared/channel.ts';
 import type { InboxItem } from '#shared/inbox.ts';
+import type { ModelEndpoint } from '#shared/model.ts';
 import type { Activity, Draft } from '#shared/session.ts';
 import type { Host } from '../host.ts';
 import type { Conversation } from '../sessions/histories.ts';
@@ -25,6 +26,7 @@ export interface Run {
   conversation: Conversation;
   owner: RunOwner;
   worker: Worker;
+  models: ModelEndpoint[];
   /** The tools that the model was told of. */
   tools: Set<string>;
   activity: Activity;

@@ -2,8 +2,9 @@
 import type { HostFunctions, NextStep } from '#shared/channel.ts';
 import type { ModelProgress } from '#shared/model.ts';
 import type { Host } from '../host.ts';
+import { priced } from '../prices.ts';
 import { finishCall } from '../sessions/calls.ts';
-import { appendReply, lastMessage } from '../sessions/messages.ts';
+import { appendReply, appendUser, lastMessage } from '../sessions/messages.ts';
 import { flushQueue, readQueue } from '../sessions/queue.ts';
 import { storeValue } from '../sessions/sessions.ts';
 import { admitCall } from '../tools/admit.ts';
@@ -43,7 +44,9 @@ function showProgress(host: Host, run: Run, progress: ModelProgress): void {
 /** What the worker with this scope may ask. Its authority is its channel: it reaches only its own live runs. */
 export function stepsFor(host: Host, scope: string): HostFunctions {
   function runOf(session: string): Run {
-    const run = host.runs.values().find((it) => it.worker.scope === scope && it.conversation.session === session);
+    const run = host.runs
+      .values()
+      .find((it) => it.worker.scope === scope && it.conversation.session === session);
     if (!run) throw new Error(`This worker has no live run of session ${session}.`);
     return run;
   }
@@ -53,8 +56,18 @@ export function stepsFor(host: Host, scope: string): HostFunctions {
     progress: (session, progress) => showProgress(host, runOf(session), progress),
     async storeReply(session, reply) {
       const run = runOf(session);
+      const settled = await priced(reply, run.models);
       run.draft = null;
-      return appendReply(run.conversation, reply, subjectOf);
+      return appendReply(run.conversation, settled, subjectOf);
+    },
+    async storeSummary(session, reply, cut) {
+      const run = runOf(session);
+      const { text, provider, model, usage } = await priced(reply, run.models);
+      return appendUser(run.conversation, {
+        text,
+        origin: 'runtime',
+        compaction: { ...cut, provider, model, usage },
+      });
     },
     beforeTool: (session, ref) => admitCall(host, runOf(session), ref),
     async afterTool(session, ref, result, shell) {

@@ -21,11 +21,14 @@ export const readCall = (conversation: Conversation, ref: CallRef): ToolCall =>
   callIn(lastMessage(conversation), ref);
 
 export function markCall(conversation: Conversation, ref: CallRef, state: 'awaiting' | 'started'): void {
-  conversation.db.run('UPDATE calls SET state = @state, started_at = @now WHERE message = @message AND position = @position', {
-    ...ref,
-    state,
-    now: state === 'started' ? Date.now() : null,
-  });
+  conversation.db.run(
+    'UPDATE calls SET state = @state, started_at = @now WHERE message = @message AND position = @position',
+    {
+      ...ref,
+      state,
+      now: state === 'started' ? Date.now() : null,
+    },
+  );
   announceLast(conversation);
 }
 
@@ -38,7 +41,10 @@ export function finishCall(conversation: Conversation, ref: CallRef, result: Too
   return callIn(announceLast(conversation), ref);
 }
 
-function finishEach(conversation: Conversation, results: Partial<Record<ToolCall['state'], ToolResult>>): void {
+function finishEach(
+  conversation: Conversation,
+  results: Partial<Record<ToolCall['state'], ToolResult>>,
+): void {
   const message = lastMessage(conversation);
   if (message?.role !== 'assistant') return;
   conversation.db.transaction(() => {

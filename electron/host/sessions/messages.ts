@@ -1,4 +1,12 @@
-import type { AssistantMessage, Message, Reply, RequestedCall, ToolCall, UserContent } from '#shared/session.ts';
+import type {
+  AssistantMessage,
+  Message,
+  Reply,
+  RequestedCall,
+  ToolCall,
+  UserContent,
+  UserMessage,
+} from '#shared/session.ts';
 import type { Conversation } from './histories.ts';
 
 interface MessageRow extends Pick<Message, 'id' | 'role' | 'text' | 'createdAt'> {
@@ -58,7 +66,11 @@ export function announceLast(conversation: Conversation): Message {
   return message;
 }
 
-function insert({ db, session }: Conversation, role: Message['role'], { text, ...rest }: { text: string }): number {
+function insert(
+  { db, session }: Conversation,
+  role: Message['role'],
+  { text, ...rest }: { text: string },
+): number {
   return db.run(
     'INSERT INTO messages (session, role, text, rest, created_at) VALUES (?, ?, ?, ?, ?)',
     session,
@@ -69,7 +81,10 @@ function insert({ db, session }: Conversation, role: Message['role'], { text, ..
   ).id;
 }
 
-export function appendUser(conversation: Conversation, content: UserContent): Message {
+export function appendUser(
+  conversation: Conversation,
+  content: UserContent & Pick<UserMessage, 'compaction'>,
+): Message {
   insert(conversation, 'user', content);
   return announceLast(conversation);
 }

@@ -83,7 +83,11 @@ export function readValue<Name extends keyof SessionValues>(
   { db, session }: Conversation,
   name: Name,
 ): SessionValues[Name] | null {
-  const [json] = db.column<string>('SELECT value FROM session_values WHERE session = ? AND name = ?', session, name);
+  const [json] = db.column<string>(
+    'SELECT value FROM session_values WHERE session = ? AND name = ?',
+    session,
+    name,
+  );
   return json === undefined ? null : (JSON.parse(json) as SessionValues[Name]);
 }
 

@@ -61,7 +61,10 @@ export function openDatabase(file: string, migrations: Migrations): Database {
     get: <Row>(sql: string, ...values: unknown[]) => prepared<Row>(sql).get(...values),
     all: <Row>(sql: string, ...values: unknown[]) => prepared<Row>(sql).all(...values),
     each: <Row>(sql: string, ...values: unknown[]) => prepared<Row>(sql).iterate(...values),
-    column: <Value>(sql: string, ...values: unknown[]) => prepared<Value>(sql).pluck().all(...values),
+    column: <Value>(sql: string, ...values: unknown[]) =>
+      prepared<Value>(sql)
+        .pluck()
+        .all(...values),
     run(sql, ...values) {
       const { lastInsertRowid, changes } = prepared(sql).run(...values);
       return { id: Number(lastInsertRowid), changes };

@@ -17,7 +17,8 @@ export function once<T>(
   if (known) return JSON.parse(known.result) as T;
 
   const record = (result: T): T => {
-    if (keep(result)) db.run('INSERT INTO receipts VALUES (?, ?, ?)', key, JSON.stringify(result), Date.now());
+    if (keep(result))
+      db.run('INSERT INTO receipts VALUES (?, ?, ?)', key, JSON.stringify(result ?? null), Date.now());
     return result;
   };
   // Boxed, because a transaction may not return a promise.

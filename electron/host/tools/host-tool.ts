@@ -16,5 +16,8 @@ export type Outcome = ToolResult | 'awaiting';
 
 /** The implementations of some declared tools. A Refusal that one throws is its error result. */
 export type HostTools<Declarations> = {
-  [Name in keyof Declarations]: (context: CallContext, args: ArgsOf<Declarations[Name]>) => Outcome | Promise<Outcome>;
+  [Name in keyof Declarations]: (
+    context: CallContext,
+    args: ArgsOf<Declarations[Name]>,
+  ) => Outcome | Promise<Outcome>;
 };

@@ -12,7 +12,9 @@ export function parseCall(call: RequestedCall): { args: unknown } | { problem: s
     const sent: object = JSON.parse(call.arguments.trim() || '{}');
     json = Object.fromEntries(Object.entries(sent).filter(([, value]) => value !== null));
   } catch {
-    return { problem: 'Not run: the arguments are not a JSON object. They may have been cut off; send less at once.' };
+    return {
+      problem: 'Not run: the arguments are not a JSON object. They may have been cut off; send less at once.',
+    };
   }
   const parsed = (declarations.get(call.name)?.parameters ?? z.unknown()).safeParse(json);
   return parsed.success

@@ -25,7 +25,10 @@ export interface Worker {
 
 function deathOf(cause: string, stderr: string): Refusal {
   const tail = stderr.trim() && ` ${stderr.trim()}`;
-  return new Refusal(`The worker process ended unexpectedly (${cause}).${tail}`, `工作进程意外退出（${cause}）。${tail}`);
+  return new Refusal(
+    `The worker process ended unexpectedly (${cause}).${tail}`,
+    `工作进程意外退出（${cause}）。${tail}`,
+  );
 }
 
 /** Starts a blank worker: it learns of a profile, and of that profile's secrets, only over its channel. */

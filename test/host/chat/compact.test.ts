@@ -8,9 +8,14 @@ import { refusal, serve } from '#test/worker/models/bench.ts';
 
 /** Every command is a new host and a new worker, so each step here is also a resume. */
 async function chatWith(script: Script) {
-  const { url, requests } = await serve((request) => (request.tools.length > 0 ? script(request) : 'The gist.'));
+  const { url, requests } = await serve((request) =>
+    request.tools.length > 0 ? script(request) : 'The gist.',
+  );
   const home = temporaryFolder();
-  writeFileSync(join(home, 'config.yaml'), `model: { provider: custom, default: gpt-4o, base_url: "${url}" }`);
+  writeFileSync(
+    join(home, 'config.yaml'),
+    `model: { provider: custom, default: gpt-4o, base_url: "${url}" }`,
+  );
   const cli = commandLine(home);
   const { session } = await cli.json<{ session: string }>(['chat', '-q', 'First']);
   return {
@@ -23,7 +28,9 @@ async function chatWith(script: Script) {
 }
 
 test('compacting a chat adds a priced summary, answers nothing and deletes nothing', async () => {
-  const { cli, session, say, history, lastSent } = await chatWith(({ messages }) => `Re: ${messages.at(-1)!.text}`);
+  const { cli, session, say, history, lastSent } = await chatWith(
+    ({ messages }) => `Re: ${messages.at(-1)!.text}`,
+  );
   expect(await cli.refusal(['sessions', 'compact', session])).toContain('nothing to compact');
   await say('Second');
   await cli.text(['sessions', 'compact', session]);

@@ -14,11 +14,19 @@ const SMALL_MODELS: Record<string, string> = {
 
 const JOB = [
   ['researcher', 'Work out 1234 * 5678 with the terminal, and save only the result in product.txt.'],
-  ['writer', 'Read the product.txt that you were handed. Save one sentence with that number, in plain digits, as note.md.'],
-  ['reviewer', 'Read the note.md that you were handed. Save the number in it, in plain digits, as checked.txt.'],
+  [
+    'writer',
+    'Read the product.txt that you were handed. Save one sentence with that number, in plain digits, as note.md.',
+  ],
+  [
+    'reviewer',
+    'Read the note.md that you were handed. Save the number in it, in plain digits, as checked.txt.',
+  ],
 ] as const;
 
-const provider = Object.keys(providers).find((name) => providers[name]!.needsKey && process.env[keyNameOf(name)]);
+const provider = Object.keys(providers).find(
+  (name) => providers[name]!.needsKey && process.env[keyNameOf(name)],
+);
 const model = process.env.TROUPE_LIVE_MODEL ?? SMALL_MODELS[provider ?? ''];
 
 test('a real model works three chained tasks', { timeout: 600_000 }, async ({ skip }) => {

@@ -1,0 +1,109 @@
+// A real home, host and workers, with a scripted model in place of a provider.
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, onTestFinished } from 'vitest';
+import { connect } from '#host/connect.ts';
+import {
+  type Script,
+  type ScriptedRequest,
+  startScriptedModel,
+  type Turn,
+} from '#host/tour/scripted-model.ts';
+import type { HostEvent } from '#shared/api/events.ts';
+import type { Role } from '#shared/api/home.ts';
+import type { Params } from '#shared/api/index.ts';
+import type { Status } from '#shared/board.ts';
+import { commandLine } from './cli.ts';
+
+const WORKER = join(import.meta.dirname, '../../out/main/worker.js');
+
+/** A turn that makes one tool call. */
+export const calls = (name: string, args: unknown = {}) => ({ calls: [{ name, args }] });
+export const shell = (command: string) => calls('terminal', { command });
+export const done = (summary = 'Done.') => calls('kanban_complete', { summary });
+
+/** Plays these turns in every conversation, and then the last one again and again. */
+export const inTurn =
+  (...turns: (Turn | Script)[]): Script =>
+  (request) => {
+    const turn = turns[Math.min(request.step, turns.length - 1)]!;
+    return typeof turn === 'function' ? turn(request) : turn;
+  };
+
+export const agentOf = ({ key }: ScriptedRequest) => key?.replace('key-of-', '');
+export const lastText = ({ messages }: ScriptedRequest) => messages.at(-1)!.text;
+
+interface HomeOptions {
+  /** Besides `default`. Each has the key `key-of-NAME` and the persona `I am NAME.` */
+  agents?: string[];
+  /** YAML added to the config.yaml of the named profiles. */
+  config?: Record<string, string>;
+}
+
+/** A home on disk that nothing has opened yet. `attach` opens it from this process, and `cli` from others. */
+export async function makeHome(script: Script, { agents = ['ada'], config = {} }: HomeOptions = {}) {
+  const model = await startScriptedModel(script);
+  onTestFinished(() => model.close());
+  const cli = commandLine();
+  const { home } = cli;
+  const folderOf = (name: string) => (name === 'default' ? home : join(home, 'profiles', name));
+  for (const name of ['default', ...agents]) {
+    mkdirSync(folderOf(name), { recursive: true });
+    const block = `model: { provider: custom, default: scripted, base_url: "${model.url}", api_key: "\${MODEL_KEY}" }`;
+    writeFileSync(join(folderOf(name), 'config.yaml'), `${block}\n${config[name] ?? ''}\n`);
+    writeFileSync(join(folderOf(name), '.env'), `MODEL_KEY=key-of-${name}\n`);
+    writeFileSync(join(folderOf(name), 'SOUL.md'), `I am ${name}.\n`);
+  }
+
+  async function attach(role: Role = 'app') {
+    const client = await connect({ home, role, workerEntry: WORKER });
+    onTestFinished(() => client.close({ now: true }));
+    const events: HostEvent[] = [];
+    client.on((event) => events.push(event));
+    const { call } = client;
+    const show = (id: string) => call('task.show', { id });
+    return {
+      call,
+      events,
+      show,
+      close: () => client.close({ now: true }),
+      /** Returns the new task's id. It goes to the first agent unless another is named. */
+      create: async (fields: Partial<Params<'task.create'>> = {}) =>
+        (await call('task.create', { title: 'A job', assignee: agents[0], ...fields })).id,
+      /** Waits for the status and, unless that is `running`, for the task's processes to have ended. */
+      async until(id: string, status: Status) {
+        await expect
+          .poll(async () => {
+            const { task, runs } = await show(id);
+            return {
+              status: task.status,
+              open: runs.some(({ endedAt }) => endedAt === null),
+              waiting: task.waiting,
+            };
+          })
+          .toEqual({
+            status,
+            open: status === 'running',
+            waiting: expect.toBeOneOf([null, expect.anything()]),
+          });
+        return show(id);
+      },
+      /** Sends a message and waits for the turn to end. */
+      async chat(
+        text: string,
+        { profile = agents[0] ?? 'default', session }: { profile?: string; session?: string } = {},
+      ) {
+        const { id } = await call('chat.send', { profile, session, text });
+        return call('chat.wait', { profile, session: id });
+      },
+    };
+  }
+
+  return { home, folderOf, cli, model, requests: model.requests, attach };
+}
+
+/** A home whose host is this process, working the board. */
+export async function startTeam(script: Script, options?: HomeOptions) {
+  const home = await makeHome(script, options);
+  return { ...home, ...(await home.attach()) };
+}
