@@ -1,102 +1,46 @@
-import { Plug } from 'lucide-react';
-import { type ReactNode, useId, useState } from 'react';
-import type { Connection } from '#shared/api/setup.ts';
+import { type ReactNode, useState } from 'react';
 import type { ProfileDetail } from '#shared/profile.ts';
 import { providers } from '#shared/providers.ts';
-import { host } from '../host.ts';
+import { host, useHostQuery } from '../host.ts';
+import { blankDraft, connectionOf, type ModelDraft } from '../model/draft.ts';
+import { ModelForm } from '../model/ModelForm.tsx';
 import { Button } from '../ui/Button.tsx';
 import { Dialog, DialogActions } from '../ui/Dialog.tsx';
-import { Field } from '../ui/Field.tsx';
-import { Input } from '../ui/Input.tsx';
 import { showOverlay } from '../ui/overlay.tsx';
-import { Select } from '../ui/Select.tsx';
 import { t } from './model-strings.ts';
 import { useCheck } from './useCheck.tsx';
 
-type Slot = 'main' | 'fallback';
-
-function ModelDialog({
-  profile,
-  slot,
-  close,
-}: {
+interface ModelDialogProps {
   profile: ProfileDetail;
-  slot: Slot;
+  slot: 'main' | 'fallback';
   close: () => void;
-}): ReactNode {
-  const saved = profile.settings.model;
-  const savedProvider =
-    profile.provider && Object.hasOwn(providers, profile.provider) ? profile.provider : 'custom';
-  const [provider, setProvider] = useState(savedProvider);
-  const [baseUrl, setBaseUrl] = useState(saved.base_url ?? '');
-  const [key, setKey] = useState('');
-  const [model, setModel] = useState(slot === 'main' ? (saved.default ?? '') : '');
-  const [models, setModels] = useState<string[]>([]);
-  const listId = useId();
+}
 
-  const mayHaveKey =
-    providers[provider]?.needsKey || (provider === savedProvider && baseUrl === saved.base_url);
-  const untyped: Connection['key'] = mayHaveKey
-    ? { from: 'profile', profile: profile.name }
-    : { from: 'none' };
-  const connection: Connection = { provider, baseUrl, key: key ? { from: 'typed', value: key } : untyped };
+function savedDraft({ provider, model, settings }: ProfileDetail): ModelDraft {
+  const blank = blankDraft(provider && Object.hasOwn(providers, provider) ? provider : 'custom');
+  return { ...blank, baseUrl: settings.model.base_url || blank.baseUrl, model: model ?? '' };
+}
 
-  const test = useCheck([connection, model], async () => {
-    if (model.trim()) return host.call('model.test', { connection, model }).then(() => t('works'));
-    const found = await host.call('model.list', { connection });
-    setModels(found);
-    return t('listed', { count: found.length });
-  });
-  const save = useCheck([connection, model], async () => {
-    await host.call('model.save', { profile: profile.name, connection, model, slot });
+function ModelDialog({ profile, slot, close }: ModelDialogProps): ReactNode {
+  const saved = savedDraft(profile);
+  const [draft, setDraft] = useState(slot === 'main' ? saved : { ...saved, model: '' });
+  const known = {
+    environment: useHostQuery('setup.state', {}).data?.environmentKeys ?? [],
+    saved: profile.model ? { ...saved, profile: profile.name } : undefined,
+  };
+  const save = useCheck(draft, async () => {
+    const connection = connectionOf(draft, known);
+    await host.call('model.save', { profile: profile.name, connection, model: draft.model, slot });
     close();
     return '';
   });
 
-  function choose(next: string): void {
-    setProvider(next);
-    for (const clear of [setBaseUrl, setKey, setModel]) clear('');
-    setModels([]);
-  }
-
   return (
     <Dialog title={t(slot === 'main' ? 'connect' : 'addFallback')} onClose={close}>
-      <Field label={t('provider')}>
-        <Select
-          value={provider}
-          onChange={choose}
-          options={Object.entries(providers).map(([value, { label }]) => ({ value, label }))}
-        />
-      </Field>
-      <Field label={t('address')}>
-        <Input
-          value={baseUrl}
-          placeholder={providers[provider]?.baseUrl ?? 'http://127.0.0.1:8000/v1'}
-          onChange={(event) => setBaseUrl(event.target.value)}
-        />
-      </Field>
-      <Field label={t('key')} hint={t(mayHaveKey ? 'keyKept' : 'keyOptional')}>
-        <Input type="password" value={key} onChange={(event) => setKey(event.target.value)} />
-      </Field>
-      <Field label={t('modelId')}>
-        <Input
-          list={listId}
-          value={model}
-          onChange={(event) => setModel(event.target.value)}
-          onEnter={save.run}
-        />
-        <datalist id={listId}>
-          {models.map((id) => (
-            <option key={id} value={id} />
-          ))}
-        </datalist>
-      </Field>
-      {save.outcome || test.outcome}
+      <ModelForm draft={draft} known={known} onChange={setDraft} />
+      {save.outcome}
       <DialogActions>
-        <Button icon={Plug} busy={test.busy} onClick={test.run}>
-          {t(model.trim() ? 'test' : 'list')}
-        </Button>
-        <Button variant="primary" busy={save.busy} disabled={!model.trim()} onClick={save.run}>
+        <Button variant="primary" busy={save.busy} disabled={!draft.model.trim()} onClick={save.run}>
           {t('save')}
         </Button>
       </DialogActions>
@@ -104,5 +48,5 @@ function ModelDialog({
   );
 }
 
-export const chooseModel = (profile: ProfileDetail, slot: Slot): void =>
+export const chooseModel = (profile: ProfileDetail, slot: ModelDialogProps['slot']): void =>
   showOverlay((close) => <ModelDialog profile={profile} slot={slot} close={close} />);

@@ -7,6 +7,7 @@ import { FallbackModels, MainModel } from './ModelTab.tsx';
 import { PersonaTab } from './PersonaTab.tsx';
 import { SecretsTab } from './SecretsTab.tsx';
 import { t } from './strings.ts';
+import { ToolsTab } from './ToolsTab.tsx';
 
 interface ProfileTab {
   id: string;
@@ -20,6 +21,7 @@ export const TABS: [ProfileTab, ...ProfileTab[]] = [
   { id: 'general', label: () => t('general'), sections: [GeneralTab] },
   { id: 'persona', label: () => t('persona'), sections: [PersonaTab] },
   { id: 'model', label: () => t('model'), sections: [MainModel, FallbackModels, ModelOptions] },
+  { id: 'tools', label: () => t('tools'), sections: [ToolsTab] },
   { id: 'backend', label: () => t('backend'), sections: [BackendTab] },
   { id: 'secrets', label: () => t('secrets'), sections: [SecretsTab] },
 ];

@@ -1,0 +1,96 @@
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from './support/app.ts';
+import { expectAccessible } from './support/axe.ts';
+
+test('an agent is set up, edited by hand meanwhile, cloned and deleted from its settings', async ({
+  launch,
+}) => {
+  const { page, home, model, desktop } = await launch({ team: ['coder'] });
+  await desktop('window.main', { route: { screen: 'profile', profile: 'coder' } });
+  const file = (name: string, profile = 'coder'): string => join(home, 'profiles', profile, name);
+  const read = (name: string, profile?: string) => (): string =>
+    existsSync(file(name, profile)) ? readFileSync(file(name, profile), 'utf8') : '';
+  const tab = (name: string): Promise<void> => page.getByRole('tab', { name }).click();
+  const press = (name: string): Promise<void> => page.getByRole('button', { name, exact: true }).click();
+  const dialog = page.getByRole('dialog');
+
+  await page.getByLabel('What it is good at').fill('Writes code');
+  await page.getByRole('radio', { name: 'Teal' }).click();
+  await expect.poll(read('profile.yaml')).toMatch(/description: Writes code\ncolor: "#0f766e"/);
+
+  await tab('Persona');
+  const editor = page.getByRole('textbox', { name: 'Persona' });
+  await editor.fill('# Mine');
+  writeFileSync(file('SOUL.md'), 'By hand.');
+  await expect(page.getByRole('alert')).toContainText('By hand.');
+  await expect(page.getByRole('button', { name: 'Save', exact: true })).toBeDisabled();
+  await expectAccessible(page);
+  await press('Replace it with mine');
+  await expect.poll(read('SOUL.md')).toBe('# Mine');
+  await expect(page.getByText('Saved', { exact: true })).toBeVisible();
+  writeFileSync(file('SOUL.md'), 'By hand again.');
+  await expect(editor).toHaveText('By hand again.');
+
+  await tab('Model');
+  await press('Change');
+  await expectAccessible(page);
+  await dialog.getByLabel('API key').fill('sk-right');
+  await press('Save');
+  await expect(page.getByRole('dialog')).toBeHidden();
+  await press('Add a fallback');
+  await dialog.getByLabel('Model', { exact: true }).fill('spare');
+  await press('Save');
+  await press('Test spare');
+  await expect(page.getByText('It answered.')).toBeVisible();
+  expect(model.requests).toMatchObject([{ model: 'spare', key: 'sk-right' }]);
+  await expectAccessible(page);
+
+  await tab('Tools');
+  await page.getByRole('switch', { name: 'Terminal' }).click();
+  await expect(page.getByRole('switch', { name: 'Terminal' })).not.toBeChecked();
+  expect(read('config.yaml')()).toContain('- file');
+  await expectAccessible(page);
+
+  await tab('Where it works');
+  await page.getByLabel('Time limit').fill('soon');
+  await page.keyboard.press('Enter');
+  await expect(page.getByRole('alert')).toContainText('Give a number');
+  await expectAccessible(page);
+  await page.getByLabel('Time limit').fill('45');
+  await page.keyboard.press('Enter');
+  await expect.poll(read('config.yaml')).toContain('timeout: 45');
+  await press('Test the shell');
+  await expect(page.getByText(file('workspace'))).toBeVisible();
+
+  await tab('Secrets');
+  await press('Add a secret');
+  await dialog.getByLabel('Name').fill('GITHUB_TOKEN');
+  await dialog.getByLabel('Value').fill('gh-secret');
+  await press('Save');
+  await expect(page.getByRole('listitem').filter({ hasText: 'GITHUB_TOKEN' })).toBeVisible();
+  expect(await page.content()).not.toMatch(/gh-secret|sk-right/);
+
+  const good = read('config.yaml')();
+  writeFileSync(file('config.yaml'), 'model:\n\tdefault: x\n');
+  await expect(page.getByRole('alert')).toContainText('config.yaml, line 2');
+  await expectAccessible(page);
+  writeFileSync(file('config.yaml'), good);
+  await expect(page.getByRole('alert')).toBeHidden();
+
+  await press('Clone');
+  await expect(page.getByLabel('Name', { exact: true })).toBeFocused();
+  await page.keyboard.type('tester');
+  await page.keyboard.press('Enter');
+  await expect(page.getByRole('heading', { name: 'tester' })).toBeVisible();
+  await expect(page.getByText('Copied:')).toContainText('GITHUB_TOKEN');
+  await expectAccessible(page);
+  await press('Drop the keys');
+  await expect.poll(read('.env', 'tester')).toBe('');
+  expect(read('.env')()).toContain('gh-secret');
+  await press('Make default');
+  await expect(page.getByText('This one')).toBeVisible();
+  await press('Delete');
+  await dialog.getByRole('button', { name: 'Delete' }).click();
+  await expect.poll(() => existsSync(file('', 'tester'))).toBe(false);
+});
