@@ -14,6 +14,13 @@ export type Status = (typeof STATUSES)[number];
 
 export const DEFAULT_BOARD = 'default';
 
+export interface BoardSummary {
+  slug: string;
+  name: string;
+  /** Cards that are neither done nor archived. */
+  open: number;
+}
+
 export type WaitingKind =
   | 'triage'
   | 'parents'
@@ -47,6 +54,12 @@ export interface Task {
   body: string;
   status: Status;
   assignee: string | null;
+  /** A profile, or `me`. */
+  reviewer: string | null;
+  /** The work has been handed in and awaits a verdict. While such a task is `running`, the run is its reviewer's. */
+  reviewing: boolean;
+  /** Seconds that one run may take. Null means the team's limit. */
+  maxRuntime: number | null;
   /** Higher runs first; `position` orders cards of one priority, lowest first. */
   priority: number;
   position: number;
@@ -75,6 +88,7 @@ export interface Comment {
 
 export type RunOutcome =
   | 'completed'
+  | 'changes_requested'
   | 'blocked'
   | 'parked'
   | 'stopped'
@@ -83,11 +97,14 @@ export type RunOutcome =
   | 'rate_limited'
   | 'failed'
   | 'crashed'
+  | 'stalled'
+  | 'timed_out'
   | 'protocol_violation';
 
 export interface TaskRun {
   id: number;
   profile: string;
+  role: 'work' | 'review';
   session: string;
   pid: number | null;
   /** Null while the run may still change its card. */
@@ -116,6 +133,8 @@ export type TaskEventKind =
   | 'requeued'
   | 'blocked'
   | 'unblocked'
+  | 'submitted'
+  | 'changes_requested'
   | 'completed'
   | 'reopened'
   | 'archived';

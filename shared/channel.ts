@@ -38,7 +38,7 @@ export type RunEnd =
   /** The host asked for it, with `stop` or `suspend`. */
   | { kind: 'halted' }
   | { kind: 'model_failed'; failure: ModelFailure }
-  | { kind: 'failed' | 'crashed' | 'protocol_violation'; reason: Phrase };
+  | { kind: 'failed' | 'crashed' | 'stalled' | 'timed_out' | 'protocol_violation'; reason: Phrase };
 
 export interface CallRef {
   message: number;
@@ -69,6 +69,8 @@ export interface HostFunctions {
 
 export interface WorkerFunctions {
   run(spec: RunSpec): Promise<RunEnd>;
+  /** Answered by the runtime, whatever the agent is doing: proof of life, not of progress. */
+  heartbeat(): void;
   /** Ends a run now, with the command that it is running. */
   stop(session: string): void;
   /** Ends a run at its next safe point: a model call is dropped, a started tool may finish. */

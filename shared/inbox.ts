@@ -1,4 +1,4 @@
-export type InboxKind = 'question' | 'failure';
+export type InboxKind = 'question' | 'failure' | 'review';
 
 /** Something that waits for the person. */
 export interface InboxItem {

@@ -36,6 +36,13 @@ const kanbanSettings = z.looseObject({
   max_in_progress: count.default(8),
   max_in_progress_per_profile: count.optional(),
   failure_limit: count.default(3),
+  /** How often an agent may send a task back before the person decides. */
+  review_limit: count.default(3),
+  /** Seconds, for a task with no limit of its own. */
+  max_runtime: z.number().positive().default(14_400),
+  /** Seconds without progress. */
+  stall_timeout: seconds.default(900),
+  orchestrator_profile: z.string().optional(),
 });
 
 export const settings = z.looseObject({

@@ -2,7 +2,7 @@ import type { Status, TaskEventKind } from './board.ts';
 
 interface Transition {
   from: readonly Status[];
-  /** `queue` is `ready` when every parent is finished, and `todo` otherwise. */
+  /** `queue` is `todo` while a parent is unfinished; then `review` for work that is handed in, or else `ready`. */
   to: Status | 'queue';
   event: TaskEventKind;
 }
@@ -10,11 +10,13 @@ interface Transition {
 /** Every way in which a card's status can change. */
 export const transitions = {
   promote: { from: ['triage'], to: 'queue', event: 'promoted' },
-  free: { from: ['todo'], to: 'ready', event: 'freed' },
-  hold: { from: ['ready'], to: 'todo', event: 'held' },
-  start: { from: ['ready'], to: 'running', event: 'started' },
-  requeue: { from: ['running'], to: 'queue', event: 'requeued' },
-  block: { from: ['todo', 'ready', 'running'], to: 'blocked', event: 'blocked' },
+  free: { from: ['todo'], to: 'queue', event: 'freed' },
+  hold: { from: ['ready', 'review'], to: 'todo', event: 'held' },
+  start: { from: ['ready', 'review'], to: 'running', event: 'started' },
+  requeue: { from: ['running', 'review'], to: 'queue', event: 'requeued' },
+  submit: { from: ['running'], to: 'review', event: 'submitted' },
+  requestChanges: { from: ['review', 'todo', 'running', 'blocked'], to: 'queue', event: 'changes_requested' },
+  block: { from: ['todo', 'ready', 'running', 'review'], to: 'blocked', event: 'blocked' },
   unblock: { from: ['blocked'], to: 'queue', event: 'unblocked' },
   complete: {
     from: ['triage', 'todo', 'ready', 'running', 'blocked', 'review'],

@@ -8,6 +8,8 @@ export interface Cli extends HostClient {
   json: boolean;
   /** The value of `-p`, if it was given. */
   namedProfile: string | undefined;
+  /** The value of `kanban --board`, else the board of the task whose shell this is. */
+  namedBoard: string | undefined;
   /** The profile named with `-p`, else the agent whose shell this is, else the active one. */
   profile(this: void): Promise<string>;
   /** The verb's result, once: `value` with `--json`, and `text` without. */
@@ -18,6 +20,7 @@ export interface Cli extends HostClient {
 
 interface CommonOptions {
   profile?: string;
+  board?: string;
   json?: boolean;
   workerEntry: string;
 }
@@ -37,7 +40,7 @@ export const action = <Args extends unknown[]>(
   role: Role = 'command',
 ): ((this: Command, ...args: Args) => Promise<void>) =>
   async function (...args) {
-    const { profile, json = false, workerEntry } = this.optsWithGlobals<CommonOptions>();
+    const { profile, board, json = false, workerEntry } = this.optsWithGlobals<CommonOptions>();
     const interrupted = interruption();
     let farewell = (): void | Promise<void> => Promise.reject(new Error('Interrupted.'));
 
@@ -49,6 +52,7 @@ export const action = <Args extends unknown[]>(
       on,
       json,
       namedProfile: profile,
+      namedBoard: board ?? (process.env.TROUPE_KANBAN_BOARD || undefined),
       profile: async () => profile ?? callingAgent() ?? (await call('home.status', {})).activeProfile,
       print: (value, text) => (json ? sayJson(value) : say(text)),
       onInterrupt: (replacement) => (farewell = replacement),

@@ -24,6 +24,15 @@ export function addInboxCommands(program: Command): void {
     );
 
   inbox
+    .command('approve <id>')
+    .description('approve work that waits for your review')
+    .action(
+      action(async (cli, id: string) =>
+        cli.print(await cli.call('inbox.approve', { id }), `Approved ${id}.`),
+      ),
+    );
+
+  inbox
     .command('answer <id> <text>')
     .description('answer a question, so that its task or chat goes on')
     .action(

@@ -9,6 +9,8 @@ export function nextStep(item: InboxItem): string {
   switch (item.kind) {
     case 'question':
       return `Answer with \`troupe inbox answer ${item.id} TEXT\`.`;
+    case 'review':
+      return `Approve with \`troupe inbox approve ${item.id}\`, or ask for changes with \`troupe inbox answer ${item.id} TEXT\`.`;
     case 'failure':
       return `Try again with \`troupe kanban unblock ${item.task}\`.`;
   }

@@ -1,8 +1,8 @@
 import { clsx } from 'clsx';
-import { CircleAlert, type LucideIcon, MessageCircleQuestion } from 'lucide-react';
+import { CircleAlert, ClipboardCheck, type LucideIcon, MessageCircleQuestion } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { InboxItem, InboxKind } from '#shared/inbox.ts';
-import { AnswerQuestion, RetryFailure } from './responses.tsx';
+import { AnswerQuestion, GiveVerdict, RetryFailure } from './responses.tsx';
 import { t } from './strings.ts';
 
 interface Look {
@@ -13,6 +13,7 @@ interface Look {
 
 const KINDS: Record<InboxKind, Look> = {
   question: { icon: MessageCircleQuestion, tone: 'attention', Response: AnswerQuestion },
+  review: { icon: ClipboardCheck, tone: 'attention', Response: GiveVerdict },
   failure: { icon: CircleAlert, tone: 'danger', Response: RetryFailure },
 };
 

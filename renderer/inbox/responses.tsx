@@ -63,6 +63,21 @@ export function AnswerQuestion({ item }: { item: InboxItem }): ReactNode {
   );
 }
 
+export function GiveVerdict({ item: { id } }: { item: InboxItem }): ReactNode {
+  return (
+    <>
+      <Button variant="primary" onClick={() => void perform('inbox.approve', { id })}>
+        {t('approve')}
+      </Button>
+      <Reply
+        label={t('changesLabel')}
+        action={t('requestChanges')}
+        send={(text) => perform('inbox.answer', { id, text })}
+      />
+    </>
+  );
+}
+
 export function RetryFailure({ item }: { item: InboxItem }): ReactNode {
   const { task } = item;
   if (!task) return <AnswerQuestion item={item} />;

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { STATUSES, type Task, type TaskDetail } from '../board.ts';
+import { type BoardSummary, DEFAULT_BOARD, STATUSES, type Task, type TaskDetail } from '../board.ts';
 import { read, write } from './method.ts';
 
 const id = z.string();
@@ -7,6 +7,12 @@ const title = z.string().trim().min(1).max(500);
 const text = z.string().max(200_000);
 const words = text.trim().min(1);
 const priority = z.int();
+const slug = z.string();
+const boardName = z.string().trim().min(1).max(100);
+/** A profile, or `me`. */
+const reviewer = z.string().nullable();
+/** Seconds. */
+const maxRuntime = z.int().positive().nullable();
 
 export interface BoardState {
   paused: boolean;
@@ -21,8 +27,17 @@ export const boardApi = {
   /** While paused, no new run starts. */
   'board.pause': write({ paused: z.boolean() }).returns<BoardState>(),
 
+  'board.list': read({}).returns<BoardSummary[]>(),
+  /** With no slug, one is made from the name. */
+  'board.create': write({ slug: slug.optional(), name: boardName }).returns<BoardSummary>(),
+  'board.rename': write({ slug, name: boardName }).returns<BoardSummary>(),
+  /** Only a board with no open card. Its finished cards move to the default board's archive. */
+  'board.remove': write({ slug }).returns<null>(),
+
   /** In the order in which they would run. Archived cards are left out unless asked for. */
   'task.list': read({
+    /** Default: every board. */
+    board: slug.optional(),
     status: z.enum(STATUSES).optional(),
     assignee: z.string().optional(),
     archived: z.boolean().default(false),
@@ -31,6 +46,9 @@ export const boardApi = {
   'task.create': write({
     title,
     body: text.default(''),
+    board: slug.default(DEFAULT_BOARD),
+    reviewer: reviewer.default(null),
+    maxRuntime: maxRuntime.default(null),
     assignee: z.string().nullable().default(null),
     parents: z.array(id).default([]),
     priority: priority.default(0),
@@ -45,18 +63,23 @@ export const boardApi = {
     body: text.optional(),
     priority: priority.optional(),
     position: z.number().optional(),
+    reviewer: reviewer.optional(),
+    maxRuntime: maxRuntime.optional(),
   }).returns<Task>(),
   'task.assign': write({ id, assignee: z.string().nullable() }).returns<Task>(),
   'task.link': write({ parent: id, child: id }).returns<Task>(),
   'task.unlink': write({ parent: id, child: id }).returns<Task>(),
   'task.comment': write({ id, body: words }).returns<Task>(),
 
+  /** An idea with no agent goes to `kanban.orchestrator_profile`, when that is set. */
   'task.promote': write({ id }).returns<Task>(),
   'task.block': write({ id, reason: words.optional() }).returns<Task>(),
   /** Ends a running task's run, and blocks it until it is unblocked. */
   'task.stop': write({ id }).returns<Task>(),
   'task.unblock': write({ id, note: words.optional() }).returns<Task>(),
   'task.complete': write({ id, summary: words.optional() }).returns<Task>(),
+  'task.approve': write({ id, note: words.optional() }).returns<Task>(),
+  'task.requestChanges': write({ id, reason: words }).returns<Task>(),
   'task.reopen': write({ id, note: words.optional() }).returns<Task>(),
   'task.archive': write({ id }).returns<Task>(),
 };

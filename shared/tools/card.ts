@@ -29,6 +29,12 @@ export const cardTools = {
     parameters: z.object({ reason: text }),
     subject: ({ reason }) => reason,
   }),
+  kanban_request_changes: tool({
+    toolset: 'task',
+    description: 'Send the work that you are reviewing back to its agent. Say what must change.',
+    parameters: z.object({ reason: text }),
+    subject: ({ reason }) => reason,
+  }),
   kanban_heartbeat: tool({
     toolset: 'task',
     description: 'Show a short progress note on your task.',

@@ -29,10 +29,13 @@ export function addBoardCommands(kanban: Command): void {
 
   kanban
     .command('init')
-    .description('make the board, as any other command would')
+    .description('make the board, or the one named with --board, if it is not there')
     .action(
       action(async (cli) => {
         const { home } = await cli.call('home.status', {});
+        const slug = cli.namedBoard;
+        if (slug !== undefined && !(await cli.call('board.list', {})).some((board) => board.slug === slug))
+          await cli.call('board.create', { slug, name: slug });
         cli.print({ home, ...(await cli.call('board.state', {})) }, `The board is ready in ${home}.`);
       }),
     );

@@ -1,4 +1,5 @@
 import { type Command, InvalidArgumentError } from 'commander';
+import { parseDuration } from '#shared/duration.ts';
 import { absolutePath } from '../paths.ts';
 import { change } from './change.ts';
 
@@ -6,6 +7,9 @@ interface Fields {
   title?: string;
   body?: string;
   priority?: number;
+  /** False for `--no-reviewer`. */
+  reviewer?: string | false;
+  maxRuntime?: number | false;
 }
 
 interface CreateOptions extends Omit<Fields, 'title'> {
@@ -20,6 +24,14 @@ function wholeNumber(text: string): number {
   if (!/^[+-]?\d{1,15}$/.test(text)) throw new InvalidArgumentError('Give a whole number');
   return Number(text);
 }
+
+function duration(text: string): number {
+  const seconds = parseDuration(text);
+  if (seconds === undefined) throw new InvalidArgumentError('Give a time such as 90s, 30m or 2h');
+  return seconds;
+}
+
+const unsetIfFalse = <T>(value: T | false): T | null => (value === false ? null : value);
 
 const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
 
@@ -36,9 +48,11 @@ export function addCardCommands(kanban: Command): void {
     .option('--priority <n>', 'higher runs first; the default is 0', wholeNumber)
     .option('--triage', 'keep it as an idea until it is promoted')
     .option('--workspace <where>', 'scratch, or dir:PATH', withAbsolutePath)
+    .option('--reviewer <profile>', 'the agent that checks the result, or me')
+    .option('--max-runtime <time>', 'end a run that takes longer, such as 30m', duration)
     .option('--idempotency-key <key>', 'if a task has this key, return it and create nothing')
     .action(
-      change((call, title: string, options: CreateOptions) => {
+      change(({ call, namedBoard }, title: string, options: CreateOptions) => {
         const { body, assignee, parent: parents, priority, triage, workspace, idempotencyKey } = options;
         return call('task.create', {
           title,
@@ -49,48 +63,62 @@ export function addCardCommands(kanban: Command): void {
           triage,
           workspace,
           idempotencyKey,
+          board: namedBoard,
+          reviewer: unsetIfFalse(options.reviewer),
+          maxRuntime: unsetIfFalse(options.maxRuntime),
         });
       }),
     );
 
   kanban
     .command('edit <id>')
-    .description('change its title, brief or priority')
+    .description('change its title, brief, priority, reviewer or time limit')
     .option('--title <text>', 'the new title')
     .option('--body <text>', 'the new brief')
     .option('--priority <n>', 'higher runs first', wholeNumber)
+    .option('--reviewer <profile>', 'the agent that checks the result, or me')
+    .option('--no-reviewer', 'have nobody check it')
+    .option('--max-runtime <time>', 'end a run that takes longer, such as 30m', duration)
+    .option('--no-max-runtime', 'go back to the team’s time limit')
     .hook('preAction', (command) => {
-      const { title, body, priority } = command.opts<Fields>();
-      if ((title ?? body ?? priority) === undefined) command.error('Give --title, --body or --priority');
+      if (Object.keys(command.opts()).length === 0)
+        command.error('Give --title, --body, --priority, --reviewer or --max-runtime');
     })
     .action(
-      change((call, id: string, { title, body, priority }: Fields) =>
-        call('task.edit', { id, title, body, priority }),
+      change(({ call }, id: string, { title, body, priority, reviewer, maxRuntime }: Fields) =>
+        call('task.edit', {
+          id,
+          title,
+          body,
+          priority,
+          reviewer: unsetIfFalse(reviewer),
+          maxRuntime: unsetIfFalse(maxRuntime),
+        }),
       ),
     );
 
   kanban
     .command('assign <id> <profile>')
     .description('give it to an agent')
-    .action(change((call, id: string, assignee: string) => call('task.assign', { id, assignee })));
+    .action(change(({ call }, id: string, assignee: string) => call('task.assign', { id, assignee })));
 
   kanban
     .command('unassign <id>')
     .description('take it from its agent')
-    .action(change((call, id: string) => call('task.assign', { id, assignee: null })));
+    .action(change(({ call }, id: string) => call('task.assign', { id, assignee: null })));
 
   kanban
     .command('link <parent> <child>')
     .description('make the child wait for the parent')
-    .action(change((call, parent: string, child: string) => call('task.link', { parent, child })));
+    .action(change(({ call }, parent: string, child: string) => call('task.link', { parent, child })));
 
   kanban
     .command('unlink <parent> <child>')
     .description('undo a link')
-    .action(change((call, parent: string, child: string) => call('task.unlink', { parent, child })));
+    .action(change(({ call }, parent: string, child: string) => call('task.unlink', { parent, child })));
 
   kanban
     .command('comment <id> <text>')
     .description('add a comment, which its agent reads')
-    .action(change((call, id: string, body: string) => call('task.comment', { id, body })));
+    .action(change(({ call }, id: string, body: string) => call('task.comment', { id, body })));
 }

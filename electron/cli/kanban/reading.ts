@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { type Command, Option } from 'commander';
-import { type Status, STATUSES } from '#shared/board.ts';
+import { DEFAULT_BOARD, type Status, STATUSES } from '#shared/board.ts';
 import { action, type Cli } from '../action.ts';
 import { note, say } from '../output.ts';
 import { transcriptText } from '../transcript.ts';
@@ -14,6 +14,7 @@ interface Filter {
 
 async function list(cli: Cli, { status, assignee, archived }: Filter): Promise<void> {
   const tasks = await cli.call('task.list', {
+    board: cli.namedBoard ?? DEFAULT_BOARD,
     status,
     assignee,
     archived: archived || status === 'archived',
@@ -50,7 +51,7 @@ async function watch(cli: Cli): Promise<void> {
   const { promise: interrupted, resolve } = Promise.withResolvers<void>();
   let separator = '';
   const stopListening = cli.on((change) => {
-    if (change.type !== 'task.event') return;
+    if (change.type !== 'task.event' || change.task.board !== (cli.namedBoard ?? change.task.board)) return;
     if (cli.json) process.stdout.write(`${separator}${JSON.stringify(change.event)}\n`);
     else say(eventLine(change.event, change.task));
     separator = ',';

@@ -1,11 +1,10 @@
-import type { BoardState } from '#shared/api/board.ts';
 import type { Cli } from '../action.ts';
 import { note } from '../output.ts';
 import type { Progress } from './progress.ts';
 import { eventLine, taskTable } from './text.ts';
 
 /** Resolves when nothing can move. The board is asked again after each burst of events, and never otherwise. */
-async function standstill(cli: Cli, progress: Progress): Promise<BoardState> {
+async function standstill(cli: Cli, progress: Progress): Promise<void> {
   let changed = Promise.withResolvers<void>();
   let left = false;
   const stopListening = cli.on((change) => {
@@ -26,7 +25,7 @@ async function standstill(cli: Cli, progress: Progress): Promise<BoardState> {
     for (;;) {
       changed = Promise.withResolvers();
       const state = await cli.call('board.state', {});
-      if (!state.moving) return state;
+      if (!state.moving) return;
       if (progress.update) {
         const running = await cli.call('task.list', { status: 'running' });
         const activities = await cli.call('activity.list', {});
@@ -41,15 +40,16 @@ async function standstill(cli: Cli, progress: Progress): Promise<BoardState> {
 
 export async function workBoard(cli: Cli): Promise<void> {
   const { showProgress } = await import('./progress.ts');
-  const state = await standstill(cli, showProgress(cli.json));
-  const tasks = await cli.call('task.list', {});
+  await standstill(cli, showProgress(cli.json));
+  const tasks = await cli.call('task.list', { board: cli.namedBoard });
   const waiting = tasks.filter(({ status }) => status !== 'done');
-  if (state.open === 0) {
+  const open = waiting.length;
+  if (open === 0) {
     cli.print({ open: 0, tasks }, tasks.length > 0 ? 'Every task is done.' : 'The board is empty.');
     return;
   }
-  cli.print({ open: state.open, tasks }, `\n${taskTable(waiting)}`);
-  const count = state.open === 1 ? '1 task' : `${state.open} tasks`;
+  cli.print({ open, tasks }, `\n${taskTable(waiting)}`);
+  const count = open === 1 ? '1 task' : `${open} tasks`;
   note(`${count} cannot move without you; \`troupe kanban list\` and \`troupe inbox list\` say why.`);
   process.exitCode = 1;
 }

@@ -1,5 +1,6 @@
 // Tasks as people read them.
 import type { Task, TaskDetail, TaskEvent, TaskRun } from '#shared/board.ts';
+import { formatDuration } from '#shared/duration.ts';
 import { indent, localTime, oneLine, table } from '../output.ts';
 
 /** Where a card stands after a change. */
@@ -33,6 +34,8 @@ export function detailText({ task, parents, children, comments, events, runs }: 
     ['Waiting', task.waiting?.message ?? ''],
     ['Doing', task.note ?? ''],
     ['Agent', task.assignee ?? 'nobody'],
+    ['Reviewer', task.reviewer ?? ''],
+    ['Time limit', task.maxRuntime === null ? '' : formatDuration(task.maxRuntime)],
     ['Priority', task.priority === 0 ? '' : `${task.priority}`],
     ['Workspace', task.workspace ?? task.workspaceKind],
     ['Parents', parents.join(' ')],

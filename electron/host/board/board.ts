@@ -18,6 +18,7 @@ export interface Board {
 
 const PROFILE_COLUMNS = [
   ['tasks', 'assignee'],
+  ['tasks', 'reviewer'],
   ['tasks', 'created_by'],
   ['comments', 'author'],
   ['events', 'actor'],

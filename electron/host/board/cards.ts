@@ -1,10 +1,15 @@
 // Reading and writing a card's row. The rules for changing it are in moves.ts, edit.ts and steer.ts.
-import type { Comment, Task, TaskEvent } from '#shared/board.ts';
+import type { Comment, Task, TaskEvent, TaskRun } from '#shared/board.ts';
 import { Refusal } from '#shared/refusal.ts';
 import type { Board } from './board.ts';
 
 /** A task as it is stored. */
-export interface Card extends Omit<Task, 'parents' | 'waiting'> {
+export interface Card extends Omit<Task, 'parents' | 'waiting' | 'reviewing'> {
+  stage: TaskRun['role'];
+  /** Whose turn it is: the assignee's or the reviewer's, by the stage. The database works it out. */
+  agent: string | null;
+  /** How often an agent has sent it back since the person last did. */
+  reviewRounds: number;
   workspaceFixed: 0 | 1;
   /** A phrase, as JSON. */
   blockedReason: string | null;
@@ -21,6 +26,10 @@ const FIELDS = [
   'body',
   'status',
   'assignee',
+  'reviewer',
+  'stage',
+  'reviewRounds',
+  'maxRuntime',
   'priority',
   'position',
   'workspaceKind',
@@ -41,7 +50,7 @@ const FIELDS = [
 const columnOf = (field: string): string =>
   field.replaceAll(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
 
-export const SELECT_CARDS = `SELECT ${FIELDS.map((field) => `${columnOf(field)} AS ${field}`).join(', ')} FROM tasks`;
+export const SELECT_CARDS = `SELECT ${FIELDS.map((field) => `${columnOf(field)} AS ${field}`).join(', ')}, agent FROM tasks`;
 export const IN_TURN = 'ORDER BY priority DESC, position';
 
 export const findCard = ({ db }: Board, id: string): Card | undefined =>
@@ -53,7 +62,7 @@ export function readCard(board: Board, id: string): Card {
   throw new Refusal(`There is no task "${id}". See them with: troupe kanban list`, `没有任务“${id}”。`);
 }
 
-export function insertCard(board: Board, card: Card): void {
+export function insertCard(board: Board, card: Omit<Card, 'agent'>): void {
   const values = FIELDS.map((field) => `@${field}`);
   board.db.run(`INSERT INTO tasks (${FIELDS.map(columnOf).join(', ')}) VALUES (${values.join(', ')})`, card);
   board.report({ kind: 'card', id: card.id });

@@ -1,13 +1,15 @@
 // Making cards, and changing what they say and what they wait for.
-import { DEFAULT_BOARD } from '#shared/board.ts';
 import { Refusal } from '#shared/refusal.ts';
 import { newId } from '../ids.ts';
 import { type Board, recordEvent } from './board.ts';
+import { requireBoard, requireSameBoard } from './boards.ts';
 import { type Card, findCard, insertCard, readCard, updateCard } from './cards.ts';
 import { followParents, moveCard } from './moves.ts';
 import type { Workspace } from './workspace.ts';
 
-export interface NewCard extends Pick<Card, 'title' | 'body' | 'assignee' | 'priority'>, Workspace {
+type Wording = 'title' | 'body' | 'priority' | 'maxRuntime';
+
+export interface NewCard extends Pick<Card, Wording | 'board' | 'assignee' | 'reviewer'>, Workspace {
   parents: string[];
   triage: boolean;
   idempotencyKey?: string;
@@ -19,13 +21,13 @@ export function createCard(board: Board, { parents, triage, ...fields }: NewCard
   const idempotencyKey = fields.idempotencyKey ?? null;
   const [known] = db.column<string>(
     'SELECT id FROM tasks WHERE board = ? AND idempotency_key = ?',
-    DEFAULT_BOARD,
+    requireBoard(board, fields.board),
     idempotencyKey,
   );
   if (known) return known;
 
   const waits = parents
-    .map((parent) => readCard(board, parent))
+    .map((parent) => requireSameBoard(readCard(board, parent), fields.board))
     .some(({ completedAt }) => completedAt === null);
   const id = newId('t', (candidate) => findCard(board, candidate) !== undefined);
   const [last] = db.column<number | null>('SELECT max(position) FROM tasks');
@@ -35,7 +37,8 @@ export function createCard(board: Board, { parents, triage, ...fields }: NewCard
       ...fields,
       id,
       idempotencyKey,
-      board: DEFAULT_BOARD,
+      stage: 'work',
+      reviewRounds: 0,
       status: triage ? 'triage' : waits ? 'todo' : 'ready',
       position: (last ?? 0) + 1,
       summary: null,
@@ -57,12 +60,12 @@ export function createCard(board: Board, { parents, triage, ...fields }: NewCard
 export function editCard(
   board: Board,
   id: string,
-  changes: Partial<Pick<Card, 'title' | 'body' | 'priority' | 'position'>>,
+  changes: Partial<Pick<Card, Wording | 'position'>>,
   actor: string,
 ): void {
   const card = readCard(board, id);
-  const edited = (['title', 'body', 'priority'] as const).filter(
-    (field) => (changes[field] ?? card[field]) !== card[field],
+  const edited = (['title', 'body', 'priority', 'maxRuntime'] as const).filter(
+    (field) => changes[field] !== undefined && changes[field] !== card[field],
   );
   board.db.transaction(() => {
     updateCard(board, id, changes);
@@ -89,6 +92,8 @@ export function assignCard(
   board.db.transaction(() => {
     updateCard(board, id, { ...(card.workspaceFixed ? {} : fallback), assignee, failures: 0, retryAt: null });
     recordEvent(board, id, 'assigned', actor, assignee);
+    // The work is with its reviewer, and reaches the new agent only if it is sent back.
+    if (card.stage === 'review') return;
     if (card.status === 'running') moveCard(board, id, 'requeue', { actor, run: { outcome: 'reassigned' } });
     // What blocked it was the other agent's question or failure.
     if (card.status === 'blocked' && assignee) moveCard(board, id, 'unblock', { actor });
@@ -104,8 +109,7 @@ const dependsOn = ({ db }: Board, id: string, ancestor: string): boolean =>
   ) !== undefined;
 
 export function linkCards(board: Board, parent: string, child: string, actor: string): void {
-  readCard(board, parent);
-  readCard(board, child);
+  requireSameBoard(readCard(board, parent), readCard(board, child).board);
   if (dependsOn(board, parent, child)) {
     throw parent === child
       ? new Refusal(

@@ -1,14 +1,16 @@
 import type { boardApi } from '#shared/api/board.ts';
 import type { Task } from '#shared/board.ts';
-import { PERSON } from '#shared/profile.ts';
+import { DEFAULT_PROFILE, PERSON } from '#shared/profile.ts';
 import { Refusal } from '#shared/refusal.ts';
 import { boardState } from '../dispatch/queue.ts';
 import type { Handlers } from '../handlers.ts';
 import type { Host } from '../host.ts';
 import { type Board, setPaused } from './board.ts';
+import { createBoard, listBoards, removeBoard, renameBoard, requireBoard } from './boards.ts';
 import { type Card, IN_TURN, readCard, SELECT_CARDS } from './cards.ts';
 import { addComment, assignCard, createCard, editCard, linkCards, unlinkCards } from './edit.ts';
 import { moveCard } from './moves.ts';
+import { approveCard, requestChanges, requireReviewer, setReviewer } from './review.ts';
 import { blockCard, completeCard, reopenCard, unblockCard } from './steer.ts';
 import { detailOf, taskOf, tasksOf } from './views.ts';
 import { defaultWorkspace, parseWorkspace } from './workspace.ts';
@@ -37,11 +39,20 @@ export const boardHandlers: Handlers<typeof boardApi> = {
     return boardState(host);
   },
 
-  'task.list'(host, { status = null, assignee = null, archived }) {
+  'board.list': (host) => listBoards(host.board),
+  'board.create': (host, { name, slug }) => createBoard(host.board, name, slug),
+  'board.rename': (host, { slug, name }) => renameBoard(host.board, slug, name),
+  'board.remove'(host, { slug }) {
+    removeBoard(host.board, slug);
+    return null;
+  },
+
+  'task.list'(host, { board = null, status = null, assignee = null, archived }) {
+    if (board !== null) requireBoard(host.board, board);
     const cards = host.db.all<Card>(
       `${SELECT_CARDS} WHERE (status = @status OR @status IS NULL AND (@archived OR status != 'archived'))
-         AND (@assignee IS NULL OR assignee = @assignee) ${IN_TURN}`,
-      { status, assignee, archived: Number(archived) },
+         AND (@assignee IS NULL OR assignee = @assignee) AND (@board IS NULL OR board = @board) ${IN_TURN}`,
+      { board, status, assignee, archived: Number(archived) },
     );
     // A deleted agent's cards can still be listed; a misspelt name is not an empty list.
     if (assignee !== null && cards.length === 0) host.profiles.require(assignee);
@@ -51,11 +62,16 @@ export const boardHandlers: Handlers<typeof boardApi> = {
 
   'task.create'(host, { workspace, ...fields }) {
     if (fields.assignee !== null) host.profiles.require(fields.assignee);
+    requireReviewer(host.profiles, fields.reviewer);
     const place =
       workspace === undefined ? defaultWorkspace(host.profiles, fields.assignee) : parseWorkspace(workspace);
     return taskOf(host, createCard(host.board, { ...fields, ...place }, PERSON));
   },
-  'task.edit': changing((board, { id, ...changes }) => editCard(board, id, changes, PERSON)),
+  'task.edit'(host, { id, reviewer, ...changes }) {
+    editCard(host.board, id, changes, PERSON);
+    if (reviewer !== undefined) setReviewer(host.board, id, requireReviewer(host.profiles, reviewer), PERSON);
+    return taskOf(host, id);
+  },
   'task.assign'(host, { id, assignee }) {
     if (assignee !== null) host.profiles.require(assignee);
     assignCard(host.board, id, assignee, defaultWorkspace(host.profiles, assignee), PERSON);
@@ -71,7 +87,16 @@ export const boardHandlers: Handlers<typeof boardApi> = {
   },
   'task.comment': changing((board, { id, body }) => addComment(board, id, PERSON, body)),
 
-  'task.promote': changing((board, { id }) => moveCard(board, id, 'promote', { actor: PERSON })),
+  'task.promote'(host, { id }) {
+    const { board, profiles } = host;
+    const lead = profiles.settings(DEFAULT_PROFILE).kanban.orchestrator_profile;
+    moveCard(board, id, 'promote', { actor: PERSON });
+    if (lead && readCard(board, id).assignee === null) {
+      profiles.require(lead);
+      assignCard(board, id, lead, defaultWorkspace(profiles, lead), PERSON);
+    }
+    return taskOf(host, id);
+  },
   'task.block': changing((board, { id, reason }) =>
     blockCard(board, id, PERSON, reason ? { en: reason, zh: reason } : BLOCKED),
   ),
@@ -86,6 +111,8 @@ export const boardHandlers: Handlers<typeof boardApi> = {
   }),
   'task.unblock': changing((board, { id, note }) => unblockCard(board, id, PERSON, { note })),
   'task.complete': changing((board, { id, summary }) => completeCard(board, id, PERSON, summary ?? null)),
+  'task.approve': changing((board, { id, note }) => approveCard(board, id, PERSON, note)),
+  'task.requestChanges': changing((board, { id, reason }) => requestChanges(board, id, PERSON, reason)),
   'task.reopen': changing((board, { id, note }) => reopenCard(board, id, PERSON, note)),
   'task.archive': changing((board, { id }) => moveCard(board, id, 'archive', { actor: PERSON })),
 };

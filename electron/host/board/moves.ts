@@ -1,8 +1,9 @@
 // The only place where a card's status changes.
 import type { Status } from '#shared/board.ts';
+import { PERSON } from '#shared/profile.ts';
 import { Refusal } from '#shared/refusal.ts';
 import { canMove, type Move, transitions } from '#shared/transitions.ts';
-import { withdrawItems } from '../inbox/items.ts';
+import { addItem, withdrawItems } from '../inbox/items.ts';
 import { type Board, recordEvent } from './board.ts';
 import { type Card, childrenOf, readCard, unfinishedParentsOf, updateCard } from './cards.ts';
 import { closeLiveRun, type RunResult } from './run-records.ts';
@@ -27,14 +28,17 @@ export interface MoveOptions {
   run?: RunResult;
 }
 
-export const queueStatus = (board: Board, id: string): Status =>
-  unfinishedParentsOf(board, id).length > 0 ? 'todo' : 'ready';
+function queueStatus(board: Board, { id, stage }: Pick<Card, 'id' | 'stage'>): Status {
+  if (unfinishedParentsOf(board, id).length > 0) return 'todo';
+  return stage === 'review' ? 'review' : 'ready';
+}
 
 function refuseMove({ id, status }: Card, move: Move): never {
   const { from, event } = transitions[move];
   const allowed = new Intl.ListFormat('en', { type: 'disjunction' }).format(from);
+  const done = move === 'requestChanges' ? 'sent back' : event;
   throw new Refusal(
-    `Task ${id} is ${status}, and only a task that is ${allowed} can be ${event}.`,
+    `Task ${id} is ${status}, and only a task that is ${allowed} can be ${done}.`,
     `任务 ${id} 的状态是“${STATUS_ZH[status]}”，此操作只适用于：${from.map((it) => STATUS_ZH[it]).join('、')}。`,
   );
 }
@@ -47,10 +51,15 @@ export function moveCard(board: Board, id: string, move: Move, options: MoveOpti
     const { to, event } = transitions[move];
 
     if (card.status === 'running') closeLiveRun(board, id, run);
-    if (card.status === 'blocked') withdrawItems(board, id);
-    const status = to === 'queue' ? queueStatus(board, id) : to;
+    if (card.status === 'blocked' || card.status === 'review') withdrawItems(board, id);
+    const next = { ...card, ...changes };
+    const status = to === 'queue' ? queueStatus(board, next) : to;
     updateCard(board, id, { note: null, blockedReason: null, retryAt: null, ...changes, status });
     recordEvent(board, id, event, actor, detail);
+    if (status === 'review' && next.reviewer === PERSON) {
+      const message = next.summary ?? next.title;
+      addItem(board, { kind: 'review', task: id, profile: next.assignee, session: null, message });
+    }
 
     if (status === 'done' || status === 'archived' || move === 'reopen') {
       for (const child of childrenOf(board, id)) followParents(board, child);
@@ -61,10 +70,10 @@ export function moveCard(board: Board, id: string, move: Move, options: MoveOpti
 /** Keeps a card behind its parents, after one of them, or the set of them, has changed. */
 export function followParents(board: Board, id: string): void {
   const { status } = readCard(board, id);
-  const due = queueStatus(board, id);
-  if (status === 'todo' && due === 'ready') moveCard(board, id, 'free', { actor: null });
-  else if (status === 'ready' && due === 'todo') moveCard(board, id, 'hold', { actor: null });
-  else if (status === 'running' && due === 'todo') {
+  const waits = unfinishedParentsOf(board, id).length > 0;
+  if (!waits && canMove(status, 'free')) moveCard(board, id, 'free', { actor: null });
+  else if (waits && canMove(status, 'hold')) moveCard(board, id, 'hold', { actor: null });
+  else if (waits && status === 'running') {
     moveCard(board, id, 'requeue', { actor: null, run: { outcome: 'interrupted' } });
   } else board.report({ kind: 'card', id });
 }

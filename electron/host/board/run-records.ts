@@ -19,7 +19,7 @@ export type RunResult = { outcome: RunOutcome } & Partial<
 export const runsOf = ({ db }: Board, task: string): TaskRun[] =>
   db
     .all<Row>(
-      `SELECT id, profile, session, pid, outcome, summary, metadata, artifacts, error, started_at AS startedAt,
+      `SELECT id, profile, role, session, pid, outcome, summary, metadata, artifacts, error, started_at AS startedAt,
          ended_at AS endedAt FROM runs WHERE task = ? ORDER BY id`,
       task,
     )
@@ -40,11 +40,11 @@ export const isLive = ({ db }: Board, run: number): boolean =>
 
 export function insertRun(
   { db }: Board,
-  run: Pick<TaskRun, 'profile' | 'session' | 'pid'> & { task: string; scope: string },
+  run: Pick<TaskRun, 'profile' | 'role' | 'session' | 'pid'> & { task: string; scope: string },
 ): number {
   return db.run(
-    `INSERT INTO runs (task, profile, session, pid, scope, started_at)
-     VALUES (@task, @profile, @session, @pid, @scope, @now)`,
+    `INSERT INTO runs (task, profile, role, session, pid, scope, started_at)
+     VALUES (@task, @profile, @role, @session, @pid, @scope, @now)`,
     { ...run, now: Date.now() },
   ).id;
 }

@@ -40,12 +40,20 @@ export function completeCard(
   summary: string | null,
   run?: RunResult,
 ): void {
-  moveCard(board, id, 'complete', { actor, changes: { summary, completedAt: Date.now(), failures: 0 }, run });
+  moveCard(board, id, 'complete', {
+    actor,
+    // With no summary, one that was handed in for review stands.
+    changes: { summary: summary ?? undefined, stage: 'work', completedAt: Date.now(), failures: 0 },
+    run,
+  });
 }
 
 export function reopenCard(board: Board, id: string, actor: string, note?: string): void {
   board.db.transaction(() => {
     if (note) addComment(board, id, actor, note);
-    moveCard(board, id, 'reopen', { actor, changes: { summary: null, completedAt: null, failures: 0 } });
+    moveCard(board, id, 'reopen', {
+      actor,
+      changes: { summary: null, stage: 'work', reviewRounds: 0, completedAt: null, failures: 0 },
+    });
   });
 }

@@ -14,9 +14,13 @@ export function tasksOf(host: Host, cards: Card[]): Task[] {
       failures: _c,
       retryAt: _d,
       idempotencyKey: _e,
+      reviewRounds: _f,
+      agent: _g,
+      stage,
       ...task
     } = card;
-    return { ...task, parents: parentsOf(host.board, card.id), waiting: holds.on(card) };
+    const reviewing = stage === 'review' && card.status !== 'archived';
+    return { ...task, reviewing, parents: parentsOf(host.board, card.id), waiting: holds.on(card) };
   });
 }
 

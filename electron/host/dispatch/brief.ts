@@ -5,8 +5,11 @@ import { PERSON } from '#shared/profile.ts';
 import type { Board } from '../board/board.ts';
 import { type Card, commentsOf, parentsOf, readCard } from '../board/cards.ts';
 import { runsOf } from '../board/run-records.ts';
+import type { Host } from '../host.ts';
 import type { Conversation } from '../sessions/histories.ts';
 import { enqueue, markDelivered, wasDelivered } from '../sessions/queue.ts';
+import { describeAttempt } from './attempt.ts';
+import { paragraphs } from './paragraphs.ts';
 import { filesIn } from './workspace-files.ts';
 
 /** One thing to tell, and the key under which a session remembers having heard it. */
@@ -17,14 +20,19 @@ interface Part {
 
 /** What an agent has to be told when it goes on after a run of its own that ended this way. */
 const GOING_ON: Partial<Record<RunOutcome, string>> = {
-  completed: 'The task has been reopened. Finish it again when the new work is done.',
+  completed: 'The task has come back to you. Finish it again when the new work is done.',
+  timed_out: 'Your last run passed its time limit and was stopped. Do what remains, by the shortest way.',
+  stalled: 'Your last run made no progress for too long and was stopped. Avoid whatever hung.',
   blocked: 'The task has been unblocked. Go on with it.',
   stopped: 'The task was stopped, and has now been started again.',
   reassigned: 'The task was given to another agent, and is now yours again.',
 };
 
-const paragraphs = (...texts: (string | null | undefined | false)[]): string =>
-  texts.filter(Boolean).join('\n\n');
+const REVIEW =
+  'You are the reviewer of this task. Check the work above against the brief, and do not redo it. Approve it with kanban_complete, or send it back with kanban_request_changes.';
+
+const lastHandIn = (board: Board, task: string): TaskRun | undefined =>
+  runsOf(board, task).findLast(({ role, outcome }) => role === 'work' && outcome === 'completed');
 
 export const describeCard = ({ id, title, body, workspace }: Card): string =>
   paragraphs(`# Task ${id}: ${title}`, body, workspace && `Workspace: ${workspace}`);
@@ -33,7 +41,7 @@ export const describeComment = ({ author, body }: Comment): string =>
   `## Comment from ${author === PERSON ? 'the person' : author}\n\n${body}`;
 
 export function describeHandoff(board: Board, card: Card): string {
-  const run = runsOf(board, card.id).findLast(({ outcome }) => outcome === 'completed');
+  const run = lastHandIn(board, card.id);
   const files = new Set(run?.artifacts);
   // A dir: workspace holds the person's files too, so there only the named ones are the task's.
   if (card.workspaceKind === 'scratch' && card.workspace)
@@ -47,16 +55,24 @@ export function describeHandoff(board: Board, card: Card): string {
   );
 }
 
-const describeAttempt = ({ profile, outcome, summary, error }: TaskRun): string =>
-  paragraphs(`## Earlier attempt by ${profile} (${outcome})`, summary, error);
-
-function runParts(board: Board, task: string, session: string): Part[] {
-  return runsOf(board, task).flatMap((run) => {
-    if (run.outcome === null) return [];
-    const text = run.session === session ? GOING_ON[run.outcome] : describeAttempt(run);
-    return text ? [{ key: `run:${run.id}`, text: () => text }] : [];
+/** Of the session's own runs, how each ended; of another's, one account of all that it did. */
+function runParts(host: Host, card: Card, session: string): Part[] {
+  const runs = runsOf(host.board, card.id).filter(({ role, outcome }) => role === card.stage && outcome);
+  return runs.flatMap((run) => {
+    const key = `run:${run.id}`;
+    if (run.session !== session) {
+      const isLast = run === runs.findLast((other) => other.session === run.session);
+      return isLast ? [{ key, text: () => describeAttempt(host, card, run) }] : [];
+    }
+    const text = GOING_ON[run.outcome as RunOutcome];
+    return text ? [{ key, text: () => text }] : [];
   });
 }
+
+const reviewPart = (board: Board, card: Card): Part => ({
+  key: `review:${lastHandIn(board, card.id)?.id}`,
+  text: () => paragraphs(describeHandoff(board, card), REVIEW),
+});
 
 export const unheardComments = (board: Board, task: string, conversation: Conversation): Comment[] =>
   commentsOf(board, task).filter(({ id }) => !wasDelivered(conversation, commentKey(id)));
@@ -64,17 +80,20 @@ export const unheardComments = (board: Board, task: string, conversation: Conver
 export const commentKey = (id: number): string => `comment:${id}`;
 
 /** Queues, as one message, all that the session has not yet heard about its task. */
-export function briefSession(board: Board, task: string, conversation: Conversation): void {
-  const card = describeCard(readCard(board, task));
+export function briefSession(host: Host, task: string, conversation: Conversation): void {
+  const { board } = host;
+  const card = readCard(board, task);
+  const description = describeCard(card);
   const parts: Part[] = [
-    { key: `card:${hash('sha1', card)}`, text: () => card },
+    { key: `card:${hash('sha1', description)}`, text: () => description },
     ...parentsOf(board, task)
       .map((id) => readCard(board, id))
       .map((parent) => ({
         key: `handoff:${parent.id}:${parent.completedAt}`,
         text: () => describeHandoff(board, parent),
       })),
-    ...runParts(board, task, conversation.session),
+    ...runParts(host, card, conversation.session),
+    ...(card.stage === 'review' ? [reviewPart(board, card)] : []),
     ...commentsOf(board, task).map((comment) => ({
       key: commentKey(comment.id),
       text: () => describeComment(comment),

@@ -1,12 +1,14 @@
 // The tools that a task run has for its own card.
 import { resolve } from 'node:path';
+import { DEFAULT_PROFILE } from '#shared/profile.ts';
 import { Refusal } from '#shared/refusal.ts';
 import type { cardTools as declarations } from '#shared/tools/card.ts';
 import { recordEvent } from '../board/board.ts';
 import { childrenOf, commentsOf, parentsOf, readCard, updateCard } from '../board/cards.ts';
 import { addComment } from '../board/edit.ts';
+import { approveCard, handIn, sendBack } from '../board/review.ts';
 import { isLive } from '../board/run-records.ts';
-import { blockCard, completeCard } from '../board/steer.ts';
+import { blockCard } from '../board/steer.ts';
 import { addItem } from '../inbox/items.ts';
 import { markDelivered } from '../sessions/queue.ts';
 import { readValue } from '../sessions/sessions.ts';
@@ -57,14 +59,29 @@ export const cardTools: HostTools<typeof declarations> = {
         isError: true,
       };
     }
+    if (run.owner.card?.role === 'review') {
+      approveCard(host.board, task, conversation.profile, summary, {
+        outcome: 'completed',
+        summary,
+        metadata,
+      });
+      return { text: 'You approved the work. The task is done.' };
+    }
     const cwd = readValue(conversation, 'shell')?.cwd ?? run.owner.workspace;
-    completeCard(host.board, task, conversation.profile, summary, {
+    const reviewer = handIn(host.board, task, conversation.profile, summary, {
       outcome: 'completed',
       summary,
       metadata,
       artifacts: artifacts.map((path) => resolve(cwd, path)),
     });
-    return { text: 'The task is done.' };
+    return { text: reviewer ? 'The work has gone to its reviewer.' : 'The task is done.' };
+  },
+
+  kanban_request_changes(context, { reason }) {
+    const { board, profiles } = context.host;
+    const limit = profiles.settings(DEFAULT_PROFILE).kanban.review_limit;
+    sendBack(board, ownCard(context), context.run.conversation.profile, reason, limit);
+    return { text: 'Your request has been passed on.' };
   },
 
   kanban_block(context, { reason }) {

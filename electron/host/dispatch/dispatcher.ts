@@ -7,7 +7,7 @@ import { stopRun } from '../runs/halt.ts';
 import type { Cooldowns } from './cooldowns.ts';
 import { endRun, settleRun } from './outcomes.ts';
 import { createNews, type News, publish } from './publish.ts';
-import { nextCard } from './queue.ts';
+import { nextCard, QUEUED } from './queue.ts';
 import { workCard } from './task-run.ts';
 
 /** setTimeout fires at once when given more. */
@@ -53,7 +53,7 @@ function setAlarm(host: Host): void {
   const { dispatch } = host;
   const now = Date.now();
   const [retry] = host.db.column<number | null>(
-    "SELECT min(retry_at) FROM tasks WHERE status = 'ready' AND retry_at > ?",
+    `SELECT min(retry_at) FROM tasks ${QUEUED} AND retry_at > ?`,
     now,
   );
   const cooldowns = [...dispatch.cooldowns.values()].map(({ until }) => until).filter((until) => until > now);
@@ -70,7 +70,7 @@ function pass(host: Host): void {
     setAlarm(host);
     for (let card = nextCard(host); card; card = nextCard(host)) {
       const job = workCard(host, card);
-      if (job) track(host, job.run, card.assignee, job.done);
+      if (job) track(host, job.run, card.agent, job.done);
     }
     host.workers.warm();
   }

@@ -1,6 +1,6 @@
 // What keeps a card from running. The dispatcher obeys the same answer that the card shows.
 import type { Waiting } from '#shared/board.ts';
-import { DEFAULT_PROFILE } from '#shared/profile.ts';
+import { DEFAULT_PROFILE, PERSON } from '#shared/profile.ts';
 import { type Phrase, phraseOf } from '#shared/refusal.ts';
 import { isPaused } from '../board/board.ts';
 import { type Card, unfinishedParentsOf } from '../board/cards.ts';
@@ -19,6 +19,7 @@ export interface Holds {
 
 function holdOnAgent(host: Host, name: string | null, runs: OpenRun[]): Waiting | null {
   if (name === null) return waiting.unassigned;
+  if (name === PERSON) return waiting.review;
   if (!host.profiles.has(name)) return waiting.missingProfile(name);
   try {
     const cooldown = activeCooldown(host.dispatch.cooldowns, accountOf(host.profiles.endpoints(name)));
@@ -60,7 +61,8 @@ export function surveyHolds(host: Host): Holds {
       case 'todo':
         return waiting.parents(unfinishedParentsOf(host.board, card.id));
       case 'ready':
-        return onAgent(card.assignee) ?? holdOnCard(card, runs);
+      case 'review':
+        return onAgent(card.agent) ?? holdOnCard(card, runs);
       case 'blocked':
         return waiting.person(JSON.parse(card.blockedReason as string) as Phrase);
       default:

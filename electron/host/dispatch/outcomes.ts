@@ -11,13 +11,19 @@ import type { Host } from '../host.ts';
 import { addItem } from '../inbox/items.ts';
 import { abandonCalls, interruptCalls } from '../sessions/calls.ts';
 import { hasSession, updateSession } from '../sessions/sessions.ts';
-import { accountOf, coolDown, passes } from './cooldowns.ts';
+import { passes } from './cooldowns.ts';
 
 const FIRST_RETRY_MS = 1000;
 const LONGEST_RETRY_MS = 10 * 60_000;
 
 /** After these the calls still queued belong to a plan that is over; after any other the run goes on with them. */
-const CONCLUSIVE = new Set<RunOutcome | null | undefined>(['completed', 'blocked', 'stopped', 'reassigned']);
+const CONCLUSIVE = new Set<RunOutcome | null | undefined>([
+  'completed',
+  'changes_requested',
+  'blocked',
+  'stopped',
+  'reassigned',
+]);
 
 type Ending = Pick<OpenRun, 'id' | 'task' | 'profile'>;
 
@@ -61,7 +67,6 @@ export function settleRun(host: Host, run: Ending, end: RunEnd): void {
     // Trying again cannot mend a key or a bill.
     return fail(host, run, 'failed', failure.message, failure.kind === 'auth' || failure.kind === 'billing');
   }
-  coolDown(host.dispatch.cooldowns, accountOf(host.profiles.endpoints(run.profile)), failure);
   requeue('rate_limited', failure.message.en);
 }
 

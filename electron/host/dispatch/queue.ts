@@ -9,17 +9,17 @@ import { type Holds, surveyHolds } from './holds.ts';
 /** Holds on an agent that lift with no help from a person, as every hold on a single ready card does. */
 const PASSING = new Set<WaitingKind | undefined>([undefined, 'capacity', 'rate_limit', 'stopping']);
 
-export type AssignedCard = Card & { assignee: string };
+export type AssignedCard = Card & { agent: string };
+
+/** The cards that wait for their turn, through the index that holds only them. */
+export const QUEUED = "INDEXED BY tasks_in_turn WHERE status IN ('ready', 'review')";
 
 export const agentsWithReadyCards = ({ db }: Host): (string | null)[] =>
-  db.column("SELECT DISTINCT assignee FROM tasks WHERE status = 'ready'");
+  db.column(`SELECT DISTINCT agent FROM tasks ${QUEUED}`);
 
 function firstFree(host: Host, holds: Holds, agent: string | null): AssignedCard[] {
   if (holds.onAgent(agent)) return [];
-  const cards = host.db.each<AssignedCard>(
-    `${SELECT_CARDS} WHERE status = 'ready' AND assignee = ? ${IN_TURN}`,
-    agent,
-  );
+  const cards = host.db.each<AssignedCard>(`${SELECT_CARDS} ${QUEUED} AND agent = ? ${IN_TURN}`, agent);
   for (const card of cards) if (!holds.on(card)) return [card];
   return [];
 }
@@ -27,8 +27,7 @@ function firstFree(host: Host, holds: Holds, agent: string | null): AssignedCard
 /** The highest priority; then the least busy agent, so that one agent's pile starves nobody; then the first in line. */
 export function nextCard(host: Host): AssignedCard | undefined {
   const holds = surveyHolds(host);
-  const load = ({ assignee }: Card): number =>
-    holds.runs.filter(({ profile }) => profile === assignee).length;
+  const load = ({ agent }: Card): number => holds.runs.filter(({ profile }) => profile === agent).length;
   return agentsWithReadyCards(host)
     .flatMap((agent) => firstFree(host, holds, agent))
     .sort((a, b) => b.priority - a.priority || load(a) - load(b) || a.position - b.position)[0];

@@ -13,8 +13,10 @@ import { lastWords } from '../sessions/messages.ts';
 import { enqueue } from '../sessions/queue.ts';
 import { createSession, hasSession } from '../sessions/sessions.ts';
 import { briefSession } from './brief.ts';
+import { accountOf, coolDown, passes } from './cooldowns.ts';
 import { endRun, settleRun } from './outcomes.ts';
 import type { AssignedCard } from './queue.ts';
+import { watchRun } from './watchdog.ts';
 
 const MOST_REMINDERS = 2;
 const REMINDER =
@@ -22,8 +24,10 @@ const REMINDER =
 
 /** The agent goes on in its own earlier conversation about this card, if it has one. */
 function conversationFor(host: Host, card: AssignedCard): Conversation {
-  const history = host.sessions.of(card.assignee);
-  const earlier = runsOf(host.board, card.id).findLast(({ profile }) => profile === card.assignee);
+  const history = host.sessions.of(card.agent);
+  const earlier = runsOf(host.board, card.id).findLast(
+    ({ profile, role }) => profile === card.agent && role === card.stage,
+  );
   if (earlier && hasSession(history, earlier.session)) return { ...history, session: earlier.session };
   return createSession(history, { title: card.title, source: 'task', task: card.id });
 }
@@ -38,10 +42,10 @@ function ownerOf(
   let reminders = 0;
   let words = '';
   return {
-    card: { task: card.id, run },
+    card: { task: card.id, run, role: card.stage },
     workspace,
     env: { TROUPE_KANBAN_TASK: card.id, TROUPE_KANBAN_BOARD: card.board, TROUPE_KANBAN_WORKSPACE: workspace },
-    catchUp: () => briefSession(host.board, card.id, conversation),
+    catchUp: () => briefSession(host, card.id, conversation),
     atRest() {
       words = lastWords(conversation) || words;
       if (reminders++ < MOST_REMINDERS)
@@ -49,13 +53,13 @@ function ownerOf(
       return {
         kind: 'protocol_violation',
         reason: {
-          en: `${card.assignee} stopped without calling kanban_complete or kanban_block. Its last words: ${words}`,
-          zh: `${card.assignee} 没有提交结果就停下了。它最后说：${words}`,
+          en: `${card.agent} stopped without calling kanban_complete or kanban_block. Its last words: ${words}`,
+          zh: `${card.agent} 没有提交结果就停下了。它最后说：${words}`,
         },
       };
     },
     park: ({ message }) =>
-      blockCard(host.board, card.id, card.assignee, { en: message, zh: message }, { outcome: 'parked' }),
+      blockCard(host.board, card.id, card.agent, { en: message, zh: message }, { outcome: 'parked' }),
   };
 }
 
@@ -73,7 +77,7 @@ function prepare(
       addItem(host.board, {
         kind: 'failure',
         task: card.id,
-        profile: card.assignee,
+        profile: card.agent,
         session: null,
         message: reason.en,
       });
@@ -88,21 +92,28 @@ export function workCard(host: Host, card: AssignedCard): { run: number; done: P
   const { workspace, conversation } = prepared;
   const { profile, session } = conversation;
 
+  const account = accountOf(host.profiles.endpoints(profile));
+
   // The worker is blank until the claim has committed, so a crash here leaves nothing running.
   const worker = host.workers.take();
   const id = host.db.transaction(() => {
     moveCard(host.board, card.id, 'start', { actor: profile, changes: { workspace, workspaceFixed: 1 } });
-    return insertRun(host.board, { task: card.id, profile, session, pid: worker.pid, scope: worker.scope });
+    return insertRun(host.board, {
+      task: card.id,
+      profile,
+      role: card.stage,
+      session,
+      pid: worker.pid,
+      scope: worker.scope,
+    });
   });
   const run = { id, task: card.id, profile };
 
   async function work(): Promise<void> {
-    const end = await runSession(
-      host,
-      conversation,
-      ownerOf(host, card, id, workspace, conversation),
-      worker,
-    );
+    const owner = ownerOf(host, card, id, workspace, conversation);
+    const end = await watchRun(host, card.id, conversation, runSession(host, conversation, owner, worker));
+    if (end.kind === 'model_failed' && passes(end.failure))
+      coolDown(host.dispatch.cooldowns, account, end.failure);
     await worker.end();
     settleRun(host, run, end);
     endRun(host, run);

@@ -38,6 +38,11 @@ export const waiting = {
     'No agent has this task. Assign it to one.',
     '尚未分配。请把它交给一个智能体。',
   ),
+  review: because(
+    'person',
+    'Waits for your review. Approve it, or request changes.',
+    '等待你审核。请批准，或要求修改。',
+  ),
   paused: because('paused', 'The team is paused. Resume it to go on.', '团队已暂停。恢复后即可继续。'),
   stopping: because('stopping', 'Its last run is still ending.', '上一次运行正在结束。'),
   noDispatcher: because(

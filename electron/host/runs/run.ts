@@ -1,3 +1,4 @@
+import type { TaskRun } from '#shared/board.ts';
 import type { RunEnd } from '#shared/channel.ts';
 import type { InboxItem } from '#shared/inbox.ts';
 import type { ModelEndpoint } from '#shared/model.ts';
@@ -9,7 +10,7 @@ import type { Worker } from '../workers/worker.ts';
 /** What a run is for. This is all that sets a chat's turn apart from a task's run. */
 export interface RunOwner {
   /** The card that the run may change, and the board's record of the run. */
-  card: { task: string; run: number } | null;
+  card: { task: string; run: number; role: TaskRun['role'] } | null;
   workspace: string;
   /** Added to the shell's environment. */
   env: Record<string, string>;

@@ -3,13 +3,21 @@ import type { Migrations } from './database.ts';
 /** kanban.db: what the whole team shares. Times are epoch milliseconds. */
 export const boardSchema: Migrations = [
   `
+  CREATE TABLE boards (slug TEXT PRIMARY KEY, name TEXT NOT NULL) STRICT;
+  INSERT INTO boards VALUES ('default', 'Default');
+
   CREATE TABLE tasks (
     id TEXT PRIMARY KEY,
-    board TEXT NOT NULL,
+    board TEXT NOT NULL REFERENCES boards,
     title TEXT NOT NULL,
     body TEXT NOT NULL,
     status TEXT NOT NULL,
     assignee TEXT,
+    reviewer TEXT,
+    stage TEXT NOT NULL,              -- 'review' from when the work is handed in until its verdict, else 'work'
+    review_rounds INTEGER NOT NULL,
+    agent TEXT AS (iif(stage = 'review', reviewer, assignee)),
+    max_runtime INTEGER,              -- seconds
     priority INTEGER NOT NULL,
     position REAL NOT NULL,
     workspace_kind TEXT NOT NULL,
@@ -27,7 +35,8 @@ export const boardSchema: Migrations = [
     completed_at INTEGER,
     UNIQUE (board, idempotency_key)
   ) STRICT;
-  CREATE INDEX tasks_in_turn ON tasks (status, assignee, priority DESC, position);
+  CREATE INDEX tasks_by_status ON tasks (status, board);
+  CREATE INDEX tasks_in_turn ON tasks (agent, priority DESC, position) WHERE status IN ('ready', 'review');
   CREATE INDEX tasks_by_position ON tasks (position);
 
   CREATE TABLE links (
@@ -60,6 +69,7 @@ export const boardSchema: Migrations = [
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     task TEXT NOT NULL REFERENCES tasks,
     profile TEXT NOT NULL,
+    role TEXT NOT NULL,
     session TEXT NOT NULL,
     pid INTEGER,
     scope TEXT NOT NULL,              -- marks the run's processes

@@ -29,6 +29,7 @@ export function listToolsets(host: Host, profile: string): Toolset[] {
 export function isOffered(host: Host, profile: string, owner: RunOwner, name: string): boolean {
   const toolset = declarations.get(name)?.toolset;
   if (toolset === undefined) return false;
+  if (name === 'kanban_request_changes') return owner.card?.role === 'review';
   return toolset === CARD_TOOLSET ? owner.card !== null : isEnabled(host, profile, toolset);
 }
 

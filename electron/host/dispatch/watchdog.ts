@@ -1,0 +1,101 @@
+// Ends a run that is dead, stuck or overdue. Its clocks count ticks, and a sleeping computer makes none.
+import type { RunEnd } from '#shared/channel.ts';
+import { formatDuration } from '#shared/duration.ts';
+import { DEFAULT_PROFILE } from '#shared/profile.ts';
+import { readCard } from '../board/cards.ts';
+import type { Host } from '../host.ts';
+import { stopRun } from '../runs/halt.ts';
+import { liveRun, type Run } from '../runs/run.ts';
+import type { Conversation } from '../sessions/histories.ts';
+import { lastMessage } from '../sessions/messages.ts';
+import { parseCall } from '../tools/parse-call.ts';
+
+const TICK_MS = 1000;
+const LONGEST_SILENCE_S = 60;
+
+/** Seconds awake since the run began, since its worker last answered, and since it last got anywhere. */
+interface Clocks {
+  running: number;
+  silent: number;
+  idle: number;
+}
+
+/** Changes with every step and every streamed word, of the run or of a subagent in its worker. */
+const progressOf = (host: Host, { worker }: Run): string =>
+  JSON.stringify(
+    [...host.runs.values()]
+      .filter((run) => run.worker === worker)
+      .map((run) => [
+        run.modelCalls,
+        run.activity.doing,
+        run.draft?.text.length,
+        run.draft?.reasoning.length,
+      ]),
+  );
+
+/** A command that asked for an hour is not stuck within that hour. */
+function secondsAskedFor({ conversation }: Run): number {
+  const message = lastMessage(conversation);
+  const call = message?.role === 'assistant' && message.calls.find(({ state }) => state === 'started');
+  const parsed = call && parseCall(call);
+  return parsed && 'args' in parsed ? ((parsed.args as { timeout?: number }).timeout ?? 0) : 0;
+}
+
+function judge(host: Host, task: string, run: Run, clocks: Clocks): RunEnd | undefined {
+  const { max_runtime: usual, stall_timeout: patience } = host.profiles.settings(DEFAULT_PROFILE).kanban;
+  const limit = readCard(host.board, task).maxRuntime ?? usual;
+  if (clocks.running >= limit) {
+    const time = formatDuration(limit);
+    const reason = { en: `The run passed its time limit of ${time}.`, zh: `运行超过了 ${time} 的时限。` };
+    return { kind: 'timed_out', reason };
+  }
+  if (clocks.silent > Math.min(patience, LONGEST_SILENCE_S)) {
+    const reason = { en: 'The worker process stopped answering.', zh: '工作进程不再响应。' };
+    return { kind: 'stalled', reason };
+  }
+  if (clocks.idle > patience && clocks.idle > patience + secondsAskedFor(run)) {
+    const time = formatDuration(patience);
+    const reason = { en: `The run made no progress for ${time}.`, zh: `运行已有 ${time} 没有进展。` };
+    return { kind: 'stalled', reason };
+  }
+  return undefined;
+}
+
+/** Resolves to how the run ended: as `ending` says, unless the watchdog ended it. */
+export async function watchRun(
+  host: Host,
+  task: string,
+  conversation: Conversation,
+  ending: Promise<RunEnd>,
+): Promise<RunEnd> {
+  const clocks: Clocks = { running: 0, silent: 0, idle: 0 };
+  let progress = '';
+  let verdict: RunEnd | undefined;
+
+  function tick(run: Run): void {
+    const seen = progressOf(host, run);
+    clocks.running += 1;
+    clocks.silent += 1;
+    clocks.idle = seen === progress ? clocks.idle + 1 : 0;
+    progress = seen;
+    // A worker that has died rejects this, and has ended the run by dying.
+    run.worker.rpc.heartbeat().then(
+      () => (clocks.silent = 0),
+      () => {},
+    );
+    verdict = judge(host, task, run, clocks);
+    if (verdict) void stopRun(run, verdict);
+  }
+
+  const timer = setInterval(() => {
+    const run = liveRun(host, conversation);
+    try {
+      if (run && !verdict) tick(run);
+    } catch (error) {
+      host.fault(error);
+    }
+  }, TICK_MS);
+  const end = await ending;
+  clearInterval(timer);
+  return verdict ?? end;
+}

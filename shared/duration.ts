@@ -1,0 +1,24 @@
+// Lengths of time as people type them: 90s, 30m, 1h30m, 2d.
+const SECONDS_IN = { d: 86_400, h: 3600, m: 60, s: 1 };
+const PART = /(\d+(?:\.\d+)?)\s*([dhms])\s*/g;
+
+/** Whole seconds, or undefined for text that is no length of time. A bare number is seconds. */
+export function parseDuration(text: string): number | undefined {
+  const typed = text.trim().toLowerCase().replace(/^\d+$/, '$&s');
+  if (typed.replaceAll(PART, '') !== '') return undefined;
+  const parts = [...typed.matchAll(PART)].map(
+    ([, amount, unit]) => Number(amount) * SECONDS_IN[unit as keyof typeof SECONDS_IN],
+  );
+  const seconds = Math.round(parts.reduce((sum, part) => sum + part, 0));
+  return seconds > 0 && Number.isSafeInteger(seconds) ? seconds : undefined;
+}
+
+export function formatDuration(seconds: number): string {
+  let text = '';
+  let rest = Math.round(seconds);
+  for (const [unit, size] of Object.entries(SECONDS_IN)) {
+    if (rest >= size) text += `${Math.floor(rest / size)}${unit}`;
+    rest %= size;
+  }
+  return text || '0s';
+}
