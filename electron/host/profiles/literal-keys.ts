@@ -24,6 +24,14 @@ export function maskLiteralKeys<T>(value: T): T {
   return Object.fromEntries(masked);
 }
 
+/** The name and value of each literal key, at any depth. */
+export function literalKeysIn(value: unknown): [name: string, value: string][] {
+  if (typeof value !== 'object' || value === null) return [];
+  return Object.entries(value).flatMap(([name, item]): [string, string][] =>
+    isLiteralKey(name, item) ? [[name, String(item)]] : literalKeysIn(item),
+  );
+}
+
 /** Removes the literal keys whose names `drop` picks, and returns those names. */
 export function dropLiteralKeys(document: Document, drop: (name: string) => boolean): string[] {
   const dropped: string[] = [];

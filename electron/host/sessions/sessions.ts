@@ -2,6 +2,7 @@ import type { ShellState } from '#shared/backend.ts';
 import type { Prefix } from '#shared/channel.ts';
 import { type Phrase, Refusal } from '#shared/refusal.ts';
 import type { Session } from '#shared/session.ts';
+import type { Todo } from '#shared/tools/todo.ts';
 import { newId } from '../ids.ts';
 import type { Conversation, History } from './histories.ts';
 
@@ -77,6 +78,7 @@ export function deleteSession(conversation: Conversation): void {
 interface SessionValues {
   prefix: Prefix;
   shell: ShellState;
+  todos: Todo[];
 }
 
 export function readValue<Name extends keyof SessionValues>(

@@ -10,11 +10,13 @@ import { toolGates } from '../runs/gates.ts';
 import { type Run, setDoing } from '../runs/run.ts';
 import { finishCall, markCall, readCall } from '../sessions/calls.ts';
 import { once } from '../storage/receipts.ts';
+import { todoTools } from '../todo/todos.ts';
 import { declarations } from './catalog.ts';
 import type { CallContext, HostTools, Outcome } from './host-tool.ts';
 import { parseCall } from './parse-call.ts';
 
 const hostTools: HostTools<typeof hostToolDeclarations> = {
+  ...todoTools,
   ...clarifyTools,
   ...cardTools,
 };

@@ -1,0 +1,60 @@
+// Keeps secret values out of whatever is stored or shown. This guards against accidents: a value that has been
+// encoded or cut in two is not recognised.
+import { literalKeysIn } from '../profiles/literal-keys.ts';
+import type { Profiles } from '../profiles/profiles.ts';
+import { isRecord } from '../profiles/yaml-file.ts';
+
+/** Shorter values, such as `true` or a port, turn up in ordinary text. */
+const MIN_LENGTH = 12;
+
+type Named = [name: string, value: string];
+
+function secretsOf(profiles: Profiles, profile: string): Named[] {
+  const sources = [
+    () => Object.entries(profiles.secrets(profile)),
+    () => literalKeysIn(profiles.settings(profile)),
+  ];
+  return sources.flatMap((read) => {
+    try {
+      return read();
+    } catch {
+      // One agent's broken file or locked keychain must not stop the others.
+      return [];
+    }
+  });
+}
+
+/** The mask for each spelling of each value. Every profile's, since a local shell can read any profile's files. */
+function masksOf(profiles: Profiles): Map<string, string> {
+  const masks = profiles
+    .names()
+    .flatMap((profile) => secretsOf(profiles, profile))
+    .filter(([, value]) => value.length >= MIN_LENGTH)
+    .flatMap(([name, value]) =>
+      // A key of several lines is also shown line by line, with numbers between.
+      [value, JSON.stringify(value).slice(1, -1), ...value.split(/\r?\n/)]
+        .filter((spelling) => spelling.length >= MIN_LENGTH && !/^-----[A-Z ]+-----$/.test(spelling))
+        .map((spelling): [string, string] => [spelling, `[secret:${name}]`]),
+    );
+  // Longest first, so that a value which contains another is masked whole.
+  return new Map(masks.sort(([a], [b]) => b.length - a.length));
+}
+
+/** Replaces every known secret with `[secret:NAME]`, in a text or in every string of some plain data. */
+export function maskSecrets<T>(profiles: Profiles, value: T): T {
+  const masks = [...masksOf(profiles)];
+  const mask = (item: unknown): unknown => {
+    if (typeof item === 'string')
+      return masks.reduce((text, [secret, shown]) => text.split(secret).join(shown), item);
+    if (Array.isArray(item)) return item.map(mask);
+    if (!isRecord(item)) return item;
+    return Object.fromEntries(Object.entries(item).map(([key, inner]) => [key, mask(inner)]));
+  };
+  return mask(value) as T;
+}
+
+/** A mask in `text` that stands for a real secret. */
+export const maskIn = (profiles: Profiles, text: string): string | undefined =>
+  masksOf(profiles)
+    .values()
+    .find((mask) => text.includes(mask));
