@@ -18,7 +18,6 @@ asar: false
 npmRebuild: false
 files:
   - out
-  - resources/icons
   - '!node_modules/better-sqlite3/{deps,src}'
   - '!node_modules/node-pty/{deps,src,third_party}'
   - '!node_modules/{better-sqlite3,node-pty}/prebuilds/!(${platform}-${arch}*){,/**}'

@@ -1,10 +1,13 @@
 // Runs the built `troupe` command as a process of its own.
 import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdtempSync, realpathSync, rmSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import xterm from '@xterm/headless';
+import { spawn as spawnOnTerminal } from 'node-pty';
 import { expect, onTestFinished } from 'vitest';
+import { type Script, startScriptedModel } from '#host/tour/scripted-model.ts';
 
 export const CLI = join(import.meta.dirname, '../../out/main/cli.js');
 
@@ -75,5 +78,45 @@ export function commandLine(home = join(temporaryFolder(), 'home')) {
     return outcome.stderr.trim();
   }
 
-  return { home, environment, start, run, text, json, refusal };
+  /** Runs it on a real terminal, whose screen can be read. */
+  function onTerminal(args: string[]) {
+    const size = { cols: 120, rows: 40 };
+    const terminal = new xterm.Terminal({ ...size, allowProposedApi: true });
+    const pty = spawnOnTerminal(process.execPath, [CLI, ...args], { ...size, env: environment });
+    pty.onData((data) => terminal.write(data));
+    const ended = new Promise<number>((resolve) => {
+      pty.onExit(({ exitCode }) => terminal.write('', () => resolve(exitCode)));
+    });
+    onTestFinished(async () => {
+      pty.kill();
+      await ended;
+    });
+    const screen = (): string => {
+      const { active } = terminal.buffer;
+      const lines = Array.from({ length: active.length }, (_, row) =>
+        active.getLine(row)?.translateToString(true),
+      );
+      return lines.join('\n').trimEnd();
+    };
+    return { type: (keys: string) => pty.write(keys), screen, ended };
+  }
+
+  return { home, environment, start, run, text, json, refusal, onTerminal };
+}
+
+/** The command on a new home, whose default agent has a scripted model. */
+export async function commandLineWithModel(
+  script: Script,
+  options?: Parameters<typeof startScriptedModel>[1],
+) {
+  const model = await startScriptedModel(script, options);
+  onTestFinished(() => model.close());
+  const troupe = commandLine();
+  mkdirSync(troupe.home);
+  const config = {
+    model: { provider: 'custom', default: 'scripted', base_url: model.url, api_key: '${KEY}' },
+  };
+  writeFileSync(join(troupe.home, 'config.yaml'), JSON.stringify(config));
+  writeFileSync(join(troupe.home, '.env'), 'KEY=key-of-default\n', { mode: 0o600 });
+  return { troupe, model };
 }
