@@ -2,17 +2,26 @@ import { Command, CommanderError } from 'commander';
 import manifest from '#package' with { type: 'json' };
 import { phraseOf } from '#shared/refusal.ts';
 import { addChatCommand } from './chat/index.ts';
-import { addKanbanCommands } from './kanban/index.ts';
-import { addInboxCommands } from './inbox.ts';
-import { addSessionCommands } from './sessions.ts';
-import { addProfileCommands } from './profile.ts';
 import { addConfigCommands } from './config.ts';
-import { addSecretCommands } from './secret.ts';
 import { addGatewayCommands } from './gateway.ts';
+import { addInboxCommands } from './inbox.ts';
+import { addKanbanCommands } from './kanban/index.ts';
 import { note, oneLine } from './output.ts';
+import { addProfileCommands } from './profile.ts';
+import { addSecretCommands } from './secret.ts';
+import { addSessionCommands } from './sessions.ts';
 
 /** Each adds one group of verbs to the program. */
-const GROUPS: ((program: Command) => void)[] = [addChatCommand, addKanbanCommands, addInboxCommands, addSessionCommands, addProfileCommands, addConfigCommands, addSecretCommands, addGatewayCommands];
+const GROUPS: ((program: Command) => void)[] = [
+  addChatCommand,
+  addKanbanCommands,
+  addInboxCommands,
+  addSessionCommands,
+  addProfileCommands,
+  addConfigCommands,
+  addSecretCommands,
+  addGatewayCommands,
+];
 
 const pathOf = (command: Command): string =>
   command.parent ? `${pathOf(command.parent)} ${command.name()}` : command.name();

@@ -20,7 +20,10 @@ export function FindBar({ search, onClose }: { search: SearchAddon; onClose: () 
   // The newest output is at the bottom, so a search goes upwards.
   const up = (text = query): boolean => search.findPrevious(text, { decorations: matchColours() });
   const down = (): boolean => search.findNext(query, { decorations: matchColours() });
-  const count = found.resultCount > 0 ? t('matches', { index: found.resultIndex + 1, total: found.resultCount }) : t('noMatches');
+  const count =
+    found.resultCount > 0
+      ? t('matches', { index: found.resultIndex + 1, total: found.resultCount })
+      : t('noMatches');
 
   return (
     <search className="floating absolute top-1.5 right-5 flex items-center gap-0.5 p-1">
@@ -42,7 +45,9 @@ export function FindBar({ search, onClose }: { search: SearchAddon; onClose: () 
           onClose();
         }}
       />
-      <output className="min-w-18 px-1.5 text-xs whitespace-nowrap text-dim tabular-nums">{query && count}</output>
+      <output className="min-w-18 px-1.5 text-xs whitespace-nowrap text-dim tabular-nums">
+        {query && count}
+      </output>
       <IconButton icon={ChevronUp} label={t('previous')} onClick={() => up()} />
       <IconButton icon={ChevronDown} label={t('next')} onClick={down} />
       <IconButton icon={X} label={t('closeFind')} onClick={onClose} />

@@ -42,7 +42,13 @@ export function TerminalPane(): ReactNode {
             </MenuItem>
           ))}
         </Menu>
-        <IconButton icon={Search} label={t('find')} className="ml-auto" aria-pressed={finding} onClick={() => setFinding(!finding)} />
+        <IconButton
+          icon={Search}
+          label={t('find')}
+          className="ml-auto"
+          aria-pressed={finding}
+          onClick={() => setFinding(!finding)}
+        />
         <IconButton icon={ChevronDown} label={t('hide')} onClick={() => usePane.setState({ shown: false })} />
       </div>
       <div className="relative isolate min-h-0 flex-1">

@@ -13,7 +13,12 @@ export function TerminalTab({ terminal, chosen }: { terminal: TerminalInfo; chos
   const profile = useProfile(terminal.profile);
   const name = `${profile?.displayName ?? terminal.profile} · ${terminal.taskTitle ?? terminal.backend}`;
   return (
-    <li className={clsx('group flex shrink-0 items-center border-b-2', chosen ? 'border-accent' : 'border-transparent text-dim')}>
+    <li
+      className={clsx(
+        'group flex shrink-0 items-center border-b-2',
+        chosen ? 'border-accent' : 'border-transparent text-dim',
+      )}
+    >
       <button
         type="button"
         aria-current={chosen}
@@ -27,7 +32,10 @@ export function TerminalTab({ terminal, chosen }: { terminal: TerminalInfo; chos
       <IconButton
         icon={X}
         label={t('close', { name })}
-        className={clsx('ml-0.5 size-6!', !chosen && 'opacity-0 group-focus-within:opacity-100 group-hover:opacity-100')}
+        className={clsx(
+          'ml-0.5 size-6!',
+          !chosen && 'opacity-0 group-focus-within:opacity-100 group-hover:opacity-100',
+        )}
         onClick={() => perform('terminal.close', { id: terminal.id })}
       />
     </li>

@@ -37,7 +37,9 @@ export function TerminalView({ terminal: { id, exitCode }, inFront, finding, set
           {t('exited', { code: exitCode })}
         </p>
       )}
-      {inFront && finding && emulator && <FindBar search={emulator.search} onClose={() => setFinding(false)} />}
+      {inFront && finding && emulator && (
+        <FindBar search={emulator.search} onClose={() => setFinding(false)} />
+      )}
     </div>
   );
 }

@@ -3,11 +3,14 @@ import type { ITheme } from '@xterm/xterm';
 
 export const darkScheme = matchMedia('(prefers-color-scheme: dark)');
 
-export const token = (name: string): string => getComputedStyle(document.documentElement).getPropertyValue(name);
+export const token = (name: string): string =>
+  getComputedStyle(document.documentElement).getPropertyValue(name);
 
 /** xterm.js takes plain values, so the app's tokens are read again whenever the scheme changes. */
 export function terminalTheme(): ITheme {
-  const [red, green, yellow, blue] = ['danger', 'good', 'attention', 'accent'].map((name) => token(`--color-${name}`));
+  const [red, green, yellow, blue] = ['danger', 'good', 'attention', 'accent'].map((name) =>
+    token(`--color-${name}`),
+  );
   const [magenta, cyan] = darkScheme.matches ? ['#e592d4', '#5cc8d6'] : ['#a2308c', '#0e7280'];
   return {
     background: token('--color-well'),

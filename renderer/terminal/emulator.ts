@@ -71,7 +71,9 @@ export function mountEmulator(element: HTMLElement, id: string, find: () => void
     if (element.clientHeight === 0) return;
     fitter.fit();
     // Refused only when the terminal has just closed.
-    host.call('terminal.resize', { id, size: { columns: terminal.cols, rows: terminal.rows } }).catch(() => {});
+    host
+      .call('terminal.resize', { id, size: { columns: terminal.cols, rows: terminal.rows } })
+      .catch(() => {});
   }
   const observer = new ResizeObserver(fit);
   observer.observe(element);

@@ -19,7 +19,10 @@ const script: Script = ({ step, messages }) => ({
   ][step],
 });
 
-test('the app from the .deb, outside the checkout, finishes a task and opens a terminal', async ({ folder, launch }) => {
+test('the app from the .deb, outside the checkout, finishes a task and opens a terminal', async ({
+  folder,
+  launch,
+}) => {
   test.skip(!installed('dpkg-deb'), 'Only a system with dpkg-deb makes the .deb offline.');
   test.slow();
   const system = join(folder, 'system');
@@ -28,7 +31,9 @@ test('the app from the .deb, outside the checkout, finishes a task and opens a t
   await execute('dpkg-deb', ['--raw-extract', deb, system]);
   const read = (path: string) => readFile(join(system, path), 'utf8');
 
-  expect(await read('usr/share/applications/troupe-desktop.desktop')).toContain('Exec=/opt/Troupe/troupe-desktop');
+  expect(await read('usr/share/applications/troupe-desktop.desktop')).toContain(
+    'Exec=/opt/Troupe/troupe-desktop',
+  );
   expect(await read('opt/Troupe/resources/apparmor-profile')).toMatch(/troupe-desktop".*\n +userns,/);
   expect(await read('DEBIAN/postinst')).toContain('/etc/apparmor.d/troupe-desktop');
   const icons = join(system, 'usr/share/icons/hicolor');
@@ -44,13 +49,18 @@ test('the app from the .deb, outside the checkout, finishes a task and opens a t
   });
   expect(await app.evaluate((electron) => electron.app.isPackaged)).toBe(true);
   const troupe = async (...args: string[]) =>
-    JSON.parse((await execute(join(system, 'usr/bin/troupe'), [...args, '--json'], { env: command.env, cwd: folder })).stdout);
+    JSON.parse(
+      (await execute(join(system, 'usr/bin/troupe'), [...args, '--json'], { env: command.env, cwd: folder }))
+        .stdout,
+    );
 
   const { id } = await troupe('kanban', 'create', 'Leave a note', '--assignee', 'writer');
-  await expect.poll(async () => (await troupe('kanban', 'show', id)).task).toMatchObject({
-    status: 'done',
-    summary: expect.stringContaining('packed 42'),
-  });
+  await expect
+    .poll(async () => (await troupe('kanban', 'show', id)).task)
+    .toMatchObject({
+      status: 'done',
+      summary: expect.stringContaining('packed 42'),
+    });
 
   const { screen, run, ready } = terminalPane(page);
   await page.keyboard.press('Control+`');

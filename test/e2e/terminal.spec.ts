@@ -62,7 +62,9 @@ test('the terminal takes commands in tabs, and survives a reload', async ({ laun
     await surface.hover({ position: { x: 40, y: 6 } });
     await expect(surface).toHaveCSS('cursor', 'pointer');
     await surface.click({ position: { x: 40, y: 6 } });
-    await expect.poll(() => app.evaluate(() => Reflect.get(globalThis, 'opened'))).toBe('https://example.com/page');
+    await expect
+      .poll(() => app.evaluate(() => Reflect.get(globalThis, 'opened')))
+      .toBe('https://example.com/page');
   });
 
   await test.step('a second tab is another agent’s, and closing it brings the first back', async () => {

@@ -69,12 +69,17 @@ export function keepScreen(terminal: Terminal, size: TerminalSize, onOutput: () 
   return {
     read(from) {
       const unread = from === null ? Infinity : emulated - from;
-      const rest = backlog !== null && unread <= backlog.length ? backlog.slice(backlog.length - unread) : null;
+      const rest =
+        backlog !== null && unread <= backlog.length ? backlog.slice(backlog.length - unread) : null;
       backlog = rest ?? '';
       if (paused) patience?.refresh();
       regulate();
       if (rest !== null) return { text: rest, end: emulated, redraw: null };
-      return { text: serializer.serialize(), end: emulated, redraw: { columns: emulator.cols, rows: emulator.rows } };
+      return {
+        text: serializer.serialize(),
+        end: emulated,
+        redraw: { columns: emulator.cols, rows: emulator.rows },
+      };
     },
     resize({ columns, rows }) {
       emulator.resize(columns, rows);

@@ -24,17 +24,26 @@ function locate(host: Host, place: TerminalPlace): Pick<TerminalInfo, 'profile' 
     return { profile: place.profile, folder: chatFolder(host.profiles, place.profile), taskTitle: null };
   }
   const card = readCard(host.board, place.task);
-  const profile = card.assignee !== null && host.profiles.has(card.assignee) ? card.assignee : DEFAULT_PROFILE;
+  const profile =
+    card.assignee !== null && host.profiles.has(card.assignee) ? card.assignee : DEFAULT_PROFILE;
   return { profile, folder: makeWorkspace(host.home, card), taskTitle: card.title };
 }
 
 export async function openTerminal(host: Host, place: TerminalPlace): Promise<TerminalInfo> {
-  const [{ openBackend }, { keepScreen }] = await Promise.all([import('#backends/index.ts'), import('./screen.ts')]);
+  const [{ openBackend }, { keepScreen }] = await Promise.all([
+    import('#backends/index.ts'),
+    import('./screen.ts'),
+  ]);
   const where = locate(host, place);
   const settings = host.profiles.expand(where.profile, host.profiles.settings(where.profile).terminal);
   const id = newId('term', (taken) => host.terminals.has(taken));
   const backend = openBackend(
-    { settings, workspace: where.folder, env: { TROUPE_HOME: host.home }, scope: `${crypto.randomUUID()}/${id}` },
+    {
+      settings,
+      workspace: where.folder,
+      env: { TROUPE_HOME: host.home },
+      scope: `${crypto.randomUUID()}/${id}`,
+    },
     null,
   );
   const shell = await backend.openTerminal(FIRST_SIZE).catch(async (error: unknown) => {
@@ -72,5 +81,10 @@ export async function closeTerminal(host: Host, id: string): Promise<void> {
 }
 
 export async function closeTerminals(host: Host): Promise<void> {
-  await Promise.all(host.terminals.keys().toArray().map((id) => closeTerminal(host, id).catch(host.fault)));
+  await Promise.all(
+    host.terminals
+      .keys()
+      .toArray()
+      .map((id) => closeTerminal(host, id).catch(host.fault)),
+  );
 }
