@@ -22,6 +22,7 @@ import { type Histories, openHistories } from './sessions/histories.ts';
 import { boardSchema } from './storage/board-schema.ts';
 import { type Database, openDatabase } from './storage/database.ts';
 import { dropOldReceipts } from './storage/receipts.ts';
+import { closeTerminals, type OpenTerminal } from './terminals/terminals.ts';
 import { createWorkers, type Workers } from './workers/pool.ts';
 
 export interface HostOptions {
@@ -42,6 +43,7 @@ export interface Host extends HostOptions {
   runs: Map<string, Run>;
   chats: Chats;
   dispatch: Dispatch;
+  terminals: Map<string, OpenTerminal>;
   /** Profiles whose folder is being moved. Nothing of theirs starts. */
   released: Set<string>;
   /** The host is on its way out. Nothing starts. */
@@ -93,6 +95,7 @@ export function openHost(options: HostOptions, emit: (event: HostEvent) => void)
     runs: new Map(),
     chats: { turns: new Map(), workers: new Map() },
     dispatch: createDispatch(),
+    terminals: new Map(),
     released: new Set(),
     leaving: false,
     fault: (error) => logFault(home, error),
@@ -120,7 +123,7 @@ export async function windDown(host: Host, graceMs: number): Promise<void> {
 }
 
 export async function closeHost(host: Host): Promise<void> {
-  await Promise.all([host.workers.close(), host.profiles.close()]);
+  await Promise.all([host.workers.close(), host.profiles.close(), closeTerminals(host)]);
   closeDispatch(host);
   host.sessions.close();
   host.db.close();

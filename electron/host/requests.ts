@@ -12,6 +12,7 @@ import { profileHandlers } from './profiles/handlers.ts';
 import { sessionHandlers } from './sessions/handlers.ts';
 import { setupHandlers } from './setup/handlers.ts';
 import { once } from './storage/receipts.ts';
+import { terminalHandlers } from './terminals/handlers.ts';
 import { listToolsets } from './tools/catalog.ts';
 
 const handlers: Handlers<Api> = {
@@ -29,6 +30,7 @@ const handlers: Handlers<Api> = {
   ...chatHandlers,
   ...boardHandlers,
   ...inboxHandlers,
+  ...terminalHandlers,
 };
 
 export interface Request {
