@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
-import type { Toolset } from '#shared/api/toolsets.ts';
 import type { ProfileDetail } from '#shared/profile.ts';
 import { perform, useHostQuery } from '../host.ts';
+import { say } from '../i18n.ts';
 import { Button } from '../ui/Button.tsx';
 import { Loaded } from '../ui/States.tsx';
 import { Switch } from '../ui/Switch.tsx';
@@ -11,15 +11,6 @@ import { describeToolset } from './toolset-strings.ts';
 
 export function ToolsTab({ profile }: { profile: ProfileDetail }): ReactNode {
   const query = useHostQuery('toolset.list', { profile: profile.name }, ['profiles.changed']);
-  const chosen = profile.settings.toolsets;
-  const save = (toolsets: string[] | null): unknown =>
-    perform('config.set', { profile: profile.name, values: { toolsets } });
-
-  function toggle(all: Toolset[], name: string, on: boolean): void {
-    // From the stored list where there is one: it may name toolsets that are not listed here.
-    const now = chosen ?? all.filter(({ enabled }) => enabled).map((toolset) => toolset.name);
-    save([...now.filter((other) => other !== name), ...(on ? [name] : [])]);
-  }
 
   return (
     <Section title={t('tools')} hint={t('toolsHint')}>
@@ -28,12 +19,15 @@ export function ToolsTab({ profile }: { profile: ProfileDetail }): ReactNode {
           <Rows>
             {all.map((toolset) => {
               const { title, detail } = describeToolset(toolset);
+              const needs = toolset.needs && (
+                <p className={`text-xs ${toolset.enabled ? 'text-attention' : 'text-dim'}`}>{say(toolset.needs)}</p>
+              );
               return (
-                <Row key={toolset.name} title={title} detail={detail}>
+                <Row key={toolset.name} title={title} detail={detail} below={needs}>
                   <Switch
                     aria-label={title}
                     checked={toolset.enabled}
-                    onChange={(on) => toggle(all, toolset.name, on)}
+                    onChange={(on) => perform('toolset.switch', { profile: profile.name, names: [toolset.name], on })}
                   />
                 </Row>
               );
@@ -41,8 +35,8 @@ export function ToolsTab({ profile }: { profile: ProfileDetail }): ReactNode {
           </Rows>
         )}
       </Loaded>
-      {chosen && (
-        <Button className="self-start" onClick={() => save(null)}>
+      {profile.settings.toolsets && (
+        <Button className="self-start" onClick={() => perform('config.set', { profile: profile.name, values: { toolsets: null } })}>
           {t('defaultTools')}
         </Button>
       )}

@@ -6,29 +6,33 @@ import type { ToolDeclaration } from '#shared/tools/declare.ts';
 import { hostToolDeclarations, workerToolDeclarations } from '#shared/tools/index.ts';
 import type { Host } from '../host.ts';
 import type { RunOwner } from '../runs/run.ts';
+import { unmetNeed } from './needs.ts';
 
 const CARD_TOOLSET = 'task';
+const OFF_BY_DEFAULT = new Set(['browser']);
 
 export const declarations = new Map<string, ToolDeclaration>(
   Object.entries({ ...workerToolDeclarations, ...hostToolDeclarations }),
 );
 
 const isEnabled = (host: Host, profile: string, toolset: string): boolean =>
-  host.profiles.settings(profile).toolsets?.includes(toolset) ?? true;
+  host.profiles.settings(profile).toolsets?.includes(toolset) ?? !OFF_BY_DEFAULT.has(toolset);
 
 export function listToolsets(host: Host, profile: string): Toolset[] {
   const groups = Map.groupBy(declarations, ([, { toolset }]) => toolset);
   groups.delete(CARD_TOOLSET);
-  return [...groups].map(([name, tools]) => ({
-    name,
-    tools: tools.map(([tool]) => tool),
-    enabled: isEnabled(host, profile, name),
-  }));
+  return [...groups].map(([name, declared]) => {
+    const tools = declared.map(([tool]) => tool);
+    const needs = tools.map((tool) => unmetNeed(host, profile, name, tool));
+    const enabled = isEnabled(host, profile, name);
+    const offered = tools.filter((_, index) => enabled && !needs[index]);
+    return { name, tools, enabled, offered, needs: needs.find(Boolean) ?? null };
+  });
 }
 
 export function isOffered(host: Host, profile: string, owner: RunOwner, name: string): boolean {
   const toolset = declarations.get(name)?.toolset;
-  if (toolset === undefined) return false;
+  if (toolset === undefined || unmetNeed(host, profile, toolset, name)) return false;
   if (name === 'kanban_request_changes') return owner.card?.role === 'review';
   return toolset === CARD_TOOLSET ? owner.card !== null : isEnabled(host, profile, toolset);
 }
