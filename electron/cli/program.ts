@@ -10,6 +10,7 @@ import { note, oneLine } from './output.ts';
 import { addProfileCommands } from './profile.ts';
 import { addSecretCommands } from './secret.ts';
 import { addSessionCommands } from './sessions.ts';
+import { addToolsCommands } from './tools.ts';
 
 /** Each adds one group of verbs to the program. */
 const GROUPS: ((program: Command) => void)[] = [
@@ -20,6 +21,7 @@ const GROUPS: ((program: Command) => void)[] = [
   addProfileCommands,
   addConfigCommands,
   addSecretCommands,
+  addToolsCommands,
   addGatewayCommands,
 ];
 

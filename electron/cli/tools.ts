@@ -33,6 +33,12 @@ export function addToolsCommands(program: Command): void {
     .command('list', { isDefault: true })
     .description('list the toolsets, and what each still needs')
     .action(action(list));
-  group.command('enable <toolset...>').description('switch toolsets on').action(action(switching(true)));
-  group.command('disable <toolset...>').description('switch toolsets off').action(action(switching(false)));
+  group
+    .command('enable <toolset...>')
+    .description('switch toolsets on')
+    .action(action(switching(true)));
+  group
+    .command('disable <toolset...>')
+    .description('switch toolsets off')
+    .action(action(switching(false)));
 }

@@ -13,7 +13,7 @@ import { sessionHandlers } from './sessions/handlers.ts';
 import { setupHandlers } from './setup/handlers.ts';
 import { once } from './storage/receipts.ts';
 import { terminalHandlers } from './terminals/handlers.ts';
-import { listToolsets } from './tools/catalog.ts';
+import { toolsetHandlers } from './tools/handlers.ts';
 
 const handlers: Handlers<Api> = {
   'home.status': (host) => ({
@@ -23,7 +23,7 @@ const handlers: Handlers<Api> = {
     dispatching: host.dispatch.active,
     activeProfile: host.profiles.active(),
   }),
-  'toolset.list': (host, { profile }) => listToolsets(host, profile),
+  ...toolsetHandlers,
   ...profileHandlers,
   ...setupHandlers,
   ...sessionHandlers,

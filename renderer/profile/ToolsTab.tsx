@@ -20,14 +20,18 @@ export function ToolsTab({ profile }: { profile: ProfileDetail }): ReactNode {
             {all.map((toolset) => {
               const { title, detail } = describeToolset(toolset);
               const needs = toolset.needs && (
-                <p className={`text-xs ${toolset.enabled ? 'text-attention' : 'text-dim'}`}>{say(toolset.needs)}</p>
+                <p className={`text-xs ${toolset.enabled ? 'text-attention' : 'text-dim'}`}>
+                  {say(toolset.needs)}
+                </p>
               );
               return (
                 <Row key={toolset.name} title={title} detail={detail} below={needs}>
                   <Switch
                     aria-label={title}
                     checked={toolset.enabled}
-                    onChange={(on) => perform('toolset.switch', { profile: profile.name, names: [toolset.name], on })}
+                    onChange={(on) =>
+                      perform('toolset.switch', { profile: profile.name, names: [toolset.name], on })
+                    }
                   />
                 </Row>
               );
@@ -36,7 +40,10 @@ export function ToolsTab({ profile }: { profile: ProfileDetail }): ReactNode {
         )}
       </Loaded>
       {profile.settings.toolsets && (
-        <Button className="self-start" onClick={() => perform('config.set', { profile: profile.name, values: { toolsets: null } })}>
+        <Button
+          className="self-start"
+          onClick={() => perform('config.set', { profile: profile.name, values: { toolsets: null } })}
+        >
           {t('defaultTools')}
         </Button>
       )}

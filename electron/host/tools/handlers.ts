@@ -18,7 +18,8 @@ export const toolsetHandlers: Handlers<typeof toolsetApi> = {
     }
     // From the stored list where there is one: it may name the toolsets of another version.
     const now =
-      host.profiles.settings(profile).toolsets ?? all.filter(({ enabled }) => enabled).map(({ name }) => name);
+      host.profiles.settings(profile).toolsets ??
+      all.filter(({ enabled }) => enabled).map(({ name }) => name);
     const toolsets = on ? [...new Set([...now, ...names])] : now.filter((name) => !names.includes(name));
     setConfig(host.profiles, profile, { toolsets });
     return listToolsets(host, profile);
