@@ -7,12 +7,30 @@ export interface ShellState {
   exports: Record<string, string | null>;
 }
 
+/** A folder of this machine, which has the same path inside a container. */
+export interface Mount {
+  path: string;
+  writable: boolean;
+}
+
 /** Where one conversation's commands run and its files are. */
 export interface BackendSpec {
   /** With `${NAME}` expanded. */
   settings: TerminalSettings;
-  /** Where the shell starts, and returns to when its directory is gone. */
+  /**
+   * Where the shell starts, and returns to when its directory is gone. On a far backend it may start with `~/`, and
+   * is made at first use.
+   */
   workspace: string;
+  /** The folders of this machine that a mounted backend shows, the workspace among them. Others ignore it. */
+  mounts: Mount[];
+  /** The backend's own secrets, by the names in its row of `BACKENDS`. */
+  credentials: Record<string, string>;
+  /**
+   * Whose container or sandbox it is. Backends with the same owner share one, in whichever process they are, and one
+   * that does not last goes when the last of them closes.
+   */
+  owner: { home: string; profile: string; work: string };
   /** Added to the backend's allow-listed environment: the TROUPE_ variables and `env_passthrough`. */
   env: Record<string, string>;
   /**

@@ -1,5 +1,6 @@
 // A profile's config.yaml. Unknown keys are kept, and `${NAME}` is expanded only where a value is used.
 import { z } from 'zod';
+import { backendSettings, sshTarget } from './backends.ts';
 import { API_MODES, REASONING_EFFORTS } from './model.ts';
 
 const count = z.int().positive();
@@ -30,6 +31,8 @@ export const terminalSettings = z.looseObject({
   /** Seconds. */
   timeout: z.number().positive().default(180),
   env_passthrough: z.array(z.string()).default([]),
+  ...backendSettings,
+  ssh_targets: z.record(z.string(), sshTarget).default({}),
 });
 
 const kanbanSettings = z.looseObject({

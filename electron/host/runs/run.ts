@@ -1,3 +1,4 @@
+import type { Mount } from '#shared/backend.ts';
 import type { TaskRun } from '#shared/board.ts';
 import type { RunEnd } from '#shared/channel.ts';
 import type { InboxItem } from '#shared/inbox.ts';
@@ -12,6 +13,8 @@ export interface RunOwner {
   /** The card that the run may change, and the board's record of the run. */
   card: { task: string; run: number; role: TaskRun['role'] } | null;
   workspace: string;
+  /** Folders beside the workspace that a container must show. */
+  mounts?: Mount[];
   /** Added to the shell's environment. */
   env: Record<string, string>;
   /** Queues whatever the model should hear before its next call. */

@@ -1,5 +1,6 @@
 import type { RunEnd, RunSpec } from '#shared/channel.ts';
 import { phraseOf } from '#shared/refusal.ts';
+import { backendSpec } from '../backends/spec.ts';
 import type { Host } from '../host.ts';
 import { interruptCalls } from '../sessions/calls.ts';
 import type { Conversation } from '../sessions/histories.ts';
@@ -13,21 +14,19 @@ import { type Run, runKey, type RunOwner, setDoing } from './run.ts';
 function specOf(host: Host, conversation: Conversation, owner: RunOwner, worker: Worker): RunSpec {
   const { profile, session } = conversation;
   const { profiles } = host;
-  const settings = profiles.expand(profile, profiles.settings(profile).terminal);
-  const secrets = profiles.secrets(profile);
-  const passed = Object.entries(secrets).filter(([name]) => settings.env_passthrough.includes(name));
   return {
     session,
     models: profiles.endpoints(profile, readSession(conversation).model),
     prefix: prefixOf(host, conversation, owner),
     history: readMessages(conversation),
     shell: readValue(conversation, 'shell'),
-    backend: {
-      settings,
+    backend: backendSpec(profiles, profile, {
       workspace: owner.workspace,
-      env: { ...Object.fromEntries(passed), ...owner.env, TROUPE_HOME: host.home, TROUPE_PROFILE: profile },
+      mounts: owner.mounts,
+      env: owner.env,
+      work: owner.card?.task ?? session,
       scope: `${worker.scope}/${session}`,
-    },
+    }),
   };
 }
 

@@ -1,13 +1,12 @@
-import { randomUUID } from 'node:crypto';
+import { backendSpec } from '../backends/spec.ts';
 import { chatFolder } from '../board/workspace.ts';
 import type { Profiles } from '../profiles/profiles.ts';
 
 /** Opens the profile's backend as a chat would, and says who and where its shell is. */
 export async function testBackend(profiles: Profiles, profile: string): Promise<string> {
   const { openBackend } = await import('#backends/index.ts');
-  const settings = profiles.expand(profile, profiles.settings(profile).terminal);
   const workspace = chatFolder(profiles, profile);
-  const backend = openBackend({ settings, workspace, env: {}, scope: `${randomUUID()}/test` }, null);
+  const backend = openBackend(backendSpec(profiles, profile, { workspace, work: 'test' }), null);
   try {
     const { user, os, folder } = await backend.describe();
     return `${user} · ${os} · ${folder}`;

@@ -3,6 +3,7 @@ import type { Backend, Terminal } from '#backends/backend.ts';
 import type { TerminalInfo, TerminalPlace } from '#shared/api/terminals.ts';
 import { DEFAULT_PROFILE } from '#shared/profile.ts';
 import { Refusal } from '#shared/refusal.ts';
+import { backendSpec } from '../backends/spec.ts';
 import { readCard } from '../board/cards.ts';
 import { chatFolder, makeWorkspace } from '../board/workspace.ts';
 import type { Host } from '../host.ts';
@@ -35,23 +36,16 @@ export async function openTerminal(host: Host, place: TerminalPlace): Promise<Te
     import('./screen.ts'),
   ]);
   const where = locate(host, place);
-  const settings = host.profiles.expand(where.profile, host.profiles.settings(where.profile).terminal);
   const id = newId('term', (taken) => host.terminals.has(taken));
-  const backend = openBackend(
-    {
-      settings,
-      workspace: where.folder,
-      env: { TROUPE_HOME: host.home },
-      scope: `${crypto.randomUUID()}/${id}`,
-    },
-    null,
-  );
+  const work = 'task' in place ? place.task : id;
+  const spec = backendSpec(host.profiles, where.profile, { workspace: where.folder, work });
+  const backend = openBackend({ ...spec, env: { TROUPE_HOME: host.home } }, null);
   const shell = await backend.openTerminal(FIRST_SIZE).catch(async (error: unknown) => {
     await backend.close();
     throw error;
   });
 
-  const info: TerminalInfo = { id, ...where, backend: settings.backend, exitCode: null };
+  const info: TerminalInfo = { id, ...where, backend: spec.settings.backend, exitCode: null };
   const screen = keepScreen(shell, FIRST_SIZE, () => host.emit({ type: 'terminal.output', id }));
   host.terminals.set(id, { info, backend, shell, screen });
   shell.onExit((code) => {
