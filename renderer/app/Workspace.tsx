@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
 import { isChatWindow } from '../navigation.ts';
+import { TerminalPane } from '../terminal/TerminalPane.tsx';
 import { Screen } from './Screen.tsx';
 import { Sidebar } from './Sidebar.tsx';
 
@@ -12,6 +13,7 @@ export function Workspace(): ReactNode {
         <div className="flex min-h-0 flex-1 flex-col">
           <Screen />
         </div>
+        {!isChatWindow && <TerminalPane />}
       </main>
     </div>
   );
