@@ -1,0 +1,74 @@
+// Markdown that a model wrote. HTML in it stays text, and nothing in it is fetched.
+import { ImageOff } from 'lucide-react';
+import { Lexer } from 'marked';
+import { memo, type ReactNode } from 'react';
+import ReactMarkdown, { type Components, type Options } from 'react-markdown';
+import remarkCjkFriendly from 'remark-cjk-friendly';
+import remarkGfm from 'remark-gfm';
+import { CodeBlock } from './CodeBlock.tsx';
+import './markdown.css';
+import { t } from './strings.ts';
+
+const LINK_PROTOCOLS = ['http:', 'https:', 'mailto:'];
+
+/** The main process hands a new window's address to the browser. The title shows where the link really goes. */
+function Link({ href = '', children }: { href?: string; children?: ReactNode }): ReactNode {
+  const url = URL.parse(href);
+  if (!url || !LINK_PROTOCOLS.includes(url.protocol)) return children;
+  return (
+    <a href={url.href} title={url.href} target="_blank" rel="noreferrer">
+      {children}
+    </a>
+  );
+}
+
+const components: Components = {
+  a: Link,
+  // Loading an image would send whatever its address holds to a stranger's server, with no click.
+  img: ({ src, alt }) => (
+    <span className="inline-flex items-center gap-1.5 rounded-md border px-2 text-xs text-dim">
+      <ImageOff />
+      <Link href={src}>{alt ? `${t('imageWithheld')}: ${alt}` : t('imageWithheld')}</Link>
+    </span>
+  ),
+  input: ({ checked }) => (
+    <input type="checkbox" checked={checked} disabled aria-label={t(checked ? 'done' : 'notDone')} />
+  ),
+  table: ({ children }) => (
+    <div tabIndex={0} className="overflow-x-auto">
+      <table>{children}</table>
+    </div>
+  ),
+  pre({ node }) {
+    const [code] = node?.children ?? [];
+    if (code?.type !== 'element') return null;
+    const [text] = code.children;
+    return (
+      <CodeBlock
+        code={text?.type === 'text' ? text.value.replace(/\n$/, '') : ''}
+        language={String(code.properties.className ?? '').replace('language-', '')}
+      />
+    );
+  },
+};
+
+// A single tilde means "about" far more often than a strike.
+const plugins: Options['remarkPlugins'] = [[remarkGfm, { singleTilde: false }], remarkCjkFriendly];
+
+const Blocks = memo(({ text }: { text: string }) => (
+  <ReactMarkdown remarkPlugins={plugins} components={components}>
+    {text}
+  </ReactMarkdown>
+));
+
+/** While `streaming`, the text is rendered block by block, so that a delta costs only its own block. */
+export function Markdown({ text, streaming }: { text: string; streaming?: boolean }): ReactNode {
+  const parts = streaming ? Lexer.lex(text).map(({ raw }) => raw) : [text];
+  return (
+    <div className="markdown">
+      {parts.map((part, position) => (
+        <Blocks key={position} text={part} />
+      ))}
+    </div>
+  );
+}

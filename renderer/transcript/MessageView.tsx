@@ -1,0 +1,104 @@
+import { clsx } from 'clsx';
+import { FoldVertical, Info, Lightbulb } from 'lucide-react';
+import { memo, type ReactNode } from 'react';
+import type { Draft, Message, UserContent, UserMessage } from '#shared/session.ts';
+import { formatTime } from '../ui/format.ts';
+import { CallView } from './CallView.tsx';
+import { CopyButton } from './CopyButton.tsx';
+import { Fold } from './Fold.tsx';
+import { Images } from './Images.tsx';
+import { Markdown } from './Markdown.tsx';
+import { t } from './strings.ts';
+
+/** What the person said. It is shown as typed. */
+export function Bubble({ content, pending }: { content: UserContent; pending?: boolean }): ReactNode {
+  return (
+    <div className="ml-auto flex w-fit max-w-[85%] flex-col items-end gap-1.5">
+      <Images images={content.images} />
+      <div
+        tabIndex={0}
+        className={clsx(
+          'max-h-[60vh] overflow-y-auto rounded-xl px-3 py-2 wrap-anywhere whitespace-pre-wrap empty:hidden',
+          pending ? 'border border-dashed' : 'bg-hover',
+        )}
+      >
+        {content.text}
+      </div>
+    </div>
+  );
+}
+
+function Notice({ message: { id, text, compaction } }: { message: UserMessage }): ReactNode {
+  const line = compaction ? (
+    <span className="truncate">{t('compacted')}</span>
+  ) : (
+    <>
+      {t('fromTroupe')} <span className="truncate text-ink">{text.slice(0, 200).split('\n', 1)}</span>
+    </>
+  );
+  return (
+    <Fold id={`${id}`} icon={compaction ? FoldVertical : Info} line={line}>
+      <Markdown text={text} />
+    </Fold>
+  );
+}
+
+/** An agent's words, under its folded reasoning. Without an `id` they are still streaming. */
+export function Words({ id, text, reasoning }: Draft & { id?: number }): ReactNode {
+  const streaming = id === undefined;
+  return (
+    <>
+      {reasoning.trim() && (
+        <Fold id={`${id}.reasoning`} icon={Lightbulb} line={t(streaming && !text ? 'thinking' : 'reasoning')}>
+          <div className="text-dim">
+            <Markdown text={reasoning} streaming={streaming} />
+          </div>
+        </Fold>
+      )}
+      {text.trim() && (
+        <div className="py-1.5">
+          <Markdown text={text} streaming={streaming} />
+        </div>
+      )}
+    </>
+  );
+}
+
+export interface MessageViewProps {
+  message: Message;
+  /** More buttons beside Copy. */
+  Actions?: (props: { message: Message }) => ReactNode;
+}
+
+function Footer({ message, Actions }: MessageViewProps): ReactNode {
+  return (
+    <div
+      className={clsx(
+        'flex items-center text-xs text-dim opacity-0 group-hover/message:opacity-100 focus-within:opacity-100',
+        message.role === 'user' ? 'flex-row-reverse' : '-ml-1.5',
+      )}
+    >
+      <CopyButton text={message.text} />
+      {Actions && <Actions message={message} />}
+      <time className="px-1.5">{formatTime(message.createdAt)}</time>
+    </div>
+  );
+}
+
+export const MessageView = memo(({ message, Actions }: MessageViewProps): ReactNode => {
+  if (message.role === 'user' && message.origin === 'runtime') return <Notice message={message} />;
+  const calls = message.role === 'assistant' ? message.calls : [];
+  return (
+    <div data-message={message.role} className={clsx('group/message', message.role === 'user' && 'pt-2')}>
+      {message.role === 'user' ? (
+        <Bubble content={message} />
+      ) : (
+        <Words id={message.id} text={message.text} reasoning={message.reasoning} />
+      )}
+      {calls.map((call, position) => (
+        <CallView key={position} id={`${message.id}.${position}`} call={call} />
+      ))}
+      {calls.length === 0 && <Footer message={message} Actions={Actions} />}
+    </div>
+  );
+});

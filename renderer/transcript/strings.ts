@@ -1,0 +1,28 @@
+import { defineStrings } from '../i18n.ts';
+
+export const t = defineStrings('transcript', {
+  transcript: ['Conversation', '对话内容'],
+  latest: ['Jump to the latest', '跳到最新'],
+  copy: ['Copy', '复制'],
+  copyCode: ['Copy code', '复制代码'],
+  copied: ['Copied', '已复制'],
+  imageWithheld: ['Image not loaded', '图片未加载'],
+  image: ['Image', '图片'],
+  done: ['Done', '已完成'],
+  notDone: ['Not done', '未完成'],
+  reasoning: ['Reasoning', '思考过程'],
+  thinking: ['Thinking…', '思考中…'],
+  retrying: ['Trying again in {{wait}}. {{reason}}', '{{wait}}后重试。{{reason}}'],
+  fromTroupe: ['Troupe told the agent', 'Troupe 告知智能体'],
+  compacted: ['Earlier messages were summarised for the agent', '较早的消息已为智能体压缩成摘要'],
+  queuedMessage: ['Waits for the agent’s next step', '将在智能体的下一步送达'],
+  showAll_one: ['Show {{count}} more line', '显示其余 {{count}} 行'],
+  showAll_other: ['Show {{count}} more lines', '显示其余 {{count}} 行'],
+  lines_one: ['{{count}} line', '{{count}} 行'],
+  lines_other: ['{{count}} lines', '{{count}} 行'],
+  exitCode: ['Exit code {{code}}', '退出码 {{code}}'],
+  failed: ['Failed', '失败'],
+  queued: ['Queued', '排队中'],
+  awaiting: ['Waits for you', '等你处理'],
+  started: ['Running', '进行中'],
+});

@@ -1,0 +1,60 @@
+import { type RefObject, useCallback, useLayoutEffect, useRef, useState } from 'react';
+
+const END_SLACK = 2;
+
+interface Sticking {
+  /** Whether new content is being followed. */
+  stuck: boolean;
+  stick(this: void): void;
+}
+
+/** Keeps a scroller at its end while its one child grows, until the person scrolls up or opens something. */
+export function useStickToEnd(scroller: RefObject<HTMLElement | null>, atFirst: boolean): Sticking {
+  const [stuck, setStuck] = useState(atFirst);
+  // The listeners cannot wait for a render: a delta may arrive in the same frame as the wheel.
+  const isStuck = useRef(atFirst);
+  const set = useCallback((value: boolean) => setStuck((isStuck.current = value)), []);
+
+  useLayoutEffect(() => {
+    const view = scroller.current;
+    if (!view?.firstElementChild) return undefined;
+    const isAtEnd = (): boolean => view.scrollHeight - view.scrollTop - view.clientHeight <= END_SLACK;
+    let last = { top: 0, height: 0 };
+
+    const sizes = new ResizeObserver(() => {
+      if (isStuck.current) view.scrollTop = view.scrollHeight;
+      else if (isAtEnd()) set(true);
+    });
+    sizes.observe(view);
+    sizes.observe(view.firstElementChild);
+
+    const listening = new AbortController();
+    const options = { signal: listening.signal, passive: true };
+    const onScroll = (): void => {
+      const now = { top: view.scrollTop, height: view.scrollHeight };
+      // When rows are measured the list moves the scroller itself, and its height changes too.
+      if (!isAtEnd() && now.top < last.top && now.top - last.top < now.height - last.height) set(false);
+      else if (isAtEnd() && now.top >= last.top) set(true);
+      last = now;
+    };
+    const onWheel = ({ deltaY }: WheelEvent): void => {
+      if (deltaY < 0 && view.scrollTop > 0) set(false);
+    };
+    const onClick = ({ target }: MouseEvent): void => {
+      if ((target as Element).closest('[data-fold][aria-expanded=false]')) set(false);
+    };
+    view.addEventListener('scroll', onScroll, options);
+    view.addEventListener('wheel', onWheel, options);
+    view.addEventListener('click', onClick, options);
+    return () => {
+      sizes.disconnect();
+      listening.abort();
+    };
+  }, [scroller, set]);
+
+  const stick = useCallback(() => {
+    set(true);
+    scroller.current?.scrollTo({ top: scroller.current.scrollHeight });
+  }, [scroller, set]);
+  return { stuck, stick };
+}
