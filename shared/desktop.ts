@@ -28,6 +28,9 @@ export const route = z.discriminatedUnion('screen', [
 
 export type Route = z.output<typeof route>;
 
+/** `damaged` when restoring a backup would help. */
+export type StartFailure = Phrase & { damaged: boolean };
+
 export interface DesktopState {
   preferences: Preferences;
   /** The preference, with `system` resolved. */
@@ -36,7 +39,7 @@ export interface DesktopState {
   /** Whether this is the tour's throw-away home, with its scripted model. */
   tour: boolean;
   /** Why the host could not start. */
-  failure: Phrase | null;
+  failure: StartFailure | null;
 }
 
 const path = z.string().min(1);
@@ -46,6 +49,8 @@ export const desktopApi = {
   'app.prefer': act(preferences.partial().shape).returns<null>(),
   /** Connects again after a failure, or enters or leaves the tour. Every window then loads afresh. */
   'app.open': act({ home: z.enum(['own', 'tour']) }).returns<null>(),
+  /** Replaces each damaged database with its latest backup, and connects again. */
+  'app.restore': act({}).returns<null>(),
   'app.quit': act({}).returns<null>(),
 
   /** Opens an agent's chat in a window of its own. */

@@ -13,11 +13,15 @@ export const callingAgent = (): string | undefined => process.env.TROUPE_PROFILE
 const onlyReads = (): Error =>
   new Error('Inside an agent’s shell the troupe command only reads; use your own tools, or ask the person.');
 
+export function requirePerson(): void {
+  if (callingAgent() !== undefined) throw onlyReads();
+}
+
 /** Every command reaches the host through here, so this is where an agent's shell is kept to reading. */
 export async function attach(role: Role, workerEntry: string): Promise<Attachment> {
   const readOnly = callingAgent() !== undefined;
   // Any other role sets the dispatcher working.
-  if (readOnly && role !== 'command') throw onlyReads();
+  if (role !== 'command') requirePerson();
   const host = await connect({ home: resolveHome(), role, workerEntry });
   return {
     call: (name, params) =>

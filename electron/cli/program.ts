@@ -3,6 +3,7 @@ import manifest from '#package' with { type: 'json' };
 import { phraseOf } from '#shared/refusal.ts';
 import { addChatCommand } from './chat/index.ts';
 import { addConfigCommands } from './config.ts';
+import { addDoctorCommands } from './doctor.ts';
 import { addGatewayCommands } from './gateway.ts';
 import { addInboxCommands } from './inbox.ts';
 import { addKanbanCommands } from './kanban/index.ts';
@@ -23,6 +24,7 @@ const GROUPS: ((program: Command) => void)[] = [
   addSecretCommands,
   addToolsCommands,
   addGatewayCommands,
+  addDoctorCommands,
 ];
 
 const pathOf = (command: Command): string =>

@@ -21,8 +21,10 @@ import { stepsFor } from './runs/steps.ts';
 import { type Histories, openHistories } from './sessions/histories.ts';
 import { boardSchema } from './storage/board-schema.ts';
 import { type Database, openDatabase } from './storage/database.ts';
+import { StorageFault } from './storage/faults.ts';
 import { dropOldReceipts } from './storage/receipts.ts';
 import { closeTerminals, type OpenTerminal } from './terminals/terminals.ts';
+import { type Backups, keepBackups, stopBackups } from './upkeep/daily-backups.ts';
 import { createWorkers, type Workers } from './workers/pool.ts';
 
 export interface HostOptions {
@@ -44,6 +46,7 @@ export interface Host extends HostOptions {
   chats: Chats;
   dispatch: Dispatch;
   terminals: Map<string, OpenTerminal>;
+  backups: Backups;
   /** Profiles whose folder is being moved. Nothing of theirs starts. */
   released: Set<string>;
   /** The host is on its way out. Nothing starts. */
@@ -96,9 +99,13 @@ export function openHost(options: HostOptions, emit: (event: HostEvent) => void)
     chats: { turns: new Map(), workers: new Map() },
     dispatch: createDispatch(),
     terminals: new Map(),
+    backups: { idle: Promise.resolve() },
     released: new Set(),
     leaving: false,
-    fault: (error) => logFault(home, error),
+    fault(error) {
+      logFault(home, error);
+      if (error instanceof StorageFault) emit({ type: 'storage.failed', reason: error.phrase });
+    },
     resume: () => resume(host),
   };
   recoverRuns(host);
@@ -112,6 +119,7 @@ export function setDispatching(host: Host, active: boolean): void {
   if (active) {
     host.profiles.watch();
     dropOldReceipts(host.db);
+    keepBackups(host);
   }
   host.resume();
 }
@@ -123,7 +131,7 @@ export async function windDown(host: Host, graceMs: number): Promise<void> {
 }
 
 export async function closeHost(host: Host): Promise<void> {
-  await Promise.all([host.workers.close(), host.profiles.close(), closeTerminals(host)]);
+  await Promise.all([host.workers.close(), host.profiles.close(), closeTerminals(host), stopBackups(host)]);
   closeDispatch(host);
   host.sessions.close();
   host.db.close();

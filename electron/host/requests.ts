@@ -14,6 +14,7 @@ import { setupHandlers } from './setup/handlers.ts';
 import { once } from './storage/receipts.ts';
 import { terminalHandlers } from './terminals/handlers.ts';
 import { toolsetHandlers } from './tools/handlers.ts';
+import { upkeepHandlers } from './upkeep/handlers.ts';
 
 const handlers: Handlers<Api> = {
   'home.status': (host) => ({
@@ -24,6 +25,8 @@ const handlers: Handlers<Api> = {
     activeProfile: host.profiles.active(),
   }),
   ...toolsetHandlers,
+  'toolset.list': (host, { profile }) => listToolsets(host, profile),
+  ...upkeepHandlers,
   ...profileHandlers,
   ...setupHandlers,
   ...sessionHandlers,

@@ -55,8 +55,17 @@ export async function startApp(launchedTour: Tour | null): Promise<void> {
     windows.restart({ tour: tour !== null });
   }
 
+  async function restore(): Promise<void> {
+    const { restoreDamaged } = await import('#host/upkeep/restore.ts');
+    const restored = opened.then((previous) => previous.close().then(() => restoreDamaged(previous.home)));
+    const reopen = (): Promise<Connection> => open(null);
+    opened = restored.then(reopen, reopen);
+    await restored;
+    windows.restart({ tour: false });
+  }
+
   guardPages();
-  serveWindows(() => opened, desktopHandlers({ state, preferences, windows, quit, switchHome }));
+  serveWindows(() => opened, desktopHandlers({ state, preferences, windows, quit, switchHome, restore }));
   installMenus({ preferences, windows, quit });
   preferences.onChange(
     () => void state().then((state) => broadcast('desktop', { type: 'state.changed', state })),

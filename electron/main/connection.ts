@@ -1,17 +1,19 @@
 // The app's tie to one home: the person's own, or the tour's.
 import { join } from 'node:path';
-import { connect } from '#host/connect.ts';
+import { connect, type HomeClient } from '#host/connect.ts';
 import { resolveHome } from '#host/home.ts';
+import { StorageFault } from '#host/storage/faults.ts';
 import type { Tour } from '#host/tour/tour.ts';
 import type { HostClient } from '#shared/api/index.ts';
-import { answerOf, type Phrase, Refusal } from '#shared/refusal.ts';
+import type { StartFailure } from '#shared/desktop.ts';
+import { phraseOf, Refusal } from '#shared/refusal.ts';
 import { MAIN_FOLDER } from './paths.ts';
 
 export interface Connection extends HostClient {
   home: string;
   tour: boolean;
   /** Why the host could not start. Every call is then refused with it. */
-  failure: Phrase | null;
+  failure: StartFailure | null;
   close(): Promise<void>;
 }
 
@@ -19,18 +21,18 @@ export const loadTour = async (): Promise<Tour> => (await import('#host/tour/tou
 
 export async function openConnection(tour: Tour | null): Promise<Connection> {
   const place = { home: tour?.home ?? resolveHome(), tour: tour !== null };
-  const answer = await answerOf(() =>
-    connect({ home: place.home, role: 'app', workerEntry: join(MAIN_FOLDER, 'worker.js') }),
-  );
-  const client = answer.ok ? answer.value : null;
+  let client: HomeClient | undefined;
   const close = async (): Promise<void> => {
     await client?.close({ now: true });
     await tour?.close();
   };
-  if (!answer.ok) {
-    const call = (): Promise<never> => Promise.reject(new Refusal(answer.error.en, answer.error.zh));
-    return { ...place, failure: answer.error, call, on: () => () => {}, close };
+  try {
+    client = await connect({ home: place.home, role: 'app', workerEntry: join(MAIN_FOLDER, 'worker.js') });
+  } catch (error) {
+    const failure = { ...phraseOf(error), damaged: error instanceof StorageFault && error.damaged };
+    const call = (): Promise<never> => Promise.reject(new Refusal(failure.en, failure.zh));
+    return { ...place, failure, call, on: () => () => {}, close };
   }
-  await tour?.begin(answer.value);
-  return { ...place, failure: null, call: answer.value.call, on: answer.value.on, close };
+  await tour?.begin(client);
+  return { ...place, failure: null, call: client.call, on: client.on, close };
 }

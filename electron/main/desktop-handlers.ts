@@ -22,6 +22,7 @@ interface Parts {
   state: () => Promise<DesktopState>;
   quit: () => Promise<void>;
   switchHome: (home: 'own' | 'tour') => Promise<void>;
+  restore: () => Promise<void>;
 }
 
 async function pick(caller: BrowserWindow | null, options: OpenDialogOptions): Promise<string[]> {
@@ -34,10 +35,12 @@ export const desktopHandlers = ({
   state,
   quit,
   switchHome,
+  restore,
 }: Parts): DesktopHandlers => ({
   'app.state': state,
   'app.prefer': (changes) => preferences.change(changes),
   'app.open': ({ home }) => switchHome(home),
+  'app.restore': restore,
   'app.quit': quit,
   'window.chat': (chat) => windows.showChat({ screen: 'chat', ...chat }),
   'window.main': ({ route }) => windows.showMain(route),

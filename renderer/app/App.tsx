@@ -1,7 +1,9 @@
 import { Tooltip } from 'radix-ui';
 import { type ReactNode, useEffect } from 'react';
+import { toast } from 'sonner';
 import { useDesktop } from '../desktop.ts';
-import { useHostQuery } from '../host.ts';
+import { useHostEvent, useHostQuery } from '../host.ts';
+import { say } from '../i18n.ts';
 import { followInbox } from '../inbox/store.ts';
 import { Palette } from '../palette/Palette.tsx';
 import { FirstRun } from '../setup/FirstRun.tsx';
@@ -24,6 +26,9 @@ function Connected(): ReactNode {
   const isNew = useTeam((team) => team.profiles.every(({ model, problem }) => !model && !problem));
   useEffect(followTeam, []);
   useEffect(followInbox, []);
+  useHostEvent((event) => {
+    if (event.type === 'storage.failed') toast.error(say(event.reason), { id: event.type, duration: 60_000 });
+  });
   if (!loaded) return <Loading />;
   if (isNew) return <Setup />;
   return (

@@ -1,14 +1,16 @@
 import { CircleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { Phrase } from '#shared/refusal.ts';
+import type { StartFailure } from '#shared/desktop.ts';
 import { desktop, useDesktop } from '../desktop.ts';
 import { attempt } from '../host.ts';
 import { say } from '../i18n.ts';
+import { RestoreButton } from '../settings/RestoreButton.tsx';
 import { Button } from '../ui/Button.tsx';
 import { Empty } from '../ui/States.tsx';
 import { t } from './strings.ts';
 
-export function CannotStart({ failure }: { failure: Phrase }): ReactNode {
+export function CannotStart({ failure }: { failure: StartFailure }): ReactNode {
+  const { damaged } = failure;
   const home = useDesktop((state) => state.home);
   return (
     <main className="flex flex-1">
@@ -16,6 +18,7 @@ export function CannotStart({ failure }: { failure: Phrase }): ReactNode {
         <Button variant="primary" onClick={() => attempt(desktop.call('app.open', { home: 'own' }))}>
           {t('retry')}
         </Button>
+        {damaged && <RestoreButton />}
         <Button onClick={() => attempt(desktop.call('path.reveal', { path: home }))}>{t('showHome')}</Button>
         <Button onClick={() => attempt(desktop.call('app.quit', {}))}>{t('quit')}</Button>
       </Empty>

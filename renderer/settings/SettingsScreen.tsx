@@ -7,6 +7,7 @@ import { Field } from '../ui/Field.tsx';
 import { ScreenHeader } from '../ui/ScreenHeader.tsx';
 import { Switch } from '../ui/Switch.tsx';
 import { Segmented } from '../ui/Tabs.tsx';
+import { Checkup } from './Checkup.tsx';
 import { LanguagePicker } from './LanguagePicker.tsx';
 import { prefer, THEMES } from './prefer.ts';
 import { t } from './strings.ts';
@@ -57,6 +58,9 @@ export function SettingsScreen(): ReactNode {
           </Section>
           <Section title={t('limits')}>
             <TeamLimits />
+          </Section>
+          <Section title={t('health')}>
+            <Checkup />
           </Section>
           <Section title={t('troupe')}>
             <Field inline label={t('home')} hint={home}>

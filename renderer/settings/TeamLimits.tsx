@@ -6,9 +6,23 @@ import { Input } from '../ui/Input.tsx';
 import { Loaded } from '../ui/States.tsx';
 import { t } from './strings.ts';
 
-const LIMITS = ['max_in_progress', 'max_in_progress_per_profile', 'failure_limit'] as const;
+/** Each setting, and how many of its stored units make one that is shown: times are shown in minutes. */
+const LIMITS = [
+  ['max_in_progress', 1],
+  ['max_in_progress_per_profile', 1],
+  ['failure_limit', 1],
+  ['review_limit', 1],
+  ['max_runtime', 60],
+  ['stall_timeout', 60],
+] as const;
 
-function Limit({ name, saved }: { name: (typeof LIMITS)[number]; saved: number | undefined }): ReactNode {
+interface LimitProps {
+  name: (typeof LIMITS)[number][0];
+  unit: number;
+  saved: number | undefined;
+}
+
+function Limit({ name, unit, saved }: LimitProps): ReactNode {
   const [typed, setTyped] = useState<string | null>(null);
   const isValid = typed === null || /^\s*([1-9]\d{0,5})?\s*$/.test(typed);
 
@@ -16,7 +30,7 @@ function Limit({ name, saved }: { name: (typeof LIMITS)[number]; saved: number |
     if (typed === null || !isValid) return;
     await perform('config.set', {
       profile: DEFAULT_PROFILE,
-      values: { [`kanban.${name}`]: Number(typed) || null },
+      values: { [`kanban.${name}`]: Number(typed) * unit || null },
     });
     setTyped(null);
   }
@@ -26,7 +40,7 @@ function Limit({ name, saved }: { name: (typeof LIMITS)[number]; saved: number |
       <Input
         inputMode="numeric"
         className="w-20! text-right"
-        value={typed ?? saved ?? ''}
+        value={typed ?? (saved ? Math.ceil(saved / unit) : '')}
         onChange={(event) => setTyped(event.target.value)}
         onBlur={save}
         onEnter={save}
@@ -39,7 +53,11 @@ export function TeamLimits(): ReactNode {
   const home = useHostQuery('profile.show', { profile: DEFAULT_PROFILE }, ['profiles.changed']);
   return (
     <Loaded query={home}>
-      {({ settings }) => LIMITS.map((name) => <Limit key={name} name={name} saved={settings.kanban[name]} />)}
+      {({ settings }) =>
+        LIMITS.map(([name, unit]) => (
+          <Limit key={name} name={name} unit={unit} saved={settings.kanban[name]} />
+        ))
+      }
     </Loaded>
   );
 }

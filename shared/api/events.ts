@@ -1,5 +1,6 @@
 import type { Task, TaskEvent } from '../board.ts';
 import type { ModelProgress } from '../model.ts';
+import type { Phrase } from '../refusal.ts';
 import type { Activity, Message, QueuedMessage, Session } from '../session.ts';
 
 interface InSession {
@@ -11,6 +12,8 @@ interface InSession {
 export type HostEvent =
   /** From the client itself: it has reached a new host and may have missed events, so load everything again. */
   | { type: 'reconnected' }
+  /** Work in the background met a full disk or a damaged database. */
+  | { type: 'storage.failed'; reason: Phrase }
   | { type: 'profiles.changed' }
   | { type: 'session.changed'; session: Session }
   | ({ type: 'session.deleted' } & InSession)

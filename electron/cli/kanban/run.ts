@@ -7,8 +7,10 @@ import { eventLine, taskTable } from './text.ts';
 async function standstill(cli: Cli, progress: Progress): Promise<void> {
   let changed = Promise.withResolvers<void>();
   let left = false;
+  let fault: Error | undefined;
   const stopListening = cli.on((change) => {
     if (change.type === 'task.event') progress.line(eventLine(change.event, change.task));
+    if (change.type === 'storage.failed') fault = new Error(change.reason.en);
     if (change.type !== 'message.progress') changed.resolve();
   });
   const leave = (): void => {
@@ -25,6 +27,7 @@ async function standstill(cli: Cli, progress: Progress): Promise<void> {
     for (;;) {
       changed = Promise.withResolvers();
       const state = await cli.call('board.state', {});
+      if (fault) throw fault;
       if (!state.moving) return;
       if (progress.update) {
         const running = await cli.call('task.list', { status: 'running' });

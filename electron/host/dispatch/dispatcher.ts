@@ -12,6 +12,8 @@ import { workCard } from './task-run.ts';
 
 /** setTimeout fires at once when given more. */
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
+/** No event says that a full disk has room again. */
+const AFTER_FAULT_MS = 5000;
 
 export interface Dispatch {
   /** Whether a client that wants the board worked is attached. */
@@ -84,6 +86,8 @@ export function wake(host: Host): void {
       pass(host);
     } catch (error) {
       host.fault(error);
+      clearTimeout(host.dispatch.alarm);
+      host.dispatch.alarm = setTimeout(() => wake(host), AFTER_FAULT_MS);
     } finally {
       host.dispatch.pass = undefined;
     }

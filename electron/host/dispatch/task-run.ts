@@ -12,6 +12,8 @@ import type { Conversation } from '../sessions/histories.ts';
 import { lastWords } from '../sessions/messages.ts';
 import { enqueue } from '../sessions/queue.ts';
 import { createSession, hasSession } from '../sessions/sessions.ts';
+import { untilStored } from '../storage/until-stored.ts';
+import type { Worker } from '../workers/worker.ts';
 import { briefSession } from './brief.ts';
 import { accountOf, coolDown, passes } from './cooldowns.ts';
 import { endRun, settleRun } from './outcomes.ts';
@@ -86,6 +88,15 @@ function prepare(
   }
 }
 
+function claim(host: Host, worker: Worker, record: () => number): number {
+  try {
+    return host.db.transaction(record);
+  } catch (error) {
+    void worker.end();
+    throw error;
+  }
+}
+
 export function workCard(host: Host, card: AssignedCard): { run: number; done: Promise<void> } | undefined {
   const prepared = prepare(host, card);
   if (!prepared) return undefined;
@@ -96,7 +107,7 @@ export function workCard(host: Host, card: AssignedCard): { run: number; done: P
 
   // The worker is blank until the claim has committed, so a crash here leaves nothing running.
   const worker = host.workers.take();
-  const id = host.db.transaction(() => {
+  const id = claim(host, worker, () => {
     moveCard(host.board, card.id, 'start', { actor: profile, changes: { workspace, workspaceFixed: 1 } });
     return insertRun(host.board, {
       task: card.id,
@@ -115,8 +126,10 @@ export function workCard(host: Host, card: AssignedCard): { run: number; done: P
     if (end.kind === 'model_failed' && passes(end.failure))
       coolDown(host.dispatch.cooldowns, account, end.failure);
     await worker.end();
-    settleRun(host, run, end);
-    endRun(host, run);
+    await untilStored(host, () => {
+      settleRun(host, run, end);
+      endRun(host, run);
+    });
   }
   return { run: id, done: work() };
 }

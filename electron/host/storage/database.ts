@@ -1,8 +1,12 @@
+import { statSync } from 'node:fs';
 import Sqlite from 'better-sqlite3';
 import { Refusal } from '#shared/refusal.ts';
+import { backupsOf, backUpVersion } from './backups.ts';
+import { damage, explaining, verify } from './faults.ts';
 
 /** One SQLite file. Statements are prepared once, and values are always bound. */
 export interface Database {
+  file: string;
   get<Row>(sql: string, ...values: unknown[]): Row | undefined;
   all<Row>(sql: string, ...values: unknown[]): Row[];
   /** Rows one at a time, for a reader that may stop early. Nothing may write until it does. */
@@ -15,6 +19,8 @@ export interface Database {
   /** Runs once the outermost transaction has committed, and never if it rolls back. */
   afterCommit(effect: () => void): void;
   backup(file: string): Promise<void>;
+  /** Reads every page, and throws if the file is damaged. */
+  verify(): void;
   close(): void;
 }
 
@@ -34,16 +40,27 @@ function migrate(sqlite: Sqlite.Database, migrations: Migrations): void {
   sqlite.pragma('synchronous = FULL');
   sqlite.pragma('foreign_keys = ON');
   if (version === migrations.length) return;
+  if (version > 0) backUpVersion(sqlite, version);
   sqlite.transaction(() => {
     for (const script of migrations.slice(version)) sqlite.exec(script);
     sqlite.pragma(`user_version = ${migrations.length}`);
   })();
 }
 
+/** SQLite takes an empty or missing file for a new database, which would pass a loss off as a fresh start. */
+function refuseIfLost(file: string): void {
+  const size = statSync(file, { throwIfNoEntry: false })?.size;
+  if (size === 0) throw damage(file, 'it is empty');
+  if (size === undefined && backupsOf(file).length > 0)
+    throw damage(file, 'it is missing, though it has backups');
+}
+
 export function openDatabase(file: string, migrations: Migrations): Database {
-  const sqlite = new Sqlite(file);
+  refuseIfLost(file);
+  const explained = <T>(work: () => T): T => explaining(file, work);
+  const sqlite = explained(() => new Sqlite(file));
   try {
-    migrate(sqlite, migrations);
+    explained(() => migrate(sqlite, migrations));
   } catch (error) {
     sqlite.close();
     throw error;
@@ -58,22 +75,25 @@ export function openDatabase(file: string, migrations: Migrations): Database {
   const effects: (() => void)[] = [];
 
   return {
-    get: <Row>(sql: string, ...values: unknown[]) => prepared<Row>(sql).get(...values),
-    all: <Row>(sql: string, ...values: unknown[]) => prepared<Row>(sql).all(...values),
+    file,
+    get: <Row>(sql: string, ...values: unknown[]) => explained(() => prepared<Row>(sql).get(...values)),
+    all: <Row>(sql: string, ...values: unknown[]) => explained(() => prepared<Row>(sql).all(...values)),
     each: <Row>(sql: string, ...values: unknown[]) => prepared<Row>(sql).iterate(...values),
     column: <Value>(sql: string, ...values: unknown[]) =>
-      prepared<Value>(sql)
-        .pluck()
-        .all(...values),
+      explained(() =>
+        prepared<Value>(sql)
+          .pluck()
+          .all(...values),
+      ),
     run(sql, ...values) {
-      const { lastInsertRowid, changes } = prepared(sql).run(...values);
+      const { lastInsertRowid, changes } = explained(() => prepared(sql).run(...values));
       return { id: Number(lastInsertRowid), changes };
     },
     transaction<T>(work: () => T): T {
       const earlier = effects.length;
       let result: T;
       try {
-        result = atomically(work) as T;
+        result = explained(() => atomically(work) as T);
       } catch (error) {
         effects.length = earlier;
         throw error;
@@ -88,6 +108,7 @@ export function openDatabase(file: string, migrations: Migrations): Database {
     async backup(target) {
       await sqlite.backup(target);
     },
+    verify: () => verify(sqlite),
     close: () => void sqlite.close(),
   };
 }

@@ -1,0 +1,44 @@
+// What SQLite's complaints about a file mean to the person whose file it is.
+import Sqlite from 'better-sqlite3';
+import { Refusal } from '#shared/refusal.ts';
+
+/** The fault lies with the disk or the file, so no other request will fare better until it is mended. */
+export class StorageFault extends Refusal {
+  readonly damaged: boolean;
+
+  constructor(en: string, zh: string, damaged = false) {
+    super(en, zh);
+    this.damaged = damaged;
+  }
+}
+
+export const damage = (file: string, cause: string): StorageFault =>
+  new StorageFault(
+    `${file} is damaged (${cause}), and was left as it is. Quit Troupe, then run: troupe doctor --restore`,
+    `${file} 已损坏（${cause}），未作任何改动。请恢复最近的备份，或退出 Troupe 后运行 troupe doctor --restore。`,
+    true,
+  );
+
+function explain(file: string, error: unknown): unknown {
+  if (!(error instanceof Sqlite.SqliteError)) return error;
+  if (/^SQLITE_(CORRUPT|NOTADB)/.test(error.code)) return damage(file, error.message);
+  if (!/^SQLITE_(FULL|IOERR|READONLY|CANTOPEN)/.test(error.code)) return error;
+  return new StorageFault(
+    `Nothing can be saved in ${file} (${error.message}). Free some disk space, and check that you may write there. What was saved is safe.`,
+    `无法写入 ${file}（${error.message}）。请腾出磁盘空间，并确认有写入权限。已保存的内容不受影响。`,
+  );
+}
+
+export function explaining<T>(file: string, work: () => T): T {
+  try {
+    return work();
+  } catch (error) {
+    throw explain(file, error);
+  }
+}
+
+/** Reads every page of an open database, and throws if one is wrong. `name` is the file that the message blames. */
+export function verify(sqlite: Sqlite.Database, name = sqlite.name): void {
+  const verdict = explaining(name, () => String(sqlite.pragma('quick_check(1)', { simple: true })));
+  if (verdict !== 'ok') throw damage(name, verdict.split('\n').at(-1) ?? verdict);
+}

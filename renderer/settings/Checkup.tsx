@@ -1,0 +1,71 @@
+import { CircleAlert, CircleCheck, DatabaseBackup, Stethoscope, TriangleAlert } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import { toast } from 'sonner';
+import type { Finding } from '#shared/api/upkeep.ts';
+import { perform } from '../host.ts';
+import { say } from '../i18n.ts';
+import { Button } from '../ui/Button.tsx';
+import { Field } from '../ui/Field.tsx';
+import { RestoreButton } from './RestoreButton.tsx';
+import { t } from './strings.ts';
+
+const LEVELS = {
+  problem: { Icon: CircleAlert, color: 'text-danger' },
+  warning: { Icon: TriangleAlert, color: 'text-attention' },
+  ok: { Icon: CircleCheck, color: 'text-good' },
+};
+
+function FindingRow({ finding: { level, area, profile, phrase } }: { finding: Finding }): ReactNode {
+  const { Icon, color } = LEVELS[level];
+  return (
+    <li className="flex gap-2">
+      <Icon role="img" aria-label={t(`level_${level}`)} className={`mt-0.5 shrink-0 ${color}`} />
+      <span className="w-36 shrink-0 truncate">
+        {[profile, t(`area_${area}`)].filter(Boolean).join(' · ')}
+      </span>
+      <span className="min-w-0 text-dim wrap-anywhere">{say(phrase)}</span>
+    </li>
+  );
+}
+
+/** The doctor's checks, with what is wrong first, and a backup on demand. */
+export function Checkup(): ReactNode {
+  const [findings, setFindings] = useState<Finding[]>([]);
+  const [busy, setBusy] = useState(false);
+
+  async function check(): Promise<void> {
+    setBusy(true);
+    const found = (await perform('home.check', {})) ?? [];
+    setFindings(Object.keys(LEVELS).flatMap((level) => found.filter((it) => it.level === level)));
+    setBusy(false);
+  }
+
+  async function backUp(): Promise<void> {
+    if (await perform('home.backUp', {})) toast.success(t('backedUp'));
+  }
+
+  return (
+    <>
+      <Field inline label={t('backups')} hint={t('backupsHint')}>
+        <Button icon={DatabaseBackup} onClick={backUp}>
+          {t('backUp')}
+        </Button>
+      </Field>
+      <Field inline label={t('checkup')} hint={t('checkupHint')}>
+        <Button icon={Stethoscope} busy={busy} onClick={check}>
+          {t('check')}
+        </Button>
+      </Field>
+      {findings.length > 0 && (
+        <div className="space-y-2.5">
+          <ul aria-label={t('checkup')} className="space-y-1.5">
+            {findings.map((finding) => (
+              <FindingRow key={`${finding.profile} ${finding.area}`} finding={finding} />
+            ))}
+          </ul>
+          {findings.some(({ restorable }) => restorable) && <RestoreButton />}
+        </div>
+      )}
+    </>
+  );
+}
