@@ -25,7 +25,6 @@ const handlers: Handlers<Api> = {
     activeProfile: host.profiles.active(),
   }),
   ...toolsetHandlers,
-  'toolset.list': (host, { profile }) => listToolsets(host, profile),
   ...upkeepHandlers,
   ...profileHandlers,
   ...setupHandlers,

@@ -1,4 +1,5 @@
 import type { RunEnd } from '#shared/channel.ts';
+import { interruptCalls } from '../sessions/calls.ts';
 import type { Run } from './run.ts';
 
 /** How long a worker has to obey `stop` before its whole process is ended. */
@@ -22,5 +23,9 @@ export function stopRun(run: Run, end: RunEnd = { kind: 'halted' }): Promise<voi
 export function suspendRun(run: Run, graceMs: number): Promise<void> {
   run.closing ??= { kind: 'halted' };
   run.worker.rpc.suspend(run.conversation.session).catch(() => {});
-  return unlessEnded(run, graceMs, () => stopRun(run));
+  return unlessEnded(run, graceMs, () => {
+    void stopRun(run);
+    // Nobody chose to stop this call, so it must not read as if somebody had.
+    interruptCalls(run.conversation);
+  });
 }

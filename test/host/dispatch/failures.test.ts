@@ -1,0 +1,72 @@
+import { expect, test } from 'vitest';
+import { agentOf, calls, done, inTurn, shell, startTeam } from '#test/support/team.ts';
+
+const limits = (yaml: string) => ({ config: { default: `kanban: { ${yaml} }` } });
+
+test('an agent that only talks is reminded twice, and its last words end up on the card', async () => {
+  const team = await startTeam(inTurn('One', 'Two', 'The answer is 42'), limits('failure_limit: 1'));
+  const { task, runs } = await team.until(await team.create(), 'blocked');
+  expect(team.requests).toHaveLength(3);
+  expect(runs.map(({ outcome }) => outcome)).toEqual(['protocol_violation']);
+  expect(task.waiting?.message).toContain('The answer is 42');
+  expect(await team.call('inbox.list', {})).toMatchObject([{ kind: 'failure', task: task.id }]);
+});
+
+test('failures back off, and the limit blocks the card with the real cause', async () => {
+  const refusal = { status: 400, body: { error: { message: 'Unknown model' } } };
+  const team = await startTeam(() => refusal, limits('failure_limit: 2'));
+  const { task, runs } = await team.until(await team.create(), 'blocked');
+  expect(runs.map(({ outcome }) => outcome)).toEqual(['failed', 'failed']);
+  expect(task.waiting?.message).toContain('Unknown model');
+  const shown = team.events.flatMap((event) => (event.type === 'tasks.changed' ? event.tasks : []));
+  expect(shown.map(({ waiting }) => waiting?.kind)).toContain('backoff');
+});
+
+test('a rate limit is no failure, and holds every card on that key but no other', async () => {
+  const limited = {
+    status: 429,
+    headers: { 'retry-after': '3600' },
+    body: { error: { message: 'Slow down' } },
+  };
+  const team = await startTeam((request) => (agentOf(request) === 'ada' ? limited : done()), {
+    agents: ['ada', 'bob'],
+    ...limits('failure_limit: 1'),
+  });
+  const first = await team.create();
+  await expect.poll(async () => (await team.show(first)).task.waiting?.kind).toBe('rate_limit');
+  const second = await team.create();
+  await team.until(await team.create({ assignee: 'bob' }), 'done');
+  expect(await team.show(second)).toMatchObject({ task: { waiting: { kind: 'rate_limit' } }, runs: [] });
+  expect((await team.show(first)).runs).toMatchObject([{ outcome: 'rate_limited' }]);
+});
+
+test('after an outage the work goes on by itself', async () => {
+  let down = true;
+  const outage = { status: 503, headers: { 'retry-after-ms': '20' }, body: { error: { message: 'Down' } } };
+  const team = await startTeam(() => (down ? outage : done()), limits('failure_limit: 1'));
+  const id = await team.create();
+  await expect.poll(async () => (await team.show(id)).runs[0]?.outcome).toBe('rate_limited');
+  down = false;
+  expect((await team.until(id, 'done')).runs[0]!.error).toContain('Down');
+});
+
+test('a run that passes its time limit is ended with its command', async () => {
+  const team = await startTeam(() => shell('sleep 600'), limits('failure_limit: 1'));
+  const { runs } = await team.until(await team.create({ maxRuntime: 1 }), 'blocked');
+  expect(runs).toMatchObject([{ outcome: 'timed_out', error: 'The run passed its time limit of 1s.' }]);
+});
+
+test('a live run that gets nowhere is ended, unless its command asked for that long', async () => {
+  const team = await startTeam(
+    (request) =>
+      agentOf(request) === 'ada'
+        ? { text: 'Hm', fault: 'hang' }
+        : inTurn(calls('terminal', { command: 'sleep 600', timeout: 900 }))(request),
+    { agents: ['ada', 'bob'], ...limits('failure_limit: 1, stall_timeout: 3') },
+  );
+  const patient = await team.create({ assignee: 'bob' });
+  await expect.poll(() => team.requests.length).toBe(1);
+  const { runs } = await team.until(await team.create(), 'blocked');
+  expect(runs).toMatchObject([{ outcome: 'stalled', error: 'The run made no progress for 3s.' }]);
+  expect((await team.show(patient)).task.status).toBe('running');
+});

@@ -1,0 +1,14 @@
+import { expect, test } from 'vitest';
+import { formatDuration, parseDuration } from '#shared/duration.ts';
+
+test.each(Object.entries({ '90': 90, '30m': 1800, ' 1H 30m ': 5400, '1.5h': 5400, '2d': 172_800 }))(
+  '"%s" is %i seconds',
+  (text, seconds) => {
+    expect(parseDuration(text)).toBe(seconds);
+    expect(parseDuration(formatDuration(seconds))).toBe(seconds);
+  },
+);
+
+test.each(['', '0', 'soon', '-5m', '5 months', '1h30'])('"%s" is no length of time', (text) => {
+  expect(parseDuration(text)).toBeUndefined();
+});
