@@ -6,6 +6,7 @@ import { type Card, eventsOf } from '../board/cards.ts';
 import type { Host } from '../host.ts';
 import type { Conversation } from '../sessions/histories.ts';
 import { readMessages } from '../sessions/messages.ts';
+import { openTodos } from '../todo/todos.ts';
 import { listOf, paragraphs } from './paragraphs.ts';
 import { filesIn } from './workspace-files.ts';
 
@@ -37,6 +38,7 @@ export function describeAttempt(host: Host, card: Card, run: TaskRun): string {
       steps.length > MOST_STEPS ? `The last of its ${steps.length} steps` : 'Its steps',
       steps.slice(-MOST_STEPS).map(describeStep),
     ),
+    conversation && listOf('Its open to-dos', openTodos(conversation)),
     card.workspaceKind === 'scratch' && card.workspace && listOf('Files changed', filesIn(card.workspace)),
   );
 }
