@@ -1,4 +1,5 @@
 // The channel between the host and a worker: the only place where the two meet.
+import type { BackgroundProcess } from './api/processes.ts';
 import type { BackendSpec, ShellState } from './backend.ts';
 import type { ModelEndpoint, ModelFailure, ModelProgress } from './model.ts';
 import type { Answer, Phrase } from './refusal.ts';
@@ -61,6 +62,8 @@ export interface HostFunctions {
   beforeModel(session: string): Promise<NextStep>;
   /** Sent without waiting for an answer. */
   progress(session: string, progress: ModelProgress): void;
+  /** All that the conversation now has running in the background. It may come between runs. */
+  processes(session: string, running: BackgroundProcess[]): void;
   storeReply(session: string, reply: Reply): Promise<AssistantMessage>;
   storeSummary(session: string, reply: Reply, cut: Cut): Promise<Message>;
   beforeTool(session: string, call: CallRef): Promise<Admission>;
@@ -77,6 +80,7 @@ export interface WorkerFunctions {
   suspend(session: string): void;
   /** Closes a conversation's backend, with everything that it started. */
   release(session: string): Promise<void>;
+  stopProcess(session: string, id: string): Promise<void>;
   listModels(endpoint: ModelEndpoint): Promise<Answer<string[]>>;
   /** Makes one small call, to prove that the URL, key and model work together. */
   testModel(endpoint: ModelEndpoint): Promise<Answer<null>>;

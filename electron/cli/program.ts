@@ -8,6 +8,7 @@ import { addGatewayCommands } from './gateway.ts';
 import { addInboxCommands } from './inbox.ts';
 import { addKanbanCommands } from './kanban/index.ts';
 import { note, oneLine } from './output.ts';
+import { addProcessCommands } from './process.ts';
 import { addProfileCommands } from './profile.ts';
 import { addSecretCommands } from './secret.ts';
 import { addSessionCommands } from './sessions.ts';
@@ -19,6 +20,7 @@ const GROUPS: ((program: Command) => void)[] = [
   addKanbanCommands,
   addInboxCommands,
   addSessionCommands,
+  addProcessCommands,
   addProfileCommands,
   addConfigCommands,
   addSecretCommands,

@@ -14,6 +14,7 @@ import {
   recoverRuns,
   wake,
 } from './dispatch/dispatcher.ts';
+import type { ProcessGroup } from './processes/processes.ts';
 import { openProfiles, type Profiles } from './profiles/profiles.ts';
 import { suspendRuns } from './runs/release.ts';
 import type { Run } from './runs/run.ts';
@@ -45,6 +46,7 @@ export interface Host extends HostOptions {
   runs: Map<string, Run>;
   chats: Chats;
   dispatch: Dispatch;
+  processes: Set<ProcessGroup>;
   terminals: Map<string, OpenTerminal>;
   backups: Backups;
   /** Profiles whose folder is being moved. Nothing of theirs starts. */
@@ -98,6 +100,7 @@ export function openHost(options: HostOptions, emit: (event: HostEvent) => void)
     runs: new Map(),
     chats: { turns: new Map(), workers: new Map() },
     dispatch: createDispatch(),
+    processes: new Set(),
     terminals: new Map(),
     backups: { idle: Promise.resolve() },
     released: new Set(),

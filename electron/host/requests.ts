@@ -8,6 +8,7 @@ import { chatHandlers } from './chat/handlers.ts';
 import type { Handlers } from './handlers.ts';
 import type { Host } from './host.ts';
 import { inboxHandlers } from './inbox/handlers.ts';
+import { processHandlers } from './processes/handlers.ts';
 import { profileHandlers } from './profiles/handlers.ts';
 import { sessionHandlers } from './sessions/handlers.ts';
 import { setupHandlers } from './setup/handlers.ts';
@@ -33,6 +34,7 @@ const handlers: Handlers<Api> = {
   ...boardHandlers,
   ...inboxHandlers,
   ...terminalHandlers,
+  ...processHandlers,
 };
 
 export interface Request {

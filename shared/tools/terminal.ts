@@ -1,15 +1,36 @@
 import { z } from 'zod';
 import { tool } from './declare.ts';
 
+const timeout = z.number().positive().optional().describe('Seconds');
+
 export const terminalTools = {
   terminal: tool({
     toolset: 'terminal',
     description: 'Run a shell command. The directory and exports persist between calls. There is no stdin.',
     parameters: z.object({
       command: z.string().min(1),
-      timeout: z.number().positive().optional().describe('Seconds'),
+      timeout,
       workdir: z.string().optional().describe('For this command only'),
+      background: z.boolean().optional().describe('For servers and long jobs: returns an id for process'),
     }),
     subject: ({ command }) => command,
+  }),
+  process: tool({
+    toolset: 'terminal',
+    description: 'Manage background commands. poll and wait give new output; write sends data to stdin.',
+    parameters: z.object({
+      action: z.enum(['list', 'poll', 'wait', 'write', 'kill']),
+      id: z.string().optional(),
+      data: z.string().optional(),
+      timeout,
+    }),
+    subject: ({ action, id }) => (id ? `${action} ${id}` : action),
+  }),
+  execute_code: tool({
+    toolset: 'code_execution',
+    description:
+      "Run a Python (default) or JavaScript program in the shell's directory. Print what you need.",
+    parameters: z.object({ code: z.string().min(1), language: z.enum(['python', 'javascript']).optional() }),
+    subject: ({ code }) => code.trim(),
   }),
 };

@@ -2,6 +2,7 @@ import type { RunEnd, RunSpec } from '#shared/channel.ts';
 import { phraseOf } from '#shared/refusal.ts';
 import { backendSpec } from '../backends/spec.ts';
 import type { Host } from '../host.ts';
+import { tellOfLostProcesses } from '../processes/processes.ts';
 import { interruptCalls } from '../sessions/calls.ts';
 import type { Conversation } from '../sessions/histories.ts';
 import { readMessages } from '../sessions/messages.ts';
@@ -40,6 +41,7 @@ export async function runSession(
   let spec: RunSpec;
   try {
     interruptCalls(conversation);
+    tellOfLostProcesses(host, conversation, worker);
     spec = specOf(host, conversation, owner, worker);
     updateSession(conversation, { state: 'running', error: null });
   } catch (error) {

@@ -3,6 +3,7 @@ import type { HostFunctions, NextStep } from '#shared/channel.ts';
 import type { ModelProgress } from '#shared/model.ts';
 import type { Host } from '../host.ts';
 import { priced } from '../prices.ts';
+import { recordProcesses } from '../processes/processes.ts';
 import { finishCall } from '../sessions/calls.ts';
 import { appendReply, appendUser, lastMessage } from '../sessions/messages.ts';
 import { flushQueue, readQueue } from '../sessions/queue.ts';
@@ -54,6 +55,7 @@ export function stepsFor(host: Host, scope: string): HostFunctions {
   return {
     beforeModel: (session) => nextStep(host, runOf(session)),
     progress: (session, progress) => showProgress(host, runOf(session), progress),
+    processes: (session, running) => recordProcesses(host, scope, session, running),
     async storeReply(session, reply) {
       const run = runOf(session);
       const settled = await priced(reply, run.models);

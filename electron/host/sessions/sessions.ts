@@ -1,3 +1,4 @@
+import type { BackgroundProcess } from '#shared/api/processes.ts';
 import type { ShellState } from '#shared/backend.ts';
 import type { Prefix } from '#shared/channel.ts';
 import { type Phrase, Refusal } from '#shared/refusal.ts';
@@ -78,6 +79,8 @@ export function deleteSession(conversation: Conversation): void {
 interface SessionValues {
   prefix: Prefix;
   shell: ShellState;
+  /** As last reported. Any that a new worker finds here ended with the old one. */
+  processes: BackgroundProcess[];
   todos: Todo[];
 }
 

@@ -6,6 +6,11 @@ import type { Args, ToolContext } from './tool.ts';
 export async function terminal(args: Args<'terminal'>, context: ToolContext): Promise<ToolResult> {
   const { backend, settings, signal } = context;
   const workdir = args.workdir ? await backend.resolve(args.workdir) : undefined;
+  if (args.background) {
+    const { id } = context.background.start(backend, args.command, workdir);
+    return { text: `Started ${id} in the background. Check on it with process.` };
+  }
+
   const seconds = args.timeout ?? settings.timeout;
   const output = collectOutput();
   const job = backend.start(args.command, {

@@ -3,9 +3,11 @@ import type { ToolResult } from '#shared/session.ts';
 import type { TerminalSettings } from '#shared/settings.ts';
 import type { ArgsOf } from '#shared/tools/declare.ts';
 import type { workerToolDeclarations } from '#shared/tools/index.ts';
+import type { Background } from './background.ts';
 
 export interface ToolContext {
   backend: Backend;
+  background: Background;
   settings: TerminalSettings;
   signal: AbortSignal;
 }

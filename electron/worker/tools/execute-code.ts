@@ -1,0 +1,24 @@
+import { quote } from '#backends/shell/quote.ts';
+import type { ToolResult } from '#shared/session.ts';
+import { terminal } from './terminal.ts';
+import type { Args, ToolContext } from './tool.ts';
+
+const PYTHON = [
+  { program: 'python3', run: 'python3 -u' },
+  { program: 'python', run: 'python -u' },
+];
+const NODE = { program: 'node', run: 'node' };
+/** On this machine there is always one Node: Troupe's own. */
+const OWN_NODE = { program: process.execPath, run: `ELECTRON_RUN_AS_NODE=1 ${quote(process.execPath)}` };
+
+export async function executeCode(args: Args<'execute_code'>, context: ToolContext): Promise<ToolResult> {
+  const { code, language = 'python' } = args;
+  const javascript = context.settings.backend === 'local' ? [NODE, OWN_NODE] : [NODE];
+  const file = await context.backend.writeTemporary('code', Buffer.from(code));
+  // Read from stdin, a program imports from the shell's directory and not from the temporary one.
+  const attempts = { python: PYTHON, javascript }[language].map(
+    ({ program, run }) => `command -v ${quote(program)} >/dev/null; then ${run} - <${quote(file)}`,
+  );
+  const missing = `echo 'This backend has no ${language} interpreter. Install one, or use the terminal.'; exit 127`;
+  return terminal({ command: `if ${attempts.join('; elif ')}; else ${missing}; fi` }, context);
+}

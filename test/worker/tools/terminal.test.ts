@@ -1,0 +1,85 @@
+import { existsSync, mkdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { expect, test } from 'vitest';
+import { failure, isAlive, toolBench } from '#test/support/tools.ts';
+
+test('the directory and exports persist in their own conversation, and a workdir does not', async () => {
+  const { sh, tool, at, folder, conversation } = await toolBench();
+  await sh('mkdir -p a/b && cd a && export MOOD="calm \'n\' quiet"');
+  expect(await sh('pwd', { workdir: 'b' })).toBe(at('a/b'));
+  expect(await sh('echo "$PWD $MOOD"')).toBe(`${at('a')} calm 'n' quiet`);
+  expect(await conversation().sh('echo "$PWD:$MOOD"')).toBe(`${folder}:`);
+  expect(await tool('terminal', { command: 'pwd', workdir: 'gone' })).toMatchObject(
+    failure(/a\/gone does not exist/),
+  );
+  expect(await tool('terminal', { command: 'echo out; echo err >&2; exit 3' })).toEqual({
+    text: 'out\nerr\n[Exit code 3]',
+    isError: true,
+    display: { kind: 'command', exitCode: 3 },
+  });
+
+  rmSync(at('a'), { recursive: true });
+  expect(await tool('terminal', { command: 'touch stray' })).toMatchObject(
+    failure(/is gone, so the command was not run/),
+  );
+  expect(existsSync(at('stray'))).toBe(false);
+  expect(await sh('echo "$PWD $MOOD"')).toBe(`${folder} calm 'n' quiet`);
+});
+
+test('conversations that change PATH at the same time each keep their own', async () => {
+  const { conversation } = await toolBench();
+  const names = ['one', 'two', 'three'];
+  const paths = await Promise.all(
+    names.map(async (name) => {
+      const { sh } = conversation();
+      await sh(`export PATH=/${name}:$PATH`);
+      return sh('echo "$PATH"');
+    }),
+  );
+  expect(paths.map((path) => path.match(/\/(one|two|three):/g))).toEqual(names.map((name) => [`/${name}:`]));
+});
+
+test('a command returns though its child holds the output open, and a timeout kills the whole tree', async () => {
+  const { sh, tool, at } = await toolBench();
+  expect(await sh('sleep 600 & echo started')).toBe('started');
+  expect(await sh('cat; echo "no input"')).toBe('no input');
+
+  const command = `sh -c 'trap "" TERM; sleep 600 & echo $! >pid; wait' & until [ -s pid ]; do :; done; echo so far; wait`;
+  expect(await tool('terminal', { command, timeout: 1 })).toMatchObject(
+    failure(/^so far\n\[Timed out after 1 s/),
+  );
+  expect(isAlive(readFileSync(at('pid'), 'utf8'))).toBe(false);
+});
+
+test('long output keeps its head and tail in whole characters, and binary output is summarised', async () => {
+  const { sh } = await toolBench();
+  const long = await sh('echo first; yes 汉字 | head -c 7000000; echo last');
+  expect(Buffer.byteLength(long)).toBeLessThan(31_000);
+  expect(long).toMatch(/^first\n汉字\n[^\uFFFD]+\nlast$/);
+  const [, spill = ''] = /The first 4194304 bytes are in (\S+)/.exec(long) ?? [];
+  expect(statSync(spill).size).toBe(4_194_304);
+
+  expect(await sh('head -c 5000 /dev/zero')).toMatch(
+    /^\[5000 bytes of binary output\. The whole output is in \S+\]$/,
+  );
+  expect(await sh(String.raw`printf '\033[31m\346'; sleep 0.05; printf '\261\211\033[0m'`)).toBe('汉');
+});
+
+test('code runs in the shell’s directory and imports from it', async () => {
+  const { sh, tool, at } = await toolBench();
+  mkdirSync(at('app'));
+  writeFileSync(at('app/answer.py'), 'value = 42');
+  writeFileSync(at('app/answer.mjs'), 'export const value = 42;');
+  await sh('cd app');
+  const run = (language: string | undefined, code: string) => tool('execute_code', { code, language });
+
+  expect((await run(undefined, `import answer\nprint(f"'$HOME' {answer.value} 汉")`)).text).toBe(
+    "'$HOME' 42 汉",
+  );
+  const javascript = "import { value } from './answer.mjs';\nconsole.log(`${await value}`)";
+  expect((await run('javascript', javascript)).text).toBe('42');
+  expect(await run('python', 'print("before")\n1/0')).toMatchObject(failure(/^before\n.*ZeroDivisionError/s));
+
+  await sh('export PATH=/nowhere');
+  expect(await run('python', 'print(1)')).toMatchObject(failure(/has no python interpreter/));
+  expect((await run('javascript', javascript)).text).toBe('42');
+});
