@@ -25,7 +25,7 @@ export async function patch(args: Args<'patch'>, { backend }: ToolContext): Prom
   }
 
   const before = content.toString();
-  const matches = findMatches(before, args.old_string);
+  const matches = findMatches(before, withoutBom(args.old_string));
   if (matches.length === 0) throw new Error(`old_string is not in ${path}. ${hint(before, args.old_string)}`);
   if (matches.length > 1 && !args.replace_all) {
     const lines = matches.slice(0, 10).map(({ start }) => before.slice(0, start).split('\n').length);
@@ -35,7 +35,7 @@ export async function patch(args: Args<'patch'>, { backend }: ToolContext): Prom
     );
   }
 
-  const after = replaceMatches(before, matches, args.new_string);
+  const after = replaceMatches(before, matches, withoutBom(args.new_string));
   if (after === before) throw new Error('new_string is the same as old_string, so nothing changed.');
   await backend.files.write(path, Buffer.from(after));
   return {
@@ -45,6 +45,9 @@ export async function patch(args: Args<'patch'>, { backend }: ToolContext): Prom
 }
 
 const withLf = (text: string): string => text.replaceAll('\r\n', '\n');
+
+/** A BOM that the model copied along with the first line is no part of the change. */
+const withoutBom = (text: string): string => text.replace(/^\uFEFF(?=.)/s, '');
 
 /** Compares with line ends normalised, and gives positions in the text as it is. */
 function findMatches(text: string, wanted: string): Match[] {

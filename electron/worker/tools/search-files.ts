@@ -31,7 +31,8 @@ export async function searchFiles(args: Args<'search_files'>, context: ToolConte
     throw new Error(output.trim());
 
   const here = `${await backend.resolve('.')}/`;
-  const found = output.split(/\r?\n/).filter(Boolean);
+  // What follows the last line end is nothing, or a result that the stop cut short.
+  const found = output.split(/\r?\n/).slice(0, -1);
   const shown = found
     .toSorted(new Intl.Collator('en', { numeric: true }).compare)
     .slice(0, RESULTS)

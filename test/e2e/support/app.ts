@@ -17,6 +17,8 @@ export interface LaunchOptions {
   script?: Script;
   /** Starter agents to make on the scripted model. Null leaves the app at its first run. */
   team?: string[] | null;
+  /** A packaged app's executable, to start in place of the checkout. */
+  packaged?: string;
   args?: string[];
   env?: Record<string, string>;
 }
@@ -72,16 +74,16 @@ export const test = base.extend<Fixtures>({
     const apps: ElectronApplication[] = [];
     let model: ScriptedModel | undefined;
 
-    await provide(async ({ script = () => 'Hello.', team = STARTERS, args = [], env } = {}) => {
+    await provide(async ({ script = () => 'Hello.', team = STARTERS, args = [], env, packaged } = {}) => {
       model ??= await startScriptedModel(script);
-      const executablePath = ensureRuntime({ quiet: true });
+      const executablePath = packaged ?? ensureRuntime({ quiet: true });
       const command = {
         executablePath,
-        args: [...windowFlags(executablePath), root, ...args],
+        args: [...windowFlags(executablePath), ...(packaged ? [] : [root]), ...args],
         env: { ...environment(folder), ...env },
       };
       // A null colour scheme leaves the theme to the app.
-      const app = await _electron.launch({ ...command, colorScheme: null });
+      const app = await _electron.launch({ ...command, cwd: folder, colorScheme: null });
       apps.push(app);
       const page = await app.firstWindow();
       await page.waitForFunction(() => 'troupe' in window);

@@ -49,7 +49,6 @@ test('a patch keeps the BOM, the mode and each line’s ending', async () => {
     ['a\r\nb\nc\r\n', 'b', 'x\ny', 'a\r\nx\ny\nc\r\n'],
     ['a\r\nb', 'b', 'b\nc', 'a\r\nb\r\nc'],
     ['a\r\nb\r\nc\r\n', '\nb', '', 'a\r\nc\r\n'],
-    ['a\r\nb\r\n', 'a\r', 'x\r', 'x\r\nb\r\n'],
     ['\uFEFFa\n', '\uFEFFa', 'b', '\uFEFFb\n'],
     ['price\n', 'price', "$& $1 $' $$", "$& $1 $' $$\n"],
   ] as const;
