@@ -61,7 +61,7 @@ test('after kill -9 of its worker, a task goes on in the same conversation and r
 test('after kill -9 of the host, the next host goes on with the task', async () => {
   const { host, expectResumed } = await caughtMidCommand();
   host.child.kill('SIGKILL');
-  await host.ended;
+  expect((await host.ended).status).toBeNull();
   await expectResumed('interrupted');
 });
 

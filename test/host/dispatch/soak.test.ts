@@ -16,7 +16,7 @@ test(
   'no task is lost or done twice, no command repeated and no process left',
   { timeout: 90_000 + TASKS * 3000 },
   async () => {
-    const draws = fc.sample(fc.noBias(fc.nat(999_999)), { seed: SEED, numRuns: 9973 });
+    const draws = await fc.sample(fc.noBias(fc.nat(999_999)), { seed: SEED, numRuns: 9973 });
     let drawn = 0;
     const below = (limit: number) => draws[drawn++ % draws.length]! % limit;
 
@@ -57,6 +57,11 @@ test(
 
     do host = home.cli.start(['kanban', 'run']);
     while ((await host.ended).status === null);
+    expect(await host.ended).toEqual({
+      status: 0,
+      stderr: '',
+      stdout: expect.stringContaining('Every task is done'),
+    });
     const orphans = processesIn(home.home);
 
     const cards = await Promise.all(ids.map((await home.attach('command')).show));
