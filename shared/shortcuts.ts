@@ -4,6 +4,7 @@ export const SHORTCUTS = {
   'go.inbox': 'CmdOrCtrl+1',
   'go.board': 'CmdOrCtrl+2',
   'go.settings': 'CmdOrCtrl+,',
+  'task.new': 'CmdOrCtrl+Shift+N',
   'agent.new': 'CmdOrCtrl+Shift+A',
   'app.quit': 'CmdOrCtrl+Q',
 } as const;

@@ -42,6 +42,7 @@ function menuBar({ preferences: { say }, windows, quit }: Parts): Item[] {
     {
       label: say('File', '文件'),
       submenu: [
+        command('task.new', say('New Task…', '新建任务…')),
         command('agent.new', say('New Agent…', '新建智能体…')),
         SEPARATOR,
         { role: 'close', label: say('Close Window', '关闭窗口') },

@@ -9,7 +9,11 @@ const RENDER_MS = 50;
 
 type Loaded = Omit<Query<Transcript>, 'reload'>;
 
-function followTranscript(profile: string, session: string, report: (loaded: Loaded) => void): () => void {
+export function followTranscript(
+  profile: string,
+  session: string,
+  report: (loaded: Loaded) => void,
+): () => void {
   let latest: Loaded = { data: undefined, error: null };
   /** While a load is under way: the events that its answer may not include. */
   let missed: HostEvent[] | null = [];

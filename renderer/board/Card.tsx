@@ -1,0 +1,71 @@
+import { clsx } from 'clsx';
+import { memo, type ReactNode, useEffect, useRef } from 'react';
+import type { Task } from '#shared/board.ts';
+import { useRoute } from '../navigation.ts';
+import { Agent } from './Agent.tsx';
+import { CardMenu } from './CardMenu.tsx';
+import { priorityName } from './form/fields.tsx';
+import { columnOf, isFinished } from './layout.ts';
+import { useHand } from './move/carry.ts';
+import { CARD_KEYS } from './move/Hint.tsx';
+import { useDraggable } from './move/mouse.ts';
+import { Progress, WayOut } from './Progress.tsx';
+import { openTask } from './store.ts';
+
+interface CardProps {
+  task: Task;
+  /** In a lane, which already names the agent. */
+  inLane?: boolean;
+  /** One line each for the title and the progress, so that every card is of one height. */
+  compact?: boolean;
+}
+
+export const Card = memo(function Card({ task, inLane, compact }: CardProps): ReactNode {
+  const isOpen = useRoute((route) => route.screen === 'board' && route.task === task.id);
+  const isCarried = useHand(({ carried }) => carried?.task.id === task.id);
+  const isWanted = useHand(({ wanted }) => wanted === task.id);
+  const opener = useRef<HTMLButtonElement>(null);
+  useEffect(() => {
+    if (!isWanted) return;
+    opener.current?.focus();
+    useHand.setState({ wanted: null });
+  }, [isWanted]);
+
+  return (
+    <div
+      ref={useDraggable(task)}
+      role="group"
+      aria-label={task.title}
+      className={clsx(
+        // A list hides a new row until it is measured, and what is hidden cannot take the focus.
+        'group visible relative space-y-1 rounded-lg border px-2.5 py-2 select-none hover:border-dim/50',
+        columnOf(task) === 'needsYou' ? 'bg-attention-soft' : 'bg-card',
+        compact ? 'h-full [--lines:1]' : '[--lines:2]',
+        isOpen && 'border-accent! ring ring-accent',
+        isCarried && 'border-dashed border-accent!',
+      )}
+    >
+      <button
+        ref={opener}
+        type="button"
+        data-card={task.id}
+        aria-describedby={CARD_KEYS}
+        className="block w-full text-left font-medium outline-none after:absolute after:-inset-px after:rounded-lg after:outline-accent focus-visible:after:outline-2"
+        onClick={() => openTask(task.id)}
+      >
+        <span className="line-clamp-(--lines) wrap-anywhere">{task.title}</span>
+      </button>
+      <div className="text-xs">
+        <Progress task={task} />
+      </div>
+      <div className="flex items-center gap-2 pt-0.5 text-xs text-dim empty:hidden *:[button]:ml-auto *:[button]:text-ink">
+        {!inLane && task.assignee !== null && <Agent name={task.assignee} />}
+        {task.priority !== 0 && !isFinished(task) && (
+          <span className="shrink-0 rounded bg-hover px-1 text-2xs">{priorityName(task.priority)}</span>
+        )}
+        <WayOut task={task} />
+      </div>
+      <CardMenu task={task} />
+    </div>
+  );
+});

@@ -1,0 +1,55 @@
+import { Ellipsis, ListPlus } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { Task } from '#shared/board.ts';
+import { perform } from '../host.ts';
+import { useTeam } from '../team/store.ts';
+import { Menu, MenuItem, MenuSeparator } from '../ui/Menu.tsx';
+import { ACTIONS, runAction, verbsFor } from './actions.tsx';
+import { Agent } from './Agent.tsx';
+import { newTask } from './form/NewTask.tsx';
+import { isFinished } from './layout.ts';
+import { t } from './strings.ts';
+
+export function AssignItems({ task, role }: { task: Task; role: 'assignee' | 'reviewer' }): ReactNode {
+  const { id } = task;
+  const give = (name: string): unknown =>
+    role === 'reviewer'
+      ? perform('task.edit', { id, reviewer: name })
+      : perform('task.assign', { id, assignee: name });
+  return useTeam((team) => team.profiles).map(({ name }) => (
+    <MenuItem key={name} disabled={name === task[role]} onSelect={() => give(name)}>
+      <Agent name={name} />
+    </MenuItem>
+  ));
+}
+
+export function CardMenu({ task }: { task: Task }): ReactNode {
+  const trigger = (
+    <button
+      type="button"
+      aria-label={t('cardMenu', { title: task.title })}
+      className="absolute top-1.5 right-1.5 rounded-md bg-hover p-1 opacity-0 group-hover:opacity-100 focus-visible:opacity-100 aria-expanded:opacity-100"
+    >
+      <Ellipsis />
+    </button>
+  );
+  return (
+    <Menu trigger={trigger}>
+      {verbsFor(task).map((verb) => (
+        <MenuItem key={verb} icon={ACTIONS[verb].icon} onSelect={() => void runAction(verb, task)}>
+          {ACTIONS[verb].label()}
+        </MenuItem>
+      ))}
+      <MenuItem icon={ListPlus} onSelect={() => newTask({ parents: [task.id] })}>
+        {t('followUp')}
+      </MenuItem>
+      {!isFinished(task) && (
+        <>
+          <MenuSeparator />
+          <p className="caption px-2 py-1">{t('giveTo')}</p>
+          <AssignItems task={task} role="assignee" />
+        </>
+      )}
+    </Menu>
+  );
+}

@@ -1,0 +1,151 @@
+// The one line that says what is happening to a task, and the button that would get it moving.
+import { clsx } from 'clsx';
+import {
+  Archive,
+  Check,
+  CircleAlert,
+  Clock,
+  Hand,
+  Lightbulb,
+  Link2,
+  LoaderCircle,
+  type LucideIcon,
+  Pause,
+  UserPlus,
+} from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { Task, WaitingKind } from '#shared/board.ts';
+import { perform } from '../host.ts';
+import { say } from '../i18n.ts';
+import { useInbox } from '../inbox/store.ts';
+import { navigate } from '../navigation.ts';
+import { describeDoing } from '../team/doing.ts';
+import { useTeam } from '../team/store.ts';
+import { Button } from '../ui/Button.tsx';
+import { formatDuration } from '../ui/format.ts';
+import { Menu } from '../ui/Menu.tsx';
+import { useNow } from '../ui/Time.tsx';
+import { runAction } from './actions.tsx';
+import { nameOf } from './Agent.tsx';
+import { AssignItems } from './CardMenu.tsx';
+import { openTask } from './store.ts';
+import { t } from './strings.ts';
+
+/** Any other reason passes with time, and gets a clock. */
+const ICONS: Partial<Record<WaitingKind, LucideIcon>> = {
+  triage: Lightbulb,
+  parents: Link2,
+  unassigned: UserPlus,
+  missing_profile: CircleAlert,
+  no_model: CircleAlert,
+  unreachable: CircleAlert,
+  paused: Pause,
+  person: Hand,
+};
+
+function Line({
+  icon: Icon,
+  tone,
+  children,
+}: {
+  icon: LucideIcon;
+  tone: string;
+  children: ReactNode;
+}): ReactNode {
+  return (
+    <p className={clsx('flex min-w-0 gap-1.5', tone)}>
+      <Icon className={clsx('mt-[0.2em]', Icon === LoaderCircle && 'motion-safe:animate-spin')} />
+      <span className="line-clamp-(--lines) min-w-0 wrap-anywhere">{children}</span>
+    </p>
+  );
+}
+
+function Working({ task }: { task: Task }): ReactNode {
+  const activity = useTeam((team) => team.activities.find((it) => it.task === task.id));
+  const now = useNow(1000);
+  const doing = activity?.doing;
+  const words = [
+    task.reviewing && task.reviewer && t('reviewing', { agent: nameOf(task.reviewer) }),
+    (doing?.kind === 'thinking' && task.note) || (doing ? describeDoing(doing) : t('starting')),
+    activity && formatDuration(now - activity.since),
+  ];
+  return (
+    <Line icon={LoaderCircle} tone="text-accent">
+      {words.filter(Boolean).join(' · ')}
+    </Line>
+  );
+}
+
+function Countdown({ until }: { until: number }): ReactNode {
+  return `${t('goesOnIn', { time: formatDuration(until - useNow(1000)) })} · `;
+}
+
+/** Its text is cut after as many lines as the CSS variable `--lines` says. */
+export function Progress({ task }: { task: Task }): ReactNode {
+  const { status, waiting, summary } = task;
+  if (status === 'running') return <Working task={task} />;
+  if (waiting) {
+    return (
+      <Line
+        icon={ICONS[waiting.kind] ?? Clock}
+        tone={waiting.kind === 'person' ? 'text-attention' : 'text-dim'}
+      >
+        {waiting.until !== undefined && <Countdown until={waiting.until} />}
+        {say(waiting.phrase)}
+      </Line>
+    );
+  }
+  if (status === 'done') {
+    return (
+      <Line icon={Check} tone="text-dim *:first:text-good">
+        {summary?.slice(0, 200) ?? t('done')}
+      </Line>
+    );
+  }
+  return (
+    <Line icon={status === 'archived' ? Archive : Clock} tone="text-dim">
+      {t(status === 'archived' ? 'archived' : 'starting')}
+    </Line>
+  );
+}
+
+type Way = [label: string, go: () => unknown];
+
+const toModel = ({ reviewing, reviewer, assignee }: Task): Way => [
+  t('checkModel'),
+  () => navigate({ screen: 'profile', profile: (reviewing ? reviewer : assignee) ?? '', tab: 'model' }),
+];
+
+const WAYS_OUT: Partial<Record<WaitingKind, (task: Task, asks: boolean) => Way>> = {
+  triage: (task) => [t('promote'), () => runAction('promote', task)],
+  no_model: toModel,
+  unreachable: toModel,
+  paused: () => [t('resume'), () => perform('board.pause', { paused: false })],
+  capacity: () => [t('limits'), () => navigate({ screen: 'settings' })],
+  person: (task, asks) =>
+    asks
+      ? [t(task.reviewing ? 'review' : 'answer'), () => openTask(task.id)]
+      : [t('unblock'), () => runAction('unblock', task)],
+};
+
+const SMALL = 'relative h-6! px-2! text-xs';
+
+export function WayOut({ task }: { task: Task }): ReactNode {
+  const asks = useInbox((inbox) => inbox.items.some((item) => item.task === task.id));
+  const kind = task.waiting?.kind;
+  if (kind === 'unassigned' || kind === 'missing_profile') {
+    return (
+      <Menu align="start" trigger={<Button className={SMALL}>{t('assign')}</Button>}>
+        <AssignItems task={task} role={task.reviewing ? 'reviewer' : 'assignee'} />
+      </Menu>
+    );
+  }
+  const way = kind && WAYS_OUT[kind]?.(task, asks);
+  return (
+    way && (
+      <Button className={SMALL} onClick={() => void way[1]()}>
+        {way[0]}
+      </Button>
+    )
+  );
+}

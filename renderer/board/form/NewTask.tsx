@@ -1,0 +1,104 @@
+import { type ComponentType, type ReactNode, useState } from 'react';
+import { toast } from 'sonner';
+import { host } from '../../host.ts';
+import { useRoute } from '../../navigation.ts';
+import { Button } from '../../ui/Button.tsx';
+import { Dialog, DialogActions } from '../../ui/Dialog.tsx';
+import { Field } from '../../ui/Field.tsx';
+import { Input, Textarea } from '../../ui/Input.tsx';
+import { showOverlay } from '../../ui/overlay.tsx';
+import { Checkbox } from '../../ui/Switch.tsx';
+import { filterTasks } from '../layout.ts';
+import { openTask, useBoardView } from '../store.ts';
+import {
+  AssigneeField,
+  type FieldProps,
+  PriorityField,
+  ReviewerField,
+  RuntimeField,
+  type TaskDraft,
+  WorkspaceField,
+} from './fields.tsx';
+import { ParentsField } from './Parents.tsx';
+import { t } from './strings.ts';
+import { useSubmit } from './submit.ts';
+
+/** Below the title and description, two to a row. A wide one has the class `col-span-full`. */
+const FIELDS: ComponentType<FieldProps>[] = [AssigneeField, ReviewerField, ParentsField];
+
+/** The same, folded away under "More options". */
+const MORE_FIELDS: ComponentType<FieldProps>[] = [PriorityField, RuntimeField, WorkspaceField];
+
+async function create(draft: TaskDraft): Promise<void> {
+  const task = await host.call('task.create', draft);
+  const isInSight =
+    useRoute.getState().screen === 'board' && filterTasks([task], useBoardView.getState().filter).length > 0;
+  if (isInSight) return;
+  toast.success(t('created', { title: task.title }), {
+    action: { label: t('open'), onClick: () => openTask(task.id) },
+  });
+}
+
+function NewTask({ initial, onClose }: { initial: TaskDraft; onClose: () => void }): ReactNode {
+  const [draft, setDraft] = useState(initial);
+  const change = (changes: Partial<TaskDraft>): void => setDraft((now) => ({ ...now, ...changes }));
+  const ready = draft.title.trim() !== '';
+  const { submit, busy, error } = useSubmit(ready, () => create(draft).then(onClose));
+  const grid = (fields: ComponentType<FieldProps>[]): ReactNode => (
+    <div className="grid grid-cols-2 gap-3">
+      {fields.map((Item, index) => (
+        <Item key={index} draft={draft} change={change} />
+      ))}
+    </div>
+  );
+  return (
+    <Dialog title={t('newTask')} onClose={onClose}>
+      <Field label={t('title')}>
+        <Input
+          value={draft.title}
+          maxLength={500}
+          onChange={(event) => change({ title: event.target.value })}
+          onEnter={submit}
+        />
+      </Field>
+      <Field label={t('body')}>
+        <Textarea
+          value={draft.body ?? ''}
+          placeholder={t('bodyHint')}
+          className="min-h-20"
+          onChange={(event) => change({ body: event.target.value })}
+          onKeyDown={(event) => event.key === 'Enter' && (event.ctrlKey || event.metaKey) && submit()}
+        />
+      </Field>
+      {grid(FIELDS)}
+      <details className="open:space-y-3">
+        <summary className="w-fit cursor-default rounded-sm text-dim select-none hover:text-ink">
+          {t('more')}
+        </summary>
+        {grid(MORE_FIELDS)}
+      </details>
+      {error && (
+        <p role="alert" className="wrap-anywhere text-danger">
+          {error}
+        </p>
+      )}
+      <DialogActions>
+        <label className="-order-1 mr-auto flex items-center gap-2">
+          <Checkbox checked={draft.triage ?? false} onChange={(triage) => change({ triage })} />
+          {t('triage')}
+        </label>
+        <Button variant="primary" busy={busy} disabled={!ready} onClick={submit}>
+          {t('create')}
+        </Button>
+      </DialogActions>
+    </Dialog>
+  );
+}
+
+/** Opens the dialog, from any screen, for the board that was last shown. */
+export function newTask(initial: Partial<TaskDraft> = {}): void {
+  const { board, filter } = useBoardView.getState();
+  showOverlay((close) => (
+    <NewTask initial={{ title: '', board, assignee: filter.agent, ...initial }} onClose={close} />
+  ));
+}

@@ -1,0 +1,119 @@
+// The fields of a task. The dialog for a new task lists them, and a task's panel those that can still change.
+import { FolderOpen } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { Params } from '#shared/api/index.ts';
+import { PERSON } from '#shared/profile.ts';
+import { desktop } from '../../desktop.ts';
+import { attempt } from '../../host.ts';
+import { useTeam } from '../../team/store.ts';
+import { IconButton } from '../../ui/Button.tsx';
+import { Field } from '../../ui/Field.tsx';
+import { formatDuration } from '../../ui/format.ts';
+import { Input } from '../../ui/Input.tsx';
+import { Select } from '../../ui/Select.tsx';
+import { Agent } from '../Agent.tsx';
+import { t } from './strings.ts';
+
+export type TaskDraft = Params<'task.create'>;
+
+export interface FieldProps<Key extends keyof TaskDraft = keyof TaskDraft> {
+  draft: Pick<TaskDraft, Key>;
+  change: (changes: Partial<Pick<TaskDraft, Key>>) => void;
+}
+
+interface ChoiceProps<Value> {
+  label: string;
+  value: Value;
+  values: Value[];
+  show: (value: Value) => ReactNode;
+  onChange: (value: Value) => void;
+}
+
+/** A value that was set elsewhere, such as on the command line, joins the usual ones. */
+function Choice<Value>({ label, value, values, show, onChange }: ChoiceProps<Value>): ReactNode {
+  const options = [...new Set([...values, value])].map((it) => ({
+    value: JSON.stringify(it),
+    label: show(it),
+  }));
+  return (
+    <Field label={label} className="min-w-0">
+      <Select value={JSON.stringify(value)} options={options} onChange={(it) => onChange(JSON.parse(it))} />
+    </Field>
+  );
+}
+
+const useAgents = (): string[] => useTeam((team) => team.profiles).map(({ name }) => name);
+
+export function AssigneeField({ draft, change }: FieldProps<'assignee'>): ReactNode {
+  return (
+    <Choice
+      label={t('agent')}
+      value={draft.assignee ?? null}
+      values={[null, ...useAgents()]}
+      show={(name) => <Agent name={name} />}
+      onChange={(assignee) => change({ assignee })}
+    />
+  );
+}
+
+export function ReviewerField({ draft, change }: FieldProps<'reviewer'>): ReactNode {
+  return (
+    <Choice
+      label={t('reviewer')}
+      value={draft.reviewer ?? null}
+      values={[null, PERSON, ...useAgents()]}
+      show={(name) => (name === null ? t('noReview') : <Agent name={name} />)}
+      onChange={(reviewer) => change({ reviewer })}
+    />
+  );
+}
+
+const PRIORITIES = new Map([
+  [2, 'urgent'],
+  [1, 'high'],
+  [0, 'normal'],
+  [-1, 'low'],
+] as const);
+
+export const priorityName = (priority: number): string =>
+  t(PRIORITIES.get(priority as 0) ?? 'priorityOf', { priority });
+
+export function PriorityField({ draft, change }: FieldProps<'priority'>): ReactNode {
+  return (
+    <Choice
+      label={t('priority')}
+      value={draft.priority ?? 0}
+      values={[...PRIORITIES.keys()]}
+      show={priorityName}
+      onChange={(priority) => change({ priority })}
+    />
+  );
+}
+
+const RUNTIMES = [5, 15, 30, 60, 120, 240, 480].map((minutes) => minutes * 60);
+
+export function RuntimeField({ draft, change }: FieldProps<'maxRuntime'>): ReactNode {
+  return (
+    <Choice
+      label={t('maxRuntime')}
+      value={draft.maxRuntime ?? null}
+      values={[null, ...RUNTIMES]}
+      show={(seconds) => (seconds === null ? t('teamLimit') : formatDuration(seconds * 1000))}
+      onChange={(maxRuntime) => change({ maxRuntime })}
+    />
+  );
+}
+
+export function WorkspaceField({ draft, change }: FieldProps<'workspace'>): ReactNode {
+  const path = draft.workspace?.replace(/^dir:/, '') ?? '';
+  const workIn = (folder: string): void => change({ workspace: folder ? `dir:${folder}` : undefined });
+  const browse = async (): Promise<void> => workIn((await attempt(desktop.call('pick.folder', {}))) ?? path);
+  return (
+    <Field label={t('folder')} hint={t('folderHint')} className="col-span-full">
+      <div className="flex items-center gap-1">
+        <Input value={path} onChange={(event) => workIn(event.target.value)} />
+        <IconButton icon={FolderOpen} label={t('browse')} onClick={() => void browse()} />
+      </div>
+    </Field>
+  );
+}

@@ -1,0 +1,154 @@
+import '@xyflow/react/dist/base.css';
+import {
+  BaseEdge,
+  type Edge,
+  EdgeLabelRenderer,
+  type EdgeProps,
+  getBezierPath,
+  Handle,
+  MarkerType,
+  type Node,
+  type NodeProps,
+  Panel,
+  Position,
+  ReactFlow,
+  useReactFlow,
+} from '@xyflow/react';
+import { Maximize, Minus, Plus, X } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { IconButton } from '../../ui/Button.tsx';
+import { t } from '../strings.ts';
+import { arrange, type Linked } from './arrange.ts';
+
+export interface GraphItem extends Linked {
+  title: string;
+}
+
+interface Link {
+  parent: string;
+  child: string;
+}
+
+export interface GraphProps<Item extends GraphItem> {
+  items: readonly Item[];
+  /** Fills a box of 220 by 88 pixels. */
+  render: (item: Item) => ReactNode;
+  onLink: (link: Link) => void;
+  onUnlink: (link: Link) => void;
+}
+
+const SIZE = { width: 220, height: 88 };
+const GAP = { across: 64, down: 16 };
+const DOT = 10;
+
+// With its size and handles known in advance, a node that is out of sight is never rendered.
+const dot = { y: (SIZE.height - DOT) / 2, width: DOT, height: DOT };
+const HANDLES: Node['handles'] = [
+  { type: 'target', position: Position.Left, x: -DOT / 2, ...dot },
+  { type: 'source', position: Position.Right, x: SIZE.width - DOT / 2, ...dot },
+];
+const HANDLE = 'size-2.5 rounded-full border border-dim bg-card! hover:border-accent hover:bg-accent!';
+
+/** A large graph opens at its first items, at a size that can be read. */
+const FIRST_IN_VIEW = 16;
+
+type ItemNode = Node<{ render: () => ReactNode }>;
+type LinkEdge = Edge<{ label: string; remove: () => void }>;
+
+function Box({ data }: NodeProps<ItemNode>): ReactNode {
+  return (
+    <div className="nopan pointer-events-auto h-full">
+      {data.render()}
+      <Handle type="target" position={Position.Left} className={HANDLE} />
+      <Handle type="source" position={Position.Right} className={HANDLE} />
+    </div>
+  );
+}
+
+function Arrow({ data, markerEnd, ...ends }: EdgeProps<LinkEdge>): ReactNode {
+  const [path, x, y] = getBezierPath(ends);
+  return (
+    <>
+      <BaseEdge path={path} markerEnd={markerEnd} className="stroke-dim!" />
+      <EdgeLabelRenderer>
+        <button
+          type="button"
+          aria-label={data?.label}
+          title={data?.label}
+          style={{ left: x, top: y }}
+          className="nopan pointer-events-auto absolute -translate-1/2 rounded-full border bg-card p-1 opacity-0 hover:opacity-100 focus-visible:opacity-100"
+          onClick={data?.remove}
+        >
+          <X />
+        </button>
+      </EdgeLabelRenderer>
+    </>
+  );
+}
+
+const NODE_TYPES = { default: Box };
+const EDGE_TYPES = { default: Arrow };
+
+function Zoom(): ReactNode {
+  const flow = useReactFlow();
+  return (
+    <Panel position="bottom-left" className="flex items-center rounded-lg border bg-card p-0.5">
+      <IconButton icon={Plus} label={t('zoomIn')} onClick={() => void flow.zoomIn()} />
+      <IconButton icon={Minus} label={t('zoomOut')} onClick={() => void flow.zoomOut()} />
+      <IconButton icon={Maximize} label={t('fit')} onClick={() => void flow.fitView({ maxZoom: 1 })} />
+      <span className="px-2 text-xs text-dim">{t('linkHint')}</span>
+    </Panel>
+  );
+}
+
+export function Canvas({ items, render, onLink, onUnlink }: GraphProps<GraphItem>): ReactNode {
+  const byId = new Map(items.map((item) => [item.id, item]));
+  const nodes = [...arrange(items)].map(([id, { column, row }]): ItemNode => ({
+    id,
+    ...SIZE,
+    measured: SIZE,
+    handles: HANDLES,
+    position: { x: column * (SIZE.width + GAP.across), y: row * (SIZE.height + GAP.down) },
+    data: { render: () => render(byId.get(id) as GraphItem) },
+  }));
+  const edges = items.flatMap(({ id: child, title, parents }) =>
+    parents
+      .flatMap((id) => byId.get(id) ?? [])
+      .map((parent): LinkEdge => ({
+        id: `${parent.id}>${child}`,
+        source: parent.id,
+        target: child,
+        ariaLabel: t('link', { child: title, parent: parent.title }),
+        markerEnd: { type: MarkerType.ArrowClosed, color: 'var(--color-dim)', width: 18, height: 18 },
+        data: {
+          label: t('unlink', { child: title, parent: parent.title }),
+          remove: () => onUnlink({ parent: parent.id, child }),
+        },
+      })),
+  );
+  return (
+    <div className="min-h-0 flex-1 [--xy-attribution-background-color:transparent] [&_a]:text-dim!">
+      <ReactFlow
+        aria-label={t('graph')}
+        nodes={nodes}
+        edges={edges}
+        nodeTypes={NODE_TYPES}
+        edgeTypes={EDGE_TYPES}
+        fitView
+        fitViewOptions={{ nodes: nodes.slice(0, FIRST_IN_VIEW), minZoom: 0.6, maxZoom: 1 }}
+        minZoom={0.4}
+        maxZoom={1.5}
+        panOnScroll
+        onlyRenderVisibleElements
+        nodesDraggable={false}
+        nodesFocusable={false}
+        edgesFocusable={false}
+        elementsSelectable={false}
+        panActivationKeyCode={null}
+        onConnect={({ source, target }) => onLink({ parent: source, child: target })}
+      >
+        <Zoom />
+      </ReactFlow>
+    </div>
+  );
+}

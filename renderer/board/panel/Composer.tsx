@@ -1,0 +1,80 @@
+import { ArrowUp } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import { create } from 'zustand';
+import type { Task } from '#shared/board.ts';
+import { perform } from '../../host.ts';
+import { useInbox } from '../../inbox/store.ts';
+import { Button, IconButton } from '../../ui/Button.tsx';
+import { Textarea } from '../../ui/Input.tsx';
+import { ACTIONS, runAction, verbsFor } from '../actions.tsx';
+import { isFinished } from '../layout.ts';
+import type { Verb } from '../move/plan.ts';
+import { t } from './strings.ts';
+
+/** By task, so that looking at another card loses nothing. */
+const useDrafts = create<Record<string, string>>(() => ({}));
+
+/** An inbox item, shown at the top of the panel, has its own controls for these. */
+const ANSWERS: Verb[] = ['approve', 'requestChanges', 'unblock', 'block'];
+
+function placeholderFor(task: Task): string {
+  if (task.status === 'running') return t('steer');
+  if (isFinished(task)) return t('commentOrFeedback');
+  return t(task.status === 'blocked' ? 'commentOrNote' : 'comment');
+}
+
+/** A comment, and what can be done to the task. Text that is typed goes along with an action as its note. */
+export function Composer({ task }: { task: Task }): ReactNode {
+  const { id } = task;
+  const text = useDrafts((drafts) => drafts[id] ?? '');
+  const asks = useInbox((inbox) => inbox.items.some((item) => item.task === id));
+  const [busy, setBusy] = useState(false);
+  const note = text.trim();
+
+  async function send(usesNote: boolean, work: () => Promise<unknown>): Promise<void> {
+    if (busy) return;
+    setBusy(true);
+    const sent = await work();
+    setBusy(false);
+    if (sent && usesNote) useDrafts.setState((drafts) => ({ [id]: drafts[id]?.replace(text, '') }));
+  }
+  const comment = (): unknown => note && send(true, () => perform('task.comment', { id, body: note }));
+  const verbs = verbsFor(task).filter((verb) => !(asks && ANSWERS.includes(verb)));
+
+  return (
+    <div className="shrink-0 space-y-2 border-t px-4 py-3">
+      <div className="flex items-end gap-1.5">
+        <Textarea
+          aria-label={t('comment')}
+          placeholder={placeholderFor(task)}
+          className="max-h-32!"
+          value={text}
+          onChange={(event) => useDrafts.setState({ [id]: event.target.value })}
+          onEnter={comment}
+        />
+        <IconButton
+          variant="plain"
+          icon={ArrowUp}
+          label={t('send')}
+          className="size-8!"
+          disabled={!note}
+          onClick={comment}
+        />
+      </div>
+      <div className="flex flex-wrap gap-1.5">
+        {verbs.map((verb) => {
+          const { icon, label, note: takes } = ACTIONS[verb];
+          return (
+            <Button
+              key={verb}
+              icon={icon}
+              onClick={() => void send(!!takes, () => runAction(verb, task, note))}
+            >
+              {note && takes ? t('withNote', { action: label() }) : label()}
+            </Button>
+          );
+        })}
+      </div>
+    </div>
+  );
+}

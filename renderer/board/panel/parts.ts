@@ -1,0 +1,27 @@
+// What a task's panel is made of. A feature joins by adding to one of these lists.
+import type { ComponentType } from 'react';
+import type { TaskDetail } from '#shared/board.ts';
+import { Details } from './Details.tsx';
+import { Runs } from './Runs.tsx';
+import { Standing } from './Standing.tsx';
+import { t } from './strings.ts';
+import { Timeline } from './Timeline.tsx';
+
+/** It is shown afresh whenever the task changes. */
+type Part = ComponentType<{ detail: TaskDetail }>;
+
+interface PanelTab {
+  id: string;
+  label(detail: TaskDetail): string;
+  /** Fills a flex column that scrolls, and brings its own padding. */
+  Content: Part;
+}
+
+/** Stacked between the title and the tabs. */
+export const SECTIONS: Part[] = [Standing];
+
+export const TABS: [PanelTab, ...PanelTab[]] = [
+  { id: 'timeline', label: () => t('timeline'), Content: Timeline },
+  { id: 'runs', label: ({ runs }) => `${t('runs')} ${runs.length || ''}`, Content: Runs },
+  { id: 'details', label: () => t('details'), Content: Details },
+];

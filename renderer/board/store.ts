@@ -1,0 +1,65 @@
+import { create } from 'zustand';
+import { persist } from 'zustand/middleware';
+import { DEFAULT_BOARD, type Task } from '#shared/board.ts';
+import type { Phrase } from '#shared/refusal.ts';
+import { follow, host } from '../host.ts';
+import { navigate } from '../navigation.ts';
+import { type Filter, NO_FILTER } from './layout.ts';
+
+export const VIEWS = ['status', 'lanes', 'graph'] as const;
+
+interface BoardView {
+  /** The slug of the board that is shown. */
+  board: string;
+  view: (typeof VIEWS)[number];
+  archived: boolean;
+  filter: Filter;
+}
+
+/** A filter is not remembered, so that the app never starts with tasks hidden. */
+export const useBoardView = create<BoardView>()(
+  persist((): BoardView => ({ board: DEFAULT_BOARD, view: 'status', archived: false, filter: NO_FILTER }), {
+    name: 'board',
+    partialize: ({ board, view }) => ({ board, view }),
+  }),
+);
+
+export const setFilter = (changes: Partial<Filter>): void =>
+  void useBoardView.setState(({ filter }) => ({ filter: { ...filter, ...changes } }));
+
+export const openTask = (task?: string): void => navigate({ screen: 'board', task });
+
+export function showBoard(board: string): void {
+  useBoardView.setState({ board, filter: NO_FILTER });
+  openTask();
+}
+
+interface Tasks {
+  /** The cards of the board that is shown, by id. Undefined while they load. */
+  tasks: ReadonlyMap<string, Task> | undefined;
+  error: Phrase | null;
+}
+
+export const useTasks = create<Tasks>(() => ({ tasks: undefined, error: null }));
+
+/** A changed card is put in place, as loading a large board for every heartbeat would stall the window. */
+export function followTasks(board: string, archived: boolean): () => void {
+  const stopLoading = follow('task.list', { board, archived }, ['board.changed'], ({ data, error }) =>
+    useTasks.setState({ tasks: data && new Map(data.map((task) => [task.id, task])), error }),
+  );
+  const stopListening = host.on((event) => {
+    const known = useTasks.getState().tasks;
+    if (event.type !== 'tasks.changed' || !known) return;
+    const tasks = new Map(known);
+    for (const task of event.tasks) {
+      if (task.board === board && (archived || task.status !== 'archived')) tasks.set(task.id, task);
+      else tasks.delete(task.id);
+    }
+    useTasks.setState({ tasks });
+  });
+  return () => {
+    stopLoading();
+    stopListening();
+    useTasks.setState({ tasks: undefined, error: null });
+  };
+}
