@@ -1,7 +1,7 @@
 // What a page may load, ask for and go to. Pages show text that models wrote.
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { app, net, protocol, type Session, session, shell } from 'electron';
+import { app, protocol, type Session, session, shell } from 'electron';
 import { Refusal } from '#shared/refusal.ts';
 import { PAGE_FOLDER } from './paths.ts';
 
@@ -29,9 +29,10 @@ export function registerPageScheme(): void {
   ]);
 }
 
-async function servePage(request: Request): Promise<Response> {
+/** Fetched in the page's own session: the default one would write to disk during a tour. */
+async function servePage(pages: Session, request: Request): Promise<Response> {
   // The URL parser has resolved every `..`, and the path is not decoded, so it stays inside the folder.
-  const file = await net.fetch(pathToFileURL(join(PAGE_FOLDER, new URL(request.url).pathname)).href);
+  const file = await pages.fetch(pathToFileURL(join(PAGE_FOLDER, new URL(request.url).pathname)).href);
   const headers = new Headers(file.headers);
   headers.set('Content-Security-Policy', CONTENT_POLICY);
   return new Response(file.body, { headers });
@@ -41,7 +42,7 @@ async function servePage(request: Request): Promise<Response> {
 export function pageSession(tour: boolean): Session {
   const pages = tour ? session.fromPartition(`tour-${crypto.randomUUID()}`) : session.defaultSession;
   if (pages.protocol.isProtocolHandled(SCHEME)) return pages;
-  pages.protocol.handle(SCHEME, servePage);
+  pages.protocol.handle(SCHEME, (request) => servePage(pages, request));
   const isAllowed = (permission: string): boolean => permission === 'clipboard-sanitized-write';
   pages.setPermissionCheckHandler((_, permission) => isAllowed(permission));
   pages.setPermissionRequestHandler((_, permission, answer) => answer(isAllowed(permission)));
