@@ -3,6 +3,7 @@ export const SHORTCUTS = {
   palette: 'CmdOrCtrl+K',
   'go.inbox': 'CmdOrCtrl+1',
   'go.board': 'CmdOrCtrl+2',
+  'go.schedules': 'CmdOrCtrl+3',
   'go.settings': 'CmdOrCtrl+,',
   'task.new': 'CmdOrCtrl+Shift+N',
   'agent.new': 'CmdOrCtrl+Shift+A',

@@ -3,6 +3,7 @@ import manifest from '#package' with { type: 'json' };
 import { phraseOf } from '#shared/refusal.ts';
 import { addChatCommand } from './chat/index.ts';
 import { addConfigCommands } from './config.ts';
+import { addCronCommands } from './cron.ts';
 import { addDoctorCommands } from './doctor.ts';
 import { addGatewayCommands } from './gateway.ts';
 import { addInboxCommands } from './inbox.ts';
@@ -19,6 +20,7 @@ const GROUPS: ((program: Command) => void)[] = [
   addChatCommand,
   addKanbanCommands,
   addInboxCommands,
+  addCronCommands,
   addSessionCommands,
   addProcessCommands,
   addProfileCommands,

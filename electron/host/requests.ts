@@ -10,6 +10,7 @@ import type { Host } from './host.ts';
 import { inboxHandlers } from './inbox/handlers.ts';
 import { processHandlers } from './processes/handlers.ts';
 import { profileHandlers } from './profiles/handlers.ts';
+import { scheduleHandlers } from './schedules/handlers.ts';
 import { sessionHandlers } from './sessions/handlers.ts';
 import { setupHandlers } from './setup/handlers.ts';
 import { once } from './storage/receipts.ts';
@@ -32,6 +33,7 @@ const handlers: Handlers<Api> = {
   ...sessionHandlers,
   ...chatHandlers,
   ...boardHandlers,
+  ...scheduleHandlers,
   ...inboxHandlers,
   ...terminalHandlers,
   ...processHandlers,

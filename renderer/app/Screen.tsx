@@ -4,6 +4,7 @@ import { ChatScreen } from '../chat/ChatScreen.tsx';
 import { InboxScreen } from '../inbox/InboxScreen.tsx';
 import { useRoute } from '../navigation.ts';
 import { ProfileScreen } from '../profile/ProfileScreen.tsx';
+import { SchedulesScreen } from '../schedules/SchedulesScreen.tsx';
 import { SettingsScreen } from '../settings/SettingsScreen.tsx';
 import { Boundary } from './Boundary.tsx';
 
@@ -19,6 +20,8 @@ function Routed(): ReactNode {
       return <ChatScreen key={route.profile} profile={route.profile} session={route.session} />;
     case 'profile':
       return <ProfileScreen key={route.profile} profile={route.profile} tab={route.tab} />;
+    case 'schedules':
+      return <SchedulesScreen />;
     case 'settings':
       return <SettingsScreen />;
   }

@@ -1,4 +1,4 @@
-import { Inbox, Power, Settings, SquareKanban } from 'lucide-react';
+import { CalendarClock, Inbox, Power, Settings, SquareKanban } from 'lucide-react';
 import { SHORTCUTS } from '#shared/shortcuts.ts';
 import { desktop } from '../desktop.ts';
 import { navigate } from '../navigation.ts';
@@ -8,6 +8,7 @@ import { t } from './strings.ts';
 const PLACES = [
   { screen: 'inbox', icon: Inbox },
   { screen: 'board', icon: SquareKanban },
+  { screen: 'schedules', icon: CalendarClock },
   { screen: 'settings', icon: Settings },
 ] as const;
 

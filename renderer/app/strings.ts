@@ -5,6 +5,7 @@ export const t = defineStrings('app', {
   search: ['Search', '搜索'],
   inbox: ['Inbox', '收件箱'],
   board: ['Board', '看板'],
+  schedules: ['Schedules', '定时任务'],
   settings: ['Settings', '设置'],
   quit: ['Quit Troupe', '退出 Troupe'],
   cannotStart: ['Troupe cannot open your team', 'Troupe 无法打开你的团队'],

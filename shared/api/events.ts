@@ -27,6 +27,7 @@ export type HostEvent =
   | { type: 'task.event'; event: TaskEvent; task: Task }
   /** The board's state, or the reason why many cards wait, has changed: load them again. */
   | { type: 'board.changed' }
+  | { type: 'schedules.changed' }
   | { type: 'processes.changed' }
   | { type: 'terminals.changed' }
   /** A terminal whose reader had caught up has more to read. */

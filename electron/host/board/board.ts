@@ -7,6 +7,7 @@ export type BoardChange =
   /** A run may no longer change its card, so its worker should stop. */
   | { kind: 'run_closed'; run: number }
   | { kind: 'inbox' }
+  | { kind: 'schedules' }
   | { kind: 'team' };
 
 /** The stored board. It knows nothing of processes: whoever listens acts on its changes, after they commit. */
@@ -24,6 +25,7 @@ const PROFILE_COLUMNS = [
   ['events', 'actor'],
   ['runs', 'profile'],
   ['inbox', 'profile'],
+  ['schedules', 'profile'],
 ];
 
 export function openBoard(db: Database, listener: (change: BoardChange) => void): Board {

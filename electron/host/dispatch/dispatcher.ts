@@ -4,6 +4,7 @@ import type { BoardChange } from '../board/board.ts';
 import { openRuns } from '../board/run-records.ts';
 import type { Host } from '../host.ts';
 import { stopRun } from '../runs/halt.ts';
+import { fireSchedules } from '../schedules/fire.ts';
 import type { Cooldowns } from './cooldowns.ts';
 import { endRun, settleRun } from './outcomes.ts';
 import { createNews, type News, publish } from './publish.ts';
@@ -51,7 +52,8 @@ export function recoverRuns(host: Host): void {
   }
 }
 
-function setAlarm(host: Host): void {
+/** `wanted` is a time at which something other than a card needs a look. */
+function setAlarm(host: Host, wanted: number): void {
   const { dispatch } = host;
   const now = Date.now();
   const [retry] = host.db.column<number | null>(
@@ -59,7 +61,7 @@ function setAlarm(host: Host): void {
     now,
   );
   const cooldowns = [...dispatch.cooldowns.values()].map(({ until }) => until).filter((until) => until > now);
-  const next = Math.min(retry ?? Infinity, ...cooldowns);
+  const next = Math.min(wanted, retry ?? Infinity, ...cooldowns);
   if (next < Infinity)
     dispatch.alarm = setTimeout(() => wake(host), Math.min(next - now + 1, LONGEST_TIMER_MS));
 }
@@ -69,7 +71,7 @@ function pass(host: Host): void {
   clearTimeout(dispatch.alarm);
   if (dispatch.active && !host.leaving) {
     // Before the cards are looked at, so that a wait cannot end unseen between the two.
-    setAlarm(host);
+    setAlarm(host, fireSchedules(host));
     for (let card = nextCard(host); card; card = nextCard(host)) {
       const job = workCard(host, card);
       if (job) track(host, job.run, card.agent, job.done);

@@ -42,6 +42,7 @@ export function publish(host: Host): void {
     if (task) host.emit({ type: 'task.event', event, task });
   }
   if (changes.some(({ kind }) => kind === 'inbox')) host.emit({ type: 'inbox.changed' });
+  if (changes.some(({ kind }) => kind === 'schedules')) host.emit({ type: 'schedules.changed' });
 
   const standing = standingOf(host);
   if (standing !== news.standing || changes.some(({ kind }) => kind === 'team'))

@@ -4,6 +4,7 @@ import type { WaitingKind } from '#shared/board.ts';
 import { isPaused } from '../board/board.ts';
 import { type Card, IN_TURN, SELECT_CARDS } from '../board/cards.ts';
 import type { Host } from '../host.ts';
+import { dueSchedules } from '../schedules/store.ts';
 import { type Holds, surveyHolds } from './holds.ts';
 
 /** Holds on an agent that lift with no help from a person, as every hold on a single ready card does. */
@@ -37,6 +38,7 @@ export function isMoving(host: Host, holds: Holds): boolean {
   if (!host.dispatch.active) return false;
   return (
     holds.runs.length > 0 ||
+    dueSchedules(host.board, Date.now()).length > 0 ||
     agentsWithReadyCards(host).some((agent) => PASSING.has(holds.onAgent(agent)?.kind))
   );
 }

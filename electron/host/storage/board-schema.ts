@@ -100,6 +100,31 @@ export const boardSchema: Migrations = [
   CREATE INDEX inbox_by_call ON inbox (call);
   CREATE INDEX inbox_open ON inbox (task) WHERE closed_at IS NULL;
 
+  CREATE TABLE schedules (
+    id TEXT PRIMARY KEY,
+    profile TEXT NOT NULL,
+    name TEXT NOT NULL,
+    schedule TEXT NOT NULL,
+    timezone TEXT NOT NULL,
+    prompt TEXT NOT NULL,
+    if_missed TEXT NOT NULL,
+    session TEXT,
+    paused INTEGER NOT NULL,
+    next_at INTEGER,
+    created_at INTEGER NOT NULL
+  ) STRICT;
+
+  CREATE TABLE firings (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    schedule TEXT NOT NULL,
+    due_at INTEGER NOT NULL,
+    outcome TEXT NOT NULL,
+    count INTEGER NOT NULL,
+    task TEXT UNIQUE REFERENCES tasks,
+    noted_at INTEGER NOT NULL
+  ) STRICT;
+  CREATE INDEX firings_by_schedule ON firings (schedule);
+
   CREATE TABLE flags (name TEXT PRIMARY KEY, value TEXT NOT NULL) STRICT;
 
   CREATE TABLE receipts (key TEXT PRIMARY KEY, result TEXT NOT NULL, created_at INTEGER NOT NULL) STRICT;

@@ -8,6 +8,7 @@ import type { Host } from '../host.ts';
 import { clarifyTools } from '../inbox/clarify.ts';
 import { toolGates } from '../runs/gates.ts';
 import { type Run, setDoing } from '../runs/run.ts';
+import { cronjobTools } from '../schedules/cronjob.ts';
 import { finishCall, markCall, readCall } from '../sessions/calls.ts';
 import { once } from '../storage/receipts.ts';
 import { todoTools } from '../todo/todos.ts';
@@ -18,6 +19,7 @@ import { parseCall } from './parse-call.ts';
 const hostTools: HostTools<typeof hostToolDeclarations> = {
   ...todoTools,
   ...clarifyTools,
+  ...cronjobTools,
   ...cardTools,
 };
 

@@ -1,0 +1,75 @@
+// A firing is a task on the board. It commits with the schedule's next time, so no crash can lose or repeat one.
+import type { Schedule } from '#shared/api/schedules.ts';
+import { DEFAULT_BOARD } from '#shared/board.ts';
+import { PERSON } from '#shared/profile.ts';
+import { createCard } from '../board/edit.ts';
+import { defaultWorkspace } from '../board/workspace.ts';
+import type { Host } from '../host.ts';
+import { dueSchedules, openTaskOf, recordFiring, saveSchedule } from './store.ts';
+import { nextAfter } from './timing.ts';
+
+/** A firing that is later than this was missed. */
+const GRACE_MS = 5 * 60_000;
+/** Timers stand still while the computer sleeps, so the clock is read this often while a schedule is on. */
+const LONGEST_NAP_MS = 60_000;
+const MOST_COUNTED = 1000;
+
+export function fire(host: Host, schedule: Schedule, dueAt: number, count = 1): void {
+  const { profile, name, prompt } = schedule;
+  const card = {
+    ...defaultWorkspace(host.profiles, host.profiles.has(profile) ? profile : null),
+    board: DEFAULT_BOARD,
+    title: name,
+    body: prompt,
+    assignee: profile,
+    reviewer: null,
+    maxRuntime: null,
+    priority: 0,
+    parents: [],
+    triage: false,
+  };
+  const task = createCard(host.board, card, PERSON);
+  recordFiring(host.board, schedule, { dueAt, outcome: 'fired', count, task });
+}
+
+/** The times from the schedule's next one up to now, and the first that is still to come. */
+function catchUp(schedule: Schedule, now: number): { due: number[]; nextAt: number | null } {
+  const due: number[] = [];
+  let { nextAt } = schedule;
+  while (nextAt !== null && nextAt <= now) {
+    due.push(nextAt);
+    nextAt = nextAfter(schedule, due.length < MOST_COUNTED ? nextAt : now);
+  }
+  return { due, nextAt };
+}
+
+function settle(host: Host, schedule: Schedule, now: number): void {
+  const { due, nextAt } = catchUp(schedule, now);
+  const leaveOut = (outcome: 'missed' | 'overlapped', times: number[]): void => {
+    const [dueAt] = times;
+    if (dueAt) recordFiring(host.board, schedule, { dueAt, outcome, count: times.length, task: null });
+  };
+  const latest = due.at(-1) ?? now;
+  saveSchedule(host.board, { ...schedule, nextAt });
+  if (openTaskOf(host.board, schedule.id)) return leaveOut('overlapped', due);
+  if (schedule.ifMissed === 'skip' && now - latest > GRACE_MS) return leaveOut('missed', due);
+  leaveOut('missed', due.slice(0, -1));
+  fire(host, schedule, latest);
+}
+
+/** Fires what is due, and returns when to look again. */
+export function fireSchedules(host: Host): number {
+  const now = Date.now();
+  for (const schedule of dueSchedules(host.board, now)) {
+    try {
+      host.db.transaction(() => settle(host, schedule, now));
+    } catch (error) {
+      host.fault(error);
+    }
+  }
+  const times = host.db.column<number>('SELECT next_at FROM schedules WHERE next_at IS NOT NULL');
+  // One that is still due has failed, and is tried again after a nap.
+  return times.length === 0
+    ? Infinity
+    : Math.min(now + LONGEST_NAP_MS, ...times.filter((time) => time > now));
+}

@@ -1,0 +1,173 @@
+import { type ReactNode, type SubmitEvent, useState } from 'react';
+import type { Schedule } from '#shared/api/schedules.ts';
+import { DEFAULT_PROFILE } from '#shared/profile.ts';
+import { perform, useHostQuery } from '../host.ts';
+import { language, say } from '../i18n.ts';
+import { useTeam } from '../team/store.ts';
+import { Button } from '../ui/Button.tsx';
+import { Dialog, DialogActions } from '../ui/Dialog.tsx';
+import { Field } from '../ui/Field.tsx';
+import { Input, Textarea } from '../ui/Input.tsx';
+import { showOverlay } from '../ui/overlay.tsx';
+import { Select } from '../ui/Select.tsx';
+import { t } from './strings.ts';
+
+export const PRESETS = [
+  ['hourly', '0 * * * *'],
+  ['daily', '0 9 * * *'],
+  ['weekdays', '0 9 * * 1-5'],
+  ['weekly', '0 9 * * 1'],
+] as const;
+
+type Draft = Pick<Schedule, 'profile' | 'name' | 'prompt' | 'schedule' | 'timezone' | 'ifMissed' | 'session'>;
+
+interface PartProps {
+  draft: Draft;
+  change: (changes: Partial<Draft>) => void;
+}
+
+const blank = (): Draft => ({
+  profile: DEFAULT_PROFILE,
+  name: '',
+  prompt: '',
+  schedule: '0 9 * * 1-5',
+  timezone: new Intl.DateTimeFormat().resolvedOptions().timeZone,
+  ifMissed: 'run',
+  session: null,
+});
+
+const formatIn = (timeZone: string, time: number): string =>
+  new Date(time).toLocaleString(language(), {
+    timeZone: timeZone.trim() || undefined,
+    weekday: 'short',
+    month: 'short',
+    day: 'numeric',
+    hour: '2-digit',
+    minute: '2-digit',
+    hourCycle: 'h23',
+  });
+
+function Timing({ draft: { schedule, timezone }, change }: PartProps): ReactNode {
+  const { data, error } = useHostQuery('schedule.preview', { schedule, timezone });
+  const times = data?.slice(0, 3).map((time) => formatIn(timezone, time));
+  return (
+    <div className="space-y-2">
+      <div className="grid grid-cols-2 gap-3">
+        <Field label={t('when')}>
+          <Input
+            className="font-mono"
+            value={schedule}
+            onChange={(event) => change({ schedule: event.target.value })}
+          />
+        </Field>
+        <Field label={t('timezone')}>
+          <Input
+            list="time-zones"
+            value={timezone}
+            onChange={(event) => change({ timezone: event.target.value })}
+          />
+        </Field>
+        <datalist id="time-zones">
+          {Intl.supportedValuesOf('timeZone').map((zone) => (
+            <option key={zone}>{zone}</option>
+          ))}
+        </datalist>
+      </div>
+      <div className="flex flex-wrap gap-1">
+        {PRESETS.map(([name, value]) => (
+          <Button
+            key={name}
+            variant="ghost"
+            className="text-xs"
+            aria-pressed={value === schedule}
+            onClick={() => change({ schedule: value })}
+          >
+            {t(name)}
+          </Button>
+        ))}
+      </div>
+      <p className="text-xs text-dim">{t('whenHint')}</p>
+      <p role="status" className={`min-h-4.5 text-xs wrap-anywhere ${error ? 'text-danger' : 'text-good'}`}>
+        {error ? say(error) : times && t('preview', { times: times.join(' · ') })}
+      </p>
+    </div>
+  );
+}
+
+function Delivery({ draft: { profile, session }, change }: PartProps): ReactNode {
+  const { data: sessions = [] } = useHostQuery('session.list', { profile });
+  const chats = sessions.filter(({ source }) => source === 'chat');
+  return (
+    <Field label={t('deliver')}>
+      <Select
+        value={session ?? 'none'}
+        onChange={(value) => change({ session: value === 'none' ? null : value })}
+        options={[
+          { value: 'none', label: t('notification') },
+          ...chats.map(({ id, title }) => ({ value: id, label: t('chat', { title }) })),
+        ]}
+      />
+    </Field>
+  );
+}
+
+function ScheduleDialog({ editing, close }: { editing?: Schedule; close: () => void }): ReactNode {
+  const profiles = useTeam((team) => team.profiles);
+  const [draft, setDraft] = useState<Draft>(editing ?? blank);
+  const change = (changes: Partial<Draft>): void => setDraft({ ...draft, ...changes });
+
+  async function save(event: SubmitEvent): Promise<void> {
+    event.preventDefault();
+    const { profile, name, prompt, schedule, timezone, ifMissed, session } = draft;
+    const fields = { profile, name, prompt, schedule, timezone, ifMissed, session };
+    const saving = editing
+      ? perform('schedule.edit', { id: editing.id, ...fields })
+      : perform('schedule.create', fields);
+    if (await saving) close();
+  }
+
+  return (
+    <Dialog title={t(editing ? 'edit' : 'add')} onClose={close}>
+      <form className="space-y-3" onSubmit={save}>
+        <Field label={t('prompt')}>
+          <Textarea
+            className="min-h-16"
+            value={draft.prompt}
+            onChange={(event) => change({ prompt: event.target.value })}
+          />
+        </Field>
+        <div className="grid grid-cols-2 gap-3">
+          <Field label={t('agent')}>
+            <Select
+              value={draft.profile}
+              onChange={(profile) => change({ profile, session: null })}
+              options={profiles.map(({ name, displayName }) => ({ value: name, label: displayName }))}
+            />
+          </Field>
+          <Field label={t('name')}>
+            <Input value={draft.name} onChange={(event) => change({ name: event.target.value })} />
+          </Field>
+        </div>
+        <Timing draft={draft} change={change} />
+        <div className="grid grid-cols-2 gap-3">
+          <Field label={t('ifMissed')}>
+            <Select
+              value={draft.ifMissed}
+              onChange={(ifMissed) => change({ ifMissed })}
+              options={(['run', 'skip'] as const).map((value) => ({ value, label: t(value) }))}
+            />
+          </Field>
+          <Delivery draft={draft} change={change} />
+        </div>
+        <DialogActions>
+          <Button type="submit" variant="primary" disabled={!draft.prompt.trim()}>
+            {t('save')}
+          </Button>
+        </DialogActions>
+      </form>
+    </Dialog>
+  );
+}
+
+export const openSchedule = (editing?: Schedule): void =>
+  showOverlay((close) => <ScheduleDialog editing={editing} close={close} />);

@@ -1,0 +1,19 @@
+import { z } from 'zod';
+import { tool } from './declare.ts';
+
+export const cronjobTools = {
+  cronjob: tool({
+    toolset: 'cronjob',
+    description: 'Manage your schedules. Each firing is a new task that knows only its prompt.',
+    parameters: z.object({
+      action: z.enum(['create', 'list', 'update', 'pause', 'resume', 'run', 'remove']),
+      job_id: z.string().optional(),
+      schedule: z.string().optional().describe('Cron, "every 2h", "in 30m" or an ISO time'),
+      prompt: z.string().optional(),
+      name: z.string().optional(),
+      timezone: z.string().optional(),
+    }),
+    subject: ({ action, name, schedule, job_id }) =>
+      [action, name ?? job_id, schedule].filter(Boolean).join(' '),
+  }),
+};

@@ -1,0 +1,138 @@
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { readTiming, upcoming } from '#host/schedules/timing.ts';
+import type { Schedule } from '#shared/api/schedules.ts';
+import { calls, done, inTurn, lastText, makeHome, startTeam } from '#test/support/team.ts';
+
+const timesOf = (schedule: string, timezone: string, from: string) =>
+  upcoming({ schedule, timezone }, Date.parse(from), 3).map((time) =>
+    new Date(time).toISOString().slice(5, 16),
+  );
+
+function setClock(time: string) {
+  vi.useFakeTimers({ toFake: ['Date'], now: Date.parse(time), shouldAdvanceTime: true });
+  onTestFinished(() => void vi.useRealTimers());
+}
+
+test('a daily time keeps to the wall clock, and fires once on the days when the clocks change', () => {
+  expect(timesOf('0 9 * * *', 'America/New_York', '2027-03-13')).toEqual([
+    '03-13T14:00',
+    '03-14T13:00',
+    '03-15T13:00',
+  ]);
+  // 02:30 does not come on 28 March, and comes twice on 31 October.
+  expect(timesOf('30 2 * * *', 'Europe/Berlin', '2027-03-27')).toEqual([
+    '03-27T01:30',
+    '03-28T01:00',
+    '03-29T00:30',
+  ]);
+  expect(timesOf('30 2 * * *', 'Europe/Berlin', '2027-10-30')).toEqual([
+    '10-30T00:30',
+    '10-31T00:30',
+    '11-01T01:30',
+  ]);
+});
+
+test('an interval repeats, and an ISO time comes once, in its own offset or else the schedule’s zone', () => {
+  expect(timesOf('every 90m', 'UTC', '2027-01-01')).toEqual(['01-01T01:30', '01-01T03:00', '01-01T04:30']);
+  expect(timesOf('2027-01-05T09:00', 'Asia/Shanghai', '2027-01-01')).toEqual(['01-05T01:00']);
+  expect(timesOf('2027-01-05T09:00:00+02:00', 'Asia/Shanghai', '2027-01-01')).toEqual(['01-05T07:00']);
+});
+
+test.each([
+  ['61 * * * *', 'UTC', 'Invalid value for minute'],
+  ['soon', 'UTC', 'is not a schedule'],
+  ['0 0 30 2 *', 'UTC', 'would never fire'],
+  ['2020-01-01T00:00', 'UTC', 'would never fire'],
+  ['@daily', 'Mars/Olympus', 'is not a time zone'],
+])('"%s" in %s is refused', (schedule, zone, cause) => {
+  expect(() => readTiming(schedule, zone)).toThrow(cause);
+});
+
+test('a firing is a task on the board, and firings do not overlap', async () => {
+  const gate = Promise.withResolvers<void>();
+  const team = await startTeam((request) => gate.promise.then(() => done(lastText(request))));
+  const { id } = await team.cli.json<Schedule>([
+    '-p',
+    'ada',
+    'cron',
+    'create',
+    'every 1s',
+    'Water the plants',
+  ]);
+  const firings = async () => (await team.call('schedule.list', {}))[0]!.firings;
+  await expect.poll(firings).toMatchObject([{ outcome: 'overlapped' }, { outcome: 'fired' }]);
+  expect(await team.cli.refusal(['cron', 'run', id])).toContain('is still open');
+
+  expect(await team.cli.json(['cron', 'pause', id])).toMatchObject({ paused: true, nextAt: null });
+  gate.resolve();
+  const [task, ...others] = await team.call('task.list', {});
+  expect((await team.until(task!.id, 'done')).task.summary).toContain('Water the plants');
+  expect(others).toEqual([]);
+});
+
+test('after a night closed, one firing runs and the rest are reported as missed', async () => {
+  const home = await makeHome(() => done());
+  setClock('2027-01-01T22:30Z');
+  const evening = await home.attach('command');
+  const hourly = { profile: 'ada', schedule: '0 * * * *', timezone: 'UTC', prompt: 'Check' };
+  await evening.call('schedule.create', { ...hourly, name: 'Late' });
+  setClock('2027-01-01T22:31Z');
+  await evening.call('schedule.create', { ...hourly, name: 'Never', ifMissed: 'skip' });
+  await evening.close();
+
+  setClock('2027-01-02T07:30Z');
+  const morning = await home.attach();
+  const nextAt = Date.parse('2027-01-02T08:00Z');
+  await expect
+    .poll(() => morning.call('schedule.list', {}))
+    .toMatchObject([
+      {
+        nextAt,
+        firings: [
+          { outcome: 'fired', status: 'done' },
+          { outcome: 'missed', count: 8 },
+        ],
+      },
+      { nextAt, firings: [{ outcome: 'missed', count: 9 }] },
+    ]);
+  expect(await morning.call('task.list', {})).toMatchObject([{ title: 'Late' }]);
+});
+
+test.each([-5, 3])('a host killed %i ms from the moment of firing fires once', async (offset) => {
+  const home = await makeHome(() => done());
+  const gateway = home.cli.start(['gateway', 'run']);
+  await expect.poll(() => gateway.output.stdout + gateway.output.stderr).not.toBe('');
+  const client = await home.attach('command');
+  const { nextAt } = await client.call('schedule.create', {
+    profile: 'ada',
+    schedule: 'in 1s',
+    prompt: 'Ring',
+  });
+  await client.close();
+  setTimeout(() => gateway.child.kill('SIGKILL'), nextAt! + offset - Date.now());
+  await gateway.ended;
+
+  const next = await home.attach();
+  await expect
+    .poll(() => next.call('schedule.list', {}))
+    .toMatchObject([{ nextAt: null, firings: [{ status: 'done' }] }]);
+  expect(await next.call('task.list', {})).toHaveLength(1);
+});
+
+test('an agent schedules its own work, but not too often and not from a firing', async () => {
+  const create = (schedule: string) =>
+    calls('cronjob', { action: 'create', schedule, prompt: 'Check the oven' });
+  const chat = inTurn(create('every 5s'), create('every 2h'), 'Set.');
+  const firing = inTurn(create('every 3h'), (request) => done(lastText(request)));
+  const team = await startTeam((request) =>
+    (request.tools.includes('kanban_complete') ? firing : chat)(request),
+  );
+  const { session } = await team.chat('Remind me');
+  expect(lastText(team.requests[1]!)).toContain('at least a minute');
+  const [schedule] = await team.call('schedule.list', {});
+  expect(schedule).toMatchObject({ profile: 'ada', schedule: 'every 2h', session: session.id });
+
+  const { firings } = await team.call('schedule.run', { id: schedule!.id });
+  expect((await team.until(firings[0]!.task!, 'done')).task.summary).toContain('cannot start more');
+  expect(await team.call('schedule.list', {})).toHaveLength(1);
+});
