@@ -4,6 +4,7 @@ import type { BackendSpec, ShellState } from './backend.ts';
 import type { ModelEndpoint, ModelFailure, ModelProgress } from './model.ts';
 import type { Answer, Phrase } from './refusal.ts';
 import type { AssistantMessage, Cut, Message, Reply, ToolCall, ToolResult } from './session.ts';
+import type { SkillDelivery, SkillRequest } from './skill.ts';
 
 /** A tool as a model is told of it. */
 export interface ToolSpec {
@@ -66,6 +67,7 @@ export interface HostFunctions {
   processes(session: string, running: BackgroundProcess[]): void;
   storeReply(session: string, reply: Reply): Promise<AssistantMessage>;
   storeSummary(session: string, reply: Reply, cut: Cut): Promise<Message>;
+  fetchSkill(session: string, request: SkillRequest): Promise<Answer<SkillDelivery>>;
   beforeTool(session: string, call: CallRef): Promise<Admission>;
   afterTool(session: string, call: CallRef, result: ToolResult, shell: ShellState | null): Promise<ToolCall>;
 }

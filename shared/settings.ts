@@ -48,6 +48,18 @@ const kanbanSettings = z.looseObject({
   orchestrator_profile: z.string().optional(),
 });
 
+const memorySettings = z.looseObject({
+  memory_char_limit: count.default(2200),
+  user_char_limit: count.default(1375),
+  /** An external memory, beside the two files. */
+  provider: z.string().optional(),
+  honcho: z
+    .looseObject({ base_url: z.string().optional(), workspace: z.string().default('troupe') })
+    .prefault({}),
+});
+
+export const SECRET_STORES = ['file', 'keychain'] as const;
+
 export const settings = z.looseObject({
   model: modelSettings.prefault({}),
   /** Tried in order when `model` fails. */
@@ -55,6 +67,10 @@ export const settings = z.looseObject({
   /** Unset means every toolset that is set up and on by default. */
   toolsets: z.array(z.string()).optional(),
   terminal: terminalSettings.prefault({}),
+  memory: memorySettings.prefault({}),
+  skills: z.looseObject({ disabled: z.array(z.string()).default([]) }).prefault({}),
+  /** Where a secret's value goes when it is saved. */
+  secret_store: z.enum(SECRET_STORES).default('file'),
   /** Read from the home's config.yaml only. */
   kanban: kanbanSettings.prefault({}),
 });

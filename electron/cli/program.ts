@@ -8,11 +8,13 @@ import { addDoctorCommands } from './doctor.ts';
 import { addGatewayCommands } from './gateway.ts';
 import { addInboxCommands } from './inbox.ts';
 import { addKanbanCommands } from './kanban/index.ts';
+import { addMemoryCommands } from './memory.ts';
 import { note, oneLine } from './output.ts';
 import { addProcessCommands } from './process.ts';
 import { addProfileCommands } from './profile.ts';
 import { addSecretCommands } from './secret.ts';
 import { addSessionCommands } from './sessions.ts';
+import { addSkillCommands } from './skills.ts';
 import { addToolsCommands } from './tools.ts';
 
 /** Each adds one group of verbs to the program. */
@@ -26,6 +28,8 @@ const GROUPS: ((program: Command) => void)[] = [
   addProfileCommands,
   addConfigCommands,
   addSecretCommands,
+  addMemoryCommands,
+  addSkillCommands,
   addToolsCommands,
   addGatewayCommands,
   addDoctorCommands,

@@ -8,11 +8,13 @@ import { chatHandlers } from './chat/handlers.ts';
 import type { Handlers } from './handlers.ts';
 import type { Host } from './host.ts';
 import { inboxHandlers } from './inbox/handlers.ts';
+import { memoryHandlers } from './memory/handlers.ts';
 import { processHandlers } from './processes/handlers.ts';
 import { profileHandlers } from './profiles/handlers.ts';
 import { scheduleHandlers } from './schedules/handlers.ts';
 import { sessionHandlers } from './sessions/handlers.ts';
 import { setupHandlers } from './setup/handlers.ts';
+import { skillHandlers } from './skills/handlers.ts';
 import { once } from './storage/receipts.ts';
 import { terminalHandlers } from './terminals/handlers.ts';
 import { toolsetHandlers } from './tools/handlers.ts';
@@ -29,6 +31,8 @@ const handlers: Handlers<Api> = {
   ...toolsetHandlers,
   ...upkeepHandlers,
   ...profileHandlers,
+  ...memoryHandlers,
+  ...skillHandlers,
   ...setupHandlers,
   ...sessionHandlers,
   ...chatHandlers,

@@ -1,20 +1,26 @@
+import type { Stats } from 'node:fs';
 import { relative, sep } from 'node:path';
 import type { FSWatcher } from 'chokidar';
+import { SKILL_FILE } from '#shared/skill.ts';
+import { isClutter, MAX_DEPTH } from '../skills/folder.ts';
 import { ACTIVE_FILE, FILES } from './layout.ts';
 
-const OWN_FILES = Object.values(FILES);
+const OWN_FILES = ['', ACTIVE_FILE, 'memories', ...Object.values(FILES)];
 
 /** Workspaces and databases change all the time and can be huge, so only the list and its text files are watched. */
-function matters(home: string, path: string): boolean {
-  const [top = '', , file, ...deeper] = relative(home, path).split(sep);
-  if (top !== 'profiles') return top === '' || top === ACTIVE_FILE || OWN_FILES.includes(top);
-  return file === undefined || (OWN_FILES.includes(file) && deeper.length === 0);
+function matters(home: string, path: string, stats?: Stats): boolean {
+  const parts = relative(home, path).split(sep);
+  const [top = '', ...inner] = parts[0] === 'profiles' ? parts.slice(2) : parts;
+  if (top !== 'skills') return OWN_FILES.includes(top);
+  return !inner.some(isClutter) && (!stats?.isFile() || inner.at(-1) === SKILL_FILE);
 }
 
 export async function watchProfiles(home: string, onChange: () => void): Promise<FSWatcher> {
   const { watch } = await import('chokidar');
+  const ignored = (path: string, stats?: Stats): boolean => !matters(home, path, stats);
   return (
-    watch(home, { ignoreInitial: true, depth: 2, ignored: (path) => !matters(home, path) })
+    // profiles/NAME/skills is three deep.
+    watch(home, { ignoreInitial: true, depth: 3 + MAX_DEPTH, ignored })
       .on('all', onChange)
       // An edit may have come while the watcher was starting.
       .on('ready', onChange)

@@ -1,6 +1,8 @@
 // Policy enters a run here: every gate is asked before each model call or tool call, and the first to object wins.
 import type { RunEnd } from '#shared/channel.ts';
 import type { Host } from '../host.ts';
+import { recallAtStart } from '../memory/external.ts';
+import { keepMasksOut } from '../secrets/write-back.ts';
 import { isOffered } from '../tools/catalog.ts';
 import type { CallContext, Outcome } from '../tools/host-tool.ts';
 import type { Run } from './run.ts';
@@ -32,5 +34,5 @@ const stillOffered: ToolGate = ({ host, run }, name) =>
     ? undefined
     : { text: `${name} has been switched off for you.`, isError: true };
 
-export const modelGates: ModelGate[] = [stepLimit];
-export const toolGates: ToolGate[] = [stillOffered];
+export const modelGates: ModelGate[] = [stepLimit, recallAtStart];
+export const toolGates: ToolGate[] = [stillOffered, keepMasksOut];

@@ -1,9 +1,14 @@
 import type { Prefix } from '#shared/channel.ts';
 import type { Host } from '../host.ts';
+import { memorySnapshot } from '../memory/prompt.ts';
+import { maskSecrets } from '../secrets/mask.ts';
 import type { Conversation } from '../sessions/histories.ts';
 import { readValue, storeValue } from '../sessions/sessions.ts';
-import { toolSpecs } from '../tools/catalog.ts';
+import { skillIndex } from '../skills/prompt.ts';
+import { isOffered, toolSpecs } from '../tools/catalog.ts';
+import { projectNotes } from './project-notes.ts';
 import type { RunOwner } from './run.ts';
+import { markSeen } from './snapshot.ts';
 
 const TASK_GUIDANCE = `You are working on a task from the team's board. Nobody is watching, so do the whole job yourself.
 Keep what you make in your workspace. When the work is done and you have checked it, call kanban_complete. \
@@ -16,7 +21,12 @@ type Section = (host: Host, profile: string, owner: RunOwner) => string | undefi
 const sections: Section[] = [
   (host, profile) => host.profiles.persona(profile).trim(),
   (_host, profile) => `You are "${profile}", an agent in Troupe, a person's team of AI agents.`,
+  (host, profile, owner) =>
+    isOffered(host, profile, owner, 'skill_view') ? skillIndex(host.profiles, profile) : undefined,
+  (host, profile, owner) =>
+    isOffered(host, profile, owner, 'memory') ? memorySnapshot(host.profiles, profile) : undefined,
   (_host, _profile, owner) => (owner.card ? TASK_GUIDANCE : `Your working folder is ${owner.workspace}.`),
+  (_host, _profile, owner) => projectNotes(owner.workspace),
   () => `This conversation began on ${new Date().toDateString()}.`,
 ];
 
@@ -25,13 +35,12 @@ export function prefixOf(host: Host, conversation: Conversation, owner: RunOwner
   const stored = readValue(conversation, 'prefix');
   if (stored) return stored;
   const { profile } = conversation;
+  const parts = sections.map((section) => section(host, profile, owner)).filter(Boolean);
   const prefix = {
-    system: sections
-      .map((section) => section(host, profile, owner))
-      .filter(Boolean)
-      .join('\n\n'),
+    system: maskSecrets(host.profiles, parts.join('\n\n')),
     tools: toolSpecs(host, profile, owner),
   };
   storeValue(conversation, 'prefix', prefix);
+  markSeen(host.profiles, conversation, ['persona', 'memory', 'skills']);
   return prefix;
 }

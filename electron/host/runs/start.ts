@@ -2,6 +2,7 @@ import type { RunEnd, RunSpec } from '#shared/channel.ts';
 import { phraseOf } from '#shared/refusal.ts';
 import { backendSpec } from '../backends/spec.ts';
 import type { Host } from '../host.ts';
+import { recordRun } from '../memory/external.ts';
 import { tellOfLostProcesses } from '../processes/processes.ts';
 import { interruptCalls } from '../sessions/calls.ts';
 import type { Conversation } from '../sessions/histories.ts';
@@ -75,5 +76,6 @@ export async function runSession(
   const end = await run.ended;
   host.runs.delete(runKey(conversation));
   host.emit({ type: 'activity.changed', profile, session, activity: null });
+  await recordRun(host, run);
   return end;
 }

@@ -1,6 +1,7 @@
 // The host's side of the agent loop.
 import type { HostFunctions, NextStep } from '#shared/channel.ts';
 import type { ModelProgress } from '#shared/model.ts';
+import { answerOf } from '#shared/refusal.ts';
 import type { Host } from '../host.ts';
 import { priced } from '../prices.ts';
 import { recordProcesses } from '../processes/processes.ts';
@@ -8,6 +9,7 @@ import { finishCall } from '../sessions/calls.ts';
 import { appendReply, appendUser, lastMessage } from '../sessions/messages.ts';
 import { flushQueue, readQueue } from '../sessions/queue.ts';
 import { storeValue } from '../sessions/sessions.ts';
+import { deliverSkill } from '../skills/deliver.ts';
 import { admitCall } from '../tools/admit.ts';
 import { subjectOf } from '../tools/parse-call.ts';
 import { modelGates } from './gates.ts';
@@ -71,6 +73,8 @@ export function stepsFor(host: Host, scope: string): HostFunctions {
         compaction: { ...cut, provider, model, usage },
       });
     },
+    fetchSkill: (session, request) =>
+      answerOf(() => deliverSkill(host.profiles, runOf(session).conversation.profile, request)),
     beforeTool: (session, ref) => admitCall(host, runOf(session), ref),
     async afterTool(session, ref, result, shell) {
       const { conversation } = runOf(session);

@@ -1,3 +1,4 @@
+import type { SnapshotPart } from '#shared/api/memory.ts';
 import type { BackgroundProcess } from '#shared/api/processes.ts';
 import type { ShellState } from '#shared/backend.ts';
 import type { Prefix } from '#shared/channel.ts';
@@ -82,6 +83,10 @@ interface SessionValues {
   /** As last reported. Any that a new worker finds here ended with the old one. */
   processes: BackgroundProcess[];
   todos: Todo[];
+  /** A digest of each part, as the session knows it. */
+  seen: Partial<Record<SnapshotPart, string>>;
+  /** The last message that the external memory has been told of. */
+  recordedThrough: number;
 }
 
 export function readValue<Name extends keyof SessionValues>(

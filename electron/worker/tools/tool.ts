@@ -1,6 +1,7 @@
 import type { Backend } from '#backends/backend.ts';
 import type { ToolResult } from '#shared/session.ts';
 import type { TerminalSettings } from '#shared/settings.ts';
+import type { SkillDelivery, SkillRequest } from '#shared/skill.ts';
 import type { ArgsOf } from '#shared/tools/declare.ts';
 import type { workerToolDeclarations } from '#shared/tools/index.ts';
 import type { Background } from './background.ts';
@@ -10,6 +11,7 @@ export interface ToolContext {
   background: Background;
   settings: TerminalSettings;
   signal: AbortSignal;
+  fetchSkill(request: SkillRequest): Promise<SkillDelivery>;
 }
 
 export type WorkerToolName = keyof typeof workerToolDeclarations;
