@@ -1,5 +1,6 @@
 import { Activity, Square } from 'lucide-react';
 import type { ReactNode } from 'react';
+import type { TaskDetail } from '#shared/board.ts';
 import { perform, useHostQuery } from '../host.ts';
 import { Button } from '../ui/Button.tsx';
 import { TimeAgo } from '../ui/Time.tsx';
@@ -34,4 +35,9 @@ export function Processes({ profile, session }: { profile: string; session: stri
       </ul>
     </section>
   );
+}
+
+export function TaskProcesses({ detail }: { detail: TaskDetail }): ReactNode {
+  const run = detail.runs.findLast(({ endedAt }) => endedAt === null);
+  return run && <Processes profile={run.profile} session={run.session} />;
 }

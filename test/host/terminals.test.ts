@@ -1,4 +1,4 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { connect } from '#host/connect.ts';
@@ -91,3 +91,11 @@ test('closing a terminal ends what it started; a shell that fails stays to be re
   await expect.poll(() => existsSync(`/proc/${pid}/cwd`)).toBe(false);
   await expect(shell.type('ls\r')).rejects.toThrow('has closed');
 });
+
+test.each(['darwin-arm64', 'darwin-x64'])(
+  'node-pty ships its %s helper executable, or no terminal opens there',
+  (build) => {
+    const helper = join(import.meta.dirname, '../../node_modules/node-pty/prebuilds', build, 'spawn-helper');
+    expect(statSync(helper).mode & 0o100).toBe(0o100);
+  },
+);

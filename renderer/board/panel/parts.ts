@@ -1,6 +1,7 @@
 // What a task's panel is made of. A feature joins by adding to one of these lists.
 import type { ComponentType } from 'react';
 import type { TaskDetail } from '#shared/board.ts';
+import { TaskProcesses } from '../../processes/Processes.tsx';
 import { Details } from './Details.tsx';
 import { Runs } from './Runs.tsx';
 import { Standing } from './Standing.tsx';
@@ -18,7 +19,7 @@ interface PanelTab {
 }
 
 /** Stacked between the title and the tabs. */
-export const SECTIONS: Part[] = [Standing];
+export const SECTIONS: Part[] = [Standing, TaskProcesses];
 
 export const TABS: [PanelTab, ...PanelTab[]] = [
   { id: 'timeline', label: () => t('timeline'), Content: Timeline },
