@@ -10,6 +10,10 @@ import { t } from './strings.ts';
 
 const MAX_NAME = 100;
 
+/** Until it is renamed, the first board is just "Board", in the app's language. */
+const titleOf = ({ slug, name }: BoardSummary): string =>
+  slug === DEFAULT_BOARD && name === 'Default' ? t('board') : name;
+
 export const newBoard = (): Promise<boolean> =>
   askForText({
     title: t('newBoard'),
@@ -42,11 +46,11 @@ async function remove({ slug, name }: BoardSummary): Promise<void> {
 
 /** Rendered only while the menu is open, so that the counts are fresh. */
 function Boards({ current }: { current: string }): ReactNode {
-  return useHostQuery('board.list', {}).data?.map(({ slug, name, open }) => (
-    <MenuItem key={slug} onSelect={() => showBoard(slug)}>
-      <Check className={slug === current ? '' : 'invisible'} />
-      <span className="flex-1 truncate">{name}</span>
-      <span className="text-xs text-dim">{t('openCount', { count: open })}</span>
+  return useHostQuery('board.list', {}).data?.map((board) => (
+    <MenuItem key={board.slug} onSelect={() => showBoard(board.slug)}>
+      <Check className={board.slug === current ? '' : 'invisible'} />
+      <span className="flex-1 truncate">{titleOf(board)}</span>
+      <span className="text-xs text-dim">{t('openCount', { count: board.open })}</span>
     </MenuItem>
   ));
 }
@@ -65,7 +69,7 @@ export function BoardPicker(): ReactNode {
       type="button"
       className="-ml-2 flex h-8 min-w-0 items-center gap-1.5 rounded-md px-2 hover:bg-hover"
     >
-      <span className="truncate">{board?.name ?? t('board')}</span>
+      <span className="truncate">{board ? titleOf(board) : t('board')}</span>
       <ChevronDown className="text-dim" />
     </button>
   );

@@ -1,5 +1,5 @@
 import { clsx } from 'clsx';
-import { memo, type ReactNode, useEffect, useRef } from 'react';
+import { memo, type ReactNode } from 'react';
 import type { Task } from '#shared/board.ts';
 import { useRoute } from '../navigation.ts';
 import { Agent } from './Agent.tsx';
@@ -7,6 +7,7 @@ import { CardMenu } from './CardMenu.tsx';
 import { priorityName } from './form/fields.tsx';
 import { columnOf, isFinished } from './layout.ts';
 import { useHand } from './move/carry.ts';
+import { useCardFocus } from './move/focus.ts';
 import { CARD_KEYS } from './move/Hint.tsx';
 import { useDraggable } from './move/mouse.ts';
 import { Progress, WayOut } from './Progress.tsx';
@@ -16,20 +17,13 @@ interface CardProps {
   task: Task;
   /** In a lane, which already names the agent. */
   inLane?: boolean;
-  /** One line each for the title and the progress, so that every card is of one height. */
-  compact?: boolean;
+  /** In the graph, where every card is of one height and has no place in line to move to. */
+  inGraph?: boolean;
 }
 
-export const Card = memo(function Card({ task, inLane, compact }: CardProps): ReactNode {
+export const Card = memo(function Card({ task, inLane, inGraph }: CardProps): ReactNode {
   const isOpen = useRoute((route) => route.screen === 'board' && route.task === task.id);
   const isCarried = useHand(({ carried }) => carried?.task.id === task.id);
-  const isWanted = useHand(({ wanted }) => wanted === task.id);
-  const opener = useRef<HTMLButtonElement>(null);
-  useEffect(() => {
-    if (!isWanted) return;
-    opener.current?.focus();
-    useHand.setState({ wanted: null });
-  }, [isWanted]);
 
   return (
     <div
@@ -40,16 +34,16 @@ export const Card = memo(function Card({ task, inLane, compact }: CardProps): Re
         // A list hides a new row until it is measured, and what is hidden cannot take the focus.
         'group visible relative space-y-1 rounded-lg border px-2.5 py-2 select-none hover:border-dim/50',
         columnOf(task) === 'needsYou' ? 'bg-attention-soft' : 'bg-card',
-        compact ? 'h-full [--lines:1]' : '[--lines:2]',
+        inGraph ? 'h-full [--lines:1]' : '[--lines:2]',
         isOpen && 'border-accent! ring ring-accent',
         isCarried && 'border-dashed border-accent!',
       )}
     >
       <button
-        ref={opener}
+        ref={useCardFocus(task)}
         type="button"
         data-card={task.id}
-        aria-describedby={CARD_KEYS}
+        aria-describedby={inGraph ? undefined : CARD_KEYS}
         className="block w-full text-left font-medium outline-none after:absolute after:-inset-px after:rounded-lg after:outline-accent focus-visible:after:outline-2"
         onClick={() => openTask(task.id)}
       >

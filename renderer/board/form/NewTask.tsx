@@ -1,5 +1,6 @@
 import { type ComponentType, type ReactNode, useState } from 'react';
 import { toast } from 'sonner';
+import { create } from 'zustand';
 import { host } from '../../host.ts';
 import { useRoute } from '../../navigation.ts';
 import { Button } from '../../ui/Button.tsx';
@@ -29,8 +30,12 @@ const FIELDS: ComponentType<FieldProps>[] = [AssigneeField, ReviewerField, Paren
 /** The same, folded away under "More options". */
 const MORE_FIELDS: ComponentType<FieldProps>[] = [PriorityField, RuntimeField, WorkspaceField];
 
-async function create(draft: TaskDraft): Promise<void> {
+/** What was typed into a dialog that was then closed, perhaps by a stray click. The next blank one starts with it. */
+const useUnsent = create<Pick<TaskDraft, 'title' | 'body'>>(() => ({ title: '' }));
+
+async function send(draft: TaskDraft): Promise<void> {
   const task = await host.call('task.create', draft);
+  useUnsent.setState({ title: '' }, true);
   const isInSight =
     useRoute.getState().screen === 'board' && filterTasks([task], useBoardView.getState().filter).length > 0;
   if (isInSight) return;
@@ -43,7 +48,11 @@ function NewTask({ initial, onClose }: { initial: TaskDraft; onClose: () => void
   const [draft, setDraft] = useState(initial);
   const change = (changes: Partial<TaskDraft>): void => setDraft((now) => ({ ...now, ...changes }));
   const ready = draft.title.trim() !== '';
-  const { submit, busy, error } = useSubmit(ready, () => create(draft).then(onClose));
+  const { submit, busy, error } = useSubmit(ready, () => send(draft).then(onClose));
+  function dismiss(): void {
+    useUnsent.setState({ title: draft.title, body: draft.body });
+    onClose();
+  }
   const grid = (fields: ComponentType<FieldProps>[]): ReactNode => (
     <div className="grid grid-cols-2 gap-3">
       {fields.map((Item, index) => (
@@ -52,7 +61,7 @@ function NewTask({ initial, onClose }: { initial: TaskDraft; onClose: () => void
     </div>
   );
   return (
-    <Dialog title={t('newTask')} onClose={onClose}>
+    <Dialog title={t('newTask')} onClose={dismiss}>
       <Field label={t('title')}>
         <Input
           value={draft.title}
@@ -77,20 +86,22 @@ function NewTask({ initial, onClose }: { initial: TaskDraft; onClose: () => void
         </summary>
         {grid(MORE_FIELDS)}
       </details>
-      {error && (
-        <p role="alert" className="wrap-anywhere text-danger">
-          {error}
-        </p>
-      )}
-      <DialogActions>
-        <label className="-order-1 mr-auto flex items-center gap-2">
-          <Checkbox checked={draft.triage ?? false} onChange={(triage) => change({ triage })} />
-          {t('triage')}
-        </label>
-        <Button variant="primary" busy={busy} disabled={!ready} onClick={submit}>
-          {t('create')}
-        </Button>
-      </DialogActions>
+      <div className="sticky -bottom-5 -mx-5 -mt-3 -mb-5 space-y-3 bg-card px-5 pt-3 pb-5">
+        {error && (
+          <p role="alert" className="wrap-anywhere text-danger">
+            {error}
+          </p>
+        )}
+        <DialogActions>
+          <label className="-order-1 mr-auto flex items-center gap-2">
+            <Checkbox checked={draft.triage ?? false} onChange={(triage) => change({ triage })} />
+            {t('triage')}
+          </label>
+          <Button variant="primary" busy={busy} disabled={!ready} onClick={submit}>
+            {t('create')}
+          </Button>
+        </DialogActions>
+      </div>
     </Dialog>
   );
 }
@@ -98,7 +109,8 @@ function NewTask({ initial, onClose }: { initial: TaskDraft; onClose: () => void
 /** Opens the dialog, from any screen, for the board that was last shown. */
 export function newTask(initial: Partial<TaskDraft> = {}): void {
   const { board, filter } = useBoardView.getState();
+  const words = initial.title === undefined ? useUnsent.getState() : { title: '' };
   showOverlay((close) => (
-    <NewTask initial={{ title: '', board, assignee: filter.agent, ...initial }} onClose={close} />
+    <NewTask initial={{ ...words, board, assignee: filter.agent, ...initial }} onClose={close} />
   ));
 }

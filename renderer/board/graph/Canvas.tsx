@@ -65,8 +65,19 @@ function Box({ data }: NodeProps<ItemNode>): ReactNode {
   );
 }
 
+type Ends = Pick<EdgeProps, 'sourceX' | 'sourceY' | 'targetX' | 'targetY'>;
+
+/** A link that skips a column runs between two rows, where no item hides it. Returns its path and its middle. */
+function detour({ sourceX, sourceY, targetX, targetY }: Ends): [string, number, number] {
+  const y = sourceY + ((targetY < sourceY ? -1 : 1) * (SIZE.height + GAP.down)) / 2;
+  const bend = GAP.across / 2 - DOT / 2;
+  const leave = `C ${sourceX + bend},${sourceY} ${sourceX + bend},${y} ${sourceX + 2 * bend},${y}`;
+  const arrive = `C ${targetX - bend},${y} ${targetX - bend},${targetY} ${targetX},${targetY}`;
+  return [`M ${sourceX},${sourceY} ${leave} H ${targetX - 2 * bend} ${arrive}`, (sourceX + targetX) / 2, y];
+}
+
 function Arrow({ data, markerEnd, ...ends }: EdgeProps<LinkEdge>): ReactNode {
-  const [path, x, y] = getBezierPath(ends);
+  const [path, x, y] = ends.targetX - ends.sourceX > SIZE.width ? detour(ends) : getBezierPath(ends);
   return (
     <>
       <BaseEdge path={path} markerEnd={markerEnd} className="stroke-dim!" />
@@ -86,7 +97,7 @@ function Arrow({ data, markerEnd, ...ends }: EdgeProps<LinkEdge>): ReactNode {
   );
 }
 
-const NODE_TYPES = { default: Box };
+const NODE_TYPES = { box: Box };
 const EDGE_TYPES = { default: Arrow };
 
 function Zoom(): ReactNode {
@@ -105,6 +116,7 @@ export function Canvas({ items, render, onLink, onUnlink }: GraphProps<GraphItem
   const byId = new Map(items.map((item) => [item.id, item]));
   const nodes = [...arrange(items)].map(([id, { column, row }]): ItemNode => ({
     id,
+    type: 'box',
     ...SIZE,
     measured: SIZE,
     handles: HANDLES,
@@ -135,7 +147,7 @@ export function Canvas({ items, render, onLink, onUnlink }: GraphProps<GraphItem
         nodeTypes={NODE_TYPES}
         edgeTypes={EDGE_TYPES}
         fitView
-        fitViewOptions={{ nodes: nodes.slice(0, FIRST_IN_VIEW), minZoom: 0.6, maxZoom: 1 }}
+        fitViewOptions={{ nodes: nodes.slice(0, FIRST_IN_VIEW), padding: 0.04, minZoom: 0.7, maxZoom: 1 }}
         minZoom={0.4}
         maxZoom={1.5}
         panOnScroll

@@ -11,7 +11,7 @@ export interface Place {
   row: number;
 }
 
-const LOOSE_COLUMNS = 4;
+const LOOSE_COLUMNS = 3;
 
 type Neighbours = Map<string, { parents: string[]; children: string[] }>;
 

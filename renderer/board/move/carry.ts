@@ -24,7 +24,13 @@ interface Hand {
 
 export const useHand = create<Hand>(() => ({ carried: null, wanted: null }));
 
-export const focusCard = (wanted: string): void => useHand.setState({ wanted });
+const wantNone = (): void => useHand.setState({ wanted: null });
+
+/** The wish ends when anything takes the focus, so that a card that shows up later cannot steal it. */
+export function focusCard(wanted: string): void {
+  addEventListener('focusin', wantNone, { once: true });
+  useHand.setState({ wanted });
+}
 
 export const pickUp = (task: Task, by: Carried['by']): void =>
   useHand.setState({ carried: { task, by, target: null } });
@@ -35,7 +41,7 @@ export const aim = (target: Target | null): void =>
   useHand.setState(({ carried }) => ({ carried: carried && { ...carried, target } }));
 
 /** The card may have moved on by itself since it was picked up. */
-const latest = (task: Task): Task => useTasks.getState().tasks?.get(task.id) ?? task;
+export const latest = (task: Task): Task => useTasks.getState().tasks?.get(task.id) ?? task;
 
 export const planOf = ({ task, target }: Carried): Plan =>
   target ? planDrop(latest(task), target) : { kind: 'stay' };
@@ -73,6 +79,6 @@ export async function drop(): Promise<void> {
   const { carried } = useHand.getState();
   if (!carried) return;
   putBack();
-  await carryOut(latest(carried.task), planOf(carried));
   if (carried.by === 'keyboard') focusCard(carried.task.id);
+  await carryOut(latest(carried.task), planOf(carried));
 }

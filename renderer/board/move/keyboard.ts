@@ -40,8 +40,12 @@ export function useCardKeys(grid: Grid): void {
   }
 
   const onKey = useEffectEvent((event: KeyboardEvent) => {
-    if (event.ctrlKey || event.metaKey || event.altKey) return;
     const { carried } = useHand.getState();
+    if (event.ctrlKey || event.metaKey || event.altKey) {
+      // A shortcut may open a dialog, whose keys must not drop the card.
+      if (carried?.by === 'keyboard') putBack();
+      return;
+    }
     const focused = (event.target as HTMLElement).dataset.card;
     const used =
       carried?.by === 'keyboard' ? carry(event.key, carried.task.id) : focused && browse(event.key, focused);

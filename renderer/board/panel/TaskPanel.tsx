@@ -99,7 +99,7 @@ export function TaskPanel({ id }: { id: string }): ReactNode {
       ref={panel}
       tabIndex={-1}
       aria-label={t('task')}
-      className="flex w-[clamp(21rem,30vw,30rem)] shrink-0 flex-col border-l outline-none"
+      className="flex w-[clamp(21rem,28vw,30rem)] shrink-0 flex-col border-l outline-none"
       onKeyDown={onKeyDown}
     >
       <div className="flex h-12 shrink-0 items-center pr-2.5 pl-4">

@@ -36,6 +36,14 @@ function useTranscripts(runs: TaskRun[]): Transcript[] {
   return Object.values(loaded).filter((transcript) => transcript !== undefined);
 }
 
+function Description({ text }: { text: string }): ReactNode {
+  return (
+    <div className="px-1 pt-1 pb-2">
+      <Markdown text={text} />
+    </div>
+  );
+}
+
 function CommentView({ comment: { author, body, createdAt } }: { comment: Comment }): ReactNode {
   return (
     <div className="py-1">
@@ -51,8 +59,9 @@ function CommentView({ comment: { author, body, createdAt } }: { comment: Commen
 }
 
 /** Of entries with one time, a comment precedes the move that it explains, and a run's start its first message. */
-const entriesOf = ({ comments, events, runs }: TaskDetail, transcripts: Transcript[]): Entry[] =>
+const entriesOf = ({ task, comments, events, runs }: TaskDetail, transcripts: Transcript[]): Entry[] =>
   [
+    ...(task.body ? [{ key: 'body', at: 0, node: <Description text={task.body} /> }] : []),
     ...comments.map((it) => ({
       key: `comment ${it.id}`,
       at: it.createdAt,

@@ -12,7 +12,7 @@ export function GraphView({ tasks }: ViewProps): ReactNode {
       // What a new filter leaves is brought into view.
       key={JSON.stringify(filter)}
       items={tasks.toSorted((a, b) => a.createdAt - b.createdAt)}
-      render={(task) => <Card task={task} compact />}
+      render={(task) => <Card task={task} inGraph />}
       onLink={(link) => void perform('task.link', link)}
       onUnlink={(link) => void perform('task.unlink', link)}
     />

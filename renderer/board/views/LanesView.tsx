@@ -115,7 +115,7 @@ export function LanesView({ tasks, columns }: ViewProps): ReactNode {
 
   return (
     <div className="flex min-h-0 flex-1 overflow-x-auto">
-      <div className="flex flex-1 flex-col" style={{ minWidth: `${columns.length * 10.5 + 2}rem` }}>
+      <div className="flex flex-1 flex-col" style={{ minWidth: `${columns.length * 9 + 2}rem` }}>
         <div className="grid shrink-0 auto-cols-fr grid-flow-col gap-2 px-4">
           {columns.map((column, index) => (
             <ColumnTitle key={column} column={column} count={countIn(index)} />

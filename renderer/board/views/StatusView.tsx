@@ -27,7 +27,7 @@ function StatusColumn({ cell }: { cell: Cell }): ReactNode {
     <section
       ref={ref}
       aria-label={t(cell.column)}
-      className={clsx('flex min-w-40 flex-1 flex-col rounded-lg bg-well pb-1', tint)}
+      className={clsx('flex min-w-36 flex-1 flex-col rounded-lg bg-well pb-1', tint)}
     >
       <ColumnTitle column={cell.column} count={cell.tasks.length} />
       <VList ref={list} data={cell.tasks} itemSize={92} className="min-h-0 flex-1">
