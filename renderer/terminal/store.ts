@@ -13,7 +13,9 @@ interface Pane {
 }
 
 export const usePane = create<Pane>()(
-  persist((): Pane => ({ shown: false, height: 240, chosen: null }), { name: 'terminal' }),
+  persist((): Pane => ({ shown: false, height: Math.round(innerHeight * 0.28), chosen: null }), {
+    name: 'terminal',
+  }),
 );
 
 // A chat window has no pane, and opens its terminals in the main window's.
