@@ -30,6 +30,8 @@ export interface RunSpec {
   models: ModelEndpoint[];
   backend: BackendSpec;
   shell: ShellState | null;
+  /** The run summarises the history, and answers nothing. */
+  compacts?: boolean;
 }
 
 export type RunEnd =

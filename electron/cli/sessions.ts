@@ -1,7 +1,37 @@
-import type { Command } from 'commander';
-import { action } from './action.ts';
+import { writeFile } from 'node:fs/promises';
+import { type Command, Option } from 'commander';
+import { EXPORT_FORMATS, type ExportFormat } from '#shared/api/sessions.ts';
+import { action, type Cli } from './action.ts';
 import { localTime, oneLine, table } from './output.ts';
 import { transcriptText } from './transcript.ts';
+
+interface ExportOptions {
+  format: ExportFormat;
+  output?: string;
+}
+
+async function exportSessions(cli: Cli, named: string[], { format, output }: ExportOptions): Promise<void> {
+  const profile = await cli.profile();
+  const ids =
+    named.length > 0 ? named : (await cli.call('session.list', { profile })).map(({ id }) => id).toReversed();
+  const exported: { id: string; text: string }[] = [];
+  for (const id of ids)
+    exported.push({ id, text: await cli.call('session.export', { profile, session: id, format }) });
+  const whole = exported.map(({ text }) => text).join(format === 'markdown' ? '\n' : '');
+
+  if (output) {
+    await writeFile(output, whole);
+    cli.print(
+      { output, sessions: ids },
+      `Wrote ${ids.length} ${ids.length === 1 ? 'session' : 'sessions'} to ${output}.`,
+    );
+  } else if (whole || cli.json) {
+    cli.print(
+      format === 'sharegpt' ? exported.map(({ text }) => JSON.parse(text)) : exported,
+      whole.trimEnd(),
+    );
+  }
+}
 
 export function addSessionCommands(program: Command): void {
   const sessions = program.command('sessions').description('an agent’s stored chats and task runs');
@@ -44,6 +74,51 @@ export function addSessionCommands(program: Command): void {
           session.error && `The last turn failed: ${session.error.en}`,
         ];
         cli.print({ ...session, messages, queued }, parts.filter(Boolean).join('\n\n'));
+      }),
+    );
+
+  sessions
+    .command('search <words...>')
+    .description('find those with all these words, best first')
+    .action(
+      action(async (cli, words: string[]) => {
+        const query = words.join(' ');
+        const hits = await cli.call('session.search', { profile: await cli.profile(), query });
+        const entries = hits.map(({ id, updatedAt, title, snippet }) =>
+          `${id}  ${localTime(updatedAt)}  ${oneLine(title)}\n  ${oneLine(snippet)}`.trimEnd(),
+        );
+        cli.print(hits, entries.join('\n') || `No session has "${query}".`);
+      }),
+    );
+
+  sessions
+    .command('export [sessions...]')
+    .description('print some, or all, as Markdown or as ShareGPT JSONL')
+    .addOption(new Option('--format <format>').choices(EXPORT_FORMATS).default('markdown'))
+    .option('-o, --output <file>', 'write to this file')
+    .action(action(exportSessions));
+
+  sessions
+    .command('compact <session>')
+    .description('summarise a chat for its agent, to make room in the context')
+    .action(
+      action(async (cli, id: string) => {
+        const session = await cli.call('chat.compact', { profile: await cli.profile(), session: id });
+        cli.print(session, `Compacted ${id}. Its whole history is still there to read and search.`);
+      }),
+    );
+
+  sessions
+    .command('rename <session> <title>')
+    .description('give one another title')
+    .action(
+      action(async (cli, id: string, title: string) => {
+        const session = await cli.call('session.rename', {
+          profile: await cli.profile(),
+          session: id,
+          title,
+        });
+        cli.print(session, `Renamed ${id}.`);
       }),
     );
 

@@ -21,6 +21,8 @@ export function applyEvent(transcript: Transcript, event: HostEvent): Transcript
       return { ...transcript, session: event.session };
     case 'message.stored':
       return withMessage(transcript, event.message);
+    case 'messages.removed':
+      return { ...transcript, messages: transcript.messages.filter(({ id }) => id < event.from) };
     case 'queue.changed':
       return { ...transcript, queued: event.queued };
     case 'activity.changed':

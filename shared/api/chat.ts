@@ -6,7 +6,21 @@ import { act, write } from './method.ts';
 const profile = z.string();
 const session = z.string();
 
+const model = z.string().trim().min(1).max(200);
+
 const MAX_MESSAGE_LENGTH = 1_000_000;
+
+/** What every provider takes. */
+export const IMAGE_TYPES = ['image/png', 'image/jpeg', 'image/gif', 'image/webp'] as const;
+export const MAX_IMAGES = 10;
+const MAX_IMAGE_BASE64 = 5 * 2 ** 20;
+export const MAX_FILE_BYTES = 20 * 2 ** 20;
+
+const base64 = (length: number): z.ZodString =>
+  z
+    .string()
+    .max(length)
+    .regex(/^[A-Za-z\d+/]*={0,2}$/);
 
 export interface TurnEnd {
   session: Session;
@@ -21,8 +35,30 @@ export const chatApi = {
   'chat.send': write({
     profile,
     session: session.optional(),
-    text: z.string().trim().min(1).max(MAX_MESSAGE_LENGTH),
+    text: z.string().trim().max(MAX_MESSAGE_LENGTH),
+    images: z
+      .array(z.strictObject({ mediaType: z.enum(IMAGE_TYPES), data: base64(MAX_IMAGE_BASE64) }))
+      .max(MAX_IMAGES)
+      .optional(),
+    /** For a new chat: a model of the agent's provider, in place of its own. */
+    model: model.optional(),
+    /** The id of an earlier message of the person's, which is removed with all that followed it. */
+    replaces: z.int().optional(),
   }).returns<Session>(),
+  /** Copies a file to where the agent works, and answers with its path there. */
+  'chat.attach': act({
+    profile,
+    name: z.string().regex(/^(?!\.\.?$)[^/\\\p{Cc}]{1,255}$/u, 'It must be a file’s name, with no folder'),
+    data: base64(Math.ceil(MAX_FILE_BYTES / 3) * 4),
+  }).returns<string>(),
+  /** Goes on with a turn that failed or was stopped, or else replaces the last reply. */
+  'chat.retry': write({ profile, session }).returns<null>(),
+  /** Has the model summarise all but the first message and the last. Answers when it has. */
+  'chat.compact': act({ profile, session }).returns<Session>(),
+  /** The models of the agent's provider. */
+  'chat.models': act({ profile }).returns<string[]>(),
+  /** From the next turn on. Null is the agent's own model. */
+  'chat.setModel': write({ profile, session, model: model.nullable() }).returns<Session>(),
   /** Answers when the session's turn has ended. */
   'chat.wait': act({ profile, session }).returns<TurnEnd>(),
   'chat.stop': act({ profile, session }).returns<null>(),

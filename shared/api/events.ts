@@ -19,6 +19,8 @@ export type HostEvent =
   | ({ type: 'session.deleted' } & InSession)
   /** A new message, which replaces the draft, or a known one whose calls have moved on. */
   | ({ type: 'message.stored'; message: Message } & InSession)
+  /** That message and all after it were taken back, by an edit or a retry. */
+  | ({ type: 'messages.removed'; from: number } & InSession)
   | ({ type: 'message.progress'; progress: ModelProgress } & InSession)
   | ({ type: 'queue.changed'; queued: QueuedMessage[] } & InSession)
   /** Null when the run has ended. */

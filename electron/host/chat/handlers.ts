@@ -1,16 +1,38 @@
 import type { chatApi } from '#shared/api/chat.ts';
-import { Refusal } from '#shared/refusal.ts';
+import { Refusal, unwrap } from '#shared/refusal.ts';
 import type { Handlers } from '../handlers.ts';
 import { openItemIn } from '../inbox/items.ts';
 import { runKey } from '../runs/run.ts';
 import { lastWords } from '../sessions/messages.ts';
-import { readSession } from '../sessions/sessions.ts';
+import { readSession, updateSession } from '../sessions/sessions.ts';
+import { attachFile } from './attach.ts';
+import { compactChat, retryTurn } from './revise.ts';
 import { chatIn, sendToChat } from './send.ts';
 import { isDue, startTurn, stopTurn } from './turns.ts';
 
 export const chatHandlers: Handlers<typeof chatApi> = {
-  'chat.send': (host, { text, ...to }, request) =>
-    readSession(sendToChat(host, to, { text, origin: 'person' }, request)),
+  'chat.send'(host, { text, images, ...to }, request) {
+    if (!text && !images?.length) throw new Refusal('The text cannot be empty.', '消息不能为空。');
+    return readSession(sendToChat(host, to, { text, images, origin: 'person' }, request));
+  },
+
+  'chat.attach': (host, { profile, name, data }) =>
+    attachFile(host.profiles, profile, name, Buffer.from(data, 'base64')),
+
+  'chat.retry'(host, { profile, session }) {
+    retryTurn(host, chatIn(host, profile, session));
+    return null;
+  },
+
+  'chat.compact': (host, { profile, session }) => compactChat(host, chatIn(host, profile, session)),
+
+  async 'chat.models'({ profiles, workers }, { profile }) {
+    const [own] = profiles.endpoints(profile);
+    return own ? unwrap(await workers.borrow((worker) => worker.listModels(own))) : [];
+  },
+
+  'chat.setModel': (host, { profile, session, model }) =>
+    updateSession(chatIn(host, profile, session), { model }),
 
   async 'chat.wait'(host, { profile, session }) {
     const conversation = chatIn(host, profile, session);

@@ -7,6 +7,7 @@ import type { Conversation } from '../sessions/histories.ts';
 import { appendUser } from '../sessions/messages.ts';
 import { deliveredTo, enqueue, markDelivered } from '../sessions/queue.ts';
 import { conversationIn, createSession, readSession, updateSession } from '../sessions/sessions.ts';
+import { takeBack } from './revise.ts';
 import { startTurn } from './turns.ts';
 
 const TITLE_LENGTH = 60;
@@ -32,6 +33,8 @@ function store(host: Host, conversation: Conversation, content: UserContent): vo
   const question = openItemIn(host.board, conversation);
   if (question?.kind === 'question' && content.origin === 'person') {
     closeItem(host.board, question.id, content.text);
+    // An answer is only words, so its images follow as a message.
+    if (content.images?.length) enqueue(conversation, content);
   } else if (readSession(conversation).state === 'idle') {
     abandonCalls(conversation);
     appendUser(conversation, content);
@@ -44,7 +47,7 @@ function store(host: Host, conversation: Conversation, content: UserContent): vo
 /** Gives a chat a message, once for each `key`, and has the agent answer it. */
 export function sendToChat(
   host: Host,
-  to: { profile: string; session?: string },
+  to: { profile: string; session?: string; model?: string; replaces?: number },
   content: UserContent,
   key: string,
 ): Conversation {
@@ -57,7 +60,10 @@ export function sendToChat(
   host.profiles.endpoints(to.profile);
   const conversation = history.db.transaction(() => {
     const target =
-      known ?? createSession(history, { title: titleOf(content.text), source: 'chat', task: null });
+      known ??
+      createSession(history, { title: titleOf(content.text || 'Image'), source: 'chat', task: null });
+    if (!known && to.model) updateSession(target, { model: to.model });
+    if (to.replaces !== undefined) takeBack(target, to.replaces);
     markDelivered(target, key);
     store(host, target, content);
     return target;

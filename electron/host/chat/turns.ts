@@ -5,10 +5,11 @@ import { chatFolder } from '../board/workspace.ts';
 import type { Host } from '../host.ts';
 import { closeItem, openItemIn } from '../inbox/items.ts';
 import { stopRun } from '../runs/halt.ts';
-import { liveRun, runKey, type RunOwner } from '../runs/run.ts';
+import { liveRun, type Run, runKey, type RunOwner } from '../runs/run.ts';
 import { runSession } from '../runs/start.ts';
 import { abandonCalls } from '../sessions/calls.ts';
 import type { Conversation } from '../sessions/histories.ts';
+import { appendReply } from '../sessions/messages.ts';
 import { flushQueue, readQueue } from '../sessions/queue.ts';
 import { readSession, updateSession } from '../sessions/sessions.ts';
 import { type ChatWorker, withChatWorker } from './chat-workers.ts';
@@ -17,6 +18,10 @@ interface Turn {
   profile: string;
   /** By the person. A turn that was halted for any other reason goes on later. */
   stopped: boolean;
+  /** The run that the person stopped. */
+  cutShort?: Run;
+  /** Whether its next run only summarises the history. */
+  compacts?: boolean;
   done: Promise<void>;
 }
 
@@ -40,18 +45,31 @@ function closeTurn(host: Host, conversation: Conversation, error: Phrase | null)
   });
 }
 
-function runOnce(host: Host, conversation: Conversation): Promise<RunEnd> {
+/** The words that had streamed when the person stopped a reply stay in the chat. */
+function keepPartialReply({ conversation, draft, models: [own] }: Run): void {
+  if (!own || !draft?.text.trim()) return;
+  const { provider, model } = own;
+  appendReply(
+    conversation,
+    { text: draft.text, reasoning: '', calls: [], provider, model, usage: null },
+    () => '',
+  );
+}
+
+function runOnce(host: Host, conversation: Conversation, compacts?: boolean): Promise<RunEnd> {
   const { profile } = conversation;
   const workspace = chatFolder(host.profiles, profile);
-  const owner: RunOwner = { card: null, workspace, env: {}, atRest: () => ({ kind: 'finished' }) };
+  const owner: RunOwner = { card: null, workspace, env: {}, compacts, atRest: () => ({ kind: 'finished' }) };
   return withChatWorker(host, profile, (worker) => runSession(host, conversation, owner, worker));
 }
 
 const mayRun = (host: Host, profile: string): boolean => !host.leaving && !host.released.has(profile);
 
-async function playTurn(host: Host, conversation: Conversation, turn: Pick<Turn, 'stopped'>): Promise<void> {
+async function playTurn(host: Host, conversation: Conversation, turn: Turn): Promise<void> {
   while (mayRun(host, conversation.profile)) {
-    const end = await runOnce(host, conversation);
+    const end = await runOnce(host, conversation, turn.compacts);
+    turn.compacts = false;
+    if (turn.cutShort) keepPartialReply(turn.cutShort);
     if (turn.stopped) return closeTurn(host, conversation, null);
     if (end.kind === 'halted') return;
     // An answer or a message can arrive while the run is ending; then the turn goes on.
@@ -64,14 +82,18 @@ async function playTurn(host: Host, conversation: Conversation, turn: Pick<Turn,
 }
 
 /** Has the agent answer, unless it already is. Resolves when the turn has ended, parked or been suspended. */
-export function startTurn(host: Host, conversation: Conversation): Promise<void> {
+export function startTurn(
+  host: Host,
+  conversation: Conversation,
+  { compacts }: Pick<Turn, 'compacts'> = {},
+): Promise<void> {
   const { turns } = host.chats;
   const key = runKey(conversation);
   const known = turns.get(key);
   if (known) return known.done;
 
   updateSession(conversation, { state: 'running', error: null });
-  const turn: Turn = { profile: conversation.profile, stopped: false, done: Promise.resolve() };
+  const turn: Turn = { profile: conversation.profile, stopped: false, compacts, done: Promise.resolve() };
   turns.set(key, turn);
   turn.done = playTurn(host, conversation, turn)
     .catch((error: unknown) => closeTurn(host, conversation, phraseOf(error)))
@@ -97,7 +119,7 @@ export function resumeChats(host: Host, profile: string): void {
 export async function stopTurn(host: Host, conversation: Conversation): Promise<void> {
   const turn = host.chats.turns.get(runKey(conversation));
   const run = liveRun(host, conversation);
-  if (turn) turn.stopped = true;
+  if (turn) Object.assign(turn, { stopped: true, cutShort: run });
   await Promise.all([run && stopRun(run), turn?.done]);
   if (!turn && readSession(conversation).state !== 'idle') closeTurn(host, conversation, null);
 }

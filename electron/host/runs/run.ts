@@ -17,6 +17,8 @@ export interface RunOwner {
   mounts?: Mount[];
   /** Added to the shell's environment. */
   env: Record<string, string>;
+  /** The run summarises the history, and answers nothing. */
+  compacts?: boolean;
   /** Queues whatever the model should hear before its next call. */
   catchUp?(): void;
   /** The model has stopped calling tools and nothing is queued: end the run, or queue a message to go on. */

@@ -22,6 +22,7 @@ function specOf(host: Host, conversation: Conversation, owner: RunOwner, worker:
     prefix: prefixOf(host, conversation, owner),
     history: readMessages(conversation),
     shell: readValue(conversation, 'shell'),
+    compacts: owner.compacts,
     backend: backendSpec(profiles, profile, {
       workspace: owner.workspace,
       mounts: owner.mounts,

@@ -2,10 +2,21 @@ import type { sessionApi } from '#shared/api/sessions.ts';
 import { Refusal } from '#shared/refusal.ts';
 import { forgetChat } from '../chat/turns.ts';
 import type { Handlers } from '../handlers.ts';
+import { toMarkdown } from '../history/markdown.ts';
+import { searchHistory } from '../history/search.ts';
+import { toShareGpt } from '../history/sharegpt.ts';
 import { liveRun } from '../runs/run.ts';
+import { maskSecrets } from '../secrets/mask.ts';
 import { readMessages } from './messages.ts';
 import { readQueue } from './queue.ts';
-import { conversationIn, deleteSession, listSessions, readSession, updateSession } from './sessions.ts';
+import {
+  conversationIn,
+  deleteSession,
+  listSessions,
+  readSession,
+  readValue,
+  updateSession,
+} from './sessions.ts';
 
 export const sessionHandlers: Handlers<typeof sessionApi> = {
   'session.list': (host, { profile, source }) => listSessions(host.sessions.of(profile), source),
@@ -18,6 +29,20 @@ export const sessionHandlers: Handlers<typeof sessionApi> = {
       queued: readQueue(conversation),
       draft: liveRun(host, conversation)?.draft ?? null,
     };
+  },
+
+  'session.search': ({ sessions, profiles }, { profile, ...search }) =>
+    searchHistory(sessions.of(profile), search, (text) => maskSecrets(profiles, text)),
+
+  'session.export'({ sessions, profiles }, { profile, session, format }) {
+    const conversation = conversationIn(sessions.of(profile), session);
+    const write = format === 'markdown' ? toMarkdown : toShareGpt;
+    const text = write(
+      readSession(conversation),
+      readMessages(conversation),
+      readValue(conversation, 'prefix'),
+    );
+    return maskSecrets(profiles, text);
   },
 
   'session.rename': (host, { profile, session, title }) =>

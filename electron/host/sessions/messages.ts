@@ -7,6 +7,7 @@ import type {
   UserContent,
   UserMessage,
 } from '#shared/session.ts';
+import { indexMessage } from '../history/words.ts';
 import type { Conversation } from './histories.ts';
 
 interface MessageRow extends Pick<Message, 'id' | 'role' | 'text' | 'createdAt'> {
@@ -38,10 +39,24 @@ function fromRow(conversation: Conversation, { rest, ...row }: MessageRow): Mess
   return { ...(JSON.parse(rest) as object), ...row, ...calls } as Message;
 }
 
-export const readMessages = (conversation: Conversation): Message[] =>
+/** A negative `limit` is none. */
+export const readMessagesFrom = (conversation: Conversation, from: number, limit: number): Message[] =>
   conversation.db
-    .all<MessageRow>(`${SELECT} WHERE session = ? ORDER BY id`, conversation.session)
+    .all<MessageRow>(
+      `${SELECT} WHERE session = ? AND id >= ? ORDER BY id LIMIT ?`,
+      conversation.session,
+      from,
+      limit,
+    )
     .map((row) => fromRow(conversation, row));
+
+export const readMessages = (conversation: Conversation): Message[] => readMessagesFrom(conversation, 0, -1);
+
+export function removeFrom(conversation: Conversation, from: number): void {
+  const { db, profile, session } = conversation;
+  db.run('DELETE FROM messages WHERE session = ? AND id >= ?', session, from);
+  conversation.announce({ type: 'messages.removed', profile, session, from });
+}
 
 export function lastMessage(conversation: Conversation): Message | undefined {
   const { db, session } = conversation;
@@ -58,10 +73,11 @@ export function lastWords({ db, session }: Conversation): string {
   return row?.role === 'assistant' ? row.text : '';
 }
 
-/** Tells the clients of the last message, which is the only one that ever changes. */
+/** Tells the clients and the search index of the last message, which is the only one that ever changes. */
 export function announceLast(conversation: Conversation): Message {
   const { profile, session } = conversation;
   const message = lastMessage(conversation) as Message;
+  indexMessage(conversation.db, message);
   conversation.announce({ type: 'message.stored', profile, session, message });
   return message;
 }

@@ -34,6 +34,14 @@ export const historySchema: Migrations = [
   ) STRICT;
   CREATE INDEX messages_by_session ON messages (session);
 
+  -- The words of each message and of its tool calls, by the message's id.
+  CREATE VIRTUAL TABLE message_words USING fts5(
+    said, did, content = '', contentless_delete = 1, tokenize = 'unicode61 remove_diacritics 2'
+  );
+  CREATE TRIGGER forget_words AFTER DELETE ON messages BEGIN
+    DELETE FROM message_words WHERE rowid = old.id;
+  END;
+
   CREATE TABLE calls (
     message INTEGER NOT NULL REFERENCES messages ON DELETE CASCADE,
     position INTEGER NOT NULL,

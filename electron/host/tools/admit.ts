@@ -4,6 +4,7 @@ import { Refusal } from '#shared/refusal.ts';
 import type { ToolCall } from '#shared/session.ts';
 import type { hostToolDeclarations } from '#shared/tools/index.ts';
 import { cardTools } from '../dispatch/card-tools.ts';
+import { historyTools } from '../history/search-tool.ts';
 import type { Host } from '../host.ts';
 import { clarifyTools } from '../inbox/clarify.ts';
 import { toolGates } from '../runs/gates.ts';
@@ -20,6 +21,7 @@ const hostTools: HostTools<typeof hostToolDeclarations> = {
   ...todoTools,
   ...clarifyTools,
   ...cronjobTools,
+  ...historyTools,
   ...cardTools,
 };
 

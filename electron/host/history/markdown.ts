@@ -1,0 +1,40 @@
+import type { Image, Message, Session, ToolCall } from '#shared/session.ts';
+
+/** With a fence longer than any run of backticks inside. */
+function fenced(text: string, language = ''): string {
+  const longest = text.matchAll(/`+/g).reduce((most, [run]) => Math.max(most, run.length), 2);
+  const fence = '`'.repeat(longest + 1);
+  return `${fence}${language}\n${text.trimEnd()}\n${fence}`;
+}
+
+const quoted = (text: string): string => text.trim().replaceAll(/^/gm, '> ');
+
+const pictures = (images: Image[] = []): string[] =>
+  images.map(({ mediaType, data }) => `![Image](data:${mediaType};base64,${data})`);
+
+function callParts({ name, arguments: args, result }: ToolCall): string[] {
+  const heading = `**Tool: ${name}**${result?.isError ? ' (failed)' : ''}`;
+  if (!result) return [heading, fenced(args, 'json')];
+  const { display, text, images } = result;
+  return display?.kind === 'diff'
+    ? [heading, fenced(display.patch, 'diff')]
+    : [heading, fenced(args, 'json'), fenced(text), ...pictures(images)];
+}
+
+function messageParts(profile: string, message: Message): string[] {
+  if (message.role === 'assistant') {
+    const reasoning = message.reasoning.trim() && quoted(message.reasoning);
+    return [`## ${profile}`, reasoning, message.text.trim(), ...message.calls.flatMap(callParts)];
+  }
+  const speaker = message.origin === 'person' ? 'Me' : 'Troupe';
+  return [`## ${message.compaction ? 'Summary' : speaker}`, message.text, ...pictures(message.images)];
+}
+
+export function toMarkdown({ id, title, profile, createdAt }: Session, messages: Message[]): string {
+  const parts = [
+    `# ${title.replaceAll(/\s+/g, ' ')}`,
+    `${profile} · ${id} · ${new Date(createdAt).toISOString()}`,
+    ...messages.flatMap((message) => messageParts(profile, message)),
+  ];
+  return `${parts.filter(Boolean).join('\n\n')}\n`;
+}

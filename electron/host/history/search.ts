@@ -1,0 +1,64 @@
+import type { SearchHit } from '#shared/api/sessions.ts';
+import type { Session } from '#shared/session.ts';
+import type { History } from '../sessions/histories.ts';
+import { readMessagesFrom } from '../sessions/messages.ts';
+import { listSessions } from '../sessions/sessions.ts';
+import { matchOf, patternOf, termsOf, toolText } from './words.ts';
+
+const BEFORE_MATCH = 30;
+const SNIPPET_LENGTH = 200;
+
+export interface Search {
+  query: string;
+  limit: number;
+  source?: Session['source'];
+  /** Whether one of the words is enough. */
+  anyWord?: boolean;
+  /** Leaves out what follows this message in this session. */
+  except?: { session: string; after: number };
+}
+
+// What was said counts for more than what a tool printed. With min(), SQLite takes the other columns from that row.
+const BEST_OF_EACH_SESSION = `
+  WITH found AS MATERIALIZED (
+    SELECT rowid AS id, bm25(message_words, 8, 1) AS score FROM message_words WHERE message_words MATCH @match)
+  SELECT session, id, min(score) AS best FROM found JOIN messages USING (id)
+  WHERE session != @session OR id <= @after
+  GROUP BY session ORDER BY best, id DESC`;
+
+function snippetOf(text: string, pattern: RegExp): string {
+  const start = Math.max(0, text.search(pattern) - BEFORE_MATCH);
+  const end = start + SNIPPET_LENGTH;
+  const part = text.slice(start, end).toWellFormed().replaceAll(/\s+/g, ' ').trim();
+  return `${start > 0 ? '…' : ''}${part}${end < text.length ? '…' : ''}`;
+}
+
+/**
+ * Sessions whose title has the words, then those with a message that has them, best first.
+ * `mask` is applied before a snippet is cut, which could part a secret.
+ */
+export function searchHistory(history: History, search: Search, mask: (text: string) => string): SearchHit[] {
+  const { query, limit, source, anyWord, except = { session: '', after: 0 } } = search;
+  const terms = termsOf(query);
+  if (terms.length === 0) return [];
+  const match = matchOf(terms, anyWord ? 'OR' : 'AND');
+  const rows = history.db.all<{ session: string; id: number }>(BEST_OF_EACH_SESSION, { match, ...except });
+  const best = new Map(rows.map(({ session, id }) => [session, id]));
+  const sessions = new Map(listSessions(history, source).map((session) => [session.id, session]));
+
+  const patterns = terms.map((term) => patternOf([term]));
+  const titled = sessions
+    .values()
+    .filter(({ id, title }) => id !== except.session && patterns.every((pattern) => pattern.test(title)))
+    .map(({ id }) => id);
+
+  return [...new Set([...titled, ...best.keys()])]
+    .flatMap((id) => sessions.get(id) ?? [])
+    .slice(0, limit)
+    .map((session) => {
+      const id = best.get(session.id);
+      const [message] = id ? readMessagesFrom({ ...history, session: session.id }, id, 1) : [];
+      const text = message ? mask(`${message.text}\n${toolText(message)}`.trim()) : '';
+      return { ...session, message: id ?? null, snippet: snippetOf(text, patternOf(terms)) };
+    });
+}

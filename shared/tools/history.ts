@@ -1,0 +1,17 @@
+import { z } from 'zod';
+import { tool } from './declare.ts';
+
+export const historyTools = {
+  session_search: tool({
+    toolset: 'session_search',
+    description:
+      'Search your past chats and tasks by keywords; no query lists the latest. To read one, give session and a message number.',
+    parameters: z.object({
+      query: z.string().trim().max(500).optional(),
+      session: z.string().optional(),
+      message: z.int().optional(),
+    }),
+    reads: true,
+    subject: ({ query, session }) => query ?? session ?? '',
+  }),
+};

@@ -1,0 +1,109 @@
+import * as fc from 'fast-check';
+import { expect, onTestFinished, test } from 'vitest';
+import { searchHistory } from '#host/history/search.ts';
+import { finishCall } from '#host/sessions/calls.ts';
+import type { History } from '#host/sessions/histories.ts';
+import { appendReply, appendUser } from '#host/sessions/messages.ts';
+import { createSession, deleteSession } from '#host/sessions/sessions.ts';
+import { openDatabase } from '#host/storage/database.ts';
+import { historySchema } from '#host/storage/history-schema.ts';
+import { calls, lastText, startTeam } from '#test/support/team.ts';
+
+/** One chat for each entry: its title and what the person said. */
+function historyOf(chats: Record<string, string>) {
+  const history: History = { profile: 'ada', db: openDatabase(':memory:', historySchema), announce() {} };
+  onTestFinished(() => history.db.close());
+  const conversations = Object.entries(chats).map(([title, text]) => {
+    const conversation = createSession(history, { title, source: 'chat', task: null });
+    appendUser(conversation, { text, origin: 'person' });
+    return conversation;
+  });
+  const hits = (query: string) => searchHistory(history, { query, limit: 10 }, (text) => text);
+  return { conversations, hits, titles: (query: string) => hits(query).map(({ title }) => title) };
+}
+
+test.each([
+  ['缓存', ['A']],
+  ['存', ['A', 'B']],
+  ['缓存失效', ['A']],
+  ['存缓', []],
+  ['图片 构建', ['A']],
+  ['webpack', ['A']],
+  ['用Webpack', ['A']],
+  ['キャッシュ', ['C']],
+  ['cafe', ['D']],
+  ['migrat', ['D']],
+  ['ＳＱＬ', ['D']],
+  ['"slow migration"', ['D']],
+  ['"migration slow"', []],
+  ['db/schema.sql', ['D']],
+  ['slow 缓存', []],
+  ['***', []],
+])('"%s" finds %j', (query, found) => {
+  const { titles } = historyOf({
+    A: '我们用Webpack构建，图片缓存失效了。',
+    B: '请缓慢地保存文件',
+    C: '画像のキャッシュを消す',
+    D: 'The café has a slow migration in db/schema.sql',
+  });
+  expect(titles(query).sort()).toEqual(found);
+});
+
+test('no query is a syntax error, and any word that was said is found again', () => {
+  const signs = fc.string({
+    unit: fc.constantFrom(...'"*^:(){}-+ \0\\[.中é'.split(''), 'OR', 'NOT', 'NEAR'),
+  });
+  fc.assert(
+    fc.property(signs, fc.stringMatching(/^[a-z缓存图片]{1,6}$/), (noise, word) => {
+      const { titles } = historyOf({ '…': `${noise} ${word} ${noise}` });
+      titles(noise);
+      expect(titles(word)).toEqual(['…']);
+    }),
+    { seed: 5, numRuns: 60 },
+  );
+});
+
+test('a title comes before what was said, and that before what a tool printed; a deleted chat is gone', () => {
+  const { conversations, hits, titles } = historyOf({
+    Printed: 'Look around',
+    Said: `${'Padding. '.repeat(40)}The walrus is here.`,
+    'Walrus plans': 'Nothing of it',
+    Other: 'One',
+    Another: 'Two',
+  });
+  const [printed, said] = conversations;
+  const call = { id: 'c', name: 'terminal', arguments: '{}' };
+  const reply = { text: '', reasoning: '', calls: [call], provider: 'p', model: 'm', usage: null };
+  const { id } = appendReply(printed!, reply, () => 'ls');
+  finishCall(printed!, { message: id, position: 0 }, { text: `${'file '.repeat(80)}walrus.txt` });
+
+  expect(hits('walrus')).toMatchObject([
+    { title: 'Walrus plans', message: null },
+    { title: 'Said', snippet: expect.stringMatching(/^….{20,40}walrus is here\.$/) },
+    { title: 'Printed', message: id },
+  ]);
+  deleteSession(said!);
+  expect(titles('walrus')).toEqual(['Walrus plans', 'Printed']);
+});
+
+test('an agent finds and reads its own past chats, and not a teammate’s or the one it is in', async () => {
+  const { chat } = await startTeam(
+    (request) => {
+      const said = lastText(request);
+      if (request.step > 0) return said;
+      return said.startsWith('{') ? calls('session_search', said) : 'Noted.';
+    },
+    { agents: ['ada', 'bob'] },
+  );
+  const { session } = await chat('发布定在周五');
+  const search = async (args: object, profile = 'ada') =>
+    (await chat(JSON.stringify(args), { profile })).reply;
+
+  expect(await search({ query: '周五 下雨' })).toMatch(
+    new RegExp(`^${session.id} .*\n  message 1: 发布定在周五$`),
+  );
+  expect(await search({ session: session.id, message: 1 })).toContain('[2] assistant: Noted.');
+  expect(await search({})).toContain(session.id);
+  expect(await search({ query: '周五' }, 'bob')).toContain('Nothing matches');
+  expect(await search({ session: session.id }, 'bob')).toContain('has no session');
+});
