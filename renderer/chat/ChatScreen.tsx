@@ -1,6 +1,103 @@
-import type { ReactNode } from 'react';
-import { ScreenHeader } from '../ui/ScreenHeader.tsx';
+import { MessageSquare, Plug, UserX } from 'lucide-react';
+import { type ReactNode, useEffect, useRef } from 'react';
+import type { Profile } from '#shared/profile.ts';
+import type { Session } from '#shared/session.ts';
+import { useHostEvent, useHostQuery } from '../host.ts';
+import { isChatWindow, navigate } from '../navigation.ts';
+import { useProfile } from '../team/store.ts';
+import type { TranscriptHandle } from '../transcript/Transcript.tsx';
+import { useTranscript } from '../transcript/useTranscript.ts';
+import { Button } from '../ui/Button.tsx';
+import { Empty, Loaded, Loading } from '../ui/States.tsx';
+import { attach } from './attach.ts';
+import { ChatHeader } from './ChatHeader.tsx';
+import { Composer } from './Composer.tsx';
+import { DropZone } from './DropZone.tsx';
+import { Messages } from './Messages.tsx';
+import { type Chat, NEW_CHAT, newChat, openChat } from './place.ts';
+import { strips } from './slots.ts';
+import { t } from './strings.ts';
 
-export function ChatScreen({ profile }: { profile: string; session?: string }): ReactNode {
-  return <ScreenHeader title={profile} />;
+function Welcome({
+  agent: { name: profile, displayName: name, description, model },
+}: {
+  agent: Profile;
+}): ReactNode {
+  if (model)
+    return <Empty icon={MessageSquare} title={t('start', { name })} hint={description || t('startHint')} />;
+  return (
+    <Empty icon={Plug} title={t('noModel', { name })}>
+      <Button variant="primary" onClick={() => navigate({ screen: 'profile', profile, tab: 'model' })}>
+        {t('connect')}
+      </Button>
+    </Empty>
+  );
+}
+
+function ReadOnly({ session: { task } }: { session: Session }): ReactNode {
+  return (
+    <p className="flex items-center justify-center gap-3 text-dim">
+      {t('readOnly')}
+      {task && <Button onClick={() => navigate({ screen: 'board', task })}>{t('openTask')}</Button>}
+    </p>
+  );
+}
+
+function Conversation({ agent, session }: { agent: Profile; session: string | undefined }): ReactNode {
+  const profile = agent.name;
+  const query = useTranscript(profile, session);
+  const chat: Chat = { profile, session, transcript: query.data };
+  const stored = query.data?.session;
+  const list = useRef<TranscriptHandle>(null);
+  useHostEvent((event) => {
+    if (event.type === 'session.deleted' && event.profile === profile && event.session === session)
+      newChat(profile);
+  });
+  useEffect(() => {
+    if (isChatWindow) document.title = `${agent.displayName} · ${stored?.title ?? t('newChat')}`;
+  }, [agent.displayName, stored?.title]);
+
+  return (
+    <>
+      <ChatHeader chat={chat} agent={agent} />
+      <DropZone onFiles={(files) => attach(chat, files)}>
+        <div className="flex min-h-0 flex-1 flex-col text-base">
+          {session ? (
+            <Loaded query={query}>{(data) => <Messages key={session} ref={list} transcript={data} />}</Loaded>
+          ) : (
+            <Welcome agent={agent} />
+          )}
+        </div>
+        <div className="mx-auto w-full max-w-3xl space-y-2 px-4 pb-4">
+          <div key={session} className="max-h-[30vh] space-y-2 overflow-y-auto empty:hidden">
+            {session &&
+              strips.map((Strip, position) => <Strip key={position} profile={profile} session={session} />)}
+          </div>
+          {stored && stored.source !== 'chat' ? (
+            <ReadOnly session={stored} />
+          ) : (
+            <Composer chat={chat} agent={agent} onSend={() => list.current?.showLatest()} />
+          )}
+        </div>
+      </DropZone>
+    </>
+  );
+}
+
+/** Goes to the conversation that waits for the person, or else the latest. */
+function OpenLatest({ profile }: { profile: string }): ReactNode {
+  const query = useHostQuery('session.list', { profile, source: 'chat' });
+  const chats = query.data;
+  useEffect(() => {
+    if (chats)
+      openChat(profile, (chats.find(({ state }) => state === 'waiting') ?? chats[0])?.id ?? NEW_CHAT);
+  }, [profile, chats]);
+  return <Loaded query={query}>{() => <Loading />}</Loaded>;
+}
+
+export function ChatScreen({ profile, session }: { profile: string; session?: string }): ReactNode {
+  const agent = useProfile(profile);
+  if (!agent) return <Empty icon={UserX} title={t('noAgent', { name: profile })} hint={t('noAgentHint')} />;
+  if (!session) return <OpenLatest profile={profile} />;
+  return <Conversation agent={agent} session={session === NEW_CHAT ? undefined : session} />;
 }

@@ -1,0 +1,49 @@
+import { clsx } from 'clsx';
+import { memo, type ReactNode } from 'react';
+import type { Usage } from '#shared/model.ts';
+import type { Message } from '#shared/session.ts';
+import { formatCost, formatCount } from '../ui/format.ts';
+import { Tooltip } from '../ui/Tooltip.tsx';
+import { t } from './strings.ts';
+
+const NEARLY_FULL = 70;
+
+const usageOf = (message: Message): Usage | [] =>
+  (message.role === 'assistant' ? message.usage : message.compaction?.usage) ?? [];
+
+/** The size of the context just after this message, where that is known. */
+function tokensAfter(message: Message): number | undefined {
+  if (message.role === 'user') return message.compaction?.contextTokens;
+  return message.usage ? message.usage.inputTokens + message.usage.outputTokens : undefined;
+}
+
+/** How full the model's context is, and what the chat has cost. An unknown price is left out, not shown as 0. */
+export const ContextMeter = memo(({ messages }: { messages: Message[] }): ReactNode => {
+  const used = messages.map(tokensAfter).findLast(Boolean);
+  if (!used) return null;
+  const usages = messages.flatMap(usageOf);
+  const window = usages.at(-1)?.contextWindow;
+  const share = window ? Math.min(100, Math.ceil((100 * used) / window)) : 0;
+  const tokens = formatCount(used);
+  const cost = usages.reduce((sum, usage) => sum + (usage.cost ?? 0), 0);
+  const isPriced = usages.every((usage) => usage.cost !== null);
+
+  const detail = [
+    window ? t('contextOf', { tokens, window: formatCount(window) }) : t('contextUnknown'),
+    isPriced ? '' : t('costUnknown'),
+  ];
+  return (
+    <Tooltip text={detail.join(' ')}>
+      <span
+        tabIndex={0}
+        className={clsx(
+          'px-1 text-xs whitespace-nowrap',
+          share >= NEARLY_FULL ? 'text-attention' : 'text-dim',
+        )}
+      >
+        {window ? t('contextShare', { share }) : t('contextTokens', { tokens })}
+        {cost > 0 && ` · ${formatCost(cost)}${isPriced ? '' : '+'}`}
+      </span>
+    </Tooltip>
+  );
+});

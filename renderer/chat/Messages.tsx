@@ -1,0 +1,97 @@
+import { CircleAlert, Pencil, Play, RotateCw } from 'lucide-react';
+import { createContext, type ReactNode, type Ref, use } from 'react';
+import type { Message, Transcript as Stored, UserMessage } from '#shared/session.ts';
+import { perform } from '../host.ts';
+import { say } from '../i18n.ts';
+import { InboxCard } from '../inbox/InboxCard.tsx';
+import { useInbox } from '../inbox/store.ts';
+import { navigate } from '../navigation.ts';
+import { Transcript, type TranscriptHandle } from '../transcript/Transcript.tsx';
+import { Button, IconButton } from '../ui/Button.tsx';
+import { addressOf } from './actions.ts';
+import { BLANK, draftOf, type Picture, setDraft } from './drafts.ts';
+import { useFound } from './place.ts';
+import { t } from './strings.ts';
+
+/** The chat while it can be revised, and otherwise null: so a streaming reply renders no other message again. */
+const Revisable = createContext<Stored | null>(null);
+
+const retry = ({ session }: Stored): Promise<unknown> => perform('chat.retry', addressOf(session));
+
+function edit({ session }: Stored, { id, text, images = [] }: UserMessage): void {
+  const at = addressOf(session);
+  const now = draftOf(at);
+  const editing = { message: id, before: now.editing?.before ?? now };
+  setDraft(at, { ...BLANK, text, images: images as Picture[], editing });
+}
+
+function Actions({ message }: { message: Message }): ReactNode {
+  const chat = use(Revisable);
+  if (!chat) return null;
+  if (message.role === 'user')
+    return <IconButton icon={Pencil} label={t('edit')} onClick={() => edit(chat, message)} />;
+  return (
+    message === chat.messages.at(-1) && (
+      <IconButton icon={RotateCw} label={t('retry')} onClick={() => retry(chat)} />
+    )
+  );
+}
+
+/** The way on from a turn that failed, or that was stopped before its answer. */
+function Unfinished({ chat }: { chat: Stored }): ReactNode {
+  const { error, profile } = chat.session;
+  const last = chat.messages.at(-1);
+  if (!error) {
+    const isUnanswered = last?.role === 'user' ? !last.compaction : Boolean(last?.calls.length);
+    return (
+      isUnanswered && (
+        <Button icon={Play} onClick={() => retry(chat)}>
+          {t('goOn')}
+        </Button>
+      )
+    );
+  }
+  return (
+    <div role="alert" className="space-y-2 rounded-lg border bg-danger-soft p-3">
+      <p className="flex items-center gap-2 font-semibold text-danger">
+        <CircleAlert /> {t('turnFailed')}
+      </p>
+      <p className="wrap-anywhere">{say(error)}</p>
+      <div className="flex gap-2">
+        <Button icon={RotateCw} onClick={() => retry(chat)}>
+          {t('retry')}
+        </Button>
+        <Button onClick={() => navigate({ screen: 'profile', profile, tab: 'model' })}>
+          {t('settings')}
+        </Button>
+      </div>
+    </div>
+  );
+}
+
+/** A chat's transcript, with what waits for the person at its end. */
+export function Messages({ transcript, ref }: { transcript: Stored; ref: Ref<TranscriptHandle> }): ReactNode {
+  const { id, profile, state, source } = transcript.session;
+  const { hit } = useFound();
+  const items = useInbox((inbox) => inbox.items).filter(
+    (item) => item.profile === profile && item.session === id,
+  );
+  const revisable = state === 'idle' && source === 'chat' ? transcript : null;
+  return (
+    <Revisable value={revisable}>
+      <Transcript
+        ref={ref}
+        transcript={transcript}
+        focus={(hit?.id === id && hit.message) || undefined}
+        Actions={Actions}
+      >
+        <div className="space-y-2 pt-2 text-sm empty:hidden">
+          {items.map((item) => (
+            <InboxCard key={item.id} item={item} />
+          ))}
+          {revisable && <Unfinished chat={revisable} />}
+        </div>
+      </Transcript>
+    </Revisable>
+  );
+}

@@ -1,0 +1,58 @@
+// What can be done to a conversation, from its menus and by slash commands.
+import type { ExportFormat } from '#shared/api/sessions.ts';
+import type { Session } from '#shared/session.ts';
+import { newTask } from '../board/form/NewTask.tsx';
+import { askForText } from '../board/form/TextDialog.tsx';
+import { host, perform } from '../host.ts';
+import { confirm } from '../ui/overlay.tsx';
+import { BLANK, setDraft } from './drafts.ts';
+import { t } from './strings.ts';
+
+const EXTENSIONS: Record<ExportFormat, string> = { markdown: 'md', sharegpt: 'jsonl' };
+const TASK_MESSAGES = 10;
+const TASK_MESSAGE_LENGTH = 8000;
+
+export const addressOf = ({ profile, id }: Session): { profile: string; session: string } => ({
+  profile,
+  session: id,
+});
+
+export const renameChat = (session: Session): Promise<boolean> =>
+  askForText({
+    title: t('rename'),
+    label: t('title'),
+    action: t('rename'),
+    initial: session.title,
+    save: (title) => host.call('session.rename', { ...addressOf(session), title }),
+  });
+
+export async function deleteChat(session: Session): Promise<void> {
+  const title = t('deleteTitle', { title: session.title });
+  if (!(await confirm({ title, description: t('deleteHint'), action: t('delete'), danger: true }))) return;
+  const at = addressOf(session);
+  if ((await perform('session.delete', at)) !== undefined) setDraft(at, BLANK);
+}
+
+/** A download, for which Electron asks where to save it. */
+export async function exportChat(session: Session, format: ExportFormat): Promise<void> {
+  const text = await perform('session.export', { ...addressOf(session), format });
+  if (text === undefined) return;
+  const href = URL.createObjectURL(new Blob([text]));
+  const download = `${session.title}.${EXTENSIONS[format]}`;
+  Object.assign(document.createElement('a'), { href, download }).click();
+  URL.revokeObjectURL(href);
+}
+
+/** Opens the new-task form with the chat's latest words, since a task's run knows only its card. */
+export async function makeTask(session: Session, title = session.title): Promise<void> {
+  const transcript = await perform('session.show', addressOf(session));
+  if (!transcript) return;
+  const said = transcript.messages
+    .filter((message) => message.text.trim() && (message.role === 'assistant' || message.origin === 'person'))
+    .slice(-TASK_MESSAGES)
+    .map(({ role, text }) => {
+      const shown = text.length > TASK_MESSAGE_LENGTH ? `${text.slice(0, TASK_MESSAGE_LENGTH)}…` : text;
+      return `**${role === 'user' ? t('me') : session.profile}:** ${shown.trim()}`;
+    });
+  newTask({ title, body: [t('taskIntro'), ...said].join('\n\n'), assignee: session.profile });
+}

@@ -1,0 +1,31 @@
+import type { Session } from '#shared/session.ts';
+import { attempt, host } from '../host.ts';
+import { useRoute } from '../navigation.ts';
+import { BLANK, draftOf, setDraft, type Unsent } from './drafts.ts';
+import { type Chat, NEW_CHAT, openChat } from './place.ts';
+import { t } from './strings.ts';
+
+async function deliver({ profile, session }: Chat, draft: Unsent): Promise<Session> {
+  const { images, files, model, editing } = draft;
+  const paths = await Promise.all(files.map((file) => host.call('chat.attach', { profile, ...file })));
+  const text = [draft.text.trim(), paths.map((path) => t('attached', { path })).join('\n')].join('\n\n');
+  return host.call('chat.send', { profile, session, text, images, model, replaces: editing?.message });
+}
+
+/** The composer is free again at once. What is refused comes back to it, ahead of anything typed since. */
+export async function sendDraft(chat: Chat): Promise<void> {
+  const draft = draftOf(chat);
+  setDraft(chat, draft.editing?.before ?? BLANK);
+  const sent = await attempt(deliver(chat, draft));
+  const since = draftOf(chat);
+  if (!sent) {
+    setDraft(chat, draft.editing ? draft : { ...draft, text: [draft.text, since.text].join('\n').trimEnd() });
+  } else if (!chat.session) {
+    setDraft({ profile: sent.profile, session: sent.id }, since);
+    setDraft(chat, BLANK);
+    const route = useRoute.getState();
+    const isStillHere =
+      route.screen === 'chat' && route.profile === sent.profile && route.session === NEW_CHAT;
+    if (isStillHere) openChat(sent.profile, sent.id);
+  }
+}

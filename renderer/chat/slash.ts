@@ -1,0 +1,64 @@
+import type { Session } from '#shared/session.ts';
+import { perform } from '../host.ts';
+import { addressOf, exportChat, makeTask, renameChat } from './actions.ts';
+import { chooseModel, showModelPicker } from './ModelPicker.tsx';
+import { type Chat, newChat } from './place.ts';
+import type { t } from './strings.ts';
+
+export interface SlashCommand {
+  name: string;
+  about: Parameters<typeof t>[0];
+  /** What it would do to this chat, given the words after its name; nothing when it cannot be used now. */
+  on(chat: Chat): ((rest: string) => unknown) | undefined;
+}
+
+const when =
+  (states: Session['state'][], run: (session: Session, rest: string) => unknown): SlashCommand['on'] =>
+  ({ transcript }) =>
+    transcript && states.includes(transcript.session.state)
+      ? (rest) => run(transcript.session, rest)
+      : undefined;
+
+const IDLE: Session['state'][] = ['idle'];
+const BUSY: Session['state'][] = ['running', 'waiting'];
+const BEGUN = [...IDLE, ...BUSY];
+
+const COMMANDS: SlashCommand[] = [
+  { name: 'new', about: 'newChat', on: (chat) => () => newChat(chat.profile) },
+  { name: 'stop', about: 'stop', on: when(BUSY, (session) => perform('chat.stop', addressOf(session))) },
+  { name: 'retry', about: 'retry', on: when(IDLE, (session) => perform('chat.retry', addressOf(session))) },
+  {
+    name: 'compact',
+    about: 'compact',
+    on: when(IDLE, (session) => perform('chat.compact', addressOf(session))),
+  },
+  {
+    name: 'model',
+    about: 'chooseModel',
+    on: (chat) => (model) => (model ? chooseModel(chat, model) : showModelPicker()),
+  },
+  {
+    name: 'task',
+    about: 'makeTask',
+    on: when(BEGUN, (session, title) => makeTask(session, title || undefined)),
+  },
+  {
+    name: 'title',
+    about: 'rename',
+    on: when(BEGUN, (session, title) =>
+      title ? perform('session.rename', { ...addressOf(session), title }) : renameChat(session),
+    ),
+  },
+  { name: 'export', about: 'markdown', on: when(BEGUN, (session) => exportChat(session, 'markdown')) },
+];
+
+/** The usable commands whose name is being typed. */
+export const suggestCommands = (chat: Chat, text: string): SlashCommand[] =>
+  text.startsWith('/') ? COMMANDS.filter((each) => each.name.startsWith(text.slice(1)) && each.on(chat)) : [];
+
+/** Any other text that begins with a slash, such as a path, is a message. */
+export function commandIn(text: string): { command: SlashCommand; rest: string } | undefined {
+  const [, name, rest = ''] = /^\/(\w+)(?:\s+(.*))?$/s.exec(text.trim()) ?? [];
+  const command = COMMANDS.find((each) => each.name === name);
+  return command && { command, rest };
+}

@@ -1,0 +1,10 @@
+// Where other features join the chat screen. Each renders nothing when it has nothing to show.
+import type { ReactNode } from 'react';
+import { Processes } from '../processes/Processes.tsx';
+import { CloneButton } from '../profile/Clone.tsx';
+
+/** In the header, left of the chat's own buttons. A chat that has not begun has no session. */
+export const headerControls: ((props: { profile: string; session?: string }) => ReactNode)[] = [CloneButton];
+
+/** Above the composer, from the top down. */
+export const strips: ((props: { profile: string; session: string }) => ReactNode)[] = [Processes];
