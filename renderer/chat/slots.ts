@@ -2,9 +2,13 @@
 import type { ReactNode } from 'react';
 import { Processes } from '../processes/Processes.tsx';
 import { CloneButton } from '../profile/Clone.tsx';
+import { TerminalButton } from '../terminal/TerminalButton.tsx';
 
 /** In the header, left of the chat's own buttons. A chat that has not begun has no session. */
-export const headerControls: ((props: { profile: string; session?: string }) => ReactNode)[] = [CloneButton];
+export const headerControls: ((props: { profile: string; session?: string }) => ReactNode)[] = [
+  CloneButton,
+  TerminalButton,
+];
 
 /** Above the composer, from the top down. */
 export const strips: ((props: { profile: string; session: string }) => ReactNode)[] = [Processes];

@@ -11,7 +11,7 @@ export function Processes({ profile, session }: { profile: string; session: stri
   const { data: running = [] } = useHostQuery('process.list', { profile, session }, ['processes.changed']);
   if (running.length === 0) return null;
   return (
-    <section aria-label={t('title')} className="mb-2 rounded-lg border bg-card py-1.5 pr-1.5 pl-3">
+    <section aria-label={t('title')} className="rounded-lg border bg-card py-1.5 pr-1.5 pl-3">
       <p className="flex items-center gap-1.5 text-xs text-dim">
         <Activity className="text-good" /> {t('title')}
       </p>

@@ -4,6 +4,7 @@ export const t = defineStrings('terminal', {
   title: ['Terminal', '终端'],
   toggle: ['Show or hide the terminal', '显示或隐藏终端'],
   new: ['New terminal', '新建终端'],
+  here: ['Open a terminal in its folder', '在它的文件夹中打开终端'],
   hide: ['Hide the terminal', '隐藏终端'],
   close: ['Close {{name}}', '关闭 {{name}}'],
   resize: ['Terminal height', '终端高度'],

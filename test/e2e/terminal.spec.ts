@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import type { Script } from '#host/tour/scripted-model.ts';
 import { expect, test } from './support/app.ts';
 import { expectAccessible } from './support/axe.ts';
 import { terminalPane } from './support/terminal.ts';
@@ -6,8 +7,13 @@ import { terminalPane } from './support/terminal.ts';
 // The person's own shell has start-up files that could print anything.
 const env = { SHELL: '/bin/sh' };
 
+const script: Script = ({ step }) =>
+  step === 0
+    ? { calls: [{ name: 'terminal', args: { command: 'sleep 600', background: true } }] }
+    : 'It is running.';
+
 test('the terminal takes commands in tabs, and survives a reload', async ({ launch }) => {
-  const { app, page, home, call, desktop } = await launch({ env, team: ['writer'] });
+  const { app, page, home, call, desktop } = await launch({ env, script, team: ['writer'] });
   const { pane, screen, run, ready } = terminalPane(page);
 
   await test.step('the shortcut opens a shell in the agent’s folder', async () => {
@@ -97,4 +103,15 @@ test('the terminal takes commands in tabs, and survives a reload', async ({ laun
   await page.keyboard.press('Control+`');
   await expect(pane).toBeHidden();
   expect(await call('terminal.list', {})).toHaveLength(1);
+
+  await test.step('a chat lists its background command with a way to stop it, and opens a terminal', async () => {
+    const { id: session } = await call('chat.send', { profile: 'writer', text: 'Start the server' });
+    await desktop('window.main', { route: { screen: 'chat', profile: 'writer', session } });
+    await expect(page.getByText('It is running.').first()).toBeVisible();
+    await page.getByRole('button', { name: 'Open a terminal in its folder' }).click();
+    await expect(pane.getByRole('listitem')).toHaveCount(2);
+    await page.getByRole('button', { name: 'Stop sleep 600' }).click();
+    await expect(page.getByRole('region', { name: 'Running in the background' })).toBeHidden();
+    expect(await call('process.list', {})).toEqual([]);
+  });
 });
