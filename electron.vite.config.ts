@@ -22,7 +22,8 @@ const targets = {
   renderer: {
     root: 'renderer',
     plugins: [react(), tailwindcss()],
-    build: { minify: true, rolldownOptions: { input: 'renderer/index.html' } },
+    // The page comes from disk, so a large chunk costs no download.
+    build: { minify: true, chunkSizeWarningLimit: 2000, rolldownOptions: { input: 'renderer/index.html' } },
   },
 } satisfies UserConfig;
 
