@@ -1,7 +1,8 @@
 import { createInterface } from 'node:readline/promises';
 import { Writable } from 'node:stream';
-import type { Command } from 'commander';
+import { Argument, type Command } from 'commander';
 import { MAX_SECRET_LENGTH } from '#shared/profile.ts';
+import { SECRET_STORES } from '#shared/settings.ts';
 import { action, type Cli } from './action.ts';
 
 /** Asks on the terminal, without showing what is typed. */
@@ -47,6 +48,13 @@ async function unset(cli: Cli, key: string): Promise<void> {
   cli.print({ profile, key }, `Removed ${key} from ${profile}.`);
 }
 
+async function move(cli: Cli, store: (typeof SECRET_STORES)[number]): Promise<void> {
+  const profile = await cli.profile();
+  await cli.call('secret.move', { profile, store });
+  const place = store === 'file' ? 'its .env file' : 'the system keychain';
+  cli.print({ profile, store }, `The secrets of ${profile} are kept in ${place}.`);
+}
+
 export function addSecretCommands(program: Command): void {
   const group = program.command('secret').description("manage an agent's keys and tokens");
   group.command('list').description('list their names; a value is never shown').action(action(list));
@@ -55,4 +63,9 @@ export function addSecretCommands(program: Command): void {
     .description("save one; the value comes on stdin, to keep it out of your shell's history")
     .action(action(set));
   group.command('unset <key>').description('remove one').action(action(unset));
+  group
+    .command('move')
+    .addArgument(new Argument('<store>').choices(SECRET_STORES))
+    .description('keep them all in the system keychain, or in .env')
+    .action(action(move));
 }

@@ -19,6 +19,7 @@ import { openProfiles, type Profiles } from './profiles/profiles.ts';
 import { suspendRuns } from './runs/release.ts';
 import type { Run } from './runs/run.ts';
 import { stepsFor } from './runs/steps.ts';
+import { maskSecrets } from './secrets/mask.ts';
 import { type Histories, openHistories } from './sessions/histories.ts';
 import { boardSchema } from './storage/board-schema.ts';
 import { type Database, openDatabase } from './storage/database.ts';
@@ -60,9 +61,10 @@ export interface Host extends HostOptions {
   resume(): void;
 }
 
-function logFault(home: string, error: unknown): void {
+function logFault(profiles: Profiles, error: unknown): void {
   try {
-    appendFileSync(join(home, 'logs', 'host.log'), `${new Date().toISOString()} ${inspect(error)}\n`);
+    const text = maskSecrets(profiles, inspect(error));
+    appendFileSync(join(profiles.home, 'logs', 'host.log'), `${new Date().toISOString()} ${text}\n`);
   } catch {
     console.error(error);
   }
@@ -106,7 +108,7 @@ export function openHost(options: HostOptions, emit: (event: HostEvent) => void)
     released: new Set(),
     leaving: false,
     fault(error) {
-      logFault(home, error);
+      logFault(profiles, error);
       if (error instanceof StorageFault) emit({ type: 'storage.failed', reason: error.phrase });
     },
     resume: () => resume(host),

@@ -35,7 +35,10 @@ function SecretDialog({ profile, name, close }: SecretDialogProps): ReactNode {
   }
 
   return (
-    <Dialog title={name ? t('replaceSecret', { name }) : t('addSecret')} onClose={close}>
+    <Dialog
+      title={name && profile.secrets.includes(name) ? t('replaceSecret', { name }) : t('addSecret')}
+      onClose={close}
+    >
       <form className="space-y-4" onSubmit={save}>
         {!name && (
           <Field label={t('name')} hint={profile.secrets.includes(key) && t('secretExists')}>
@@ -72,9 +75,11 @@ function SecretDialog({ profile, name, close }: SecretDialogProps): ReactNode {
   );
 }
 
+export const editSecret = (profile: ProfileDetail, name?: string): void =>
+  showOverlay((close) => <SecretDialog profile={profile} name={name} close={close} />);
+
 export function SecretsTab({ profile }: { profile: ProfileDetail }): ReactNode {
-  const edit = (name?: string): void =>
-    showOverlay((close) => <SecretDialog profile={profile} name={name} close={close} />);
+  const edit = (name?: string): void => editSecret(profile, name);
 
   async function remove(name: string): Promise<void> {
     const question = {

@@ -1,11 +1,17 @@
 import type { ComponentType } from 'react';
 import type { ProfileDetail } from '#shared/profile.ts';
+import { ExternalMemory, MemoryLimits } from '../memory/MemoryOptions.tsx';
+import { MemoryTab } from '../memory/MemoryTab.tsx';
+import { t as memoryText } from '../memory/strings.ts';
+import { SkillsTab } from '../skills/SkillsTab.tsx';
+import { t as skillText } from '../skills/strings.ts';
 import { BackendTab } from './BackendTab.tsx';
 import { GeneralTab } from './GeneralTab.tsx';
 import { ModelOptions } from './ModelOptions.tsx';
 import { FallbackModels, MainModel } from './ModelTab.tsx';
 import { PersonaTab } from './PersonaTab.tsx';
 import { SecretsTab } from './SecretsTab.tsx';
+import { SecretStore } from './SecretStore.tsx';
 import { t } from './strings.ts';
 import { ToolsTab } from './ToolsTab.tsx';
 
@@ -20,8 +26,10 @@ interface ProfileTab {
 export const TABS: [ProfileTab, ...ProfileTab[]] = [
   { id: 'general', label: () => t('general'), sections: [GeneralTab] },
   { id: 'persona', label: () => t('persona'), sections: [PersonaTab] },
+  { id: 'memory', label: () => memoryText('tab'), sections: [MemoryTab, MemoryLimits, ExternalMemory] },
+  { id: 'skills', label: () => skillText('skills'), sections: [SkillsTab] },
   { id: 'model', label: () => t('model'), sections: [MainModel, FallbackModels, ModelOptions] },
   { id: 'tools', label: () => t('tools'), sections: [ToolsTab] },
   { id: 'backend', label: () => t('backend'), sections: [BackendTab] },
-  { id: 'secrets', label: () => t('secrets'), sections: [SecretsTab] },
+  { id: 'secrets', label: () => t('secrets'), sections: [SecretsTab, SecretStore] },
 ];

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import type { CreatedProfile, Profile, ProfileDetail } from '../profile.ts';
 import type { Phrase } from '../refusal.ts';
+import { SECRET_STORES } from '../settings.ts';
 import { read, write } from './method.ts';
 
 const profile = z.string();
@@ -44,6 +45,7 @@ export const profileApi = {
   'secret.list': read({ profile }).returns<string[]>(),
   'secret.set': write({ profile, key: z.string(), value: z.string() }).returns<null>(),
   'secret.unset': write({ profile, key: z.string() }).returns<null>(),
+  'secret.move': write({ profile, store: z.enum(SECRET_STORES) }).returns<null>(),
   /** Removes every secret, and every literal key in config.yaml. */
   'secret.clear': write({ profile }).returns<null>(),
 };

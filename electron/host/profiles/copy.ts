@@ -7,8 +7,8 @@ import { type Phrase, unwrap } from '#shared/refusal.ts';
 import { HOME_SECTIONS } from '#shared/setting-keys.ts';
 import { settings } from '#shared/settings.ts';
 import type { Host } from '../host.ts';
+import { writeSecrets } from '../secrets/store.ts';
 import { impliedKeyName } from './endpoints.ts';
-import { editEnv } from './env-file.ts';
 import { FILES, PRIVATE } from './layout.ts';
 import { dropLiteralKeys } from './literal-keys.ts';
 import { placeholdersIn } from './placeholders.ts';
@@ -47,7 +47,7 @@ async function copyFolder(source: string, target: string, name: string): Promise
 
 function copyConfig({ profiles }: Host, plan: CopyPlan, target: string, report: Report): void {
   const file = join(target, FILES.config);
-  const { model } = profiles.settings(plan.from);
+  const { model, secret_store } = profiles.settings(plan.from);
   if (plan.copy !== 'model') {
     const source = join(profiles.dir(plan.from), FILES.config);
     const text = readText(source);
@@ -60,6 +60,7 @@ function copyConfig({ profiles }: Host, plan: CopyPlan, target: string, report: 
       putValue(document, ['model'], model);
       report.copied.push({ en: 'model settings', zh: '模型设置' });
     }
+    if (secret_store === 'keychain') putValue(document, ['secret_store'], secret_store);
     for (const section of HOME_SECTIONS.filter((name) => document.has(name))) {
       document.delete(section);
       report.withheld.push({ en: `the team's ${section} settings`, zh: `团队的 ${section} 设置` });
@@ -73,13 +74,17 @@ function copyConfig({ profiles }: Host, plan: CopyPlan, target: string, report: 
 
 /** Value by value, and not as a file, whose comments may hold an old token. */
 function copySecrets({ profiles }: Host, plan: CopyPlan, target: string, report: Report): void {
-  const { model } = profiles.settings(plan.from);
+  const { model, secret_store } = profiles.settings(plan.from);
   const needed = [impliedKeyName(model), ...placeholdersIn(model)];
   const wanted = Object.entries(profiles.secrets(plan.from)).filter(
     ([name]) => plan.copy !== 'model' || needed.includes(name),
   );
   const allowed = (name: string): boolean => plan.secrets && !CHANNEL_SECRET.test(name);
-  editEnv(join(target, FILES.secrets), Object.fromEntries(wanted.filter(([name]) => allowed(name))));
+  writeSecrets(
+    join(target, FILES.secrets),
+    Object.fromEntries(wanted.filter(([name]) => allowed(name))),
+    secret_store,
+  );
   for (const [name] of wanted) report[allowed(name) ? 'copied' : 'withheld'].push(verbatim(name));
 }
 

@@ -10,7 +10,7 @@ import { FILES } from './layout.ts';
 import { maskLiteralKeys } from './literal-keys.ts';
 import { renameProfile, setActive, trashProfile } from './move.ts';
 import type { Profiles } from './profiles.ts';
-import { clearSecrets, secretNames, setSecret, unsetSecret } from './secrets.ts';
+import { clearSecrets, moveSecrets, secretNames, setSecret, unsetSecret } from './secrets.ts';
 import { writeText } from './text-file.ts';
 
 /** A profile that has been broken from the start is still shown, since that is where its problem is read. */
@@ -65,6 +65,10 @@ export const profileHandlers: Handlers<typeof profileApi> = {
   },
   'secret.unset': ({ profiles }, { profile, key }) => {
     unsetSecret(profiles, profile, key);
+    return null;
+  },
+  'secret.move': ({ profiles }, { profile, store }) => {
+    moveSecrets(profiles, profile, store);
     return null;
   },
   'secret.clear': ({ profiles }, { profile }) => {

@@ -6,8 +6,9 @@ import { DEFAULT_PROFILE, isProfileName, type Profile, PROFILE_COLORS } from '#s
 import { Refusal } from '#shared/refusal.ts';
 import { type Settings, settings } from '#shared/settings.ts';
 import { nearest } from '../nearest.ts';
+import { readSecrets } from '../secrets/store.ts';
 import { endpointsOf, providerOf } from './endpoints.ts';
-import { readEnv, type Secrets } from './env-file.ts';
+import type { Secrets } from './env-file.ts';
 import { identity } from './identity.ts';
 import { ACTIVE_FILE, FILES, furnish, profileDir, profilesDir, stagingDir } from './layout.ts';
 import { expandPlaceholders } from './placeholders.ts';
@@ -101,7 +102,7 @@ export function openProfiles(home: string, onChange: () => void): Profiles {
     throw new Refusal(problem?.en ?? '', problem?.zh ?? '');
   }
 
-  const secrets = (name: string): Secrets => readEnv(join(dir(name), FILES.secrets));
+  const secrets = (name: string): Secrets => readSecrets(join(dir(name), FILES.secrets));
 
   return {
     home,

@@ -2,17 +2,21 @@
 import { join } from 'node:path';
 import { MAX_SECRET_LENGTH } from '#shared/profile.ts';
 import { Refusal } from '#shared/refusal.ts';
-import { editConfig } from './config.ts';
-import { editEnv } from './env-file.ts';
+import { requireKeychain } from '../secrets/keychain.ts';
+import { type SecretStore, writeSecrets } from '../secrets/store.ts';
+import { editConfig, setConfig } from './config.ts';
+import { readEnv } from './env-file.ts';
 import { FILES } from './layout.ts';
 import { dropLiteralKeys } from './literal-keys.ts';
 import type { Profiles } from './profiles.ts';
 
+const fileOf = (profiles: Profiles, name: string): string => join(profiles.dir(name), FILES.secrets);
+
 export const secretNames = (profiles: Profiles, name: string): string[] =>
-  Object.keys(profiles.secrets(name)).sort();
+  Object.keys(readEnv(fileOf(profiles, name))).sort();
 
 function editSecrets(profiles: Profiles, name: string, changes: Record<string, string | null>): void {
-  editEnv(join(profiles.dir(name), FILES.secrets), changes);
+  writeSecrets(fileOf(profiles, name), changes, profiles.settings(name).secret_store);
   profiles.changed();
 }
 
@@ -41,6 +45,13 @@ export function unsetSecret(profiles: Profiles, name: string, key: string): void
     );
   }
   editSecrets(profiles, name, { [key]: null });
+}
+
+/** Moves every value, and has later ones saved in the same place. */
+export function moveSecrets(profiles: Profiles, name: string, store: SecretStore): void {
+  if (store === 'keychain') requireKeychain();
+  writeSecrets(fileOf(profiles, name), profiles.secrets(name), store);
+  setConfig(profiles, name, { secret_store: store === 'file' ? null : store });
 }
 
 /** Leaves the profile as `--no-secrets` would have made it. */

@@ -5,6 +5,7 @@ import { answerOf } from '#shared/refusal.ts';
 import type { Host } from '../host.ts';
 import { priced } from '../prices.ts';
 import { recordProcesses } from '../processes/processes.ts';
+import { withoutSecretExports } from '../secrets/mask.ts';
 import { finishCall } from '../sessions/calls.ts';
 import { appendReply, appendUser, lastMessage } from '../sessions/messages.ts';
 import { flushQueue, readQueue } from '../sessions/queue.ts';
@@ -62,7 +63,7 @@ export function stepsFor(host: Host, scope: string): HostFunctions {
       const run = runOf(session);
       const settled = await priced(reply, run.models);
       run.draft = null;
-      return appendReply(run.conversation, settled, subjectOf);
+      return appendReply(run.conversation, run.conversation.mask(settled), subjectOf);
     },
     async storeSummary(session, reply, cut) {
       const run = runOf(session);
@@ -79,7 +80,7 @@ export function stepsFor(host: Host, scope: string): HostFunctions {
     async afterTool(session, ref, result, shell) {
       const { conversation } = runOf(session);
       return conversation.db.transaction(() => {
-        if (shell) storeValue(conversation, 'shell', shell);
+        if (shell) storeValue(conversation, 'shell', withoutSecretExports(host.profiles, shell));
         return finishCall(conversation, ref, result);
       });
     },

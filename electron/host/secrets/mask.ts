@@ -1,24 +1,37 @@
+import { join } from 'node:path';
 // Keeps secret values out of whatever is stored or shown. This guards against accidents: a value that has been
 // encoded or cut in two is not recognised.
+import type { ShellState } from '#shared/backend.ts';
+import { readEnv } from '../profiles/env-file.ts';
+import { FILES } from '../profiles/layout.ts';
 import { literalKeysIn } from '../profiles/literal-keys.ts';
 import type { Profiles } from '../profiles/profiles.ts';
 import { isRecord } from '../profiles/yaml-file.ts';
+import { valueIfKnown } from './keychain.ts';
 
 /** Shorter values, such as `true` or a port, turn up in ordinary text. */
 const MIN_LENGTH = 12;
 
 type Named = [name: string, value: string];
 
+/** People keep plain settings in `.env` too, and an agent could not work with its own folder or API address hidden. */
+const isPlainSetting = ([name, value]: Named): boolean =>
+  /_(URL|HOST|DIR|PATH|HOME|MODEL)$/.test(name) && !/[@?;]|[a-z\d]{12}/i.test(value);
+
 function secretsOf(profiles: Profiles, profile: string): Named[] {
   const sources = [
-    () => Object.entries(profiles.secrets(profile)),
+    () =>
+      Object.entries(readEnv(join(profiles.dir(profile), FILES.secrets))).map(([name, stored]): Named => [
+        name,
+        valueIfKnown(stored) ?? '',
+      ]),
     () => literalKeysIn(profiles.settings(profile)),
   ];
   return sources.flatMap((read) => {
     try {
       return read();
     } catch {
-      // One agent's broken file or locked keychain must not stop the others.
+      // One agent's broken file must not stop the others.
       return [];
     }
   });
@@ -29,7 +42,7 @@ function masksOf(profiles: Profiles): Map<string, string> {
   const masks = profiles
     .names()
     .flatMap((profile) => secretsOf(profiles, profile))
-    .filter(([, value]) => value.length >= MIN_LENGTH)
+    .filter((secret) => !isPlainSetting(secret))
     .flatMap(([name, value]) =>
       // A key of several lines is also shown line by line, with numbers between.
       [value, JSON.stringify(value).slice(1, -1), ...value.split(/\r?\n/)]
@@ -51,6 +64,13 @@ export function maskSecrets<T>(profiles: Profiles, value: T): T {
     return Object.fromEntries(Object.entries(item).map(([key, inner]) => [key, mask(inner)]));
   };
   return mask(value) as T;
+}
+
+/** A shell's state as it may be stored. A masked export would come back wrong, so it does not come back at all. */
+export function withoutSecretExports(profiles: Profiles, shell: ShellState): ShellState {
+  const masked = maskSecrets(profiles, shell.exports);
+  const harmless = Object.entries(shell.exports).filter(([name, value]) => masked[name] === value);
+  return { ...shell, exports: Object.fromEntries(harmless) };
 }
 
 /** A mask in `text` that stands for a real secret. */

@@ -36,7 +36,7 @@ export function finishCall(conversation: Conversation, ref: CallRef, result: Too
   conversation.db.run(
     `UPDATE calls SET state = 'finished', result = @result, finished_at = @now
      WHERE message = @message AND position = @position AND state != 'finished'`,
-    { ...ref, result: JSON.stringify(result), now: Date.now() },
+    { ...ref, result: JSON.stringify(conversation.mask(result)), now: Date.now() },
   );
   return callIn(announceLast(conversation), ref);
 }

@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { HostEvent } from '#shared/api/events.ts';
 import type { Profiles } from '../profiles/profiles.ts';
+import { maskSecrets } from '../secrets/mask.ts';
 import { type Database, openDatabase } from '../storage/database.ts';
 import { historySchema } from '../storage/history-schema.ts';
 
@@ -11,6 +12,8 @@ export interface History {
   db: Database;
   /** Tells the clients, once the change is committed. */
   announce(event: HostEvent): void;
+  /** For whatever is about to be stored, so that no transcript holds a known secret. */
+  mask<T>(value: T): T;
 }
 
 /** One session of a history. */
@@ -38,7 +41,12 @@ export function openHistories(profiles: Profiles, emit: (event: HostEvent) => vo
     if (known) return known;
     profiles.require(profile);
     const db = openDatabase(fileOf(profile), historySchema);
-    const history: History = { profile, db, announce: (event) => db.afterCommit(() => emit(event)) };
+    const history: History = {
+      profile,
+      db,
+      announce: (event) => db.afterCommit(() => emit(event)),
+      mask: (value) => maskSecrets(profiles, value),
+    };
     open.set(profile, history);
     return history;
   }

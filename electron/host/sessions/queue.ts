@@ -20,7 +20,7 @@ export function enqueue(conversation: Conversation, content: UserContent): void 
   conversation.db.run(
     'INSERT INTO queued_messages (session, content, created_at) VALUES (?, ?, ?)',
     conversation.session,
-    JSON.stringify(content),
+    JSON.stringify(conversation.mask(content)),
     Date.now(),
   );
   announceQueue(conversation);

@@ -50,7 +50,7 @@ export function createSession(
   history.db.run(
     `INSERT INTO sessions (id, title, source, task, created_at, updated_at)
      VALUES (@session, @title, @source, @task, @now, @now)`,
-    { session, title, source, task, now: Date.now() },
+    { session, title: history.mask(title), source, task, now: Date.now() },
   );
   const conversation = { ...history, session };
   history.announce({ type: 'session.changed', session: readSession(conversation) });
@@ -61,7 +61,7 @@ export function updateSession(
   conversation: Conversation,
   changes: Partial<Pick<Session, 'title' | 'state' | 'error' | 'model'>>,
 ): Session {
-  const session = { ...readSession(conversation), ...changes, updatedAt: Date.now() };
+  const session = { ...readSession(conversation), ...conversation.mask(changes), updatedAt: Date.now() };
   conversation.db.run(
     `UPDATE sessions SET title = @title, state = @state, error = @error, model = @model, updated_at = @updatedAt
      WHERE id = @id`,

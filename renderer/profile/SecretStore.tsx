@@ -1,0 +1,31 @@
+import { type ReactNode, useState } from 'react';
+import type { ProfileDetail } from '#shared/profile.ts';
+import { answerOf } from '#shared/refusal.ts';
+import { host } from '../host.ts';
+import { defineStrings, say } from '../i18n.ts';
+import { Field } from '../ui/Field.tsx';
+import { Switch } from '../ui/Switch.tsx';
+
+const t = defineStrings('secretStore', {
+  label: ['Keep them in the system keychain', '保存在系统钥匙串中'],
+  hint: [
+    'Otherwise they are in a file in the agent’s folder that only you can read.',
+    '否则它们保存在智能体文件夹中一个只有你能读取的文件里。',
+  ],
+});
+
+export function SecretStore({ profile }: { profile: ProfileDetail }): ReactNode {
+  const [error, setError] = useState<string | null>(null);
+
+  async function move(on: boolean): Promise<void> {
+    const store = on ? 'keychain' : 'file';
+    const answer = await answerOf(() => host.call('secret.move', { profile: profile.name, store }));
+    setError(answer.ok ? null : say(answer.error));
+  }
+
+  return (
+    <Field inline label={t('label')} hint={t('hint')} error={error}>
+      <Switch checked={profile.settings.secret_store === 'keychain'} onChange={move} />
+    </Field>
+  );
+}

@@ -1,0 +1,42 @@
+import { defineStrings } from '../i18n.ts';
+
+export const t = defineStrings('skills', {
+  skills: ['Skills', '技能'],
+  hint: [
+    'Written procedures. The agent sees their descriptions, opens one when it fits, and writes its own as it learns.',
+    '写好的做事方法。智能体能看到它们的简介，需要时才打开，也会边做边学、自己编写。',
+  ],
+  search: ['Search skills', '搜索技能'],
+  noMatch: ['No skill matches. Try fewer words.', '没有匹配的技能。试试少输入几个字。'],
+  new: ['New skill', '新建技能'],
+  add: ['Add skills', '添加技能'],
+  builtIn: ['Built in', '内置'],
+  use: ['Use {{name}}', '启用 {{name}}'],
+  edit: ['Edit {{name}}', '编辑 {{name}}'],
+  delete: ['Delete {{name}}', '删除 {{name}}'],
+  deleted: ['Moved {{name}} to the trash.', '已将 {{name}} 移到回收站。'],
+  deleteAction: ['Delete', '删除'],
+  deleteHint: ['Its folder is moved to Troupe’s trash folder.', '它的文件夹会被移到 Troupe 的回收站文件夹。'],
+  showFolder: ['Show folder', '显示文件夹'],
+  source: ['Folder or git URL', '文件夹或 git 地址'],
+  addHint: [
+    'Every skill found there is copied. An agent follows a skill and runs its scripts, so add only ones that you trust.',
+    '其中的所有技能都会被复制。智能体会照技能行事并运行其中的脚本，请只添加你信任的技能。',
+  ],
+  browse: ['Choose a folder', '选择文件夹'],
+  replace: ['Replace skills of the same name', '替换同名技能'],
+  addAction: ['Add', '添加'],
+  added: ['Added {{names}}.', '已添加 {{names}}。'],
+  skipped: ['Left out {{name}}. {{reason}}', '已跳过 {{name}}。{{reason}}'],
+  text: ['The skill’s text', '技能内容'],
+  builtInHint: ['Saving gives this agent its own copy.', '保存后，这个智能体会得到一份自己的副本。'],
+  files: ['Other files: {{files}}', '其他文件：{{files}}'],
+  save: ['Save', '保存'],
+  discardTitle: ['Discard your changes?', '放弃更改？'],
+  discardHint: ['They have not been saved.', '这些更改尚未保存。'],
+  discard: ['Discard', '放弃'],
+  template: [
+    '---\nname: my-skill\ndescription: What it is for, and when to use it.\n---\n\n1. The first step.\n',
+    '---\nname: my-skill\ndescription: 它的用途，以及何时使用。\n---\n\n1. 第一步。\n',
+  ],
+});
