@@ -1,5 +1,6 @@
 // Where other features join the chat screen. Each renders nothing when it has nothing to show.
 import type { ReactNode } from 'react';
+import { FreshChatOffer } from '../memory/FreshChatOffer.tsx';
 import { Processes } from '../processes/Processes.tsx';
 import { CloneButton } from '../profile/Clone.tsx';
 import { TerminalButton } from '../terminal/TerminalButton.tsx';
@@ -11,4 +12,7 @@ export const headerControls: ((props: { profile: string; session?: string }) => 
 ];
 
 /** Above the composer, from the top down. */
-export const strips: ((props: { profile: string; session: string }) => ReactNode)[] = [Processes];
+export const strips: ((props: { profile: string; session: string }) => ReactNode)[] = [
+  FreshChatOffer,
+  Processes,
+];

@@ -1,27 +1,22 @@
 import { X } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
+import { newChat } from '../chat/place.ts';
 import { useHostQuery } from '../host.ts';
 import { language } from '../i18n.ts';
 import { Button, IconButton } from '../ui/Button.tsx';
 import { t } from './strings.ts';
 
-interface FreshChatOfferProps {
-  profile: string;
-  session: string;
-  onFresh: () => void;
-}
-
 /** A chat keeps the persona, memory and skills that it began with. This says when they have changed since. */
-export function FreshChatOffer({ profile, session, onFresh }: FreshChatOfferProps): ReactNode {
+export function FreshChatOffer({ profile, session }: { profile: string; session: string }): ReactNode {
   const { data: changed = [] } = useHostQuery('session.outdated', { profile, session }, ['profiles.changed']);
   const [dismissed, setDismissed] = useState('');
   const offer = [session, ...changed].join();
   if (changed.length === 0 || dismissed === offer) return null;
   const parts = new Intl.ListFormat(language()).format(changed.map((part) => t(`${part}Part`)));
   return (
-    <div role="status" className="mb-2 flex items-center gap-2 rounded-lg bg-accent-soft py-1.5 pr-1.5 pl-3">
+    <div role="status" className="flex items-center gap-2 rounded-lg bg-accent-soft py-1.5 pr-1.5 pl-3">
       <p className="flex-1">{t('changed', { parts })}</p>
-      <Button onClick={onFresh}>{t('fresh')}</Button>
+      <Button onClick={() => newChat(profile)}>{t('fresh')}</Button>
       <IconButton icon={X} label={t('dismiss')} onClick={() => setDismissed(offer)} />
     </div>
   );

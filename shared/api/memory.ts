@@ -18,6 +18,6 @@ export const memoryApi = {
   'memory.revert': write({ profile, change: z.int() }).returns<null>(),
   /** What the external memory would tell a new conversation. */
   'memory.recall': read({ profile }).returns<string>(),
-  /** What has changed since the session began, other than by its own hand. */
+  /** What has changed since a chat began, other than by its own hand. */
   'session.outdated': read({ profile, session: z.string() }).returns<SnapshotPart[]>(),
 };

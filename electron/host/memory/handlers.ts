@@ -3,7 +3,7 @@ import type { MemoryTarget } from '#shared/memory.ts';
 import type { Handlers } from '../handlers.ts';
 import type { Host } from '../host.ts';
 import { outdatedParts } from '../runs/snapshot.ts';
-import { conversationIn } from '../sessions/sessions.ts';
+import { conversationIn, readSession } from '../sessions/sessions.ts';
 import { changeMemory, revertChange, showMemory } from './changes.ts';
 import { recall } from './external.ts';
 
@@ -22,6 +22,8 @@ export const memoryHandlers: Handlers<typeof memoryApi> = {
     return null;
   },
   'memory.recall': ({ profiles }, { profile }) => recall(profiles, profile),
-  'session.outdated': ({ profiles, sessions }, { profile, session }) =>
-    outdatedParts(profiles, conversationIn(sessions.of(profile), session)),
+  'session.outdated'({ profiles, sessions }, { profile, session }) {
+    const conversation = conversationIn(sessions.of(profile), session);
+    return readSession(conversation).source === 'chat' ? outdatedParts(profiles, conversation) : [];
+  },
 };
