@@ -1,4 +1,5 @@
 import type { Phrase } from './refusal.ts';
+import type { Verdict, WorkspaceKind } from './workspace.ts';
 
 export const STATUSES = [
   'triage',
@@ -64,9 +65,15 @@ export interface Task {
   priority: number;
   position: number;
   parents: string[];
-  workspaceKind: 'scratch' | 'dir';
+  workspaceKind: WorkspaceKind;
   /** An absolute path, once made. */
   workspace: string | null;
+  /** The git repository of a worktree. */
+  repository: string | null;
+  /** What its checks said, once the work is handed in. */
+  verdict: Verdict | null;
+  /** Some of the work that was handed in could not be recorded. Its receipt says why. */
+  partlyRecorded: boolean;
   /** The handoff of a finished task. */
   summary: string | null;
   /** The agent's latest `kanban_heartbeat` note in this run. */
@@ -136,6 +143,11 @@ export type TaskEventKind =
   | 'submitted'
   | 'changes_requested'
   | 'completed'
+  | 'rejected'
+  | 'attached'
+  | 'merged'
+  | 'undone'
+  | 'cleaned'
   | 'reopened'
   | 'archived';
 

@@ -41,6 +41,10 @@ const kanbanSettings = z.looseObject({
   failure_limit: count.default(3),
   /** How often an agent may send a task back before the person decides. */
   review_limit: count.default(3),
+  /** How often an agent's "done" may fail its checks before the person decides. */
+  check_limit: count.default(3),
+  /** Seconds that one check may take. */
+  check_timeout: seconds.default(600),
   /** Seconds, for a task with no limit of its own. */
   max_runtime: z.number().positive().default(14_400),
   /** Seconds without progress. */

@@ -19,6 +19,7 @@ import { once } from './storage/receipts.ts';
 import { terminalHandlers } from './terminals/handlers.ts';
 import { toolsetHandlers } from './tools/handlers.ts';
 import { upkeepHandlers } from './upkeep/handlers.ts';
+import { workspaceHandlers } from './workspaces/handlers.ts';
 
 const handlers: Handlers<Api> = {
   'home.status': (host) => ({
@@ -37,6 +38,7 @@ const handlers: Handlers<Api> = {
   ...sessionHandlers,
   ...chatHandlers,
   ...boardHandlers,
+  ...workspaceHandlers,
   ...scheduleHandlers,
   ...inboxHandlers,
   ...terminalHandlers,

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { type BoardSummary, DEFAULT_BOARD, STATUSES, type Task, type TaskDetail } from '../board.ts';
 import { read, write } from './method.ts';
+import { attachmentPaths, checkCommands } from './workspaces.ts';
 
 const id = z.string();
 const title = z.string().trim().min(1).max(500);
@@ -53,8 +54,10 @@ export const boardApi = {
     parents: z.array(id).default([]),
     priority: priority.default(0),
     triage: z.boolean().default(false),
-    /** `scratch` or `dir:ABSOLUTE_PATH`. Default: the assignee's `terminal.cwd`, else scratch. */
+    /** `scratch`, or `dir:`, `shared:` or `worktree:` and a path. Default: the assignee's `terminal.cwd`, else scratch. */
     workspace: z.string().optional(),
+    attachments: attachmentPaths.default([]),
+    checks: checkCommands.default([]),
     idempotencyKey: z.string().min(1).optional(),
   }).returns<Task>(),
   'task.edit': write({

@@ -17,6 +17,8 @@ interface CreateOptions extends Omit<Fields, 'title'> {
   parent?: string[];
   triage?: boolean;
   workspace?: string;
+  attach?: string[];
+  check?: string[];
   idempotencyKey?: string;
 }
 
@@ -47,7 +49,9 @@ export function addCardCommands(kanban: Command): void {
     .option('--parent <id>', 'a task that must finish first; may be repeated', collect)
     .option('--priority <n>', 'higher runs first; the default is 0', wholeNumber)
     .option('--triage', 'keep it as an idea until it is promoted')
-    .option('--workspace <where>', 'scratch, or dir:PATH', withAbsolutePath)
+    .option('--workspace <where>', 'scratch, dir:PATH, shared:PATH or worktree:PATH', withAbsolutePath)
+    .option('--attach <file>', 'a file to hand it, up to 25 MB; may be repeated', collect)
+    .option('--check <command>', 'a command that must pass before it is done; may be repeated', collect)
     .option('--reviewer <profile>', 'the agent that checks the result, or me')
     .option('--max-runtime <time>', 'end a run that takes longer, such as 30m', duration)
     .option('--idempotency-key <key>', 'if a task has this key, return it and create nothing')
@@ -63,6 +67,8 @@ export function addCardCommands(kanban: Command): void {
           triage,
           workspace,
           idempotencyKey,
+          attachments: options.attach?.map(absolutePath),
+          checks: options.check,
           board: namedBoard,
           reviewer: unsetIfFalse(options.reviewer),
           maxRuntime: unsetIfFalse(options.maxRuntime),

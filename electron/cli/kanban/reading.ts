@@ -4,6 +4,7 @@ import { DEFAULT_BOARD, type Status, STATUSES } from '#shared/board.ts';
 import { action, type Cli } from '../action.ts';
 import { note, say } from '../output.ts';
 import { transcriptText } from '../transcript.ts';
+import { receiptText } from './receipt.ts';
 import { detailText, eventLine, taskTable } from './text.ts';
 
 interface Filter {
@@ -28,7 +29,12 @@ async function list(cli: Cli, { status, assignee, archived }: Filter): Promise<v
 
 async function show(cli: Cli, id: string): Promise<void> {
   const detail = await cli.call('task.show', { id });
-  cli.print(detail, detailText(detail));
+  const receipt = await cli.call('task.receipt', { id });
+  const hasReceipt = detail.task.verdict !== null || receipt.checks.length + receipt.files.length > 0;
+  cli.print(
+    { ...detail, receipt },
+    `${detailText(detail)}${hasReceipt ? `\n\n${receiptText(receipt)}` : ''}`,
+  );
 }
 
 async function log(cli: Cli, id: string): Promise<void> {

@@ -22,6 +22,7 @@ const PROFILE_COLUMNS = [
   ['tasks', 'reviewer'],
   ['tasks', 'created_by'],
   ['comments', 'author'],
+  ['checks', 'author'],
   ['events', 'actor'],
   ['runs', 'profile'],
   ['inbox', 'profile'],

@@ -4,7 +4,7 @@ import { Refusal } from '#shared/refusal.ts';
 import type { Board } from './board.ts';
 
 /** A task as it is stored. */
-export interface Card extends Omit<Task, 'parents' | 'waiting' | 'reviewing'> {
+export interface Card extends Omit<Task, 'parents' | 'waiting' | 'reviewing' | 'verdict' | 'partlyRecorded'> {
   stage: TaskRun['role'];
   /** Whose turn it is: the assignee's or the reviewer's, by the stage. The database works it out. */
   agent: string | null;
@@ -35,6 +35,7 @@ const FIELDS = [
   'workspaceKind',
   'workspace',
   'workspaceFixed',
+  'repository',
   'summary',
   'note',
   'blockedReason',

@@ -1,5 +1,6 @@
 // Making cards, and changing what they say and what they wait for.
 import { Refusal } from '#shared/refusal.ts';
+import { setChecks } from '../checks/checks.ts';
 import { newId } from '../ids.ts';
 import { type Board, recordEvent } from './board.ts';
 import { requireBoard, requireSameBoard } from './boards.ts';
@@ -12,18 +13,27 @@ type Wording = 'title' | 'body' | 'priority' | 'maxRuntime';
 export interface NewCard extends Pick<Card, Wording | 'board' | 'assignee' | 'reviewer'>, Workspace {
   parents: string[];
   triage: boolean;
+  /** Commands that must pass before it is done. Whoever makes the card is their author. */
+  checks?: string[];
   idempotencyKey?: string;
 }
 
+export const cardWithKey = (board: Board, slug: string, key: string | undefined): string | undefined =>
+  board.db.column<string>(
+    'SELECT id FROM tasks WHERE board = ? AND idempotency_key = ?',
+    requireBoard(board, slug),
+    key,
+  )[0];
+
 /** Returns the new card's id, or that of the card that already has its idempotency key. */
-export function createCard(board: Board, { parents, triage, ...fields }: NewCard, actor: string): string {
+export function createCard(
+  board: Board,
+  { parents, triage, checks = [], ...fields }: NewCard,
+  actor: string,
+): string {
   const { db } = board;
   const idempotencyKey = fields.idempotencyKey ?? null;
-  const [known] = db.column<string>(
-    'SELECT id FROM tasks WHERE board = ? AND idempotency_key = ?',
-    requireBoard(board, fields.board),
-    idempotencyKey,
-  );
+  const known = cardWithKey(board, fields.board, fields.idempotencyKey);
   if (known) return known;
 
   const waits = parents
@@ -52,6 +62,7 @@ export function createCard(board: Board, { parents, triage, ...fields }: NewCard
       completedAt: null,
     });
     for (const parent of new Set(parents)) db.run('INSERT INTO links VALUES (?, ?)', parent, id);
+    setChecks(board, id, checks, actor);
     recordEvent(board, id, 'created', actor);
   });
   return id;

@@ -5,10 +5,12 @@ import { Refusal } from '#shared/refusal.ts';
 import { boardState } from '../dispatch/queue.ts';
 import type { Handlers } from '../handlers.ts';
 import type { Host } from '../host.ts';
+import { attachFiles } from '../workspaces/attachments.ts';
+import { requireReachable } from '../workspaces/reassign.ts';
 import { type Board, setPaused } from './board.ts';
 import { createBoard, listBoards, removeBoard, renameBoard, requireBoard } from './boards.ts';
 import { type Card, IN_TURN, readCard, SELECT_CARDS } from './cards.ts';
-import { addComment, assignCard, createCard, editCard, linkCards, unlinkCards } from './edit.ts';
+import { addComment, assignCard, cardWithKey, createCard, editCard, linkCards, unlinkCards } from './edit.ts';
 import { moveCard } from './moves.ts';
 import { approveCard, requestChanges, requireReviewer, setReviewer } from './review.ts';
 import { blockCard, completeCard, reopenCard, unblockCard } from './steer.ts';
@@ -60,12 +62,18 @@ export const boardHandlers: Handlers<typeof boardApi> = {
   },
   'task.show': (host, { id }) => detailOf(host, id),
 
-  'task.create'(host, { workspace, ...fields }) {
+  'task.create'(host, { workspace, attachments, ...fields }) {
+    const known = cardWithKey(host.board, fields.board, fields.idempotencyKey);
+    if (known) return taskOf(host, known);
     if (fields.assignee !== null) host.profiles.require(fields.assignee);
     requireReviewer(host.profiles, fields.reviewer);
     const place =
-      workspace === undefined ? defaultWorkspace(host.profiles, fields.assignee) : parseWorkspace(workspace);
-    return taskOf(host, createCard(host.board, { ...fields, ...place }, PERSON));
+      workspace === undefined
+        ? defaultWorkspace(host.profiles, fields.assignee)
+        : parseWorkspace(host.profiles, fields.assignee, workspace);
+    const id = createCard(host.board, { ...fields, ...place }, PERSON);
+    attachFiles(host, id, attachments);
+    return taskOf(host, id);
   },
   'task.edit'(host, { id, reviewer, ...changes }) {
     editCard(host.board, id, changes, PERSON);
@@ -74,8 +82,11 @@ export const boardHandlers: Handlers<typeof boardApi> = {
   },
   'task.assign'(host, { id, assignee }) {
     if (assignee !== null) host.profiles.require(assignee);
-    assignCard(host.board, id, assignee, defaultWorkspace(host.profiles, assignee), PERSON);
-    return taskOf(host, id);
+    const assign = (): Task => {
+      assignCard(host.board, id, assignee, defaultWorkspace(host.profiles, assignee), PERSON);
+      return taskOf(host, id);
+    };
+    return requireReachable(host, readCard(host.board, id), assignee)?.then(assign) ?? assign();
   },
   'task.link'(host, { parent, child }) {
     linkCards(host.board, parent, child, PERSON);

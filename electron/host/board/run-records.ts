@@ -1,5 +1,5 @@
 // The board's record of a run. It is live until it has an outcome, and open until its processes are known dead.
-import type { RunOutcome, TaskRun } from '#shared/board.ts';
+import type { RunOutcome, Task, TaskRun } from '#shared/board.ts';
 import type { Board } from './board.ts';
 
 type Row = Omit<TaskRun, 'metadata' | 'artifacts'> & { metadata: string | null; artifacts: string };
@@ -10,6 +10,7 @@ export interface OpenRun {
   profile: string;
   scope: string;
   workspace: string | null;
+  workspaceKind: Task['workspaceKind'];
 }
 
 export type RunResult = { outcome: RunOutcome } & Partial<
@@ -31,7 +32,7 @@ export const runsOf = ({ db }: Board, task: string): TaskRun[] =>
 
 export const openRuns = ({ db }: Board): OpenRun[] =>
   db.all(
-    `SELECT runs.id, task, profile, scope, workspace FROM runs INDEXED BY one_open_run
+    `SELECT runs.id, task, profile, scope, workspace, workspace_kind AS workspaceKind FROM runs INDEXED BY one_open_run
      JOIN tasks ON tasks.id = task WHERE ended_at IS NULL`,
   );
 

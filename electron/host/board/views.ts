@@ -1,5 +1,7 @@
 // Cards as clients see them.
 import type { Task, TaskDetail } from '#shared/board.ts';
+import { gapsOf } from '../changes/changes.ts';
+import { verdictOf } from '../checks/checks.ts';
 import { surveyHolds } from '../dispatch/holds.ts';
 import type { Host } from '../host.ts';
 import { type Card, childrenOf, commentsOf, eventsOf, parentsOf, readCard } from './cards.ts';
@@ -20,7 +22,15 @@ export function tasksOf(host: Host, cards: Card[]): Task[] {
       ...task
     } = card;
     const reviewing = stage === 'review' && card.status !== 'archived';
-    return { ...task, reviewing, parents: parentsOf(host.board, card.id), waiting: holds.on(card) };
+    const isHandedIn = reviewing || card.completedAt !== null;
+    return {
+      ...task,
+      reviewing,
+      verdict: isHandedIn ? verdictOf(host.board, card.id) : null,
+      partlyRecorded: isHandedIn && gapsOf(host.board, card.id).length > 0,
+      parents: parentsOf(host.board, card.id),
+      waiting: holds.on(card),
+    };
   });
 }
 

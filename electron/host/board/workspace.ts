@@ -1,23 +1,34 @@
 // Where a task or a chat does its work.
+import { spawnSync } from 'node:child_process';
 import { mkdirSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { dirname, isAbsolute, join, resolve } from 'node:path';
+import { basename, dirname, isAbsolute, join, posix, resolve } from 'node:path';
+import { baseEnvironment } from '#backends/local/environment.ts';
 import { Refusal } from '#shared/refusal.ts';
+import type { WorkspaceKind } from '#shared/workspace.ts';
 import type { Profiles } from '../profiles/profiles.ts';
+import { FAR_ROOT, pathWithin, realPath, taskFolder } from '../workspaces/layout.ts';
+import { filesOf } from '../workspaces/machine.ts';
+import { notRepository } from '../workspaces/worktree.ts';
 import type { Card } from './cards.ts';
 
-export type Workspace = Pick<Card, 'workspaceKind' | 'workspace' | 'workspaceFixed'>;
+export type Workspace = Pick<Card, 'workspaceKind' | 'workspace' | 'workspaceFixed' | 'repository'>;
 
 const expandHome = (path: string): string => path.replace(/^~(?=$|[\\/])/, () => homedir());
 
-/** `terminal.cwd`, where a relative path is inside the profile's `workspace/`. */
+const isFar = (profiles: Profiles, profile: string | null): boolean => filesOf(profiles, profile) === 'far';
+
+/** `terminal.cwd`, where a relative path is inside the profile's `workspace/`, or on a far machine inside its home. */
 function configuredFolder(profiles: Profiles, profile: string): string | undefined {
   const cwd = profiles.expand(profile, profiles.settings(profile).terminal.cwd);
-  return cwd ? resolve(profiles.dir(profile), 'workspace', expandHome(cwd)) : undefined;
+  if (!cwd) return undefined;
+  if (isFar(profiles, profile)) return cwd.startsWith('/') ? cwd : `~/${cwd.replace(/^~(\/|$)/, '')}`;
+  return resolve(profiles.dir(profile), 'workspace', expandHome(cwd));
 }
 
 /** The folder of a profile's chats, made if need be. */
 export function chatFolder(profiles: Profiles, profile: string): string {
+  if (isFar(profiles, profile)) return configuredFolder(profiles, profile) ?? `${FAR_ROOT}/chats`;
   const path = configuredFolder(profiles, profile) ?? join(profiles.dir(profile), 'workspace');
   mkdirSync(path, { recursive: true });
   return path;
@@ -25,36 +36,79 @@ export function chatFolder(profiles: Profiles, profile: string): string {
 
 export function defaultWorkspace(profiles: Profiles, assignee: string | null): Workspace {
   const path = assignee === null ? undefined : configuredFolder(profiles, assignee);
-  return { workspaceKind: path ? 'dir' : 'scratch', workspace: path ?? null, workspaceFixed: 0 };
+  const workspace = path && !isFar(profiles, assignee) ? realPath(path) : (path ?? null);
+  return { workspaceKind: path ? 'dir' : 'scratch', workspace, workspaceFixed: 0, repository: null };
 }
 
-/** A folder that is missing is made at the first run, but not a whole path of them, which is more likely a typo. */
-function requireFolder(path: string): void {
-  const nearest =
-    statSync(path, { throwIfNoEntry: false }) ?? statSync(dirname(path), { throwIfNoEntry: false });
-  if (nearest?.isDirectory()) return;
-  throw new Refusal(
+export const notFolder = (path: string): Refusal =>
+  new Refusal(
     `${path} is not a folder. Check the path, or make the folder first.`,
     `${path} 不是文件夹。请检查路径，或先创建该文件夹。`,
   );
+
+/** A folder that is missing is made at the first run, but not a whole path of them, which is more likely a typo. */
+function folderAt(path: string): string {
+  const nearest =
+    statSync(path, { throwIfNoEntry: false }) ?? statSync(dirname(path), { throwIfNoEntry: false });
+  if (!nearest?.isDirectory()) throw notFolder(path);
+  return realPath(join(realPath(dirname(path)), basename(path)));
 }
 
-/** Reads `scratch` or `dir:PATH`. */
-export function parseWorkspace(text: string): Workspace {
-  if (text === 'scratch') return { workspaceKind: 'scratch', workspace: null, workspaceFixed: 1 };
-  const path = expandHome(text.replace(/^dir:/, ''));
-  if (!text.startsWith('dir:') || !isAbsolute(path)) {
+function repositoryAt(path: string): string {
+  const { status, stdout } = spawnSync(
+    'git',
+    ['-C', path, 'rev-parse', '--show-toplevel', '--verify', 'HEAD'],
+    {
+      encoding: 'utf8',
+      env: baseEnvironment(),
+    },
+  );
+  if (status !== 0) throw notRepository(path);
+  return resolve(stdout.trim().replace(/\n.*$/, ''));
+}
+
+/** Reads `scratch`, or `dir:`, `shared:` or `worktree:` and a path. A path afar is looked at when the task starts. */
+export function parseWorkspace(profiles: Profiles, assignee: string | null, text: string): Workspace {
+  const fixed = { workspace: null, repository: null, workspaceFixed: 1 } as const;
+  if (text === 'scratch') return { ...fixed, workspaceKind: 'scratch' };
+  const [, kind, written = ''] = /^(dir|shared|worktree):(.+)$/s.exec(text) ?? [];
+  const far = isFar(profiles, assignee);
+  if (!(far ? /^~?\//.test(written) : isAbsolute(expandHome(written)))) {
     throw new Refusal(
-      `"${text}" is not a workspace. Use scratch, or dir: followed by an absolute path.`,
-      `“${text}”不是有效的工作区。请使用 scratch，或在 dir: 后写绝对路径。`,
+      `"${text}" is not a workspace. Use scratch, or dir:, shared: or worktree: followed by an absolute path.`,
+      `“${text}”不是有效的工作区。请使用 scratch，或在 dir:、shared:、worktree: 后写绝对路径。`,
     );
   }
-  requireFolder(path);
-  return { workspaceKind: 'dir', workspace: resolve(path), workspaceFixed: 1 };
+  const workspaceKind = kind as WorkspaceKind;
+  const path = far ? posix.join(written, '.') : resolve(expandHome(written));
+  return kind === 'worktree'
+    ? { ...fixed, workspaceKind, repository: far ? path : repositoryAt(path) }
+    : { ...fixed, workspaceKind, workspace: far ? path : folderAt(path) };
 }
 
-export function makeWorkspace(home: string, card: Card): string {
-  const path = card.workspace ?? join(home, 'kanban', 'workspaces', card.id);
+/** Makes the folder that is on this machine. A worktree, and a folder afar, are made once the run has begun. */
+export function makeWorkspace(profiles: Profiles, card: Card): string | null {
+  const { id, workspace, workspaceKind: kind, agent } = card;
+  if (kind === 'worktree' || (kind !== 'scratch' && isFar(profiles, agent))) return workspace;
+  const path = workspace ?? taskFolder(profiles.home, 'workspaces', id);
   mkdirSync(path, { recursive: true });
   return path;
+}
+
+/** Where a terminal for the task opens, on its assignee's backend. */
+export function terminalFolder(profiles: Profiles, card: Card): string {
+  const isCopied = card.workspaceKind === 'scratch' && isFar(profiles, card.assignee);
+  if (isCopied) return `${FAR_ROOT}/${card.id}`;
+  return makeWorkspace(profiles, { ...card, agent: card.assignee }) ?? (card.repository as string);
+}
+
+type Occupant = Pick<Card, 'workspace' | 'workspaceKind'>;
+
+/** Whether two tasks would work on the same files. Troupe's own folders are no part of a `dir:` above them. */
+export function overlaps(a: Occupant, b: Occupant): boolean {
+  if (a.workspace === null || b.workspace === null) return false;
+  if (a.workspace === b.workspace) return true;
+  if (![a, b].every(({ workspaceKind }) => workspaceKind === 'dir' || workspaceKind === 'shared'))
+    return false;
+  return (pathWithin(a.workspace, b.workspace) ?? pathWithin(b.workspace, a.workspace)) !== null;
 }

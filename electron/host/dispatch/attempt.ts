@@ -8,7 +8,7 @@ import type { Conversation } from '../sessions/histories.ts';
 import { readMessages } from '../sessions/messages.ts';
 import { openTodos } from '../todo/todos.ts';
 import { listOf, paragraphs } from './paragraphs.ts';
-import { filesIn } from './workspace-files.ts';
+import { filesLeftBy } from './workspace-files.ts';
 
 const MOST_STEPS = 40;
 const WORK_TOOLS = new Set(['terminal', 'execute_code', 'write_file', 'patch', 'web_search', 'web_extract']);
@@ -39,6 +39,6 @@ export function describeAttempt(host: Host, card: Card, run: TaskRun): string {
       steps.slice(-MOST_STEPS).map(describeStep),
     ),
     conversation && listOf('Its open to-dos', openTodos(conversation)),
-    card.workspaceKind === 'scratch' && card.workspace && listOf('Files changed', filesIn(card.workspace)),
+    listOf('Files changed', filesLeftBy(host.board, card)),
   );
 }

@@ -8,9 +8,10 @@ import { runsOf } from '../board/run-records.ts';
 import type { Host } from '../host.ts';
 import type { Conversation } from '../sessions/histories.ts';
 import { enqueue, markDelivered, wasDelivered } from '../sessions/queue.ts';
+import type { Stay } from '../workspaces/stay.ts';
 import { describeAttempt } from './attempt.ts';
 import { paragraphs } from './paragraphs.ts';
-import { filesIn } from './workspace-files.ts';
+import { asSeenFrom, describeSetting, filesLeftBy } from './workspace-files.ts';
 
 /** One thing to tell, and the key under which a session remembers having heard it. */
 interface Part {
@@ -42,10 +43,7 @@ export const describeComment = ({ author, body }: Comment): string =>
 
 export function describeHandoff(board: Board, card: Card): string {
   const run = lastHandIn(board, card.id);
-  const files = new Set(run?.artifacts);
-  // A dir: workspace holds the person's files too, so there only the named ones are the task's.
-  if (card.workspaceKind === 'scratch' && card.workspace)
-    for (const file of filesIn(card.workspace)) files.add(file);
+  const files = new Set([...(run?.artifacts ?? []), ...filesLeftBy(board, card)]);
   return paragraphs(
     `## Handoff from ${card.id}: ${card.title} (${card.assignee ?? 'the person'})`,
     card.summary ?? 'It was marked done with no summary.',
@@ -80,12 +78,13 @@ export const unheardComments = (board: Board, task: string, conversation: Conver
 export const commentKey = (id: number): string => `comment:${id}`;
 
 /** Queues, as one message, all that the session has not yet heard about its task. */
-export function briefSession(host: Host, task: string, conversation: Conversation): void {
+export function briefSession(host: Host, task: string, conversation: Conversation, stay: Stay): void {
   const { board } = host;
   const card = readCard(board, task);
-  const description = describeCard(card);
+  const description = paragraphs(describeCard(card), describeSetting(host, card));
   const parts: Part[] = [
     { key: `card:${hash('sha1', description)}`, text: () => description },
+    ...(stay.warning ? [{ key: 'workspace', text: () => stay.warning as string }] : []),
     ...parentsOf(board, task)
       .map((id) => readCard(board, id))
       .map((parent) => ({
@@ -103,6 +102,7 @@ export function briefSession(host: Host, task: string, conversation: Conversatio
 
   conversation.db.transaction(() => {
     for (const { key } of parts) markDelivered(conversation, key);
-    enqueue(conversation, { text: paragraphs(...parts.map((part) => part.text())), origin: 'runtime' });
+    const text = asSeenFrom(stay, paragraphs(...parts.map((part) => part.text())));
+    enqueue(conversation, { text, origin: 'runtime' });
   });
 }

@@ -1,5 +1,4 @@
 // The tools that a task run has for its own card.
-import { resolve } from 'node:path';
 import { DEFAULT_PROFILE } from '#shared/profile.ts';
 import { Refusal } from '#shared/refusal.ts';
 import type { cardTools as declarations } from '#shared/tools/card.ts';
@@ -11,9 +10,9 @@ import { isLive } from '../board/run-records.ts';
 import { blockCard } from '../board/steer.ts';
 import { addItem } from '../inbox/items.ts';
 import { markDelivered } from '../sessions/queue.ts';
-import { readValue } from '../sessions/sessions.ts';
 import type { CallContext, HostTools } from '../tools/host-tool.ts';
 import { commentKey, describeCard, describeComment, describeHandoff, unheardComments } from './brief.ts';
+import { asSeenFrom } from './workspace-files.ts';
 
 /** The card of the run that is asking. Only its live run may act for a card. */
 function ownCard({ host, run }: CallContext): string {
@@ -44,10 +43,10 @@ export const cardTools: HostTools<typeof declarations> = {
       ...finished.map((it) => describeHandoff(board, it)),
       ...commentsOf(board, card.id).map(describeComment),
     ];
-    return { text: parts.join('\n\n') };
+    return { text: asSeenFrom(context.run.owner.stay, parts.join('\n\n')) };
   },
 
-  kanban_complete(context, { summary, metadata, artifacts = [] }) {
+  kanban_complete(context, { summary, metadata }) {
     const { host, run } = context;
     const { conversation } = run;
     const task = ownCard(context);
@@ -67,12 +66,11 @@ export const cardTools: HostTools<typeof declarations> = {
       });
       return { text: 'You approved the work. The task is done.' };
     }
-    const cwd = readValue(conversation, 'shell')?.cwd ?? run.owner.workspace;
     const reviewer = handIn(host.board, task, conversation.profile, summary, {
       outcome: 'completed',
       summary,
       metadata,
-      artifacts: artifacts.map((path) => resolve(cwd, path)),
+      artifacts: run.owner.stay?.artifacts,
     });
     return { text: reviewer ? 'The work has gone to its reviewer.' : 'The task is done.' };
   },

@@ -5,6 +5,7 @@ import { type Phrase, phraseOf } from '#shared/refusal.ts';
 import { isPaused } from '../board/board.ts';
 import { type Card, unfinishedParentsOf } from '../board/cards.ts';
 import { type OpenRun, openRuns } from '../board/run-records.ts';
+import { overlaps } from '../board/workspace.ts';
 import type { Host } from '../host.ts';
 import { accountOf, activeCooldown } from './cooldowns.ts';
 import { waiting } from './waiting.ts';
@@ -38,10 +39,11 @@ function holdOnAgent(host: Host, name: string | null, runs: OpenRun[]): Waiting 
   }
 }
 
-function holdOnCard({ id, retryAt, workspace }: Card, runs: OpenRun[]): Waiting | null {
+function holdOnCard(card: Card, runs: OpenRun[]): Waiting | null {
+  const { id, retryAt, workspaceKind } = card;
   if (runs.some(({ task }) => task === id)) return waiting.stopping;
   if (retryAt !== null && retryAt > Date.now()) return waiting.backoff(retryAt);
-  const neighbour = workspace !== null && runs.find((run) => run.workspace === workspace);
+  const neighbour = workspaceKind !== 'shared' && runs.find((run) => overlaps(run, card));
   return neighbour ? waiting.workspace(neighbour.task) : null;
 }
 

@@ -1,7 +1,8 @@
 // One run of a card: claim it, work it in a process of its own, and see that process and its children dead.
+import type { RunEnd } from '#shared/channel.ts';
 import { phraseOf } from '#shared/refusal.ts';
 import { moveCard } from '../board/moves.ts';
-import { insertRun, runsOf } from '../board/run-records.ts';
+import { insertRun, isLive, runsOf } from '../board/run-records.ts';
 import { blockCard } from '../board/steer.ts';
 import { makeWorkspace } from '../board/workspace.ts';
 import type { Host } from '../host.ts';
@@ -14,6 +15,7 @@ import { enqueue } from '../sessions/queue.ts';
 import { createSession, hasSession } from '../sessions/sessions.ts';
 import { untilStored } from '../storage/until-stored.ts';
 import type { Worker } from '../workers/worker.ts';
+import { openStay, type Stay } from '../workspaces/stay.ts';
 import { briefSession } from './brief.ts';
 import { accountOf, coolDown, passes } from './cooldowns.ts';
 import { endRun, settleRun } from './outcomes.ts';
@@ -38,16 +40,19 @@ function ownerOf(
   host: Host,
   card: AssignedCard,
   run: number,
-  workspace: string,
+  stay: Stay,
   conversation: Conversation,
 ): RunOwner {
+  const { workspace, mounts } = stay;
   let reminders = 0;
   let words = '';
   return {
     card: { task: card.id, run, role: card.stage },
+    stay,
     workspace,
+    mounts,
     env: { TROUPE_KANBAN_TASK: card.id, TROUPE_KANBAN_BOARD: card.board, TROUPE_KANBAN_WORKSPACE: workspace },
-    catchUp: () => briefSession(host, card.id, conversation),
+    catchUp: () => briefSession(host, card.id, conversation, stay),
     atRest() {
       words = lastWords(conversation) || words;
       if (reminders++ < MOST_REMINDERS)
@@ -69,9 +74,9 @@ function ownerOf(
 function prepare(
   host: Host,
   card: AssignedCard,
-): { workspace: string; conversation: Conversation } | undefined {
+): { workspace: string | null; conversation: Conversation } | undefined {
   try {
-    return { workspace: makeWorkspace(host.home, card), conversation: conversationFor(host, card) };
+    return { workspace: makeWorkspace(host.profiles, card), conversation: conversationFor(host, card) };
   } catch (error) {
     const reason = phraseOf(error);
     host.db.transaction(() => {
@@ -120,12 +125,26 @@ export function workCard(host: Host, card: AssignedCard): { run: number; done: P
   });
   const run = { id, task: card.id, profile };
 
+  async function converse(stay: Stay): Promise<RunEnd> {
+    // Nothing could stop the run while its workspace was being made ready.
+    if (!isLive(host.board, id) || host.leaving || host.released.has(profile)) return { kind: 'halted' };
+    const owner = ownerOf(host, card, id, stay, conversation);
+    return watchRun(host, card.id, conversation, runSession(host, conversation, owner, worker));
+  }
+
   async function work(): Promise<void> {
-    const owner = ownerOf(host, card, id, workspace, conversation);
-    const end = await watchRun(host, card.id, conversation, runSession(host, conversation, owner, worker));
+    const opening = openStay(host, run);
+    const end = await opening.then(converse, (error): RunEnd => ({
+      kind: 'failed',
+      reason: phraseOf(error),
+    }));
     if (end.kind === 'model_failed' && passes(end.failure))
       coolDown(host.dispatch.cooldowns, account, end.failure);
     await worker.end();
+    await opening.then(
+      (stay) => stay.close(),
+      () => {},
+    );
     await untilStored(host, () => {
       settleRun(host, run, end);
       endRun(host, run);

@@ -1,5 +1,6 @@
 // Policy enters a run here: every gate is asked before each model call or tool call, and the first to object wins.
 import type { RunEnd } from '#shared/channel.ts';
+import { guardWork } from '../checks/completion.ts';
 import type { Host } from '../host.ts';
 import { recallAtStart } from '../memory/external.ts';
 import { keepMasksOut } from '../secrets/write-back.ts';
@@ -35,4 +36,4 @@ const stillOffered: ToolGate = ({ host, run }, name) =>
     : { text: `${name} has been switched off for you.`, isError: true };
 
 export const modelGates: ModelGate[] = [stepLimit, recallAtStart];
-export const toolGates: ToolGate[] = [stillOffered, keepMasksOut];
+export const toolGates: ToolGate[] = [stillOffered, keepMasksOut, guardWork];

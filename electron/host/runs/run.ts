@@ -7,12 +7,15 @@ import type { Activity, Draft } from '#shared/session.ts';
 import type { Host } from '../host.ts';
 import type { Conversation } from '../sessions/histories.ts';
 import type { Worker } from '../workers/worker.ts';
+import type { Stay } from '../workspaces/stay.ts';
 
 /** What a run is for. This is all that sets a chat's turn apart from a task's run. */
 export interface RunOwner {
   /** The card that the run may change, and the board's record of the run. */
   card: { task: string; run: number; role: TaskRun['role'] } | null;
   workspace: string;
+  /** A task's run has one, and its files are looked after through it. */
+  stay?: Stay;
   /** Folders beside the workspace that a container must show. */
   mounts?: Mount[];
   /** Added to the shell's environment. */

@@ -23,6 +23,7 @@ export const boardSchema: Migrations = [
     workspace_kind TEXT NOT NULL,
     workspace TEXT,
     workspace_fixed INTEGER NOT NULL, -- 0 while the workspace still follows the assignee's default
+    repository TEXT,
     summary TEXT,
     note TEXT,
     blocked_reason TEXT,              -- a JSON phrase
@@ -83,6 +84,31 @@ export const boardSchema: Migrations = [
   ) STRICT;
   CREATE INDEX runs_by_task ON runs (task);
   CREATE UNIQUE INDEX one_open_run ON runs (task) WHERE ended_at IS NULL;
+
+  CREATE TABLE checks (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    task TEXT NOT NULL REFERENCES tasks,
+    command TEXT NOT NULL,
+    author TEXT NOT NULL,
+    run INTEGER REFERENCES runs,      -- the run that gave its latest result
+    result TEXT
+  ) STRICT;
+  CREATE INDEX checks_by_task ON checks (task);
+
+  -- A workspace as a run found it, until that run's changes are recorded. Null for one that is too large.
+  CREATE TABLE baselines (run INTEGER PRIMARY KEY REFERENCES runs, listing TEXT) STRICT;
+
+  CREATE TABLE changes (
+    task TEXT NOT NULL REFERENCES tasks,
+    path TEXT NOT NULL,
+    run INTEGER NOT NULL REFERENCES runs,
+    old TEXT NOT NULL,                -- a folder's entry or null, as JSON
+    new TEXT NOT NULL,
+    state TEXT NOT NULL DEFAULT 'applied',
+    PRIMARY KEY (task, path, run)
+  ) STRICT;
+
+  CREATE TABLE record_gaps (task TEXT NOT NULL REFERENCES tasks, kind TEXT NOT NULL, PRIMARY KEY (task, kind)) STRICT;
 
   CREATE TABLE inbox (
     id TEXT PRIMARY KEY,

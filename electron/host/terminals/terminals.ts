@@ -5,7 +5,7 @@ import { DEFAULT_PROFILE } from '#shared/profile.ts';
 import { Refusal } from '#shared/refusal.ts';
 import { backendSpec } from '../backends/spec.ts';
 import { readCard } from '../board/cards.ts';
-import { chatFolder, makeWorkspace } from '../board/workspace.ts';
+import { chatFolder, terminalFolder } from '../board/workspace.ts';
 import type { Host } from '../host.ts';
 import { newId } from '../ids.ts';
 import type { Screen } from './screen.ts';
@@ -27,7 +27,7 @@ function locate(host: Host, place: TerminalPlace): Pick<TerminalInfo, 'profile' 
   const card = readCard(host.board, place.task);
   const profile =
     card.assignee !== null && host.profiles.has(card.assignee) ? card.assignee : DEFAULT_PROFILE;
-  return { profile, folder: makeWorkspace(host.home, card), taskTitle: card.title };
+  return { profile, folder: terminalFolder(host.profiles, card), taskTitle: card.title };
 }
 
 export async function openTerminal(host: Host, place: TerminalPlace): Promise<TerminalInfo> {

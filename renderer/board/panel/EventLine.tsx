@@ -40,6 +40,11 @@ const sentence = defineStrings<TaskEventKind>('taskEvent', {
   submitted: ['Handed in for review by:', '提交审核，审核人：'],
   changes_requested: ['{{actor}} asked for changes', '{{actor}} 要求修改'],
   completed: ['{{actor}} marked it done', '{{actor}} 将它标为完成'],
+  rejected: ['Not accepted as done', '未被认定为完成'],
+  attached: ['{{actor}} attached a file', '{{actor}} 添加了附件'],
+  merged: ['{{actor}} merged it into:', '{{actor}} 把它合并到：'],
+  undone: ['{{actor}} undid its changes', '{{actor}} 撤销了它的改动'],
+  cleaned: ['{{actor}} cleaned up its files', '{{actor}} 清理了它的文件'],
   reopened: ['{{actor}} reopened it', '{{actor}} 重新打开了它'],
   archived: ['{{actor}} archived it', '{{actor}} 归档了它'],
 });

@@ -1,0 +1,119 @@
+// The machine that holds a task's files: this one, or the far side of an agent's backend.
+import { execFile } from 'node:child_process';
+import { statSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { openBackend } from '#backends/index.ts';
+import { baseEnvironment } from '#backends/local/environment.ts';
+import { quote } from '#backends/shell/quote.ts';
+import { backendKind, type BackendKind, isBackendName } from '#shared/backends.ts';
+import { Refusal } from '#shared/refusal.ts';
+import { backendSpec } from '../backends/spec.ts';
+import type { Card } from '../board/cards.ts';
+import { runsOf } from '../board/run-records.ts';
+import type { Host } from '../host.ts';
+import type { Profiles } from '../profiles/profiles.ts';
+import { farFolder } from './far-folder.ts';
+import type { Folder } from './folder.ts';
+import { FAR_ROOT, taskFolder } from './layout.ts';
+import { localFolder } from './local-folder.ts';
+
+const LONGEST_COMMAND_MS = 15 * 60_000;
+
+export interface Machine {
+  far: boolean;
+  /** Where Troupe keeps this task's own folder there. */
+  ownFolder(): Promise<string>;
+  /** Fills in a far machine's `~`. */
+  resolve(path: string): Promise<string>;
+  folder(root: string): Folder;
+  hasFolder(path: string): Promise<boolean>;
+  /** Runs a program that is on the machine's path. The output is its stdout, or its complaint when it fails. */
+  run(program: string, ...args: string[]): Promise<{ ok: boolean; output: string }>;
+  close(): Promise<void>;
+}
+
+/** Where an agent's files are. An agent that is gone or whose backend is misspelt runs nothing, so has none afar. */
+export function filesOf(profiles: Profiles, profile: string | null): BackendKind['files'] {
+  if (profile === null || !profiles.has(profile)) return 'here';
+  const { backend } = profiles.settings(profile).terminal;
+  return isBackendName(backend) ? backendKind(backend).files : 'here';
+}
+
+export const thisMachine = (home: string, task: string): Machine => ({
+  far: false,
+  ownFolder: async () => taskFolder(home, 'workspaces', task),
+  resolve: async (path) => path,
+  folder: (root) => localFolder(home, root),
+  hasFolder: async (path) => statSync(path, { throwIfNoEntry: false })?.isDirectory() ?? false,
+  run: (program, ...args) =>
+    new Promise((resolve) => {
+      const options = {
+        env: baseEnvironment(),
+        cwd: dirname(home),
+        timeout: LONGEST_COMMAND_MS,
+        maxBuffer: Infinity,
+      };
+      execFile(program, args, options, (error, stdout, stderr) =>
+        resolve({ ok: !error, output: (error ? stdout + stderr || error.message : stdout).trim() }),
+      );
+    }),
+  close: async () => {},
+});
+
+/** It shares the sandbox of the task's run, and so keeps that alive until it is closed. */
+function farMachine(profiles: Profiles, profile: string, task: string): Machine {
+  const backend = openBackend(backendSpec(profiles, profile, { workspace: FAR_ROOT, work: task }), null);
+
+  async function execute(script: string): Promise<{ ok: boolean; output: Buffer }> {
+    const chunks: Buffer[] = [];
+    const job = backend.start(`(${script}\n)`, {
+      mode: 'foreground',
+      workdir: '/',
+      onOutput: (it) => chunks.push(it),
+    });
+    const overdue = setTimeout(() => job.stop(), LONGEST_COMMAND_MS);
+    const end = await job.ended.finally(() => clearTimeout(overdue));
+    if (end.kind === 'exited') return { ok: end.code === 0, output: Buffer.concat(chunks) };
+    throw new Refusal(`The machine of ${profile} stopped answering.`, `${profile} 的机器不再响应。`);
+  }
+
+  async function ask(script: string): Promise<Buffer> {
+    const { ok, output } = await execute(script);
+    if (ok) return output;
+    const complaint = output.subarray(-500).toString().trim();
+    throw new Refusal(
+      `The files on the machine of ${profile} could not be handled: ${complaint}`,
+      `无法处理 ${profile} 机器上的文件：${complaint}`,
+    );
+  }
+
+  return {
+    far: true,
+    ownFolder: () => backend.resolve(`${FAR_ROOT}/${task}`),
+    resolve: (path) => backend.resolve(path),
+    folder: (root) => farFolder({ ask, upload: (content) => backend.writeTemporary('files', content) }, root),
+    hasFolder: async (path) => (await execute(`[ -d ${quote(path)} ]`)).ok,
+    async run(...words) {
+      const { ok, output } = await execute(words.map(quote).join(' '));
+      return { ok, output: output.toString().trim() };
+    },
+    close: () => backend.close(),
+  };
+}
+
+export const machineOf = ({ home, profiles }: Host, profile: string | null, task: string): Machine =>
+  profile !== null && filesOf(profiles, profile) === 'far'
+    ? farMachine(profiles, profile, task)
+    : thisMachine(home, task);
+
+/** The agent whose machine holds a card's workspace. A scratch workspace is always on this one. */
+export const keeperOf = ({ board }: Host, card: Card): string | null =>
+  card.workspaceKind === 'scratch' ? null : (runsOf(board, card.id).at(-1)?.profile ?? card.assignee);
+
+export async function onMachine<T>(machine: Machine, work: (machine: Machine) => Promise<T>): Promise<T> {
+  try {
+    return await work(machine);
+  } finally {
+    await machine.close();
+  }
+}

@@ -1,0 +1,120 @@
+// A task's files, what it changed in them, and the proof that it is done.
+import type { Phrase } from './refusal.ts';
+
+export const MEGABYTE = 1024 * 1024;
+
+export const LIMITS = {
+  attachmentBytes: 25 * MEGABYTE,
+  /** A larger file is noted when it changes, but neither kept nor previewed. */
+  fileBytes: 25 * MEGABYTE,
+  /** What is kept of one folder, shallowest files first. */
+  folderBytes: 500 * MEGABYTE,
+  /** Nothing is recorded in a folder that holds more. */
+  folderEntries: 50_000,
+  /** A larger file is not carried to or from another machine. */
+  carriedBytes: 256 * MEGABYTE,
+};
+
+/** `shared` is a `dir` whose task does not wait for others that work there. */
+export const WORKSPACE_KINDS = ['scratch', 'dir', 'shared', 'worktree'] as const;
+export type WorkspaceKind = (typeof WORKSPACE_KINDS)[number];
+
+/** `delivered` holds copies of artifacts that this computer could not otherwise reach. */
+export const FILE_AREAS = ['workspace', 'attachments', 'delivered'] as const;
+export type FileArea = (typeof FILE_AREAS)[number];
+
+export interface TaskFile {
+  area: FileArea;
+  /** Inside its area, with forward slashes. */
+  path: string;
+  size: number;
+  /** Its absolute path, when it is on this computer. */
+  location: string | null;
+  /** Whether the agent named it as a result. */
+  artifact: boolean;
+}
+
+export interface TaskFiles {
+  /** The workspace, when it is on this computer and exists. */
+  folder: string | null;
+  files: TaskFile[];
+  /** Whether the workspace holds more than is listed. */
+  more: boolean;
+}
+
+export type Preview =
+  | { kind: 'markdown' | 'csv' | 'text'; text: string; cut: boolean }
+  /** `data` is Base64. */
+  | { kind: 'image' | 'pdf'; mediaType: string; data: string }
+  | { kind: 'binary' | 'too_large' };
+
+export interface ChangedFile {
+  path: string;
+  kind: 'added' | 'modified' | 'deleted' | 'moved';
+  /** Where a moved file was. */
+  from: string | null;
+  /** False when it was too large to keep. */
+  recorded: boolean;
+  /** `dropped` by a clean-up, after which it can be neither shown nor undone. */
+  state: 'applied' | 'undone' | 'dropped';
+}
+
+export type FileDiff =
+  | { kind: 'patch'; patch: string }
+  | { kind: 'same' | 'binary' | 'too_large' | 'dropped' };
+
+export interface UndoResult {
+  undone: string[];
+  /** `edited` has been changed since by someone else; `unrecorded` has no earlier version to go back to. */
+  conflicts: { path: string; reason: 'edited' | 'unrecorded' }[];
+}
+
+export interface Check {
+  command: string;
+  /** `me`, or the agent that wrote it. */
+  author: string;
+  /** Its latest run. `exitCode` is null when it ran out of time. */
+  result: { exitCode: number | null; output: string; ms: number } | null;
+}
+
+export type Verdict = 'passed' | 'failed' | 'unchecked';
+
+const megabytes = (bytes: number): string => `${bytes / MEGABYTE} MB`;
+
+/** What the record of a task's changes can lack. */
+export const GAPS = {
+  large_files: {
+    en: `Some files were too large to record, and may not be restorable. The limits are ${megabytes(LIMITS.fileBytes)} a file and ${megabytes(LIMITS.folderBytes)} a folder.`,
+    zh: `部分文件太大，未能记录，可能无法恢复。上限为每个文件 ${megabytes(LIMITS.fileBytes)}、每个文件夹 ${megabytes(LIMITS.folderBytes)}。`,
+  },
+  large_folder: {
+    en: `The folder was too large to record: it holds more than ${LIMITS.folderEntries.toLocaleString('en')} files.`,
+    zh: `文件夹太大，未能记录：其中的文件超过 ${LIMITS.folderEntries} 个。`,
+  },
+  left_behind: {
+    en: `Files over ${megabytes(LIMITS.carriedBytes)} were left on the agent’s machine.`,
+    zh: `超过 ${megabytes(LIMITS.carriedBytes)} 的文件留在了智能体的机器上。`,
+  },
+  unreachable: {
+    en: 'The workspace was out of reach when a run ended, so its last changes may be missing.',
+    zh: '一次运行结束时无法访问工作区，最后的改动可能没有记录。',
+  },
+} satisfies Record<string, Phrase>;
+
+export type RecordGap = keyof typeof GAPS;
+
+/** What Troupe saw for itself. No agent writes any of it. */
+export interface Receipt {
+  verdict: Verdict;
+  checks: Check[];
+  artifacts: string[];
+  files: ChangedFile[];
+  gaps: RecordGap[];
+  /** The git branch of a worktree task. */
+  branch: { name: string; repository: string; mergedInto: string | null } | null;
+  /** The time that its runs took together. */
+  ms: number;
+  tokens: number;
+  /** In US dollars; null when a model's price is unknown. */
+  cost: number | null;
+}

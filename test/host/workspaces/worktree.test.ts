@@ -1,0 +1,76 @@
+import { chmodSync, existsSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { asTold, folderWith, repositoryWith, textsIn, told } from '#test/support/folders.ts';
+import { agentOf, done, startTeam } from '#test/support/team.ts';
+
+test('a child’s worktree starts from its parents’ results, a reviewer works in it, and Merge brings it all home', async () => {
+  const { path, git } = repositoryWith({ base: '0\n' });
+  folderWith({ '.git/hooks/post-merge': '#!/bin/sh\ntouch hook-ran', draft: 'uncommitted' }, path);
+  chmodSync(join(path, '.git/hooks/post-merge'), 0o755);
+  const team = await startTeam(asTold, { agents: ['ada', 'bob'] });
+  const workspace = `worktree:${path}`;
+  const parents = [
+    await team.create({ ...told('echo 1 > one'), workspace }),
+    await team.create({ ...told('git checkout -qb aside; echo 2 > two'), workspace }),
+  ];
+  const id = await team.create({ ...told('cat one two > sum; pwd'), workspace, parents, reviewer: 'bob' });
+  await expect(team.call('task.merge', { id })).rejects.toThrow('is not done yet');
+
+  const { task, runs } = await team.until(id, 'done');
+  expect(runs.map(({ profile, summary }) => [profile, summary])).toEqual([
+    ['ada', task.workspace],
+    ['bob', task.workspace],
+  ]);
+  expect(textsIn(path)).toEqual({ base: '0\n', draft: 'uncommitted' });
+  expect((await team.call('task.receipt', { id })).files).toMatchObject([{ path: 'sum' }]);
+
+  expect(await team.call('task.merge', { id })).toEqual({ branch: `troupe/${id}`, into: 'main' });
+  expect(textsIn(path)).toEqual({ base: '0\n', draft: 'uncommitted', one: '1\n', two: '2\n', sum: '1\n2\n' });
+  await expect(team.call('task.undo', { id })).rejects.toThrow('has been merged into main');
+
+  expect((await team.call('task.clean', { id })).removed).toEqual([task.workspace]);
+  expect(git('branch', '--list', `troupe/${id}`)).toBe('');
+});
+
+test('Merge stops at a conflict and leaves the repository as it was, and a clean-up keeps the branch', async () => {
+  const { path, git, commit } = repositoryWith({ a: 'base\n' });
+  const team = await startTeam(asTold);
+  const id = await team.create({ ...told('echo agent > a; touch b'), workspace: `worktree:${path}` });
+  const { task } = await team.until(id, 'done');
+  commit({ a: 'person\n' });
+  const head = git('rev-parse', 'HEAD');
+
+  await expect(team.call('task.merge', { id })).rejects.toThrow(
+    /conflicts with main in: a\. Nothing was merged/,
+  );
+  expect([git('status', '--porcelain'), git('rev-parse', 'HEAD')]).toEqual(['', head]);
+
+  await team.call('task.clean', { id });
+  expect(existsSync(task.workspace!)).toBe(false);
+  expect(git('show', `troupe/${id}:a`)).toBe('agent');
+});
+
+test('an agent is told when its parents conflict, and a worktree that was deleted by hand comes back', async () => {
+  const { path } = repositoryWith({ a: 'base\n' });
+  const team = await startTeam((request) => (agentOf(request) === 'bob' ? done() : asTold(request)), {
+    agents: ['ada', 'bob'],
+  });
+  const workspace = `worktree:${path}`;
+  const parents = await Promise.all(
+    ['x', 'y'].map((text) => team.create({ ...told(`echo ${text} > a`), workspace })),
+  );
+  await team.until(await team.create({ workspace, parents, assignee: 'bob' }), 'done');
+  expect(team.requests.at(-1)!.messages[0]!.text).toContain('stopped at a conflict in: a. Resolve it first.');
+
+  const id = parents[0]!;
+  const { task } = await team.show(id);
+  rmSync(task.workspace!, { recursive: true });
+  await team.call('task.reopen', { id });
+  await team.until(id, 'done');
+  expect(textsIn(task.workspace!)).toEqual({ a: 'x\n' });
+
+  await expect(team.create({ workspace: `worktree:${folderWith({})}` })).rejects.toThrow(
+    'is not a git repository',
+  );
+});
