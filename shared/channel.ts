@@ -1,10 +1,12 @@
 // The channel between the host and a worker: the only place where the two meet.
 import type { BackgroundProcess } from './api/processes.ts';
 import type { BackendSpec, ShellState } from './backend.ts';
+import type { McpHostFunctions, McpWorkerFunctions } from './mcp.ts';
 import type { ModelEndpoint, ModelFailure, ModelProgress } from './model.ts';
 import type { Answer, Phrase } from './refusal.ts';
 import type { AssistantMessage, Cut, Message, Reply, ToolCall, ToolResult } from './session.ts';
 import type { SkillDelivery, SkillRequest } from './skill.ts';
+import type { WebHostFunctions, WebWorkerFunctions } from './web.ts';
 
 /** A tool as a model is told of it. */
 export interface ToolSpec {
@@ -24,7 +26,8 @@ export interface Prefix {
 
 export interface RunSpec {
   session: string;
-  prefix: Prefix;
+  /** Null while the host is still asking MCP servers for their tools; `awaitPrefix` then gives it. */
+  prefix: Prefix | null;
   history: Message[];
   /** The profile's model, then its fallbacks. */
   models: ModelEndpoint[];
@@ -61,7 +64,8 @@ export type Admission =
   | { kind: 'end'; end: RunEnd };
 
 /** What a worker may ask. The host accepts only the sessions that it has running on that same channel. */
-export interface HostFunctions {
+export interface HostFunctions extends WebHostFunctions, McpHostFunctions {
+  awaitPrefix(session: string): Promise<Prefix>;
   beforeModel(session: string): Promise<NextStep>;
   /** Sent without waiting for an answer. */
   progress(session: string, progress: ModelProgress): void;
@@ -74,7 +78,7 @@ export interface HostFunctions {
   afterTool(session: string, call: CallRef, result: ToolResult, shell: ShellState | null): Promise<ToolCall>;
 }
 
-export interface WorkerFunctions {
+export interface WorkerFunctions extends WebWorkerFunctions, McpWorkerFunctions {
   run(spec: RunSpec): Promise<RunEnd>;
   /** Answered by the runtime, whatever the agent is doing: proof of life, not of progress. */
   heartbeat(): void;

@@ -1,7 +1,9 @@
 // A profile's config.yaml. Unknown keys are kept, and `${NAME}` is expanded only where a value is used.
 import { z } from 'zod';
 import { backendSettings, sshTarget } from './backends.ts';
+import { mcpServerSettings } from './mcp.ts';
 import { API_MODES, REASONING_EFFORTS } from './model.ts';
+import { browserSettings, webSettings } from './web.ts';
 
 const count = z.int().positive();
 const seconds = z.number().positive().max(86_400);
@@ -71,6 +73,9 @@ export const settings = z.looseObject({
   /** Unset means every toolset that is set up and on by default. */
   toolsets: z.array(z.string()).optional(),
   terminal: terminalSettings.prefault({}),
+  web: webSettings.prefault({}),
+  browser: browserSettings.prefault({}),
+  mcp_servers: z.record(z.string(), mcpServerSettings).default({}),
   memory: memorySettings.prefault({}),
   skills: z.looseObject({ disabled: z.array(z.string()).default([]) }).prefault({}),
   /** Where a secret's value goes when it is saved. */

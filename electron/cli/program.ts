@@ -8,6 +8,7 @@ import { addDoctorCommands } from './doctor.ts';
 import { addGatewayCommands } from './gateway.ts';
 import { addInboxCommands } from './inbox.ts';
 import { addKanbanCommands } from './kanban/index.ts';
+import { addMcpCommands } from './mcp.ts';
 import { addMemoryCommands } from './memory.ts';
 import { note, oneLine } from './output.ts';
 import { addProcessCommands } from './process.ts';
@@ -16,6 +17,7 @@ import { addSecretCommands } from './secret.ts';
 import { addSessionCommands } from './sessions.ts';
 import { addSkillCommands } from './skills.ts';
 import { addToolsCommands } from './tools.ts';
+import { addWebCommands } from './web.ts';
 
 /** Each adds one group of verbs to the program. */
 const GROUPS: ((program: Command) => void)[] = [
@@ -31,6 +33,8 @@ const GROUPS: ((program: Command) => void)[] = [
   addMemoryCommands,
   addSkillCommands,
   addToolsCommands,
+  addWebCommands,
+  addMcpCommands,
   addGatewayCommands,
   addDoctorCommands,
 ];

@@ -8,6 +8,7 @@ import { chatHandlers } from './chat/handlers.ts';
 import type { Handlers } from './handlers.ts';
 import type { Host } from './host.ts';
 import { inboxHandlers } from './inbox/handlers.ts';
+import { mcpHandlers } from './mcp/handlers.ts';
 import { memoryHandlers } from './memory/handlers.ts';
 import { processHandlers } from './processes/handlers.ts';
 import { profileHandlers } from './profiles/handlers.ts';
@@ -19,6 +20,7 @@ import { once } from './storage/receipts.ts';
 import { terminalHandlers } from './terminals/handlers.ts';
 import { toolsetHandlers } from './tools/handlers.ts';
 import { upkeepHandlers } from './upkeep/handlers.ts';
+import { webHandlers } from './web/handlers.ts';
 import { workspaceHandlers } from './workspaces/handlers.ts';
 
 const handlers: Handlers<Api> = {
@@ -30,6 +32,8 @@ const handlers: Handlers<Api> = {
     activeProfile: host.profiles.active(),
   }),
   ...toolsetHandlers,
+  ...webHandlers,
+  ...mcpHandlers,
   ...upkeepHandlers,
   ...profileHandlers,
   ...memoryHandlers,

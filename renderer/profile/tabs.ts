@@ -1,10 +1,12 @@
 import type { ComponentType } from 'react';
 import type { ProfileDetail } from '#shared/profile.ts';
+import { McpSection } from '../mcp/McpSection.tsx';
 import { ExternalMemory, MemoryLimits } from '../memory/MemoryOptions.tsx';
 import { MemoryTab } from '../memory/MemoryTab.tsx';
 import { t as memoryText } from '../memory/strings.ts';
 import { SkillsTab } from '../skills/SkillsTab.tsx';
 import { t as skillText } from '../skills/strings.ts';
+import { webTab } from '../web/tab.ts';
 import { BackendTab } from './BackendTab.tsx';
 import { GeneralTab } from './GeneralTab.tsx';
 import { ModelOptions } from './ModelOptions.tsx';
@@ -30,6 +32,8 @@ export const TABS: [ProfileTab, ...ProfileTab[]] = [
   { id: 'skills', label: () => skillText('skills'), sections: [SkillsTab] },
   { id: 'model', label: () => t('model'), sections: [MainModel, FallbackModels, ModelOptions] },
   { id: 'tools', label: () => t('tools'), sections: [ToolsTab] },
+  webTab,
+  { id: 'mcp', label: () => 'MCP', sections: [McpSection] },
   { id: 'backend', label: () => t('backend'), sections: [BackendTab] },
   { id: 'secrets', label: () => t('secrets'), sections: [SecretsTab, SecretStore] },
 ];

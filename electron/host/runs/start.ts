@@ -2,6 +2,7 @@ import type { RunEnd, RunSpec } from '#shared/channel.ts';
 import { phraseOf } from '#shared/refusal.ts';
 import { backendSpec } from '../backends/spec.ts';
 import type { Host } from '../host.ts';
+import { awaitsServers } from '../mcp/first-run.ts';
 import { recordRun } from '../memory/external.ts';
 import { tellOfLostProcesses } from '../processes/processes.ts';
 import { interruptCalls } from '../sessions/calls.ts';
@@ -19,7 +20,7 @@ function specOf(host: Host, conversation: Conversation, owner: RunOwner, worker:
   return {
     session,
     models: profiles.endpoints(profile, readSession(conversation).model),
-    prefix: prefixOf(host, conversation, owner),
+    prefix: awaitsServers(host, conversation) ? null : prefixOf(host, conversation, owner),
     history: readMessages(conversation),
     shell: readValue(conversation, 'shell'),
     compacts: owner.compacts,
@@ -56,7 +57,7 @@ export async function runSession(
     owner,
     worker,
     models: spec.models,
-    tools: new Set(spec.prefix.tools.map(({ name }) => name)),
+    tools: new Set(spec.prefix?.tools.map(({ name }) => name)),
     activity: {
       profile,
       session,

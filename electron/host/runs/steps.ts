@@ -3,6 +3,8 @@ import type { HostFunctions, NextStep } from '#shared/channel.ts';
 import type { ModelProgress } from '#shared/model.ts';
 import { answerOf } from '#shared/refusal.ts';
 import type { Host } from '../host.ts';
+import { prefixAfterServers } from '../mcp/first-run.ts';
+import { mcpSteps } from '../mcp/handlers.ts';
 import { priced } from '../prices.ts';
 import { recordProcesses } from '../processes/processes.ts';
 import { withoutSecretExports } from '../secrets/mask.ts';
@@ -13,6 +15,7 @@ import { storeValue } from '../sessions/sessions.ts';
 import { deliverSkill } from '../skills/deliver.ts';
 import { admitCall } from '../tools/admit.ts';
 import { subjectOf } from '../tools/parse-call.ts';
+import { webSteps } from '../web/handlers.ts';
 import { modelGates } from './gates.ts';
 import { type Run, setDoing } from './run.ts';
 
@@ -54,8 +57,12 @@ export function stepsFor(host: Host, scope: string): HostFunctions {
     if (!run) throw new Error(`This worker has no live run of session ${session}.`);
     return run;
   }
+  const profileOf = (session: string): string => runOf(session).conversation.profile;
 
   return {
+    ...webSteps(host, profileOf),
+    ...mcpSteps(host, profileOf),
+    awaitPrefix: (session) => prefixAfterServers(host, () => runOf(session)),
     beforeModel: (session) => nextStep(host, runOf(session)),
     progress: (session, progress) => showProgress(host, runOf(session), progress),
     processes: (session, running) => recordProcesses(host, scope, session, running),

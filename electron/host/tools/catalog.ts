@@ -5,6 +5,7 @@ import type { ToolSpec } from '#shared/channel.ts';
 import type { ToolDeclaration } from '#shared/tools/declare.ts';
 import { hostToolDeclarations, workerToolDeclarations } from '#shared/tools/index.ts';
 import type { Host } from '../host.ts';
+import { findMcpTool, mcpToolSpecs } from '../mcp/tools.ts';
 import type { RunOwner } from '../runs/run.ts';
 import { unmetNeed } from './needs.ts';
 
@@ -32,7 +33,8 @@ export function listToolsets(host: Host, profile: string): Toolset[] {
 
 export function isOffered(host: Host, profile: string, owner: RunOwner, name: string): boolean {
   const toolset = declarations.get(name)?.toolset;
-  if (toolset === undefined || unmetNeed(host, profile, toolset, name)) return false;
+  if (toolset === undefined) return findMcpTool(host.profiles, profile, name) !== undefined;
+  if (unmetNeed(host, profile, toolset, name)) return false;
   if (name === 'kanban_request_changes') return owner.card?.role === 'review';
   return toolset === CARD_TOOLSET ? owner.card !== null : isEnabled(host, profile, toolset);
 }
@@ -57,4 +59,5 @@ export const toolSpecs = (host: Host, profile: string, owner: RunOwner): ToolSpe
       description,
       parameters: jsonSchemaOf(parameters),
       reads,
-    }));
+    }))
+    .concat(mcpToolSpecs(host.profiles, profile).filter(({ name }) => isOffered(host, profile, owner, name)));

@@ -8,9 +8,11 @@ const SUBJECT_LENGTH = 200;
 export function parseCall(call: RequestedCall): { args: unknown } | { problem: string } {
   let json: unknown;
   try {
-    // Models send null for a parameter that they mean to leave out.
+    // Models send null for a parameter that they mean to leave out. To an MCP server it may mean something.
     const sent: object = JSON.parse(call.arguments.trim() || '{}');
-    json = Object.fromEntries(Object.entries(sent).filter(([, value]) => value !== null));
+    json = Object.fromEntries(
+      Object.entries(sent).filter(([, value]) => value !== null || !declarations.has(call.name)),
+    );
   } catch {
     return {
       problem: 'Not run: the arguments are not a JSON object. They may have been cut off; send less at once.',
@@ -22,8 +24,15 @@ export function parseCall(call: RequestedCall): { args: unknown } | { problem: s
     : { problem: `Not run: the arguments are wrong.\n${z.prettifyError(parsed.error)}` };
 }
 
+/** The subject of an MCP server's tool, whose parameters Troupe does not know. */
+const plainValues = (args: unknown): string =>
+  Object.values(Object(args))
+    .filter((value) => typeof value !== 'object')
+    .join(' ');
+
 export function subjectOf(call: RequestedCall): string {
   const parsed = parseCall(call);
-  const subject = 'args' in parsed ? declarations.get(call.name)?.subject?.(parsed.args) : undefined;
+  const declared = declarations.get(call.name) ?? { subject: plainValues };
+  const subject = 'args' in parsed ? declared.subject?.(parsed.args) : undefined;
   return (subject ?? '').replaceAll(/\s+/g, ' ').trim().slice(0, SUBJECT_LENGTH).toWellFormed();
 }

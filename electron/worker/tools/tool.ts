@@ -1,14 +1,19 @@
 import type { Backend } from '#backends/backend.ts';
+import type { HostFunctions } from '#shared/channel.ts';
 import type { ToolResult } from '#shared/session.ts';
 import type { TerminalSettings } from '#shared/settings.ts';
 import type { SkillDelivery, SkillRequest } from '#shared/skill.ts';
 import type { ArgsOf } from '#shared/tools/declare.ts';
 import type { workerToolDeclarations } from '#shared/tools/index.ts';
 import type { Background } from './background.ts';
+import type { Held } from './held.ts';
 
 export interface ToolContext {
   backend: Backend;
   background: Background;
+  held: Held;
+  host: HostFunctions;
+  session: string;
   settings: TerminalSettings;
   signal: AbortSignal;
   fetchSkill(request: SkillRequest): Promise<SkillDelivery>;

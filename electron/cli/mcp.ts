@@ -1,0 +1,104 @@
+import type { Command } from 'commander';
+import type { McpServer } from '#shared/mcp.ts';
+import { action, type Cli } from './action.ts';
+import { note, table } from './output.ts';
+
+interface AddOptions {
+  env?: string[];
+  header?: string[];
+  replace?: boolean;
+}
+
+const SUMMARY_LENGTH = 70;
+
+const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
+
+function stateOf({ enabled, problem, checkedAt, tools }: McpServer): string {
+  if (!enabled) return 'off';
+  if (problem) return 'failed';
+  return checkedAt === null
+    ? 'not tried yet'
+    : `${tools.filter((tool) => tool.enabled).length} of ${tools.length} tools on`;
+}
+
+function show(cli: Cli, server: McpServer): void {
+  const rows = server.tools.map(({ name, enabled, readOnly, description }) => [
+    name,
+    enabled ? 'on' : 'off',
+    readOnly ? 'read-only' : '',
+    description.slice(0, SUMMARY_LENGTH),
+  ]);
+  cli.print(server, `${server.name}: ${stateOf(server)}\n${table(rows)}`.trim());
+}
+
+/** Shows a server that has just been asked for its tools, and fails if it did not answer. */
+function report(cli: Cli, server: McpServer, advice = ''): void {
+  show(cli, server);
+  if (!server.problem) return;
+  note(server.problem.en + advice);
+  process.exitCode = 1;
+}
+
+async function list(cli: Cli): Promise<void> {
+  const { targetLine } = await import('#shared/mcp.ts');
+  const profile = await cli.profile();
+  const servers = await cli.call('mcp.list', { profile });
+  const rows = servers.map((server) => [server.name, stateOf(server), targetLine(server.target)]);
+  cli.print(servers, table(rows) || `${profile} has no MCP servers. Add one with \`troupe mcp add\`.`);
+}
+
+async function add(
+  cli: Cli,
+  name: string,
+  [first = '', ...args]: string[],
+  options: AddOptions,
+): Promise<void> {
+  const { readPairs } = await import('#shared/mcp.ts');
+  const { env = [], header = [], replace } = options;
+  const isUrl = first.includes('://');
+  if (isUrl && args.length + env.length > 0)
+    throw new Error('An address takes --header, and no arguments or --env.');
+  if (!isUrl && header.length > 0) throw new Error('A command takes --env; --header is for an address.');
+  const target = isUrl
+    ? { url: first, headers: readPairs(header, ':') }
+    : { command: first, args, env: readPairs(env, '=') };
+  const server = await cli.call('mcp.save', { profile: await cli.profile(), name, target, replace });
+  report(cli, server, '\nIt is saved all the same. Correct it with --replace.');
+}
+
+async function test(cli: Cli, name: string): Promise<void> {
+  report(cli, await cli.call('mcp.refresh', { profile: await cli.profile(), name }));
+}
+
+const switching =
+  (on: boolean) =>
+  async (cli: Cli, name: string, tools: string[]): Promise<void> =>
+    show(cli, await cli.call('mcp.switch', { profile: await cli.profile(), name, on, tools }));
+
+async function remove(cli: Cli, name: string): Promise<void> {
+  const profile = await cli.profile();
+  await cli.call('mcp.remove', { profile, name });
+  cli.print({ profile, name }, `Removed ${name} from ${profile}.`);
+}
+
+export function addMcpCommands(program: Command): void {
+  const group = program.command('mcp').description("manage an agent's MCP servers");
+  group.command('list').description('list the servers').action(action(list));
+  group
+    .command('add <name> <url-or-command...>')
+    .description('add a server, as in: add files -- npx -y some-server ~/notes')
+    .option('--env <NAME=VALUE>', "a variable for the command; '${NAME}' reads a secret", collect)
+    .option('--header <NAME:VALUE>', 'a header for the address', collect)
+    .option('--replace', 'replace the server of that name')
+    .action(action(add));
+  group.command('test <name>').description('start it, and list its tools afresh').action(action(test));
+  group
+    .command('enable <name> [tool...]')
+    .description('switch on a server, or some of its tools')
+    .action(action(switching(true)));
+  group
+    .command('disable <name> [tool...]')
+    .description('switch off a server, or some of its tools')
+    .action(action(switching(false)));
+  group.command('remove <name>').description('remove a server').action(action(remove));
+}

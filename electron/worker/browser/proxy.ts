@@ -1,0 +1,29 @@
+// All of a browser's traffic passes the guard here. Playwright's request routing would miss redirects, and the
+// browser would look each name up again after the check.
+import type { lookup } from 'node:dns';
+import { RequestError, Server } from 'proxy-chain';
+import { phraseOf } from '#shared/refusal.ts';
+import type { AddressPolicy } from '#shared/web.ts';
+import { admitUrl } from '../web/guard.ts';
+
+/** Returns the listening proxy. `onRefusal` hears why a request was not passed on. */
+export async function startProxy(
+  policy: AddressPolicy,
+  onRefusal: (reason: string) => void,
+): Promise<Server> {
+  const proxy = new Server({
+    host: '127.0.0.1',
+    port: 0,
+    async prepareRequestFunction({ request, isHttp }) {
+      try {
+        const url = new URL(`${isHttp ? '' : 'https://'}${request.url}`);
+        return { dnsLookup: (await admitUrl(policy, url)) as typeof lookup };
+      } catch (error) {
+        onRefusal(phraseOf(error).en);
+        throw new RequestError(phraseOf(error).en, 403);
+      }
+    },
+  });
+  await proxy.listen();
+  return proxy;
+}

@@ -1,0 +1,34 @@
+import type { ToolResult } from '#shared/session.ts';
+import type { Args, ToolContext } from '../tools/tool.ts';
+import { causeOf } from './cause.ts';
+import { download } from './download.ts';
+import { excerpt } from './excerpt.ts';
+import { readable } from './readable.ts';
+
+/** Shared among the URLs of one call. */
+const CHARACTERS = 30_000;
+
+export async function extract(
+  { urls, offset = 0 }: Args<'web_extract'>,
+  { host, session, signal }: ToolContext,
+): Promise<ToolResult> {
+  const policy = await host.addressPolicy(session);
+  const share = Math.floor(CHARACTERS / urls.length);
+
+  async function read(address: string): Promise<ToolResult> {
+    try {
+      const page = await download(address, policy, signal);
+      return {
+        text: `Source: ${page.url.href}\n${excerpt(await readable(page), offset, share, 'web_extract')}`,
+      };
+    } catch (error) {
+      return { text: `Could not read ${address}\n${causeOf(error)}`, isError: true };
+    }
+  }
+
+  const pages = await Promise.all(urls.map(read));
+  return {
+    text: pages.map(({ text }) => text).join('\n\n---\n\n'),
+    isError: pages.every(({ isError }) => isError),
+  };
+}

@@ -1,0 +1,139 @@
+import { type ChangeEvent, type ReactNode, type SubmitEvent, useState, useTransition } from 'react';
+import { type McpServer, type McpTarget, readPairs } from '#shared/mcp.ts';
+import { answerOf } from '#shared/refusal.ts';
+import { host } from '../host.ts';
+import { say } from '../i18n.ts';
+import { Button } from '../ui/Button.tsx';
+import { Dialog, DialogActions } from '../ui/Dialog.tsx';
+import { Field } from '../ui/Field.tsx';
+import { Input, Textarea } from '../ui/Input.tsx';
+import { Select } from '../ui/Select.tsx';
+import { t } from './strings.ts';
+
+type Draft = Record<'name' | 'command' | 'args' | 'env' | 'url' | 'headers', string>;
+
+const pairLines = (pairs: Record<string, string>, separator: string): string =>
+  Object.entries(pairs)
+    .map((pair) => pair.join(separator))
+    .join('\n');
+
+function draftOf(server?: McpServer): Draft {
+  const { command, args, env, url, headers } = {
+    command: '',
+    args: [],
+    env: {},
+    url: '',
+    headers: {},
+    ...server?.target,
+  };
+  return {
+    name: server?.name ?? '',
+    command,
+    args: args.join('\n'),
+    env: pairLines(env, '='),
+    url,
+    headers: pairLines(headers, ': '),
+  };
+}
+
+function targetOf({ command, args, env, url, headers }: Draft, isRemote: boolean): McpTarget {
+  if (isRemote) return { url: url.trim(), headers: readPairs(headers.split('\n'), ':') };
+  return {
+    command: command.trim(),
+    args: args.split('\n').flatMap((line) => line.trim() || []),
+    env: readPairs(env.split('\n'), '='),
+  };
+}
+
+interface ServerDialogProps {
+  profile: string;
+  /** The one to edit. */
+  server?: McpServer;
+  close: () => void;
+}
+
+export function ServerDialog({ profile, server, close }: ServerDialogProps): ReactNode {
+  const [draft, setDraft] = useState(() => draftOf(server));
+  const [isRemote, setRemote] = useState(draft.url !== '');
+  const [isSaved, setSaved] = useState(server !== undefined);
+  const [error, setError] = useState<string | null>(null);
+  const [busy, start] = useTransition();
+  const name = draft.name.trim();
+
+  const bind = (key: keyof Draft): object => ({
+    value: draft[key],
+    spellCheck: false,
+    className: 'font-mono',
+    onChange: (event: ChangeEvent<HTMLInputElement>) => setDraft({ ...draft, [key]: event.target.value }),
+  });
+
+  function save(event: SubmitEvent): void {
+    event.preventDefault();
+    setError(null);
+    start(async () => {
+      const answer = await answerOf(() =>
+        host.call('mcp.save', { profile, name, target: targetOf(draft, isRemote), replace: isSaved }),
+      );
+      if (!answer.ok) return setError(say(answer.error));
+      if (!answer.value.problem) return close();
+      setSaved(true);
+      setError(`${t('savedButFailed')}\n${say(answer.value.problem)}`);
+    });
+  }
+
+  return (
+    <Dialog title={isSaved ? t('edit', { name }) : t('add')} onClose={close}>
+      <form className="space-y-4" onSubmit={save}>
+        {!isSaved && (
+          <Field label={t('name')}>
+            <Input placeholder="notes" {...bind('name')} />
+          </Field>
+        )}
+        <Field label={t('kind')}>
+          <Select
+            value={isRemote ? 'remote' : 'local'}
+            options={(['local', 'remote'] as const).map((value) => ({ value, label: t(value) }))}
+            onChange={(kind) => setRemote(kind === 'remote')}
+          />
+        </Field>
+        {isRemote ? (
+          <>
+            <Field label={t('url')}>
+              <Input placeholder="https://example.com/mcp" {...bind('url')} />
+            </Field>
+            <Field label={t('headers')} hint={t('pairsHint')}>
+              <Textarea placeholder="Authorization: Bearer ${TOKEN}" {...bind('headers')} />
+            </Field>
+          </>
+        ) : (
+          <>
+            <Field label={t('command')} hint={t('commandHint')}>
+              <Input placeholder="npx" {...bind('command')} />
+            </Field>
+            <Field label={t('args')} hint={t('argsHint')}>
+              <Textarea placeholder={'-y\n@modelcontextprotocol/server-memory'} {...bind('args')} />
+            </Field>
+            <Field label={t('env')} hint={t('pairsHint')}>
+              <Textarea placeholder="API_TOKEN=${API_TOKEN}" {...bind('env')} />
+            </Field>
+          </>
+        )}
+        {error && (
+          <p role="alert" className="whitespace-pre-line wrap-anywhere text-danger">
+            {error}
+          </p>
+        )}
+        <DialogActions>
+          <Button
+            type="submit"
+            variant="primary"
+            busy={busy}
+            disabled={!name || !(isRemote ? draft.url : draft.command).trim()}
+          >
+            {t('save')}
+          </Button>
+        </DialogActions>
+      </form>
+    </Dialog>
+  );
+}

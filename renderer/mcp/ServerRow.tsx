@@ -1,0 +1,79 @@
+import { Pencil, RefreshCw, Trash2 } from 'lucide-react';
+import { type ReactNode, useTransition } from 'react';
+import { type McpServer, targetLine } from '#shared/mcp.ts';
+import { perform } from '../host.ts';
+import { say } from '../i18n.ts';
+import { IconButton } from '../ui/Button.tsx';
+import { confirm } from '../ui/overlay.tsx';
+import { Switch } from '../ui/Switch.tsx';
+import { t } from './strings.ts';
+
+interface ServerProps {
+  profile: string;
+  server: McpServer;
+}
+
+function Tools({ profile, server: { name, tools } }: ServerProps): ReactNode {
+  return (
+    <details>
+      <summary className="w-fit cursor-pointer rounded-sm text-xs text-dim">
+        {t('toolsOn', { on: tools.filter(({ enabled }) => enabled).length, all: tools.length })}
+      </summary>
+      <ul className="mt-2 space-y-2 pb-1">
+        {tools.map((tool) => (
+          <li key={tool.name} className="flex items-center gap-4">
+            <div className="min-w-0 flex-1">
+              <code>{tool.name}</code>
+              {tool.readOnly && <span className="ml-2 text-xs text-good">{t('readOnly')}</span>}
+              <p className="line-clamp-2 text-xs text-dim">{tool.description}</p>
+            </div>
+            <Switch
+              aria-label={tool.name}
+              checked={tool.enabled}
+              onChange={(on) => perform('mcp.switch', { profile, name, on, tools: [tool.name] })}
+            />
+          </li>
+        ))}
+      </ul>
+    </details>
+  );
+}
+
+export function ServerRow({ profile, server, edit }: ServerProps & { edit: () => void }): ReactNode {
+  const { name, problem, tools } = server;
+  const [busy, start] = useTransition();
+  const refresh = (): void => start(async () => void (await perform('mcp.refresh', { profile, name })));
+
+  async function remove(): Promise<void> {
+    const question = { title: t('removeNamed', { name }), description: t('removeHint'), action: t('remove') };
+    if (await confirm({ ...question, danger: true })) await perform('mcp.remove', { profile, name });
+  }
+
+  const isBare = !problem && tools.length === 0;
+  const status = busy ? t('asking') : isBare && t(server.checkedAt === null ? 'notTried' : 'noTools');
+  return (
+    <li className="space-y-1 px-3 py-2 wrap-anywhere">
+      <div className="flex items-center gap-1.5">
+        <div className="mr-2 min-w-0 flex-1">
+          <div className="font-medium">{name}</div>
+          <div className="truncate font-mono text-xs text-dim">{targetLine(server.target)}</div>
+        </div>
+        <IconButton icon={RefreshCw} label={t('refresh', { name })} onClick={() => busy || refresh()} />
+        <IconButton icon={Pencil} label={t('edit', { name })} onClick={edit} />
+        <IconButton icon={Trash2} label={t('removeNamed', { name })} onClick={remove} />
+        <Switch
+          aria-label={name}
+          checked={server.enabled}
+          onChange={(on) => perform('mcp.switch', { profile, name, on })}
+        />
+      </div>
+      {status && (
+        <p role="status" className="text-xs text-dim">
+          {status}
+        </p>
+      )}
+      {problem && !busy && <p className="text-xs whitespace-pre-line text-danger">{say(problem)}</p>}
+      {server.enabled && tools.length > 0 && <Tools profile={profile} server={server} />}
+    </li>
+  );
+}

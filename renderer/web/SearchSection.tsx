@@ -1,0 +1,92 @@
+import { Search } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import type { ProfileDetail } from '#shared/profile.ts';
+import { SEARCH_SERVICES, type SearchService } from '#shared/web.ts';
+import { host, perform, useHostQuery } from '../host.ts';
+import { Section } from '../profile/Section.tsx';
+import { SettingField } from '../profile/SettingField.tsx';
+import { useCheck } from '../profile/useCheck.tsx';
+import { Button } from '../ui/Button.tsx';
+import { Field } from '../ui/Field.tsx';
+import { Input } from '../ui/Input.tsx';
+import { Select } from '../ui/Select.tsx';
+import { Loaded } from '../ui/States.tsx';
+import { t } from './strings.ts';
+
+const OPTIONS = Object.entries(SEARCH_SERVICES).map(([value, { label }]) => ({ value, label }));
+
+function KeyField({ profile, secret }: { profile: ProfileDetail; secret: string }): ReactNode {
+  const [value, setValue] = useState('');
+  async function save(): Promise<void> {
+    if (!value.trim()) return;
+    const saved = await perform('secret.set', { profile: profile.name, key: secret, value: value.trim() });
+    if (saved !== undefined) setValue('');
+  }
+  return (
+    <Field label={t('key')} hint={t(profile.secrets.includes(secret) ? 'keySaved' : 'keyHint')}>
+      <div className="flex gap-2">
+        <Input
+          type="password"
+          value={value}
+          onChange={(event) => setValue(event.target.value)}
+          onEnter={save}
+        />
+        <Button disabled={!value.trim()} onClick={save}>
+          {t('saveKey')}
+        </Button>
+      </div>
+    </Field>
+  );
+}
+
+function ServiceForm({ profile, service }: { profile: ProfileDetail; service: SearchService }): ReactNode {
+  const { secret } = SEARCH_SERVICES[service];
+  const check = useCheck([profile.settings.web, profile.secrets], async () => {
+    const [first] = await host.call('web.testSearch', { profile: profile.name });
+    return first ? t('found', { title: first.title }) : t('foundNothing');
+  });
+  return (
+    <>
+      {secret ? (
+        <KeyField profile={profile} secret={secret} />
+      ) : (
+        <SettingField
+          profile={profile}
+          setting="web.searxng_url"
+          label={t('address')}
+          hint={t('searxngHint')}
+          placeholder="http://localhost:8080"
+        />
+      )}
+      <Button icon={Search} className="self-start" busy={check.busy} onClick={check.run}>
+        {t('test')}
+      </Button>
+      {check.outcome}
+    </>
+  );
+}
+
+export function SearchSection({ profile }: { profile: ProfileDetail }): ReactNode {
+  const query = useHostQuery('web.status', { profile: profile.name }, ['profiles.changed']);
+  return (
+    <Section title={t('search')} hint={t('searchHint')}>
+      <Loaded query={query}>
+        {({ search }) => (
+          <>
+            <Field label={t('service')}>
+              <Select
+                value={search ?? ''}
+                options={OPTIONS}
+                placeholder={t('chooseService')}
+                onChange={(service) =>
+                  perform('config.set', { profile: profile.name, values: { 'web.backend': service } })
+                }
+              />
+            </Field>
+            {search && <ServiceForm key={search} profile={profile} service={search} />}
+          </>
+        )}
+      </Loaded>
+    </Section>
+  );
+}

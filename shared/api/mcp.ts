@@ -1,0 +1,29 @@
+import { z } from 'zod';
+import type { McpServer } from '../mcp.ts';
+import { act, read, write } from './method.ts';
+
+const server = { profile: z.string(), name: z.string() };
+const pairs = z.record(z.string(), z.string()).default({});
+
+export const mcpApi = {
+  'mcp.list': read({ profile: z.string() }).returns<McpServer[]>(),
+  /** Saves a server and asks for its tools. One that does not answer is saved all the same, with a `problem`. */
+  'mcp.save': write({
+    ...server,
+    target: z.union([
+      z.strictObject({ command: z.string().min(1), args: z.array(z.string()).default([]), env: pairs }),
+      z.strictObject({ url: z.string(), headers: pairs }),
+    ]),
+    /** Without it, a name that is taken is refused. */
+    replace: z.boolean().default(false),
+  }).returns<McpServer>(),
+  /** Asks for its tools again. Sessions that have begun keep the list that they began with. */
+  'mcp.refresh': act(server).returns<McpServer>(),
+  /** Switches the server, or with `tools` those of its tools. */
+  'mcp.switch': write({
+    ...server,
+    on: z.boolean(),
+    tools: z.array(z.string()).default([]),
+  }).returns<McpServer>(),
+  'mcp.remove': write(server).returns<null>(),
+};

@@ -1,0 +1,8 @@
+// The MCP project's own reference server, run by this process's runtime.
+import { createRequire } from 'node:module';
+
+export const everything = {
+  command: process.execPath,
+  args: [createRequire(import.meta.url).resolve('@modelcontextprotocol/server-everything/dist/index.js')],
+  env: { ELECTRON_RUN_AS_NODE: '1' },
+};
