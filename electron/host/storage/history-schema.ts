@@ -61,6 +61,16 @@ export const historySchema: Migrations = [
     created_at INTEGER NOT NULL
   ) STRICT;
 
+  -- Who changed which entry of MEMORY.md or USER.md. It outlives the session; no session means the person.
+  CREATE TABLE memory_changes (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    target TEXT NOT NULL,
+    before TEXT,
+    after TEXT,
+    session TEXT,
+    created_at INTEGER NOT NULL
+  ) STRICT;
+
   -- What a session has already been told, so that nothing is told twice.
   CREATE TABLE deliveries (
     key TEXT NOT NULL,

@@ -7,10 +7,12 @@ import { cardTools } from '../dispatch/card-tools.ts';
 import { historyTools } from '../history/search-tool.ts';
 import type { Host } from '../host.ts';
 import { clarifyTools } from '../inbox/clarify.ts';
+import { memoryTools } from '../memory/tool.ts';
 import { toolGates } from '../runs/gates.ts';
 import { type Run, setDoing } from '../runs/run.ts';
 import { cronjobTools } from '../schedules/cronjob.ts';
 import { finishCall, markCall, readCall } from '../sessions/calls.ts';
+import { skillTools } from '../skills/tools.ts';
 import { once } from '../storage/receipts.ts';
 import { todoTools } from '../todo/todos.ts';
 import { declarations } from './catalog.ts';
@@ -18,6 +20,8 @@ import type { CallContext, HostTools, Outcome } from './host-tool.ts';
 import { parseCall } from './parse-call.ts';
 
 const hostTools: HostTools<typeof hostToolDeclarations> = {
+  ...memoryTools,
+  ...skillTools,
   ...todoTools,
   ...clarifyTools,
   ...cronjobTools,
