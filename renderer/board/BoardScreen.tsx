@@ -40,7 +40,7 @@ const Cards = memo(function Cards({
   const archived = useBoardView((state) => state.archived);
   const columns = useMemo(() => columnsFor([...all.values()], archived), [all, archived]);
   const tasks = useMemo(() => filterTasks(all.values(), filter), [all, filter]);
-  if (tasks.length > 0) return <View tasks={tasks} columns={columns} />;
+  if (tasks.length > 0) return <View tasks={tasks} filter={filter} columns={columns} />;
   return all.size > 0 ? (
     <Empty icon={SearchX} title={t('noMatch')}>
       <Button onClick={() => setFilter(NO_FILTER)}>{t('clearFilter')}</Button>

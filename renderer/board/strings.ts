@@ -81,7 +81,7 @@ export const t = defineStrings('board', {
 
   zoomIn: ['Zoom in', '放大'],
   zoomOut: ['Zoom out', '缩小'],
-  fit: ['Fit to the window', '适应窗口'],
+  fit: ['Back to the start', '回到起点'],
   linkHint: ['Drag from dot to dot to link tasks', '从一个圆点拖到另一个即可关联任务'],
   link: ['“{{child}}” waits for “{{parent}}”', '“{{child}}”等待“{{parent}}”'],
   unlink: ['Unlink “{{child}}” from “{{parent}}”', '解除“{{child}}”对“{{parent}}”的等待'],

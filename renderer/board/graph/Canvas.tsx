@@ -12,13 +12,15 @@ import {
   Panel,
   Position,
   ReactFlow,
+  ReactFlowProvider,
   useReactFlow,
 } from '@xyflow/react';
 import { Maximize, Minus, Plus, X } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { type ReactNode, useEffect, useEffectEvent, useMemo } from 'react';
 import { IconButton } from '../../ui/Button.tsx';
 import { t } from '../strings.ts';
-import { arrange, type Linked } from './arrange.ts';
+import { arrange, type Linked, type Place } from './arrange.ts';
+import { GAP, PITCH, SIZE, useShowStart, useSight } from './viewport.ts';
 
 export interface GraphItem extends Linked {
   title: string;
@@ -33,24 +35,21 @@ export interface GraphProps<Item extends GraphItem> {
   items: readonly Item[];
   /** Fills a box of 220 by 88 pixels. */
   render: (item: Item) => ReactNode;
+  /** When this changes, the view goes back to the graph's start. */
+  subject?: unknown;
   onLink: (link: Link) => void;
   onUnlink: (link: Link) => void;
 }
 
-const SIZE = { width: 220, height: 88 };
-const GAP = { across: 64, down: 16 };
 const DOT = 10;
 
-// With its size and handles known in advance, a node that is out of sight is never rendered.
+// With its size and handles known in advance, a node needs no measuring before its links are drawn.
 const dot = { y: (SIZE.height - DOT) / 2, width: DOT, height: DOT };
 const HANDLES: Node['handles'] = [
   { type: 'target', position: Position.Left, x: -DOT / 2, ...dot },
   { type: 'source', position: Position.Right, x: SIZE.width - DOT / 2, ...dot },
 ];
 const HANDLE = 'size-2.5 rounded-full border border-dim bg-card! hover:border-accent hover:bg-accent!';
-
-/** A large graph opens at its first items, at a size that can be read. */
-const FIRST_IN_VIEW = 16;
 
 type ItemNode = Node<{ render: () => ReactNode }>;
 type LinkEdge = Edge<{ label: string; remove: () => void }>;
@@ -69,7 +68,7 @@ type Ends = Pick<EdgeProps, 'sourceX' | 'sourceY' | 'targetX' | 'targetY'>;
 
 /** A link that skips a column runs between two rows, where no item hides it. Returns its path and its middle. */
 function detour({ sourceX, sourceY, targetX, targetY }: Ends): [string, number, number] {
-  const y = sourceY + ((targetY < sourceY ? -1 : 1) * (SIZE.height + GAP.down)) / 2;
+  const y = sourceY + ((targetY < sourceY ? -1 : 1) * PITCH.down) / 2;
   const bend = GAP.across / 2 - DOT / 2;
   const leave = `C ${sourceX + bend},${sourceY} ${sourceX + bend},${y} ${sourceX + 2 * bend},${y}`;
   const arrive = `C ${targetX - bend},${y} ${targetX - bend},${targetY} ${targetX},${targetY}`;
@@ -100,44 +99,58 @@ function Arrow({ data, markerEnd, ...ends }: EdgeProps<LinkEdge>): ReactNode {
 const NODE_TYPES = { box: Box };
 const EDGE_TYPES = { default: Arrow };
 
-function Zoom(): ReactNode {
+function Zoom({ showStart }: { showStart: () => void }): ReactNode {
   const flow = useReactFlow();
   return (
     <Panel position="bottom-left" className="flex items-center rounded-lg border bg-card p-0.5">
       <IconButton icon={Plus} label={t('zoomIn')} onClick={() => void flow.zoomIn()} />
       <IconButton icon={Minus} label={t('zoomOut')} onClick={() => void flow.zoomOut()} />
-      <IconButton icon={Maximize} label={t('fit')} onClick={() => void flow.fitView({ maxZoom: 1 })} />
+      <IconButton icon={Maximize} label={t('fit')} onClick={showStart} />
       <span className="px-2 text-xs text-dim">{t('linkHint')}</span>
     </Panel>
   );
 }
 
-export function Canvas({ items, render, onLink, onUnlink }: GraphProps<GraphItem>): ReactNode {
-  const byId = new Map(items.map((item) => [item.id, item]));
-  const nodes = [...arrange(items)].map(([id, { column, row }]): ItemNode => ({
-    id,
-    type: 'box',
-    ...SIZE,
-    measured: SIZE,
-    handles: HANDLES,
-    position: { x: column * (SIZE.width + GAP.across), y: row * (SIZE.height + GAP.down) },
-    data: { render: () => render(byId.get(id) as GraphItem) },
+function Flow({ items, subject, render, onLink, onUnlink }: GraphProps<GraphItem>): ReactNode {
+  const places = useMemo(() => arrange(items), [items]);
+  const links = useMemo(() => {
+    const byId = new Map(items.map((item) => [item.id, item]));
+    return items.flatMap((child) =>
+      child.parents.flatMap((id) => byId.get(id) ?? []).map((parent) => ({ parent, child })),
+    );
+  }, [items]);
+  const placeOf = ({ id }: GraphItem): Place => places.get(id) as Place;
+
+  const isReady = useReactFlow().viewportInitialized;
+  const showStart = useShowStart(places);
+  const restart = useEffectEvent(showStart);
+  useEffect(() => restart(), [isReady, subject]);
+
+  const isInSight = useSight();
+  const shownLinks = links.filter(({ parent, child }) => isInSight(placeOf(parent), placeOf(child)));
+  const ends = new Set(shownLinks.flatMap(({ parent, child }) => [parent, child]));
+  const nodes = items
+    .filter((item) => ends.has(item) || isInSight(placeOf(item), placeOf(item)))
+    .map((item): ItemNode => ({
+      id: item.id,
+      type: 'box',
+      ...SIZE,
+      measured: SIZE,
+      handles: HANDLES,
+      position: { x: placeOf(item).column * PITCH.across, y: placeOf(item).row * PITCH.down },
+      data: { render: () => render(item) },
+    }));
+  const edges = shownLinks.map(({ parent, child }): LinkEdge => ({
+    id: `${parent.id}>${child.id}`,
+    source: parent.id,
+    target: child.id,
+    ariaLabel: t('link', { child: child.title, parent: parent.title }),
+    markerEnd: { type: MarkerType.ArrowClosed, color: 'var(--color-dim)', width: 18, height: 18 },
+    data: {
+      label: t('unlink', { child: child.title, parent: parent.title }),
+      remove: () => onUnlink({ parent: parent.id, child: child.id }),
+    },
   }));
-  const edges = items.flatMap(({ id: child, title, parents }) =>
-    parents
-      .flatMap((id) => byId.get(id) ?? [])
-      .map((parent): LinkEdge => ({
-        id: `${parent.id}>${child}`,
-        source: parent.id,
-        target: child,
-        ariaLabel: t('link', { child: title, parent: parent.title }),
-        markerEnd: { type: MarkerType.ArrowClosed, color: 'var(--color-dim)', width: 18, height: 18 },
-        data: {
-          label: t('unlink', { child: title, parent: parent.title }),
-          remove: () => onUnlink({ parent: parent.id, child }),
-        },
-      })),
-  );
   return (
     <div className="min-h-0 flex-1 [--xy-attribution-background-color:transparent] [&_a]:text-dim!">
       <ReactFlow
@@ -146,8 +159,6 @@ export function Canvas({ items, render, onLink, onUnlink }: GraphProps<GraphItem
         edges={edges}
         nodeTypes={NODE_TYPES}
         edgeTypes={EDGE_TYPES}
-        fitView
-        fitViewOptions={{ nodes: nodes.slice(0, FIRST_IN_VIEW), padding: 0.04, minZoom: 0.7, maxZoom: 1 }}
         minZoom={0.4}
         maxZoom={1.5}
         panOnScroll
@@ -159,8 +170,16 @@ export function Canvas({ items, render, onLink, onUnlink }: GraphProps<GraphItem
         panActivationKeyCode={null}
         onConnect={({ source, target }) => onLink({ parent: source, child: target })}
       >
-        <Zoom />
+        <Zoom showStart={showStart} />
       </ReactFlow>
     </div>
+  );
+}
+
+export function Canvas(props: GraphProps<GraphItem>): ReactNode {
+  return (
+    <ReactFlowProvider>
+      <Flow {...props} />
+    </ReactFlowProvider>
   );
 }

@@ -22,7 +22,10 @@ function Content({ detail }: { detail: TaskDetail }): ReactNode {
   const [chosen, choose] = useState(TABS[0].id);
   const tab = TABS.find(({ id }) => id === chosen) ?? TABS[0];
   const worked = runs.reduce((sum, { startedAt, endedAt }) => sum + (endedAt ?? startedAt) - startedAt, 0);
-  const facts = [board(columnOf(task)), worked > 0 && task.status !== 'running' && formatDuration(worked)];
+  const facts = [
+    board(columnOf(task)),
+    worked >= 1000 && task.status !== 'running' && formatDuration(worked),
+  ];
   // A task that is opened from the inbox or a notification brings its board along.
   useEffect(() => void useBoardView.setState({ board: task.board }), [task.board]);
   return (

@@ -2,15 +2,12 @@ import type { ReactNode } from 'react';
 import { perform } from '../../host.ts';
 import { Card } from '../Card.tsx';
 import { Graph } from '../graph/Graph.tsx';
-import { useBoardView } from '../store.ts';
 import type { ViewProps } from './StatusView.tsx';
 
-export function GraphView({ tasks }: ViewProps): ReactNode {
-  const filter = useBoardView((view) => view.filter);
+export function GraphView({ tasks, filter }: ViewProps): ReactNode {
   return (
     <Graph
-      // What a new filter leaves is brought into view.
-      key={JSON.stringify(filter)}
+      subject={filter}
       items={tasks.toSorted((a, b) => a.createdAt - b.createdAt)}
       render={(task) => <Card task={task} inGraph />}
       onLink={(link) => void perform('task.link', link)}

@@ -9,7 +9,6 @@ import { newTask } from '../form/NewTask.tsx';
 import { type Cell, laneOf } from '../layout.ts';
 import { useCardKeys } from '../move/keyboard.ts';
 import { useAimTint } from '../move/mouse.ts';
-import { useBoardView } from '../store.ts';
 import { t } from '../strings.ts';
 import { ColumnTitle } from './ColumnTitle.tsx';
 import { useReveal } from './reveal.ts';
@@ -78,9 +77,8 @@ function LaneSlot({ cell, row: { index, rows } }: { cell: Cell; row: Row }): Rea
   );
 }
 
-export function LanesView({ tasks, columns }: ViewProps): ReactNode {
+export function LanesView({ tasks, columns, filter: { agent: only } }: ViewProps): ReactNode {
   const profiles = useTeam((team) => team.profiles);
-  const only = useBoardView((view) => view.filter.agent);
   const [unfolded, setUnfolded] = useState<Lane['agent'][]>([]);
   const toggle = (agent: Lane['agent']): void =>
     setUnfolded(unfolded.includes(agent) ? unfolded.filter((it) => it !== agent) : [...unfolded, agent]);

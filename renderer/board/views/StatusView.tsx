@@ -2,7 +2,7 @@ import { clsx } from 'clsx';
 import { type ReactNode, useMemo } from 'react';
 import { VList } from 'virtua';
 import type { Task } from '#shared/board.ts';
-import { type Cell, type Column, laneOf } from '../layout.ts';
+import { type Cell, type Column, type Filter, laneOf } from '../layout.ts';
 import { useCardKeys } from '../move/keyboard.ts';
 import { useAimTint, useDropTarget } from '../move/mouse.ts';
 import { t } from '../strings.ts';
@@ -13,6 +13,7 @@ import { isCell, Slot } from './Slot.tsx';
 export interface ViewProps {
   /** Those that pass the filter. */
   tasks: Task[];
+  filter: Filter;
   columns: Column[];
 }
 
