@@ -1,13 +1,14 @@
 // Where other features join the chat screen. Each renders nothing when it has nothing to show.
 import type { ReactNode } from 'react';
 import { FreshChatOffer } from '../memory/FreshChatOffer.tsx';
+import { isChatWindow } from '../navigation.ts';
 import { Processes } from '../processes/Processes.tsx';
 import { CloneButton } from '../profile/Clone.tsx';
 import { TerminalButton } from '../terminal/TerminalButton.tsx';
 
 /** In the header, left of the chat's own buttons. A chat that has not begun has no session. */
 export const headerControls: ((props: { profile: string; session?: string }) => ReactNode)[] = [
-  CloneButton,
+  ...(isChatWindow ? [] : [CloneButton]),
   TerminalButton,
 ];
 

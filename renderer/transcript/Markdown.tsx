@@ -26,7 +26,7 @@ const components: Components = {
   a: Link,
   // Loading an image would send whatever its address holds to a stranger's server, with no click.
   img: ({ src, alt }) => (
-    <span className="inline-flex items-center gap-1.5 rounded-md border px-2 text-xs text-dim">
+    <span className="inline-flex items-center gap-1.5 rounded-md border px-2 align-middle text-xs text-dim">
       <ImageOff />
       <Link href={src}>{alt ? `${t('imageWithheld')}: ${alt}` : t('imageWithheld')}</Link>
     </span>

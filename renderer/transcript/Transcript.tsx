@@ -30,11 +30,13 @@ export function Transcript({ transcript, focus, Actions, children, ref }: Transc
   const [folds] = useState(() => new Set<string>());
   const scroller = useRef<HTMLDivElement>(null);
   const list = useRef<VirtualizerHandle>(null);
-  const { stuck, stick } = useStickToEnd(scroller, focused < 0);
+  const { stuck, stick, release } = useStickToEnd(scroller, focused < 0);
   useImperativeHandle(ref, () => ({ showLatest: stick }), [stick]);
   useEffect(() => {
-    if (focused >= 0) list.current?.scrollToIndex(focused, { align: 'center' });
-  }, [focused]);
+    if (focused < 0) return;
+    release();
+    list.current?.scrollToIndex(focused, { align: 'center' });
+  }, [focused, release]);
 
   return (
     <div className="relative flex min-h-0 flex-1 flex-col">

@@ -6,6 +6,7 @@ interface Sticking {
   /** Whether new content is being followed. */
   stuck: boolean;
   stick(this: void): void;
+  release(this: void): void;
 }
 
 /** Keeps a scroller at its end while its one child grows, until the person scrolls up or opens something. */
@@ -56,5 +57,6 @@ export function useStickToEnd(scroller: RefObject<HTMLElement | null>, atFirst: 
     set(true);
     scroller.current?.scrollTo({ top: scroller.current.scrollHeight });
   }, [scroller, set]);
-  return { stuck, stick };
+  const release = useCallback(() => set(false), [set]);
+  return { stuck, stick, release };
 }

@@ -47,6 +47,7 @@ test('an interrupt stops the turn, even when another process is the host', async
 test('on a terminal it streams, shows tools and questions, and Ctrl-C stops only the turn', async () => {
   const { troupe, model } = await commandLineWithModel((request) => {
     const last = request.messages.at(-1)?.text ?? '';
+    if (request.tools.length === 0) return 'The gist.';
     if (last.includes('Count')) return { text: 'One two', fault: 'hang' };
     if (last.includes('Look'))
       return { text: 'Looking.', calls: [{ name: 'terminal', args: { command: 'echo $((6*7))' } }] };
@@ -62,6 +63,7 @@ test('on a terminal it streams, shows tools and questions, and Ctrl-C stops only
   await reply('Book a trip\r', /Which city\?\n {2}- Oslo\n {2}- Lima\s+>$/);
   await reply('Oslo\r', /Noted: .*Oslo.*\s+>$/);
   await reply('Look\r', /> Look\nLooking\.\n {2}· terminal echo \$\(\(6\*7\)\)\nIt is 42\.\s+>$/);
+  await reply('/compact\r', /> \/compact\nCompacted\.\s+>$/);
   await reply('Count\r', /One two$/);
   await reply('\u0003', /> Count\nOne two\s+>$/);
   await model.requests.at(-1)?.closed;

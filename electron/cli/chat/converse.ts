@@ -27,8 +27,16 @@ export async function converse(cli: Cli, profile: string, resumed: string | unde
     if (running) await cli.call('chat.stop', { profile, session: running });
   }
 
+  async function compact(): Promise<void> {
+    if (!session) return note('There is nothing to compact: the chat has not begun.');
+    turn = Promise.resolve(session);
+    await cli.call('chat.compact', { profile, session });
+    say('Compacted.');
+  }
+
   async function take(text: string): Promise<void> {
     try {
+      if (text.trim() === '/compact') return await compact();
       turn = stream.send(text);
       session = await turn;
       const end = await cli.call('chat.wait', { profile, session });

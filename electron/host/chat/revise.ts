@@ -3,7 +3,7 @@ import { Refusal } from '#shared/refusal.ts';
 import type { Message, Session } from '#shared/session.ts';
 import type { Host } from '../host.ts';
 import type { Conversation } from '../sessions/histories.ts';
-import { readMessages, removeFrom } from '../sessions/messages.ts';
+import { readMessages, readMessagesFrom, removeFrom } from '../sessions/messages.ts';
 import { readSession, updateSession } from '../sessions/sessions.ts';
 import { startTurn } from './turns.ts';
 
@@ -57,7 +57,10 @@ export async function compactChat(host: Host, conversation: Conversation): Promi
   }
   await startTurn(host, conversation, { compacts: true });
   const session = readSession(conversation);
-  if (!session.error) return session;
+  if (!session.error) {
+    if (readMessagesFrom(conversation, (messages.at(-1)?.id ?? 0) + 1, 1).some(summaryIn)) return session;
+    throw new Refusal('The chat was stopped before its summary was written.', '摘要尚未写完，对话已被停止。');
+  }
   // The chat is as good as it was, so the failure is told to the caller alone.
   updateSession(conversation, { error: null });
   throw new Refusal(session.error.en, session.error.zh);

@@ -1,7 +1,8 @@
-import { readFileSync } from 'node:fs';
+import { readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import type { Script } from '#host/tour/scripted-model.ts';
+import { MAX_FILE_BYTES } from '#shared/api/chat.ts';
 import type { Params } from '#shared/api/index.ts';
 import { inTurn, lastText, shell, startTeam } from '#test/support/team.ts';
 
@@ -81,6 +82,19 @@ test('a compaction that fails says why, and leaves the chat as it was', async ()
   expect(await texts()).toHaveLength(4);
 });
 
+test('a compaction that is stopped does not claim to be done', async () => {
+  const { call, chat, at, ended, requests } = await openChat((request) =>
+    request.tools.length > 0 ? echo(request) : { fault: 'hang' },
+  );
+  await ended();
+  await chat('Second', at);
+
+  const outcome = call('chat.compact', at).catch(String);
+  await expect.poll(() => requests).toHaveLength(3);
+  await call('chat.stop', at);
+  expect(await outcome).toContain('stopped before its summary');
+});
+
 test('a chat has a model of its own until that is taken away', async () => {
   const { call, chat, at, ended, requests } = await openChat(echo, { model: 'large' });
   await ended();
@@ -101,6 +115,8 @@ test('an image alone reaches the model, and a file is copied to where the agent 
   const paths = [await attach('第一 份.csv', 'a'), await attach('第一 份.csv', 'b')];
   expect(paths.map((path) => readFileSync(path, 'utf8'))).toEqual(['a', 'b']);
   expect(paths[0]).toContain(join(folderOf(profile), 'workspace', 'attachments'));
+  expect(statSync(await attach('largest', 'x'.repeat(MAX_FILE_BYTES))).size).toBe(MAX_FILE_BYTES);
+  await expect(attach('larger', 'x'.repeat(MAX_FILE_BYTES + 3))).rejects.toThrow('too long');
   await expect(attach('notes/a.csv', 'a')).rejects.toThrow('with no folder');
   await expect(call('chat.send', { profile, text: ' ' })).rejects.toThrow('cannot be empty');
 });

@@ -86,6 +86,18 @@ test('a title comes before what was said, and that before what a tool printed; a
   expect(titles('walrus')).toEqual(['Walrus plans', 'Printed']);
 });
 
+test('an agent finds what a summary has replaced in its own chat', async () => {
+  const { call, chat } = await startTeam((request) => {
+    const said = lastText(request);
+    if (said === 'Recall') return calls('session_search', { query: 'walrus' });
+    return request.messages.at(-1)!.role === 'tool' ? said : 'Noted.';
+  });
+  const at = { profile: 'ada', session: (await chat('Hello')).session.id };
+  await chat('The walrus is called Otto', at);
+  await call('chat.compact', at);
+  expect((await chat('Recall', at)).reply).toContain('message 3: The walrus is called Otto');
+});
+
 test('an agent finds and reads its own past chats, and not a teammate’s or the one it is in', async () => {
   const { chat } = await startTeam(
     (request) => {
