@@ -24,13 +24,13 @@ export interface BackendSpec {
   workspace: string;
   /** The folders of this machine that a mounted backend shows, the workspace among them. Others ignore it. */
   mounts: Mount[];
-  /** The backend's own secrets, by the names in its row of `BACKENDS`. */
+  /** The profile's secrets and the host's variables that the backend's row in `BACKENDS` names. */
   credentials: Record<string, string>;
   /**
    * Whose container or sandbox it is. Backends with the same owner share one, in whichever process they are, and one
-   * that does not last goes when the last of them closes.
+   * that does not last goes a little after the last of them has closed. `folder` is the profile's.
    */
-  owner: { home: string; profile: string; work: string };
+  owner: { home: string; profile: string; folder: string; work: string };
   /** Added to the backend's allow-listed environment: the TROUPE_ variables and `env_passthrough`. */
   env: Record<string, string>;
   /**
@@ -38,4 +38,13 @@ export interface BackendSpec {
    * It is the worker's own scope, a slash, and the session's id.
    */
   scope: string;
+}
+
+/** The key of an SSH host that is not known yet. */
+export interface HostKey {
+  host: string;
+  fingerprint: string;
+  /** What trusting it adds to `file`. */
+  line: string;
+  file: string;
 }

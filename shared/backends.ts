@@ -38,6 +38,11 @@ const ssh = {
     ['Known hosts file', '已知主机文件'],
     ['Empty means the one that ssh uses.', '留空则使用 ssh 命令所用的文件。'],
   ),
+  ssh_config: field(
+    text(),
+    ['Configuration file', '配置文件'],
+    ['Empty means ~/.ssh/config.', '留空则使用 ~/.ssh/config。'],
+  ),
 };
 
 const limits = {
@@ -86,6 +91,14 @@ const docker = {
     ['When off, its commands reach no other machine.', '关闭后，它的命令无法连接任何其他机器。'],
   ),
   ...limits,
+  docker_host: field(
+    text(),
+    ['Engine address', '引擎地址'],
+    [
+      'Empty means the one that the docker command uses, or Podman.',
+      '留空则使用 docker 命令所连接的引擎，或 Podman。',
+    ],
+  ),
   ...lasting,
 };
 
@@ -95,10 +108,25 @@ const singularity = {
     ['Image', '镜像'],
     ['A .sif file, a sandbox folder or a docker:// address.', '.sif 文件、沙盒文件夹或 docker:// 地址。'],
   ),
+  ...lasting,
 };
 
 const modal = { modal_image: image(DEFAULT_IMAGE), ...limits };
-const daytona = { daytona_image: image(DEFAULT_IMAGE), ...limits, ...lasting };
+const daytona = {
+  daytona_image: image(DEFAULT_IMAGE),
+  ...limits,
+  daytona_target: field(
+    text(),
+    ['Region', '区域'],
+    ["Empty means your account's default.", '留空则使用账户的默认区域。'],
+  ),
+  daytona_api_url: field(
+    text(),
+    ['Server address', '服务器地址'],
+    ['Only for a Daytona of your own.', '仅在自行部署 Daytona 时填写。'],
+  ),
+  ...lasting,
+};
 
 /** The part of `terminal` that belongs to one backend or another. */
 export const backendSettings = { ...ssh, ...docker, ...singularity, ...modal, ...daytona };
@@ -117,6 +145,10 @@ export interface BackendKind {
   settings: Record<string, z.ZodType>;
   /** The profile's secrets that the transport is given. Commands never see them. */
   secrets: Record<string, Phrase>;
+  /** The host's variables that the transport is given. */
+  variables?: string[];
+  /** Whether what it starts is out of reach of this machine's `kill`. */
+  farProcesses?: true;
 }
 
 export const BACKENDS = {
@@ -137,6 +169,15 @@ export const BACKENDS = {
       '在容器中运行，只能看到自己的文件夹，并可限制处理器、内存和网络。',
     ]),
     files: 'mounted',
+    farProcesses: true,
+    variables: [
+      'DOCKER_HOST',
+      'DOCKER_CONTEXT',
+      'DOCKER_CONFIG',
+      'DOCKER_CERT_PATH',
+      'DOCKER_TLS_VERIFY',
+      'XDG_RUNTIME_DIR',
+    ],
     settings: docker,
     secrets: {},
   },
@@ -147,6 +188,8 @@ export const BACKENDS = {
       '在另一台机器上运行，拥有该账户的权限，无法触及本机。',
     ]),
     files: 'far',
+    farProcesses: true,
+    variables: ['SSH_AUTH_SOCK'],
     settings: ssh,
     secrets: { SSH_KEY_PASSPHRASE: phrase(['Key passphrase', '私钥口令']) },
   },
@@ -157,6 +200,13 @@ export const BACKENDS = {
       '在 Apptainer 或 Singularity 容器中运行，只能看到自己的文件夹，但与本机共用网络。',
     ]),
     files: 'mounted',
+    variables: [
+      'APPTAINER_CACHEDIR',
+      'APPTAINER_TMPDIR',
+      'APPTAINER_USERNS',
+      'SINGULARITY_CACHEDIR',
+      'SINGULARITY_TMPDIR',
+    ],
     settings: singularity,
     secrets: {},
   },
@@ -167,6 +217,7 @@ export const BACKENDS = {
       '每个任务或对话一个全新的云端沙盒，与本机完全隔离，空闲时自动结束。',
     ]),
     files: 'far',
+    farProcesses: true,
     settings: modal,
     secrets: {
       MODAL_TOKEN_ID: phrase(['Token ID', '令牌 ID']),
@@ -180,6 +231,7 @@ export const BACKENDS = {
       '云端沙盒，与本机完全隔离，空闲时自动停止。',
     ]),
     files: 'far',
+    farProcesses: true,
     settings: daytona,
     secrets: { DAYTONA_API_KEY: phrase(['API key', 'API 密钥']) },
   },

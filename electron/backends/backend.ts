@@ -1,7 +1,12 @@
 import type { ShellState } from '#shared/backend.ts';
+import type { Phrase } from '#shared/refusal.ts';
+
+export type OnProgress = (doing: Phrase) => void;
 
 /** Where one conversation's commands run and its files are. Nothing starts until it is first used. */
 export interface Backend {
+  /** Connects and fetches the image now, so that no command's time limit pays for that. */
+  prepare(onProgress: OnProgress): Promise<void>;
   /** Starts a command in the shell's directory, with its exports. */
   start(command: string, options: JobOptions): Job;
   /** Makes a path absolute: a relative one follows the shell's directory, and `~` is the far side's home. */

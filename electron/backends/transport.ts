@@ -1,14 +1,21 @@
 import type { Readable, Writable } from 'node:stream';
-import type { Files, Terminal, TerminalSize } from './backend.ts';
+import type { Files, OnProgress, Terminal, TerminalSize } from './backend.ts';
 
-/** All that one kind of backend has to supply: a way to start `sh` on the far side. */
+/**
+ * All that one kind of backend has to supply: a way to start `sh` on the far side. It connects when it is first asked
+ * to, and again after a drop.
+ */
 export interface Transport {
   /** Runs `sh -c script` with no terminal, as the leader of a new process group. */
   exec(script: string): Promise<Channel>;
   /** Runs `sh -c script` on a pseudo-terminal. Closing it hangs up. */
   openTerminal(script: string, size: TerminalSize): Promise<Terminal>;
-  /** A faster way to the files than through the shell. */
-  files?: Files;
+  /** Does ahead of time what could make the first `exec` slow or need a person. */
+  prepare?(onProgress: OnProgress): Promise<void>;
+  /** Whether its container or sandbox is running. It starts none. */
+  isUp?(): Promise<boolean>;
+  /** A faster way to the files than through the shell, when the far side offers one. */
+  files?(): Promise<Partial<Files> | undefined>;
   /** The path of a ripgrep on the far side, when the transport brings its own. */
   ripgrep?(): Promise<string>;
   /** A faster way than the shell's to kill every process that is marked with a scope. */
@@ -17,7 +24,7 @@ export interface Transport {
   close?(): Promise<void>;
 }
 
-/** One process on the far side. Its streams carry any bytes, and it sees the end of `stdin` if this side dies. */
+/** One process on the far side. Its streams carry any bytes, and it does not outlive this side for long. */
 export interface Channel {
   stdin: Writable;
   stdout: Readable;

@@ -1,25 +1,20 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import type { BackendSpec } from '#shared/backend.ts';
-import { Refusal } from '#shared/refusal.ts';
 import type { Terminal, TerminalSize } from '../backend.ts';
 import type { Channel, Transport } from '../transport.ts';
 import { baseEnvironment } from './environment.ts';
 import { localFiles } from './files.ts';
 import { endScope } from './scope.ts';
+import { windowsShell } from './windows.ts';
 
 export async function localTransport(spec: BackendSpec): Promise<Transport> {
-  if (process.platform === 'win32') {
-    throw new Refusal(
-      'The local backend needs a POSIX shell. On Windows, run Troupe inside WSL.',
-      '本地后端需要 POSIX shell。在 Windows 上，请在 WSL 中运行 Troupe。',
-    );
-  }
   const env = { ...baseEnvironment(), TROUPE_SCOPE: spec.scope };
+  if (process.platform === 'win32') return windowsTransport(env);
   return {
     exec: (script) => spawnChannel('/bin/sh', ['-c', script], env),
     openTerminal: (script, size) => spawnTerminal('/bin/sh', ['-c', script], env, size),
-    files: localFiles,
+    files: async () => localFiles,
     async ripgrep() {
       const { rgPath } = await import('@vscode/ripgrep');
       // A program cannot be run from inside the app's archive, so the package keeps a copy beside it.
@@ -29,13 +24,27 @@ export async function localTransport(spec: BackendSpec): Promise<Transport> {
   };
 }
 
+/** The shell's paths and processes are not Node's there, so the shell itself reads, searches and kills. */
+function windowsTransport(env: Record<string, string>): Transport {
+  const { program, args } = windowsShell();
+  return {
+    exec: (script) => spawnChannel(program, [...args, script], env),
+    openTerminal: (script, size) => spawnTerminal(program, [...args, script], env, size),
+  };
+}
+
 /** A channel to a local program, which may itself lead somewhere else. */
 export async function spawnChannel(
   program: string,
   args: string[],
   env: Record<string, string>,
 ): Promise<Channel> {
-  const child = spawn(program, args, { env, cwd: '/', detached: true });
+  const child = spawn(program, args, {
+    env,
+    cwd: '/',
+    detached: process.platform !== 'win32',
+    windowsHide: true,
+  });
   const closed = new Promise<number | null>((resolve) => child.once('exit', resolve));
   await once(child, 'spawn');
   const { stdin, stdout, stderr } = child;

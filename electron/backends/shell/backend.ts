@@ -1,40 +1,60 @@
 import { posix } from 'node:path';
 import type { BackendSpec, ShellState } from '#shared/backend.ts';
+import { backendKind } from '#shared/backends.ts';
 import { Refusal } from '#shared/refusal.ts';
 import type { Backend, Files, Job, JobOptions, Terminal, TerminalSize } from '../backend.ts';
 import type { Transport } from '../transport.ts';
+import { endScopeOn, runAlone } from './commands.ts';
 import { shellFiles } from './files.ts';
 import { MissingFolder, uniqueId } from './lane.ts';
+import { isInHome, pathsOn, quotePath } from './paths.ts';
 import { backendClosed, lanePool } from './pool.ts';
 import { quote } from './quote.ts';
-import { endScopeCommand } from './scripts.ts';
 import { searchCommand } from './search.ts';
 import { exportLines } from './state.ts';
 
 /** A whole backend, made of one transport and the shell protocol. */
 export function shellBackend(
-  connect: () => Promise<Transport>,
+  connect: (spec: BackendSpec) => Promise<Transport>,
   spec: BackendSpec,
   shell: ShellState | null,
 ): Backend {
   // Narrower than the spec's, so that closing one backend leaves another of the same conversation alone.
   const scope = `${spec.scope}/${uniqueId()}`;
-  const pool = lanePool(transport, scope, spec.env);
+  const there = pathsOn(spec.settings.backend);
+  const workspace = there(spec.workspace);
+  const makeWorkspace = `mkdir -p ${quotePath(workspace)}`;
+  const firstStep = backendKind(spec.settings.backend).files === 'far' ? `${makeWorkspace} 2>/dev/null` : ':';
+  const pool = lanePool(async (script) => (await used()).exec(`${firstStep}; ${script}`), scope, spec.env);
   const terminals = new Set<Terminal>();
   let state = shell;
   let connection: Promise<Transport> | undefined;
   let temporaryFolder: string | undefined;
+  let hasProcesses = false;
   let closing: Promise<void> | undefined;
 
-  const cwd = (): string => state?.cwd ?? spec.workspace;
+  const cwd = (): string => state?.cwd ?? workspace;
 
   async function transport(): Promise<Transport> {
     if (closing) throw backendClosed();
-    connection ??= connect().catch((error: unknown) => {
+    connection ??= connect({ ...spec, scope }).catch((error: unknown) => {
       connection = undefined;
       throw error;
     });
     return connection;
+  }
+
+  async function used(): Promise<Transport> {
+    const far = await transport();
+    hasProcesses = true;
+    return far;
+  }
+
+  async function resolve(given: string): Promise<string> {
+    const [from, path] = [cwd(), there(given)];
+    if (!isInHome(from) && !isInHome(path)) return posix.resolve(from, path);
+    const home = state?.exports.HOME ?? (await pool.environment()).get('HOME') ?? '/';
+    return posix.resolve(...[from, path].map((part) => (isInHome(part) ? home + part.slice(1) : part)));
   }
 
   /** Troupe's own commands run apart from the agent's directory and exports. */
@@ -52,11 +72,12 @@ export function shellBackend(
 
   async function farFiles(): Promise<Files> {
     const far = await transport();
-    return far.files ?? shellFiles(ask, far);
+    return { ...shellFiles(ask, far), ...(await far.files?.()) };
   }
 
   function start(command: string, options: JobOptions): Job {
-    const { workdir, mode } = options;
+    const { mode } = options;
+    const workdir = options.workdir && there(options.workdir);
     const before = cwd();
     const job = pool.run({
       command,
@@ -71,31 +92,33 @@ export function shellBackend(
       if (!(error instanceof MissingFolder)) throw error;
       if (workdir) throw noSuchFolder(workdir);
       // The command is not run in the workspace instead: `rm -r *` was meant for somewhere else.
-      state = { cwd: spec.workspace, exports: state?.exports ?? {} };
-      await ask(`mkdir -p ${quote(spec.workspace)}`);
+      state = { cwd: workspace, exports: state?.exports ?? {} };
+      await ask(makeWorkspace);
       throw new Refusal(
-        `The shell's directory ${before} is gone, so the command was not run. The shell is now in ${spec.workspace}.`,
-        `shell 的当前目录 ${before} 已不存在，命令未执行。shell 现位于 ${spec.workspace}。`,
+        `The shell's directory ${before} is gone, so the command was not run. The shell is now in ${workspace}.`,
+        `shell 的当前目录 ${before} 已不存在，命令未执行。shell 现位于 ${workspace}。`,
       );
     });
     return { ...job, ended };
   }
 
   async function openTerminal(size: TerminalSize): Promise<Terminal> {
-    const far = await transport();
+    const far = await used();
     const mark = `${scope}/${uniqueId()}`;
     const script = [
       exportLines({ ...spec.env, ...state?.exports }),
       `export TROUPE_SCOPE=${quote(mark)}`,
-      `cd ${quote(cwd())} || cd ${quote(spec.workspace)} || cd`,
-      'exec "${SHELL:-sh}" -i',
+      firstStep,
+      `cd ${quotePath(cwd())} || cd ${quotePath(workspace)} || cd`,
+      'exec "${SHELL:-$(command -v bash || echo sh)}" -i',
     ];
     const opened = await far.openTerminal(script.join('\n'), size);
     const terminal: Terminal = {
       ...opened,
       async close() {
         if (!terminals.delete(terminal)) return;
-        await endScopeOn(far, mark).finally(() => opened.close());
+        await sweep(far, mark);
+        await opened.close();
       },
     };
     terminals.add(terminal);
@@ -108,32 +131,26 @@ export function shellBackend(
     await pool.close();
     const far = await connection?.catch(() => undefined);
     if (!far) return;
-    try {
-      await Promise.all([...terminals].map((terminal) => terminal.close()));
-      // Each lane has ended its own processes. This finds those of a lane that was itself killed.
-      await endScopeOn(far, scope);
-      if (temporaryFolder) await runAlone(far, `rm -rf ${quote(temporaryFolder)}`);
-    } finally {
-      await far.close?.();
-    }
+    await Promise.all([...terminals].map((terminal) => terminal.close()));
+    if (temporaryFolder) await runAlone(far, `rm -rf ${quote(temporaryFolder)}`).catch(() => {});
+    // Each lane has ended its own processes. This finds those of a lane that was itself killed.
+    if (hasProcesses) await sweep(far, scope);
+    await far.close?.();
   }
 
   const files: Files = {
-    stat: async (path) => (await farFiles()).stat(path),
-    read: async (path, limit) => (await farFiles()).read(path, limit),
-    write: async (path, content) => (await farFiles()).write(path, content),
-    list: async (path) => (await farFiles()).list(path),
+    stat: async (path) => (await farFiles()).stat(there(path)),
+    read: async (path, limit) => (await farFiles()).read(there(path), limit),
+    write: async (path, content) => (await farFiles()).write(there(path), content),
+    list: async (path) => (await farFiles()).list(there(path)),
   };
 
   return {
     start,
     files,
     openTerminal,
-    async resolve(path) {
-      if (path !== '~' && !path.startsWith('~/')) return posix.resolve(cwd(), path);
-      const home = state?.exports.HOME ?? (await pool.environment()).get('HOME') ?? '/';
-      return posix.resolve(cwd(), home, `.${path.slice(1)}`);
-    },
+    resolve,
+    prepare: async (onProgress) => (await transport()).prepare?.(onProgress),
     search: async (query, onOutput) =>
       startPlain(searchCommand(query, await (await transport()).ripgrep?.()), onOutput),
     async writeTemporary(name, content) {
@@ -143,27 +160,23 @@ export function shellBackend(
       return path;
     },
     async describe() {
-      if ((await files.stat(cwd()))?.kind !== 'folder') throw noSuchFolder(cwd());
-      const [user = '', os = ''] = (await ask('echo "$(id -un 2>/dev/null)"; uname -srm'))
+      const [user = '', os = ''] = (
+        await ask('echo "$(id -un 2>/dev/null || id -u)" | tail -n 1; uname -srm')
+      )
         .toString()
         .split('\n');
-      return { user, os, folder: cwd() };
+      const folder = await resolve('.');
+      if ((await files.stat(folder))?.kind !== 'folder') throw noSuchFolder(folder);
+      return { user, os, folder };
     },
     shellState: () => state,
     close: () => (closing ??= close()),
   };
 }
 
-/** Runs a command on a channel of its own, for when the lanes may have closed. */
-async function runAlone(transport: Transport, command: string): Promise<void> {
-  const channel = await transport.exec(command);
-  channel.stdout.resume();
-  channel.stderr.resume();
-  await channel.closed;
-}
-
-const endScopeOn = (transport: Transport, scope: string): Promise<void> =>
-  transport.endScope?.(scope) ?? runAlone(transport, endScopeCommand(scope));
+/** Closing goes on when the far side is out of reach: its lanes end by themselves, and the host checks after a task. */
+const sweep = (transport: Transport, scope: string): Promise<void> =>
+  endScopeOn(transport, scope).catch(() => {});
 
 const noSuchFolder = (path: string): Refusal =>
   new Refusal(

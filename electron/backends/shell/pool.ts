@@ -1,6 +1,6 @@
 import { Refusal } from '#shared/refusal.ts';
 import type { Job, JobEnd } from '../backend.ts';
-import type { Transport } from '../transport.ts';
+import type { Channel } from '../transport.ts';
 import { openLane, type JobRequest, type Lane } from './lane.ts';
 import { LANE_COMMAND } from './scripts.ts';
 import type { Environment } from './state.ts';
@@ -16,19 +16,27 @@ export const backendClosed = (): Refusal =>
   new Refusal('The backend has closed, so nothing was run.', '后端已关闭，未执行任何操作。');
 
 export function lanePool(
-  transport: () => Promise<Transport>,
+  openChannel: (script: string) => Promise<Channel>,
   scope: string,
   env: Record<string, string>,
 ): Pool {
   const lanes = new Set<Lane>();
   let closed = false;
 
+  /** A container may stop by itself just as a lane starts in it. Nothing has run yet, so a second try is safe. */
+  async function open(): Promise<Lane> {
+    const channel = await openChannel(LANE_COMMAND);
+    return openLane(channel, scope, env).catch(async () =>
+      openLane(await openChannel(LANE_COMMAND), scope, env),
+    );
+  }
+
   /** `work` is called in the same tick as the lane is chosen, so that two jobs never choose the same one. */
   async function withLane<T>(work: (lane: Lane) => T | Promise<T>): Promise<T> {
     if (closed) throw backendClosed();
     const idle = lanes.values().find((lane) => lane.isIdle());
     if (idle) return work(idle);
-    const lane = await openLane(await (await transport()).exec(LANE_COMMAND), scope, env);
+    const lane = await open();
     if (closed) {
       await lane.close();
       throw backendClosed();

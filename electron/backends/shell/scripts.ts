@@ -1,4 +1,5 @@
 // The far side of the shell protocol, for any POSIX sh. docs/backends.md describes the conversation.
+import { quotePath } from './paths.ts';
 import { quote } from './quote.ts';
 import { exportLines } from './state.ts';
 
@@ -10,11 +11,11 @@ const say = (token: string): string => String.raw`troupe_say() { command printf 
 
 const PRINT_ENVIRONMENT = '{ command -p env -0 || command -p cat /proc/self/environ; } 2>/dev/null';
 
-/** `troupe_processes SCOPE` prints `pid:parent:marked` for each live process. */
+/** `troupe_processes SCOPE` prints `pid:parent:marked` for each live process. With -F, busybox stops at the first NUL. */
 const PROCESSES = `
 troupe_processes() {
   if [ -r /proc/$$/stat ]; then
-    marked=$(grep -lsF -e "TROUPE_SCOPE=$1" /proc/[0-9]*/environ)
+    marked=$(grep -ls -e "TROUPE_SCOPE=$1" /proc/[0-9]*/environ)
     for dir in /proc/[0-9]*; do
       read -r stat <"$dir/stat" || continue
       set -- \${stat##*) }
@@ -30,7 +31,8 @@ troupe_processes() {
 
 /**
  * `troupe_end SCOPE` kills this shell's descendants, and the processes marked with the scope along with theirs.
- * It freezes them all first, since the children of a dead process can no longer be traced to it.
+ * It freezes them all first, since the children of a dead process can no longer be traced to it. It fails if some
+ * will not die.
  */
 const END = `
 troupe_end() {
@@ -48,9 +50,10 @@ troupe_end() {
         kill -s STOP "$pid" && frozen="$frozen $pid"
       done
     done
-    [ -n "$frozen" ] || break
+    [ -n "$frozen" ] || return 0
     kill -s KILL $frozen
   done
+  return 1
 }`;
 
 /**
@@ -117,7 +120,7 @@ const report = (job: string): string =>
 export function runRequest(token: string, job: string, script: JobScript): string {
   const steps = [
     say(token),
-    `cd -- ${quote(script.cwd)} 2>/dev/null || { troupe_say ${job} nowhere; exit 1; }`,
+    `cd -- ${quotePath(script.cwd)} 2>/dev/null || { troupe_say ${job} nowhere; exit 1; }`,
     exportLines(script.exports),
     script.reports ? report(job) : 'exec 7>&-',
     script.hasInput ? 'exec <&6 6<&-' : 'exec </dev/null 6<&-',

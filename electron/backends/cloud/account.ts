@@ -1,0 +1,20 @@
+import type { BackendSpec } from '#shared/backend.ts';
+import { phraseOf, Refusal } from '#shared/refusal.ts';
+
+/** Without this check an SDK would go on to look for somebody's key in files and the environment. */
+export function requireSecret({ credentials, owner }: BackendSpec, name: string): string {
+  const value = credentials[name];
+  if (value) return value;
+  throw new Refusal(
+    `${owner.profile} has no secret ${name}. Add it in the agent's settings, or with: troupe -p ${owner.profile} secret set ${name}`,
+    `${owner.profile} 没有密钥 ${name}。请在智能体设置中添加。`,
+  );
+}
+
+/** For `catch`. */
+export const noSandbox =
+  (service: string) =>
+  (error: unknown): never => {
+    const { en } = phraseOf(error);
+    throw new Refusal(`${service} gave no sandbox: ${en}`, `${service} 未能提供沙盒：${en}`);
+  };

@@ -1,0 +1,120 @@
+import { rmSync } from 'node:fs';
+import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest';
+import { leased } from '#backends/cloud/lease.ts';
+import { endScopeThere } from '#backends/index.ts';
+import { localTransport } from '#backends/local/transport.ts';
+import { backendKind } from '#shared/backends.ts';
+import { temporaryFolder } from '#test/support/cli.ts';
+import { conformance } from './support/conformance.ts';
+import { startDaytona } from './support/daytona-server.ts';
+import {
+  countHere,
+  type FarSide,
+  newFolder,
+  opened,
+  run,
+  say,
+  sleeper,
+  specFor,
+} from './support/far-side.ts';
+import { startModal } from './support/modal-server.ts';
+
+const reachWith = (far: FarSide, credentials: Record<string, string>) =>
+  opened(specFor({ ...far, credentials })).prepare(() => {});
+
+describe('modal, on a loopback server', () => {
+  let modal: Awaited<ReturnType<typeof startModal>>;
+  beforeAll(async () => {
+    modal = await startModal();
+    vi.stubEnv('MODAL_SERVER_URL', modal.serverUrl);
+    vi.stubEnv('MODAL_CONFIG_PATH', `${modal.folder}/absent.toml`);
+  });
+  afterAll(async () => {
+    vi.unstubAllEnvs();
+    await modal.stop();
+  });
+  conformance(() => modal);
+
+  test('a sandbox ends when idle, none is started just to be checked, and the next command gets a new one', async () => {
+    modal.sandboxes.clear();
+    const spec = specFor(modal, { container_memory: 512 });
+    await endScopeThere(spec);
+    expect(modal.sandboxes.size).toBe(0);
+    const backend = opened(spec);
+    await backend.prepare(() => {});
+    modal.sandboxes.clear();
+    expect(await say(backend, 'echo again')).toBe('again\n');
+    expect([...modal.sandboxes.values()]).toMatchObject([
+      { idleTimeoutSecs: 300, resources: { memoryMbMax: 512 } },
+    ]);
+  });
+
+  test('a missing or wrong token is named', async () => {
+    await expect(reachWith(modal, {})).rejects.toThrow('ada has no secret MODAL_TOKEN_ID');
+    await expect(reachWith(modal, { ...modal.credentials, MODAL_TOKEN_SECRET: 'no' })).rejects.toThrow(
+      /Modal.*Token not found/,
+    );
+  });
+});
+
+describe('daytona, on a loopback server', () => {
+  let daytona: Awaited<ReturnType<typeof startDaytona>>;
+  beforeAll(async () => void (daytona = await startDaytona()));
+  afterAll(() => daytona.stop());
+  conformance(() => daytona);
+
+  test('a sandbox stops when idle and is woken with its files, and no session is left in it', async () => {
+    const spec = specFor(daytona);
+    const first = opened(spec);
+    await run(first, 'echo kept >note');
+    await first.close();
+    await expect.poll(daytona.terminals).toBe(0);
+    const [sandbox] = daytona.sandboxes.values();
+    expect(sandbox).toMatchObject({ autoStopInterval: 5 });
+
+    sandbox!.state = 'stopped';
+    await endScopeThere(spec);
+    expect(sandbox!.state).toBe('stopped');
+    expect(await say(opened(spec), 'cat note')).toBe('kept\n');
+    await opened(specFor(daytona, { container_persistent: false })).prepare(() => {});
+    expect([...daytona.sandboxes.values()].at(-1)).toMatchObject({ autoDeleteInterval: 0 });
+  });
+
+  test('a missing or wrong key is named', async () => {
+    await expect(reachWith(daytona, {})).rejects.toThrow('ada has no secret DAYTONA_API_KEY');
+    await expect(reachWith(daytona, { DAYTONA_API_KEY: 'no' })).rejects.toThrow(
+      /Daytona.*Invalid credentials/,
+    );
+  });
+});
+
+test('what runs in a sandbox is killed when its lease is no longer renewed', async () => {
+  const spec = specFor({ folder: temporaryFolder(), settings: {}, stop() {} });
+  vi.useFakeTimers({ toFake: ['setInterval', 'clearInterval'] });
+  onTestFinished(() => void vi.useRealTimers());
+  const transport = leased(await localTransport({ ...spec, scope: 'unleased' }), {
+    scope: spec.scope,
+    seconds: 0.3,
+  });
+  onTestFinished(() => transport.close?.());
+  const child = sleeper();
+  const channel = await transport.exec(`${child}; :`);
+  expect(await channel.closed).toBeNull();
+  expect(countHere(child)).toBe(0);
+});
+
+// These start real sandboxes, which cost money.
+for (const backend of ['modal', 'daytona']) {
+  const credentials = Object.fromEntries(
+    Object.keys(backendKind(backend).secrets).map((name) => [name, process.env[name] ?? '']),
+  );
+  describe.skipIf(Object.values(credentials).includes(''))(`${backend}, live`, { timeout: 600_000 }, () => {
+    let folder: string;
+    const stop = () => rmSync(folder, { recursive: true, force: true });
+    beforeAll(() => void (folder = newFolder()));
+    afterAll(stop);
+    conformance(() => ({ folder, settings: { backend, container_persistent: false }, credentials, stop }), {
+      hosted: true,
+    });
+  });
+}

@@ -1,0 +1,43 @@
+import { rmSync } from 'node:fs';
+import { afterAll, describe, expect, test } from 'vitest';
+import { windowsDrives, windowsShell } from '#backends/local/windows.ts';
+import { shellPath } from '#backends/shell/paths.ts';
+import { conformance } from './support/conformance.ts';
+import { newFolder } from './support/far-side.ts';
+
+describe('local', () => {
+  const folder = newFolder();
+  const stop = () => rmSync(folder, { recursive: true, force: true });
+  afterAll(stop);
+  conformance(() => ({ folder, settings: {}, stop }));
+});
+
+describe('on Windows', () => {
+  const machine = (files: string[], wsl: boolean) => ({
+    env: {
+      PATH: String.raw`C:\Windows\System32;D:\Tools\Git\cmd`,
+      PROGRAMFILES: String.raw`C:\Program Files`,
+    },
+    has: (path: string) => [String.raw`C:\Windows\System32\bash.exe`, ...files].includes(path),
+    wslWorks: () => wsl,
+  });
+
+  test("Git's bash is found through git.exe, before WSL", () => {
+    const withGit = machine(
+      [String.raw`D:\Tools\Git\cmd\git.exe`, String.raw`D:\Tools\Git\bin\bash.exe`],
+      true,
+    );
+    expect(windowsShell(withGit).program).toBe(String.raw`D:\Tools\Git\bin\bash.exe`);
+    expect(shellPath(String.raw`C:\Users\a b\x`, windowsDrives(withGit))).toBe('/c/Users/a b/x');
+  });
+
+  test('WSL serves when there is no Git, and has the drives under /mnt', () => {
+    expect(windowsShell(machine([], true)).program).toBe('wsl.exe');
+    expect(shellPath('D:/work', windowsDrives(machine([], true)))).toBe('/mnt/d/work');
+    expect(shellPath('/tmp/a\\b', '/mnt')).toBe('/tmp/a\\b');
+  });
+
+  test('with neither, the refusal says what to install', () => {
+    expect(() => windowsShell(machine([], false))).toThrow(/Git for Windows.*wsl --install/);
+  });
+});
