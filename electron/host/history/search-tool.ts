@@ -1,6 +1,5 @@
 import type { Message, Session } from '#shared/session.ts';
 import type { historyTools as declarations } from '#shared/tools/history.ts';
-import { maskSecrets } from '../secrets/mask.ts';
 import type { Conversation } from '../sessions/histories.ts';
 import { readMessages, readMessagesFrom } from '../sessions/messages.ts';
 import { conversationIn, listSessions } from '../sessions/sessions.ts';
@@ -12,33 +11,31 @@ const SESSIONS_SHOWN = 8;
 const MESSAGES_SHOWN = 8;
 const MESSAGE_LENGTH = 2000;
 
-type Mask = (text: string) => string;
-
 const heading = ({ id, title, updatedAt }: Session): string =>
   `${id} (${new Date(updatedAt).toDateString()}) ${title}`;
 
-function excerpt(message: Message, mask: Mask): string {
-  const text = mask(`${message.text}\n${toolText(message)}`.trim());
+function excerpt(conversation: Conversation, message: Message): string {
+  const text = conversation.mask(`${message.text}\n${toolText(message)}`.trim());
   const shown = text.length > MESSAGE_LENGTH ? `${text.slice(0, MESSAGE_LENGTH).toWellFormed()}…` : text;
   return `[${message.id}] ${message.role}: ${shown}`;
 }
 
-function readOn(conversation: Conversation, from: number, mask: Mask): string {
+function readOn(conversation: Conversation, from: number): string {
   const messages = readMessagesFrom(conversation, from, MESSAGES_SHOWN + 1);
   const next = messages[MESSAGES_SHOWN];
-  const parts = messages.slice(0, MESSAGES_SHOWN).map((message) => excerpt(message, mask));
+  const parts = messages.slice(0, MESSAGES_SHOWN).map((message) => excerpt(conversation, message));
   return [...parts, next ? `[More from message ${next.id}]` : '[End of the session]'].join('\n\n');
 }
 
-function find(own: Conversation, query: string, mask: Mask): string {
+function find(own: Conversation, query: string): string {
   // The agent can still see its own session, less what a summary has replaced.
   const cuts = readMessages(own).map(
     (message) => (message.role === 'user' && message.compaction?.through) || 0,
   );
   const except = { session: own.session, after: cuts.findLast(Boolean) ?? 0 };
   const search = { query, limit: SESSIONS_SHOWN, except };
-  const exact = searchHistory(own, search, mask);
-  const hits = exact.length > 0 ? exact : searchHistory(own, { ...search, anyWord: true }, mask);
+  const exact = searchHistory(own, search);
+  const hits = exact.length > 0 ? exact : searchHistory(own, { ...search, anyWord: true });
   const lines = hits.map((hit) =>
     hit.message ? `${heading(hit)}\n  message ${hit.message}: ${hit.snippet}` : heading(hit),
   );
@@ -46,10 +43,9 @@ function find(own: Conversation, query: string, mask: Mask): string {
 }
 
 export const historyTools: HostTools<typeof declarations> = {
-  session_search({ host, run: { conversation } }, { query, session, message = 0 }) {
-    const mask: Mask = (text) => maskSecrets(host.profiles, text);
-    if (session) return { text: readOn(conversationIn(conversation, session), message, mask) };
-    if (query) return { text: find(conversation, query, mask) };
+  session_search({ run: { conversation } }, { query, session, message = 0 }) {
+    if (session) return { text: readOn(conversationIn(conversation, session), message) };
+    if (query) return { text: find(conversation, query) };
     const others = listSessions(conversation).filter(({ id }) => id !== conversation.session);
     return { text: others.slice(0, SESSIONS_SHOWN).map(heading).join('\n') || 'There is no other session.' };
   },

@@ -33,11 +33,8 @@ function snippetOf(text: string, pattern: RegExp): string {
   return `${start > 0 ? '…' : ''}${part}${end < text.length ? '…' : ''}`;
 }
 
-/**
- * Sessions whose title has the words, then those with a message that has them, best first.
- * `mask` is applied before a snippet is cut, which could part a secret.
- */
-export function searchHistory(history: History, search: Search, mask: (text: string) => string): SearchHit[] {
+/** Sessions whose title has the words, then those with a message that has them, best first. */
+export function searchHistory(history: History, search: Search): SearchHit[] {
   const { query, limit, source, anyWord, except = { session: '', after: 0 } } = search;
   const terms = termsOf(query);
   if (terms.length === 0) return [];
@@ -58,7 +55,8 @@ export function searchHistory(history: History, search: Search, mask: (text: str
     .map((session) => {
       const id = best.get(session.id);
       const [message] = id ? readMessagesFrom({ ...history, session: session.id }, id, 1) : [];
-      const text = message ? mask(`${message.text}\n${toolText(message)}`.trim()) : '';
+      // A secret may have been added since this was stored, and a snippet could cut it in two.
+      const text = message ? history.mask(`${message.text}\n${toolText(message)}`.trim()) : '';
       return { ...session, message: id ?? null, snippet: snippetOf(text, patternOf(terms)) };
     });
 }

@@ -6,7 +6,6 @@ import { toMarkdown } from '../history/markdown.ts';
 import { searchHistory } from '../history/search.ts';
 import { toShareGpt } from '../history/sharegpt.ts';
 import { liveRun } from '../runs/run.ts';
-import { maskSecrets } from '../secrets/mask.ts';
 import { readMessages } from './messages.ts';
 import { readQueue } from './queue.ts';
 import {
@@ -31,18 +30,17 @@ export const sessionHandlers: Handlers<typeof sessionApi> = {
     };
   },
 
-  'session.search': ({ sessions, profiles }, { profile, ...search }) =>
-    searchHistory(sessions.of(profile), search, (text) => maskSecrets(profiles, text)),
+  'session.search': (host, { profile, ...search }) => searchHistory(host.sessions.of(profile), search),
 
-  'session.export'({ sessions, profiles }, { profile, session, format }) {
-    const conversation = conversationIn(sessions.of(profile), session);
+  'session.export'(host, { profile, session, format }) {
+    const conversation = conversationIn(host.sessions.of(profile), session);
     const write = format === 'markdown' ? toMarkdown : toShareGpt;
     const text = write(
       readSession(conversation),
       readMessages(conversation),
       readValue(conversation, 'prefix'),
     );
-    return maskSecrets(profiles, text);
+    return conversation.mask(text);
   },
 
   'session.rename': (host, { profile, session, title }) =>

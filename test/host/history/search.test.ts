@@ -11,14 +11,19 @@ import { calls, lastText, startTeam } from '#test/support/team.ts';
 
 /** One chat for each entry: its title and what the person said. */
 function historyOf(chats: Record<string, string>) {
-  const history: History = { profile: 'ada', db: openDatabase(':memory:', historySchema), announce() {} };
+  const history: History = {
+    profile: 'ada',
+    db: openDatabase(':memory:', historySchema),
+    announce() {},
+    mask: (value) => value,
+  };
   onTestFinished(() => history.db.close());
   const conversations = Object.entries(chats).map(([title, text]) => {
     const conversation = createSession(history, { title, source: 'chat', task: null });
     appendUser(conversation, { text, origin: 'person' });
     return conversation;
   });
-  const hits = (query: string) => searchHistory(history, { query, limit: 10 }, (text) => text);
+  const hits = (query: string) => searchHistory(history, { query, limit: 10 });
   return { conversations, hits, titles: (query: string) => hits(query).map(({ title }) => title) };
 }
 
