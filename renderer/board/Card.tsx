@@ -1,6 +1,7 @@
 import { clsx } from 'clsx';
 import { memo, type ReactNode } from 'react';
 import type { Task } from '#shared/board.ts';
+import { ReceiptMarks } from '../files/Verdict.tsx';
 import { useRoute } from '../navigation.ts';
 import { Agent } from './Agent.tsx';
 import { CardMenu } from './CardMenu.tsx';
@@ -51,6 +52,7 @@ export const Card = memo(function Card({ task, inLane, inGraph }: CardProps): Re
       </button>
       <div className="text-xs">
         <Progress task={task} />
+        {!inGraph && <ReceiptMarks task={task} />}
       </div>
       <div className="flex items-center gap-2 pt-0.5 text-xs text-dim empty:hidden *:[button]:ml-auto *:[button]:text-ink">
         {!inLane && task.assignee !== null && <Agent name={task.assignee} />}

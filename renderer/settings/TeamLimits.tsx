@@ -12,6 +12,8 @@ const LIMITS = [
   ['max_in_progress_per_profile', 1],
   ['failure_limit', 1],
   ['review_limit', 1],
+  ['check_limit', 1],
+  ['check_timeout', 60],
   ['max_runtime', 60],
   ['stall_timeout', 60],
 ] as const;

@@ -24,6 +24,10 @@ export const t = defineStrings('settings', {
   failure_limitHint: ['A failed run is tried again until then.', '在此之前会自动重试。'],
   review_limit: ['Rounds of review before you decide', '审核几轮后由你决定'],
   review_limitHint: ['How often an agent may send a task back.', '智能体最多可以退回任务的次数。'],
+  check_limit: ['Tries to pass a task’s checks', '通过任务检查的尝试次数'],
+  check_limitHint: ['After that the task waits for you.', '用完后任务会等你处理。'],
+  check_timeout: ['Minutes that one check may take', '单项检查最长分钟数'],
+  check_timeoutHint: ['A check that takes longer has failed.', '超时即视为未通过。'],
   max_runtime: ['Minutes that one run may take', '单次运行最长分钟数'],
   max_runtimeHint: [
     'For tasks with no limit of their own. Sleep does not count.',

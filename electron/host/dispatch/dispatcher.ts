@@ -5,6 +5,7 @@ import { openRuns } from '../board/run-records.ts';
 import type { Host } from '../host.ts';
 import { stopRun } from '../runs/halt.ts';
 import { fireSchedules } from '../schedules/fire.ts';
+import { recoverStay } from '../workspaces/stay.ts';
 import type { Cooldowns } from './cooldowns.ts';
 import { endRun, settleRun } from './outcomes.ts';
 import { createNews, type News, publish } from './publish.ts';
@@ -47,7 +48,9 @@ export function recoverRuns(host: Host): void {
       host,
       run.id,
       run.profile,
-      endScope(run.scope).then(() => endRun(host, run)),
+      endScope(run.scope)
+        .then(() => recoverStay(host, run.task))
+        .then(() => endRun(host, run)),
     );
   }
 }

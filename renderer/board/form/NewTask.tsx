@@ -1,6 +1,7 @@
 import { type ComponentType, type ReactNode, useState } from 'react';
 import { toast } from 'sonner';
 import { create } from 'zustand';
+import { AttachmentsField, ChecksField, WorkspaceField } from '../../files/fields.tsx';
 import { host } from '../../host.ts';
 import { useRoute } from '../../navigation.ts';
 import { Button } from '../../ui/Button.tsx';
@@ -18,17 +19,16 @@ import {
   ReviewerField,
   RuntimeField,
   type TaskDraft,
-  WorkspaceField,
 } from './fields.tsx';
 import { ParentsField } from './Parents.tsx';
 import { t } from './strings.ts';
 import { useSubmit } from './submit.ts';
 
 /** Below the title and description, two to a row. A wide one has the class `col-span-full`. */
-const FIELDS: ComponentType<FieldProps>[] = [AssigneeField, ReviewerField, ParentsField];
+const FIELDS: ComponentType<FieldProps>[] = [AssigneeField, ReviewerField, ParentsField, AttachmentsField];
 
 /** The same, folded away under "More options". */
-const MORE_FIELDS: ComponentType<FieldProps>[] = [PriorityField, RuntimeField, WorkspaceField];
+const MORE_FIELDS: ComponentType<FieldProps>[] = [WorkspaceField, ChecksField, PriorityField, RuntimeField];
 
 /** What was typed into a dialog that was then closed, perhaps by a stray click. The next blank one starts with it. */
 const useUnsent = create<Pick<TaskDraft, 'title' | 'body'>>(() => ({ title: '' }));

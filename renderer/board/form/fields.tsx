@@ -1,15 +1,10 @@
 // The fields of a task. The dialog for a new task lists them, and a task's panel those that can still change.
-import { FolderOpen } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Params } from '#shared/api/index.ts';
 import { PERSON } from '#shared/profile.ts';
-import { desktop } from '../../desktop.ts';
-import { attempt } from '../../host.ts';
 import { useTeam } from '../../team/store.ts';
-import { IconButton } from '../../ui/Button.tsx';
 import { Field } from '../../ui/Field.tsx';
 import { formatDuration } from '../../ui/format.ts';
-import { Input } from '../../ui/Input.tsx';
 import { Select } from '../../ui/Select.tsx';
 import { Agent } from '../Agent.tsx';
 import { t } from './strings.ts';
@@ -101,19 +96,5 @@ export function RuntimeField({ draft, change }: FieldProps<'maxRuntime'>): React
       show={(seconds) => (seconds === null ? t('teamLimit') : formatDuration(seconds * 1000))}
       onChange={(maxRuntime) => change({ maxRuntime })}
     />
-  );
-}
-
-export function WorkspaceField({ draft, change }: FieldProps<'workspace'>): ReactNode {
-  const path = draft.workspace?.replace(/^dir:/, '') ?? '';
-  const workIn = (folder: string): void => change({ workspace: folder ? `dir:${folder}` : undefined });
-  const browse = async (): Promise<void> => workIn((await attempt(desktop.call('pick.folder', {}))) ?? path);
-  return (
-    <Field label={t('folder')} hint={t('folderHint')} className="col-span-full">
-      <div className="flex items-center gap-1">
-        <Input value={path} onChange={(event) => workIn(event.target.value)} />
-        <IconButton icon={FolderOpen} label={t('browse')} onClick={() => void browse()} />
-      </div>
-    </Field>
   );
 }

@@ -1,5 +1,6 @@
 import type { ComponentType, ReactNode } from 'react';
 import type { TaskDetail } from '#shared/board.ts';
+import { SavedChecks } from '../../files/fields.tsx';
 import { host, perform } from '../../host.ts';
 import { SavedField } from '../../profile/SavedField.tsx';
 import { formatTime } from '../../ui/format.ts';
@@ -39,6 +40,7 @@ export function Details({ detail: { task, children } }: { detail: TaskDetail }):
         value={task.body}
         save={(body) => host.call('task.edit', { id, body })}
       />
+      <SavedChecks id={id} />
       <div className="grid grid-cols-2 gap-3">
         <AssigneeField
           draft={task}

@@ -1,6 +1,10 @@
 // What a task's panel is made of. A feature joins by adding to one of these lists.
 import type { ComponentType } from 'react';
 import type { TaskDetail } from '#shared/board.ts';
+import { ChangesTab } from '../../files/ChangesTab.tsx';
+import { FilesTab } from '../../files/FilesTab.tsx';
+import { ReceiptSection } from '../../files/ReceiptSection.tsx';
+import { t as files } from '../../files/strings.ts';
 import { TaskProcesses } from '../../processes/Processes.tsx';
 import { Details } from './Details.tsx';
 import { Runs } from './Runs.tsx';
@@ -19,10 +23,12 @@ interface PanelTab {
 }
 
 /** Stacked between the title and the tabs. */
-export const SECTIONS: Part[] = [Standing, TaskProcesses];
+export const SECTIONS: Part[] = [Standing, ReceiptSection, TaskProcesses];
 
 export const TABS: [PanelTab, ...PanelTab[]] = [
   { id: 'timeline', label: () => t('timeline'), Content: Timeline },
+  { id: 'files', label: () => files('files'), Content: FilesTab },
+  { id: 'changes', label: () => files('changes'), Content: ChangesTab },
   { id: 'runs', label: ({ runs }) => `${t('runs')} ${runs.length || ''}`, Content: Runs },
   { id: 'details', label: () => t('details'), Content: Details },
 ];

@@ -1,0 +1,97 @@
+import { Check as Tick, Circle, GitBranch, GitMerge, X } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { Task, TaskDetail } from '#shared/board.ts';
+import { PERSON } from '#shared/profile.ts';
+import { type Check, GAPS, type Receipt } from '#shared/workspace.ts';
+import { nameOf } from '../board/Agent.tsx';
+import { useSubmit } from '../board/form/submit.ts';
+import { host } from '../host.ts';
+import { say } from '../i18n.ts';
+import { Fold } from '../transcript/Fold.tsx';
+import { Button } from '../ui/Button.tsx';
+import { formatCost, formatCount, formatDuration } from '../ui/format.ts';
+import { useReceipt } from './queries.ts';
+import { t } from './strings.ts';
+import { VerdictMark } from './Verdict.tsx';
+
+function CheckLine({ check: { command, author, result } }: { check: Check }): ReactNode {
+  const code = result?.exitCode;
+  const ending = code === undefined ? t('notRun') : code === null ? t('timedOut') : t('exit', { code });
+  const line = (
+    <>
+      <code title={command} className="truncate text-xs text-ink">
+        {command}
+      </code>
+      {author !== PERSON && <span className="text-xs">{t('writtenBy', { agent: nameOf(author) })}</span>}
+      <span className={`ml-auto text-xs ${result && code !== 0 ? 'text-danger' : ''}`}>{ending}</span>
+    </>
+  );
+  return (
+    <Fold id={command} icon={result ? (code === 0 ? Tick : X) : Circle} line={line}>
+      <pre className="text-xs wrap-anywhere whitespace-pre-wrap">
+        {`$ ${command}\n${result ? result.output || t('noOutput') : ''}`}
+      </pre>
+    </Fold>
+  );
+}
+
+function Branch({ task, branch }: { task: Task; branch: NonNullable<Receipt['branch']> }): ReactNode {
+  const { submit, busy, error } = useSubmit(true, () => host.call('task.merge', { id: task.id }));
+  return (
+    <>
+      <div className="flex items-center gap-1.5">
+        <GitBranch className="text-dim" />
+        <code title={branch.repository} className="mr-auto truncate text-xs">
+          {branch.name}
+        </code>
+        {branch.mergedInto && (
+          <span className="text-good">{t('mergedInto', { branch: branch.mergedInto })}</span>
+        )}
+        {!branch.mergedInto && task.completedAt !== null && (
+          <Button variant="primary" icon={GitMerge} busy={busy} onClick={submit}>
+            {t('merge')}
+          </Button>
+        )}
+      </div>
+      {error && (
+        <p role="alert" className="wrap-anywhere text-danger">
+          {error}
+        </p>
+      )}
+    </>
+  );
+}
+
+/** Shown once the work is handed in, or a check has run. */
+export function ReceiptSection({ detail: { task } }: { detail: TaskDetail }): ReactNode {
+  const { data: receipt } = useReceipt(task.id);
+  if (!receipt || (task.verdict === null && receipt.verdict !== 'failed')) return null;
+  const { verdict, checks, files, gaps, branch, ms, tokens, cost } = receipt;
+  const spent = [
+    formatDuration(ms),
+    t('tokens', { tokens: formatCount(tokens) }),
+    cost === null ? t('noPrice') : formatCost(cost),
+  ];
+  return (
+    <section aria-label={t('receipt')} className="space-y-1.5 rounded-lg border p-3">
+      <div className="flex flex-wrap items-center justify-between gap-x-2">
+        <span className="font-semibold">
+          <VerdictMark verdict={verdict} />
+        </span>
+        <span className="text-xs text-dim">{t('changed', { count: files.length })}</span>
+      </div>
+      <div className="-mx-1 empty:hidden">
+        {checks.map((check) => (
+          <CheckLine key={check.command} check={check} />
+        ))}
+      </div>
+      {ms > 0 && <p className="text-xs text-dim">{spent.join(' · ')}</p>}
+      {gaps.map((gap) => (
+        <p key={gap} className="text-xs text-attention">
+          {say(GAPS[gap])}
+        </p>
+      ))}
+      {branch && <Branch task={task} branch={branch} />}
+    </section>
+  );
+}

@@ -1,0 +1,121 @@
+// The fields of a task that are about its files: where it works, what it is handed, and how it is checked.
+import { FolderOpen, Paperclip, X } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import { LIMITS } from '#shared/workspace.ts';
+import type { FieldProps } from '../board/form/fields.tsx';
+import { t as form } from '../board/form/strings.ts';
+import { desktop } from '../desktop.ts';
+import { attempt, host } from '../host.ts';
+import { SavedField } from '../profile/SavedField.tsx';
+import { Button, IconButton } from '../ui/Button.tsx';
+import { Field } from '../ui/Field.tsx';
+import { Input, Textarea } from '../ui/Input.tsx';
+import { Select } from '../ui/Select.tsx';
+import { useReceipt } from './queries.ts';
+import { formatSize, t } from './strings.ts';
+
+const USES = ['dir', 'worktree', 'shared'] as const;
+
+export function WorkspaceField({ draft, change }: FieldProps<'workspace'>): ReactNode {
+  const [, kind = 'dir', path = ''] = /^(\w+):(.*)$/s.exec(draft.workspace ?? '') ?? [];
+  const workIn = (folder: string, use = kind): void =>
+    change({ workspace: folder ? `${use}:${folder}` : undefined });
+  const browse = async (): Promise<void> => workIn((await attempt(desktop.call('pick.folder', {}))) ?? path);
+  return (
+    <>
+      <Field label={form('folder')} hint={path ? undefined : form('folderHint')} className="col-span-full">
+        <div className="flex items-center gap-1">
+          <Input value={path} onChange={(event) => workIn(event.target.value)} />
+          <IconButton icon={FolderOpen} label={form('browse')} onClick={() => void browse()} />
+        </div>
+      </Field>
+      {path && (
+        <Select
+          aria-label={t('folderUse')}
+          className="col-span-full -mt-1.5"
+          value={kind}
+          options={USES.map((value) => ({ value, label: t(value) }))}
+          onChange={(use) => workIn(path, use)}
+        />
+      )}
+    </>
+  );
+}
+
+export function AttachmentsField({
+  draft: { attachments = [] },
+  change,
+}: FieldProps<'attachments'>): ReactNode {
+  async function add(): Promise<void> {
+    const picked = (await attempt(desktop.call('pick.files', {}))) ?? [];
+    change({ attachments: [...new Set([...attachments, ...picked])] });
+  }
+  return (
+    <div
+      role="group"
+      aria-label={t('attachments')}
+      className="col-span-full flex flex-wrap items-center gap-1.5"
+    >
+      <p className="w-full font-medium">{t('attachments')}</p>
+      <Button icon={Paperclip} onClick={() => void add()}>
+        {t('attach')}
+      </Button>
+      {attachments.map((path) => {
+        const name = path.split(/[\\/]/).at(-1) ?? path;
+        const remove = (): void => change({ attachments: attachments.filter((it) => it !== path) });
+        return (
+          <span key={path} title={path} className="flex max-w-full items-center rounded-md bg-well pl-2">
+            <span className="truncate">{name}</span>
+            <IconButton icon={X} label={t('detach', { name })} onClick={remove} />
+          </span>
+        );
+      })}
+      {attachments.length === 0 && (
+        <span className="text-xs text-dim">
+          {t('attachHint', { limit: formatSize(LIMITS.attachmentBytes) })}
+        </span>
+      )}
+    </div>
+  );
+}
+
+const linesOf = (text: string): string[] => text.split('\n').filter((line) => line.trim());
+
+export function ChecksField({ draft, change }: FieldProps<'checks'>): ReactNode {
+  const [text, setText] = useState(draft.checks?.join('\n') ?? '');
+  return (
+    <Field label={t('checks')} hint={t('checksHint')} className="col-span-full">
+      <Textarea
+        value={text}
+        placeholder="npm test"
+        spellCheck={false}
+        className="font-mono text-xs/5"
+        onChange={({ target: { value } }) => {
+          setText(value);
+          change({ checks: linesOf(value) });
+        }}
+      />
+    </Field>
+  );
+}
+
+/** A check of several lines, as the command line can make, stays one check for as long as its text does. */
+function checksIn(text: string, known: string[]): string[] {
+  const whole = known.filter((command) => command.includes('\n') && text.includes(command));
+  return [...whole, ...linesOf(whole.reduce((rest, command) => rest.replace(command, ''), text))];
+}
+
+export function SavedChecks({ id }: { id: string }): ReactNode {
+  const commands = useReceipt(id).data?.checks.map(({ command }) => command);
+  return (
+    commands && (
+      <SavedField
+        label={t('checks')}
+        hint={t('checksHint')}
+        multiline
+        value={commands.join('\n')}
+        save={(text) => host.call('task.setChecks', { id, checks: checksIn(text, commands) })}
+      />
+    )
+  );
+}

@@ -1,0 +1,18 @@
+import type { HostEvent } from '#shared/api/events.ts';
+import type { Receipt, TaskFiles } from '#shared/workspace.ts';
+import { type Query, useHostQuery } from '../host.ts';
+
+const changes = (id: string, event: HostEvent): boolean =>
+  event.type === 'tasks.changed' && event.tasks.some((task) => task.id === id);
+
+/** The agent goes back to thinking after each of its tool calls, any of which may have written a file. */
+const steps = (id: string, event: HostEvent): boolean =>
+  event.type === 'activity.changed' &&
+  event.activity?.task === id &&
+  event.activity.doing.kind === 'thinking';
+
+export const useReceipt = (id: string): Query<Receipt> =>
+  useHostQuery('task.receipt', { id }, (event) => changes(id, event));
+
+export const useFiles = (id: string): Query<TaskFiles> =>
+  useHostQuery('task.files', { id }, (event) => changes(id, event) || steps(id, event));
