@@ -1,3 +1,5 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { everything } from '../support/everything.ts';
 import { json, serveSite } from '../support/site.ts';
 import { expect, test } from './support/app.ts';
@@ -6,7 +8,7 @@ import { expectAccessible } from './support/axe.ts';
 const closers: (() => void)[] = [];
 test.afterEach(() => closers.forEach((close) => close()));
 
-test('search, the browser and an MCP server are set up from the settings', async ({ launch }) => {
+test('search, the browser and an MCP server are set up from the settings', async ({ launch, folder }) => {
   const site = await serveSite(
     {
       '/search': json({ results: [{ title: 'Sunny', url: 'https://sky.example', content: '' }] }),
@@ -34,7 +36,16 @@ test('search, the browser and an MCP server are set up from the settings', async
 
   await page.getByLabel('Allow only these').fill(site.host);
   await page.getByLabel('Let this agent use a browser').click();
+  const program = join(folder, 'browser');
+  const { browser } = await call('web.status', { profile: 'coder' });
+  writeFileSync(
+    program,
+    `#!/bin/sh\nexec "${browser}" --blink-settings=allowScriptsToCloseWindows=true "$@"`,
+    { mode: 0o755 },
+  );
+  await page.getByLabel('Browser program').fill(program);
   await page.getByLabel('Sign in to a site for it').fill(`${site.url}/login`);
+  await expect.poll(() => call('web.status', { profile: 'coder' })).toMatchObject({ browser: program });
   await press('Open browser');
   await expect(page.getByRole('button', { name: 'Forget 127.0.0.1' })).toBeVisible();
   await expectAccessible(page);
