@@ -4,8 +4,8 @@ export const t = defineStrings('web', {
   tab: ['Web', '网络'],
   search: ['Search', '搜索'],
   searchHint: [
-    'The agent can always read a page or a PDF. To search, it needs a service.',
-    '智能体随时可以阅读网页和 PDF，但搜索需要一个搜索服务。',
+    'Reading pages and PDFs needs no set-up. Searching needs a service.',
+    '阅读网页和 PDF 无需设置，搜索则需要一个搜索服务。',
   ],
   service: ['Search service', '搜索服务'],
   chooseService: ['Choose a service', '选择一个服务'],

@@ -11,7 +11,8 @@ import { makeBusyboxRoot } from './busybox.ts';
 import { lacks, newFolder } from './far-side.ts';
 
 /** dockerd needs root. */
-export const lacksDocker = lacks('dockerd', 'busybox') || (!process.env.TROUPE_TEST_ALL_BACKENDS && process.getuid?.() !== 0);
+export const lacksDocker =
+  lacks('dockerd', 'busybox') || (!process.env.TROUPE_TEST_ALL_BACKENDS && process.getuid?.() !== 0);
 
 export async function startDockerd() {
   const folder = newFolder();

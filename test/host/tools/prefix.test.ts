@@ -37,7 +37,9 @@ test.each(WIRES)(
     await team.until(id, 'done');
 
     const [first] = team.requests;
-    expect(first!.tools).toEqual(expect.arrayContaining(['terminal', 'web_search', 'kanban_complete']));
+    expect(first!.tools).toEqual(
+      expect.arrayContaining(['terminal', 'web_search', 'memory', 'kanban_complete']),
+    );
     expect(Buffer.byteLength(first!.raw)).toBeLessThan(16_000);
     expect(prefixOf(first!.raw)).toContain('I am ada.');
     expect(team.requests.map(({ raw }) => prefixOf(raw))).toEqual(Array(4).fill(prefixOf(first!.raw)));

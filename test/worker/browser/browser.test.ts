@@ -110,6 +110,17 @@ test("logins made side by side are all kept, for that agent's later browsers and
   expect(await cli.json(['-p', 'ada', 'web', 'forget', '127.0.0.1'])).toMatchObject({ sites: [] });
 });
 
+test('stopping a chat ends a page that is still loading', async () => {
+  const site = await serveSite({ '/': () => {} }, onTestFinished);
+  const { chatOf, call } = await startPuppets({ config: { ada: browsing(site.host) } });
+  const where = await chatOf().begin(['browser_navigate', { url: site.url }]);
+  await expect.poll(() => site.requests).toHaveLength(1);
+  await call('chat.stop', where);
+  await expect.poll(() => site.requests[0]!.socket.destroyed).toBe(true);
+  const { messages } = await call('session.show', where);
+  expect(messages.at(-1)).toMatchObject({ calls: [{ result: { text: expect.stringMatching(/^Stopped/) } }] });
+});
+
 test('a browser that is not there is not offered', async () => {
   const { offered, call } = await startPuppets({
     config: { ada: 'toolsets: [browser]\nbrowser: { executable: /no/such/chrome }' },
