@@ -80,6 +80,8 @@ export interface Task {
   note: string | null;
   waiting: Waiting | null;
   createdBy: string;
+  /** The task whose agent made this one, or the goal whose plan it is in. It is no dependency. */
+  creator: string | null;
   createdAt: number;
   updatedAt: number;
   completedAt: number | null;
@@ -98,6 +100,7 @@ export type RunOutcome =
   | 'changes_requested'
   | 'blocked'
   | 'parked'
+  | 'waiting'
   | 'stopped'
   | 'reassigned'
   | 'interrupted'

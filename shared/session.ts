@@ -6,7 +6,7 @@ export interface Session {
   id: string;
   profile: string;
   title: string;
-  source: 'chat' | 'task';
+  source: 'chat' | 'task' | 'subagent';
   task: string | null;
   /** `waiting` is parked on an inbox item. */
   state: 'idle' | 'running' | 'waiting';
@@ -22,6 +22,7 @@ export interface Session {
 export type ToolDisplay =
   | { kind: 'command'; exitCode: number | null }
   | { kind: 'lines'; count: number }
+  | { kind: 'subagents'; ids: string[] }
   | { kind: 'diff'; path: string; patch: string };
 
 export interface Image {
@@ -129,6 +130,8 @@ export interface Activity {
   since: number;
   doing:
     | { kind: 'thinking' }
+    /** It waits for its subagents. */
+    | { kind: 'subagents' }
     | { kind: 'tool'; name: string; subject: string }
     | { kind: 'retry'; reason: Phrase; until: number };
 }

@@ -37,6 +37,15 @@ export const terminalSettings = z.looseObject({
   ssh_targets: z.record(z.string(), sshTarget).default({}),
 });
 
+const delegationSettings = z.looseObject({
+  max_concurrent_children: count.default(3),
+  max_spawn_depth: count.default(1),
+  orchestrator_enabled: z.boolean().default(true),
+  child_timeout: seconds.default(3600),
+  /** Another model of the same provider. */
+  model: z.string().optional(),
+});
+
 const kanbanSettings = z.looseObject({
   max_in_progress: count.default(8),
   max_in_progress_per_profile: count.optional(),
@@ -51,6 +60,9 @@ const kanbanSettings = z.looseObject({
   max_runtime: z.number().positive().default(14_400),
   /** Seconds without progress. */
   stall_timeout: seconds.default(900),
+  /** How often an agent may add work to one goal, and how many tasks agents may make for it in all. */
+  max_rounds: count.default(5),
+  max_cards: count.default(40),
   orchestrator_profile: z.string().optional(),
 });
 
@@ -73,6 +85,7 @@ export const settings = z.looseObject({
   /** Unset means every toolset that is set up and on by default. */
   toolsets: z.array(z.string()).optional(),
   terminal: terminalSettings.prefault({}),
+  delegation: delegationSettings.prefault({}),
   web: webSettings.prefault({}),
   browser: browserSettings.prefault({}),
   mcp_servers: z.record(z.string(), mcpServerSettings).default({}),

@@ -14,6 +14,7 @@ export const transitions = {
   hold: { from: ['ready', 'review'], to: 'todo', event: 'held' },
   start: { from: ['ready', 'review'], to: 'running', event: 'started' },
   requeue: { from: ['running', 'review'], to: 'queue', event: 'requeued' },
+  wait: { from: ['running'], to: 'queue', event: 'held' },
   submit: { from: ['running'], to: 'review', event: 'submitted' },
   requestChanges: { from: ['review', 'todo', 'running', 'blocked'], to: 'queue', event: 'changes_requested' },
   block: { from: ['todo', 'ready', 'running', 'review'], to: 'blocked', event: 'blocked' },

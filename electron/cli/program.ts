@@ -6,6 +6,7 @@ import { addConfigCommands } from './config.ts';
 import { addCronCommands } from './cron.ts';
 import { addDoctorCommands } from './doctor.ts';
 import { addGatewayCommands } from './gateway.ts';
+import { addGoalCommands } from './goals.ts';
 import { addInboxCommands } from './inbox.ts';
 import { addKanbanCommands } from './kanban/index.ts';
 import { addMcpCommands } from './mcp.ts';
@@ -16,6 +17,7 @@ import { addProfileCommands } from './profile.ts';
 import { addSecretCommands } from './secret.ts';
 import { addSessionCommands } from './sessions.ts';
 import { addSkillCommands } from './skills.ts';
+import { addSubagentCommands } from './subagents.ts';
 import { addToolsCommands } from './tools.ts';
 import { addWebCommands } from './web.ts';
 
@@ -23,9 +25,11 @@ import { addWebCommands } from './web.ts';
 const GROUPS: ((program: Command) => void)[] = [
   addChatCommand,
   addKanbanCommands,
+  addGoalCommands,
   addInboxCommands,
   addCronCommands,
   addSessionCommands,
+  addSubagentCommands,
   addProcessCommands,
   addProfileCommands,
   addConfigCommands,

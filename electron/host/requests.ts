@@ -5,6 +5,7 @@ import { type Api, api, type MethodName } from '#shared/api/index.ts';
 import { Refusal } from '#shared/refusal.ts';
 import { boardHandlers } from './board/handlers.ts';
 import { chatHandlers } from './chat/handlers.ts';
+import { goalHandlers } from './goals/handlers.ts';
 import type { Handlers } from './handlers.ts';
 import type { Host } from './host.ts';
 import { inboxHandlers } from './inbox/handlers.ts';
@@ -17,6 +18,7 @@ import { sessionHandlers } from './sessions/handlers.ts';
 import { setupHandlers } from './setup/handlers.ts';
 import { skillHandlers } from './skills/handlers.ts';
 import { once } from './storage/receipts.ts';
+import { subagentHandlers } from './subagents/handlers.ts';
 import { terminalHandlers } from './terminals/handlers.ts';
 import { toolsetHandlers } from './tools/handlers.ts';
 import { upkeepHandlers } from './upkeep/handlers.ts';
@@ -41,7 +43,9 @@ const handlers: Handlers<Api> = {
   ...setupHandlers,
   ...sessionHandlers,
   ...chatHandlers,
+  ...subagentHandlers,
   ...boardHandlers,
+  ...goalHandlers,
   ...workspaceHandlers,
   ...scheduleHandlers,
   ...inboxHandlers,

@@ -8,6 +8,7 @@ import { followInbox } from '../inbox/store.ts';
 import { Palette } from '../palette/Palette.tsx';
 import { FirstRun } from '../setup/FirstRun.tsx';
 import { TourBanner } from '../setup/TourBanner.tsx';
+import { SubagentDialog } from '../subagents/SubagentDialog.tsx';
 import { followTeam, useTeam } from '../team/store.ts';
 import { Overlays } from '../ui/overlay.tsx';
 import { Loaded, Loading } from '../ui/States.tsx';
@@ -35,6 +36,7 @@ function Connected(): ReactNode {
     <>
       <Workspace />
       <Palette />
+      <SubagentDialog />
     </>
   );
 }

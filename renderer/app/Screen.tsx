@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import { BoardScreen } from '../board/BoardScreen.tsx';
 import { ChatScreen } from '../chat/ChatScreen.tsx';
+import { GoalsScreen } from '../goals/GoalsScreen.tsx';
 import { InboxScreen } from '../inbox/InboxScreen.tsx';
 import { useRoute } from '../navigation.ts';
 import { ProfileScreen } from '../profile/ProfileScreen.tsx';
@@ -16,6 +17,8 @@ function Routed(): ReactNode {
       return <InboxScreen />;
     case 'board':
       return <BoardScreen task={route.task} />;
+    case 'goals':
+      return <GoalsScreen goal={route.goal} task={route.task} />;
     case 'chat':
       return <ChatScreen key={route.profile} profile={route.profile} session={route.session} />;
     case 'profile':

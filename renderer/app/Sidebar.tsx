@@ -1,4 +1,4 @@
-import { CalendarClock, Inbox, type LucideIcon, Search, Settings, SquareKanban } from 'lucide-react';
+import { CalendarClock, Inbox, type LucideIcon, Search, Settings, SquareKanban, Target } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Route } from '#shared/desktop.ts';
 import { SHORTCUTS } from '#shared/shortcuts.ts';
@@ -52,6 +52,7 @@ export function Sidebar(): ReactNode {
       </button>
       <Place to={{ screen: 'inbox' }} icon={Inbox} label={t('inbox')} count={waiting} />
       <Place to={{ screen: 'board' }} icon={SquareKanban} label={t('board')} />
+      <Place to={{ screen: 'goals' }} icon={Target} label={t('goals')} />
       <Place to={{ screen: 'schedules' }} icon={CalendarClock} label={t('schedules')} />
       <TeamList />
       <Place to={{ screen: 'settings' }} icon={Settings} label={t('settings')} />

@@ -4,6 +4,7 @@ export const t = defineStrings('app', {
   sidebar: ['Sidebar', '侧边栏'],
   search: ['Search', '搜索'],
   inbox: ['Inbox', '收件箱'],
+  goals: ['Goals', '目标'],
   board: ['Board', '看板'],
   schedules: ['Schedules', '定时任务'],
   settings: ['Settings', '设置'],

@@ -23,7 +23,7 @@ interface CardProps {
 }
 
 export const Card = memo(function Card({ task, inLane, inGraph }: CardProps): ReactNode {
-  const isOpen = useRoute((route) => route.screen === 'board' && route.task === task.id);
+  const isOpen = useRoute((route) => 'task' in route && route.task === task.id);
   const isCarried = useHand(({ carried }) => carried?.task.id === task.id);
 
   return (

@@ -3,7 +3,7 @@ import { persist } from 'zustand/middleware';
 import { DEFAULT_BOARD, type Task } from '#shared/board.ts';
 import type { Phrase } from '#shared/refusal.ts';
 import { follow, host } from '../host.ts';
-import { navigate } from '../navigation.ts';
+import { navigate, useRoute } from '../navigation.ts';
 import { type Filter, NO_FILTER } from './layout.ts';
 
 export const VIEWS = ['status', 'lanes', 'graph'] as const;
@@ -27,11 +27,15 @@ export const useBoardView = create<BoardView>()(
 export const setFilter = (changes: Partial<Filter>): void =>
   void useBoardView.setState(({ filter }) => ({ filter: { ...filter, ...changes } }));
 
-export const openTask = (task?: string): void => navigate({ screen: 'board', task });
+/** Beside the goal that is shown, or else beside the board. */
+export function openTask(task?: string): void {
+  const route = useRoute.getState();
+  navigate(route.screen === 'goals' && route.goal ? { ...route, task } : { screen: 'board', task });
+}
 
 export function showBoard(board: string): void {
   useBoardView.setState({ board, filter: NO_FILTER });
-  openTask();
+  navigate({ screen: 'board' });
 }
 
 interface Tasks {

@@ -12,6 +12,8 @@ const LIMITS = [
   ['max_in_progress_per_profile', 1],
   ['failure_limit', 1],
   ['review_limit', 1],
+  ['max_rounds', 1],
+  ['max_cards', 1],
   ['check_limit', 1],
   ['check_timeout', 60],
   ['max_runtime', 60],

@@ -22,6 +22,16 @@ export const t = defineStrings('settings', {
   max_in_progress_per_profileHint: ['Leave empty for no limit.', '留空表示不限。'],
   failure_limit: ['Tries before a task waits for you', '任务失败几次后等你处理'],
   failure_limitHint: ['A failed run is tried again until then.', '在此之前会自动重试。'],
+  max_rounds: ['Rounds for a goal', '每个目标的轮数'],
+  max_roundsHint: [
+    'How often an agent may add work before it has to finish.',
+    '智能体最多可以追加几轮工作，之后必须收尾。',
+  ],
+  max_cards: ['Tasks for a goal', '每个目标的任务数'],
+  max_cardsHint: [
+    'How many tasks agents may make from one goal, task or message of yours.',
+    '由你的一个目标、任务或一条消息，智能体最多可以创建多少个任务。',
+  ],
   review_limit: ['Rounds of review before you decide', '审核几轮后由你决定'],
   review_limitHint: ['How often an agent may send a task back.', '智能体最多可以退回任务的次数。'],
   check_limit: ['Tries to pass a task’s checks', '通过任务检查的尝试次数'],

@@ -7,6 +7,7 @@ export const t = defineStrings('team', {
   noModel: ['No model yet', '尚未设置模型'],
   problem: ['Settings need mending', '设置有误'],
   thinking: ['Thinking', '思考中'],
+  subagents: ['Waiting for subagents', '等待子智能体'],
   retrying: ['Waiting to retry', '等待重试'],
   terminal: ['Running {{subject}}', '正在运行 {{subject}}'],
   read_file: ['Reading {{subject}}', '正在读取 {{subject}}'],

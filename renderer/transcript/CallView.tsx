@@ -2,6 +2,7 @@ import { clsx } from 'clsx';
 import { LoaderCircle } from 'lucide-react';
 import { Fragment, type ReactNode } from 'react';
 import type { ToolCall } from '#shared/session.ts';
+import { SubagentTree } from '../subagents/SubagentTree.tsx';
 import { formatDuration } from '../ui/format.ts';
 import { CopyButton } from './CopyButton.tsx';
 import { Diff, DiffCount } from './Diff.tsx';
@@ -103,8 +104,11 @@ export function CallView({ id, call }: { id: string; call: ToolCall }): ReactNod
     </>
   );
   return (
-    <Fold id={id} icon={icon} line={line}>
-      <Detail call={call} />
-    </Fold>
+    <>
+      <Fold id={id} icon={icon} line={line}>
+        <Detail call={call} />
+      </Fold>
+      {call.result?.display?.kind === 'subagents' && <SubagentTree ids={call.result.display.ids} />}
+    </>
   );
 }

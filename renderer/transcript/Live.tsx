@@ -3,6 +3,7 @@ import type { ReactNode } from 'react';
 import type { Phrase } from '#shared/refusal.ts';
 import type { Transcript } from '#shared/session.ts';
 import { say } from '../i18n.ts';
+import { describeDoing } from '../team/doing.ts';
 import { useTeam } from '../team/store.ts';
 import { formatDuration } from '../ui/format.ts';
 import { useNow } from '../ui/Time.tsx';
@@ -25,7 +26,7 @@ export function Live({ transcript: { session, draft, queued } }: { transcript: T
       {!draft && doing && doing.kind !== 'tool' && (
         <p role="status" className="flex min-h-7 items-center gap-2 px-1 text-sm text-dim">
           <LoaderCircle className="animate-spin" />
-          {doing.kind === 'retry' ? <Retrying {...doing} /> : t('thinking')}
+          {doing.kind === 'retry' ? <Retrying {...doing} /> : describeDoing(doing)}
         </p>
       )}
       {queued

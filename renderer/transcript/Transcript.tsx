@@ -3,6 +3,7 @@ import { ArrowDown } from 'lucide-react';
 import { type ReactNode, type Ref, useEffect, useImperativeHandle, useRef, useState } from 'react';
 import { Virtualizer, type VirtualizerHandle } from 'virtua';
 import type { Transcript as Stored } from '#shared/session.ts';
+import { ShownSession } from '../subagents/store.ts';
 import { IconButton } from '../ui/Button.tsx';
 import { OpenFolds } from './Fold.tsx';
 import { Live } from './Live.tsx';
@@ -59,7 +60,9 @@ export function Transcript({ transcript, focus, Actions, children, ref }: Transc
                     position === focused && '-mx-2 rounded-lg bg-accent-soft px-2',
                   )}
                 >
-                  <MessageView message={message} Actions={Actions} />
+                  <ShownSession value={transcript.session}>
+                    <MessageView message={message} Actions={Actions} />
+                  </ShownSession>
                 </div>
               )}
             </Virtualizer>

@@ -5,6 +5,7 @@ export const IN_CHAT: Phrase = {
   en: `This is the tour, so my model is **scripted** and I cannot really answer you. Everything around me is real:
 
 - On the board, open a card to see its conversation, tool calls and files.
+- Under Goals, see the lead's plan, its progress and its result.
 - Make a task of your own, and drag it to an agent.
 - Open my settings to see my persona and tools.
 
@@ -12,6 +13,7 @@ For real answers, leave the tour and connect a model. Nothing that you do here i
   zh: `这是导览，我的模型是**预设脚本**，无法真正回答你。不过我周围的一切都是真实的：
 
 - 在看板上打开一张卡片，查看它的对话、工具调用和文件。
+- 在“目标”里查看负责人的计划、进度和结果。
 - 自己新建一个任务，把它拖给某个智能体。
 - 打开我的设置，查看我的人设和工具。
 
@@ -25,3 +27,5 @@ export const IN_TASK: Phrase = {
 
 export const OFF_SCRIPT =
   "A file that this step needs is missing or has changed, and the tour's scripted model cannot improvise. Start the tour again to see the whole job.";
+
+export const WAITING = 'They work side by side, and I will see only their reports. I will wait for those.';

@@ -16,6 +16,8 @@ export interface Seen {
   files: { path: string; text: string }[];
   /** What its last command printed. */
   output: string;
+  /** All that it has been told: messages and results. */
+  heard: string;
 }
 
 export interface Stage {
@@ -26,7 +28,7 @@ export interface Stage {
   moves: ((seen: Seen) => Move | null)[];
 }
 
-const move = (text: string, name: string, ...each: object[]): Move | null =>
+export const move = (text: string, name: string, ...each: object[]): Move | null =>
   each.length > 0 ? { text, calls: each.map((args) => ({ name, args })) } : null;
 
 const save = (text: string, path: string, head: string, parts: string[]): Move | null =>
@@ -38,7 +40,7 @@ const finish = (text: string, file: string, summary: string): Move | null =>
 const readHanded = (text: string, { handed }: Seen, name: string): Move | null =>
   move(text, 'read_file', ...handed.filter((path) => basename(path) === name).map((path) => ({ path })));
 
-const matches = (text: string | undefined, pattern: RegExp): string[][] =>
+export const matches = (text: string | undefined, pattern: RegExp): string[][] =>
   Array.from(text?.matchAll(pattern) ?? [], (match) => match.slice(1));
 
 const NOTE = /^## (.+)\n- Role: (.+)\n- First rule: (.+)$/gm;
@@ -113,13 +115,29 @@ const write: Stage = {
   ],
 };
 
-function verdicts({ files }: Seen): { name: string; exact: boolean }[] {
-  const textOf = (name: string): string => files.findLast(({ path }) => basename(path) === name)?.text ?? '';
-  return matches(textOf('guide.md'), ENTRY).map(([name = '', ...quotes]) => ({
-    name,
-    exact: quotes.every((quote) => textOf(`${name}.persona.md`).replaceAll('\n ', '').includes(quote)),
-  }));
-}
+const EXACT = 'both quotes are exact';
+
+const verdicts = ({ heard }: Seen): string[] =>
+  matches(heard, /^> (\w+: (?:both quotes|a quote) .+)$/gm).flat();
+
+/** What each of the reviewer's subagents does. All that it knows is its goal and context. */
+export const checkQuotes: Stage['moves'] = [
+  ({ heard }) =>
+    move(
+      'I will open the persona that I was pointed to.',
+      'read_file',
+      ...matches(heard, /^Persona: (.+)$/gm).map(([path]) => ({ path })),
+    ),
+  ({ heard, files: [persona] }) => {
+    if (!persona) return null;
+    const source = persona.text.replaceAll('\n ', '');
+    const exact = matches(heard, /^Quote: (.+)$/gm).every(([quote = '']) => source.includes(quote));
+    return {
+      text: `${basename(persona.path, '.persona.md')}: ${exact ? EXACT : 'a quote differs'}`,
+      calls: [],
+    };
+  },
+];
 
 const review: Stage = {
   assignee: 'reviewer',
@@ -134,25 +152,32 @@ const review: Stage = {
       ),
     ({ files, sources }) =>
       move(
-        'Every entry quotes a persona twice. I will open the personas and not the notes, in case the notes are wrong.',
-        'read_file',
-        ...matches(files[0]?.text, ENTRY).map(([name]) => ({ path: `${sources}/${name}.persona.md` })),
+        'Every entry quotes a persona twice, and each can be checked by itself. I will give each to a subagent.',
+        'delegate_task',
+        {
+          toolsets: ['file'],
+          tasks: matches(files[0]?.text, ENTRY).map(([name, ...quotes]) => ({
+            goal: `Check the quotes of ${name}`,
+            context: [
+              `Persona: ${sources}/${name}.persona.md`,
+              ...quotes.map((quote) => `Quote: ${quote}`),
+            ].join('\n'),
+          })),
+        },
       ),
     (seen) =>
       save(
-        'I have compared each quote with its source, word for word. I will write down what I found for each agent.',
+        'Each subagent has compared its quotes with their source, word for word. I will write down what they found.',
         'review.md',
         '# Review of guide.md',
-        verdicts(seen).map(
-          ({ name, exact }) => `- ${name}: ${exact ? 'both quotes are exact' : 'a quote differs'}`,
-        ),
+        verdicts(seen).map((verdict) => `- ${verdict}`),
       ),
     (seen) => {
       const all = verdicts(seen);
       return finish(
-        'That is the whole job: three agents in three processes, and each one left a real file behind.',
+        'The review is saved. Mine is the last task of the plan, so finishing it wakes the lead.',
         'review.md',
-        `${all.filter(({ exact }) => exact).length} of ${all.length} entries quote their source exactly; see review.md. The model was scripted, but the board, workers, tools and files are real.`,
+        `${all.filter((verdict) => verdict.endsWith(EXACT)).length} of ${all.length} entries quote their source exactly; see review.md.`,
       );
     },
   ],

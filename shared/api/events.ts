@@ -25,6 +25,7 @@ export type HostEvent =
   | ({ type: 'queue.changed'; queued: QueuedMessage[] } & InSession)
   /** Null when the run has ended. */
   | ({ type: 'activity.changed'; activity: Activity | null } & InSession)
+  | { type: 'subagents.changed'; profile: string }
   | { type: 'tasks.changed'; tasks: Task[] }
   | { type: 'task.event'; event: TaskEvent; task: Task }
   /** The board's state, or the reason why many cards wait, has changed: load them again. */

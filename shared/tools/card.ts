@@ -7,7 +7,7 @@ const taskId = z.string().optional().describe('Default: your task');
 
 export const cardTools = {
   kanban_show: tool({
-    toolset: 'task',
+    toolset: 'kanban',
     description: 'Show a task with its comments and handoffs.',
     parameters: z.object({ task_id: taskId }),
     reads: true,
@@ -42,7 +42,7 @@ export const cardTools = {
     subject: ({ note }) => note ?? '',
   }),
   kanban_comment: tool({
-    toolset: 'task',
+    toolset: 'kanban',
     description: 'Comment on a task.',
     parameters: z.object({ task_id: taskId, body: text }),
     subject: ({ body }) => body,

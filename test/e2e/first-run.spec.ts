@@ -55,7 +55,7 @@ test('the tour is offered at first run, and leaving it finds the own home as it 
   const tour = await touring;
   await expect(tour.getByText('The model is scripted')).toBeVisible();
   const { home } = await desktop('app.state', {});
-  expect(await call('task.list', {})).toHaveLength(3);
+  expect(await call('goal.list', {})).toHaveLength(1);
 
   const leaving = app.waitForEvent('window');
   await tour.getByRole('button', { name: 'Leave the tour' }).click({ noWaitAfter: true });

@@ -61,7 +61,7 @@ export function streamChat(host: HostClient, profile: string, resumed: string | 
   }
 
   function show(event: HostEvent): void {
-    if (!('profile' in event) || event.profile !== profile) return;
+    if (!('profile' in event && 'session' in event) || event.profile !== profile) return;
     if (session === undefined) early.push(event);
     if (event.session !== session) return;
     if (event.type === 'message.progress') {

@@ -26,6 +26,8 @@ function doingText(activity: Activity | undefined): string {
       return 'starting';
     case 'thinking':
       return 'thinking';
+    case 'subagents':
+      return 'waiting for its subagents';
     case 'tool':
       return `${activity.doing.name} ${activity.doing.subject}`;
     case 'retry':

@@ -43,6 +43,7 @@ const FIELDS = [
   'retryAt',
   'idempotencyKey',
   'createdBy',
+  'creator',
   'createdAt',
   'updatedAt',
   'completedAt',

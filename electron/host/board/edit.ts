@@ -16,6 +16,7 @@ export interface NewCard extends Pick<Card, Wording | 'board' | 'assignee' | 're
   /** Commands that must pass before it is done. Whoever makes the card is their author. */
   checks?: string[];
   idempotencyKey?: string;
+  creator?: string;
 }
 
 export const cardWithKey = (board: Board, slug: string, key: string | undefined): string | undefined =>
@@ -57,6 +58,7 @@ export function createCard(
       failures: 0,
       retryAt: null,
       createdBy: actor,
+      creator: fields.creator ?? null,
       createdAt: now,
       updatedAt: now,
       completedAt: null,
@@ -111,9 +113,11 @@ export function assignCard(
   });
 }
 
-const dependsOn = ({ db }: Board, id: string, ancestor: string): boolean =>
+/** Through links, and through cards that are parked behind others. */
+export const dependsOn = ({ db }: Board, id: string, ancestor: string): boolean =>
   db.get(
-    `WITH RECURSIVE above (id) AS (SELECT ? UNION SELECT parent FROM links JOIN above ON child = above.id)
+    `WITH RECURSIVE above (id) AS (SELECT ? UNION SELECT parent FROM links JOIN above ON child = above.id
+       UNION SELECT task FROM waits JOIN above ON waiter = above.id AND active)
      SELECT 1 FROM above WHERE id = ?`,
     id,
     ancestor,

@@ -4,6 +4,7 @@ import { PERSON } from '#shared/profile.ts';
 import { Refusal } from '#shared/refusal.ts';
 import { canMove, type Move, transitions } from '#shared/transitions.ts';
 import { addItem, withdrawItems } from '../inbox/items.ts';
+import { awaitedBy, followWaits } from '../lead/waits.ts';
 import { type Board, recordEvent } from './board.ts';
 import { type Card, childrenOf, readCard, unfinishedParentsOf, updateCard } from './cards.ts';
 import { closeLiveRun, type RunResult } from './run-records.ts';
@@ -28,8 +29,11 @@ export interface MoveOptions {
   run?: RunResult;
 }
 
+const isHeld = (board: Board, id: string): boolean =>
+  unfinishedParentsOf(board, id).length > 0 || awaitedBy(board, id).length > 0;
+
 function queueStatus(board: Board, { id, stage }: Pick<Card, 'id' | 'stage'>): Status {
-  if (unfinishedParentsOf(board, id).length > 0) return 'todo';
+  if (isHeld(board, id)) return 'todo';
   return stage === 'review' ? 'review' : 'ready';
 }
 
@@ -64,13 +68,14 @@ export function moveCard(board: Board, id: string, move: Move, options: MoveOpti
     if (status === 'done' || status === 'archived' || move === 'reopen') {
       for (const child of childrenOf(board, id)) followParents(board, child);
     }
+    for (const waiter of followWaits(board, readCard(board, id))) followParents(board, waiter);
   });
 }
 
 /** Keeps a card behind its parents, after one of them, or the set of them, has changed. */
 export function followParents(board: Board, id: string): void {
   const { status } = readCard(board, id);
-  const waits = unfinishedParentsOf(board, id).length > 0;
+  const waits = isHeld(board, id);
   if (!waits && canMove(status, 'free')) moveCard(board, id, 'free', { actor: null });
   else if (waits && canMove(status, 'hold')) moveCard(board, id, 'hold', { actor: null });
   else if (waits && status === 'running') {

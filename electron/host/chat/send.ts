@@ -21,7 +21,13 @@ function titleOf(text: string): string {
 
 export function chatIn(host: Host, profile: string, session: string): Conversation {
   const conversation = conversationIn(host.sessions.of(profile), session);
-  const { task } = readSession(conversation);
+  const { task, source } = readSession(conversation);
+  if (source === 'subagent') {
+    throw new Refusal(
+      `Session ${session} is a subagent's. Speak to the chat or task that launched it.`,
+      `对话 ${session} 属于子智能体。请与启动它的聊天或任务沟通。`,
+    );
+  }
   if (task === null) return conversation;
   throw new Refusal(
     `Session ${session} belongs to task ${task}. Comment on the task to speak to its agent.`,

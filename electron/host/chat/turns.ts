@@ -12,6 +12,7 @@ import type { Conversation } from '../sessions/histories.ts';
 import { appendReply } from '../sessions/messages.ts';
 import { flushQueue, readQueue } from '../sessions/queue.ts';
 import { readSession, updateSession } from '../sessions/sessions.ts';
+import { cancelChildren } from '../subagents/stop.ts';
 import { type ChatWorker, withChatWorker } from './chat-workers.ts';
 
 interface Turn {
@@ -90,7 +91,10 @@ export function startTurn(
   const { turns } = host.chats;
   const key = runKey(conversation);
   const known = turns.get(key);
-  if (known) return known.done;
+  if (known) {
+    liveRun(host, conversation)?.wake?.();
+    return known.done;
+  }
 
   updateSession(conversation, { state: 'running', error: null });
   const turn: Turn = { profile: conversation.profile, stopped: false, compacts, done: Promise.resolve() };
@@ -120,7 +124,7 @@ export async function stopTurn(host: Host, conversation: Conversation): Promise<
   const turn = host.chats.turns.get(runKey(conversation));
   const run = liveRun(host, conversation);
   if (turn) Object.assign(turn, { stopped: true, cutShort: run });
-  await Promise.all([run && stopRun(run), turn?.done]);
+  await Promise.all([run && stopRun(run), cancelChildren(host, conversation), turn?.done]);
   if (!turn && readSession(conversation).state !== 'idle') closeTurn(host, conversation, null);
 }
 

@@ -1,17 +1,19 @@
 // What a task's agent is told. The first message is all of it; later ones are whatever is new.
 import { hash } from 'node:crypto';
-import type { Comment, RunOutcome, TaskRun } from '#shared/board.ts';
+import type { Comment, RunOutcome } from '#shared/board.ts';
 import { PERSON } from '#shared/profile.ts';
 import type { Board } from '../board/board.ts';
 import { type Card, commentsOf, parentsOf, readCard } from '../board/cards.ts';
 import { runsOf } from '../board/run-records.ts';
+import { leadParts } from '../goals/briefing.ts';
 import type { Host } from '../host.ts';
 import type { Conversation } from '../sessions/histories.ts';
 import { enqueue, markDelivered, wasDelivered } from '../sessions/queue.ts';
 import type { Stay } from '../workspaces/stay.ts';
 import { describeAttempt } from './attempt.ts';
+import { describeHandoff, lastHandIn } from './handoff.ts';
 import { paragraphs } from './paragraphs.ts';
-import { asSeenFrom, describeSetting, filesLeftBy } from './workspace-files.ts';
+import { asSeenFrom, describeSetting } from './workspace-files.ts';
 
 /** One thing to tell, and the key under which a session remembers having heard it. */
 interface Part {
@@ -32,26 +34,11 @@ const GOING_ON: Partial<Record<RunOutcome, string>> = {
 const REVIEW =
   'You are the reviewer of this task. Check the work above against the brief, and do not redo it. Approve it with kanban_complete, or send it back with kanban_request_changes.';
 
-const lastHandIn = (board: Board, task: string): TaskRun | undefined =>
-  runsOf(board, task).findLast(({ role, outcome }) => role === 'work' && outcome === 'completed');
-
 export const describeCard = ({ id, title, body, workspace }: Card): string =>
   paragraphs(`# Task ${id}: ${title}`, body, workspace && `Workspace: ${workspace}`);
 
 export const describeComment = ({ author, body }: Comment): string =>
   `## Comment from ${author === PERSON ? 'the person' : author}\n\n${body}`;
-
-export function describeHandoff(board: Board, card: Card): string {
-  const run = lastHandIn(board, card.id);
-  const files = new Set([...(run?.artifacts ?? []), ...filesLeftBy(board, card)]);
-  return paragraphs(
-    `## Handoff from ${card.id}: ${card.title} (${card.assignee ?? 'the person'})`,
-    card.summary ?? 'It was marked done with no summary.',
-    run?.metadata && `Metadata: ${JSON.stringify(run.metadata)}`,
-    card.workspace && `Its workspace: ${card.workspace}`,
-    files.size > 0 && `Its files:\n${[...files].map((file) => `- ${file}`).join('\n')}`,
-  );
-}
 
 /** Of the session's own runs, how each ended; of another's, one account of all that it did. */
 function runParts(host: Host, card: Card, session: string): Part[] {
@@ -91,13 +78,17 @@ export function briefSession(host: Host, task: string, conversation: Conversatio
         key: `handoff:${parent.id}:${parent.completedAt}`,
         text: () => describeHandoff(board, parent),
       })),
+    ...leadParts(board, task),
     ...runParts(host, card, conversation.session),
     ...(card.stage === 'review' ? [reviewPart(board, card)] : []),
     ...commentsOf(board, task).map((comment) => ({
       key: commentKey(comment.id),
       text: () => describeComment(comment),
     })),
-  ].filter(({ key }) => !wasDelivered(conversation, key));
+  ].filter(
+    ({ key }, at, all) =>
+      all.findIndex((part) => part.key === key) === at && !wasDelivered(conversation, key),
+  );
   if (parts.length === 0) return;
 
   conversation.db.transaction(() => {

@@ -11,13 +11,19 @@ import { blockCard } from '../board/steer.ts';
 import { addItem } from '../inbox/items.ts';
 import { markDelivered } from '../sessions/queue.ts';
 import type { CallContext, HostTools } from '../tools/host-tool.ts';
-import { commentKey, describeCard, describeComment, describeHandoff, unheardComments } from './brief.ts';
+import { commentKey, describeCard, describeComment, unheardComments } from './brief.ts';
+import { describeHandoff } from './handoff.ts';
 import { asSeenFrom } from './workspace-files.ts';
 
 /** The card of the run that is asking. Only its live run may act for a card. */
-function ownCard({ host, run }: CallContext): string {
+export function ownCard({ host, run }: CallContext): string {
   const { card } = run.owner;
   if (card && isLive(host.board, card.run)) return card.task;
+  if (!card)
+    throw new Refusal(
+      'You have no task of your own here. Give a task_id.',
+      '这里没有你自己的任务，请提供 task_id。',
+    );
   throw new Refusal('This run no longer holds its task.', '这次运行已不再负责该任务。');
 }
 
@@ -101,7 +107,7 @@ export const cardTools: HostTools<typeof declarations> = {
 
   kanban_comment(context, { task_id, body }) {
     const { conversation } = context.run;
-    const own = ownCard(context);
+    const own = task_id && !context.run.owner.card ? task_id : ownCard(context);
     const comment = addComment(context.host.board, task_id || own, conversation.profile, body);
     // An agent need not be told what it has just said.
     context.host.db.afterCommit(() => markDelivered(conversation, commentKey(comment)));

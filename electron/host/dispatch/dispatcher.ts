@@ -3,8 +3,10 @@ import { endScope } from '#backends/index.ts';
 import type { BoardChange } from '../board/board.ts';
 import { openRuns } from '../board/run-records.ts';
 import type { Host } from '../host.ts';
+import { makeOwedReports } from '../lead/chat-reports.ts';
 import { stopRun } from '../runs/halt.ts';
 import { fireSchedules } from '../schedules/fire.ts';
+import { nudgeRuns } from '../subagents/supervise.ts';
 import { recoverStay } from '../workspaces/stay.ts';
 import type { Cooldowns } from './cooldowns.ts';
 import { endRun, settleRun } from './outcomes.ts';
@@ -81,6 +83,8 @@ function pass(host: Host): void {
     }
     host.workers.warm();
   }
+  nudgeRuns(host);
+  makeOwedReports(host);
   publish(host);
 }
 

@@ -7,6 +7,7 @@ import { type Card, unfinishedParentsOf } from '../board/cards.ts';
 import { type OpenRun, openRuns } from '../board/run-records.ts';
 import { overlaps } from '../board/workspace.ts';
 import type { Host } from '../host.ts';
+import { awaitedBy } from '../lead/waits.ts';
 import { accountOf, activeCooldown } from './cooldowns.ts';
 import { waiting } from './waiting.ts';
 
@@ -59,9 +60,12 @@ export function surveyHolds(host: Host): Holds {
   function on(card: Card): Waiting | null {
     switch (card.status) {
       case 'triage':
-        return waiting.triage;
+        return card.creator ? waiting.draft : waiting.triage;
       case 'todo':
-        return waiting.parents(unfinishedParentsOf(host.board, card.id));
+        return waiting.parents([
+          ...unfinishedParentsOf(host.board, card.id),
+          ...awaitedBy(host.board, card.id),
+        ]);
       case 'ready':
       case 'review':
         return onAgent(card.agent) ?? holdOnCard(card, runs);

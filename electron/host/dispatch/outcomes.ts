@@ -21,6 +21,7 @@ const CONCLUSIVE = new Set<RunOutcome | null | undefined>([
   'completed',
   'changes_requested',
   'blocked',
+  'waiting',
   'stopped',
   'reassigned',
 ]);

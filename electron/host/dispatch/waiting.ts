@@ -33,6 +33,11 @@ export const waiting = {
     'An idea. Promote it when it is ready to be worked on.',
     '还只是个想法。准备好后请将它转为待办。',
   ),
+  draft: because(
+    'triage',
+    'A draft. It starts with the plan of its goal.',
+    '这是草案，将随所属目标的计划一起开始。',
+  ),
   unassigned: because(
     'unassigned',
     'No agent has this task. Assign it to one.',

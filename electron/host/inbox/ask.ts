@@ -1,9 +1,19 @@
+import type { InboxItem } from '#shared/inbox.ts';
+import { rootOf, type Run } from '../runs/run.ts';
 import type { CallContext } from '../tools/host-tool.ts';
-import { addItem, itemOfCall, type NewItem, requireOpenItem } from './items.ts';
+import { addItem, itemOfCall, type NewItem, openItemIn } from './items.ts';
+
+/** Has a run wait for an item of its root. A subagent waits alone, and its root only once nothing else can move. */
+export function parkRun(run: Run, item: InboxItem): void {
+  if (run.closing) return;
+  run.closing = { kind: 'parked' };
+  run.owner.park?.(item);
+}
 
 /**
  * Puts something to the person on behalf of a tool call. The first time, it stores the item and parks the run;
  * when the call is made again, it gives the answer, which is null if the person went on without giving one.
+ * A chat or task has one open item at a time, with its subagents: a second call asks once the first is answered.
  */
 export function ask(
   { host: { board }, run, key }: CallContext,
@@ -11,13 +21,15 @@ export function ask(
 ): { answer: string | null } | 'awaiting' {
   const asked = itemOfCall(board, key);
   if (asked && !asked.open) return { answer: asked.answer };
+  if (run.closing) return 'awaiting';
 
-  const { profile, session } = run.conversation;
+  const { conversation, owner } = rootOf(run);
+  const { profile, session } = conversation;
   board.db.transaction(() => {
-    const stored = asked
-      ? requireOpenItem(board, asked.id)
-      : addItem(board, { ...item, profile, session, task: run.owner.card?.task ?? null, call: key });
-    run.owner.park?.(stored);
+    const stored =
+      openItemIn(board, conversation) ??
+      addItem(board, { ...item, profile, session, task: owner.card?.task ?? null, call: key });
+    parkRun(run, stored);
   });
   return 'awaiting';
 }

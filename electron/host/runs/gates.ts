@@ -1,9 +1,11 @@
 // Policy enters a run here: every gate is asked before each model call or tool call, and the first to object wins.
 import type { RunEnd } from '#shared/channel.ts';
 import { guardWork } from '../checks/completion.ts';
+import { planFirst } from '../goals/gate.ts';
 import type { Host } from '../host.ts';
 import { recallAtStart } from '../memory/external.ts';
 import { keepMasksOut } from '../secrets/write-back.ts';
+import { subagentsFirst } from '../subagents/wait.ts';
 import { isOffered } from '../tools/catalog.ts';
 import type { CallContext, Outcome } from '../tools/host-tool.ts';
 import type { Run } from './run.ts';
@@ -36,4 +38,4 @@ const stillOffered: ToolGate = ({ host, run }, name) =>
     : { text: `${name} has been switched off for you.`, isError: true };
 
 export const modelGates: ModelGate[] = [stepLimit, recallAtStart];
-export const toolGates: ToolGate[] = [stillOffered, keepMasksOut, guardWork];
+export const toolGates: ToolGate[] = [stillOffered, subagentsFirst, planFirst, keepMasksOut, guardWork];

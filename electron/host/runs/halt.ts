@@ -14,6 +14,7 @@ async function unlessEnded(run: Run, ms: number, escalate: () => unknown): Promi
 /** Ends a run now, with the command that it is running. */
 export function stopRun(run: Run, end: RunEnd = { kind: 'halted' }): Promise<void> {
   run.closing ??= end;
+  run.wake?.();
   // A worker that has died rejects this, and has ended the run by dying.
   run.worker.rpc.stop(run.conversation.session).catch(() => {});
   return unlessEnded(run, STOP_GRACE_MS, () => run.worker.end());
@@ -22,6 +23,7 @@ export function stopRun(run: Run, end: RunEnd = { kind: 'halted' }): Promise<voi
 /** Ends a run so that it can go on later with nothing lost: a started tool has `graceMs` to finish. */
 export function suspendRun(run: Run, graceMs: number): Promise<void> {
   run.closing ??= { kind: 'halted' };
+  run.wake?.();
   run.worker.rpc.suspend(run.conversation.session).catch(() => {});
   return unlessEnded(run, graceMs, () => {
     void stopRun(run);

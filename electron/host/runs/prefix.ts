@@ -1,5 +1,6 @@
 import type { Prefix } from '#shared/channel.ts';
 import type { Host } from '../host.ts';
+import { describeTeam } from '../lead/roster.ts';
 import { memorySnapshot } from '../memory/prompt.ts';
 import { maskSecrets } from '../secrets/mask.ts';
 import type { Conversation } from '../sessions/histories.ts';
@@ -21,6 +22,7 @@ type Section = (host: Host, profile: string, owner: RunOwner) => string | undefi
 const sections: Section[] = [
   (host, profile) => host.profiles.persona(profile).trim(),
   (_host, profile) => `You are "${profile}", an agent in Troupe, a person's team of AI agents.`,
+  describeTeam,
   (host, profile, owner) =>
     isOffered(host, profile, owner, 'skill_view') ? skillIndex(host.profiles, profile) : undefined,
   (host, profile, owner) =>

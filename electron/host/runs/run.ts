@@ -13,6 +13,8 @@ import type { Stay } from '../workspaces/stay.ts';
 export interface RunOwner {
   /** The card that the run may change, and the board's record of the run. */
   card: { task: string; run: number; role: TaskRun['role'] } | null;
+  /** Set for a subagent, which has no card of its own. */
+  parent?: Run;
   workspace: string;
   /** A task's run has one, and its files are looked after through it. */
   stay?: Stay;
@@ -43,6 +45,12 @@ export interface Run {
   modelCalls: number;
   /** Set once the host has decided how the run ends; it takes no further step. */
   closing: RunEnd | null;
+  /** Its subagents that are at work, by id: each resolves when that one has ended or paused. */
+  children: Map<string, Promise<void>>;
+  /** Its subagents that wait for the person. */
+  parked: Set<string>;
+  /** While it waits for its subagents, has it look again at whether it still should. */
+  wake?(): void;
   /** Never rejects. */
   ended: Promise<RunEnd>;
 }
@@ -51,6 +59,9 @@ export const runKey = ({ profile, session }: Conversation): string => `${profile
 
 export const liveRun = (host: Host, conversation: Conversation): Run | undefined =>
   host.runs.get(runKey(conversation));
+
+/** The task's or chat's run that a run works for, and which is live for as long as it is. It asks and pays. */
+export const rootOf = (run: Run): Run => (run.owner.parent ? rootOf(run.owner.parent) : run);
 
 export function setDoing(host: Host, run: Run, doing: Activity['doing']): void {
   run.activity = { ...run.activity, doing };

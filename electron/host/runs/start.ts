@@ -9,14 +9,17 @@ import { interruptCalls } from '../sessions/calls.ts';
 import type { Conversation } from '../sessions/histories.ts';
 import { readMessages } from '../sessions/messages.ts';
 import { readSession, readValue, updateSession } from '../sessions/sessions.ts';
+import { concludeOrphans } from '../subagents/conclude.ts';
+import { settleChildren } from '../subagents/stop.ts';
 import type { Worker } from '../workers/worker.ts';
 import { prefixOf } from './prefix.ts';
-import { type Run, runKey, type RunOwner, setDoing } from './run.ts';
+import { rootOf, type Run, runKey, type RunOwner, setDoing } from './run.ts';
 
 /** Settings and secrets are read afresh for every run. */
 function specOf(host: Host, conversation: Conversation, owner: RunOwner, worker: Worker): RunSpec {
   const { profile, session } = conversation;
   const { profiles } = host;
+  const root = owner.parent ? rootOf(owner.parent) : { owner, conversation };
   return {
     session,
     models: profiles.endpoints(profile, readSession(conversation).model),
@@ -28,7 +31,7 @@ function specOf(host: Host, conversation: Conversation, owner: RunOwner, worker:
       workspace: owner.workspace,
       mounts: owner.mounts,
       env: owner.env,
-      work: owner.card?.task ?? session,
+      work: root.owner.card?.task ?? root.conversation.session,
       scope: `${worker.scope}/${session}`,
     }),
   };
@@ -44,6 +47,7 @@ export async function runSession(
   let spec: RunSpec;
   try {
     interruptCalls(conversation);
+    if (!owner.parent) concludeOrphans(host, conversation);
     tellOfLostProcesses(host, conversation, worker);
     spec = specOf(host, conversation, owner, worker);
     updateSession(conversation, { state: 'running', error: null });
@@ -68,6 +72,8 @@ export async function runSession(
     draft: null,
     modelCalls: 0,
     closing: null,
+    children: new Map(),
+    parked: new Set(),
     ended: worker.rpc
       .run(spec)
       .catch((error: unknown): RunEnd => run.closing ?? { kind: 'crashed', reason: phraseOf(error) }),
@@ -75,7 +81,10 @@ export async function runSession(
   host.runs.set(runKey(conversation), run);
   setDoing(host, run, run.activity.doing);
 
-  const end = await run.ended;
+  const reported = await run.ended;
+  // A worker whose model call was dropped knows that it was halted, and only the host knows why.
+  const end = reported.kind === 'halted' ? (run.closing ?? reported) : reported;
+  await settleChildren(host, run, end).catch(host.fault);
   host.runs.delete(runKey(conversation));
   host.emit({ type: 'activity.changed', profile, session, activity: null });
   await recordRun(host, run);

@@ -13,6 +13,9 @@ import { appendReply, appendUser, lastMessage } from '../sessions/messages.ts';
 import { flushQueue, readQueue } from '../sessions/queue.ts';
 import { storeValue } from '../sessions/sessions.ts';
 import { deliverSkill } from '../skills/deliver.ts';
+import { deliverReports } from '../subagents/report.ts';
+import { startChildren } from '../subagents/supervise.ts';
+import { awaitChildren } from '../subagents/wait.ts';
 import { admitCall } from '../tools/admit.ts';
 import { subjectOf } from '../tools/parse-call.ts';
 import { webSteps } from '../web/handlers.ts';
@@ -24,8 +27,16 @@ function isAtRest({ conversation }: Run): boolean {
   return last?.role === 'assistant' && last.calls.length === 0 && readQueue(conversation).length === 0;
 }
 
+/** Whether the model has something to answer, once it has been told all that is new. */
+function catchUp(host: Host, run: Run): boolean {
+  run.owner.catchUp?.();
+  startChildren(host, run);
+  deliverReports(run.conversation);
+  return !isAtRest(run);
+}
+
 async function nextStep(host: Host, run: Run): Promise<NextStep> {
-  if (!run.closing) run.owner.catchUp?.();
+  await awaitChildren(host, run, () => catchUp(host, run));
   if (!run.closing && isAtRest(run)) run.closing = run.owner.atRest() ?? null;
   for (const gate of modelGates) run.closing ??= (await gate(host, run)) ?? run.closing;
   if (run.closing) return { end: run.closing };

@@ -39,7 +39,10 @@ export function conversationIn(history: History, session: string): Conversation 
 
 export const listSessions = ({ db, profile }: History, source?: Session['source']): Session[] =>
   db
-    .all<Row>(`${SELECT} WHERE source = coalesce(?, source) ORDER BY updated_at DESC, rowid DESC`, source)
+    .all<Row>(
+      `${SELECT} WHERE parent IS NULL AND source = coalesce(?, source) ORDER BY updated_at DESC, rowid DESC`,
+      source,
+    )
     .map((row) => fromRow(profile, row));
 
 export function createSession(

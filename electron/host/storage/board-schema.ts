@@ -31,6 +31,7 @@ export const boardSchema: Migrations = [
     retry_at INTEGER,
     idempotency_key TEXT,
     created_by TEXT NOT NULL,
+    creator TEXT REFERENCES tasks,
     created_at INTEGER NOT NULL,
     updated_at INTEGER NOT NULL,
     completed_at INTEGER,
@@ -39,6 +40,35 @@ export const boardSchema: Migrations = [
   CREATE INDEX tasks_by_status ON tasks (status, board);
   CREATE INDEX tasks_in_turn ON tasks (agent, priority DESC, position) WHERE status IN ('ready', 'review');
   CREATE INDEX tasks_by_position ON tasks (position);
+  CREATE INDEX tasks_by_creator ON tasks (creator);
+
+  CREATE TABLE goals (task TEXT PRIMARY KEY REFERENCES tasks, folder TEXT, started INTEGER NOT NULL) STRICT;
+
+  -- The cards that a card has waited for with kanban_wait.
+  CREATE TABLE waits (
+    waiter TEXT NOT NULL REFERENCES tasks,
+    task TEXT NOT NULL REFERENCES tasks,
+    active INTEGER NOT NULL,
+    PRIMARY KEY (waiter, task)
+  ) STRICT;
+  CREATE INDEX waits_by_task ON waits (task);
+
+  -- One row for each card that an agent made.
+  CREATE TABLE lineage (
+    task TEXT PRIMARY KEY REFERENCES tasks,
+    origin TEXT NOT NULL,             -- the person's task or chat message that it comes from
+    chat TEXT,                        -- the session that made it, and hears of its end
+    unreported INTEGER NOT NULL DEFAULT 0
+  ) STRICT;
+  CREATE INDEX lineage_by_origin ON lineage (origin);
+  CREATE INDEX lineage_unreported ON lineage (task) WHERE unreported;
+
+  CREATE TABLE rounds (
+    origin TEXT NOT NULL,
+    maker TEXT NOT NULL,              -- the task or chat that added work
+    round INTEGER NOT NULL,
+    PRIMARY KEY (origin, maker, round)
+  ) STRICT;
 
   CREATE TABLE links (
     parent TEXT NOT NULL REFERENCES tasks,

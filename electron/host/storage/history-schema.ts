@@ -8,6 +8,7 @@ export const historySchema: Migrations = [
     title TEXT NOT NULL,
     source TEXT NOT NULL,
     task TEXT,
+    parent TEXT REFERENCES sessions ON DELETE CASCADE, -- of a subagent's session
     state TEXT NOT NULL DEFAULT 'idle',
     error TEXT,
     model TEXT,
@@ -15,6 +16,20 @@ export const historySchema: Migrations = [
     updated_at INTEGER NOT NULL
   ) STRICT;
   CREATE INDEX sessions_by_recency ON sessions (updated_at);
+  CREATE INDEX sessions_by_parent ON sessions (parent);
+
+  CREATE TABLE subagents (
+    id TEXT PRIMARY KEY REFERENCES sessions ON DELETE CASCADE,
+    batch TEXT NOT NULL,
+    depth INTEGER NOT NULL,
+    provider TEXT NOT NULL,
+    model TEXT NOT NULL,
+    state TEXT NOT NULL,
+    request TEXT NOT NULL,            -- JSON
+    result TEXT,                      -- JSON
+    ended_at INTEGER
+  ) STRICT;
+  CREATE INDEX open_subagents ON subagents (ended_at) WHERE ended_at IS NULL;
 
   -- What a run needs beside the messages in order to go on, as JSON: its prompt prefix, its shell's state.
   CREATE TABLE session_values (

@@ -7,6 +7,7 @@ import { cardTools } from '../dispatch/card-tools.ts';
 import { historyTools } from '../history/search-tool.ts';
 import type { Host } from '../host.ts';
 import { clarifyTools } from '../inbox/clarify.ts';
+import { kanbanTools } from '../lead/tools.ts';
 import { memoryTools } from '../memory/tool.ts';
 import { toolGates } from '../runs/gates.ts';
 import { type Run, setDoing } from '../runs/run.ts';
@@ -14,6 +15,7 @@ import { cronjobTools } from '../schedules/cronjob.ts';
 import { finishCall, markCall, readCall } from '../sessions/calls.ts';
 import { skillTools } from '../skills/tools.ts';
 import { once } from '../storage/receipts.ts';
+import { delegationTools } from '../subagents/tool.ts';
 import { todoTools } from '../todo/todos.ts';
 import { declarations } from './catalog.ts';
 import type { CallContext, HostTools, Outcome } from './host-tool.ts';
@@ -24,9 +26,11 @@ const hostTools: HostTools<typeof hostToolDeclarations> = {
   ...skillTools,
   ...todoTools,
   ...clarifyTools,
+  ...delegationTools,
   ...cronjobTools,
   ...historyTools,
   ...cardTools,
+  ...kanbanTools,
 };
 
 type AnyHostTool = (context: CallContext, args: unknown) => Outcome | Promise<Outcome>;
@@ -68,7 +72,7 @@ export async function admitCall(host: Host, run: Run, ref: CallRef): Promise<Adm
   const decision = await decide({ host, run, key }, call);
   if (decision === 'awaiting') {
     markCall(conversation, ref, 'awaiting');
-    run.closing = { kind: 'parked' };
+    run.closing ??= { kind: 'parked' };
     return { kind: 'end', end: run.closing };
   }
   if ('text' in decision) return { kind: 'settled', call: finishCall(conversation, ref, decision) };

@@ -2,6 +2,7 @@
 import { z } from 'zod';
 import type { Toolset } from '#shared/api/toolsets.ts';
 import type { ToolSpec } from '#shared/channel.ts';
+import { cardTools } from '#shared/tools/card.ts';
 import type { ToolDeclaration } from '#shared/tools/declare.ts';
 import { hostToolDeclarations, workerToolDeclarations } from '#shared/tools/index.ts';
 import type { Host } from '../host.ts';
@@ -36,7 +37,9 @@ export function isOffered(host: Host, profile: string, owner: RunOwner, name: st
   if (toolset === undefined) return findMcpTool(host.profiles, profile, name) !== undefined;
   if (unmetNeed(host, profile, toolset, name)) return false;
   if (name === 'kanban_request_changes') return owner.card?.role === 'review';
-  return toolset === CARD_TOOLSET ? owner.card !== null : isEnabled(host, profile, toolset);
+  if (owner.card && name in cardTools) return true;
+  if (!owner.card && (toolset === CARD_TOOLSET || name === 'kanban_wait')) return false;
+  return isEnabled(host, profile, toolset);
 }
 
 /** Without the bounds that zod adds and no model needs: the host validates anyway, and every byte is paid for. */

@@ -3,7 +3,7 @@ import { mkdir, mkdtemp, realpath, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { starters } from '#resources/team/starters.ts';
-import { stages } from '#resources/tour/job.ts';
+import { goal } from '#resources/tour/goal.ts';
 import type { HostClient } from '#shared/api/index.ts';
 import { play } from './play.ts';
 import { startScriptedModel } from './scripted-model.ts';
@@ -15,7 +15,7 @@ const PACE = 80;
 
 export interface Tour {
   home: string;
-  /** Makes the team and puts the job on the board. */
+  /** Makes the team and gives its lead the goal. */
   begin(client: HostClient): Promise<void>;
   /** Removes the home, so close its host first. */
   close(): Promise<void>;
@@ -39,11 +39,7 @@ export async function startTour({ pace = PACE } = {}): Promise<Tour> {
         model: MODEL,
         team: starters.map(({ name }) => name),
       });
-      let parents: string[] = [];
-      for (const { title, body, assignee } of stages) {
-        const workspace = parents.length === 0 ? `dir:${sources}` : 'scratch';
-        parents = [(await call('task.create', { title, body, assignee, parents, workspace })).id];
-      }
+      await call('goal.create', { text: goal.title, lead: goal.assignee, start: true });
     },
     async close() {
       await model.close();

@@ -14,6 +14,7 @@ export const outcomeName = defineStrings<RunOutcome>('outcome', {
   changes_requested: ['Asked for changes', '要求修改'],
   blocked: ['Blocked', '受阻'],
   parked: ['Paused to wait', '暂停等待'],
+  waiting: ['Waited for other tasks', '等待其他任务'],
   stopped: ['Stopped', '已停止'],
   reassigned: ['Handed over', '已转交'],
   interrupted: ['Interrupted', '被中断'],

@@ -3,6 +3,7 @@ import { type ReactNode, useEffect, useRef, useState } from 'react';
 import { Virtualizer } from 'virtua';
 import type { Comment, TaskDetail, TaskRun } from '#shared/board.ts';
 import type { Transcript } from '#shared/session.ts';
+import { ShownSession } from '../../subagents/store.ts';
 import { OpenFolds } from '../../transcript/Fold.tsx';
 import { Live } from '../../transcript/Live.tsx';
 import { Markdown } from '../../transcript/Markdown.tsx';
@@ -74,7 +75,11 @@ const entriesOf = ({ task, comments, events, runs }: TaskDetail, transcripts: Tr
       messages.map((it) => ({
         key: `${session.id} ${it.id}`,
         at: it.createdAt,
-        node: <MessageView message={it} />,
+        node: (
+          <ShownSession value={session}>
+            <MessageView message={it} />
+          </ShownSession>
+        ),
       })),
     ),
   ].sort((a, b) => a.at - b.at);

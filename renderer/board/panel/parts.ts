@@ -5,6 +5,7 @@ import { ChangesTab } from '../../files/ChangesTab.tsx';
 import { FilesTab } from '../../files/FilesTab.tsx';
 import { ReceiptSection } from '../../files/ReceiptSection.tsx';
 import { t as files } from '../../files/strings.ts';
+import { GoalLink } from '../../goals/GoalLink.tsx';
 import { TaskProcesses } from '../../processes/Processes.tsx';
 import { Details } from './Details.tsx';
 import { Runs } from './Runs.tsx';
@@ -23,7 +24,7 @@ interface PanelTab {
 }
 
 /** Stacked between the title and the tabs. */
-export const SECTIONS: Part[] = [Standing, ReceiptSection, TaskProcesses];
+export const SECTIONS: Part[] = [GoalLink, Standing, ReceiptSection, TaskProcesses];
 
 export const TABS: [PanelTab, ...PanelTab[]] = [
   { id: 'timeline', label: () => t('timeline'), Content: Timeline },

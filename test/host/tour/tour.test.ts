@@ -7,7 +7,7 @@ import { starters } from '#resources/team/starters.ts';
 
 const workerEntry = join(import.meta.dirname, '../../../out/main/worker.js');
 
-test('the tour works its job through real workers, owns up to its script, and leaves nothing behind', async () => {
+test('the tour works its goal through real workers and subagents, owns up to its script, and leaves nothing behind', async () => {
   const tour = await startTour({ pace: 0 });
   const client = await connect({ home: tour.home, role: 'app', workerEntry });
   const { call } = client;
@@ -19,8 +19,13 @@ test('the tour works its job through real workers, owns up to its script, and le
     const by = (name: string) => tasks.find(({ task }) => task.assignee === name)!;
     const fileOf = (name: string, file: string) => readFileSync(join(by(name).task.workspace!, file), 'utf8');
 
-    expect(tasks.map(({ task }) => task.status)).toEqual(['done', 'done', 'done']);
-    expect(new Set(tasks.map(({ runs }) => runs[0]!.pid)).size).toBe(3);
+    expect(tasks.map(({ task }) => task.status)).toEqual(['done', 'done', 'done', 'done']);
+    expect(new Set(tasks.map(({ runs }) => runs[0]!.pid)).size).toBe(4);
+    expect(await call('goal.list', {})).toMatchObject([{ phase: 'done', progress: { done: 3, total: 3 } }]);
+    expect(by('lead').task.summary).toContain('5 of 5 entries quote their source exactly');
+    expect(await call('subagent.list', { profile: 'reviewer' })).toMatchObject(
+      starters.map(() => ({ state: 'SUCCEEDED' })),
+    );
     for (const { name, persona } of starters) {
       expect(fileOf('researcher', 'notes.md')).toContain(persona.split('\n')[0]);
       expect(fileOf('writer', 'guide.md')).toContain(persona.split('\n')[0]);

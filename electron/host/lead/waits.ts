@@ -1,0 +1,43 @@
+// A card that has called kanban_wait is held like one with unfinished parents, but is also freed when one is stuck.
+import type { Board } from '../board/board.ts';
+import { type Card, SELECT_CARDS } from '../board/cards.ts';
+
+/** Every card that it has ever waited for, and so should hear of. */
+export const watchedBy = ({ db }: Board, waiter: string): Card[] =>
+  db.all(`${SELECT_CARDS} WHERE id IN (SELECT task FROM waits WHERE waiter = ?) ORDER BY rowid`, waiter);
+
+export const awaitedBy = ({ db }: Board, waiter: string): Card[] =>
+  db.all(
+    `${SELECT_CARDS} WHERE completed_at IS NULL AND id IN (SELECT task FROM waits WHERE waiter = ? AND active)`,
+    waiter,
+  );
+
+export const hasEnded = ({ status }: Card): boolean => status === 'done' || status === 'archived';
+
+/** A call that awaits the person goes on by itself once answered, and no other agent can answer it. */
+export const awaitsAnswer = ({ db }: Board, id: string): boolean =>
+  db.get('SELECT 1 FROM inbox WHERE task = ? AND closed_at IS NULL AND call IS NOT NULL', id) !== undefined;
+
+export const isStuck = (board: Board, card: Card): boolean =>
+  card.status === 'blocked' ? !awaitsAnswer(board, card.id) : hasEnded(card) && card.completedAt === null;
+
+export function watch({ db }: Board, waiter: string, cards: Card[], active: boolean): void {
+  for (const card of cards)
+    db.run('REPLACE INTO waits VALUES (?, ?, ?)', waiter, card.id, Number(active && !hasEnded(card)));
+}
+
+export function stopWaiting({ db }: Board, waiter: string): void {
+  db.run('UPDATE waits SET active = 0 WHERE waiter = ?', waiter);
+}
+
+/** After a card has moved: ends the waits that this ends, and returns the cards that were waiting for it. */
+export function followWaits(board: Board, card: Card): string[] {
+  const stuck = isStuck(board, card);
+  if (!stuck && !hasEnded(card)) return [];
+  if (hasEnded(card)) stopWaiting(board, card.id);
+  board.db.run('UPDATE lineage SET unreported = 1 WHERE task = ? AND chat IS NOT NULL', card.id);
+  const waiters = board.db.column<string>('SELECT waiter FROM waits WHERE task = ? AND active', card.id);
+  for (const waiter of waiters)
+    if (stuck || awaitedBy(board, waiter).length === 0) stopWaiting(board, waiter);
+  return waiters;
+}

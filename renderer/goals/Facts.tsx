@@ -1,0 +1,38 @@
+import { clsx } from 'clsx';
+import type { ReactNode } from 'react';
+import type { Goal, GoalPhase } from '#shared/goals.ts';
+import { Agent } from '../board/Agent.tsx';
+import { formatSpending } from '../subagents/Standing.tsx';
+import { t } from './strings.ts';
+
+const TONES: Record<GoalPhase, string> = {
+  planning: 'bg-accent-soft text-accent',
+  drafted: 'bg-attention-soft text-attention',
+  working: 'bg-accent-soft text-accent',
+  done: 'bg-good-soft text-good',
+  cancelled: 'bg-hover text-dim',
+};
+
+/** A goal's phase, lead, progress and total cost, on one line. */
+export function Facts({ goal, children }: { goal: Goal; children?: ReactNode }): ReactNode {
+  const { phase, task, progress, usage } = goal;
+  return (
+    <span className="flex flex-wrap items-center gap-x-3 gap-y-1 text-xs text-dim">
+      <span className={clsx('rounded px-1.5 py-0.5 font-medium', TONES[phase])}>{t(phase)}</span>
+      <Agent name={task.assignee} />
+      {progress.total > 0 && (
+        <span className="flex items-center gap-2">
+          <span aria-hidden className="h-1.5 w-20 overflow-hidden rounded-full bg-hover">
+            <span
+              className="block h-full bg-good transition-[width]"
+              style={{ width: `${(100 * progress.done) / progress.total}%` }}
+            />
+          </span>
+          {t('progress', progress)}
+        </span>
+      )}
+      <span className="tabular-nums">{formatSpending(usage)}</span>
+      {children}
+    </span>
+  );
+}

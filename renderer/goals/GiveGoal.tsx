@@ -1,0 +1,92 @@
+import { FolderOpen } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import { create } from 'zustand';
+import { Agent } from '../board/Agent.tsx';
+import { useSubmit } from '../board/form/submit.ts';
+import { useBoardView } from '../board/store.ts';
+import { desktop } from '../desktop.ts';
+import { attempt, host } from '../host.ts';
+import { useTeam } from '../team/store.ts';
+import { Button, IconButton } from '../ui/Button.tsx';
+import { Dialog, DialogActions } from '../ui/Dialog.tsx';
+import { Field } from '../ui/Field.tsx';
+import { Input, Textarea } from '../ui/Input.tsx';
+import { showOverlay } from '../ui/overlay.tsx';
+import { Select } from '../ui/Select.tsx';
+import { Checkbox } from '../ui/Switch.tsx';
+import { openGoal } from './place.ts';
+import { t } from './strings.ts';
+
+/** No agent can have this name. */
+const USUAL_LEAD = '*';
+
+/** Outside the dialog, so that a stray click that closes it loses nothing. */
+const useWords = create(() => ({ text: '' }));
+
+function GiveGoal({ onClose }: { onClose: () => void }): ReactNode {
+  const { text } = useWords();
+  const [lead, setLead] = useState(USUAL_LEAD);
+  const [folder, setFolder] = useState('');
+  const [start, setStart] = useState(false);
+  const agents = useTeam((team) => team.profiles).map(({ name }) => ({
+    value: name,
+    label: <Agent name={name} />,
+  }));
+  const ready = text.trim() !== '';
+  const { submit, busy, error } = useSubmit(ready, async () => {
+    const { id } = await host.call('goal.create', {
+      text,
+      start,
+      folder: folder.trim() || undefined,
+      lead: lead === USUAL_LEAD ? undefined : lead,
+      board: useBoardView.getState().board,
+    });
+    useWords.setState({ text: '' });
+    onClose();
+    openGoal(id);
+  });
+  const browse = async (): Promise<void> =>
+    setFolder((await attempt(desktop.call('pick.folder', {}))) ?? folder);
+
+  return (
+    <Dialog title={t('give')} description={t('giveHint')} onClose={onClose}>
+      <Field label={t('goal')}>
+        <Textarea
+          value={text}
+          className="min-h-20"
+          onChange={(event) => useWords.setState({ text: event.target.value })}
+          onEnter={submit}
+        />
+      </Field>
+      <Field label={t('lead')}>
+        <Select
+          value={lead}
+          options={[{ value: USUAL_LEAD, label: t('usualLead') }, ...agents]}
+          onChange={setLead}
+        />
+      </Field>
+      <Field label={t('folder')} hint={t('folderHint')}>
+        <div className="flex items-center gap-1">
+          <Input value={folder} onChange={(event) => setFolder(event.target.value)} />
+          <IconButton icon={FolderOpen} label={t('browse')} onClick={() => void browse()} />
+        </div>
+      </Field>
+      {error && (
+        <p role="alert" className="wrap-anywhere text-danger">
+          {error}
+        </p>
+      )}
+      <DialogActions>
+        <label className="-order-1 mr-auto flex items-center gap-2">
+          <Checkbox checked={start} onChange={setStart} />
+          {t('atOnce')}
+        </label>
+        <Button variant="primary" busy={busy} disabled={!ready} onClick={submit}>
+          {t('send')}
+        </Button>
+      </DialogActions>
+    </Dialog>
+  );
+}
+
+export const giveGoal = (): void => showOverlay((close) => <GiveGoal onClose={close} />);

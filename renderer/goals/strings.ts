@@ -1,0 +1,56 @@
+import { defineStrings } from '../i18n.ts';
+
+export const t = defineStrings('goals', {
+  goals: ['Goals', '目标'],
+  give: ['Give a goal', '下达目标'],
+  giveHint: [
+    'The lead splits it into tasks for the team, and reports one result.',
+    '负责人会把它拆成任务分给团队，最后汇报一份结果。',
+  ],
+  empty: ['No goals yet', '还没有目标'],
+  goal: ['What do you want done?', '你想完成什么？'],
+  lead: ['Lead', '负责人'],
+  usualLead: ['The team’s lead', '团队的负责人'],
+  folder: ['Folder', '文件夹'],
+  folderHint: [
+    'Its tasks work here, one at a time. Leave it empty to give each a folder of its own.',
+    '各任务将依次在这里工作。留空则每个任务使用自己的文件夹。',
+  ],
+  browse: ['Choose a folder', '选择文件夹'],
+  atOnce: ['Start without showing me the plan', '不必先给我看计划，直接开始'],
+  send: ['Give it', '下达'],
+
+  planning: ['Planning', '正在制定计划'],
+  drafted: ['Plan ready', '计划待确认'],
+  working: ['In progress', '进行中'],
+  done: ['Done', '已完成'],
+  cancelled: ['Cancelled', '已取消'],
+  progress: ['{{done}} of {{total}} tasks done', '已完成 {{done}}/{{total}} 个任务'],
+  round: ['Round {{used}} of {{limit}}', '第 {{used}}/{{limit}} 轮'],
+
+  all: ['All goals', '全部目标'],
+  leadWork: ['The lead’s work', '负责人的工作'],
+  cancel: ['Cancel the goal', '取消目标'],
+  cancelTitle: ['Cancel this goal?', '要取消这个目标吗？'],
+  cancelHint: [
+    'Its unfinished tasks are stopped and archived. Their files are kept.',
+    '未完成的任务会被停止并归档，文件会保留。',
+  ],
+  draftHint: [
+    'Nothing has started. Open a task to change it, then start the plan.',
+    '任务都还没有开始。可以打开任务进行修改，然后开始执行。',
+  ],
+  start: ['Start the plan', '开始执行'],
+  add: ['Add a task', '添加任务'],
+  addAction: ['Add', '添加'],
+  title: ['Title', '标题'],
+  drop: ['Remove “{{title}}” from the plan', '从计划中移除“{{title}}”'],
+  revise: ['Ask for another plan', '重新制定计划'],
+  reviseHint: ['This plan is dropped, with your changes to it.', '当前计划及你的修改都会被放弃。'],
+  reviseLabel: ['What should be different?', '需要怎样调整？'],
+  noTasks: ['No tasks yet', '还没有任务'],
+  noTasksHint: ['They appear here as the lead makes them.', '负责人创建任务后会显示在这里。'],
+  result: ['Result', '结果'],
+  seePlan: ['See the plan', '查看计划'],
+  partOf: ['Part of “{{title}}”', '属于目标“{{title}}”'],
+});

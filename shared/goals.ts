@@ -1,0 +1,26 @@
+import type { Task } from './board.ts';
+import type { Spending } from './subagents.ts';
+
+/** `drafted`: the plan waits for the person to start it. */
+export type GoalPhase = 'planning' | 'drafted' | 'working' | 'done' | 'cancelled';
+
+/** A goal is the lead's own task, with the tasks made under it. */
+export interface Goal {
+  /** The id of the lead's task. */
+  id: string;
+  phase: GoalPhase;
+  /** Its summary is the final result. Its body is the whole goal, when the title could not hold that. */
+  task: Task;
+  folder: string | null;
+  /** Without those that were dropped unfinished. */
+  progress: { done: number; total: number };
+  /** Of the lead, every task and their subagents. */
+  usage: Spending;
+}
+
+export interface GoalDetail extends Goal {
+  /** Oldest first. */
+  tasks: Task[];
+  /** How often the lead has added work, and how often it may. */
+  rounds: { used: number; limit: number };
+}
