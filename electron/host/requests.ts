@@ -14,6 +14,7 @@ import { memoryHandlers } from './memory/handlers.ts';
 import { processHandlers } from './processes/handlers.ts';
 import { profileHandlers } from './profiles/handlers.ts';
 import { scheduleHandlers } from './schedules/handlers.ts';
+import { maskBoardText } from './secrets/board-text.ts';
 import { sessionHandlers } from './sessions/handlers.ts';
 import { setupHandlers } from './setup/handlers.ts';
 import { skillHandlers } from './skills/handlers.ts';
@@ -80,6 +81,7 @@ export function handleRequest(host: Host, { id, method, params }: Request): unkn
   const name = method as MethodName;
   const parsed = api[name].params.safeParse(params);
   if (!parsed.success) refuseInput(parsed.error.issues);
-  const handle = (): unknown => (handlers[name] as AnyHandler)(host, parsed.data, id);
+  const handle = (): unknown =>
+    (handlers[name] as AnyHandler)(host, maskBoardText(host.profiles, name, parsed.data), id);
   return api[name].effect === 'write' ? once(host.db, id, handle) : handle();
 }

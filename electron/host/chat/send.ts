@@ -67,7 +67,11 @@ export function sendToChat(
   const conversation = history.db.transaction(() => {
     const target =
       known ??
-      createSession(history, { title: titleOf(content.text || 'Image'), source: 'chat', task: null });
+      createSession(history, {
+        title: titleOf(history.mask(content.text) || 'Image'),
+        source: 'chat',
+        task: null,
+      });
     if (!known && to.model) updateSession(target, { model: to.model });
     if (to.replaces !== undefined) takeBack(target, to.replaces);
     markDelivered(target, key);

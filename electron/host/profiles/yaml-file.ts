@@ -28,11 +28,27 @@ function offsetOf(document: Document, path: Path): number {
   return path.length > 0 ? offsetOf(document, path.slice(0, -1)) : 0;
 }
 
+/** Takes `"900"` and `"true"` without their quotes, where the schema wants a number or a switch. */
+function parseUnquoting<T>(schema: z.ZodType<T>, value: unknown): z.ZodSafeParseResult<T> {
+  const parsed = schema.safeParse(value);
+  if (parsed.success) return parsed;
+  for (const issue of parsed.error.issues) {
+    if (issue.code !== 'invalid_type' || !['number', 'boolean'].includes(issue.expected)) continue;
+    const holder: object = issue.path.slice(0, -1).reduce((inner, key) => Object(inner)[key], Object(value));
+    const key = issue.path.at(-1) ?? '';
+    const text: unknown = Reflect.get(holder, key);
+    if (typeof text === 'string' && /^(-?(0|[1-9]\d*)(\.\d+)?|true|false)$/.test(text)) {
+      Reflect.set(holder, key, JSON.parse(text));
+    }
+  }
+  return schema.safeParse(value);
+}
+
 function check<T>(document: Document, schema: z.ZodType<T>): { value: T } | Fault {
   const [error] = document.errors;
   if (error) return { offset: error.pos[0], message: error.message };
   try {
-    const parsed = schema.safeParse(withoutNulls(document.toJS() ?? {}));
+    const parsed = parseUnquoting(schema, withoutNulls(document.toJS() ?? {}));
     if (parsed.success) return { value: parsed.data };
     const { path = [], message = '' } = parsed.error.issues[0] ?? {};
     const reason = message.replace('Invalid input: ', '');

@@ -88,5 +88,5 @@ export async function runSession(
   host.runs.delete(runKey(conversation));
   host.emit({ type: 'activity.changed', profile, session, activity: null });
   await recordRun(host, run);
-  return end;
+  return conversation.mask(end);
 }

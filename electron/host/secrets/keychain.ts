@@ -23,8 +23,8 @@ function withEntry<T>(reference: string, work: (entry: Keyring.Entry) => T): T {
   } catch (error) {
     const [reason] = phraseOf(error).en.split('\n');
     throw new Refusal(
-      `This computer has no keychain that Troupe can use, or it is locked (${reason}). On Linux it takes GNOME Keyring or KWallet.`,
-      `这台电脑上没有 Troupe 可用的钥匙串，或钥匙串已锁定（${reason}）。在 Linux 上需要 GNOME Keyring 或 KWallet。`,
+      `This computer has no keychain that Troupe can use, or it is locked. On Linux it takes GNOME Keyring or KWallet. (${reason})`,
+      `这台电脑上没有 Troupe 可用的钥匙串，或钥匙串已锁定。在 Linux 上需要 GNOME Keyring 或 KWallet。（${reason}）`,
     );
   }
 }

@@ -101,7 +101,7 @@ export function appendUser(
   conversation: Conversation,
   content: UserContent & Pick<UserMessage, 'compaction'>,
 ): Message {
-  insert(conversation, 'user', content);
+  insert(conversation, 'user', conversation.mask(content));
   return announceLast(conversation);
 }
 

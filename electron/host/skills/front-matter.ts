@@ -7,7 +7,7 @@ import { parseYaml } from '../profiles/yaml-file.ts';
 const FRONT_MATTER = /^(\s*---[ \t]*\n(?:.*\n)*?)---[ \t]*(?:\n|$)/;
 
 /** `description: Use when: …` is not YAML, but many published skills have it. */
-const UNQUOTED_COLON = /^description:[ \t]+([^"'|>\s].*: .*)$(?!\n[ \t]+\S)/m;
+const UNQUOTED_COLON = /^description:[ \t]+(?=[^"'|>\s][^#\n]*: )(.*)$(?!\n[ \t]+\S)/m;
 
 const fields = z.object({
   name: z.coerce.string().trim().min(1).max(64).optional(),

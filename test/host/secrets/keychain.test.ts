@@ -6,8 +6,6 @@ import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { commandLineWithModel, temporaryFolder } from '#test/support/cli.ts';
 
-const onLinux = test.runIf(process.platform === 'linux');
-
 function daemon(command: string, args: string[], env: NodeJS.ProcessEnv) {
   const child = spawn(command, args, { env });
   const ended = once(child, 'exit');
@@ -37,22 +35,25 @@ async function startBus() {
   return { env, unlock };
 }
 
-onLinux('secrets move to the keychain and back, and stay where they are while there is none', async () => {
-  const { env, unlock } = await startBus();
-  const { troupe, model } = await commandLineWithModel(() => 'Hello.');
-  const stored = (profile = '') => readFileSync(join(troupe.home, profile, '.env'), 'utf8');
-  const move = ['secret', 'move', 'keychain'];
-  expect(await troupe.refusal(move, { env })).toContain('no keychain');
-  expect(stored()).toBe('KEY=key-of-default\n');
+test.runIf(process.platform === 'linux')(
+  'secrets move to the keychain and back, and stay where they are while there is none',
+  async () => {
+    const { env, unlock } = await startBus();
+    const { troupe, model } = await commandLineWithModel(() => 'Hello.');
+    const stored = (profile = '') => readFileSync(join(troupe.home, profile, '.env'), 'utf8');
+    const move = ['secret', 'move', 'keychain'];
+    expect(await troupe.refusal(move, { env })).toContain('no keychain');
+    expect(stored()).toBe('KEY=key-of-default\n');
 
-  unlock();
-  await expect.poll(async () => (await troupe.run(move, { env })).stderr).toBe('');
-  await troupe.text(['profile', 'create', 'copy'], { env });
-  expect(stored()).toMatch(/^KEY=troupe-keychain:\S+\n$/);
-  expect(stored('profiles/copy')).toMatch(/^KEY=troupe-keychain:\S+\n$/);
+    unlock();
+    await expect.poll(async () => (await troupe.run(move, { env })).stderr).toBe('');
+    await troupe.text(['profile', 'create', 'copy'], { env });
+    expect(stored()).toMatch(/^KEY=troupe-keychain:\S+\n$/);
+    expect(stored('profiles/copy')).toMatch(/^KEY=troupe-keychain:\S+\n$/);
 
-  await troupe.text(['secret', 'move', 'file'], { env });
-  expect(stored()).toBe('KEY=key-of-default\n');
-  await troupe.text(['-p', 'copy', 'chat', '-q', 'Hi'], { env });
-  expect(model.requests[0]!.key).toBe('key-of-default');
-});
+    await troupe.text(['secret', 'move', 'file'], { env });
+    expect(stored()).toBe('KEY=key-of-default\n');
+    await troupe.text(['-p', 'copy', 'chat', '-q', 'Hi'], { env });
+    expect(model.requests[0]!.key).toBe('key-of-default');
+  },
+);

@@ -1,11 +1,14 @@
 import { existsSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { readSkill } from '#host/skills/library.ts';
+import { lacks } from '#test/backends/support/far-side.ts';
+import { SSHD, startSshd } from '#test/backends/support/sshd.ts';
 import { temporaryFolder } from '#test/support/cli.ts';
 import { folderWith, repositoryWith } from '#test/support/folders.ts';
 import { calls, done, inTurn, lastText, shell, startTeam } from '#test/support/team.ts';
+import { toolBench } from '#test/support/tools.ts';
 
 const skill = (name: string, body = 'Steps.') =>
   `---\nname: ${name}\ndescription: For ${name} jobs.\n---\n${body}\n`;
@@ -156,4 +159,19 @@ test('a skill or a memory that is saved by hand is announced to the app', async 
     put(folderOf('ada'), { [file]: skill('a') });
     await expect.poll(announced).toBeGreaterThan(before);
   }
+});
+
+test.skipIf(lacks(SSHD))("a skill's scripts are brought to a shell that is reached over SSH", async () => {
+  const sshd = await startSshd();
+  onTestFinished(() => sshd.stop());
+  const { tool, sh, home } = await toolBench(`terminal: ${JSON.stringify(sshd.settings)}`);
+  await tool('skill_manage', { action: 'create', name: 'greet', content: skill('greet') });
+  const script = {
+    file_path: "scripts/it's 你好.sh",
+    content: '#!/bin/sh\necho "hi over $SSH_CONNECTION"\n',
+  };
+  await tool('skill_manage', { action: 'write_file', name: 'greet', ...script });
+  const [, folder] = /files are in (\S+) \(a copy/.exec((await tool('skill_view', { name: 'greet' })).text)!;
+  expect(folder).not.toContain(home);
+  expect(await sh(`"${folder}/${script.file_path}"`)).toContain('hi over');
 });
