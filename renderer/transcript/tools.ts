@@ -54,8 +54,6 @@ const TOOLS: Record<string, Row> = {
   browser_type: [MousePointerClick, 'Type', '输入'],
   browser_press: [MousePointerClick, 'Press', '按键'],
   browser_back: [Globe, 'Go back', '后退'],
-  browser_press: [MousePointerClick, 'Press', '按键'],
-  browser_back: [Globe, 'Go back', '后退'],
   browser_screenshot: [Globe, 'Take a screenshot', '截图'],
   delegate_task: [GitFork, 'Delegate', '委派'],
   kanban_show: [Kanban, 'Read task', '查看任务'],
