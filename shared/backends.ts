@@ -62,10 +62,7 @@ const lasting = {
   container_persistent: field(
     z.boolean().default(true),
     ['Keep what it installs', '保留已安装的内容'],
-    [
-      'When off, each task and chat starts from a fresh copy of the image.',
-      '关闭后，每个任务和对话都从全新的镜像开始。',
-    ],
+    ['When off, each task starts from a fresh copy of the image.', '关闭后，每个任务都从全新的镜像开始。'],
   ),
 };
 
@@ -132,7 +129,15 @@ const daytona = {
 export const backendSettings = { ...ssh, ...docker, ...singularity, ...modal, ...daytona };
 
 /** A machine that one conversation can move to. */
-export const sshTarget = z.looseObject({ ...ssh, cwd: text(), description: text() });
+export const sshTarget = z.looseObject({
+  description: field(text(), ['What it is for', '用途'], ['The agent reads this.', '智能体会看到这段说明。']),
+  ...ssh,
+  cwd: field(
+    text(),
+    ['Folder', '文件夹'],
+    ['Where a chat starts on that machine.', '对话在那台机器上的起始位置。'],
+  ),
+});
 
 export interface BackendKind {
   label: Phrase;
@@ -213,8 +218,8 @@ export const BACKENDS = {
   modal: {
     label: phrase(['Modal', 'Modal']),
     isolates: phrase([
-      'A fresh cloud sandbox for each task or chat, with nothing of this machine. It ends when idle.',
-      '每个任务或对话一个全新的云端沙盒，与本机完全隔离，空闲时自动结束。',
+      'A fresh cloud sandbox for each task, with nothing of this machine. It ends when idle.',
+      '每个任务一个全新的云端沙盒，与本机完全隔离，空闲时自动结束。',
     ]),
     files: 'far',
     farProcesses: true,

@@ -34,6 +34,7 @@ export type WaitingKind =
   | 'backoff'
   | 'rate_limit'
   | 'unreachable'
+  | 'out_of_reach'
   | 'workspace'
   | 'stopping'
   | 'person';

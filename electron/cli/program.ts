@@ -1,6 +1,7 @@
 import { Command, CommanderError } from 'commander';
 import manifest from '#package' with { type: 'json' };
 import { phraseOf } from '#shared/refusal.ts';
+import { addBackendCommands } from './backend.ts';
 import { addChatCommand } from './chat/index.ts';
 import { addConfigCommands } from './config.ts';
 import { addCronCommands } from './cron.ts';
@@ -34,6 +35,7 @@ const GROUPS: ((program: Command) => void)[] = [
   addProfileCommands,
   addConfigCommands,
   addSecretCommands,
+  addBackendCommands,
   addMemoryCommands,
   addSkillCommands,
   addToolsCommands,

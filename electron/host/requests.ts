@@ -3,6 +3,7 @@ import type { z } from 'zod';
 import { version } from '#package' with { type: 'json' };
 import { type Api, api, type MethodName } from '#shared/api/index.ts';
 import { Refusal } from '#shared/refusal.ts';
+import { backendHandlers } from './backends/handlers.ts';
 import { boardHandlers } from './board/handlers.ts';
 import { chatHandlers } from './chat/handlers.ts';
 import { goalHandlers } from './goals/handlers.ts';
@@ -42,6 +43,7 @@ const handlers: Handlers<Api> = {
   ...memoryHandlers,
   ...skillHandlers,
   ...setupHandlers,
+  ...backendHandlers,
   ...sessionHandlers,
   ...chatHandlers,
   ...subagentHandlers,

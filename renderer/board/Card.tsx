@@ -1,6 +1,7 @@
 import { clsx } from 'clsx';
 import { memo, type ReactNode } from 'react';
 import type { Task } from '#shared/board.ts';
+import { Where } from '../backend/Where.tsx';
 import { ReceiptMarks } from '../files/Verdict.tsx';
 import { useRoute } from '../navigation.ts';
 import { Agent } from './Agent.tsx';
@@ -56,6 +57,7 @@ export const Card = memo(function Card({ task, inLane, inGraph }: CardProps): Re
       </div>
       <div className="flex items-center gap-2 pt-0.5 text-xs text-dim empty:hidden *:[button]:ml-auto *:[button]:text-ink">
         {!inLane && task.assignee !== null && <Agent name={task.assignee} />}
+        <Where agent={task.assignee} />
         {task.priority !== 0 && !isFinished(task) && (
           <span className="shrink-0 rounded bg-hover px-1 text-2xs">{priorityName(task.priority)}</span>
         )}

@@ -15,6 +15,7 @@ import {
 } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Task, WaitingKind } from '#shared/board.ts';
+import { releaseLabel, releaseTask } from '../backend/release.ts';
 import { perform } from '../host.ts';
 import { say } from '../i18n.ts';
 import { useInbox } from '../inbox/store.ts';
@@ -39,6 +40,7 @@ const ICONS: Partial<Record<WaitingKind, LucideIcon>> = {
   missing_profile: CircleAlert,
   no_model: CircleAlert,
   unreachable: CircleAlert,
+  out_of_reach: CircleAlert,
   paused: Pause,
   person: Hand,
 };
@@ -120,6 +122,7 @@ const WAYS_OUT: Partial<Record<WaitingKind, (task: Task, asks: boolean) => Way>>
   triage: (task) => [t('promote'), () => runAction('promote', task)],
   no_model: toModel,
   unreachable: toModel,
+  out_of_reach: ({ id }) => [releaseLabel(), () => releaseTask(id)],
   paused: () => [t('resume'), () => perform('board.pause', { paused: false })],
   capacity: () => [t('limits'), () => navigate({ screen: 'settings' })],
   person: (task, asks) =>

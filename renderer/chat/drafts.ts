@@ -12,6 +12,7 @@ export interface Unsent {
   files: Omit<Params<'chat.attach'>, 'profile'>[];
   /** For a chat that has not begun. */
   model?: string;
+  place?: string;
   /** The message that is being edited, and what was in the composer before. */
   editing?: { message: number; before: Unsent };
 }

@@ -1,5 +1,6 @@
 // Where other features join the chat screen. Each renders nothing when it has nothing to show.
 import type { ReactNode } from 'react';
+import { PlaceSwitch } from '../backend/PlaceSwitch.tsx';
 import { FreshChatOffer } from '../memory/FreshChatOffer.tsx';
 import { isChatWindow } from '../navigation.ts';
 import { Processes } from '../processes/Processes.tsx';
@@ -8,6 +9,7 @@ import { TerminalButton } from '../terminal/TerminalButton.tsx';
 
 /** In the header, left of the chat's own buttons. A chat that has not begun has no session. */
 export const headerControls: ((props: { profile: string; session?: string }) => ReactNode)[] = [
+  PlaceSwitch,
   ...(isChatWindow ? [] : [CloneButton]),
   TerminalButton,
 ];

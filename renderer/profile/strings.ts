@@ -82,11 +82,7 @@ export const t = defineStrings('profile', {
   ],
   defaultTools: ['Go back to the usual tools', '恢复默认工具'],
 
-  notASandbox: [
-    'Its commands run on this computer, with your rights. This is not a sandbox.',
-    '它的命令以你的权限在本机运行，这不是沙箱。',
-  ],
-  testBackend: ['Test the shell', '测试终端'],
+  shell: ['Its shell', '终端设置'],
   cwd: ['Working folder', '工作文件夹'],
   cwdHint: [
     'For its chats and tasks. Left empty, chats use its own folder and each task gets a new one.',

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import type { InboxItem } from '../inbox.ts';
 import type { Session } from '../session.ts';
+import { placeId } from './backends.ts';
 import { act, write } from './method.ts';
 
 const profile = z.string();
@@ -42,12 +43,16 @@ export const chatApi = {
       .optional(),
     /** For a new chat: a model of the agent's provider, in place of its own. */
     model: model.optional(),
+    /** For a new chat: where it works, in place of the agent's backend. */
+    place: placeId.optional(),
     /** The id of an earlier message of the person's, which is removed with all that followed it. */
     replaces: z.int().optional(),
   }).returns<Session>(),
   /** Copies a file to where the agent works, and answers with its path there. */
   'chat.attach': act({
     profile,
+    session: session.optional(),
+    place: placeId.optional(),
     name: z.string().regex(/^(?!\.\.?$)[^/\\\p{Cc}]{1,255}$/u, 'It must be a file’s name, with no folder'),
     data: base64(Math.ceil(MAX_FILE_BYTES / 3) * 4),
   }).returns<string>(),

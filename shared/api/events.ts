@@ -31,6 +31,8 @@ export type HostEvent =
   /** The board's state, or the reason why many cards wait, has changed: load them again. */
   | { type: 'board.changed' }
   | { type: 'schedules.changed' }
+  /** An agent's backend is being made ready. Null when it is. */
+  | { type: 'backend.progress'; profile: string; doing: Phrase | null }
   | { type: 'processes.changed' }
   | { type: 'terminals.changed' }
   /** A terminal whose reader had caught up has more to read. */

@@ -1,4 +1,4 @@
-// Connecting a model or a backend, at first run and in an agent's settings.
+// Connecting a model, at first run and in an agent's settings.
 import { z } from 'zod';
 import type { Profile } from '../profile.ts';
 import { act, read, write } from './method.ts';
@@ -48,7 +48,4 @@ export const setupApi = {
     from: position,
     to: position.nullable(),
   }).returns<null>(),
-
-  /** Answers with the user, system and folder of the profile's shell. */
-  'backend.test': act({ profile: z.string() }).returns<string>(),
 };

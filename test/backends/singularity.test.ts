@@ -4,7 +4,8 @@ import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from 
 import { temporaryFolder } from '#test/support/cli.ts';
 import { makeBusyboxRoot } from './support/busybox.ts';
 import { conformance } from './support/conformance.ts';
-import { type FarSide, lacks, newFolder, opened, run, say, specFor } from './support/far-side.ts';
+import { lacks } from './support/engines.ts';
+import { type FarSide, newFolder, opened, run, say, specFor } from './support/far-side.ts';
 
 describe.skipIf(lacks('apptainer', 'busybox'))('apptainer', () => {
   let far: FarSide;

@@ -3,7 +3,8 @@ import { appendFileSync, existsSync, readFileSync, writeFileSync } from 'node:fs
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { trustHost, UnknownHost } from '#backends/ssh/known-hosts.ts';
 import { conformance } from './support/conformance.ts';
-import { lacks, opened, say, specFor } from './support/far-side.ts';
+import { lacks } from './support/engines.ts';
+import { opened, say, specFor } from './support/far-side.ts';
 import { makeKey, SSHD, type Sshd, startSshd } from './support/sshd.ts';
 
 describe.skipIf(lacks(SSHD))('ssh', () => {

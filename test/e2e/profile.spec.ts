@@ -60,7 +60,7 @@ test('an agent is set up, edited by hand meanwhile, cloned and deleted from its 
   await page.getByLabel('Time limit').fill('45');
   await page.keyboard.press('Enter');
   await expect.poll(read('config.yaml')).toContain('timeout: 45');
-  await press('Test the shell');
+  await press('Test');
   await expect(page.getByText(file('workspace'))).toBeVisible();
 
   await tab('Secrets');

@@ -3,15 +3,23 @@ import { mkdirSync } from 'node:fs';
 import { join, sep } from 'node:path';
 import type { BackendSpec, Mount } from '#shared/backend.ts';
 import { backendKind } from '#shared/backends.ts';
+import type { TerminalSettings } from '#shared/settings.ts';
 import type { Profiles } from '../profiles/profiles.ts';
 
-/** What a backend is opened for. */
-export interface Purpose {
+/** Where a task or chat works. It holds no secret, so it can be stored. */
+export interface Site {
+  /** With `${NAME}` as written. */
+  settings: TerminalSettings;
   /** A path on the backend. */
   workspace: string;
-  /** The id of the task or chat. Backends opened for the same work share its container or sandbox. */
+  /** Backends opened for the same work, such as a task's id, share its container or sandbox. */
   work: string;
   mounts?: Mount[];
+}
+
+/** What a backend is opened for. Without settings, it is the profile's own. */
+export interface Purpose extends Omit<Site, 'settings'> {
+  settings?: TerminalSettings;
   env?: Record<string, string>;
   scope?: string;
 }
@@ -39,7 +47,7 @@ function lastingMounts(home: string, folder: string, needed: Mount[]): Mount[] {
 export function backendSpec(profiles: Profiles, profile: string, purpose: Purpose): BackendSpec {
   const { workspace, work, mounts = [], scope = `${randomUUID()}/${work}` } = purpose;
   const { home } = profiles;
-  const settings = profiles.expand(profile, profiles.settings(profile).terminal);
+  const settings = profiles.expand(profile, purpose.settings ?? profiles.settings(profile).terminal);
   const secrets = Object.entries(profiles.secrets(profile));
   const pick = (names: string[]): Record<string, string> =>
     Object.fromEntries(secrets.filter(([name]) => names.includes(name)));

@@ -9,6 +9,8 @@ export interface OpenRun {
   task: string;
   profile: string;
   scope: string;
+  /** A `Phrase` as JSON: the run is over, but its backend is out of reach. */
+  unreachable: string | null;
   workspace: string | null;
   workspaceKind: Task['workspaceKind'];
 }
@@ -32,7 +34,7 @@ export const runsOf = ({ db }: Board, task: string): TaskRun[] =>
 
 export const openRuns = ({ db }: Board): OpenRun[] =>
   db.all(
-    `SELECT runs.id, task, profile, scope, workspace, workspace_kind AS workspaceKind FROM runs INDEXED BY one_open_run
+    `SELECT runs.id, task, profile, scope, unreachable, workspace, workspace_kind AS workspaceKind FROM runs INDEXED BY one_open_run
      JOIN tasks ON tasks.id = task WHERE ended_at IS NULL`,
   );
 

@@ -1,18 +1,18 @@
 import { randomBytes } from 'node:crypto';
+import { chatSite } from '../backends/places.ts';
 import { backendSpec } from '../backends/spec.ts';
-import { chatFolder } from '../board/workspace.ts';
 import type { Profiles } from '../profiles/profiles.ts';
 
 /** Copies a file to where the agent's chats work, on whichever backend that is, and gives its path there. */
 export async function attachFile(
   profiles: Profiles,
   profile: string,
+  place: string | undefined,
   name: string,
   content: Uint8Array,
 ): Promise<string> {
   const { openBackend } = await import('#backends/index.ts');
-  const workspace = chatFolder(profiles, profile);
-  const backend = openBackend(backendSpec(profiles, profile, { workspace, work: 'attachments' }), null);
+  const backend = openBackend(backendSpec(profiles, profile, chatSite(profiles, profile, place)), null);
   try {
     // A folder of its own, so that a second file of the same name replaces nothing.
     const path = await backend.resolve(`attachments/${randomBytes(4).toString('hex')}/${name}`);

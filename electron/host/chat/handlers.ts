@@ -1,5 +1,6 @@
 import type { chatApi } from '#shared/api/chat.ts';
 import { Refusal, unwrap } from '#shared/refusal.ts';
+import { placeOf } from '../backends/places.ts';
 import type { Handlers } from '../handlers.ts';
 import { openItemIn } from '../inbox/items.ts';
 import { runKey } from '../runs/run.ts';
@@ -16,8 +17,10 @@ export const chatHandlers: Handlers<typeof chatApi> = {
     return readSession(sendToChat(host, to, { text, images, origin: 'person' }, request));
   },
 
-  'chat.attach': (host, { profile, name, data }) =>
-    attachFile(host.profiles, profile, name, Buffer.from(data, 'base64')),
+  'chat.attach'(host, { profile, session, place, name, data }) {
+    const where = session ? placeOf(chatIn(host, profile, session)) : place;
+    return attachFile(host.profiles, profile, where, name, Buffer.from(data, 'base64'));
+  },
 
   'chat.retry'(host, { profile, session }) {
     retryTurn(host, chatIn(host, profile, session));

@@ -1,5 +1,6 @@
 import { Refusal } from '#shared/refusal.ts';
 import type { UserContent } from '#shared/session.ts';
+import { moveChat } from '../backends/places.ts';
 import type { Host } from '../host.ts';
 import { closeItem, openItemIn } from '../inbox/items.ts';
 import { abandonCalls } from '../sessions/calls.ts';
@@ -53,7 +54,7 @@ function store(host: Host, conversation: Conversation, content: UserContent): vo
 /** Gives a chat a message, once for each `key`, and has the agent answer it. */
 export function sendToChat(
   host: Host,
-  to: { profile: string; session?: string; model?: string; replaces?: number },
+  to: { profile: string; session?: string; model?: string; place?: string; replaces?: number },
   content: UserContent,
   key: string,
 ): Conversation {
@@ -73,6 +74,7 @@ export function sendToChat(
         task: null,
       });
     if (!known && to.model) updateSession(target, { model: to.model });
+    if (!known && to.place) moveChat(target, { person: to.place });
     if (to.replaces !== undefined) takeBack(target, to.replaces);
     markDelivered(target, key);
     store(host, target, content);

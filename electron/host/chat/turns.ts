@@ -1,7 +1,7 @@
 // A chat's turn lasts from a message until the agent has nothing left to answer.
 import type { RunEnd } from '#shared/channel.ts';
 import { type Phrase, phraseOf } from '#shared/refusal.ts';
-import { chatFolder } from '../board/workspace.ts';
+import { chatSite, placeOf } from '../backends/places.ts';
 import type { Host } from '../host.ts';
 import { closeItem, openItemIn } from '../inbox/items.ts';
 import { stopRun } from '../runs/halt.ts';
@@ -59,7 +59,7 @@ function keepPartialReply({ conversation, draft, models: [own] }: Run): void {
 
 function runOnce(host: Host, conversation: Conversation, compacts?: boolean): Promise<RunEnd> {
   const { profile } = conversation;
-  const workspace = chatFolder(host.profiles, profile);
+  const { workspace } = chatSite(host.profiles, profile, placeOf(conversation));
   const owner: RunOwner = { card: null, workspace, env: {}, compacts, atRest: () => ({ kind: 'finished' }) };
   return withChatWorker(host, profile, (worker) => runSession(host, conversation, owner, worker));
 }

@@ -1,5 +1,6 @@
 // The dispatcher wakes when something has changed or a known wait is over. It never polls.
 import { endScope } from '#backends/index.ts';
+import { endAfar, endOrHold } from '../backends/far-runs.ts';
 import type { BoardChange } from '../board/board.ts';
 import { openRuns } from '../board/run-records.ts';
 import type { Host } from '../host.ts';
@@ -9,7 +10,7 @@ import { fireSchedules } from '../schedules/fire.ts';
 import { nudgeRuns } from '../subagents/supervise.ts';
 import { recoverStay } from '../workspaces/stay.ts';
 import type { Cooldowns } from './cooldowns.ts';
-import { endRun, settleRun } from './outcomes.ts';
+import { settleRun } from './outcomes.ts';
 import { createNews, type News, publish } from './publish.ts';
 import { nextCard, QUEUED } from './queue.ts';
 import { workCard } from './task-run.ts';
@@ -50,9 +51,11 @@ export function recoverRuns(host: Host): void {
       host,
       run.id,
       run.profile,
-      endScope(run.scope)
-        .then(() => recoverStay(host, run.task))
-        .then(() => endRun(host, run)),
+      endScope(run.scope).then(async () => {
+        const trouble = await endAfar(host, run);
+        if (!trouble) await recoverStay(host, run.task);
+        endOrHold(host, run, trouble);
+      }),
     );
   }
 }

@@ -13,6 +13,7 @@ import { waiting } from './waiting.ts';
 
 /** The holds at one moment. Asking about many cards reads each agent's files once. */
 export interface Holds {
+  /** The open runs, less those that wait for a backend and so take no place. */
   runs: OpenRun[];
   /** What holds every ready card of an agent. */
   onAgent(assignee: string | null): Waiting | null;
@@ -48,8 +49,14 @@ function holdOnCard(card: Card, runs: OpenRun[]): Waiting | null {
   return neighbour ? waiting.workspace(neighbour.task) : null;
 }
 
+function outOfReach({ id }: Card, open: OpenRun[]): Waiting | null {
+  const reason = open.find(({ task }) => task === id)?.unreachable;
+  return reason ? waiting.outOfReach(id, JSON.parse(reason) as Phrase) : null;
+}
+
 export function surveyHolds(host: Host): Holds {
-  const runs = openRuns(host.board);
+  const open = openRuns(host.board);
+  const runs = open.filter(({ unreachable }) => !unreachable);
   const agents = new Map<string | null, Waiting | null>();
 
   function onAgent(assignee: string | null): Waiting | null {
@@ -68,7 +75,7 @@ export function surveyHolds(host: Host): Holds {
         ]);
       case 'ready':
       case 'review':
-        return onAgent(card.agent) ?? holdOnCard(card, runs);
+        return outOfReach(card, open) ?? onAgent(card.agent) ?? holdOnCard(card, open);
       case 'blocked':
         return waiting.person(JSON.parse(card.blockedReason as string) as Phrase);
       default:

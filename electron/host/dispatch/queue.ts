@@ -7,7 +7,7 @@ import type { Host } from '../host.ts';
 import { dueSchedules } from '../schedules/store.ts';
 import { type Holds, surveyHolds } from './holds.ts';
 
-/** Holds on an agent that lift with no help from a person, as every hold on a single ready card does. */
+/** Holds on an agent that lift with no help from a person. */
 const PASSING = new Set<WaitingKind | undefined>([undefined, 'capacity', 'rate_limit', 'stopping']);
 
 export type AssignedCard = Card & { agent: string };
@@ -34,12 +34,23 @@ export function nextCard(host: Host): AssignedCard | undefined {
     .sort((a, b) => b.priority - a.priority || load(a) - load(b) || a.position - b.position)[0];
 }
 
+/** Whether all of an agent's ready cards wait for a backend that is out of reach, or for the folder of one that does. */
+function isStranded({ db }: Host, holds: Holds, agent: string | null): boolean {
+  for (const card of db.each<Card>(`${SELECT_CARDS} ${QUEUED} AND agent = ?`, agent)) {
+    const kind = holds.on(card)?.kind;
+    if (kind !== 'out_of_reach' && kind !== 'workspace') return false;
+  }
+  return true;
+}
+
 export function isMoving(host: Host, holds: Holds): boolean {
   if (!host.dispatch.active) return false;
   return (
     holds.runs.length > 0 ||
     dueSchedules(host.board, Date.now()).length > 0 ||
-    agentsWithReadyCards(host).some((agent) => PASSING.has(holds.onAgent(agent)?.kind))
+    agentsWithReadyCards(host).some(
+      (agent) => PASSING.has(holds.onAgent(agent)?.kind) && !isStranded(host, holds, agent),
+    )
   );
 }
 

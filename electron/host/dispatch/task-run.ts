@@ -1,6 +1,8 @@
 // One run of a card: claim it, work it in a process of its own, and see that process and its children dead.
 import type { RunEnd } from '#shared/channel.ts';
 import { phraseOf } from '#shared/refusal.ts';
+import { endAfar, endOrHold } from '../backends/far-runs.ts';
+import { askingAboutHosts } from '../backends/reach.ts';
 import { moveCard } from '../board/moves.ts';
 import { insertRun, isLive, runsOf } from '../board/run-records.ts';
 import { blockCard } from '../board/steer.ts';
@@ -18,7 +20,7 @@ import type { Worker } from '../workers/worker.ts';
 import { openStay, type Stay } from '../workspaces/stay.ts';
 import { briefSession } from './brief.ts';
 import { accountOf, coolDown, passes } from './cooldowns.ts';
-import { endRun, settleRun } from './outcomes.ts';
+import { settleRun } from './outcomes.ts';
 import type { AssignedCard } from './queue.ts';
 import { watchRun } from './watchdog.ts';
 
@@ -133,7 +135,7 @@ export function workCard(host: Host, card: AssignedCard): { run: number; done: P
   }
 
   async function work(): Promise<void> {
-    const opening = openStay(host, run);
+    const opening = askingAboutHosts(host, run, () => openStay(host, run));
     const end = await opening.then(converse, (error): RunEnd => ({
       kind: 'failed',
       reason: phraseOf(error),
@@ -141,13 +143,14 @@ export function workCard(host: Host, card: AssignedCard): { run: number; done: P
     if (end.kind === 'model_failed' && passes(end.failure))
       coolDown(host.dispatch.cooldowns, account, end.failure);
     await worker.end();
+    const trouble = await endAfar(host, run);
     await opening.then(
       (stay) => stay.close(),
       () => {},
     );
     await untilStored(host, () => {
       settleRun(host, run, end);
-      endRun(host, run);
+      endOrHold(host, run, trouble);
     });
   }
   return { run: id, done: work() };

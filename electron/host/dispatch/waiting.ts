@@ -56,6 +56,12 @@ export const waiting = {
     '当前没有程序在处理看板。请打开应用，或运行 troupe kanban run。',
   ),
   person: ({ en, zh }: Phrase): Waiting => because('person', en, zh),
+  outOfReach: (id: string, { en, zh }: Phrase): Waiting =>
+    because(
+      'out_of_reach',
+      `Its backend is out of reach, so its last run may still be going there. (${en}) Wait, or release it: troupe backend release ${id}`,
+      `无法连接它的运行环境，上一次运行可能仍在那边执行（${zh}）。请等待恢复，或直接放行。`,
+    ),
   noModel: ({ en, zh }: Phrase): Waiting => because('no_model', en, zh),
   missingProfile: (name: string): Waiting =>
     because(

@@ -1,5 +1,6 @@
 // Policy enters a run here: every gate is asked before each model call or tool call, and the first to object wins.
 import type { RunEnd } from '#shared/channel.ts';
+import { prepareBackend } from '../backends/reach.ts';
 import { guardWork } from '../checks/completion.ts';
 import { planFirst } from '../goals/gate.ts';
 import type { Host } from '../host.ts';
@@ -38,4 +39,11 @@ const stillOffered: ToolGate = ({ host, run }, name) =>
     : { text: `${name} has been switched off for you.`, isError: true };
 
 export const modelGates: ModelGate[] = [stepLimit, recallAtStart];
-export const toolGates: ToolGate[] = [stillOffered, subagentsFirst, planFirst, keepMasksOut, guardWork];
+export const toolGates: ToolGate[] = [
+  stillOffered,
+  subagentsFirst,
+  planFirst,
+  keepMasksOut,
+  prepareBackend,
+  guardWork,
+];

@@ -4,6 +4,7 @@ import type { RunEnd } from '#shared/channel.ts';
 import type { InboxItem } from '#shared/inbox.ts';
 import type { ModelEndpoint } from '#shared/model.ts';
 import type { Activity, Draft } from '#shared/session.ts';
+import type { Site } from '../backends/spec.ts';
 import type { Host } from '../host.ts';
 import type { Conversation } from '../sessions/histories.ts';
 import type { Worker } from '../workers/worker.ts';
@@ -37,6 +38,7 @@ export interface Run {
   conversation: Conversation;
   owner: RunOwner;
   worker: Worker;
+  site: Site;
   models: ModelEndpoint[];
   /** The tools that the model was told of. */
   tools: Set<string>;

@@ -1,6 +1,7 @@
 import type { RunEnd, RunSpec } from '#shared/channel.ts';
 import { phraseOf } from '#shared/refusal.ts';
-import { backendSpec } from '../backends/spec.ts';
+import { arriveAt, siteOf } from '../backends/places.ts';
+import { backendSpec, type Site } from '../backends/spec.ts';
 import type { Host } from '../host.ts';
 import { awaitsServers } from '../mcp/first-run.ts';
 import { recordRun } from '../memory/external.ts';
@@ -13,13 +14,18 @@ import { concludeOrphans } from '../subagents/conclude.ts';
 import { settleChildren } from '../subagents/stop.ts';
 import type { Worker } from '../workers/worker.ts';
 import { prefixOf } from './prefix.ts';
-import { rootOf, type Run, runKey, type RunOwner, setDoing } from './run.ts';
+import { type Run, runKey, type RunOwner, setDoing } from './run.ts';
 
 /** Settings and secrets are read afresh for every run. */
-function specOf(host: Host, conversation: Conversation, owner: RunOwner, worker: Worker): RunSpec {
+function specOf(
+  host: Host,
+  conversation: Conversation,
+  owner: RunOwner,
+  worker: Worker,
+  site: Site,
+): RunSpec {
   const { profile, session } = conversation;
   const { profiles } = host;
-  const root = owner.parent ? rootOf(owner.parent) : { owner, conversation };
   return {
     session,
     models: profiles.endpoints(profile, readSession(conversation).model),
@@ -27,13 +33,7 @@ function specOf(host: Host, conversation: Conversation, owner: RunOwner, worker:
     history: readMessages(conversation),
     shell: readValue(conversation, 'shell'),
     compacts: owner.compacts,
-    backend: backendSpec(profiles, profile, {
-      workspace: owner.workspace,
-      mounts: owner.mounts,
-      env: owner.env,
-      work: root.owner.card?.task ?? root.conversation.session,
-      scope: `${worker.scope}/${session}`,
-    }),
+    backend: backendSpec(profiles, profile, { ...site, env: owner.env, scope: `${worker.scope}/${session}` }),
   };
 }
 
@@ -45,11 +45,14 @@ export async function runSession(
   worker: Worker,
 ): Promise<RunEnd> {
   let spec: RunSpec;
+  let site: Site;
   try {
     interruptCalls(conversation);
     if (!owner.parent) concludeOrphans(host, conversation);
     tellOfLostProcesses(host, conversation, worker);
-    spec = specOf(host, conversation, owner, worker);
+    site = siteOf(host.profiles, conversation, owner);
+    arriveAt(conversation, site);
+    spec = specOf(host, conversation, owner, worker, site);
     updateSession(conversation, { state: 'running', error: null });
   } catch (error) {
     return { kind: 'failed', reason: phraseOf(error) };
@@ -60,6 +63,7 @@ export async function runSession(
     conversation,
     owner,
     worker,
+    site,
     models: spec.models,
     tools: new Set(spec.prefix?.tools.map(({ name }) => name)),
     activity: {

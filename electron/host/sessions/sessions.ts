@@ -5,6 +5,7 @@ import type { Prefix } from '#shared/channel.ts';
 import { type Phrase, Refusal } from '#shared/refusal.ts';
 import type { Session } from '#shared/session.ts';
 import type { Todo } from '#shared/tools/todo.ts';
+import type { Moves } from '../backends/places.ts';
 import { newId } from '../ids.ts';
 import type { Conversation, History } from './histories.ts';
 
@@ -82,7 +83,10 @@ export function deleteSession(conversation: Conversation): void {
 
 interface SessionValues {
   prefix: Prefix;
-  shell: ShellState;
+  shell: ShellState | null;
+  /** Tells one backend's machine from another's. */
+  machine: string;
+  moves: Moves;
   /** As last reported. Any that a new worker finds here ended with the old one. */
   processes: BackgroundProcess[];
   todos: Todo[];

@@ -7,7 +7,6 @@ import type { Handlers } from '../handlers.ts';
 import { createProfile } from '../profiles/create.ts';
 import { connectionEndpoint } from './connection.ts';
 import { goneFallback, moveFallback, saveModel } from './save-model.ts';
-import { testBackend } from './test-backend.ts';
 
 export const setupHandlers: Handlers<typeof setupApi> = {
   'setup.state': ({ profiles }) => ({
@@ -61,6 +60,4 @@ export const setupHandlers: Handlers<typeof setupApi> = {
     moveFallback(profiles, profile, from, to);
     return null;
   },
-
-  'backend.test': ({ profiles }, { profile }) => testBackend(profiles, profile),
 };

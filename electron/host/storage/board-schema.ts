@@ -104,6 +104,8 @@ export const boardSchema: Migrations = [
     session TEXT NOT NULL,
     pid INTEGER,
     scope TEXT NOT NULL,              -- marks the run's processes
+    site TEXT,                        -- where they are, once some are not on this machine
+    unreachable TEXT,                 -- why they could not be confirmed dead there
     outcome TEXT,
     summary TEXT,
     metadata TEXT,

@@ -3,6 +3,7 @@ import type { Backend, Terminal } from '#backends/backend.ts';
 import type { TerminalInfo, TerminalPlace } from '#shared/api/terminals.ts';
 import { DEFAULT_PROFILE } from '#shared/profile.ts';
 import { Refusal } from '#shared/refusal.ts';
+import { CHATS } from '../backends/places.ts';
 import { backendSpec } from '../backends/spec.ts';
 import { readCard } from '../board/cards.ts';
 import { chatFolder, terminalFolder } from '../board/workspace.ts';
@@ -37,7 +38,7 @@ export async function openTerminal(host: Host, place: TerminalPlace): Promise<Te
   ]);
   const where = locate(host, place);
   const id = newId('term', (taken) => host.terminals.has(taken));
-  const work = 'task' in place ? place.task : id;
+  const work = 'task' in place ? place.task : CHATS;
   const spec = backendSpec(host.profiles, where.profile, { workspace: where.folder, work });
   const backend = openBackend({ ...spec, env: { TROUPE_HOME: host.home } }, null);
   const shell = await backend.openTerminal(FIRST_SIZE).catch(async (error: unknown) => {

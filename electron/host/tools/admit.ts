@@ -3,6 +3,7 @@ import type { Admission, CallRef } from '#shared/channel.ts';
 import { Refusal } from '#shared/refusal.ts';
 import type { ToolCall } from '#shared/session.ts';
 import type { hostToolDeclarations } from '#shared/tools/index.ts';
+import { sshModeTools } from '../backends/ssh-mode.ts';
 import { cardTools } from '../dispatch/card-tools.ts';
 import { historyTools } from '../history/search-tool.ts';
 import type { Host } from '../host.ts';
@@ -26,6 +27,7 @@ const hostTools: HostTools<typeof hostToolDeclarations> = {
   ...skillTools,
   ...todoTools,
   ...clarifyTools,
+  ...sshModeTools,
   ...delegationTools,
   ...cronjobTools,
   ...historyTools,

@@ -36,6 +36,7 @@ export function isOffered(host: Host, profile: string, owner: RunOwner, name: st
   const toolset = declarations.get(name)?.toolset;
   if (toolset === undefined) return findMcpTool(host.profiles, profile, name) !== undefined;
   if (unmetNeed(host, profile, toolset, name)) return false;
+  if (name === 'ssh_mode' && (owner.card || owner.parent)) return false;
   if (name === 'kanban_request_changes') return owner.card?.role === 'review';
   if (owner.card && name in cardTools) return true;
   if (!owner.card && (toolset === CARD_TOOLSET || name === 'kanban_wait')) return false;

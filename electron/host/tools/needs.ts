@@ -1,5 +1,6 @@
 // What a tool needs before it is offered. A model that is told of a tool that cannot work wastes calls on it.
 import type { Answer, Phrase } from '#shared/refusal.ts';
+import { needsTargets } from '../backends/ssh-mode.ts';
 import type { Host } from '../host.ts';
 import { browserSetup } from '../web/browser.ts';
 import { searchSetup } from '../web/search.ts';
@@ -12,6 +13,7 @@ const lackOf = (setup: Answer<unknown>): Phrase | undefined => (setup.ok ? undef
 /** By the name of a tool, or of a whole toolset. */
 const NEEDS: Record<string, Need> = {
   web_search: ({ profiles }, profile) => lackOf(searchSetup(profiles, profile)),
+  ssh_mode: needsTargets,
   browser: ({ profiles }, profile) => lackOf(browserSetup(profiles, profile)),
 };
 

@@ -4,9 +4,10 @@ import { join } from 'node:path';
 import type { Finding } from '#shared/api/upkeep.ts';
 import type { ModelEndpoint } from '#shared/model.ts';
 import { type Phrase, phraseOf, Refusal, unwrap } from '#shared/refusal.ts';
+import { chatSite } from '../backends/places.ts';
+import { describeBackend } from '../backends/reach.ts';
 import type { Host } from '../host.ts';
 import { FILES } from '../profiles/layout.ts';
-import { testBackend } from '../setup/test-backend.ts';
 import { backupsOf } from '../storage/backups.ts';
 import type { Database } from '../storage/database.ts';
 import { StorageFault } from '../storage/faults.ts';
@@ -89,7 +90,8 @@ function modelChecker({ profiles, workers }: Host): (profile: string) => Promise
 }
 
 async function checkBackend(host: Host, profile: string): Promise<Seen> {
-  const place = await testBackend(host.profiles, profile);
+  const { user, os, folder } = await describeBackend(host, profile, chatSite(host.profiles, profile));
+  const place = `${user} · ${os} · ${folder}`;
   return { en: place, zh: place };
 }
 

@@ -8,7 +8,8 @@ import { buffer } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import Docker from 'dockerode';
 import { makeBusyboxRoot } from './busybox.ts';
-import { lacks, newFolder } from './far-side.ts';
+import { lacks } from './engines.ts';
+import { newFolder } from './far-side.ts';
 
 /** dockerd needs root. */
 export const lacksDocker =

@@ -1,4 +1,4 @@
-import { execFileSync, spawnSync } from 'node:child_process';
+import { execFileSync } from 'node:child_process';
 import { randomInt, randomUUID } from 'node:crypto';
 import { mkdirSync, mkdtempSync, realpathSync } from 'node:fs';
 import { tmpdir } from 'node:os';
@@ -22,11 +22,6 @@ export interface FarSide {
 }
 
 export const newFolder = (): string => realpathSync(mkdtempSync(join(tmpdir(), 'troupe-')));
-
-/** For `describe.skipIf`. In CI nothing is skipped, so a missing engine fails there. */
-export const lacks = (...programs: string[]): boolean =>
-  !process.env.TROUPE_TEST_ALL_BACKENDS &&
-  programs.some((program) => spawnSync('sh', ['-c', `command -v ${program}`]).status !== 0);
 
 export function specFor(far: FarSide, settings: Record<string, unknown> = {}): BackendSpec {
   const parsed = terminalSettings.parse({ ...far.settings, ...settings });

@@ -116,7 +116,7 @@ test('a fallback on the same server shares its one secret', async () => {
 
 test('testing a backend says where its shell starts, and an unknown one is refused', async () => {
   const { home, call } = await openHome();
-  expect(await call('backend.test', { profile })).toContain(join(home, 'workspace'));
+  expect(await call('backend.test', { profile })).toMatchObject({ folder: join(home, 'workspace') });
   await call('config.set', { profile, values: { 'terminal.backend': 'cloud' } });
   await expect(call('backend.test', { profile })).rejects.toThrow('no backend "cloud"');
 });

@@ -1,0 +1,49 @@
+import type { sshModeTools as declarations } from '#shared/tools/ssh-mode.ts';
+import type { CallContext, HostTools, Outcome } from '../tools/host-tool.ts';
+import type { Need } from '../tools/needs.ts';
+import { seekConsent } from './consent.ts';
+import { describeSite, moveChat, type Moves, movesOf, targetPlace } from './places.ts';
+
+export const needsTargets: Need = ({ profiles }, profile) =>
+  Object.keys(profiles.settings(profile).terminal.ssh_targets).length > 0
+    ? undefined
+    : { en: 'Add another machine under "Where it works".', zh: '请先在“运行环境”中添加其他机器。' };
+
+function move({ run }: CallContext, moves: Moves): Outcome {
+  moveChat(run.conversation, moves);
+  // A run keeps its backend. With nothing to wait for, the turn goes straight on in a new run.
+  run.closing ??= { kind: 'parked' };
+  return { text: 'Moved.' };
+}
+
+export const sshModeTools: HostTools<typeof declarations> = {
+  ssh_mode(context, { action, alias = '', reason }) {
+    const { conversation, site } = context.run;
+    const targets = context.host.profiles.settings(conversation.profile).terminal.ssh_targets;
+    const moves = movesOf(conversation);
+    const listed = Object.entries(targets)
+      .map(([name, { ssh_host = name, description = '' }]) => `${name} (${ssh_host}) ${description}`.trim())
+      .join('\n');
+
+    if (action === 'list_targets') return { text: listed };
+    if (action === 'status') {
+      const why = moves.agent ? 'You moved it there.' : 'The person chose that.';
+      return { text: `Your shell is on ${describeSite(site)}. ${why}` };
+    }
+    if (context.run.children.size > 0) return { text: 'Let your subagents finish first.', isError: true };
+    if (action === 'request_local') {
+      if (moves.agent) return move(context, { person: moves.person });
+      return {
+        text: 'You made no move to undo. Only the person can change their own choice.',
+        isError: true,
+      };
+    }
+    const target = Object.hasOwn(targets, alias) ? targets[alias] : undefined;
+    if (!target) return { text: `There is no target "${alias}". The targets are:\n${listed}`, isError: true };
+    const request = `May this chat move its shell and files to ${alias} (${target.ssh_host ?? alias})? ${reason ?? ''}`;
+    const consent = seekConsent(context, request.trim());
+    if (consent === 'awaiting') return consent;
+    if (!consent) return { text: 'The person did not agree. Your shell stays where it is.', isError: true };
+    return move(context, { ...moves, agent: targetPlace(alias) });
+  },
+};

@@ -1,0 +1,58 @@
+import { Plug } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { backendKind, BACKENDS, isBackendName } from '#shared/backends.ts';
+import type { ProfileDetail } from '#shared/profile.ts';
+import { perform } from '../host.ts';
+import { say } from '../i18n.ts';
+import { editSecret } from '../profile/SecretsTab.tsx';
+import { Row, Rows, Section } from '../profile/Section.tsx';
+import { Button } from '../ui/Button.tsx';
+import { Field } from '../ui/Field.tsx';
+import { Select } from '../ui/Select.tsx';
+import { Fields } from './Fields.tsx';
+import { t } from './strings.ts';
+import { useBackendTest } from './useBackendTest.tsx';
+import { labelOf, usePreparation } from './Where.tsx';
+
+export function BackendForm({ profile }: { profile: ProfileDetail }): ReactNode {
+  const { terminal } = profile.settings;
+  const kind = isBackendName(terminal.backend) ? backendKind(terminal.backend) : undefined;
+  const check = useBackendTest([terminal, profile.secrets], profile.name);
+  const preparation = usePreparation(profile.name);
+  return (
+    <Section title={t('where')} hint={t('whereHint')}>
+      <Field label={t('runsOn')} hint={kind && say(kind.isolates)}>
+        <Select
+          value={kind ? terminal.backend : ''}
+          placeholder={terminal.backend}
+          options={Object.keys(BACKENDS).map((value) => ({ value, label: labelOf(value) }))}
+          onChange={(backend) =>
+            perform('config.set', { profile: profile.name, values: { 'terminal.backend': backend } })
+          }
+        />
+      </Field>
+      <Fields profile={profile} section="terminal" settings={kind?.settings ?? {}} />
+      <Rows>
+        {Object.entries(kind?.secrets ?? {}).map(([name, label]) => (
+          <Row key={name} title={say(label)} detail={t(profile.secrets.includes(name) ? 'saved' : 'notSet')}>
+            <Button
+              aria-label={t('setNamed', { name: say(label) })}
+              onClick={() => editSecret(profile, name)}
+            >
+              {t('set')}
+            </Button>
+          </Row>
+        ))}
+      </Rows>
+      <Button icon={Plug} className="self-start" busy={check.busy} onClick={check.run}>
+        {t('test')}
+      </Button>
+      {preparation && (
+        <p role="status" className="text-dim">
+          {preparation}
+        </p>
+      )}
+      {check.outcome}
+    </Section>
+  );
+}

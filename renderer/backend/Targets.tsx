@@ -1,0 +1,105 @@
+import { Pencil, Plug, Plus, Trash2 } from 'lucide-react';
+import { type ReactNode, type SubmitEvent, useState } from 'react';
+import { fieldTexts, sshTarget } from '#shared/backends.ts';
+import type { ProfileDetail } from '#shared/profile.ts';
+import { perform } from '../host.ts';
+import { say } from '../i18n.ts';
+import { Row, Rows, Section } from '../profile/Section.tsx';
+import { Button, IconButton } from '../ui/Button.tsx';
+import { Dialog, DialogActions } from '../ui/Dialog.tsx';
+import { Field } from '../ui/Field.tsx';
+import { Input } from '../ui/Input.tsx';
+import { confirm } from '../ui/overlay.tsx';
+import { Fields } from './Fields.tsx';
+import { t } from './strings.ts';
+import { useBackendTest } from './useBackendTest.tsx';
+
+const keyOf = (name: string): string => `terminal.ssh_targets.${name}`;
+
+function AddTarget({ profile, close }: { profile: ProfileDetail; close: () => void }): ReactNode {
+  const [name, setName] = useState('');
+  const [address, setAddress] = useState('');
+  const isTaken = Object.hasOwn(profile.settings.terminal.ssh_targets, name);
+  const texts = fieldTexts.get(sshTarget.shape.ssh_host);
+
+  async function add(event: SubmitEvent): Promise<void> {
+    event.preventDefault();
+    const values = { [`${keyOf(name)}.ssh_host`]: address.trim() };
+    if ((await perform('config.set', { profile: profile.name, values })) !== undefined) close();
+  }
+
+  return (
+    <Dialog title={t('addTarget')} onClose={close}>
+      <form className="space-y-4" onSubmit={add}>
+        <Field label={t('name')} hint={t('nameHint')} error={isTaken ? t('nameTaken') : undefined}>
+          <Input value={name} onChange={(event) => setName(event.target.value.trim())} />
+        </Field>
+        {texts && (
+          <Field label={say(texts.label)} hint={say(texts.hint)}>
+            <Input value={address} onChange={(event) => setAddress(event.target.value)} />
+          </Field>
+        )}
+        <DialogActions>
+          <Button
+            type="submit"
+            variant="primary"
+            disabled={!/^[\p{L}\d_-]{1,64}$/u.test(name) || isTaken || !address.trim()}
+          >
+            {t('add')}
+          </Button>
+        </DialogActions>
+      </form>
+    </Dialog>
+  );
+}
+
+function Target({ profile, name }: { profile: ProfileDetail; name: string }): ReactNode {
+  const target = profile.settings.terminal.ssh_targets[name];
+  const check = useBackendTest(target, profile.name, `ssh:${name}`);
+  const [editing, setEditing] = useState(false);
+
+  async function remove(): Promise<void> {
+    const question = { title: t('removeNamed', { name }), description: t('removeHint'), action: t('remove') };
+    if (await confirm({ ...question, danger: true }))
+      await perform('config.set', { profile: profile.name, values: { [keyOf(name)]: null } });
+  }
+
+  return (
+    <Row
+      title={name}
+      detail={[target?.ssh_host, target?.description].filter(Boolean).join(' · ')}
+      below={check.outcome}
+    >
+      <Button icon={Plug} aria-label={t('testNamed', { name })} busy={check.busy} onClick={check.run}>
+        {t('test')}
+      </Button>
+      <IconButton icon={Pencil} label={t('edit', { name })} onClick={() => setEditing(true)} />
+      <IconButton icon={Trash2} label={t('removeNamed', { name })} onClick={remove} />
+      {editing && (
+        <Dialog title={name} onClose={() => setEditing(false)}>
+          <Fields profile={profile} section={keyOf(name)} settings={sshTarget.shape} />
+          <Button variant="primary" className="self-end" onClick={() => setEditing(false)}>
+            {t('done')}
+          </Button>
+        </Dialog>
+      )}
+    </Row>
+  );
+}
+
+export function Targets({ profile }: { profile: ProfileDetail }): ReactNode {
+  const [adding, setAdding] = useState(false);
+  return (
+    <Section title={t('targets')} hint={t('targetsHint')}>
+      <Rows>
+        {Object.keys(profile.settings.terminal.ssh_targets).map((name) => (
+          <Target key={name} profile={profile} name={name} />
+        ))}
+      </Rows>
+      <Button icon={Plus} className="self-start" onClick={() => setAdding(true)}>
+        {t('addTarget')}
+      </Button>
+      {adding && <AddTarget profile={profile} close={() => setAdding(false)} />}
+    </Section>
+  );
+}

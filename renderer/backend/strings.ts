@@ -1,0 +1,46 @@
+import { defineStrings } from '../i18n.ts';
+
+export const t = defineStrings('backend', {
+  where: ['Where it works', '运行环境'],
+  whereHint: [
+    'Its commands and files are there. Its memory, history and model key stay on this computer.',
+    '它的命令和文件在那里；记忆、历史和模型密钥仍保留在本机。',
+  ],
+  runsOn: ['Runs on', '运行于'],
+  runsOnPlace: ['Runs on {{place}}', '运行于 {{place}}'],
+  test: ['Test', '测试'],
+  testNamed: ['Test {{name}}', '测试 {{name}}'],
+  saved: ['Saved', '已保存'],
+  notSet: ['Not set', '未设置'],
+  set: ['Set', '设置'],
+  setNamed: ['Set: {{name}}', '设置：{{name}}'],
+  trustTitle: ['Trust {{host}}?', '信任 {{host}}？'],
+  trustHint: [
+    'This computer has not connected to it before. Go on only if this is its fingerprint: {{fingerprint}}',
+    '本机此前未连接过它。请确认这是它的密钥指纹后再继续：{{fingerprint}}',
+  ],
+  trust: ['Trust it', '信任'],
+  targets: ['Other machines', '其他机器'],
+  targetsHint: [
+    'You can move a chat to one of these over SSH, and the agent can ask to.',
+    '你可以通过 SSH 把某个对话切换到这些机器，智能体也可以请求切换。',
+  ],
+  addTarget: ['Add a machine', '添加机器'],
+  add: ['Add', '添加'],
+  name: ['Name', '名称'],
+  nameHint: ['Letters, digits, - and _.', '可使用字母、数字、- 和 _。'],
+  nameTaken: ['There is a machine of that name already.', '已有同名的机器。'],
+  edit: ['Edit {{name}}', '编辑 {{name}}'],
+  remove: ['Remove', '移除'],
+  removeNamed: ['Remove {{name}}', '移除 {{name}}'],
+  removeHint: ['Nothing on that machine is deleted.', '那台机器上的内容不会被删除。'],
+  done: ['Done', '完成'],
+  usual: ['Usual', '默认'],
+  gone: ['Removed machine', '已移除的机器'],
+  release: ['Release', '放行'],
+  releaseTitle: ['Let the task go on?', '让任务继续？'],
+  releaseHint: [
+    'Its last run may still have commands running over there. If so, two runs could change the same files.',
+    '上一次运行的命令可能仍在那边执行，届时两次运行可能同时修改相同的文件。',
+  ],
+});
