@@ -31,6 +31,7 @@ export type WaitingKind =
   | 'no_dispatcher'
   | 'capacity'
   | 'paused'
+  | 'budget'
   | 'backoff'
   | 'rate_limit'
   | 'unreachable'
@@ -62,6 +63,9 @@ export interface Task {
   reviewing: boolean;
   /** Seconds that one run may take. Null means the team's limit. */
   maxRuntime: number | null;
+  /** Its budget, in tokens and in US dollars. Null means its agent's usual one. */
+  maxTokens: number | null;
+  maxCost: number | null;
   /** Higher runs first; `position` orders cards of one priority, lowest first. */
   priority: number;
   position: number;

@@ -52,8 +52,8 @@ export interface CallRef {
   position: number;
 }
 
-/** The host's word before a model call: end here, or go on with these messages added. */
-export type NextStep = { end: RunEnd } | { messages: Message[] };
+/** The host's word before a model call: end here, or go on with these messages added, and perhaps a shorter reply. */
+export type NextStep = { end: RunEnd } | { messages: Message[]; maxTokens?: number };
 
 /** The host's word before a tool call. */
 export type Admission =
@@ -66,7 +66,8 @@ export type Admission =
 /** What a worker may ask. The host accepts only the sessions that it has running on that same channel. */
 export interface HostFunctions extends WebHostFunctions, McpHostFunctions {
   awaitPrefix(session: string): Promise<Prefix>;
-  beforeModel(session: string): Promise<NextStep>;
+  /** `contextTokens` estimates the request, without the messages that the host may add. */
+  beforeModel(session: string, contextTokens: number): Promise<NextStep>;
   /** Sent without waiting for an answer. */
   progress(session: string, progress: ModelProgress): void;
   /** All that the conversation now has running in the background. It may come between runs. */

@@ -1,4 +1,17 @@
-export type InboxKind = 'question' | 'failure' | 'review';
+import type { Spending } from './api/usage.ts';
+import type { RunOutcome, Status } from './board.ts';
+import type { Cap } from './budget.ts';
+import type { Phrase } from './refusal.ts';
+
+export type InboxKind = 'question' | 'failure' | 'review' | 'budget';
+
+/** What some kinds of item carry besides their message. */
+export interface ItemDetail {
+  /** The message in each language, when the words are Troupe's own. */
+  phrase?: Phrase;
+  /** As it stood when the work met it. */
+  cap?: Cap;
+}
 
 /** Something that waits for the person. */
 export interface InboxItem {
@@ -10,5 +23,39 @@ export interface InboxItem {
   message: string;
   /** Answers that the agent suggests; any other is welcome too. */
   choices: string[];
+  detail: ItemDetail;
   createdAt: number;
 }
+
+export interface RankedItem extends InboxItem {
+  /** How many tasks wait on it. */
+  frees: number;
+}
+
+interface AboutTask {
+  task: string;
+  title: string;
+  at: number;
+}
+
+/** What has happened since the person last looked. Tasks are newest first. */
+export interface Digest {
+  /** Null if they never have. */
+  since: number | null;
+  until: number;
+  finished: (AboutTask & {
+    assignee: string | null;
+    summary: string | null;
+    tokens: number;
+    cost: number | null;
+  })[];
+  /** More than are listed, after a very busy time. */
+  finishedCount: number;
+  /** Tasks with runs that failed or met a rate limit: how many, and the last one's cause. */
+  setbacks: (AboutTask & { status: Status; count: number; outcome: RunOutcome; error: string })[];
+  missed: { schedule: string; name: string; count: number; at: number }[];
+  spending: Spending;
+}
+
+export const wordsOf = ({ message, detail }: InboxItem): Phrase =>
+  detail.phrase ?? { en: message, zh: message };

@@ -78,6 +78,16 @@ const memorySettings = z.looseObject({
 
 export const SECRET_STORES = ['file', 'keychain'] as const;
 
+const dollars = z.number().positive();
+
+/** In the home's config.yaml, the daily caps are the team's, and the task caps everyone's default. */
+const budgetSettings = z.looseObject({
+  daily_tokens: count.optional(),
+  daily_cost: dollars.optional(),
+  task_tokens: count.optional(),
+  task_cost: dollars.optional(),
+});
+
 export const settings = z.looseObject({
   model: modelSettings.prefault({}),
   /** Tried in order when `model` fails. */
@@ -93,6 +103,9 @@ export const settings = z.looseObject({
   skills: z.looseObject({ disabled: z.array(z.string()).default([]) }).prefault({}),
   /** Where a secret's value goes when it is saved. */
   secret_store: z.enum(SECRET_STORES).default('file'),
+  budget: budgetSettings.prefault({}),
+  /** `max_turns` is the most model calls in one run. */
+  agent: z.looseObject({ max_turns: count.default(200) }).prefault({}),
   /** Read from the home's config.yaml only. */
   kanban: kanbanSettings.prefault({}),
 });

@@ -4,6 +4,7 @@ export const SHORTCUTS = {
   'go.inbox': 'CmdOrCtrl+1',
   'go.board': 'CmdOrCtrl+2',
   'go.schedules': 'CmdOrCtrl+3',
+  'go.usage': 'CmdOrCtrl+4',
   'go.settings': 'CmdOrCtrl+,',
   'task.new': 'CmdOrCtrl+Shift+N',
   'agent.new': 'CmdOrCtrl+Shift+A',

@@ -1,13 +1,35 @@
 import type { Command } from 'commander';
-import type { InboxItem } from '#shared/inbox.ts';
-import { action } from './action.ts';
+import type { Digest, InboxItem } from '#shared/inbox.ts';
+import { action, type Cli } from './action.ts';
 import { answerText, endOfTurn } from './chat/turn.ts';
-import { indent, localTime } from './output.ts';
+import { indent, localTime, table } from './output.ts';
 import { nextStep, questionText } from './question.ts';
+import { amount, costText } from './usage.ts';
 
 function itemText(item: InboxItem): string {
   const heading = [item.id, item.kind, item.profile, item.task, localTime(item.createdAt)];
   return `${heading.filter(Boolean).join('  ')}\n${indent(`${questionText(item)}\n${nextStep(item)}`)}`;
+}
+
+function digestText({ finished, finishedCount, setbacks, missed, spending }: Digest): string {
+  const rows = [
+    ...setbacks.map(({ task, title, outcome, error }) => [outcome, task, `${title}: ${error}`]),
+    ...missed.map(({ schedule, name, count }) => ['missed', schedule, `${name}: ${count}`]),
+    ...finished.map(({ task, title }) => ['done', task, title]),
+  ];
+  const tokens = spending.inputTokens + spending.outputTokens;
+  return `${table(rows)}\n${finishedCount} done. Tokens: ${tokens}. Cost: ${costText(spending)}.`.trim();
+}
+
+/** Says what came of settling an item. A chat goes on at once, and this command may be the only host that it has. */
+async function seeThrough(cli: Cli, item: InboxItem, verb: string): Promise<void> {
+  const { id, task, profile, session } = item;
+  if (task === null && profile !== null && session !== null) {
+    const end = await endOfTurn(cli, { profile, session });
+    return cli.print({ ...item, reply: end.reply }, answerText(end));
+  }
+  const { dispatching } = await cli.call('home.status', {});
+  cli.print(item, `${verb} ${id}.${dispatching ? '' : ' Its task goes on at the next `troupe kanban run`.'}`);
 }
 
 export function addInboxCommands(program: Command): void {
@@ -15,7 +37,7 @@ export function addInboxCommands(program: Command): void {
 
   inbox
     .command('list')
-    .description('list it, oldest first')
+    .description('list it, with what frees the most work first')
     .action(
       action(async (cli) => {
         const items = await cli.call('inbox.list', {});
@@ -33,23 +55,33 @@ export function addInboxCommands(program: Command): void {
     );
 
   inbox
+    .command('digest')
+    .description('what finished, failed or was missed since you last looked, and what it cost')
+    .option('--seen', 'and mark it as seen')
+    .action(
+      action(async (cli, { seen }: { seen?: boolean }) => {
+        const digest = await cli.call('inbox.digest', {});
+        if (seen) await cli.call('inbox.markSeen', { until: digest.until });
+        cli.print(digest, digestText(digest));
+      }),
+    );
+
+  inbox
+    .command('topup <id>')
+    .argument('<amount>', 'dollars or tokens, as the cap is', amount)
+    .description('raise a spent budget, so that its work goes on')
+    .action(
+      action(async (cli, id: string, more: number) =>
+        seeThrough(cli, await cli.call('inbox.topUp', { id, amount: more }), 'Topped up'),
+      ),
+    );
+
+  inbox
     .command('answer <id> <text>')
     .description('answer a question, so that its task or chat goes on')
     .action(
-      action(async (cli, id: string, text: string) => {
-        const item = await cli.call('inbox.answer', { id, text });
-        const { task, profile, session } = item;
-        if (task === null && profile !== null && session !== null) {
-          // A chat goes on at once, and this command may be the only host that it has.
-          const end = await endOfTurn(cli, { profile, session });
-          cli.print({ ...item, reply: end.reply }, answerText(end));
-        } else {
-          const { dispatching } = await cli.call('home.status', {});
-          cli.print(
-            item,
-            `Answered ${id}.${dispatching ? '' : ' Its task goes on at the next `troupe kanban run`.'}`,
-          );
-        }
-      }),
+      action(async (cli, id: string, text: string) =>
+        seeThrough(cli, await cli.call('inbox.answer', { id, text }), 'Answered'),
+      ),
     );
 }

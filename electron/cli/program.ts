@@ -20,6 +20,7 @@ import { addSessionCommands } from './sessions.ts';
 import { addSkillCommands } from './skills.ts';
 import { addSubagentCommands } from './subagents.ts';
 import { addToolsCommands } from './tools.ts';
+import { addUsageCommand } from './usage.ts';
 import { addWebCommands } from './web.ts';
 
 /** Each adds one group of verbs to the program. */
@@ -29,6 +30,7 @@ const GROUPS: ((program: Command) => void)[] = [
   addGoalCommands,
   addInboxCommands,
   addCronCommands,
+  addUsageCommand,
   addSessionCommands,
   addSubagentCommands,
   addProcessCommands,

@@ -11,6 +11,8 @@ export function nextStep(item: InboxItem): string {
       return `Answer with \`troupe inbox answer ${item.id} TEXT\`.`;
     case 'review':
       return `Approve with \`troupe inbox approve ${item.id}\`, or ask for changes with \`troupe inbox answer ${item.id} TEXT\`.`;
+    case 'budget':
+      return `Add ${item.detail.cap?.unit === 'cost' ? 'dollars' : 'tokens'} with \`troupe inbox topup ${item.id} AMOUNT\`.`;
     case 'failure':
       return `Try again with \`troupe kanban unblock ${item.task}\`.`;
   }

@@ -24,6 +24,7 @@ import { subagentHandlers } from './subagents/handlers.ts';
 import { terminalHandlers } from './terminals/handlers.ts';
 import { toolsetHandlers } from './tools/handlers.ts';
 import { upkeepHandlers } from './upkeep/handlers.ts';
+import { usageHandlers } from './usage/handlers.ts';
 import { webHandlers } from './web/handlers.ts';
 import { workspaceHandlers } from './workspaces/handlers.ts';
 
@@ -52,6 +53,7 @@ const handlers: Handlers<Api> = {
   ...workspaceHandlers,
   ...scheduleHandlers,
   ...inboxHandlers,
+  ...usageHandlers,
   ...terminalHandlers,
   ...processHandlers,
 };

@@ -64,6 +64,7 @@ function menuBar({ preferences: { say }, windows, quit }: Parts): Item[] {
         command('go.inbox', say('Inbox', '收件箱')),
         command('go.board', say('Board', '看板')),
         command('go.schedules', say('Schedules', '定时任务')),
+        command('go.usage', say('Usage', '用量')),
         SEPARATOR,
         { role: 'resetZoom', label: say('Actual Size', '实际大小') },
         { role: 'zoomIn', label: say('Zoom In', '放大') },

@@ -7,6 +7,7 @@ import { useRoute } from '../navigation.ts';
 import { ProfileScreen } from '../profile/ProfileScreen.tsx';
 import { SchedulesScreen } from '../schedules/SchedulesScreen.tsx';
 import { SettingsScreen } from '../settings/SettingsScreen.tsx';
+import { UsageScreen } from '../usage/UsageScreen.tsx';
 import { Boundary } from './Boundary.tsx';
 
 /** The screen that the route names. Each is laid out in a flex column that fills the window's middle. */
@@ -25,6 +26,8 @@ function Routed(): ReactNode {
       return <ProfileScreen key={route.profile} profile={route.profile} tab={route.tab} />;
     case 'schedules':
       return <SchedulesScreen />;
+    case 'usage':
+      return <UsageScreen />;
     case 'settings':
       return <SettingsScreen />;
   }

@@ -1,4 +1,13 @@
-import { CalendarClock, Inbox, type LucideIcon, Search, Settings, SquareKanban, Target } from 'lucide-react';
+import {
+  CalendarClock,
+  ChartColumn,
+  Inbox,
+  type LucideIcon,
+  Search,
+  Settings,
+  SquareKanban,
+  Target,
+} from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Route } from '#shared/desktop.ts';
 import { SHORTCUTS } from '#shared/shortcuts.ts';
@@ -54,6 +63,7 @@ export function Sidebar(): ReactNode {
       <Place to={{ screen: 'board' }} icon={SquareKanban} label={t('board')} />
       <Place to={{ screen: 'goals' }} icon={Target} label={t('goals')} />
       <Place to={{ screen: 'schedules' }} icon={CalendarClock} label={t('schedules')} />
+      <Place to={{ screen: 'usage' }} icon={ChartColumn} label={t('usage')} />
       <TeamList />
       <Place to={{ screen: 'settings' }} icon={Settings} label={t('settings')} />
     </nav>

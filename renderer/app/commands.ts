@@ -1,4 +1,4 @@
-import { CalendarClock, Inbox, Power, Settings, SquareKanban } from 'lucide-react';
+import { CalendarClock, ChartColumn, Inbox, Power, Settings, SquareKanban } from 'lucide-react';
 import { SHORTCUTS } from '#shared/shortcuts.ts';
 import { desktop } from '../desktop.ts';
 import { navigate } from '../navigation.ts';
@@ -9,6 +9,7 @@ const PLACES = [
   { screen: 'inbox', icon: Inbox },
   { screen: 'board', icon: SquareKanban },
   { screen: 'schedules', icon: CalendarClock },
+  { screen: 'usage', icon: ChartColumn },
   { screen: 'settings', icon: Settings },
 ] as const;
 

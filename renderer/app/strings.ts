@@ -7,6 +7,7 @@ export const t = defineStrings('app', {
   goals: ['Goals', '目标'],
   board: ['Board', '看板'],
   schedules: ['Schedules', '定时任务'],
+  usage: ['Usage', '用量'],
   settings: ['Settings', '设置'],
   quit: ['Quit Troupe', '退出 Troupe'],
   cannotStart: ['Troupe cannot open your team', 'Troupe 无法打开你的团队'],

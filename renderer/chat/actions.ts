@@ -4,6 +4,7 @@ import type { Session } from '#shared/session.ts';
 import { newTask } from '../board/form/NewTask.tsx';
 import { askForText } from '../board/form/TextDialog.tsx';
 import { host, perform } from '../host.ts';
+import { download } from '../ui/download.ts';
 import { confirm } from '../ui/overlay.tsx';
 import { BLANK, setDraft } from './drafts.ts';
 import { t } from './strings.ts';
@@ -33,14 +34,9 @@ export async function deleteChat(session: Session): Promise<void> {
   if ((await perform('session.delete', at)) !== undefined) setDraft(at, BLANK);
 }
 
-/** A download, for which Electron asks where to save it. */
 export async function exportChat(session: Session, format: ExportFormat): Promise<void> {
   const text = await perform('session.export', { ...addressOf(session), format });
-  if (text === undefined) return;
-  const href = URL.createObjectURL(new Blob([text]));
-  const download = `${session.title}.${EXTENSIONS[format]}`;
-  Object.assign(document.createElement('a'), { href, download }).click();
-  URL.revokeObjectURL(href);
+  if (text !== undefined) download(`${session.title}.${EXTENSIONS[format]}`, text);
 }
 
 /** Opens the new-task form with the chat's latest words, since a task's run knows only its card. */

@@ -1,7 +1,9 @@
 import { clsx } from 'clsx';
-import { CircleAlert, ClipboardCheck, type LucideIcon, MessageCircleQuestion } from 'lucide-react';
+import { CircleAlert, ClipboardCheck, Coins, type LucideIcon, MessageCircleQuestion } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { InboxItem, InboxKind } from '#shared/inbox.ts';
+import { type InboxItem, type InboxKind, wordsOf } from '#shared/inbox.ts';
+import { say } from '../i18n.ts';
+import { TopUp } from '../usage/TopUp.tsx';
 import { AnswerQuestion, GiveVerdict, RetryFailure } from './responses.tsx';
 import { t } from './strings.ts';
 
@@ -14,6 +16,7 @@ interface Look {
 const KINDS: Record<InboxKind, Look> = {
   question: { icon: MessageCircleQuestion, tone: 'attention', Response: AnswerQuestion },
   review: { icon: ClipboardCheck, tone: 'attention', Response: GiveVerdict },
+  budget: { icon: Coins, tone: 'attention', Response: TopUp },
   failure: { icon: CircleAlert, tone: 'danger', Response: RetryFailure },
 };
 
@@ -37,7 +40,7 @@ export function InboxCard({ item }: { item: InboxItem }): ReactNode {
       >
         <Icon /> {t(item.kind)}
       </p>
-      <p className="wrap-anywhere whitespace-pre-wrap">{item.message}</p>
+      <p className="wrap-anywhere whitespace-pre-wrap">{say(wordsOf(item))}</p>
       <Response key={item.id} item={item} />
     </div>
   );

@@ -1,6 +1,6 @@
 import { ArrowUpRight, Inbox } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { InboxItem } from '#shared/inbox.ts';
+import type { RankedItem } from '#shared/inbox.ts';
 import { useHostQuery } from '../host.ts';
 import { navigate } from '../navigation.ts';
 import { useProfile } from '../team/store.ts';
@@ -9,6 +9,7 @@ import { Button } from '../ui/Button.tsx';
 import { ScreenHeader } from '../ui/ScreenHeader.tsx';
 import { Empty, ErrorState, Loading } from '../ui/States.tsx';
 import { TimeAgo } from '../ui/Time.tsx';
+import { Digest, hasNews } from './Digest.tsx';
 import { InboxCard } from './InboxCard.tsx';
 import { useInbox } from './store.ts';
 import { t } from './strings.ts';
@@ -27,7 +28,7 @@ function TaskLink({ id }: { id: string }): ReactNode {
   );
 }
 
-function Entry({ item }: { item: InboxItem }): ReactNode {
+function Entry({ item }: { item: RankedItem }): ReactNode {
   const profile = useProfile(item.profile);
   return (
     <li className="space-y-1">
@@ -45,7 +46,10 @@ function Entry({ item }: { item: InboxItem }): ReactNode {
             {t('openChat')} <ArrowUpRight />
           </Button>
         )}
-        <TimeAgo time={item.createdAt} className="ml-auto shrink-0 text-xs text-dim" />
+        <span className="ml-auto shrink-0 text-xs text-dim">
+          {item.frees > 1 && `${t('frees', { count: item.frees })} · `}
+          <TimeAgo time={item.createdAt} />
+        </span>
       </div>
       <InboxCard item={item} />
     </li>
@@ -54,16 +58,28 @@ function Entry({ item }: { item: InboxItem }): ReactNode {
 
 function Entries(): ReactNode {
   const { items, loaded, error } = useInbox();
+  const { data: digest } = useHostQuery('inbox.digest', {}, [
+    'inbox.changed',
+    'tasks.changed',
+    'schedules.changed',
+  ]);
+  const news = digest && hasNews(digest) && digest;
   if (error) return <ErrorState error={error} retry={() => location.reload()} />;
   if (!loaded) return <Loading />;
-  if (items.length === 0) return <Empty icon={Inbox} title={t('empty')} hint={t('emptyHint')} />;
+  if (items.length === 0 && !news) return <Empty icon={Inbox} title={t('empty')} hint={t('emptyHint')} />;
   return (
     <div className="overflow-y-auto">
-      <ul className="mx-auto max-w-2xl space-y-5 p-5">
-        {items.map((item) => (
-          <Entry key={item.id} item={item} />
-        ))}
-      </ul>
+      <div className="mx-auto max-w-2xl space-y-8 p-5">
+        <section aria-label={t('needsYou')} className="space-y-2">
+          <h2 className="caption">{t(items.length > 0 ? 'needsYou' : 'empty')}</h2>
+          <ul className="space-y-5 empty:hidden">
+            {items.map((item) => (
+              <Entry key={item.id} item={item} />
+            ))}
+          </ul>
+        </section>
+        {news && <Digest digest={news} />}
+      </div>
     </div>
   );
 }

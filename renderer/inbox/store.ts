@@ -1,11 +1,11 @@
 import { create } from 'zustand';
-import type { InboxItem } from '#shared/inbox.ts';
+import type { RankedItem } from '#shared/inbox.ts';
 import type { Phrase } from '#shared/refusal.ts';
 import { follow } from '../host.ts';
 
 interface Inbox {
-  /** Open items, oldest first. */
-  items: InboxItem[];
+  /** Open items, the most urgent first. */
+  items: RankedItem[];
   loaded: boolean;
   error: Phrase | null;
 }

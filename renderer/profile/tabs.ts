@@ -6,6 +6,7 @@ import { MemoryTab } from '../memory/MemoryTab.tsx';
 import { t as memoryText } from '../memory/strings.ts';
 import { SkillsTab } from '../skills/SkillsTab.tsx';
 import { t as skillText } from '../skills/strings.ts';
+import { BudgetSettings } from '../usage/BudgetSettings.tsx';
 import { webTab } from '../web/tab.ts';
 import { BackendTab } from './BackendTab.tsx';
 import { GeneralTab } from './GeneralTab.tsx';
@@ -30,7 +31,11 @@ export const TABS: [ProfileTab, ...ProfileTab[]] = [
   { id: 'persona', label: () => t('persona'), sections: [PersonaTab] },
   { id: 'memory', label: () => memoryText('tab'), sections: [MemoryTab, MemoryLimits, ExternalMemory] },
   { id: 'skills', label: () => skillText('skills'), sections: [SkillsTab] },
-  { id: 'model', label: () => t('model'), sections: [MainModel, FallbackModels, ModelOptions] },
+  {
+    id: 'model',
+    label: () => t('model'),
+    sections: [MainModel, FallbackModels, BudgetSettings, ModelOptions],
+  },
   { id: 'tools', label: () => t('tools'), sections: [ToolsTab] },
   webTab,
   { id: 'mcp', label: () => 'MCP', sections: [McpSection] },

@@ -14,6 +14,9 @@ const boardName = z.string().trim().min(1).max(100);
 const reviewer = z.string().nullable();
 /** Seconds. */
 const maxRuntime = z.int().positive().nullable();
+const maxTokens = z.int().positive().nullable().optional();
+/** US dollars. */
+const maxCost = z.number().positive().nullable().optional();
 
 export interface BoardState {
   paused: boolean;
@@ -50,6 +53,8 @@ export const boardApi = {
     board: slug.default(DEFAULT_BOARD),
     reviewer: reviewer.default(null),
     maxRuntime: maxRuntime.default(null),
+    maxTokens,
+    maxCost,
     assignee: z.string().nullable().default(null),
     parents: z.array(id).default([]),
     priority: priority.default(0),
@@ -68,6 +73,8 @@ export const boardApi = {
     position: z.number().optional(),
     reviewer: reviewer.optional(),
     maxRuntime: maxRuntime.optional(),
+    maxTokens,
+    maxCost,
   }).returns<Task>(),
   'task.assign': write({ id, assignee: z.string().nullable() }).returns<Task>(),
   'task.link': write({ parent: id, child: id }).returns<Task>(),

@@ -33,6 +33,7 @@ export type HostEvent =
   | { type: 'schedules.changed' }
   /** An agent's backend is being made ready. Null when it is. */
   | { type: 'backend.progress'; profile: string; doing: Phrase | null }
+  | { type: 'usage.changed' }
   | { type: 'processes.changed' }
   | { type: 'terminals.changed' }
   /** A terminal whose reader had caught up has more to read. */

@@ -1,10 +1,15 @@
 import { z } from 'zod';
-import type { InboxItem } from '../inbox.ts';
+import type { Digest, InboxItem, RankedItem } from '../inbox.ts';
 import { read, write } from './method.ts';
 
 export const inboxApi = {
-  /** Open items, oldest first. */
-  'inbox.list': read({}).returns<InboxItem[]>(),
+  /** Open items: what frees the most work first, and then the oldest. */
+  'inbox.list': read({}).returns<RankedItem[]>(),
+  'inbox.digest': read({}).returns<Digest>(),
+  /** Takes a digest's `until`, so that what has happened since it was read stays news. */
+  'inbox.markSeen': write({ until: z.int() }).returns<null>(),
+  /** The amount is in the unit of the item's cap. */
+  'inbox.topUp': write({ id: z.string(), amount: z.number().positive() }).returns<InboxItem>(),
   'inbox.approve': write({ id: z.string() }).returns<InboxItem>(),
   /** To a review, an answer is a request for changes. */
   'inbox.answer': write({ id: z.string(), text: z.string().trim().min(1).max(200_000) }).returns<InboxItem>(),

@@ -1,6 +1,10 @@
 import { type Command, InvalidArgumentError } from 'commander';
+import type { Task } from '#shared/board.ts';
 import { parseDuration } from '#shared/duration.ts';
+import type { Cli } from '../action.ts';
+import { note } from '../output.ts';
 import { absolutePath } from '../paths.ts';
+import { amount } from '../usage.ts';
 import { change } from './change.ts';
 
 interface Fields {
@@ -10,7 +14,11 @@ interface Fields {
   /** False for `--no-reviewer`. */
   reviewer?: string | false;
   maxRuntime?: number | false;
+  maxTokens?: number | false;
+  maxCost?: number | false;
 }
+
+type Limit = 'reviewer' | 'maxRuntime' | 'maxTokens' | 'maxCost';
 
 interface CreateOptions extends Omit<Fields, 'title'> {
   assignee?: string;
@@ -35,14 +43,34 @@ function duration(text: string): number {
 
 const unsetIfFalse = <T>(value: T | false): T | null => (value === false ? null : value);
 
+const limitsOf = ({ reviewer, maxRuntime, maxTokens, maxCost }: Fields): Partial<Pick<Task, Limit>> => ({
+  reviewer: unsetIfFalse(reviewer),
+  maxRuntime: unsetIfFalse(maxRuntime),
+  maxTokens: unsetIfFalse(maxTokens),
+  maxCost: unsetIfFalse(maxCost),
+});
+
+const withLimits = (command: Command): Command =>
+  command
+    .option('--reviewer <profile>', 'the agent that checks the result, or me')
+    .option('--max-runtime <time>', 'end a run that takes longer, such as 30m', duration)
+    .option('--max-tokens <n>', 'its budget in tokens, such as 500k', amount)
+    .option('--max-cost <usd>', 'its budget in US dollars', amount);
+
+async function warnedOfCaps(call: Cli['call'], changing: Promise<Task>): Promise<Task> {
+  const task = await changing;
+  if (task.maxCost === null) return task;
+  for (const { en } of (await call('budget.state', { task: task.id })).warnings) note(en);
+  return task;
+}
+
 const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
 
 const withAbsolutePath = (workspace: string): string =>
   workspace.replace(/^(\w+:)(.+)$/s, (_, kind: string, path: string) => kind + absolutePath(path));
 
 export function addCardCommands(kanban: Command): void {
-  kanban
-    .command('create <title>')
+  withLimits(kanban.command('create <title>'))
     .description('put a task on the board')
     .option('--body <text>', 'the brief')
     .option('--assignee <profile>', 'the agent that works it')
@@ -52,13 +80,11 @@ export function addCardCommands(kanban: Command): void {
     .option('--workspace <where>', 'scratch, dir:PATH, shared:PATH or worktree:PATH', withAbsolutePath)
     .option('--attach <file>', 'a file to hand it, up to 25 MB; may be repeated', collect)
     .option('--check <command>', 'a command that must pass before it is done; may be repeated', collect)
-    .option('--reviewer <profile>', 'the agent that checks the result, or me')
-    .option('--max-runtime <time>', 'end a run that takes longer, such as 30m', duration)
     .option('--idempotency-key <key>', 'if a task has this key, return it and create nothing')
     .action(
       change(({ call, namedBoard }, title: string, options: CreateOptions) => {
         const { body, assignee, parent: parents, priority, triage, workspace, idempotencyKey } = options;
-        return call('task.create', {
+        const creating = call('task.create', {
           title,
           body,
           assignee,
@@ -70,36 +96,28 @@ export function addCardCommands(kanban: Command): void {
           attachments: options.attach?.map(absolutePath),
           checks: options.check,
           board: namedBoard,
-          reviewer: unsetIfFalse(options.reviewer),
-          maxRuntime: unsetIfFalse(options.maxRuntime),
+          ...limitsOf(options),
         });
+        return warnedOfCaps(call, creating);
       }),
     );
 
-  kanban
-    .command('edit <id>')
-    .description('change its title, brief, priority, reviewer or time limit')
+  withLimits(kanban.command('edit <id>'))
+    .description('change its title, brief, priority, reviewer or limits')
     .option('--title <text>', 'the new title')
     .option('--body <text>', 'the new brief')
     .option('--priority <n>', 'higher runs first', wholeNumber)
-    .option('--reviewer <profile>', 'the agent that checks the result, or me')
     .option('--no-reviewer', 'have nobody check it')
-    .option('--max-runtime <time>', 'end a run that takes longer, such as 30m', duration)
     .option('--no-max-runtime', 'go back to the team’s time limit')
+    .option('--no-max-tokens', 'go back to the usual budget in tokens')
+    .option('--no-max-cost', 'go back to the usual budget in dollars')
     .hook('preAction', (command) => {
       if (Object.keys(command.opts()).length === 0)
-        command.error('Give --title, --body, --priority, --reviewer or --max-runtime');
+        command.error('Give --title, --body, --priority, --reviewer or a limit');
     })
     .action(
-      change(({ call }, id: string, { title, body, priority, reviewer, maxRuntime }: Fields) =>
-        call('task.edit', {
-          id,
-          title,
-          body,
-          priority,
-          reviewer: unsetIfFalse(reviewer),
-          maxRuntime: unsetIfFalse(maxRuntime),
-        }),
+      change(({ call }, id: string, { title, body, priority, ...limits }: Fields) =>
+        warnedOfCaps(call, call('task.edit', { id, title, body, priority, ...limitsOf(limits) })),
       ),
     );
 

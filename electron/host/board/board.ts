@@ -27,6 +27,7 @@ const PROFILE_COLUMNS = [
   ['runs', 'profile'],
   ['inbox', 'profile'],
   ['schedules', 'profile'],
+  ['usage', 'profile'],
 ];
 
 export function openBoard(db: Database, listener: (change: BoardChange) => void): Board {

@@ -30,6 +30,8 @@ const FIELDS = [
   'stage',
   'reviewRounds',
   'maxRuntime',
+  'maxTokens',
+  'maxCost',
   'priority',
   'position',
   'workspaceKind',

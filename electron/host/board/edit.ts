@@ -11,6 +11,8 @@ import type { Workspace } from './workspace.ts';
 type Wording = 'title' | 'body' | 'priority' | 'maxRuntime';
 
 export interface NewCard extends Pick<Card, Wording | 'board' | 'assignee' | 'reviewer'>, Workspace {
+  maxTokens?: number | null;
+  maxCost?: number | null;
   parents: string[];
   triage: boolean;
   /** Commands that must pass before it is done. Whoever makes the card is their author. */
@@ -48,6 +50,8 @@ export function createCard(
       ...fields,
       id,
       idempotencyKey,
+      maxTokens: fields.maxTokens ?? null,
+      maxCost: fields.maxCost ?? null,
       stage: 'work',
       reviewRounds: 0,
       status: triage ? 'triage' : waits ? 'todo' : 'ready',
@@ -73,11 +77,11 @@ export function createCard(
 export function editCard(
   board: Board,
   id: string,
-  changes: Partial<Pick<Card, Wording | 'position'>>,
+  changes: Partial<Pick<Card, Wording | 'maxTokens' | 'maxCost' | 'position'>>,
   actor: string,
 ): void {
   const card = readCard(board, id);
-  const edited = (['title', 'body', 'priority', 'maxRuntime'] as const).filter(
+  const edited = (['title', 'body', 'priority', 'maxRuntime', 'maxTokens', 'maxCost'] as const).filter(
     (field) => changes[field] !== undefined && changes[field] !== card[field],
   );
   board.db.transaction(() => {

@@ -83,7 +83,14 @@ export function sendBack(board: Board, id: string, actor: string, reason: string
   board.db.transaction(() => {
     addComment(board, id, actor, reason);
     blockCard(board, id, null, impasse, run);
-    addItem(board, { kind: 'review', task: id, profile: actor, session: null, message: impasse.en });
+    addItem(board, {
+      kind: 'review',
+      task: id,
+      profile: actor,
+      session: null,
+      message: impasse.en,
+      detail: { phrase: impasse },
+    });
   });
 }
 

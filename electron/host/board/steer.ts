@@ -24,11 +24,11 @@ export function blockCard(
 export function unblockCard(
   board: Board,
   id: string,
-  actor: string,
+  actor: string | null,
   said: { note?: string; answer?: string },
 ): void {
   board.db.transaction(() => {
-    if (said.note) addComment(board, id, actor, said.note);
+    if (said.note && actor) addComment(board, id, actor, said.note);
     moveCard(board, id, 'unblock', { actor, detail: said.answer, changes: { failures: 0 } });
   });
 }

@@ -8,6 +8,7 @@ import { makeOwedReports } from '../lead/chat-reports.ts';
 import { stopRun } from '../runs/halt.ts';
 import { fireSchedules } from '../schedules/fire.ts';
 import { nudgeRuns } from '../subagents/supervise.ts';
+import { resumeFunded } from '../usage/parking.ts';
 import { recoverStay } from '../workspaces/stay.ts';
 import type { Cooldowns } from './cooldowns.ts';
 import { settleRun } from './outcomes.ts';
@@ -79,7 +80,7 @@ function pass(host: Host): void {
   clearTimeout(dispatch.alarm);
   if (dispatch.active && !host.leaving) {
     // Before the cards are looked at, so that a wait cannot end unseen between the two.
-    setAlarm(host, fireSchedules(host));
+    setAlarm(host, Math.min(fireSchedules(host), resumeFunded(host)));
     for (let card = nextCard(host); card; card = nextCard(host)) {
       const job = workCard(host, card);
       if (job) track(host, job.run, card.agent, job.done);

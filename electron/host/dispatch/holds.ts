@@ -8,6 +8,7 @@ import { type OpenRun, openRuns } from '../board/run-records.ts';
 import { overlaps } from '../board/workspace.ts';
 import type { Host } from '../host.ts';
 import { awaitedBy } from '../lead/waits.ts';
+import { describeCap, spentDailyCap } from '../usage/parking.ts';
 import { accountOf, activeCooldown } from './cooldowns.ts';
 import { waiting } from './waiting.ts';
 
@@ -29,6 +30,8 @@ function holdOnAgent(host: Host, name: string | null, runs: OpenRun[]): Waiting 
     const { max_in_progress: team, max_in_progress_per_profile: each = team } =
       host.profiles.settings(DEFAULT_PROFILE).kanban;
     if (isPaused(host.board)) return waiting.paused;
+    const cap = spentDailyCap(host, name);
+    if (cap) return waiting.budget(describeCap(cap));
     if (cooldown) return waiting.provider(cooldown.failure, cooldown.until);
     if (host.released.has(name)) return waiting.stopping;
     if (!host.dispatch.active) return waiting.noDispatcher;

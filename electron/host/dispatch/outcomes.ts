@@ -50,7 +50,14 @@ function fail(
   board.db.transaction(() => {
     blockCard(board, task, null, reason, run);
     updateCard(board, task, { failures });
-    addItem(board, { kind: 'failure', task, profile, session: null, message: reason.en });
+    addItem(board, {
+      kind: 'failure',
+      task,
+      profile,
+      session: null,
+      message: reason.en,
+      detail: { phrase: reason },
+    });
   });
 }
 

@@ -1,5 +1,6 @@
 // One run of a card: claim it, work it in a process of its own, and see that process and its children dead.
 import type { RunEnd } from '#shared/channel.ts';
+import { wordsOf } from '#shared/inbox.ts';
 import { phraseOf } from '#shared/refusal.ts';
 import { endAfar, endOrHold } from '../backends/far-runs.ts';
 import { askingAboutHosts } from '../backends/reach.ts';
@@ -67,8 +68,7 @@ function ownerOf(
         },
       };
     },
-    park: ({ message }) =>
-      blockCard(host.board, card.id, card.agent, { en: message, zh: message }, { outcome: 'parked' }),
+    park: (item) => blockCard(host.board, card.id, card.agent, wordsOf(item), { outcome: 'parked' }),
   };
 }
 

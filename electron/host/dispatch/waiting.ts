@@ -62,6 +62,7 @@ export const waiting = {
       `Its backend is out of reach, so its last run may still be going there. (${en}) Wait, or release it: troupe backend release ${id}`,
       `无法连接它的运行环境，上一次运行可能仍在那边执行（${zh}）。请等待恢复，或直接放行。`,
     ),
+  budget: ({ en, zh }: Phrase): Waiting => because('budget', en, zh),
   noModel: ({ en, zh }: Phrase): Waiting => because('no_model', en, zh),
   missingProfile: (name: string): Waiting =>
     because(

@@ -1,18 +1,29 @@
 import type { inboxApi } from '#shared/api/inbox.ts';
 import { PERSON } from '#shared/profile.ts';
 import { Refusal } from '#shared/refusal.ts';
-import { readCard } from '../board/cards.ts';
 import { approveCard, requestChanges } from '../board/review.ts';
-import { unblockCard } from '../board/steer.ts';
-import { startTurn } from '../chat/turns.ts';
 import { revisePlan, startPlan } from '../goals/plan.ts';
 import { isDrafted } from '../goals/records.ts';
 import type { Handlers } from '../handlers.ts';
-import { conversationIn } from '../sessions/sessions.ts';
+import { topUp } from '../usage/parking.ts';
+import { digestOf, markSeen } from './digest.ts';
+import { goOnAfter } from './go-on.ts';
 import { closeItem, isAwaitedByCall, openItems, requireOpenItem } from './items.ts';
+import { byUrgency } from './urgency.ts';
 
 export const inboxHandlers: Handlers<typeof inboxApi> = {
-  'inbox.list': (host) => openItems(host.board),
+  'inbox.list': ({ board }) => byUrgency(board, openItems(board)),
+  'inbox.digest': ({ board }) => digestOf(board),
+  'inbox.markSeen'({ board }, { until }) {
+    markSeen(board, until);
+    return null;
+  },
+
+  'inbox.topUp'(host, { id, amount }) {
+    const item = requireOpenItem(host.board, id);
+    topUp(host, item, amount);
+    return item;
+  },
 
   'inbox.approve'({ board }, { id }) {
     const item = requireOpenItem(board, id);
@@ -31,19 +42,20 @@ export const inboxHandlers: Handlers<typeof inboxApi> = {
     const { board } = host;
     const item = requireOpenItem(board, id);
     const isPlan = item.task !== null && isDrafted(board, item.task);
+    if (item.kind === 'budget') {
+      throw new Refusal(
+        `${id} waits for more budget. Give it some with: troupe inbox topup ${id} AMOUNT`,
+        `${id} 在等待追加预算。请先追加预算。`,
+      );
+    }
     closeItem(board, id, text);
     if (item.task && isPlan) {
       revisePlan(board, item.task, text);
     } else if (item.task && item.kind === 'review') {
       requestChanges(board, item.task, PERSON, text);
-    } else if (item.task) {
-      // A subagent's item is open while its task still runs.
-      if (readCard(board, item.task).status === 'running') return item;
+    } else {
       // An awaiting call gets the answer as its result; otherwise the agent hears it as a comment.
-      unblockCard(board, item.task, PERSON, isAwaitedByCall(board, id) ? { answer: text } : { note: text });
-    } else if (item.profile && item.session) {
-      const conversation = conversationIn(host.sessions.of(item.profile), item.session);
-      host.db.afterCommit(() => startTurn(host, conversation));
+      goOnAfter(host, item, PERSON, isAwaitedByCall(board, id) ? { answer: text } : { note: text });
     }
     return item;
   },

@@ -1,17 +1,26 @@
-import type { InboxItem } from '#shared/inbox.ts';
+import type { InboxItem, InboxKind, ItemDetail } from '#shared/inbox.ts';
 import { Refusal } from '#shared/refusal.ts';
 import type { Board } from '../board/board.ts';
 import { newId } from '../ids.ts';
 
-type Row = Omit<InboxItem, 'choices'> & { choices: string };
+type Row = Omit<InboxItem, 'choices' | 'detail'> & { choices: string; detail: string };
 
 const SELECT =
-  'SELECT id, kind, task, profile, session, message, choices, created_at AS createdAt FROM inbox';
+  'SELECT id, kind, task, profile, session, message, choices, detail, created_at AS createdAt FROM inbox';
 
-const fromRow = (row: Row): InboxItem => ({ ...row, choices: JSON.parse(row.choices) as string[] });
+const fromRow = (row: Row): InboxItem => ({
+  ...row,
+  choices: JSON.parse(row.choices) as string[],
+  detail: JSON.parse(row.detail) as ItemDetail,
+});
 
-export const openItems = ({ db }: Board): InboxItem[] =>
-  db.all<Row>(`${SELECT} WHERE closed_at IS NULL ORDER BY rowid`).map(fromRow);
+export const openItems = ({ db }: Board, kind?: InboxKind): InboxItem[] =>
+  db
+    .all<Row>(
+      `${SELECT} INDEXED BY inbox_open WHERE closed_at IS NULL AND kind = coalesce(?, kind) ORDER BY rowid`,
+      kind,
+    )
+    .map(fromRow);
 
 export const openItemIn = (board: Board, at: { profile: string; session: string }): InboxItem | undefined =>
   openItems(board).find(({ profile, session }) => profile === at.profile && session === at.session);
@@ -32,17 +41,28 @@ export const itemOfCall = (
 ): { open: 0 | 1; answer: string | null; id: string } | undefined =>
   db.get('SELECT id, closed_at IS NULL AS open, answer FROM inbox WHERE call = ? ORDER BY rowid DESC', call);
 
-export type NewItem = Omit<InboxItem, 'id' | 'createdAt' | 'choices'> & { choices?: string[]; call?: string };
+export type NewItem = Omit<InboxItem, 'id' | 'createdAt' | 'choices' | 'detail'> & {
+  choices?: string[];
+  detail?: ItemDetail;
+  call?: string;
+};
 
-export function addItem(board: Board, { choices = [], call, ...item }: NewItem): InboxItem {
+export function addItem(board: Board, { choices = [], detail = {}, call, ...item }: NewItem): InboxItem {
   const id = newId(
     'i',
     (candidate) => board.db.get('SELECT 1 FROM inbox WHERE id = ?', candidate) !== undefined,
   );
   board.db.run(
-    `INSERT INTO inbox (id, kind, task, profile, session, call, message, choices, created_at)
-     VALUES (@id, @kind, @task, @profile, @session, @call, @message, @choices, @now)`,
-    { ...item, id, call: call ?? null, choices: JSON.stringify(choices), now: Date.now() },
+    `INSERT INTO inbox (id, kind, task, profile, session, call, message, choices, detail, created_at)
+     VALUES (@id, @kind, @task, @profile, @session, @call, @message, @choices, @detail, @now)`,
+    {
+      ...item,
+      id,
+      call: call ?? null,
+      choices: JSON.stringify(choices),
+      detail: JSON.stringify(detail),
+      now: Date.now(),
+    },
   );
   board.report({ kind: 'inbox' });
   return requireOpenItem(board, id);

@@ -5,6 +5,7 @@ import { keyNameOf, providers } from '#shared/providers.ts';
 import { Refusal, unwrap } from '#shared/refusal.ts';
 import type { Handlers } from '../handlers.ts';
 import { createProfile } from '../profiles/create.ts';
+import { setFirstCap } from '../usage/handlers.ts';
 import { connectionEndpoint } from './connection.ts';
 import { goneFallback, moveFallback, saveModel } from './save-model.ts';
 
@@ -29,6 +30,7 @@ export const setupHandlers: Handlers<typeof setupApi> = {
       );
     }
     saveModel(profiles, DEFAULT_PROFILE, connection, model, 'main');
+    await setFirstCap(host);
     for (const starter of starters.filter(({ name }) => team.includes(name))) {
       if (!profiles.has(starter.name)) {
         await createProfile(host, { ...starter, from: DEFAULT_PROFILE, copy: 'model', secrets: true });

@@ -18,6 +18,8 @@ export const boardSchema: Migrations = [
     review_rounds INTEGER NOT NULL,
     agent TEXT AS (iif(stage = 'review', reviewer, assignee)),
     max_runtime INTEGER,              -- seconds
+    max_tokens INTEGER,
+    max_cost REAL,                    -- US dollars
     priority INTEGER NOT NULL,
     position REAL NOT NULL,
     workspace_kind TEXT NOT NULL,
@@ -151,12 +153,33 @@ export const boardSchema: Migrations = [
     call TEXT,                        -- the tool call that awaits the item
     message TEXT NOT NULL,
     choices TEXT NOT NULL,
+    detail TEXT NOT NULL,
     answer TEXT,
     created_at INTEGER NOT NULL,
     closed_at INTEGER
   ) STRICT;
   CREATE INDEX inbox_by_call ON inbox (call);
   CREATE INDEX inbox_open ON inbox (task) WHERE closed_at IS NULL;
+
+  CREATE TABLE usage (
+    id INTEGER PRIMARY KEY,
+    day TEXT NOT NULL,                -- the local date
+    profile TEXT NOT NULL,
+    task TEXT REFERENCES tasks,
+    provider TEXT NOT NULL,
+    model TEXT NOT NULL,
+    input_tokens INTEGER NOT NULL,
+    cached_tokens INTEGER NOT NULL,
+    output_tokens INTEGER NOT NULL,
+    cost REAL,
+    created_at INTEGER NOT NULL
+  ) STRICT;
+  CREATE INDEX usage_by_day ON usage (day, profile, input_tokens, output_tokens, cost);
+  CREATE INDEX usage_by_task ON usage (task);
+  CREATE INDEX usage_by_model ON usage (model);
+
+  CREATE TABLE topups (cap TEXT NOT NULL, amount REAL NOT NULL) STRICT;
+  CREATE INDEX topups_by_cap ON topups (cap);
 
   CREATE TABLE schedules (
     id TEXT PRIMARY KEY,

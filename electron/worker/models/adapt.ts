@@ -20,6 +20,7 @@ export async function adaptingAttempt(
   let lowered: { maxTokens: number } | undefined;
   for (let changes = 0; ; changes++) {
     const target = { ...tuned(endpoint), ...lowered };
+    if (options.maxTokens) target.maxTokens = Math.min(options.maxTokens, target.maxTokens ?? Infinity);
     const messages = repaired(request.messages, repairs);
     try {
       return await attempt(target, { ...request, messages }, options);

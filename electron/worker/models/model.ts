@@ -9,6 +9,8 @@ export interface ModelRequest {
 
 export interface ReplyOptions {
   signal: AbortSignal;
+  /** Keeps this one reply shorter than the model's settings do. */
+  maxTokens?: number;
   onProgress(progress: ModelProgress): void;
 }
 

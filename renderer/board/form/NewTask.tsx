@@ -10,6 +10,7 @@ import { Field } from '../../ui/Field.tsx';
 import { Input, Textarea } from '../../ui/Input.tsx';
 import { showOverlay } from '../../ui/overlay.tsx';
 import { Checkbox } from '../../ui/Switch.tsx';
+import { CapFields } from '../../usage/CapFields.tsx';
 import { filterTasks } from '../layout.ts';
 import { openTask, useBoardView } from '../store.ts';
 import {
@@ -28,7 +29,13 @@ import { useSubmit } from './submit.ts';
 const FIELDS: ComponentType<FieldProps>[] = [AssigneeField, ReviewerField, ParentsField, AttachmentsField];
 
 /** The same, folded away under "More options". */
-const MORE_FIELDS: ComponentType<FieldProps>[] = [WorkspaceField, ChecksField, PriorityField, RuntimeField];
+const MORE_FIELDS: ComponentType<FieldProps>[] = [
+  WorkspaceField,
+  ChecksField,
+  PriorityField,
+  RuntimeField,
+  CapFields,
+];
 
 /** What was typed into a dialog that was then closed, perhaps by a stray click. The next blank one starts with it. */
 const useUnsent = create<Pick<TaskDraft, 'title' | 'body'>>(() => ({ title: '' }));

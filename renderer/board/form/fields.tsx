@@ -25,7 +25,7 @@ interface ChoiceProps<Value> {
 }
 
 /** A value that was set elsewhere, such as on the command line, joins the usual ones. */
-function Choice<Value>({ label, value, values, show, onChange }: ChoiceProps<Value>): ReactNode {
+export function Choice<Value>({ label, value, values, show, onChange }: ChoiceProps<Value>): ReactNode {
   const options = [...new Set([...values, value])].map((it) => ({
     value: JSON.stringify(it),
     label: show(it),

@@ -4,6 +4,8 @@ import { SavedChecks } from '../../files/fields.tsx';
 import { host, perform } from '../../host.ts';
 import { SavedField } from '../../profile/SavedField.tsx';
 import { formatTime } from '../../ui/format.ts';
+import { CapFields } from '../../usage/CapFields.tsx';
+import { Caps } from '../../usage/Caps.tsx';
 import { nameOf } from '../Agent.tsx';
 import {
   AssigneeField,
@@ -18,11 +20,8 @@ import { openTask } from '../store.ts';
 import { t } from './strings.ts';
 
 /** Those whose changes `task.edit` takes. */
-const FIELDS: ComponentType<FieldProps<'reviewer' | 'priority' | 'maxRuntime'>>[] = [
-  ReviewerField,
-  PriorityField,
-  RuntimeField,
-];
+const FIELDS: ComponentType<FieldProps<'reviewer' | 'priority' | 'maxRuntime' | 'maxCost' | 'maxTokens'>>[] =
+  [ReviewerField, PriorityField, RuntimeField, CapFields];
 
 export function Details({ detail: { task, children } }: { detail: TaskDetail }): ReactNode {
   const { id } = task;
@@ -54,6 +53,7 @@ export function Details({ detail: { task, children } }: { detail: TaskDetail }):
           />
         ))}
       </div>
+      <Caps task={id} />
       <Parents
         board={task.board}
         self={id}

@@ -1,0 +1,76 @@
+// Every model call of the whole team, in the board's database, so that it outlives a deleted chat or agent.
+import type { Grouping, Spending, UsageReport } from '#shared/api/usage.ts';
+import type { Reply } from '#shared/session.ts';
+import type { Database } from '../storage/database.ts';
+
+// Swedish happens to write dates the ISO way.
+export const dayOf = (date = new Date()): string => date.toLocaleDateString('sv');
+
+export function recordCall(
+  db: Database,
+  spender: { profile: string; task: string | null },
+  reply: Reply,
+): void {
+  const { provider, model, usage } = reply;
+  if (!usage) return;
+  db.run(
+    `INSERT INTO usage (day, profile, task, provider, model, input_tokens, cached_tokens, output_tokens, cost, created_at)
+     VALUES (@day, @profile, @task, @provider, @model, @inputTokens, @cachedTokens, @outputTokens, @cost, @now)`,
+    { ...usage, ...spender, provider, model, day: dayOf(), now: Date.now() },
+  );
+}
+
+const SUMS = `count(*) AS calls, total(input_tokens) AS inputTokens, total(cached_tokens) AS cachedTokens,
+  total(output_tokens) AS outputTokens, sum(cost) AS cost, count(*) - count(cost) AS unpricedCalls`;
+
+const FROM = `FROM usage LEFT JOIN tasks ON tasks.id = task WHERE day >= @from AND profile = coalesce(@profile, profile)`;
+
+const KEYS: Record<Grouping, string> = {
+  day: 'day',
+  agent: 'profile',
+  model: 'model',
+  task: "coalesce(task, '')",
+};
+
+export interface Filter {
+  days: number;
+  profile?: string;
+}
+
+function valuesOf({ days, profile }: Filter): object {
+  const first = new Date();
+  first.setDate(first.getDate() - days + 1);
+  return { from: dayOf(first), profile: profile ?? null };
+}
+
+export function reportUsage(db: Database, by: Grouping, filter: Filter): UsageReport {
+  const values = valuesOf(filter);
+  return {
+    total: db.get<Spending>(`SELECT ${SUMS} ${FROM}`, values) as Spending,
+    rows: db.all(
+      `SELECT ${KEYS[by]} AS key, ${by === 'task' ? "coalesce(title, '')" : KEYS[by]} AS label, ${SUMS} ${FROM}
+       GROUP BY key ORDER BY ${by === 'day' ? 'key' : 'inputTokens + outputTokens DESC'}`,
+      values,
+    ),
+  };
+}
+
+export const spendingSince = (db: Database, time: number): Spending =>
+  db.get<Spending>(
+    `SELECT ${SUMS} FROM usage WHERE day >= ? AND created_at > ?`,
+    dayOf(new Date(time)),
+    time,
+  ) as Spending;
+
+export async function usageCsv(db: Database, filter: Filter): Promise<string> {
+  const { default: papa } = await import('papaparse');
+  const data = db.all<object>(
+    `SELECT day, profile AS agent, provider, model, task, title, ${SUMS} ${FROM}
+     GROUP BY day, profile, provider, model, task ORDER BY day, profile, model`,
+    valuesOf(filter),
+  );
+  const fields =
+    'day agent provider model task title calls inputTokens cachedTokens outputTokens cost unpricedCalls';
+  // The library's own pattern lets a formula through when the cell has a line break. The BOM tells Excel that this is UTF-8.
+  return `\uFEFF${papa.unparse({ fields: fields.split(' '), data }, { escapeFormulae: /^[\t\r]|^\s*[=+\-@＝＋－＠]/ })}\r\n`;
+}

@@ -1,0 +1,94 @@
+// Before each model call, its run reserves the most that the call may cost, under every cap that covers it.
+import type { Cap, Unit } from '#shared/budget.ts';
+import type { RunEnd } from '#shared/channel.ts';
+import type { Host } from '../host.ts';
+import { rootOf, type Run, setDoing } from '../runs/run.ts';
+import { capsOver, keyOf } from './caps.ts';
+import { habitsOf, type Rates, ratesOf } from './forecast.ts';
+import { parkAtCap } from './parking.ts';
+
+/** Reserved for a reply when `model.max_tokens` sets no length. */
+const LONG_REPLY = 32_000;
+/** A call with less room than this could say nothing of use. */
+const SHORT_REPLY = 256;
+
+export interface Reservation {
+  /** The keys of the caps that it counts against. */
+  caps: Set<string>;
+  amounts: Record<Unit, number>;
+  /** Set when the reply must be kept shorter than usual, to fit. */
+  maxTokens?: number;
+}
+
+export const spenderOf = (run: Run): { profile: string; task: string | null } => ({
+  profile: run.conversation.profile,
+  task: rootOf(run).owner.card?.task ?? null,
+});
+
+function capsOnRun(host: Host, run: Run): Cap[] {
+  const { profile, task } = spenderOf(run);
+  return capsOver(host, [profile], task);
+}
+
+/** Those of the dearest model that might answer. */
+async function dearestRates(host: Host, { models }: Run): Promise<Rates> {
+  const known = await Promise.all(models.map((model) => ratesOf(host.db, model)));
+  const most = (side: keyof Rates): number => Math.max(0, ...known.map((rates) => rates?.[side] ?? 0));
+  return { input: most('input'), output: most('output') };
+}
+
+/** Reserves the call, or says to wait for the calls in flight, or gives the cap that has no room for it. */
+function tryToReserve(host: Host, run: Run, caps: Cap[], rates: Rates): Cap | 'wait' | undefined {
+  const [model] = run.models;
+  if (!model) return undefined;
+  const habits = habitsOf(host.db, model);
+  const input = Math.max(run.contextTokens, habits.leastInput);
+  const wanted = model.maxTokens ?? LONG_REPLY;
+  const needed = Math.min(wanted, Math.max(SHORT_REPLY, habits.usualOutput));
+
+  let output = wanted;
+  let crowded = false;
+  for (const cap of caps) {
+    const rivals = [...host.runs.values()].flatMap(({ reservation }) =>
+      reservation?.caps.has(keyOf(cap)) ? [reservation.amounts[cap.unit]] : [],
+    );
+    const left = cap.limit - cap.spent - rivals.reduce((sum, amount) => sum + amount, 0);
+    const rate = cap.unit === 'cost' ? rates : { input: 1, output: 1 };
+    const room = left > 0 ? (left - input * rate.input) / rate.output : 0;
+    if (rivals.length === 0 && room < needed) return cap;
+    // Only a first answer tells whether the provider has a price of its own for this model.
+    const blind = rate.output === 0 && habits.calls === 0;
+    crowded ||= rivals.length > 0 && (room < wanted || blind);
+    output = Math.min(output, Math.floor(room));
+  }
+  if (crowded) return 'wait';
+  run.reservation = {
+    caps: new Set(caps.map(keyOf)),
+    amounts: { tokens: input + output, cost: input * rates.input + output * rates.output },
+    maxTokens: output < wanted ? output : undefined,
+  };
+  return undefined;
+}
+
+/** A model gate. A run gives up only when no call is in flight that might leave some of its reservation unspent. */
+export async function reserveCall(host: Host, run: Run): Promise<RunEnd | undefined> {
+  for (let caps = capsOnRun(host, run); caps.length > 0; caps = capsOnRun(host, run)) {
+    const rates = caps.some(({ unit }) => unit === 'cost')
+      ? await dearestRates(host, run)
+      : { input: 0, output: 0 };
+    if (run.closing) break;
+    // Read again: other calls have settled while the prices loaded.
+    const obstacle = tryToReserve(host, run, capsOnRun(host, run), rates);
+    if (obstacle === undefined) break;
+    if (obstacle !== 'wait') return parkAtCap(host, run, obstacle);
+    await new Promise<void>((resolve) => (run.wake = resolve));
+  }
+  return undefined;
+}
+
+/** For when a call is in the ledger, or will never be. */
+export function releaseReservation(host: Host, run: Run): void {
+  if (!run.reservation) return;
+  run.reservation = null;
+  for (const other of host.runs.values()) other.wake?.();
+}

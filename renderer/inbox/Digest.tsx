@@ -1,0 +1,101 @@
+import { CalendarX, Check, CircleCheck, type LucideIcon, TriangleAlert } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { Route } from '#shared/desktop.ts';
+import type { Digest as Happenings } from '#shared/inbox.ts';
+import { perform } from '../host.ts';
+import { navigate } from '../navigation.ts';
+import { Button } from '../ui/Button.tsx';
+import { formatCost, formatTime } from '../ui/format.ts';
+import { amountText, costText } from '../usage/words.ts';
+import { t } from './strings.ts';
+
+interface LineProps {
+  icon: LucideIcon;
+  color: string;
+  title: string;
+  detail: string | null;
+  facts: (string | null)[];
+  to: Route;
+}
+
+function Line({ icon: Icon, color, title, detail, facts, to }: LineProps): ReactNode {
+  return (
+    <li>
+      <button
+        type="button"
+        className="flex w-full gap-2.5 px-3 py-2 text-left hover:bg-well"
+        onClick={() => navigate(to)}
+      >
+        <Icon className={`mt-0.5 ${color}`} />
+        <span className="min-w-0 flex-1">
+          <span className="block truncate font-medium">{title}</span>
+          <span className="line-clamp-2 wrap-anywhere text-dim">{detail}</span>
+        </span>
+        <span className="shrink-0 text-xs text-dim">{facts.filter(Boolean).join(' · ')}</span>
+      </button>
+    </li>
+  );
+}
+
+export const hasNews = ({ finished, setbacks, missed }: Happenings): boolean =>
+  finished.length + setbacks.length + missed.length > 0;
+
+/** What failed, was missed or finished since the person last looked, and what it all cost. */
+export function Digest({ digest }: { digest: Happenings }): ReactNode {
+  const { since, until, finished, finishedCount, setbacks, missed, spending } = digest;
+  const tokens = amountText('tokens', spending.inputTokens + spending.outputTokens);
+  return (
+    <section aria-label={t('news')} className="space-y-2">
+      <div className="flex items-center gap-2">
+        <div className="flex-1">
+          <h2 className="caption">{since ? t('since', { time: formatTime(since) }) : t('news')}</h2>
+          <p className="text-xs text-dim">
+            {t('totals', { count: finishedCount, tokens, cost: costText(spending) })}
+          </p>
+        </div>
+        <Button icon={Check} onClick={() => void perform('inbox.markSeen', { until })}>
+          {t('markSeen')}
+        </Button>
+      </div>
+      <ul className="divide-y overflow-hidden rounded-lg border bg-card">
+        {setbacks.map(({ task, title, error, count, status, at }) => (
+          <Line
+            key={`setback ${task}`}
+            icon={TriangleAlert}
+            color="text-attention"
+            title={title}
+            detail={error}
+            facts={[t('setbacks', { count }), status === 'done' ? t('recovered') : null, formatTime(at)]}
+            to={{ screen: 'board', task }}
+          />
+        ))}
+        {missed.map(({ schedule, name, count, at }) => (
+          <Line
+            key={schedule}
+            icon={CalendarX}
+            color="text-attention"
+            title={name}
+            detail={t('missed', { count })}
+            facts={[formatTime(at)]}
+            to={{ screen: 'schedules' }}
+          />
+        ))}
+        {finished.map(({ task, title, summary, assignee, cost, tokens, at }) => (
+          <Line
+            key={task}
+            icon={CircleCheck}
+            color="text-good"
+            title={title}
+            detail={summary}
+            facts={[
+              assignee,
+              cost === null ? amountText('tokens', tokens) : formatCost(cost),
+              formatTime(at),
+            ]}
+            to={{ screen: 'board', task }}
+          />
+        ))}
+      </ul>
+    </section>
+  );
+}

@@ -1,0 +1,51 @@
+import type { ReactNode } from 'react';
+import type { Params } from '#shared/api/index.ts';
+import type { Cap } from '#shared/budget.ts';
+import { useHostQuery } from '../host.ts';
+import { say } from '../i18n.ts';
+import { t } from './strings.ts';
+import { amountText } from './words.ts';
+
+const NEARLY = 0.8;
+
+function Gauge({ cap: { scope, of, unit, spent, limit } }: { cap: Cap }): ReactNode {
+  const share = Math.min(1, spent / limit);
+  return (
+    <li className="space-y-1">
+      <p className="flex justify-between gap-3 text-xs">
+        <span className="truncate">{t(`cap_${scope}`, { of })}</span>
+        <span className="shrink-0 text-dim">
+          {t('spentOf', { spent: amountText(unit, spent), limit: amountText(unit, limit) })}
+        </span>
+      </p>
+      <div aria-hidden className="h-1.5 overflow-hidden rounded-full bg-hover">
+        <div
+          className={`h-full ${share < NEARLY ? 'bg-accent' : 'bg-attention'}`}
+          style={{ width: `${share * 100}%` }}
+        />
+      </div>
+    </li>
+  );
+}
+
+/** How much is gone of each cap over a task, an agent or the team, and which of them cannot hold. */
+export function Caps(over: Params<'budget.state'>): ReactNode {
+  const { data } = useHostQuery('budget.state', over, [
+    'usage.changed',
+    'profiles.changed',
+    'inbox.changed',
+    'task.event',
+  ]);
+  return (
+    <ul aria-label={t('budget')} className="col-span-full space-y-2.5 empty:hidden">
+      {data?.caps.map((cap) => (
+        <Gauge key={`${cap.scope} ${cap.of} ${cap.unit}`} cap={cap} />
+      ))}
+      {data?.warnings.map((warning) => (
+        <li key={warning.en} className="text-xs text-attention">
+          {say(warning)}
+        </li>
+      ))}
+    </ul>
+  );
+}

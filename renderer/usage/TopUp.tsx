@@ -1,0 +1,34 @@
+import { type ReactNode, useState } from 'react';
+import { parseAmount } from '#shared/budget.ts';
+import type { InboxItem } from '#shared/inbox.ts';
+import { perform } from '../host.ts';
+import { Button } from '../ui/Button.tsx';
+import { Input } from '../ui/Input.tsx';
+import { t } from './strings.ts';
+import { amountText } from './words.ts';
+
+export function TopUp({ item: { id, detail } }: { item: InboxItem }): ReactNode {
+  const [typed, setTyped] = useState('');
+  if (!detail.cap) return null;
+  const { unit, limit } = detail.cap;
+  const usual = unit === 'cost' ? limit : Math.ceil(limit);
+  const other = parseAmount(typed);
+  const add = (amount?: number): void => void (amount && perform('inbox.topUp', { id, amount }));
+  return (
+    <div className="flex gap-2">
+      <Button variant="primary" className="h-8!" onClick={() => add(usual)}>
+        {t('topUpBy', { amount: amountText(unit, usual) })}
+      </Button>
+      <Input
+        aria-label={t(`other_${unit}`)}
+        placeholder={t(`other_${unit}`)}
+        value={typed}
+        onChange={(event) => setTyped(event.target.value)}
+        onEnter={() => add(other)}
+      />
+      <Button className="h-8!" disabled={!other} onClick={() => add(other)}>
+        {t('topUp')}
+      </Button>
+    </div>
+  );
+}

@@ -1,0 +1,13 @@
+import type { Spending } from '#shared/api/usage.ts';
+import type { Unit } from '#shared/budget.ts';
+import { formatCost, formatCount } from '../ui/format.ts';
+import { t } from './strings.ts';
+
+export const amountText = (unit: Unit, amount: number): string =>
+  unit === 'cost' ? formatCost(amount) : t('tokenCount', { amount: formatCount(amount) });
+
+/** An unknown price is never shown as nothing. */
+export function costText({ cost, unpricedCalls }: Spending): string {
+  if (unpricedCalls === 0) return formatCost(cost ?? 0);
+  return cost === null ? t('unknown') : t('partlyKnown', { cost: formatCost(cost) });
+}

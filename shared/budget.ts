@@ -1,0 +1,31 @@
+export type Unit = 'tokens' | 'cost';
+
+/** One limit on spending, and how much of it is gone. Cost is in US dollars. */
+export interface Cap {
+  /** A task with all that it leads to, an agent's day, or the team's day. */
+  scope: 'task' | 'agent' | 'team';
+  /** The task's id or the agent's name; empty for the team. */
+  of: string;
+  /** The local date; null for a task's cap, which never renews. */
+  day: string | null;
+  unit: Unit;
+  /** With its top-ups. */
+  limit: number;
+  spent: number;
+}
+
+const MULTIPLES: Record<string, number> = { '': 1, k: 1e3, m: 1e6 };
+
+/** Reads `5`, `$2.50`, `1,000,000` or `200k`. */
+export function parseAmount(text: string): number | undefined {
+  const [, digits, multiple = ''] =
+    /^\$?(\d{1,3}(?:,\d{3})+|\d*\.?\d+)\s*([km]?)$/.exec(text.trim().toLowerCase()) ?? [];
+  const amount = Number(digits?.replaceAll(',', '')) * (MULTIPLES[multiple] ?? 1);
+  return amount > 0 && amount <= Number.MAX_SAFE_INTEGER ? amount : undefined;
+}
+
+/** "$2.50", with more digits for less than a cent; or "12,000", to which the caller adds its word for tokens. */
+export const formatAmount = (unit: Unit, amount: number): string =>
+  unit === 'cost'
+    ? `$${amount.toFixed(amount > 0 && amount < 0.01 ? 4 : 2)}`
+    : Math.round(amount).toLocaleString('en');
