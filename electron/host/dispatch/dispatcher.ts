@@ -8,7 +8,7 @@ import { makeOwedReports } from '../lead/chat-reports.ts';
 import { stopRun } from '../runs/halt.ts';
 import { fireSchedules } from '../schedules/fire.ts';
 import { nudgeRuns } from '../subagents/supervise.ts';
-import { resumeFunded } from '../usage/parking.ts';
+import { resumeFunded } from '../usage/funding.ts';
 import { recoverStay } from '../workspaces/stay.ts';
 import type { Cooldowns } from './cooldowns.ts';
 import { settleRun } from './outcomes.ts';

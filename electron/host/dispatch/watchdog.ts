@@ -27,6 +27,8 @@ const progressOf = (host: Host, { worker }: Run): string =>
       .filter((run) => run.worker === worker)
       .map((run) => [
         run.modelCalls,
+        // Waiting for other runs' calls to settle is not being stuck.
+        run.reservation === 'wanted' && Date.now(),
         run.activity.doing,
         run.draft?.text.length,
         run.draft?.reasoning.length,

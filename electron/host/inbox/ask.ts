@@ -1,4 +1,6 @@
+import type { RunEnd } from '#shared/channel.ts';
 import type { InboxItem } from '#shared/inbox.ts';
+import type { Board } from '../board/board.ts';
 import { rootOf, type Run } from '../runs/run.ts';
 import type { CallContext } from '../tools/host-tool.ts';
 import { addItem, itemOfCall, type NewItem, openItemIn } from './items.ts';
@@ -10,6 +12,19 @@ export function parkRun(run: Run, item: InboxItem): void {
   run.owner.park?.(item);
 }
 
+/** Stores an item for the run's root, and parks the run on it; or on the one that is already open. */
+export function parkOn(board: Board, run: Run, item: Omit<NewItem, 'task' | 'profile' | 'session'>): RunEnd {
+  const { conversation, owner } = rootOf(run);
+  const { profile, session } = conversation;
+  board.db.transaction(() => {
+    const stored =
+      openItemIn(board, conversation) ??
+      addItem(board, { ...item, profile, session, task: owner.card?.task ?? null });
+    parkRun(run, stored);
+  });
+  return { kind: 'parked' };
+}
+
 /**
  * Puts something to the person on behalf of a tool call. The first time, it stores the item and parks the run;
  * when the call is made again, it gives the answer, which is null if the person went on without giving one.
@@ -17,19 +32,10 @@ export function parkRun(run: Run, item: InboxItem): void {
  */
 export function ask(
   { host: { board }, run, key }: CallContext,
-  item: Pick<NewItem, 'kind' | 'message' | 'choices'>,
+  item: Pick<NewItem, 'kind' | 'message' | 'choices' | 'detail'>,
 ): { answer: string | null } | 'awaiting' {
   const asked = itemOfCall(board, key);
   if (asked && !asked.open) return { answer: asked.answer };
-  if (run.closing) return 'awaiting';
-
-  const { conversation, owner } = rootOf(run);
-  const { profile, session } = conversation;
-  board.db.transaction(() => {
-    const stored =
-      openItemIn(board, conversation) ??
-      addItem(board, { ...item, profile, session, task: owner.card?.task ?? null, call: key });
-    parkRun(run, stored);
-  });
+  if (!run.closing) parkOn(board, run, { ...item, call: key });
   return 'awaiting';
 }

@@ -5,7 +5,7 @@ import { approveCard, requestChanges } from '../board/review.ts';
 import { revisePlan, startPlan } from '../goals/plan.ts';
 import { isDrafted } from '../goals/records.ts';
 import type { Handlers } from '../handlers.ts';
-import { topUp } from '../usage/parking.ts';
+import { topUp } from '../usage/funding.ts';
 import { digestOf, markSeen } from './digest.ts';
 import { goOnAfter } from './go-on.ts';
 import { closeItem, isAwaitedByCall, openItems, requireOpenItem } from './items.ts';

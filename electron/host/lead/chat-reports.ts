@@ -1,5 +1,6 @@
 // A task that was made from a chat reports back into it.
 import { Refusal } from '#shared/refusal.ts';
+import type { Board } from '../board/board.ts';
 import { readCard } from '../board/cards.ts';
 import { sendToChat } from '../chat/send.ts';
 import { paragraphs } from '../dispatch/paragraphs.ts';
@@ -15,10 +16,15 @@ export function reportToChat(host: Host, task: string, chat: { profile: string; 
     const text = paragraphs(
       heading,
       news.text(),
-      'You made this task here. Tell the person what came of it.',
+      'This chat asked for the task. Tell the person what came of it.',
     );
     sendToChat(host, chat, { text, origin: 'runtime' }, `${chat.session}:${news.key}`);
   }
+}
+
+/** Has a task that no chat made report into one all the same. The chat is one of the task's maker's. */
+export function reportInto({ db }: Board, task: string, session: string): void {
+  db.run('INSERT INTO lineage (task, origin, chat) VALUES (?, ?, ?)', task, task, session);
 }
 
 /** The board marks a report as owed when the card moves, so one that a crash cut off is still made. */

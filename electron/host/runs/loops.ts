@@ -2,7 +2,7 @@
 import type { RunEnd } from '#shared/channel.ts';
 import type { Phrase } from '#shared/refusal.ts';
 import type { Host } from '../host.ts';
-import { addItem } from '../inbox/items.ts';
+import { parkOn } from '../inbox/ask.ts';
 import { enqueue } from '../sessions/queue.ts';
 import type { Run } from './run.ts';
 
@@ -51,16 +51,10 @@ function circleIn(steps: Step[]): { calls: Step[]; times: number } {
 }
 
 /** A task waits for the person, since another try would go the same way. Any other run just ends. */
-function giveUp({ board }: Host, { owner, conversation: { profile, session } }: Run, phrase: Phrase): RunEnd {
-  const task = owner.card?.task;
-  if (!task) return { kind: 'failed', reason: phrase };
-  board.db.transaction(() =>
-    owner.park?.(
-      addItem(board, { kind: 'failure', task, profile, session, message: phrase.en, detail: { phrase } }),
-    ),
-  );
-  return { kind: 'parked' };
-}
+const giveUp = ({ board }: Host, run: Run, phrase: Phrase): RunEnd =>
+  run.owner.card
+    ? parkOn(board, run, { kind: 'failure', message: phrase.en, detail: { phrase } })
+    : { kind: 'failed', reason: phrase };
 
 export function breakLoops(host: Host, run: Run): RunEnd | undefined {
   const { calls, times } = circleIn(latestSteps(run));

@@ -7,6 +7,7 @@ import type { Activity, Draft } from '#shared/session.ts';
 import type { Site } from '../backends/spec.ts';
 import type { Host } from '../host.ts';
 import type { Conversation } from '../sessions/histories.ts';
+import type { Reservation } from '../usage/reserve.ts';
 import type { Worker } from '../workers/worker.ts';
 import type { Stay } from '../workspaces/stay.ts';
 
@@ -45,13 +46,18 @@ export interface Run {
   activity: Activity;
   draft: Draft | null;
   modelCalls: number;
+  /** An estimate of the next request's size. */
+  contextTokens: number;
+  /** Its model call's share of the budget: null between calls and under no cap, `wanted` while it waits for one. */
+  reservation: Reservation | 'wanted' | null;
+  warnedOfLoop: boolean;
   /** Set once the host has decided how the run ends; it takes no further step. */
   closing: RunEnd | null;
   /** Its subagents that are at work, by id: each resolves when that one has ended or paused. */
   children: Map<string, Promise<void>>;
   /** Its subagents that wait for the person. */
   parked: Set<string>;
-  /** While it waits for its subagents, has it look again at whether it still should. */
+  /** While it waits for its subagents or for room in a budget, has it look again at whether it still should. */
   wake?(): void;
   /** Never rejects. */
   ended: Promise<RunEnd>;

@@ -12,6 +12,7 @@ import { readMessages } from '../sessions/messages.ts';
 import { readSession, readValue, updateSession } from '../sessions/sessions.ts';
 import { concludeOrphans } from '../subagents/conclude.ts';
 import { settleChildren } from '../subagents/stop.ts';
+import { releaseReservation } from '../usage/reserve.ts';
 import type { Worker } from '../workers/worker.ts';
 import { prefixOf } from './prefix.ts';
 import { type Run, runKey, type RunOwner, setDoing } from './run.ts';
@@ -75,6 +76,9 @@ export async function runSession(
     },
     draft: null,
     modelCalls: 0,
+    contextTokens: 0,
+    reservation: null,
+    warnedOfLoop: false,
     closing: null,
     children: new Map(),
     parked: new Set(),
@@ -86,6 +90,7 @@ export async function runSession(
   setDoing(host, run, run.activity.doing);
 
   const reported = await run.ended;
+  releaseReservation(host, run);
   // A worker whose model call was dropped knows that it was halted, and only the host knows why.
   const end = reported.kind === 'halted' ? (run.closing ?? reported) : reported;
   await settleChildren(host, run, end).catch(host.fault);

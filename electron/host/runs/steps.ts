@@ -5,7 +5,6 @@ import { answerOf } from '#shared/refusal.ts';
 import type { Host } from '../host.ts';
 import { prefixAfterServers } from '../mcp/first-run.ts';
 import { mcpSteps } from '../mcp/handlers.ts';
-import { priced } from '../prices.ts';
 import { recordProcesses } from '../processes/processes.ts';
 import { withoutSecretExports } from '../secrets/mask.ts';
 import { finishCall } from '../sessions/calls.ts';
@@ -18,6 +17,7 @@ import { startChildren } from '../subagents/supervise.ts';
 import { awaitChildren } from '../subagents/wait.ts';
 import { admitCall } from '../tools/admit.ts';
 import { subjectOf } from '../tools/parse-call.ts';
+import { charge, heldBy, releaseReservation } from '../usage/reserve.ts';
 import { webSteps } from '../web/handlers.ts';
 import { modelGates } from './gates.ts';
 import { type Run, setDoing } from './run.ts';
@@ -35,7 +35,8 @@ function catchUp(host: Host, run: Run): boolean {
   return !isAtRest(run);
 }
 
-async function nextStep(host: Host, run: Run): Promise<NextStep> {
+async function nextStep(host: Host, run: Run, contextTokens: number): Promise<NextStep> {
+  run.contextTokens = contextTokens;
   await awaitChildren(host, run, () => catchUp(host, run));
   if (!run.closing && isAtRest(run)) run.closing = run.owner.atRest() ?? null;
   for (const gate of modelGates) run.closing ??= (await gate(host, run)) ?? run.closing;
@@ -43,7 +44,7 @@ async function nextStep(host: Host, run: Run): Promise<NextStep> {
 
   run.modelCalls += 1;
   setDoing(host, run, { kind: 'thinking' });
-  return { messages: flushQueue(run.conversation) };
+  return { messages: flushQueue(run.conversation), maxTokens: heldBy(run)?.maxTokens };
 }
 
 function showProgress(host: Host, run: Run, progress: ModelProgress): void {
@@ -74,18 +75,19 @@ export function stepsFor(host: Host, scope: string): HostFunctions {
     ...webSteps(host, profileOf),
     ...mcpSteps(host, profileOf),
     awaitPrefix: (session) => prefixAfterServers(host, () => runOf(session)),
-    beforeModel: (session) => nextStep(host, runOf(session)),
+    beforeModel: (session, contextTokens) => nextStep(host, runOf(session), contextTokens),
     progress: (session, progress) => showProgress(host, runOf(session), progress),
     processes: (session, running) => recordProcesses(host, scope, session, running),
     async storeReply(session, reply) {
       const run = runOf(session);
-      const settled = await priced(reply, run.models);
+      const settled = await charge(host, run, reply);
+      releaseReservation(host, run);
       run.draft = null;
       return appendReply(run.conversation, run.conversation.mask(settled), subjectOf);
     },
     async storeSummary(session, reply, cut) {
       const run = runOf(session);
-      const { text, provider, model, usage } = await priced(reply, run.models);
+      const { text, provider, model, usage } = await charge(host, run, reply);
       return appendUser(run.conversation, {
         text,
         origin: 'runtime',

@@ -5,6 +5,7 @@ import { PERSON } from '#shared/profile.ts';
 import { createCard } from '../board/edit.ts';
 import { defaultWorkspace } from '../board/workspace.ts';
 import type { Host } from '../host.ts';
+import { reportInto } from '../lead/chat-reports.ts';
 import { dueSchedules, openTaskOf, recordFiring, saveSchedule } from './store.ts';
 import { nextAfter } from './timing.ts';
 
@@ -15,7 +16,7 @@ const LONGEST_NAP_MS = 60_000;
 const MOST_COUNTED = 1000;
 
 export function fire(host: Host, schedule: Schedule, dueAt: number, count = 1): void {
-  const { profile, name, prompt } = schedule;
+  const { profile, name, prompt, session } = schedule;
   const card = {
     ...defaultWorkspace(host.profiles, host.profiles.has(profile) ? profile : null),
     board: DEFAULT_BOARD,
@@ -28,7 +29,8 @@ export function fire(host: Host, schedule: Schedule, dueAt: number, count = 1): 
     parents: [],
     triage: false,
   };
-  const task = createCard(host.board, card, PERSON);
+  const task = createCard(host.board, card, session ? profile : PERSON);
+  if (session) reportInto(host.board, task, session);
   recordFiring(host.board, schedule, { dueAt, outcome: 'fired', count, task });
 }
 

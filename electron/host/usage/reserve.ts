@@ -1,16 +1,22 @@
 // Before each model call, its run reserves the most that the call may cost, under every cap that covers it.
 import type { Cap, Unit } from '#shared/budget.ts';
 import type { RunEnd } from '#shared/channel.ts';
+import type { Reply } from '#shared/session.ts';
 import type { Host } from '../host.ts';
-import { rootOf, type Run, setDoing } from '../runs/run.ts';
+import { priced } from '../prices.ts';
+import { rootOf, type Run } from '../runs/run.ts';
+import { readQueue } from '../sessions/queue.ts';
 import { capsOver, keyOf } from './caps.ts';
 import { habitsOf, type Rates, ratesOf } from './forecast.ts';
+import { recordCall } from './ledger.ts';
 import { parkAtCap } from './parking.ts';
 
 /** Reserved for a reply when `model.max_tokens` sets no length. */
 const LONG_REPLY = 32_000;
 /** A call with less room than this could say nothing of use. */
 const SHORT_REPLY = 256;
+/** On the safe side for English, and about right for Chinese. */
+const BYTES_PER_TOKEN = 3;
 
 export interface Reservation {
   /** The keys of the caps that it counts against. */
@@ -20,7 +26,10 @@ export interface Reservation {
   maxTokens?: number;
 }
 
-export const spenderOf = (run: Run): { profile: string; task: string | null } => ({
+export const heldBy = ({ reservation }: Run): Reservation | null =>
+  reservation === 'wanted' ? null : reservation;
+
+const spenderOf = (run: Run): { profile: string; task: string | null } => ({
   profile: run.conversation.profile,
   task: rootOf(run).owner.card?.task ?? null,
 });
@@ -42,16 +51,17 @@ function tryToReserve(host: Host, run: Run, caps: Cap[], rates: Rates): Cap | 'w
   const [model] = run.models;
   if (!model) return undefined;
   const habits = habitsOf(host.db, model);
-  const input = Math.max(run.contextTokens, habits.leastInput);
+  const queued = readQueue(run.conversation).reduce((sum, { text }) => sum + Buffer.byteLength(text), 0);
+  const input = Math.max(run.contextTokens + queued / BYTES_PER_TOKEN, habits.leastInput);
   const wanted = model.maxTokens ?? LONG_REPLY;
   const needed = Math.min(wanted, Math.max(SHORT_REPLY, habits.usualOutput));
 
   let output = wanted;
   let crowded = false;
   for (const cap of caps) {
-    const rivals = [...host.runs.values()].flatMap(({ reservation }) =>
-      reservation?.caps.has(keyOf(cap)) ? [reservation.amounts[cap.unit]] : [],
-    );
+    const rivals = [...host.runs.values()]
+      .map(heldBy)
+      .flatMap((held) => (held?.caps.has(keyOf(cap)) ? [held.amounts[cap.unit]] : []));
     const left = cap.limit - cap.spent - rivals.reduce((sum, amount) => sum + amount, 0);
     const rate = cap.unit === 'cost' ? rates : { input: 1, output: 1 };
     const room = left > 0 ? (left - input * rate.input) / rate.output : 0;
@@ -81,14 +91,22 @@ export async function reserveCall(host: Host, run: Run): Promise<RunEnd | undefi
     const obstacle = tryToReserve(host, run, capsOnRun(host, run), rates);
     if (obstacle === undefined) break;
     if (obstacle !== 'wait') return parkAtCap(host, run, obstacle);
+    run.reservation = 'wanted';
     await new Promise<void>((resolve) => (run.wake = resolve));
   }
   return undefined;
 }
 
+/** Prices a reply, and enters it in the ledger. */
+export async function charge(host: Host, run: Run, reply: Reply): Promise<Reply> {
+  const settled = await priced(reply, run.models);
+  recordCall(host.db, spenderOf(run), settled);
+  host.emit({ type: 'usage.changed' });
+  return settled;
+}
+
 /** For when a call is in the ledger, or will never be. */
 export function releaseReservation(host: Host, run: Run): void {
-  if (!run.reservation) return;
   run.reservation = null;
-  for (const other of host.runs.values()) other.wake?.();
+  for (const other of host.runs.values()) if (other.reservation === 'wanted') other.wake?.();
 }

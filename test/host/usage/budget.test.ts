@@ -12,7 +12,7 @@ const teamCap = (yaml: string) => ({ config: { default: `budget: { ${yaml} }` } 
 test.each([
   ['tokens', 'daily_tokens: 300000', 5000, 300_000],
   ['money', 'daily_cost: 3', 0.05, 3],
-])('eight parallel runs stay within 5%% of a cap in %s', async (_, cap, each, limit) => {
+])('eight parallel runs stay within five per cent of a cap in %s', async (_, cap, each, limit) => {
   let inFlight = 0;
   const overlapped = Promise.withResolvers<void>();
   const team = await startTeam(async (request) => {
