@@ -88,8 +88,9 @@ export function parseWorkspace(profiles: Profiles, assignee: string | null, text
 
 /** Makes the folder that is on this machine. A worktree, and a folder afar, are made once the run has begun. */
 export function makeWorkspace(profiles: Profiles, card: Card): string | null {
-  const { id, workspace, workspaceKind: kind, agent } = card;
-  if (kind === 'worktree' || (kind !== 'scratch' && isFar(profiles, agent))) return workspace;
+  const { id, workspace, workspaceKind: kind, agent, stage } = card;
+  if (kind === 'worktree' || (kind !== 'scratch' && (stage === 'review' || isFar(profiles, agent))))
+    return workspace;
   const path = workspace ?? taskFolder(profiles.home, 'workspaces', id);
   mkdirSync(path, { recursive: true });
   return path;

@@ -108,7 +108,9 @@ export const machineOf = ({ home, profiles }: Host, profile: string | null, task
 
 /** The agent whose machine holds a card's workspace. A scratch workspace is always on this one. */
 export const keeperOf = ({ board }: Host, card: Card): string | null =>
-  card.workspaceKind === 'scratch' ? null : (runsOf(board, card.id).at(-1)?.profile ?? card.assignee);
+  card.workspaceKind === 'scratch'
+    ? null
+    : (runsOf(board, card.id).findLast(({ role }) => role === 'work')?.profile ?? card.assignee);
 
 export async function onMachine<T>(machine: Machine, work: (machine: Machine) => Promise<T>): Promise<T> {
   try {

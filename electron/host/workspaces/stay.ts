@@ -8,6 +8,7 @@ import { notFolder } from '../board/workspace.ts';
 import { clearGap, noteGap } from '../changes/changes.ts';
 import { dropBaseline, recordChanges, takeBaseline, unrecordedRun } from '../changes/record.ts';
 import type { Host } from '../host.ts';
+import { attachmentsOf } from './attachments.ts';
 import { type Copy, fetchWorkspace, sendInputs, sendWorkspace } from './far-copy.ts';
 import type { Folder, Listing } from './folder.ts';
 import { inputsOf, mountsOf } from './inputs.ts';
@@ -53,8 +54,10 @@ async function enter(
   if (card.repository === null) {
     const workspace = await machine.resolve(card.workspace as string);
     if (workspace !== card.workspace) updateCard(board, card.id, { workspace });
-    if (machine.far && !(await machine.hasFolder(workspace))) {
-      if (!(await machine.hasFolder(posix.dirname(workspace)))) throw notFolder(workspace);
+    if (!(await machine.hasFolder(workspace))) {
+      // A reviewer that cannot reach the work must not be shown an empty folder in its place.
+      if (card.stage === 'review' || !(await machine.hasFolder(posix.dirname(workspace))))
+        throw notFolder(workspace);
       await machine.run('mkdir', workspace);
     }
     return { workspace };
@@ -115,19 +118,15 @@ async function settleIn(host: Host, run: Visitor, machine: Machine): Promise<Sta
   const card = readCard(host.board, run.task);
   const inputs = filesOf(host.profiles, run.profile) === 'here' ? [] : inputsOf(host, card);
   const copy = isCopied(machine, card) ? { here: card.workspace as string, there: workspace } : undefined;
+  const attachments = (): string => (machine.far ? attachmentsOf(host.home, card.id).join() : '');
+  let sent = attachments();
   const copies = machine.far ? await sendInputs(host, machine, inputs) : [];
   let seen: Listing | undefined = copy && (await sendWorkspace(host, machine, copy));
-  let attached = attachmentCount();
 
   const folder = recordedFolder(host, machine, card);
   const baseline = inTurn(card.workspace as string, () => takeBaseline(host, run, folder));
   // Whoever needs the baseline hears of its failure.
   baseline.catch(() => {});
-
-  function attachmentCount(): number {
-    const sql = "SELECT count(*) FROM events WHERE task = ? AND kind = 'attached'";
-    return machine.far ? Number(host.db.column(sql, card.id)[0]) : 0;
-  }
 
   async function collect(): Promise<void> {
     await baseline;
@@ -147,8 +146,8 @@ async function settleIn(host: Host, run: Visitor, machine: Machine): Promise<Sta
     ),
     async beforeTool() {
       await baseline;
-      if (attached === attachmentCount()) return;
-      attached = attachmentCount();
+      if (sent === attachments()) return;
+      sent = attachments();
       await inTurn(workspace, () => sendInputs(host, machine, inputs));
     },
     async handOver() {

@@ -128,6 +128,16 @@ export async function ensureWorktree(
   return undefined;
 }
 
+/** In any language, git indents the files that it will not overwrite with a tab. */
+function inTheWay(refusal: Refusal, path: string): Refusal {
+  const files = refusal.message.match(/(?<=^\t).+/gm)?.join(', ');
+  if (!files) return refusal;
+  return new Refusal(
+    `Nothing was merged, since ${path} has uncommitted work in: ${files}. Commit it or move it, then merge again.`,
+    `未做任何合并，因为 ${path} 中这些文件有未提交的内容：${files}。请先提交或移走，再重新合并。`,
+  );
+}
+
 /** Returns the branch that it went into. At a conflict the repository is left as it was. */
 export async function mergeWork(repository: Repository, card: Card): Promise<string> {
   const { git, path } = repository;
@@ -156,7 +166,7 @@ export async function mergeWork(repository: Repository, card: Card): Promise<str
     );
     return into;
   } catch (error) {
-    if (!(await isMerging(git))) throw error;
+    if (!(await isMerging(git))) throw inTheWay(error as Refusal, path);
     const files = await conflictsIn(git);
     await git.must('merge', '--abort');
     if (!files) throw error;

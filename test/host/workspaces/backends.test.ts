@@ -1,0 +1,175 @@
+import { existsSync, readFileSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, onTestFinished, test } from 'vitest';
+import type { Script } from '#host/tour/scripted-model.ts';
+import { startDockerd } from '#test/backends/support/dockerd.ts';
+import { lacks } from '#test/backends/support/far-side.ts';
+import { SSHD, startSshd } from '#test/backends/support/sshd.ts';
+import { asTold, folderWith, repositoryWith, textsIn, told } from '#test/support/folders.ts';
+import { agentOf, calls, done, inTurn, lastText, makeHome, shell, startTeam } from '#test/support/team.ts';
+
+/** `ada` works on this machine, and `far` on the backend. */
+async function teamWith<Side extends { settings: object; stop(): unknown }>(side: Side, script: Script) {
+  onTestFinished(async () => void (await side.stop()));
+  const config = { far: `terminal: ${JSON.stringify(side.settings)}` };
+  return { side, ...(await startTeam(script, { agents: ['ada', 'far'], config })) };
+}
+
+/** Gathers every file that its brief lists into `all`, then does `more`. */
+const gathering = (more: string, artifacts: string[]): Script =>
+  inTurn(
+    (request) =>
+      shell(
+        `cat ${lastText(request)
+          .match(/(?<=^- )\/.*/gm)!
+          .join(' ')} > all; ${more}`,
+      ),
+    calls('kanban_complete', { summary: 'Gathered.', artifacts }),
+  );
+
+describe.skipIf(lacks(SSHD))('over SSH', () => {
+  test('a task reads its inputs there, is checked there, and all that it wrote is home before it is done', async () => {
+    const far = gathering('mkdir sub; echo undeclared > sub/extra; echo outside > ~/aside', [
+      'all',
+      '~/aside',
+    ]);
+    const team = await teamWith(await startSshd(), (request) =>
+      (agentOf(request) === 'far' ? far : asTold)(request),
+    );
+    const parent = await team.create(told('echo from the parent > facts'));
+    const attachments = [join(folderWith({ brief: 'attached\n' }), 'brief')];
+    const id = await team.create({
+      assignee: 'far',
+      parents: [parent],
+      attachments,
+      checks: ['test -n "$SSH_CONNECTION"'],
+    });
+    const child = await team.create({ ...told(`cat ../${id}/sub/extra`), parents: [id] });
+
+    expect((await team.until(child, 'done')).task.summary).toBe('undeclared');
+    const { task, runs } = await team.until(id, 'done');
+    expect(team.requests.find((it) => agentOf(it) === 'far')!.messages[0]!.text).not.toContain(team.home);
+    expect(textsIn(task.workspace!)).toEqual({
+      all: 'attached\nfrom the parent\n',
+      'sub/extra': 'undeclared\n',
+    });
+    expect(task.verdict).toBe('passed');
+    expect(runs[0]!.artifacts).toEqual([
+      join(task.workspace!, 'all'),
+      join(team.home, 'kanban/delivered', id, 'aside'),
+    ]);
+    expect(readFileSync(runs[0]!.artifacts[1]!, 'utf8')).toBe('outside\n');
+
+    await team.call('task.clean', { id });
+    expect(textsIn(team.side.at('far/.troupe-work'))).toEqual({});
+  });
+
+  test('a task that is dragged between machines carries its files, and a lost copy deletes none', async () => {
+    const team = await teamWith(await startSshd(), (request) =>
+      agentOf(request) === 'far'
+        ? inTurn(
+            shell('mv first moved; echo 2 > second; sleep 600'),
+            shell('rm -r ~/.troupe-work/*'),
+            done(),
+          )(request)
+        : inTurn(shell('echo 1 > first; sleep 600'), calls('kanban_block', { reason: 'Look.' }))(request),
+    );
+    const id = await team.create();
+    const here = join(team.home, 'kanban/workspaces', id);
+    await expect.poll(() => textsIn(here)).toEqual({ first: '1\n' });
+    await team.call('task.assign', { id, assignee: 'far' });
+    await expect
+      .poll(() => textsIn(team.side.at(`far/.troupe-work/${id}`)))
+      .toEqual({ moved: '1\n', second: '2\n' });
+    await team.call('task.assign', { id, assignee: 'ada' });
+    await team.until(id, 'blocked');
+    expect(textsIn(here)).toEqual({ moved: '1\n', second: '2\n' });
+
+    await team.call('task.assign', { id, assignee: 'far' });
+    await team.until(id, 'done');
+    expect(textsIn(here)).toEqual({ moved: '1\n', second: '2\n' });
+  });
+
+  test('a folder and a worktree there are recorded, undone and merged there, and cannot go where they are not', async () => {
+    const team = await teamWith(await startSshd(), asTold);
+    const folder = folderWith({ a: 'old\n', b: 'gone\n' }, team.side.at('far/site'));
+    const repository = repositoryWith({ base: '' });
+    const id = await team.create({ ...told('echo new > a; rm b'), assignee: 'far', workspace: 'dir:~/site' });
+    const branch = await team.create({
+      ...told('echo 1 > one'),
+      assignee: 'far',
+      workspace: `worktree:${repository.path}`,
+    });
+
+    expect((await team.until(id, 'done')).task.workspace).toBe(folder);
+    expect(await team.call('task.preview', { id, area: 'workspace', path: 'a' })).toMatchObject({
+      text: 'new\n',
+    });
+    await team.call('task.undo', { id });
+    expect(textsIn(folder)).toEqual({ a: 'old\n', b: 'gone\n' });
+
+    expect((await team.until(branch, 'done')).task.workspace).toBe(
+      team.side.at(`far/.troupe-work/${branch}`),
+    );
+    await team.call('task.merge', { id: branch });
+    expect(textsIn(repository.path)).toEqual({ base: '', one: '1\n' });
+
+    const idea = await team.create({ triage: true, workspace: `dir:${folder}` });
+    rmSync(folder, { recursive: true });
+    await expect(team.call('task.assign', { id: idea, assignee: 'far' })).rejects.toThrow(
+      `has no folder ${folder}`,
+    );
+  });
+
+  test('work that a killed host left there comes home once the machine is in reach, and a late attachment goes out', async () => {
+    const side = await startSshd();
+    onTestFinished(() => side.stop());
+    const late = [join(folderWith({ late: 'attached\n' }), 'late')];
+    const script = inTurn(
+      shell('echo kept > work; sleep 600'),
+      async () => {
+        await team.call('task.attach', { id, paths: late });
+        return shell('cp "$PWD.inputs/attachments/late" .');
+      },
+      done(),
+    );
+    const home = await makeHome(script, { config: { ada: `terminal: ${JSON.stringify(side.settings)}` } });
+    const { id } = await home.cli.json<{ id: string }>(['kanban', 'create', 'Job', '--assignee', 'ada']);
+    const running = home.cli.start(['kanban', 'run']);
+    await expect.poll(() => existsSync(side.at(`far/.troupe-work/${id}/work`))).toBe(true);
+    side.setReachable(false);
+    running.child.kill('SIGKILL');
+    await running.ended;
+    const onlooker = await home.attach('command');
+    await expect
+      .poll(async () => (await onlooker.call('task.receipt', { id })).gaps)
+      .toEqual(['unreachable']);
+    await onlooker.close();
+
+    side.setReachable(true);
+    const team = await home.attach();
+    const { task } = await team.until(id, 'done');
+    expect([textsIn(task.workspace!), task.partlyRecorded]).toEqual([
+      { work: 'kept\n', late: 'attached\n' },
+      false,
+    ]);
+  });
+});
+
+test.skipIf(lacks('dockerd', 'busybox'))(
+  'in Docker a task sees its folder and inputs, and is checked in its container',
+  async () => {
+    const far = gathering('echo inside > /tmp/aside', ['/tmp/aside']);
+    const engine = await startDockerd();
+    const side = { ...engine, settings: { ...engine.settings, container_persistent: false } };
+    const team = await teamWith(side, (request) => (agentOf(request) === 'far' ? far : asTold)(request));
+    const parent = await team.create(told('echo from the parent > facts'));
+    const [folder, attachments] = [folderWith({}), [join(folderWith({ brief: 'attached\n' }), 'brief')]];
+    const fields = { assignee: 'far', parents: [parent], attachments, workspace: `dir:${folder}` };
+    const id = await team.create({ ...fields, checks: ['test -e /.dockerenv && test -e /tmp/aside'] });
+
+    const { task, runs } = await team.until(id, 'done');
+    expect([task.verdict, textsIn(folder)]).toEqual(['passed', { all: 'attached\nfrom the parent\n' }]);
+    expect(readFileSync(runs[0]!.artifacts[0]!, 'utf8')).toBe('inside\n');
+  },
+);
