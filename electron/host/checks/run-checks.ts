@@ -52,6 +52,7 @@ async function runCheck(
   });
   const seconds = host.profiles.settings(DEFAULT_PROFILE).kanban.check_timeout;
   const overdue = setTimeout(() => job.stop(), seconds * 1000);
+  run.wake = () => run.closing && job.stop();
   void run.ended.then(() => job.stop());
   const end = await job.ended.finally(() => clearTimeout(overdue));
   return {
