@@ -1,10 +1,8 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { boardSchema } from '#host/storage/board-schema.ts';
-import { openDatabase } from '#host/storage/database.ts';
 import { asTold, told } from '#test/support/folders.ts';
-import { calls, done, inTurn, lastText, makeHome, shell, startTeam } from '#test/support/team.ts';
+import { agentOf, calls, done, inTurn, lastText, shell, startTeam } from '#test/support/team.ts';
 
 test('a failed check goes back to the agent with its output, and the receipt shows the pass that follows', async () => {
   const team = await startTeam(
@@ -78,17 +76,23 @@ test('a stop ends the check that is running, and counts as no failure', async ()
   expect((await team.call('task.receipt', { id })).checks[0]!.result).toBeNull();
 });
 
-test('a check is not run when the agent that wrote it may not run commands', async () => {
-  const script = inTurn(done(), (request) => calls('kanban_block', { reason: lastText(request) }));
-  const home = await makeHome(script, { agents: ['ada', 'bob'], config: { bob: 'toolsets: [file]' } });
-  const author = await home.attach('command');
-  const id = await author.create({ checks: ['touch ran'] });
-  await author.close();
-  const db = openDatabase(join(home.home, 'kanban.db'), boardSchema);
-  db.run("UPDATE checks SET author = 'bob'");
-  db.close();
+test('a check carries the name of the agent that wrote it, and is not run when that one may not run commands', async () => {
+  const planning = inTurn(
+    calls('kanban_create', { title: 'Job', assignee: 'ada', checks: ['touch ran'] }),
+    'Made.',
+  );
+  const working = inTurn(done(), (request) => calls('kanban_block', { reason: lastText(request) }));
+  const team = await startTeam((request) => (agentOf(request) === 'bob' ? planning : working)(request), {
+    agents: ['ada', 'bob'],
+    config: { bob: 'toolsets: [kanban]' },
+  });
+  await team.chat('Plan it', { profile: 'bob' });
+  const { id } = (await team.call('task.list', {}))[0]!;
 
-  const { task } = await (await home.attach()).until(id, 'blocked');
+  const { task } = await team.until(id, 'blocked');
   expect(task.waiting!.message).toContain('written by bob, who may not run commands');
+  expect((await team.call('task.receipt', { id })).checks).toEqual([
+    { command: 'touch ran', author: 'bob', result: null },
+  ]);
   expect(existsSync(join(task.workspace!, 'ran'))).toBe(false);
 });
