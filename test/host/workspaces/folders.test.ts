@@ -126,6 +126,14 @@ test('the command line makes a checked task with an attachment, and shows, undoe
     /checks passed\n +exit 0 +grep new a\n +1 file changed\n +modified a\n.*tokens/,
   );
   expect(await cli.text(['kanban', 'diff', id])).toContain('-old\n+new\n');
+  await cli.text(['kanban', 'attach', id, 'site/a'], { cwd });
+  await cli.text(['kanban', 'detach', id, 'brief.txt']);
+  expect(await cli.json(['kanban', 'files', id])).toMatchObject([
+    { area: 'workspace', path: 'a' },
+    { area: 'attachments', path: 'a' },
+  ]);
+  expect(await cli.text(['kanban', 'checks', id, 'make test'])).toBe('not run  make test\n');
+  expect(await cli.refusal(['kanban', 'merge', id])).toContain('has no branch');
   folderWith({ 'site/a': 'mine\n' }, cwd);
   expect(await cli.refusal(['kanban', 'undo', id])).toContain('Nothing was undone: a has been changed since');
   expect(await cli.text(['kanban', 'clean', id])).toContain(join('attachments', id));
