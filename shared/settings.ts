@@ -8,6 +8,8 @@ import { browserSettings, webSettings } from './web.ts';
 const count = z.int().positive();
 const seconds = z.number().positive().max(86_400);
 
+export const USUAL_MAX_TURNS = 200;
+
 /** As an `api_key`: send no key, even if the profile has one under the provider's name. */
 export const NO_KEY = 'none';
 
@@ -104,8 +106,8 @@ export const settings = z.looseObject({
   /** Where a secret's value goes when it is saved. */
   secret_store: z.enum(SECRET_STORES).default('file'),
   budget: budgetSettings.prefault({}),
-  /** `max_turns` is the most model calls in one run. */
-  agent: z.looseObject({ max_turns: count.default(200) }).prefault({}),
+  /** `max_turns` is the most model calls in one run. Unset, it is the home's. */
+  agent: z.looseObject({ max_turns: count.optional() }).prefault({}),
   /** Read from the home's config.yaml only. */
   kanban: kanbanSettings.prefault({}),
 });

@@ -10,7 +10,14 @@ export function formatTime(time: number): string {
   const date = new Date(time);
   const day =
     date.toDateString() === new Date().toDateString() ? {} : ({ month: 'short', day: 'numeric' } as const);
-  return date.toLocaleString(language(), { ...day, hour: '2-digit', minute: '2-digit', hourCycle: 'h23' });
+  const year = date.getFullYear() === new Date().getFullYear() ? undefined : 'numeric';
+  return date.toLocaleString(language(), {
+    ...day,
+    year,
+    hour: '2-digit',
+    minute: '2-digit',
+    hourCycle: 'h23',
+  });
 }
 
 /** "40 s", "3 min 58 s", "25 min", "2 h 5 min". */

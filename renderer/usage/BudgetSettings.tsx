@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
 import { DEFAULT_PROFILE, type ProfileDetail } from '#shared/profile.ts';
+import { USUAL_MAX_TURNS } from '#shared/settings.ts';
 import { Section } from '../profile/Section.tsx';
 import { SettingField } from '../profile/SettingField.tsx';
 import { Caps } from './Caps.tsx';
@@ -15,7 +16,12 @@ export function BudgetSettings({ profile }: { profile: ProfileDetail }): ReactNo
         {(['daily_cost', 'daily_tokens', 'task_cost', 'task_tokens'] as const).map((name) => (
           <SettingField key={name} profile={profile} setting={`budget.${name}`} label={t(name)} />
         ))}
-        <SettingField profile={profile} setting="agent.max_turns" label={t('max_turns')} />
+        <SettingField
+          profile={profile}
+          setting="agent.max_turns"
+          label={t('max_turns')}
+          placeholder={isTeam ? `${USUAL_MAX_TURNS}` : t('likeTheTeam')}
+        />
       </div>
     </Section>
   );

@@ -30,7 +30,13 @@ export function Chart({ rows, unit }: { rows: UsageRow[]; unit: Unit }): ReactNo
       aria-hidden
     >
       <CartesianGrid vertical={false} stroke="var(--color-line)" />
-      <XAxis {...AXIS} dataKey="label" tickFormatter={(label: string) => label.slice(0, LONGEST_LABEL)} />
+      <XAxis
+        {...AXIS}
+        dataKey="label"
+        tickFormatter={(label: string) =>
+          label.length > LONGEST_LABEL ? `${label.slice(0, LONGEST_LABEL)}…` : label
+        }
+      />
       <YAxis {...AXIS} width={56} tickFormatter={format} />
       <Tooltip
         cursor={{ fill: 'var(--color-well)' }}

@@ -1,6 +1,8 @@
 // Model gates that catch a run which goes round in circles, or on and on.
 import type { RunEnd } from '#shared/channel.ts';
+import { DEFAULT_PROFILE } from '#shared/profile.ts';
 import type { Phrase } from '#shared/refusal.ts';
+import { USUAL_MAX_TURNS } from '#shared/settings.ts';
 import type { Host } from '../host.ts';
 import { parkOn } from '../inbox/ask.ts';
 import { enqueue } from '../sessions/queue.ts';
@@ -76,7 +78,8 @@ export function breakLoops(host: Host, run: Run): RunEnd | undefined {
 }
 
 export function limitSteps(host: Host, run: Run): RunEnd | undefined {
-  const limit = host.profiles.settings(run.conversation.profile).agent.max_turns;
+  const setBy = (profile: string): number | undefined => host.profiles.settings(profile).agent.max_turns;
+  const limit = setBy(run.conversation.profile) ?? setBy(DEFAULT_PROFILE) ?? USUAL_MAX_TURNS;
   if (run.modelCalls < limit) return undefined;
   return giveUp(host, run, {
     en: `The agent was stopped after ${limit} steps without finishing. Let it go on if it is on the right track.`,
