@@ -2,8 +2,8 @@ import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import type { Script } from '#host/tour/scripted-model.ts';
-import { startDockerd } from '#test/backends/support/dockerd.ts';
-import { lacks } from '#test/backends/support/far-side.ts';
+import { lacksDocker, startDockerd } from '#test/backends/support/dockerd.ts';
+import { lacks } from '#test/backends/support/engines.ts';
 import { SSHD, startSshd } from '#test/backends/support/sshd.ts';
 import { asTold, folderWith, repositoryWith, textsIn, told } from '#test/support/folders.ts';
 import { agentOf, calls, done, inTurn, lastText, makeHome, shell, startTeam } from '#test/support/team.ts';
@@ -156,7 +156,7 @@ describe.skipIf(lacks(SSHD))('over SSH', () => {
   });
 });
 
-test.skipIf(lacks('dockerd', 'busybox'))(
+test.skipIf(lacksDocker)(
   'in Docker a task sees its folder and inputs, and is checked in its container',
   async () => {
     const far = gathering('echo inside > /tmp/aside', ['/tmp/aside']);

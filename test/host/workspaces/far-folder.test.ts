@@ -7,7 +7,7 @@ import { farFolder } from '#host/workspaces/far-folder.ts';
 import type { Folder } from '#host/workspaces/folder.ts';
 import { localFolder } from '#host/workspaces/local-folder.ts';
 import { makeBusyboxRoot } from '#test/backends/support/busybox.ts';
-import { lacks } from '#test/backends/support/far-side.ts';
+import { lacks } from '#test/backends/support/engines.ts';
 import { temporaryFolder } from '#test/support/cli.ts';
 import { folderWith } from '#test/support/folders.ts';
 
