@@ -1,10 +1,12 @@
-import { rmSync } from 'node:fs';
+import { appendFileSync, readFileSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { leased } from '#backends/cloud/lease.ts';
 import { endScopeThere } from '#backends/index.ts';
 import { localTransport } from '#backends/local/transport.ts';
 import { backendKind } from '#shared/backends.ts';
 import { temporaryFolder } from '#test/support/cli.ts';
+import { done, inTurn, makeHome, shell, startTeam } from '#test/support/team.ts';
 import { conformance } from './support/conformance.ts';
 import { startDaytona } from './support/daytona-server.ts';
 import {
@@ -49,6 +51,15 @@ describe('modal, on a loopback server', () => {
     ]);
   });
 
+  test('the built command reaches it with the secrets of the agent', async () => {
+    const { cli, folderOf } = await makeHome(() => 'Hello.', {
+      config: { ada: 'terminal: { backend: modal }' },
+    });
+    appendFileSync(join(folderOf('ada'), '.env'), 'MODAL_TOKEN_ID=ak-1\nMODAL_TOKEN_SECRET=as-right\n');
+    const env = { MODAL_SERVER_URL: modal.serverUrl };
+    expect(await cli.text(['-p', 'ada', 'backend', 'test'], { env })).toContain(modal.folder);
+  });
+
   test('a missing or wrong token is named', async () => {
     await expect(reachWith(modal, {})).rejects.toThrow('ada has no secret MODAL_TOKEN_ID');
     await expect(reachWith(modal, { ...modal.credentials, MODAL_TOKEN_SECRET: 'no' })).rejects.toThrow(
@@ -78,6 +89,22 @@ describe('daytona, on a loopback server', () => {
     expect(await say(opened(spec), 'cat note')).toBe('kept\n');
     await opened(specFor(daytona, { container_persistent: false })).prepare(() => {});
     expect([...daytona.sandboxes.values()].at(-1)).toMatchObject({ autoDeleteInterval: 0 });
+  });
+
+  test("a task's files come home from it, and its commands never see the key", async () => {
+    const config = {
+      ada: `terminal: ${JSON.stringify({ ...daytona.settings, container_persistent: false })}`,
+    };
+    const team = await startTeam(inTurn(shell('env >env.txt'), done()), { config });
+    await team.call('secret.set', {
+      profile: 'ada',
+      key: 'DAYTONA_API_KEY',
+      value: daytona.credentials.DAYTONA_API_KEY,
+    });
+    const { task } = await team.until(await team.create(), 'done');
+    const seen = readFileSync(join(task.workspace!, 'env.txt'), 'utf8');
+    expect(seen).toContain(`HOME=${daytona.folder}`);
+    expect(seen).not.toContain(daytona.credentials.DAYTONA_API_KEY);
   });
 
   test('a missing or wrong key is named', async () => {

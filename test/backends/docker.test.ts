@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { once } from 'node:events';
-import { chmodSync, mkdirSync, statSync, writeFileSync } from 'node:fs';
+import { chmodSync, mkdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
 import Docker from 'dockerode';
@@ -10,6 +10,7 @@ import { ensureImage } from '#backends/docker/image.ts';
 import { openBackend } from '#backends/index.ts';
 import type { BackendSpec } from '#shared/backend.ts';
 import { temporaryFolder } from '#test/support/cli.ts';
+import { done, inTurn, shell, startTeam } from '#test/support/team.ts';
 import { conformance } from './support/conformance.ts';
 import { lacksDocker, startDockerd } from './support/dockerd.ts';
 import { opened, run, say, specFor } from './support/far-side.ts';
@@ -64,6 +65,18 @@ describe.skipIf(lacksDocker)('docker', () => {
     expect(await run(backend, 'touch made ~/made')).toEqual({ code: 0, text: '' });
     expect(statSync(join(spec.workspace, 'made'))).toMatchObject({ uid: 4321, gid: 4321 });
     expect((await backend.describe()).user).toBe('4321');
+  });
+
+  test("an agent's tasks share its lasting container, which shows them no secret", async () => {
+    const command = 'echo run >>/runs; cp /runs runs.txt; cat "$TROUPE_HOME"/profiles/ada/.env >>runs.txt';
+    const config = { ada: `terminal: ${JSON.stringify(engine.settings)}` };
+    const team = await startTeam(inTurn(shell(command), done()), { config });
+    const first = await team.create();
+    const { task } = await team.until(
+      await team.create({ parents: [first], checks: ['test -e /runs'] }),
+      'done',
+    );
+    expect(readFileSync(join(task.workspace!, 'runs.txt'), 'utf8')).toBe('run\nrun\n');
   });
 
   test("after a crash a task's container removes itself, and a lasting one stops and keeps its files", async () => {
