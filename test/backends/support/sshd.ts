@@ -49,23 +49,20 @@ PermitUserRC no
 
   const sockets = new Set<Socket>();
   let reachable = true;
-  const server = createServer({ noDelay: true }, (socket) => {
+  const server = createServer({ pauseOnConnect: true }, (socket) => {
     if (!reachable) return void socket.destroy();
     const sshd = spawn(SSHD, ['-i', '-f', at('sshd_config'), '-E', at('log')], {
-      stdio: ['pipe', 'pipe', 'ignore'],
+      stdio: [socket, socket, 'ignore'],
     });
     sockets.add(socket);
-    socket
-      .on('error', () => {})
-      .once('close', () => [sockets.delete(socket), sshd.stdin.destroy(), sshd.stdout.destroy()]);
-    socket.pipe(sshd.stdin.on('error', () => {}));
-    sshd.stdout.pipe(socket);
+    socket.on('error', () => {});
+    sshd.once('exit', () => sockets.delete(socket.destroy()));
   }).listen(0, '127.0.0.1');
   await once(server, 'listening');
   const { port } = server.address() as AddressInfo;
   const knownAs = `[127.0.0.1]:${port}`;
   writeFileSync(at('known_hosts'), `${knownAs} ${hostKey}\n`);
-  const drop = () => sockets.forEach((socket) => socket.destroy());
+  const drop = () => sockets.forEach((socket) => socket.end());
 
   return {
     folder,
