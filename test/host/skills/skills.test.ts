@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { expect, onTestFinished, test } from 'vitest';
 import { readSkill } from '#host/skills/library.ts';
-import { lacks } from '#test/backends/support/far-side.ts';
+import { lacks } from '#test/backends/support/engines.ts';
 import { SSHD, startSshd } from '#test/backends/support/sshd.ts';
 import { temporaryFolder } from '#test/support/cli.ts';
 import { folderWith, repositoryWith } from '#test/support/folders.ts';
