@@ -25,10 +25,12 @@ export function sftpFiles(sftp: SFTPWrapper): Omit<Files, 'write'> {
       return { kind: info.isDirectory() ? 'folder' : 'special' };
     },
 
-    read: (path, limit) =>
-      buffer(sftp.createReadStream(path, { start: 0, end: limit - 1, highWaterMark: PIECE_BYTES })).catch(
-        named(path),
-      ),
+    read(path, limit) {
+      const stream = sftp.createReadStream(path, { start: 0, end: limit - 1, highWaterMark: PIECE_BYTES });
+      // The file is closed after its last byte has been handed over, and by then the connection may be gone.
+      stream.on('error', () => {});
+      return buffer(stream).catch(named(path));
+    },
 
     async list(path) {
       const entries = await promisify(sftp.readdir.bind(sftp))(path).catch(named(path));
