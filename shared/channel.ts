@@ -26,7 +26,7 @@ export interface Prefix {
 
 export interface RunSpec {
   session: string;
-  /** Null while the host is still asking MCP servers for their tools; `awaitPrefix` then gives it. */
+  /** Null while the host is still asking MCP servers or a far machine for their parts; `awaitPrefix` then gives it. */
   prefix: Prefix | null;
   history: Message[];
   /** The profile's model, then its fallbacks. */
@@ -55,6 +55,16 @@ export interface CallRef {
 /** The host's word before a model call: end here, or go on with these messages added, and perhaps a shorter reply. */
 export type NextStep = { end: RunEnd } | { messages: Message[]; maxTokens?: number };
 
+/** A model call that is about to be made, in tokens. */
+export interface CallSize {
+  input: number;
+  /** With less room than this, the reply would be of no use. */
+  leastOutput?: number;
+}
+
+/** What the budgets say of it. */
+export type Allowance = { end: RunEnd } | { maxTokens?: number };
+
 /** The host's word before a tool call. */
 export type Admission =
   /** Stored as started: the worker runs it with these validated arguments. */
@@ -68,6 +78,8 @@ export interface HostFunctions extends WebHostFunctions, McpHostFunctions {
   awaitPrefix(session: string): Promise<Prefix>;
   /** `contextTokens` estimates the request, without the messages that the host may add. */
   beforeModel(session: string, contextTokens: number): Promise<NextStep>;
+  /** Before each call of a compaction, and before the step's own call goes on after one. */
+  reserve(session: string, size: CallSize): Promise<Allowance>;
   /** Sent without waiting for an answer. */
   progress(session: string, progress: ModelProgress): void;
   /** All that the conversation now has running in the background. It may come between runs. */

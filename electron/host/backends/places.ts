@@ -23,6 +23,8 @@ export interface Moves {
 /** An agent's chats and terminals share a sandbox, as on this machine they share a folder. */
 export const CHATS = 'chats';
 
+export const UNREAD_NOTES = 'Before you work in your folder, read its AGENTS.md or CLAUDE.md if it has one.';
+
 export const targetPlace = (alias: string): string => `ssh:${alias}`;
 
 export const movesOf = (conversation: Conversation): Moves => readValue(conversation, 'moves') ?? {};
@@ -114,7 +116,7 @@ export function arriveAt(conversation: Conversation, site: Site): void {
     storeValue(conversation, 'shell', null);
     enqueue(conversation, {
       origin: 'runtime',
-      text: `Your shell and file tools now work on ${describeSite(site)}. Nothing was carried over.`,
+      text: `Your shell and file tools now work on ${describeSite(site)}. Nothing was carried over. ${UNREAD_NOTES}`,
     });
   });
 }

@@ -20,7 +20,7 @@ const BACKEND_TOOLSETS = new Set(['terminal', 'file', 'code_execution']);
 /** The settings that each host has already seen work. */
 const prepared = new WeakMap<Host, Set<string>>();
 
-async function reach<T>(
+export async function reach<T>(
   host: Host,
   profile: string,
   site: Site,

@@ -4,10 +4,9 @@ import { describeTeam } from '../lead/roster.ts';
 import { memorySnapshot } from '../memory/prompt.ts';
 import { maskSecrets } from '../secrets/mask.ts';
 import type { Conversation } from '../sessions/histories.ts';
-import { readValue, storeValue } from '../sessions/sessions.ts';
+import { storeValue } from '../sessions/sessions.ts';
 import { skillIndex } from '../skills/prompt.ts';
 import { isOffered, toolSpecs } from '../tools/catalog.ts';
-import { projectNotes } from './project-notes.ts';
 import type { RunOwner } from './run.ts';
 import { markSeen } from './snapshot.ts';
 
@@ -16,7 +15,12 @@ Keep what you make in your workspace. When the work is done and you have checked
 If you cannot go on without a person, call kanban_block. A plain reply finishes nothing.`;
 
 /** A part of the system prompt; nothing when it has nothing to say. */
-type Section = (host: Host, profile: string, owner: RunOwner) => string | undefined;
+type Section = (
+  host: Host,
+  profile: string,
+  owner: RunOwner,
+  notes: string | undefined,
+) => string | undefined;
 
 /** From the most stable to the least, so that an agent's sessions share as long a cached prefix as they can. */
 const sections: Section[] = [
@@ -28,16 +32,19 @@ const sections: Section[] = [
   (host, profile, owner) =>
     isOffered(host, profile, owner, 'memory') ? memorySnapshot(host.profiles, profile) : undefined,
   (_host, _profile, owner) => (owner.card ? TASK_GUIDANCE : `Your working folder is ${owner.workspace}.`),
-  (_host, _profile, owner) => projectNotes(owner.workspace),
+  (_host, _profile, _owner, notes) => notes,
   () => `This conversation began on ${new Date().toDateString()}.`,
 ];
 
-/** A session's prefix is fixed by its first run. */
-export function prefixOf(host: Host, conversation: Conversation, owner: RunOwner): Prefix {
-  const stored = readValue(conversation, 'prefix');
-  if (stored) return stored;
+/** Makes and stores the prefix that a session keeps. `notes` are its workspace's own instructions. */
+export function fixPrefix(
+  host: Host,
+  conversation: Conversation,
+  owner: RunOwner,
+  notes: string | undefined,
+): Prefix {
   const { profile } = conversation;
-  const parts = sections.map((section) => section(host, profile, owner)).filter(Boolean);
+  const parts = sections.map((section) => section(host, profile, owner, notes)).filter(Boolean);
   const prefix = {
     system: maskSecrets(host.profiles, parts.join('\n\n')),
     tools: toolSpecs(host, profile, owner),

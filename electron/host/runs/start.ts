@@ -3,7 +3,6 @@ import { phraseOf } from '#shared/refusal.ts';
 import { arriveAt, siteOf } from '../backends/places.ts';
 import { backendSpec, type Site } from '../backends/spec.ts';
 import type { Host } from '../host.ts';
-import { awaitsServers } from '../mcp/first-run.ts';
 import { recordRun } from '../memory/external.ts';
 import { tellOfLostProcesses } from '../processes/processes.ts';
 import { interruptCalls } from '../sessions/calls.ts';
@@ -14,7 +13,7 @@ import { concludeOrphans } from '../subagents/conclude.ts';
 import { settleChildren } from '../subagents/stop.ts';
 import { releaseReservation } from '../usage/reserve.ts';
 import type { Worker } from '../workers/worker.ts';
-import { prefixOf } from './prefix.ts';
+import { prefixNow } from './first-run.ts';
 import { type Run, runKey, type RunOwner, setDoing } from './run.ts';
 
 /** Settings and secrets are read afresh for every run. */
@@ -30,7 +29,7 @@ function specOf(
   return {
     session,
     models: profiles.endpoints(profile, readSession(conversation).model),
-    prefix: awaitsServers(host, conversation) ? null : prefixOf(host, conversation, owner),
+    prefix: prefixNow(host, conversation, owner, site),
     history: readMessages(conversation),
     shell: readValue(conversation, 'shell'),
     compacts: owner.compacts,

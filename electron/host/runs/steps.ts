@@ -3,7 +3,6 @@ import type { HostFunctions, NextStep } from '#shared/channel.ts';
 import type { ModelProgress } from '#shared/model.ts';
 import { answerOf } from '#shared/refusal.ts';
 import type { Host } from '../host.ts';
-import { prefixAfterServers } from '../mcp/first-run.ts';
 import { mcpSteps } from '../mcp/handlers.ts';
 import { recordProcesses } from '../processes/processes.ts';
 import { withoutSecretExports } from '../secrets/mask.ts';
@@ -17,8 +16,9 @@ import { startChildren } from '../subagents/supervise.ts';
 import { awaitChildren } from '../subagents/wait.ts';
 import { admitCall } from '../tools/admit.ts';
 import { subjectOf } from '../tools/parse-call.ts';
-import { charge, heldBy, releaseReservation } from '../usage/reserve.ts';
+import { charge, heldBy, releaseReservation, reserveAgain } from '../usage/reserve.ts';
 import { webSteps } from '../web/handlers.ts';
+import { awaitPrefix } from './first-run.ts';
 import { modelGates } from './gates.ts';
 import { type Run, setDoing } from './run.ts';
 
@@ -74,8 +74,9 @@ export function stepsFor(host: Host, scope: string): HostFunctions {
   return {
     ...webSteps(host, profileOf),
     ...mcpSteps(host, profileOf),
-    awaitPrefix: (session) => prefixAfterServers(host, () => runOf(session)),
+    awaitPrefix: (session) => awaitPrefix(host, () => runOf(session)),
     beforeModel: (session, contextTokens) => nextStep(host, runOf(session), contextTokens),
+    reserve: (session, size) => reserveAgain(host, runOf(session), size),
     progress: (session, progress) => showProgress(host, runOf(session), progress),
     processes: (session, running) => recordProcesses(host, scope, session, running),
     async storeReply(session, reply) {

@@ -1,6 +1,6 @@
 // Before each model call, its run reserves the most that the call may cost, under every cap that covers it.
 import type { Cap, Unit } from '#shared/budget.ts';
-import type { RunEnd } from '#shared/channel.ts';
+import type { Allowance, CallSize, RunEnd } from '#shared/channel.ts';
 import type { Reply } from '#shared/session.ts';
 import type { Host } from '../host.ts';
 import { priced } from '../prices.ts';
@@ -47,14 +47,20 @@ async function dearestRates(host: Host, { models }: Run): Promise<Rates> {
 }
 
 /** Reserves the call, or says to wait for the calls in flight, or gives the cap that has no room for it. */
-function tryToReserve(host: Host, run: Run, caps: Cap[], rates: Rates): Cap | 'wait' | undefined {
+function tryToReserve(
+  host: Host,
+  run: Run,
+  caps: Cap[],
+  rates: Rates,
+  leastOutput: number,
+): Cap | 'wait' | undefined {
   const [model] = run.models;
   if (!model) return undefined;
   const habits = habitsOf(host.db, model);
   const queued = readQueue(run.conversation).reduce((sum, { text }) => sum + Buffer.byteLength(text), 0);
   const input = Math.max(run.contextTokens + queued / BYTES_PER_TOKEN, habits.leastInput);
   const wanted = model.maxTokens ?? LONG_REPLY;
-  const needed = Math.min(wanted, Math.max(SHORT_REPLY, habits.usualOutput));
+  const needed = Math.min(wanted, Math.max(leastOutput, habits.usualOutput));
 
   let output = wanted;
   let crowded = false;
@@ -81,20 +87,36 @@ function tryToReserve(host: Host, run: Run, caps: Cap[], rates: Rates): Cap | 'w
 }
 
 /** A model gate. A run gives up only when no call is in flight that might leave some of its reservation unspent. */
-export async function reserveCall(host: Host, run: Run): Promise<RunEnd | undefined> {
+export async function reserveCall(
+  host: Host,
+  run: Run,
+  leastOutput = SHORT_REPLY,
+): Promise<RunEnd | undefined> {
   for (let caps = capsOnRun(host, run); caps.length > 0; caps = capsOnRun(host, run)) {
     const rates = caps.some(({ unit }) => unit === 'cost')
       ? await dearestRates(host, run)
       : { input: 0, output: 0 };
     if (run.closing) break;
     // Read again: other calls have settled while the prices loaded.
-    const obstacle = tryToReserve(host, run, capsOnRun(host, run), rates);
+    const obstacle = tryToReserve(host, run, capsOnRun(host, run), rates, leastOutput);
     if (obstacle === undefined) break;
     if (obstacle !== 'wait') return parkAtCap(host, run, obstacle);
     run.reservation = 'wanted';
     await new Promise<void>((resolve) => (run.wake = resolve));
   }
   return undefined;
+}
+
+/** Gives up what the run holds, and reserves this call in its place. */
+export async function reserveAgain(
+  host: Host,
+  run: Run,
+  { input, leastOutput }: CallSize,
+): Promise<Allowance> {
+  releaseReservation(host, run);
+  run.contextTokens = input;
+  run.closing ??= (await reserveCall(host, run, leastOutput)) ?? run.closing;
+  return run.closing ? { end: run.closing } : { maxTokens: heldBy(run)?.maxTokens };
 }
 
 /** Prices a reply, and enters it in the ledger. */

@@ -1,5 +1,5 @@
 // Keeps a conversation inside the model's context window. A call lives in its turn with its result, so no cut parts them.
-import type { Prefix } from '#shared/channel.ts';
+import type { CallSize, Prefix } from '#shared/channel.ts';
 import { Refusal } from '#shared/refusal.ts';
 import type { Cut, Message, Reply } from '#shared/session.ts';
 import { messageTokens, requestTokens } from '../models/estimate.ts';
@@ -22,6 +22,8 @@ export interface Compactor extends ReplyOptions {
   model: Model;
   /** From the settings. */
   contextLength: number | null;
+  /** Throws when the call may not be made. Gives the most that its reply may take, if that is less than usual. */
+  reserve(size: CallSize): Promise<number | undefined>;
   storeSummary(reply: Reply, cut: Cut): Promise<Message>;
 }
 
@@ -49,9 +51,10 @@ async function summarise(
     const { brief, summary, turns } = contextOf(history);
     const keepsBrief = brief !== undefined && brief !== left[0];
     const known = { brief: keepsBrief ? brief.text : undefined, earlier: summary?.text };
-    const { request, taken } = summaryRequest(left, known, window * SUMMARY_INPUT);
+    const { request, taken, leastOutput } = summaryRequest(left, known, window * SUMMARY_INPUT);
     const reply = await model.reply(request, {
       signal,
+      maxTokens: await compactor.reserve({ input: requestTokens(request), leastOutput }),
       // A summary is not the agent speaking, so it does not stream into the chat.
       onProgress: (progress) => progress.kind === 'retry' && compactor.onProgress(progress),
     });
@@ -82,6 +85,7 @@ const roomIn = ({ prefix }: Compactor, window: number): number =>
 export async function replyWithinWindow(compactor: Compactor, history: Message[]): Promise<Reply> {
   const { prefix, model } = compactor;
   let window = knownWindow(compactor, history);
+  let { maxTokens } = compactor;
   let overflow: ModelError | undefined;
   for (let overflows = 0; ; overflows++) {
     const context = contextOf(history);
@@ -96,8 +100,9 @@ export async function replyWithinWindow(compactor: Compactor, history: Message[]
     try {
       if (overflow || (isNearlyFull && tokensOf(older) > room * WORTH_A_CALL)) {
         await summarise(compactor, history, older, window);
+        maxTokens = await compactor.reserve({ input: sizeOf(prefix, contextOf(history)) });
       }
-      return await model.reply({ prefix, messages: shown(contextOf(history)) }, compactor);
+      return await model.reply({ prefix, messages: shown(contextOf(history)) }, { ...compactor, maxTokens });
     } catch (error) {
       if (!(error instanceof ModelError) || error.failure.kind !== 'overflow') throw error;
       // What was refused is an upper bound, in the same estimate that the cut is made with.

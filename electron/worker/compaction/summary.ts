@@ -5,6 +5,7 @@ import type { ModelRequest } from '../models/model.ts';
 
 const CALL_TOKENS = 1000;
 const MOST_WORDS = 1500;
+const TOKENS_PER_WORD = 2;
 
 const instructions = (words: number): string =>
   `You summarise an AI agent's conversation so that the agent can carry on from your summary alone.
@@ -34,7 +35,7 @@ export function summaryRequest(
   older: Message[],
   { brief, earlier }: { brief: string | undefined; earlier: string | undefined },
   room: number,
-): { request: ModelRequest; taken: number } {
+): { request: ModelRequest; taken: number; leastOutput: number } {
   const head = [
     ...(brief ? [`[first message, which the agent keeps] ${clip(brief, room / 8)}`] : []),
     ...(earlier ? [`[earlier summary] ${clip(earlier, room / 3)}`] : []),
@@ -49,10 +50,13 @@ export function summaryRequest(
     entries.push(entry);
   }
   const text = `<transcript>\n${[...head, ...entries].join('\n\n')}\n</transcript>`;
+  const words = Math.min(MOST_WORDS, Math.ceil(room / 8));
   return {
     taken: entries.length,
+    // A summary that is cut off loses what is left to do.
+    leastOutput: words * TOKENS_PER_WORD,
     request: {
-      prefix: { system: instructions(Math.min(MOST_WORDS, Math.ceil(room / 8))), tools: [] },
+      prefix: { system: instructions(words), tools: [] },
       messages: [{ role: 'user', origin: 'runtime', text, id: 0, createdAt: 0 }],
     },
   };

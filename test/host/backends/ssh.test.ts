@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, rmSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { lacks } from '#test/backends/support/engines.ts';
@@ -28,6 +28,24 @@ describe.skipIf(lacks(SSHD, 'setsid'))('an agent on SSH', () => {
     await team.call('inbox.answer', { id: item!.id, text: 'Yes' });
     const finished = await team.until(id, 'done');
     expect(readFileSync(join(finished.task.workspace!, 'where.txt'), 'utf8')).toBe(`${sshd.at('far')}\n`);
+  });
+
+  test('a chat and a task read the far folder’s AGENTS.md, and a dropped file arrives there', async () => {
+    const sshd = await server();
+    const folder = sshd.at('far/project');
+    mkdirSync(folder);
+    writeFileSync(join(folder, 'AGENTS.md'), '\uFEFFUse tabs.\r\nTest first.\r\n');
+    const team = await startTeam(
+      ({ tools }) => (tools.includes('kanban_complete') ? done() : 'Hello.'),
+      adaOn({ ...sshd.settings, cwd: '~/project' }),
+    );
+    await team.chat('Hi');
+    await team.until(await team.create(), 'done');
+    const notes = 'working folder\\nUse tabs.\\nTest first.';
+    expect(team.requests.map(({ raw }) => raw.includes(notes))).toEqual([true, true]);
+
+    const path = await team.call('chat.attach', { profile: 'ada', name: "it's.csv", data: btoa('a,b') });
+    expect([path.startsWith(folder), readFileSync(path, 'utf8')]).toEqual([true, 'a,b']);
   });
 
   test('a card waits while its last run cannot be confirmed dead, and goes on when the host is back', async () => {

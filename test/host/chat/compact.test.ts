@@ -4,6 +4,7 @@ import { expect, test } from 'vitest';
 import type { Script } from '#host/tour/scripted-model.ts';
 import type { Message } from '#shared/session.ts';
 import { commandLine, temporaryFolder } from '#test/support/cli.ts';
+import { startTeam } from '#test/support/team.ts';
 import { refusal, serve } from '#test/worker/models/bench.ts';
 
 /** Every command is a new host and a new worker, so each step here is also a resume. */
@@ -55,4 +56,27 @@ test('a turn that overflows is compacted and goes on', async () => {
   );
   await say('Second');
   expect(lastSent()).toEqual(['First', 'The gist.', 'Second']);
+});
+
+test('a summary that the budget has no room for is not asked for', async () => {
+  const team = await startTeam(({ step, tools }) => {
+    if (tools.length === 0) return 'The gist.';
+    const reply = { text: 'word '.repeat(4000), usage: { inputTokens: 100, outputTokens: 100 } };
+    return step < 2 ? reply : refusal('Too long.', 400, { code: 'context_length_exceeded' });
+  });
+  const session = (await team.chat('First')).session.id;
+  await team.chat('Second', { session });
+  const cap = (tokens: number) =>
+    team.call('config.set', { profile: 'ada', values: { 'budget.daily_tokens': tokens } });
+
+  await cap(1000);
+  await expect(team.call('chat.compact', { profile: 'ada', session })).rejects.toThrow(
+    /budget of ada has no room.*Raise it/,
+  );
+  expect(await team.call('inbox.list', {})).toEqual([]);
+
+  // Room for the turn's own call, by the provider's count, but not for the summary that its overflow needs.
+  await cap(6500);
+  expect((await team.chat('Third', { session })).waitingOn?.kind).toBe('budget');
+  expect(team.requests.map(({ tools }) => tools.length > 0)).toEqual([true, true, true]);
 });

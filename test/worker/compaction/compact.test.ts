@@ -31,6 +31,7 @@ async function limited(
     contextLength: endpoint.contextLength,
     signal: new AbortController().signal,
     onProgress() {},
+    reserve: async () => undefined,
     storeSummary: async ({ text, ...reply }, cut) =>
       user(text, { origin: 'runtime', compaction: { ...reply, ...cut } }),
   };
