@@ -139,7 +139,7 @@ export function Composer({
         <AttachButton chat={chat} />
         {agent.model && <ModelPicker chat={chat} own={agent.model} onClose={focus} />}
         <span className="flex-1" />
-        {transcript && <ContextMeter messages={transcript.messages} />}
+        {transcript && <ContextMeter session={transcript.session} messages={transcript.messages} />}
         {session && isBusy(chat) && (
           <Button icon={Square} onClick={() => perform('chat.stop', { profile, session }).finally(focus)}>
             {t('stop')}

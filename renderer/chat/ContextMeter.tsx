@@ -1,7 +1,8 @@
 import { clsx } from 'clsx';
 import { memo, type ReactNode } from 'react';
 import type { Usage } from '#shared/model.ts';
-import type { Message } from '#shared/session.ts';
+import type { Message, Transcript } from '#shared/session.ts';
+import { useDelegatedCost } from '../subagents/store.ts';
 import { formatCost, formatCount } from '../ui/format.ts';
 import { Tooltip } from '../ui/Tooltip.tsx';
 import { t } from './strings.ts';
@@ -18,32 +19,35 @@ function tokensAfter(message: Message): number | undefined {
 }
 
 /** How full the model's context is, and what the chat has cost. An unknown price is left out, not shown as 0. */
-export const ContextMeter = memo(({ messages }: { messages: Message[] }): ReactNode => {
-  const used = messages.map(tokensAfter).findLast(Boolean);
-  if (!used) return null;
-  const usages = messages.flatMap(usageOf);
-  const window = usages.at(-1)?.contextWindow;
-  const share = window ? Math.min(100, Math.ceil((100 * used) / window)) : 0;
-  const tokens = formatCount(used);
-  const cost = usages.reduce((sum, usage) => sum + (usage.cost ?? 0), 0);
-  const isPriced = usages.every((usage) => usage.cost !== null);
+export const ContextMeter = memo(
+  ({ session, messages }: Pick<Transcript, 'session' | 'messages'>): ReactNode => {
+    const delegated = useDelegatedCost(session);
+    const used = messages.map(tokensAfter).findLast(Boolean);
+    if (!used) return null;
+    const usages = messages.flatMap(usageOf);
+    const window = usages.at(-1)?.contextWindow;
+    const share = window ? Math.min(100, Math.ceil((100 * used) / window)) : 0;
+    const tokens = formatCount(used);
+    const cost = usages.reduce((sum, usage) => sum + (usage.cost ?? 0), delegated);
+    const isPriced = usages.every((usage) => usage.cost !== null);
 
-  const detail = [
-    window ? t('contextOf', { tokens, window: formatCount(window) }) : t('contextUnknown'),
-    isPriced ? '' : t('costUnknown'),
-  ];
-  return (
-    <Tooltip text={detail.join(' ')}>
-      <span
-        tabIndex={0}
-        className={clsx(
-          'px-1 text-xs whitespace-nowrap',
-          share >= NEARLY_FULL ? 'text-attention' : 'text-dim',
-        )}
-      >
-        {window ? t('contextShare', { share }) : t('contextTokens', { tokens })}
-        {cost > 0 && ` · ${formatCost(cost)}${isPriced ? '' : '+'}`}
-      </span>
-    </Tooltip>
-  );
-});
+    const detail = [
+      window ? t('contextOf', { tokens, window: formatCount(window) }) : t('contextUnknown'),
+      isPriced ? '' : t('costUnknown'),
+    ];
+    return (
+      <Tooltip text={detail.join(' ')}>
+        <span
+          tabIndex={0}
+          className={clsx(
+            'px-1 text-xs whitespace-nowrap',
+            share >= NEARLY_FULL ? 'text-attention' : 'text-dim',
+          )}
+        >
+          {window ? t('contextShare', { share }) : t('contextTokens', { tokens })}
+          {cost > 0 && ` · ${formatCost(cost)}${isPriced ? '' : '+'}`}
+        </span>
+      </Tooltip>
+    );
+  },
+);

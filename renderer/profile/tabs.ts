@@ -6,6 +6,7 @@ import { MemoryTab } from '../memory/MemoryTab.tsx';
 import { t as memoryText } from '../memory/strings.ts';
 import { SkillsTab } from '../skills/SkillsTab.tsx';
 import { t as skillText } from '../skills/strings.ts';
+import { DelegationSettings } from '../subagents/DelegationSettings.tsx';
 import { BudgetSettings } from '../usage/BudgetSettings.tsx';
 import { webTab } from '../web/tab.ts';
 import { BackendTab } from './BackendTab.tsx';
@@ -36,7 +37,7 @@ export const TABS: [ProfileTab, ...ProfileTab[]] = [
     label: () => t('model'),
     sections: [MainModel, FallbackModels, BudgetSettings, ModelOptions],
   },
-  { id: 'tools', label: () => t('tools'), sections: [ToolsTab] },
+  { id: 'tools', label: () => t('tools'), sections: [ToolsTab, DelegationSettings] },
   webTab,
   { id: 'mcp', label: () => 'MCP', sections: [McpSection] },
   { id: 'backend', label: () => t('backend'), sections: [BackendTab] },

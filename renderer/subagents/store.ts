@@ -1,6 +1,8 @@
 import { createContext } from 'react';
 import { create } from 'zustand';
 import type { HostEvent } from '#shared/api/events.ts';
+import type { Session } from '#shared/session.ts';
+import { useHostQuery } from '../host.ts';
 
 /** The session whose transcript is being shown. */
 export const ShownSession = createContext<{ profile: string; id: string } | null>(null);
@@ -15,3 +17,9 @@ export const outdatesSubagents =
   (profile: string) =>
   (event: HostEvent): boolean =>
     (event.type === 'subagents.changed' || event.type === 'message.stored') && event.profile === profile;
+
+/** What a session's subagents have cost so far, which counts as its own. */
+export function useDelegatedCost({ profile, id }: Session): number {
+  const { data = [] } = useHostQuery('subagent.list', { profile, session: id }, outdatesSubagents(profile));
+  return data.reduce((sum, { parent, usage }) => sum + ((parent === id && usage.cost) || 0), 0);
+}

@@ -4,12 +4,13 @@ import type { Cli } from '../action.ts';
 import { note, say } from '../output.ts';
 import { questionText } from '../question.ts';
 import { transcriptText } from '../transcript.ts';
+import { listenWhileDelegating } from './delegating.ts';
 import { streamChat } from './stream.ts';
 import { resumeCommand } from './turn.ts';
 
 const RECALLED_MESSAGES = 4;
 
-/** A chat at the terminal, until Ctrl-D. Lines typed during a turn wait for its end. */
+/** A chat at the terminal, until Ctrl-D. Lines typed during a turn wait for its end, unless only subagents are at work. */
 export async function converse(cli: Cli, profile: string, resumed: string | undefined): Promise<void> {
   const { model } = await cli.call('profile.show', { profile });
   if (resumed) {
@@ -54,8 +55,10 @@ export async function converse(cli: Cli, profile: string, resumed: string | unde
   let open = true;
   const lines = createInterface({ input: process.stdin, output: process.stdout, prompt: '> ' });
   lines.on('SIGINT', () => (turn ? void stop() : lines.close())).on('close', () => (open = false));
+  const wasPassedOn = listenWhileDelegating(cli, lines, stream, () => session);
   lines.prompt();
   for await (const line of lines) {
+    if (wasPassedOn()) continue;
     if (line.trim()) {
       await take(line);
       say('');

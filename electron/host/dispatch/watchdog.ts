@@ -20,19 +20,21 @@ interface Clocks {
   idle: number;
 }
 
+/** A task's run with those of its subagents. */
+const runsBeside = (host: Host, { worker }: Run): Run[] =>
+  [...host.runs.values()].filter((run) => run.worker === worker);
+
 /** Changes with every step and every streamed word, of the run or of a subagent in its worker. */
-const progressOf = (host: Host, { worker }: Run): string =>
+const progressOf = (host: Host, root: Run): string =>
   JSON.stringify(
-    [...host.runs.values()]
-      .filter((run) => run.worker === worker)
-      .map((run) => [
-        run.modelCalls,
-        // Waiting for other runs' calls to settle is not being stuck.
-        run.reservation === 'wanted' && Date.now(),
-        run.activity.doing,
-        run.draft?.text.length,
-        run.draft?.reasoning.length,
-      ]),
+    runsBeside(host, root).map((run) => [
+      run.modelCalls,
+      // Waiting for other runs' calls to settle is not being stuck.
+      run.reservation === 'wanted' && Date.now(),
+      run.activity.doing,
+      run.draft?.text.length,
+      run.draft?.reasoning.length,
+    ]),
   );
 
 /** A command that asked for an hour is not stuck within that hour. */
@@ -55,7 +57,10 @@ function judge(host: Host, task: string, run: Run, clocks: Clocks): RunEnd | und
     const reason = { en: 'The worker process stopped answering.', zh: '工作进程不再响应。' };
     return { kind: 'stalled', reason };
   }
-  if (clocks.idle > patience && clocks.idle > patience + secondsAskedFor(run)) {
+  if (
+    clocks.idle > patience &&
+    clocks.idle > patience + Math.max(...runsBeside(host, run).map(secondsAskedFor))
+  ) {
     const time = formatDuration(patience);
     const reason = { en: `The run made no progress for ${time}.`, zh: `运行已有 ${time} 没有进展。` };
     return { kind: 'stalled', reason };

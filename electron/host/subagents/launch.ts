@@ -13,7 +13,6 @@ import type { CallContext } from '../tools/host-tool.ts';
 import { childrenOf, insertChild } from './records.ts';
 
 const TITLE_LENGTH = 200;
-const WITHHELD = new Set(['clarify', 'memory', 'send_message', 'execute_code', 'cronjob']);
 
 const GUIDANCE = `You are a subagent: another agent has given you one goal. Work on it alone; nobody can answer a question.
 Others may be working in the same folder, so touch only what your goal needs.
@@ -24,7 +23,7 @@ const depthOf = ({ owner }: Run): number => (owner.parent ? depthOf(owner.parent
 
 function isPassedOn({ name, reads }: ToolSpec, request: LaunchRequest): boolean {
   const toolset = declarations.get(name)?.toolset ?? 'mcp';
-  if (WITHHELD.has(name) || request.blockedTools.includes(name)) return false;
+  if (request.blockedTools.includes(name)) return false;
   if (toolset === 'kanban' && !reads) return false;
   if (toolset === 'delegation') return request.role === 'orchestrator';
   return request.toolsets?.includes(toolset) ?? true;
@@ -49,16 +48,16 @@ function requireSomeToolset(tools: ToolSpec[], { toolsets }: LaunchRequest): voi
   const own = new Set(tools.map(({ name }) => declarations.get(name)?.toolset ?? 'mcp'));
   if (!toolsets || toolsets.some((name) => own.has(name))) return;
   throw new Refusal(
-    `You have none of the toolsets ${toolsets.join(', ')}. Yours are: ${[...own].join(', ')}.`,
-    `你没有这些工具集：${toolsets.join('、')}。你有：${[...own].join('、')}。`,
+    `A subagent can have none of the toolsets ${toolsets.join(', ')}. You can pass on: ${[...own].join(', ')}.`,
+    `子智能体无法使用这些工具集：${toolsets.join('、')}。可用的有：${[...own].join('、')}。`,
   );
 }
 
 function store({ host, run, key }: CallContext, request: LaunchRequest): string {
   const parent = run.conversation;
-  const cardless = { ...run.owner, card: null };
+  const asChild = { ...run.owner, parent: run, card: null };
   const tools = (readValue(parent, 'prefix')?.tools ?? []).filter(({ name }) =>
-    isOffered(host, parent.profile, cardless, name),
+    isOffered(host, parent.profile, asChild, name),
   );
   requireSomeToolset(tools, request);
   const chosen = host.profiles.settings(parent.profile).delegation.model ?? readSession(parent).model;

@@ -11,6 +11,7 @@ import type { RunOwner } from '../runs/run.ts';
 import { unmetNeed } from './needs.ts';
 
 const CARD_TOOLSET = 'task';
+const WITHHELD_FROM_SUBAGENTS = new Set(['clarify', 'memory', 'send_message', 'execute_code', 'cronjob']);
 const OFF_BY_DEFAULT = new Set(['browser']);
 
 export const declarations = new Map<string, ToolDeclaration>(
@@ -36,6 +37,7 @@ export function isOffered(host: Host, profile: string, owner: RunOwner, name: st
   const toolset = declarations.get(name)?.toolset;
   if (toolset === undefined) return findMcpTool(host.profiles, profile, name) !== undefined;
   if (unmetNeed(host, profile, toolset, name)) return false;
+  if (owner.parent && WITHHELD_FROM_SUBAGENTS.has(name)) return false;
   if (name === 'ssh_mode' && (owner.card || owner.parent)) return false;
   if (name === 'kanban_request_changes') return owner.card?.role === 'review';
   if (owner.card && name in cardTools) return true;

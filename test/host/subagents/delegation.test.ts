@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { calls, done, inTurn, lastText, shell, startTeam } from '#test/support/team.ts';
+import { calls, done, inTurn, lastText, makeHome, shell, startTeam } from '#test/support/team.ts';
 import { delegate, family, goalOf, isChild, parentThat, subagentsOf, untilStates } from './scripts.ts';
 
 test('three children overlap in time, and the parent sees their summaries and files but none of their tool output', async () => {
@@ -150,4 +150,19 @@ test('one correlation id runs once, and a request past a limit runs nothing', as
   ]);
   expect(team.requests.filter(isChild)).toHaveLength(1);
   expect(child!.result!.summary).toHaveLength(32_000);
+});
+
+test('a chat at the terminal takes a line while a child works', async () => {
+  const release = Promise.withResolvers<string>();
+  const { cli } = await makeHome(family(parentThat(delegate('slow')), () => release.promise));
+  const terminal = cli.onTerminal(['-p', 'ada', 'chat']);
+  terminal.type('Go\r');
+  await expect.poll(terminal.screen).toContain('You can go on talking.');
+  terminal.type('Still there?\r');
+  await expect.poll(terminal.screen).toContain('Heard: Still there?');
+  release.resolve('Found it.');
+  await expect.poll(terminal.screen).toMatch(/> Found it\..*\n>$/s);
+  terminal.type('\x04');
+  expect(await terminal.ended).toBe(0);
+  expect(terminal.screen().match(/Heard: Still there/g)).toHaveLength(1);
 });
