@@ -1,5 +1,5 @@
+import type { Spending } from './api/usage.ts';
 import type { Task } from './board.ts';
-import type { Spending } from './subagents.ts';
 
 /** `drafted`: the plan waits for the person to start it. */
 export type GoalPhase = 'planning' | 'drafted' | 'working' | 'done' | 'cancelled';

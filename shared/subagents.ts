@@ -1,4 +1,5 @@
 // The contracts between a run and its subagents. Each value is frozen when it is made, and never changes.
+import type { Spending } from './api/usage.ts';
 import type { Phrase } from './refusal.ts';
 
 /** Of a launch request's goal and context, and of a result's summary. */
@@ -46,13 +47,6 @@ export interface Handle {
   readonly depth: number;
   readonly provider: string;
   readonly model: string;
-}
-
-export interface Spending {
-  readonly inputTokens: number;
-  readonly outputTokens: number;
-  /** US dollars, of the calls whose price is known; null when none is. */
-  readonly cost: number | null;
 }
 
 export interface SubagentResult {

@@ -1,6 +1,8 @@
-import type { Spending } from '#shared/subagents.ts';
+import type { Spending } from '#shared/api/usage.ts';
+import { formatAmount } from '#shared/budget.ts';
+import { costText } from './usage.ts';
 
-export function spendingText({ inputTokens, outputTokens, cost }: Spending): string {
-  const tokens = `${(inputTokens + outputTokens).toLocaleString('en')} tokens`;
-  return cost === null ? tokens : `${tokens}, $${cost.toFixed(cost < 1 ? 4 : 2)}`;
+export function spendingText(spending: Spending): string {
+  const tokens = `${formatAmount('tokens', spending.inputTokens + spending.outputTokens)} tokens`;
+  return spending.cost === null ? tokens : `${tokens}, ${costText(spending)}`;
 }

@@ -13,7 +13,7 @@ import { ScreenHeader } from '../ui/ScreenHeader.tsx';
 import { Empty, Loaded } from '../ui/States.tsx';
 import { DraftActions, DraftCard } from './Draft.tsx';
 import { Facts } from './Facts.tsx';
-import { openGoal, outdatesGoals } from './place.ts';
+import { GOAL_EVENTS, openGoal } from './place.ts';
 import { t } from './strings.ts';
 
 async function cancel(id: string): Promise<void> {
@@ -29,7 +29,7 @@ async function cancel(id: string): Promise<void> {
 function Standing({ goal }: { goal: GoalDetail }): ReactNode {
   const { phase, task } = goal;
   if (phase === 'drafted') return <DraftActions goal={goal} />;
-  if (phase === 'cancelled') return null;
+  if (phase === 'cancelled' || task.waiting?.kind === 'parents') return null;
   if (phase === 'done') {
     return (
       task.summary && (
@@ -88,7 +88,7 @@ function Body({ goal }: { goal: GoalDetail }): ReactNode {
 }
 
 export function GoalPage({ id }: { id: string }): ReactNode {
-  const query = useHostQuery('goal.show', { id }, outdatesGoals);
+  const query = useHostQuery('goal.show', { id }, GOAL_EVENTS);
   const goal = query.data;
   return (
     <>

@@ -9,7 +9,7 @@ import { Empty, Loaded } from '../ui/States.tsx';
 import { Facts } from './Facts.tsx';
 import { giveGoal } from './GiveGoal.tsx';
 import { GoalPage } from './GoalPage.tsx';
-import { openGoal, outdatesGoals } from './place.ts';
+import { GOAL_EVENTS, openGoal } from './place.ts';
 import { t } from './strings.ts';
 
 function Rows({ goals }: { goals: Goal[] }): ReactNode {
@@ -35,7 +35,7 @@ function Rows({ goals }: { goals: Goal[] }): ReactNode {
 }
 
 function GoalList(): ReactNode {
-  const query = useHostQuery('goal.list', {}, outdatesGoals);
+  const query = useHostQuery('goal.list', {}, GOAL_EVENTS);
   return (
     <>
       <ScreenHeader title={t('goals')}>

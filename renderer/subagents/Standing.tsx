@@ -9,8 +9,9 @@ import {
   type LucideIcon,
 } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { Spending, Subagent, SubagentState } from '#shared/subagents.ts';
-import { formatCost, formatCount } from '../ui/format.ts';
+import type { Spending } from '#shared/api/usage.ts';
+import type { Subagent, SubagentState } from '#shared/subagents.ts';
+import { amountText, costText } from '../usage/words.ts';
 import { t } from './strings.ts';
 
 const LOOKS: Record<SubagentState | 'paused', [icon: LucideIcon, tone: string]> = {
@@ -37,5 +38,7 @@ export function Standing({ subagent }: { subagent: Subagent }): ReactNode {
 }
 
 /** The cost where the price is known, and otherwise the tokens. */
-export const formatSpending = ({ cost, inputTokens, outputTokens }: Spending): string =>
-  cost === null ? t('tokens', { tokens: formatCount(inputTokens + outputTokens) }) : formatCost(cost);
+export const formatSpending = (spending: Spending): string =>
+  spending.cost === null
+    ? amountText('tokens', spending.inputTokens + spending.outputTokens)
+    : costText(spending);

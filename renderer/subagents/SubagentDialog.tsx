@@ -1,4 +1,4 @@
-import { Square } from 'lucide-react';
+import { CircleStop } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { isOpen, type Subagent } from '#shared/subagents.ts';
 import { perform, useHostQuery } from '../host.ts';
@@ -23,7 +23,7 @@ function Facts({ profile, subagent }: { profile: string; subagent: Subagent }): 
         <span>{formatSpending(usage)}</span>
         {isOpen(subagent) && (
           <Button
-            icon={Square}
+            icon={CircleStop}
             className="ml-auto text-sm text-ink"
             onClick={() => void perform('subagent.stop', { profile, id })}
           >

@@ -1,4 +1,4 @@
-import { Square } from 'lucide-react';
+import { CircleStop } from 'lucide-react';
 import { type ReactNode, use } from 'react';
 import { isOpen, type Subagent } from '#shared/subagents.ts';
 import { perform, useHostQuery } from '../host.ts';
@@ -42,7 +42,7 @@ function Branch({ profile, subagent, all }: BranchProps): ReactNode {
         </button>
         {isOpen(subagent) && (
           <IconButton
-            icon={Square}
+            icon={CircleStop}
             label={t('stopThis', { goal: request.goal.slice(0, LABEL_LENGTH) })}
             onClick={() => void perform('subagent.stop', { profile, id })}
           />

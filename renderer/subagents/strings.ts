@@ -5,7 +5,6 @@ export const t = defineStrings('subagents', {
   subagent: ['Subagent', '子智能体'],
   stop: ['Stop', '停止'],
   stopThis: ['Stop “{{goal}}”', '停止“{{goal}}”'],
-  tokens: ['{{tokens}} tokens', '{{tokens}} 个词元'],
   files: ['Files that it wrote', '它写入的文件'],
   settingsHint: [
     'How this agent splits work within one chat or task.',

@@ -1,12 +1,10 @@
 import type { Goal, GoalDetail, GoalPhase } from '#shared/goals.ts';
 import { DEFAULT_PROFILE } from '#shared/profile.ts';
-import type { Spending } from '#shared/subagents.ts';
 import { readCard } from '../board/cards.ts';
-import { runsOf } from '../board/run-records.ts';
 import { taskOf, tasksOf } from '../board/views.ts';
 import type { Host } from '../host.ts';
 import { roundsUsed } from '../lead/allowance.ts';
-import { addSpending, spendingOf } from '../subagents/spending.ts';
+import { spendingOn } from '../usage/ledger.ts';
 import { type GoalRecord, isDrafted, keptUnder, madeUnder, readGoal } from './records.ts';
 
 function phaseOf({ board }: Host, { id, started }: GoalRecord, tasks: number): GoalPhase {
@@ -15,16 +13,6 @@ function phaseOf({ board }: Host, { id, started }: GoalRecord, tasks: number): G
   if (status === 'archived') return 'cancelled';
   if (isDrafted(board, id)) return 'drafted';
   return started && tasks > 0 ? 'working' : 'planning';
-}
-
-function usageOf(host: Host, id: string): Spending {
-  const runs = [id, ...madeUnder(host.board, id).map((card) => card.id)]
-    .flatMap((task) => runsOf(host.board, task))
-    .filter(({ profile }) => host.profiles.has(profile) && !host.released.has(profile));
-  const sessions = new Map(runs.map(({ session, profile }) => [session, profile]));
-  return addSpending(
-    [...sessions].map(([session, profile]) => spendingOf({ ...host.sessions.of(profile), session })),
-  );
 }
 
 export function goalOf(host: Host, id: string): Goal {
@@ -36,7 +24,7 @@ export function goalOf(host: Host, id: string): Goal {
     task: taskOf(host, id),
     folder: goal.folder,
     progress: { done: cards.filter(({ completedAt }) => completedAt !== null).length, total: cards.length },
-    usage: usageOf(host, id),
+    usage: spendingOn(host.db, [id, ...madeUnder(host.board, id).map((card) => card.id)]),
   };
 }
 

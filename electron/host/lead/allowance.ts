@@ -58,12 +58,7 @@ export function spendRound(host: Host, maker: Maker): void {
 export function spendCard(host: Host, maker: Maker, task: string, chat: string | null): void {
   const limit = host.profiles.settings(DEFAULT_PROFILE).kanban.max_cards;
   spendRound(host, maker);
-  host.db.run(
-    'INSERT OR IGNORE INTO lineage (task, origin, chat) VALUES (?, ?, ?)',
-    task,
-    maker.origin,
-    chat,
-  );
+  host.db.run('INSERT INTO lineage (task, origin, chat) VALUES (?, ?, ?)', task, maker.origin, chat);
   // Only the person archives, so that frees nothing by itself.
   const made = host.db.column(
     "SELECT task FROM lineage JOIN tasks ON id = task WHERE origin = ? AND status != 'archived'",

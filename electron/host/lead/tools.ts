@@ -2,7 +2,7 @@ import { DEFAULT_BOARD } from '#shared/board.ts';
 import { Refusal } from '#shared/refusal.ts';
 import type { kanbanTools as declarations } from '#shared/tools/kanban.ts';
 import { type Card, readCard, SELECT_CARDS } from '../board/cards.ts';
-import { createCard, linkCards } from '../board/edit.ts';
+import { cardWithKey, createCard, linkCards } from '../board/edit.ts';
 import { requireReviewer } from '../board/review.ts';
 import { unblockCard } from '../board/steer.ts';
 import { tasksOf } from '../board/views.ts';
@@ -38,6 +38,13 @@ export const kanbanTools: HostTools<typeof declarations> = {
     profiles.require(assignee);
 
     const maker = makerOf(host, run);
+    const slug = own?.board ?? DEFAULT_BOARD;
+    // Two goals, or two plans for one, may well choose the same words for a key.
+    const stem = goal ? `${goal.id}:${maker.round}:` : '';
+    const idempotencyKey = args.idempotency_key && stem + args.idempotency_key;
+    const known = cardWithKey(board, slug, idempotencyKey);
+    if (known) return { text: JSON.stringify({ id: known, note: 'It had this key already.' }) };
+
     const id = createCard(
       board,
       {
@@ -49,13 +56,12 @@ export const kanbanTools: HostTools<typeof declarations> = {
         checks: args.checks,
         // A goal ends after its tasks, so one of them that waited for it would never start.
         parents: parents.filter((parent) => parent !== goal?.id),
-        board: own?.board ?? DEFAULT_BOARD,
+        board: slug,
         creator: own?.id,
         reviewer: requireReviewer(profiles, args.reviewer ?? null),
         maxRuntime: null,
         triage: goal?.started === false,
-        // Two goals may well choose the same words for a key.
-        idempotencyKey: args.idempotency_key && `${maker.id}:${args.idempotency_key}`,
+        idempotencyKey,
       },
       profile,
     );

@@ -14,9 +14,12 @@ export const awaitedBy = ({ db }: Board, waiter: string): Card[] =>
 
 export const hasEnded = ({ status }: Card): boolean => status === 'done' || status === 'archived';
 
-/** A call that awaits the person goes on by itself once answered, and no other agent can answer it. */
+/** A run that is parked on the person goes on by itself once answered, and no other agent can answer for them. */
 export const awaitsAnswer = ({ db }: Board, id: string): boolean =>
-  db.get('SELECT 1 FROM inbox WHERE task = ? AND closed_at IS NULL AND call IS NOT NULL', id) !== undefined;
+  db.get(
+    "SELECT 1 FROM inbox WHERE task = ? AND closed_at IS NULL AND (call IS NOT NULL OR kind = 'budget')",
+    id,
+  ) !== undefined;
 
 export const isStuck = (board: Board, card: Card): boolean =>
   card.status === 'blocked' ? !awaitsAnswer(board, card.id) : hasEnded(card) && card.completedAt === null;

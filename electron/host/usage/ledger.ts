@@ -20,7 +20,7 @@ export function recordCall(
   );
 }
 
-const SUMS = `count(*) AS calls, total(input_tokens) AS inputTokens, total(cached_tokens) AS cachedTokens,
+export const SUMS = `count(*) AS calls, total(input_tokens) AS inputTokens, total(cached_tokens) AS cachedTokens,
   total(output_tokens) AS outputTokens, sum(cost) AS cost, count(*) - count(cost) AS unpricedCalls`;
 
 const FROM = `FROM usage LEFT JOIN tasks ON tasks.id = task WHERE day >= @from AND profile = coalesce(@profile, profile)`;
@@ -60,6 +60,12 @@ export const spendingSince = (db: Database, time: number): Spending =>
     `SELECT ${SUMS} FROM usage WHERE day >= ? AND created_at > ?`,
     dayOf(new Date(time)),
     time,
+  ) as Spending;
+
+export const spendingOn = (db: Database, tasks: string[]): Spending =>
+  db.get(
+    `SELECT ${SUMS} FROM usage WHERE task IN (SELECT value FROM json_each(?))`,
+    JSON.stringify(tasks),
   ) as Spending;
 
 export async function usageCsv(db: Database, filter: Filter): Promise<string> {

@@ -13,7 +13,15 @@ const pair =
 
 test('a task that waits for the tasks it made frees the only slot, and wakes with their handoffs', async () => {
   const home = await makeHome(
-    pair(inTurn(make('One'), make('Two'), waitForAll, (request) => done(lastText(request)))),
+    pair(
+      inTurn(
+        make('One'),
+        make('Two', { idempotency_key: 'two' }),
+        make('Two again', { idempotency_key: 'two' }),
+        waitForAll,
+        (request) => done(lastText(request)),
+      ),
+    ),
     { agents, config: { default: 'kanban: { max_in_progress: 1 }' } },
   );
   writeFileSync(join(home.folderOf('bob'), 'profile.yaml'), 'description: Builds things.\n');

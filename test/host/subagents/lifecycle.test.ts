@@ -147,3 +147,24 @@ test('a child pauses while its parent asks the person, and goes on after the ans
   await team.until(id, 'done');
   await untilStates(team, 'SUCCEEDED');
 });
+
+test('a child spends its task’s budget, and pauses with the task until that is topped up', async () => {
+  const team = await startTeam(
+    family(
+      inTurn(delegate('a'), done()),
+      inTurn({ ...shell('true'), usage: { inputTokens: 500_000 } }, 'Done.'),
+    ),
+    { config: { ada: 'budget: { task_tokens: 400000 }' } },
+  );
+  const id = await team.create();
+  await team.until(id, 'blocked');
+  const [item] = await team.call('inbox.list', {});
+  expect(item).toMatchObject({ kind: 'budget', task: id });
+  expect(await subagentsOf(team)).toMatchObject([
+    { paused: true, usage: { calls: 1, inputTokens: 500_000 } },
+  ]);
+
+  await team.cli.text(['inbox', 'topup', item!.id, '2000k']);
+  await team.until(id, 'done');
+  await untilStates(team, 'SUCCEEDED');
+});
