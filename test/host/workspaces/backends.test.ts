@@ -141,9 +141,8 @@ describe.skipIf(lacks(SSHD))('over SSH', () => {
     running.child.kill('SIGKILL');
     await running.ended;
     const onlooker = await home.attach('command');
-    await expect
-      .poll(async () => (await onlooker.call('task.receipt', { id })).gaps)
-      .toEqual(['unreachable']);
+    await expect.poll(() => onlooker.call('task.release', { id })).toBeNull();
+    expect(textsIn(join(home.home, 'kanban/workspaces', id))).toEqual({});
     await onlooker.close();
 
     side.setReachable(true);
