@@ -128,6 +128,8 @@ export interface TaskRun {
   metadata: Record<string, unknown> | null;
   artifacts: string[];
   error: string | null;
+  /** `error` in each language. */
+  phrase: Phrase | null;
   startedAt: number;
   /** Null until all of its processes are known to have ended. */
   endedAt: number | null;
@@ -167,6 +169,8 @@ export interface TaskEvent {
   actor: string | null;
   /** The reason, the note, the new assignee or the other task's id. */
   detail: string | null;
+  /** `detail` in each language, when it is a reason. */
+  phrase: Phrase | null;
   createdAt: number;
 }
 

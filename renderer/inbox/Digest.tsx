@@ -3,6 +3,7 @@ import type { ReactNode } from 'react';
 import type { Route } from '#shared/desktop.ts';
 import type { Digest as Happenings } from '#shared/inbox.ts';
 import { perform } from '../host.ts';
+import { say } from '../i18n.ts';
 import { navigate } from '../navigation.ts';
 import { Button } from '../ui/Button.tsx';
 import { formatCost, formatTime } from '../ui/format.ts';
@@ -58,13 +59,13 @@ export function Digest({ digest }: { digest: Happenings }): ReactNode {
         </Button>
       </div>
       <ul className="divide-y overflow-hidden rounded-lg border bg-card">
-        {setbacks.map(({ task, title, error, count, status, at }) => (
+        {setbacks.map(({ task, title, phrase, count, status, at }) => (
           <Line
             key={`setback ${task}`}
             icon={TriangleAlert}
             color="text-attention"
             title={title}
-            detail={error}
+            detail={say(phrase)}
             facts={[t('setbacks', { count }), status === 'done' ? t('recovered') : null, formatTime(at)]}
             to={{ screen: 'board', task }}
           />

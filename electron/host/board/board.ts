@@ -1,4 +1,5 @@
 import type { TaskEvent, TaskEventKind } from '#shared/board.ts';
+import type { Phrase } from '#shared/refusal.ts';
 import type { Database } from '../storage/database.ts';
 
 export type BoardChange =
@@ -40,6 +41,7 @@ export function openBoard(db: Database, listener: (change: BoardChange) => void)
         for (const [table, column] of PROFILE_COLUMNS) {
           db.run(`UPDATE ${table} SET ${column} = ? WHERE ${column} = ?`, to, from);
         }
+        db.run("UPDATE events SET detail = ? WHERE detail = ? AND kind IN ('assigned', 'submitted')", to, from);
         report({ kind: 'team' });
         report({ kind: 'inbox' });
       }),
@@ -51,14 +53,16 @@ export function recordEvent(
   task: string,
   kind: TaskEventKind,
   actor: string | null,
-  detail: string | null = null,
+  said: string | Phrase | null = null,
 ): void {
+  const [detail, phrase] = typeof said === 'string' ? [said, null] : [said?.en ?? null, said];
   const event = { task, kind, actor, detail, createdAt: Date.now() };
   const { id } = board.db.run(
-    'INSERT INTO events (task, kind, actor, detail, created_at) VALUES (@task, @kind, @actor, @detail, @createdAt)',
-    event,
+    `INSERT INTO events (task, kind, actor, detail, detail_zh, created_at)
+     VALUES (@task, @kind, @actor, @detail, @zh, @createdAt)`,
+    { ...event, zh: phrase?.zh ?? null },
   );
-  board.report({ kind: 'event', event: { id, ...event } });
+  board.report({ kind: 'event', event: { id, ...event, phrase } });
 }
 
 export const isPaused = ({ db }: Board): boolean =>

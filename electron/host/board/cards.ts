@@ -1,6 +1,7 @@
 // Reading and writing a card's row. The rules for changing it are in moves.ts, edit.ts and steer.ts.
 import type { Comment, Task, TaskEvent, TaskRun } from '#shared/board.ts';
 import { Refusal } from '#shared/refusal.ts';
+import { storedPhrase } from '../storage/phrases.ts';
 import type { Board } from './board.ts';
 
 /** A task as it is stored. */
@@ -99,7 +100,7 @@ export const commentsOf = ({ db }: Board, id: string): Comment[] =>
   db.all('SELECT id, author, body, created_at AS createdAt FROM comments WHERE task = ? ORDER BY id', id);
 
 export const eventsOf = ({ db }: Board, id: string): TaskEvent[] =>
-  db.all(
-    'SELECT id, task, kind, actor, detail, created_at AS createdAt FROM events WHERE task = ? ORDER BY id',
+  db.all<Omit<TaskEvent, 'phrase'> & { zh: string | null }>(
+    'SELECT id, task, kind, actor, detail, detail_zh AS zh, created_at AS createdAt FROM events WHERE task = ? ORDER BY id',
     id,
-  );
+  ).map(({ zh, ...event }) => ({ ...event, phrase: storedPhrase(event.detail, zh) }));

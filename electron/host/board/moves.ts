@@ -1,7 +1,7 @@
 // The only place where a card's status changes.
 import type { Status } from '#shared/board.ts';
 import { PERSON } from '#shared/profile.ts';
-import { Refusal } from '#shared/refusal.ts';
+import { type Phrase, Refusal } from '#shared/refusal.ts';
 import { canMove, type Move, transitions } from '#shared/transitions.ts';
 import { addItem, withdrawItems } from '../inbox/items.ts';
 import { awaitedBy, followWaits } from '../lead/waits.ts';
@@ -23,7 +23,7 @@ const STATUS_ZH: Record<Status, string> = {
 export interface MoveOptions {
   /** A profile, the person, or null for Troupe itself. */
   actor: string | null;
-  detail?: string | null;
+  detail?: string | Phrase;
   changes?: Partial<Card>;
   /** How the live run ends, if the card is running. */
   run?: RunResult;

@@ -1,8 +1,10 @@
 // The board's record of a run. It is live until it has an outcome, and open until its processes are known dead.
 import type { RunOutcome, Task, TaskRun } from '#shared/board.ts';
+import type { Phrase } from '#shared/refusal.ts';
+import { storedPhrase } from '../storage/phrases.ts';
 import type { Board } from './board.ts';
 
-type Row = Omit<TaskRun, 'metadata' | 'artifacts'> & { metadata: string | null; artifacts: string };
+type Row = Omit<TaskRun, 'metadata' | 'artifacts' | 'phrase'> & { metadata: string | null; artifacts: string; zh: string | null };
 
 export interface OpenRun {
   id: number;
@@ -15,19 +17,20 @@ export interface OpenRun {
   workspaceKind: Task['workspaceKind'];
 }
 
-export type RunResult = { outcome: RunOutcome } & Partial<
-  Pick<TaskRun, 'summary' | 'metadata' | 'artifacts' | 'error'>
+export type RunResult = { outcome: RunOutcome; error?: Phrase } & Partial<
+  Pick<TaskRun, 'summary' | 'metadata' | 'artifacts'>
 >;
 
 export const runsOf = ({ db }: Board, task: string): TaskRun[] =>
   db
     .all<Row>(
-      `SELECT id, profile, role, session, pid, outcome, summary, metadata, artifacts, error, started_at AS startedAt,
-         ended_at AS endedAt FROM runs WHERE task = ? ORDER BY id`,
+      `SELECT id, profile, role, session, pid, outcome, summary, metadata, artifacts, error, error_zh AS zh,
+         started_at AS startedAt, ended_at AS endedAt FROM runs WHERE task = ? ORDER BY id`,
       task,
     )
-    .map((row) => ({
+    .map(({ zh, ...row }) => ({
       ...row,
+      phrase: storedPhrase(row.error, zh),
       metadata: JSON.parse(row.metadata ?? 'null') as TaskRun['metadata'],
       artifacts: JSON.parse(row.artifacts) as string[],
     }));
@@ -54,15 +57,16 @@ export function insertRun(
 
 export function closeLiveRun(board: Board, task: string, result: RunResult): void {
   const closed = board.db.column<number>(
-    `UPDATE runs SET outcome = @outcome, summary = @summary, metadata = @metadata, artifacts = @artifacts, error = @error
-     WHERE task = @task AND outcome IS NULL RETURNING id`,
+    `UPDATE runs SET outcome = @outcome, summary = @summary, metadata = @metadata, artifacts = @artifacts,
+       error = @error, error_zh = @zh WHERE task = @task AND outcome IS NULL RETURNING id`,
     {
       task,
       outcome: result.outcome,
       summary: result.summary ?? null,
       metadata: result.metadata ? JSON.stringify(result.metadata) : null,
       artifacts: JSON.stringify(result.artifacts ?? []),
-      error: result.error ?? null,
+      error: result.error?.en ?? null,
+      zh: result.error?.zh ?? null,
     },
   );
   for (const run of closed) board.report({ kind: 'run_closed', run });

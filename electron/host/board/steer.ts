@@ -1,5 +1,6 @@
 // The moves that carry more than a status: a reason, a note, a summary.
 import type { Phrase } from '#shared/refusal.ts';
+import { addItem } from '../inbox/items.ts';
 import type { Board } from './board.ts';
 import { addComment } from './edit.ts';
 import { moveCard } from './moves.ts';
@@ -14,9 +15,22 @@ export function blockCard(
 ): void {
   moveCard(board, id, 'block', {
     actor,
-    detail: reason.en,
+    detail: reason,
     changes: { blockedReason: JSON.stringify(reason) },
     run,
+  });
+}
+
+/** Troupe can get no further with a card, and lays it before the person. */
+export function giveUpOn(
+  board: Board,
+  { task, profile }: { task: string; profile: string },
+  reason: Phrase,
+  run?: RunResult,
+): void {
+  board.db.transaction(() => {
+    blockCard(board, task, null, reason, run);
+    addItem(board, { kind: 'failure', task, profile, session: null, message: reason.en, detail: { phrase: reason } });
   });
 }
 

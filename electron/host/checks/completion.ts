@@ -7,10 +7,9 @@ import type { Check } from '#shared/workspace.ts';
 import { backendSpec } from '../backends/spec.ts';
 import { recordEvent } from '../board/board.ts';
 import { isLive } from '../board/run-records.ts';
-import { blockCard } from '../board/steer.ts';
+import { giveUpOn } from '../board/steer.ts';
 import { paragraphs } from '../dispatch/paragraphs.ts';
 import type { Host } from '../host.ts';
-import { addItem } from '../inbox/items.ts';
 import type { CallContext, Outcome } from '../tools/host-tool.ts';
 import type { Stay } from '../workspaces/stay.ts';
 import { findArtifact, keepArtifacts } from './artifacts.ts';
@@ -49,21 +48,14 @@ function reject({ host, run, task }: Claim, causes: Phrase[], outputs: (string |
   const limit = host.profiles.settings(DEFAULT_PROFILE).kanban.check_limit;
   const cause = { en: causes.map(({ en }) => en).join(' '), zh: causes.map(({ zh }) => zh).join('') };
   const left = board.db.transaction(() => {
-    recordEvent(board, task, 'rejected', null, cause.en);
+    recordEvent(board, task, 'rejected', null, cause);
     const tries = limit - rejectionsOf(host, task);
     if (tries > 0) return tries;
     const reason = {
       en: `${cause.en} The agent has used up its tries (${limit}). Unblock the task with advice, or change its checks.`,
       zh: `${cause.zh}智能体的尝试次数（${limit}）已用完。请附上建议后解除阻塞，或修改检查。`,
     };
-    blockCard(board, task, null, reason, { outcome: 'failed', error: cause.en });
-    addItem(board, {
-      kind: 'failure',
-      task,
-      profile: run.conversation.profile,
-      session: null,
-      message: reason.en,
-    });
+    giveUpOn(board, { task, profile: run.conversation.profile }, reason, { outcome: 'failed', error: cause });
     return 0;
   });
   const advice =

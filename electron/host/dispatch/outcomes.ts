@@ -6,9 +6,8 @@ import type { Phrase } from '#shared/refusal.ts';
 import { readCard, updateCard } from '../board/cards.ts';
 import { moveCard } from '../board/moves.ts';
 import { isLive, markEnded, type OpenRun, runsOf } from '../board/run-records.ts';
-import { blockCard } from '../board/steer.ts';
+import { giveUpOn } from '../board/steer.ts';
 import type { Host } from '../host.ts';
-import { addItem } from '../inbox/items.ts';
 import { abandonCalls, interruptCalls } from '../sessions/calls.ts';
 import { hasSession, updateSession } from '../sessions/sessions.ts';
 import { passes } from './cooldowns.ts';
@@ -37,34 +36,26 @@ function fail(
 ): void {
   const { board } = host;
   const failures = readCard(board, task).failures + 1;
-  const run = { outcome, error: reason.en };
+  const run = { outcome, error: reason };
   if (!hopeless && failures < host.profiles.settings(DEFAULT_PROFILE).kanban.failure_limit) {
     const retryAt = Date.now() + Math.min(FIRST_RETRY_MS * 2 ** (failures - 1), LONGEST_RETRY_MS);
     return moveCard(board, task, 'requeue', {
       actor: null,
-      detail: reason.en,
+      detail: reason,
       changes: { failures, retryAt },
       run,
     });
   }
   board.db.transaction(() => {
-    blockCard(board, task, null, reason, run);
+    giveUpOn(board, { task, profile }, reason, run);
     updateCard(board, task, { failures });
-    addItem(board, {
-      kind: 'failure',
-      task,
-      profile,
-      session: null,
-      message: reason.en,
-      detail: { phrase: reason },
-    });
   });
 }
 
 /** Gives a run its outcome, unless the agent or the person already has. */
 export function settleRun(host: Host, run: Ending, end: RunEnd): void {
   if (!isLive(host.board, run.id)) return;
-  const requeue = (outcome: RunOutcome, error?: string): void =>
+  const requeue = (outcome: RunOutcome, error?: Phrase): void =>
     moveCard(host.board, run.task, 'requeue', { actor: null, detail: error, run: { outcome, error } });
 
   if ('reason' in end) return fail(host, run, end.kind, end.reason);
@@ -75,7 +66,7 @@ export function settleRun(host: Host, run: Ending, end: RunEnd): void {
     // Trying again cannot mend a key or a bill.
     return fail(host, run, 'failed', failure.message, failure.kind === 'auth' || failure.kind === 'billing');
   }
-  requeue('rate_limited', failure.message.en);
+  requeue('rate_limited', failure.message);
 }
 
 /** For a run whose processes are confirmed dead. */

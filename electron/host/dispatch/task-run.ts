@@ -6,10 +6,9 @@ import { endAfar, endOrHold } from '../backends/far-runs.ts';
 import { askingAboutHosts } from '../backends/reach.ts';
 import { moveCard } from '../board/moves.ts';
 import { insertRun, isLive, runsOf } from '../board/run-records.ts';
-import { blockCard } from '../board/steer.ts';
+import { blockCard, giveUpOn } from '../board/steer.ts';
 import { makeWorkspace } from '../board/workspace.ts';
 import type { Host } from '../host.ts';
-import { addItem } from '../inbox/items.ts';
 import type { RunOwner } from '../runs/run.ts';
 import { runSession } from '../runs/start.ts';
 import type { Conversation } from '../sessions/histories.ts';
@@ -80,17 +79,7 @@ function prepare(
   try {
     return { workspace: makeWorkspace(host.profiles, card), conversation: conversationFor(host, card) };
   } catch (error) {
-    const reason = phraseOf(error);
-    host.db.transaction(() => {
-      blockCard(host.board, card.id, null, reason);
-      addItem(host.board, {
-        kind: 'failure',
-        task: card.id,
-        profile: card.agent,
-        session: null,
-        message: reason.en,
-      });
-    });
+    giveUpOn(host.board, { task: card.id, profile: card.agent }, phraseOf(error));
     return undefined;
   }
 }

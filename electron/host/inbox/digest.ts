@@ -28,11 +28,12 @@ export function digestOf({ db }: Board): Digest {
     until: Date.now(),
     finished: finished.slice(0, MOST_LISTED),
     finishedCount: finished.length,
-    setbacks: db.all(
-      `SELECT task, title, status, count(*) AS count, outcome, error, max(ended_at) AS at FROM runs JOIN tasks ON tasks.id = task
+    setbacks: db.all<Omit<Digest['setbacks'][number], 'phrase'> & { zh: string }>(
+      `SELECT task, title, status, count(*) AS count, outcome, error, error_zh AS zh, max(ended_at) AS at
+       FROM runs JOIN tasks ON tasks.id = task
        WHERE ended_at > ? AND error IS NOT NULL GROUP BY task ORDER BY at DESC LIMIT ${MOST_LISTED}`,
       since,
-    ),
+    ).map(({ zh, ...setback }) => ({ ...setback, phrase: { en: setback.error, zh } })),
     missed: db.all(
       `SELECT schedules.id AS schedule, name, total(count) AS count, min(due_at) AS at
        FROM firings JOIN schedules ON schedules.id = firings.schedule

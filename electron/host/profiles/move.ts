@@ -5,6 +5,7 @@ import { DEFAULT_PROFILE } from '#shared/profile.ts';
 import { Refusal } from '#shared/refusal.ts';
 import type { Host } from '../host.ts';
 import { withProfileReleased } from '../runs/release.ts';
+import { setConfig } from './config.ts';
 import { ACTIVE_FILE, profileDir } from './layout.ts';
 import { requireFreeName } from './names.ts';
 import type { Profiles } from './profiles.ts';
@@ -25,6 +26,13 @@ function requireMovable(profiles: Profiles, name: string): void {
   );
 }
 
+/** A setting that went on naming a profile that is gone would refuse every goal and promoted idea. */
+function passOrchestration(profiles: Profiles, from: string, to: string | null): void {
+  if (profiles.describe(DEFAULT_PROFILE).problem) return;
+  if (profiles.settings(DEFAULT_PROFILE).kanban.orchestrator_profile === from)
+    setConfig(profiles, DEFAULT_PROFILE, { 'kanban.orchestrator_profile': to });
+}
+
 export async function renameProfile(host: Host, from: string, to: string): Promise<void> {
   const { profiles } = host;
   requireMovable(profiles, from);
@@ -41,6 +49,7 @@ export async function renameProfile(host: Host, from: string, to: string): Promi
       throw error;
     }
     if (wasActive) setActive(profiles, to);
+    passOrchestration(profiles, from, to);
   });
   profiles.changed();
 }
@@ -56,6 +65,7 @@ export async function trashProfile(host: Host, name: string): Promise<string> {
     mkdirSync(trash, { recursive: true, mode: 0o700 });
     renameSync(profiles.dir(name), target);
     if (wasActive) setActive(profiles, DEFAULT_PROFILE);
+    passOrchestration(profiles, name, null);
   });
   profiles.changed();
   return target;

@@ -94,6 +94,7 @@ export const boardSchema: Migrations = [
     kind TEXT NOT NULL,
     actor TEXT,
     detail TEXT,
+    detail_zh TEXT,                   -- only for a reason
     created_at INTEGER NOT NULL
   ) STRICT;
   CREATE INDEX events_by_task ON events (task);
@@ -113,6 +114,7 @@ export const boardSchema: Migrations = [
     metadata TEXT,
     artifacts TEXT NOT NULL DEFAULT '[]',
     error TEXT,
+    error_zh TEXT,
     started_at INTEGER NOT NULL,
     ended_at INTEGER
   ) STRICT;

@@ -15,7 +15,7 @@ import {
 } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { TaskEvent, TaskEventKind, TaskRun } from '#shared/board.ts';
-import { defineStrings } from '../../i18n.ts';
+import { defineStrings, say } from '../../i18n.ts';
 import { formatTime } from '../../ui/format.ts';
 import { nameOf } from '../Agent.tsx';
 import { TaskTitle } from '../form/Parents.tsx';
@@ -70,7 +70,7 @@ const LOOKS: Partial<Record<TaskEventKind, { icon: LucideIcon; detail?: 'agent' 
 };
 
 export function EventLine({ event, runs }: { event: TaskEvent; runs: TaskRun[] }): ReactNode {
-  const { kind, actor, detail, createdAt } = event;
+  const { kind, actor, detail, phrase, createdAt } = event;
   const { icon: Icon = Dot, detail: means } = LOOKS[kind] ?? {};
   const run = runs.findLast(({ startedAt }) => startedAt <= createdAt);
   const who = actor ?? (kind === 'started' ? run?.profile : undefined);
@@ -82,7 +82,7 @@ export function EventLine({ event, runs }: { event: TaskEvent; runs: TaskRun[] }
         {kind === 'requeued' && run?.outcome && `· ${outcomeName(run.outcome)}`}
         {means === 'agent' && (detail === null ? board('unassigned') : nameOf(detail))}
         {means === 'task' && detail && <TaskTitle id={detail} />}
-        {!means && detail && <p className="whitespace-pre-wrap text-dim">{detail}</p>}
+        {!means && detail && <p className="whitespace-pre-wrap text-dim">{phrase ? say(phrase) : detail}</p>}
       </div>
       <time className="shrink-0 text-xs leading-5 text-dim">{formatTime(createdAt)}</time>
     </div>

@@ -2,7 +2,7 @@ import { clsx } from 'clsx';
 import { Play } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { RunOutcome, TaskDetail, TaskRun } from '#shared/board.ts';
-import { defineStrings } from '../../i18n.ts';
+import { defineStrings, say } from '../../i18n.ts';
 import { Markdown } from '../../transcript/Markdown.tsx';
 import { formatDuration, formatTime } from '../../ui/format.ts';
 import { Empty } from '../../ui/States.tsx';
@@ -27,7 +27,7 @@ export const outcomeName = defineStrings<RunOutcome>('outcome', {
 });
 
 function Run({ run, number }: { run: TaskRun; number: number }): ReactNode {
-  const { outcome, error, summary, startedAt, endedAt } = run;
+  const { outcome, phrase: error, summary, startedAt, endedAt } = run;
   const facts = [
     t(run.role === 'review' ? 'reviewRun' : 'run', { number }),
     formatTime(startedAt),
@@ -44,7 +44,7 @@ function Run({ run, number }: { run: TaskRun; number: number }): ReactNode {
         </span>
       </div>
       <p className="text-xs text-dim">{facts.filter(Boolean).join(' · ')}</p>
-      {error && <p className="wrap-anywhere whitespace-pre-wrap">{error}</p>}
+      {error && <p className="wrap-anywhere whitespace-pre-wrap">{say(error)}</p>}
       {summary && <Markdown text={summary} />}
     </li>
   );
