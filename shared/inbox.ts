@@ -52,7 +52,13 @@ export interface Digest {
   /** More than are listed, after a very busy time. */
   finishedCount: number;
   /** Tasks with runs that failed or met a rate limit: how many, and the last one's cause. */
-  setbacks: (AboutTask & { status: Status; count: number; outcome: RunOutcome; error: string; phrase: Phrase })[];
+  setbacks: (AboutTask & {
+    status: Status;
+    count: number;
+    outcome: RunOutcome;
+    error: string;
+    phrase: Phrase;
+  })[];
   missed: { schedule: string; name: string; count: number; at: number }[];
   spending: Spending;
 }

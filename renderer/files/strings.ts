@@ -11,6 +11,7 @@ export const t = defineStrings('files', {
   attachments: ['Attachments', '附件'],
   inFolder: ['In its folder', '文件夹中'],
   more: ['The folder holds more files than are listed.', '文件夹中还有更多文件未列出。'],
+  others: ['{{count}} more', '另有 {{count}} 个'],
   attach: ['Attach files', '添加附件'],
   attachHint: ['Up to {{limit}} each. The task gets a copy.', '每个最大 {{limit}}。任务会得到一份副本。'],
   detach: ['Remove {{name}}', '移除 {{name}}'],

@@ -1,6 +1,7 @@
 // The controls that settle each kind of inbox item.
 import { type ReactNode, useState } from 'react';
 import type { InboxItem } from '#shared/inbox.ts';
+import { HandedInFiles } from '../files/HandedInFiles.tsx';
 import { perform } from '../host.ts';
 import { Button } from '../ui/Button.tsx';
 import { Textarea } from '../ui/Input.tsx';
@@ -63,9 +64,10 @@ export function AnswerQuestion({ item }: { item: InboxItem }): ReactNode {
   );
 }
 
-export function GiveVerdict({ item: { id } }: { item: InboxItem }): ReactNode {
+export function GiveVerdict({ item: { id, task } }: { item: InboxItem }): ReactNode {
   return (
     <>
+      {task && <HandedInFiles id={task} />}
       <Button variant="primary" onClick={() => void perform('inbox.approve', { id })}>
         {t('approve')}
       </Button>

@@ -4,6 +4,7 @@ import { perform, useHostQuery } from '../host.ts';
 import { Field } from '../ui/Field.tsx';
 import { Input } from '../ui/Input.tsx';
 import { Loaded } from '../ui/States.tsx';
+import { LeadPicker } from './LeadPicker.tsx';
 import { t } from './strings.ts';
 
 /** Each setting, and how many of its stored units make one that is shown: times are shown in minutes. */
@@ -57,11 +58,14 @@ export function TeamLimits(): ReactNode {
   const home = useHostQuery('profile.show', { profile: DEFAULT_PROFILE }, ['profiles.changed']);
   return (
     <Loaded query={home}>
-      {({ settings }) =>
-        LIMITS.map(([name, unit]) => (
-          <Limit key={name} name={name} unit={unit} saved={settings.kanban[name]} />
-        ))
-      }
+      {({ settings }) => (
+        <>
+          <LeadPicker saved={settings.kanban.orchestrator_profile} />
+          {LIMITS.map(([name, unit]) => (
+            <Limit key={name} name={name} unit={unit} saved={settings.kanban[name]} />
+          ))}
+        </>
+      )}
     </Loaded>
   );
 }

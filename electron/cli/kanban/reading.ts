@@ -24,16 +24,17 @@ async function list(cli: Cli, { status, assignee, archived }: Filter): Promise<v
     status || assignee
       ? 'No task matches.'
       : 'The board is empty; add a task with `troupe kanban create TITLE`.';
-  cli.print(tasks, tasks.length > 0 ? taskTable(tasks) : none);
+  cli.print(tasks, tasks.length > 0 ? taskTable(tasks, await cli.call('inbox.list', {})) : none);
 }
 
 async function show(cli: Cli, id: string): Promise<void> {
   const detail = await cli.call('task.show', { id });
   const receipt = await cli.call('task.receipt', { id });
+  const inbox = await cli.call('inbox.list', {});
   const hasReceipt = detail.task.verdict !== null || receipt.checks.length + receipt.files.length > 0;
   cli.print(
     { ...detail, receipt },
-    `${detailText(detail)}${hasReceipt ? `\n\n${receiptText(receipt)}` : ''}`,
+    `${detailText(detail, inbox)}${hasReceipt ? `\n\n${receiptText(receipt)}` : ''}`,
   );
 }
 

@@ -51,7 +51,7 @@ export async function workBoard(cli: Cli): Promise<void> {
     cli.print({ open: 0, tasks }, tasks.length > 0 ? 'Every task is done.' : 'The board is empty.');
     return;
   }
-  cli.print({ open, tasks }, `\n${taskTable(waiting)}`);
+  cli.print({ open, tasks }, `\n${taskTable(waiting, await cli.call('inbox.list', {}))}`);
   const count = open === 1 ? '1 task' : `${open} tasks`;
   note(`${count} cannot move without you; \`troupe kanban list\` and \`troupe inbox list\` say why.`);
   process.exitCode = 1;

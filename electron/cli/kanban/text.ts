@@ -1,7 +1,9 @@
 // Tasks as people read them.
 import type { Task, TaskDetail, TaskEvent, TaskRun } from '#shared/board.ts';
 import { formatDuration } from '#shared/duration.ts';
+import type { InboxItem } from '#shared/inbox.ts';
 import { indent, localTime, oneLine, table } from '../output.ts';
+import { nextStep } from '../question.ts';
 
 /** Where a card stands after a change. */
 export function standing({ id, status, assignee, waiting }: Task): string {
@@ -9,11 +11,23 @@ export function standing({ id, status, assignee, waiting }: Task): string {
   return `${state}${assignee ? `, with ${assignee}` : ''}.${waiting ? ` ${oneLine(waiting.message)}` : ''}`;
 }
 
+/** Why a card waits. A blocked card's reason is often somebody's own words, which name no way out. */
+function waitingLines({ id, status, waiting }: Task, inbox: InboxItem[]): string[] {
+  if (!waiting) return [];
+  if (status !== 'blocked') return [waiting.message];
+  const item = inbox.find(({ task }) => task === id);
+  return [waiting.message, item ? nextStep(item) : `Go on with \`troupe kanban unblock ${id}\`.`];
+}
+
 /** A row for each card, and beneath it why the card waits. */
-export function taskTable(tasks: Task[]): string {
+export function taskTable(tasks: Task[], inbox: InboxItem[]): string {
   const rows = tasks.map(({ id, status, assignee, title }) => [id, status, assignee ?? '-', title]);
   const [heading, ...lines] = table([['ID', 'STATUS', 'AGENT', 'TITLE'], ...rows]).split('\n');
-  const reasons = tasks.map(({ waiting }) => (waiting ? `\n  ↳ ${oneLine(waiting.message)}` : ''));
+  const reasons = tasks.map((task) =>
+    waitingLines(task, inbox)
+      .map((line, at) => `\n  ${at === 0 ? '↳' : ' '} ${oneLine(line)}`)
+      .join(''),
+  );
   return [heading, ...lines.map((line, row) => `${line}${reasons[row]}`)].join('\n');
 }
 
@@ -28,10 +42,13 @@ function runText({ profile, pid, outcome, startedAt, error, artifacts }: TaskRun
   return [heading.filter(Boolean).join('  '), ...details].join('\n');
 }
 
-export function detailText({ task, parents, children, comments, events, runs }: TaskDetail): string {
+export function detailText(
+  { task, parents, children, comments, events, runs }: TaskDetail,
+  inbox: InboxItem[],
+): string {
   const facts = [
     ['Status', task.status],
-    ['Waiting', task.waiting?.message ?? ''],
+    ...waitingLines(task, inbox).map((line, at) => [at === 0 ? 'Waiting' : '', line]),
     ['Doing', task.note ?? ''],
     ['Agent', task.assignee ?? 'nobody'],
     ['Reviewer', task.reviewer ?? ''],

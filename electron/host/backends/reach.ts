@@ -118,7 +118,15 @@ export async function askingAboutHosts<T>(
     const zh = `要信任 SSH 主机 ${key.host} 吗？本机此前未连接过它，其密钥指纹为 ${key.fingerprint}`;
     board.db.transaction(() => {
       blockCard(board, task, profile, { en, zh }, { outcome: 'parked' });
-      addItem(board, { ...CONSENT, task, profile, session: null, message: en, call: callOf(key) });
+      addItem(board, {
+        ...CONSENT,
+        task,
+        profile,
+        session: null,
+        message: en,
+        detail: { phrase: { en, zh } },
+        call: callOf(key),
+      });
     });
   }
   throw outcome;

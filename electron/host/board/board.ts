@@ -41,7 +41,11 @@ export function openBoard(db: Database, listener: (change: BoardChange) => void)
         for (const [table, column] of PROFILE_COLUMNS) {
           db.run(`UPDATE ${table} SET ${column} = ? WHERE ${column} = ?`, to, from);
         }
-        db.run("UPDATE events SET detail = ? WHERE detail = ? AND kind IN ('assigned', 'submitted')", to, from);
+        db.run(
+          "UPDATE events SET detail = ? WHERE detail = ? AND kind IN ('assigned', 'submitted')",
+          to,
+          from,
+        );
         report({ kind: 'team' });
         report({ kind: 'inbox' });
       }),

@@ -100,7 +100,9 @@ export const commentsOf = ({ db }: Board, id: string): Comment[] =>
   db.all('SELECT id, author, body, created_at AS createdAt FROM comments WHERE task = ? ORDER BY id', id);
 
 export const eventsOf = ({ db }: Board, id: string): TaskEvent[] =>
-  db.all<Omit<TaskEvent, 'phrase'> & { zh: string | null }>(
-    'SELECT id, task, kind, actor, detail, detail_zh AS zh, created_at AS createdAt FROM events WHERE task = ? ORDER BY id',
-    id,
-  ).map(({ zh, ...event }) => ({ ...event, phrase: storedPhrase(event.detail, zh) }));
+  db
+    .all<Omit<TaskEvent, 'phrase'> & { zh: string | null }>(
+      'SELECT id, task, kind, actor, detail, detail_zh AS zh, created_at AS createdAt FROM events WHERE task = ? ORDER BY id',
+      id,
+    )
+    .map(({ zh, ...event }) => ({ ...event, phrase: storedPhrase(event.detail, zh) }));

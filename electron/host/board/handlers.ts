@@ -2,6 +2,7 @@ import type { boardApi } from '#shared/api/board.ts';
 import type { Task } from '#shared/board.ts';
 import { DEFAULT_PROFILE, PERSON } from '#shared/profile.ts';
 import { Refusal } from '#shared/refusal.ts';
+import { publish } from '../dispatch/publish.ts';
 import { boardState } from '../dispatch/queue.ts';
 import type { Handlers } from '../handlers.ts';
 import type { Host } from '../host.ts';
@@ -35,7 +36,11 @@ const changing =
   };
 
 export const boardHandlers: Handlers<typeof boardApi> = {
-  'board.state': boardState,
+  'board.state'(host) {
+    // A client that leaves on this answer has first heard all that led to it.
+    publish(host);
+    return boardState(host);
+  },
   'board.pause'(host, { paused }) {
     setPaused(host.board, paused);
     return boardState(host);

@@ -4,7 +4,11 @@ import type { Phrase } from '#shared/refusal.ts';
 import { storedPhrase } from '../storage/phrases.ts';
 import type { Board } from './board.ts';
 
-type Row = Omit<TaskRun, 'metadata' | 'artifacts' | 'phrase'> & { metadata: string | null; artifacts: string; zh: string | null };
+type Row = Omit<TaskRun, 'metadata' | 'artifacts' | 'phrase'> & {
+  metadata: string | null;
+  artifacts: string;
+  zh: string | null;
+};
 
 export interface OpenRun {
   id: number;

@@ -30,7 +30,14 @@ export function giveUpOn(
 ): void {
   board.db.transaction(() => {
     blockCard(board, task, null, reason, run);
-    addItem(board, { kind: 'failure', task, profile, session: null, message: reason.en, detail: { phrase: reason } });
+    addItem(board, {
+      kind: 'failure',
+      task,
+      profile,
+      session: null,
+      message: reason.en,
+      detail: { phrase: reason },
+    });
   });
 }
 

@@ -28,12 +28,14 @@ export function digestOf({ db }: Board): Digest {
     until: Date.now(),
     finished: finished.slice(0, MOST_LISTED),
     finishedCount: finished.length,
-    setbacks: db.all<Omit<Digest['setbacks'][number], 'phrase'> & { zh: string }>(
-      `SELECT task, title, status, count(*) AS count, outcome, error, error_zh AS zh, max(ended_at) AS at
+    setbacks: db
+      .all<Omit<Digest['setbacks'][number], 'phrase'> & { zh: string }>(
+        `SELECT task, title, status, count(*) AS count, outcome, error, error_zh AS zh, max(ended_at) AS at
        FROM runs JOIN tasks ON tasks.id = task
        WHERE ended_at > ? AND error IS NOT NULL GROUP BY task ORDER BY at DESC LIMIT ${MOST_LISTED}`,
-      since,
-    ).map(({ zh, ...setback }) => ({ ...setback, phrase: { en: setback.error, zh } })),
+        since,
+      )
+      .map(({ zh, ...setback }) => ({ ...setback, phrase: { en: setback.error, zh } })),
     missed: db.all(
       `SELECT schedules.id AS schedule, name, total(count) AS count, min(due_at) AS at
        FROM firings JOIN schedules ON schedules.id = firings.schedule

@@ -18,6 +18,8 @@ export interface FieldProps<Key extends keyof TaskDraft = keyof TaskDraft> {
 
 interface ChoiceProps<Value> {
   label: string;
+  hint?: string;
+  inline?: boolean;
   value: Value;
   values: Value[];
   show: (value: Value) => ReactNode;
@@ -25,19 +27,19 @@ interface ChoiceProps<Value> {
 }
 
 /** A value that was set elsewhere, such as on the command line, joins the usual ones. */
-export function Choice<Value>({ label, value, values, show, onChange }: ChoiceProps<Value>): ReactNode {
+export function Choice<Value>({ value, values, show, onChange, ...field }: ChoiceProps<Value>): ReactNode {
   const options = [...new Set([...values, value])].map((it) => ({
     value: JSON.stringify(it),
     label: show(it),
   }));
   return (
-    <Field label={label} className="min-w-0">
+    <Field {...field} className="min-w-0">
       <Select value={JSON.stringify(value)} options={options} onChange={(it) => onChange(JSON.parse(it))} />
     </Field>
   );
 }
 
-const useAgents = (): string[] => useTeam((team) => team.profiles).map(({ name }) => name);
+export const useAgents = (): string[] => useTeam((team) => team.profiles).map(({ name }) => name);
 
 export function AssigneeField({ draft, change }: FieldProps<'assignee'>): ReactNode {
   return (

@@ -5,8 +5,11 @@ const limits = (yaml: string) => ({ config: { default: `kanban: { ${yaml} }` } }
 
 test('an agent that only talks is reminded twice, and its last words end up on the card', async () => {
   const team = await startTeam(inTurn('One', 'Two', 'The answer is 42'), limits('failure_limit: 1'));
-  const { task, runs } = await team.until(await team.create(), 'blocked');
+  const { task, runs, events } = await team.until(await team.create(), 'blocked');
   expect(team.requests).toHaveLength(3);
+  const { setbacks } = await team.call('inbox.digest', {});
+  for (const said of [runs[0], events.at(-1), setbacks[0]])
+    expect(said?.phrase?.zh).toBe('ada 没有提交结果就停下了。它最后说：The answer is 42');
   expect(runs.map(({ outcome }) => outcome)).toEqual(['protocol_violation']);
   expect(task.waiting?.message).toContain('The answer is 42');
   expect(await team.call('inbox.list', {})).toMatchObject([{ kind: 'failure', task: task.id }]);

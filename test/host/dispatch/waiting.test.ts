@@ -50,11 +50,16 @@ test('one agent’s pile does not starve another, and priority comes first', asy
   await expect.poll(() => team.call('board.state', {})).toMatchObject({ open: 0 });
 });
 
-test('a promoted idea with no agent goes to the orchestrator', async () => {
+test('a promoted idea with no agent goes to the orchestrator, under whatever name it now has', async () => {
   const team = await startTeam(() => done(), {
     config: { default: 'kanban: { orchestrator_profile: ada }' },
   });
   const id = await team.create({ assignee: null, triage: true });
+  await team.call('profile.rename', { profile: 'ada', name: 'eve' });
   await team.call('task.promote', { id });
-  expect((await team.until(id, 'done')).task.assignee).toBe('ada');
+  expect((await team.until(id, 'done')).task.assignee).toBe('eve');
+  await team.call('profile.delete', { profile: 'eve' });
+  expect(
+    await team.call('config.get', { profile: 'default', key: 'kanban.orchestrator_profile' }),
+  ).toBeNull();
 });
