@@ -1,5 +1,6 @@
-// What has been written and not sent. Its text is in the browser's storage, so it outlives the app and shows in
-// every window; attachments last as long as the window.
+// What has been written and not sent. It is in the browser's storage, so it outlives the app and shows in every
+// window: the text in localStorage, which is written at once, and attachments in IndexedDB, which has room for them.
+import { del, get, keys, set } from 'idb-keyval';
 import { create } from 'zustand';
 import type { Params } from '#shared/api/index.ts';
 import { type Chat, NEW_CHAT } from './place.ts';
@@ -16,6 +17,8 @@ export interface Unsent {
   /** The message that is being edited, and what was in the composer before. */
   editing?: { message: number; before: Unsent };
 }
+
+type Attached = Pick<Unsent, 'images' | 'files'>;
 
 type At = Pick<Chat, 'profile' | 'session'>;
 
@@ -35,18 +38,43 @@ export const draftOf = (at: At): Unsent => useDrafts.getState()[keyOf(at)] ?? BL
 
 export const useDraft = (at: At): Unsent => useDrafts((drafts) => drafts[keyOf(at)] ?? BLANK);
 
+/** Tells the other windows whose attachments have changed. */
+const attachmentNews = new BroadcastChannel('drafts');
+
+async function storeAttached(key: string, attached: Attached): Promise<void> {
+  await (attached.images.length + attached.files.length > 0 ? set(key, attached) : del(key));
+  attachmentNews.postMessage(key);
+}
+
+/** An edit of an earlier message is not kept; what it interrupted is. */
+const keptOf = (draft: Unsent): Unsent => draft.editing?.before ?? draft;
+
 export function setDraft(at: At, draft: Unsent): void {
-  useDrafts.setState({ [keyOf(at)]: draft });
-  const { text } = draft.editing?.before ?? draft;
-  if (text) localStorage.setItem(keyOf(at), text);
-  else localStorage.removeItem(keyOf(at));
+  const key = keyOf(at);
+  const before = keptOf(draftOf(at));
+  const { text, images, files } = keptOf(draft);
+  useDrafts.setState({ [key]: draft });
+  if (text) localStorage.setItem(key, text);
+  else localStorage.removeItem(key);
+  if (images !== before.images || files !== before.files) void storeAttached(key, { images, files });
 }
 
 export const changeDraft = (at: At, changes: Partial<Unsent>): void =>
   setDraft(at, { ...draftOf(at), ...changes });
 
-addEventListener('storage', ({ key, newValue }) => {
-  if (!key?.startsWith('draft/')) return;
+function takeStored(key: string, stored: Partial<Unsent>): void {
   const draft = useDrafts.getState()[key] ?? BLANK;
-  if (!draft.editing) useDrafts.setState({ [key]: { ...draft, text: newValue ?? '' } });
+  const kept = { ...keptOf(draft), ...stored };
+  useDrafts.setState({
+    [key]: draft.editing ? { ...draft, editing: { ...draft.editing, before: kept } } : kept,
+  });
+}
+
+const loadAttached = async (key: string): Promise<void> =>
+  takeStored(key, (await get<Attached>(key)) ?? { images: [], files: [] });
+
+addEventListener('storage', ({ key, newValue }) => {
+  if (key?.startsWith('draft/')) takeStored(key, { text: newValue ?? '' });
 });
+attachmentNews.addEventListener('message', ({ data }: MessageEvent<string>) => void loadAttached(data));
+void keys<string>().then((stored) => Promise.all(stored.map(loadAttached)));

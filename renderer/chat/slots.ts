@@ -6,6 +6,7 @@ import { isChatWindow } from '../navigation.ts';
 import { Processes } from '../processes/Processes.tsx';
 import { CloneButton } from '../profile/Clone.tsx';
 import { TerminalButton } from '../terminal/TerminalButton.tsx';
+import { Todos } from '../todo/Todos.tsx';
 
 /** In the header, left of the chat's own buttons. A chat that has not begun has no session. */
 export const headerControls: ((props: { profile: string; session?: string }) => ReactNode)[] = [
@@ -17,5 +18,6 @@ export const headerControls: ((props: { profile: string; session?: string }) => 
 /** Above the composer, from the top down. */
 export const strips: ((props: { profile: string; session: string }) => ReactNode)[] = [
   FreshChatOffer,
+  Todos,
   Processes,
 ];

@@ -23,6 +23,7 @@ export type HostEvent =
   | ({ type: 'messages.removed'; from: number } & InSession)
   | ({ type: 'message.progress'; progress: ModelProgress } & InSession)
   | ({ type: 'queue.changed'; queued: QueuedMessage[] } & InSession)
+  | ({ type: 'todos.changed' } & InSession)
   /** Null when the run has ended. */
   | ({ type: 'activity.changed'; activity: Activity | null } & InSession)
   | { type: 'subagents.changed'; profile: string }

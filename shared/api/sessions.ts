@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import type { Activity, Session, Transcript } from '../session.ts';
+import type { Todo } from '../tools/todo.ts';
 import { read, write } from './method.ts';
 
 const profile = z.string();
@@ -18,6 +19,7 @@ export const sessionApi = {
   /** Newest first. */
   'session.list': read({ profile, source: z.enum(['chat', 'task']).optional() }).returns<Session[]>(),
   'session.show': read({ profile, session }).returns<Transcript>(),
+  'session.todos': read({ profile, session }).returns<Todo[]>(),
   /** One hit for each session that has all the words. */
   'session.search': read({
     profile,

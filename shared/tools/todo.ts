@@ -8,6 +8,8 @@ const todo = z.object({
 
 export type Todo = z.output<typeof todo>;
 
+export const isOpen = ({ status }: Todo): boolean => status === 'pending' || status === 'in_progress';
+
 export const todoTools = {
   todo: tool({
     toolset: 'todo',

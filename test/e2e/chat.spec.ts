@@ -26,6 +26,7 @@ const REPLIES: Record<string, Turn> = {
     reasoning: 'Time it first.',
     calls: [
       call('terminal', { command: 'expr 200 + 12' }),
+      call('todo', { todos: [{ content: 'Time it', status: 'completed' }, { content: 'Cache images' }] }),
       call('write_file', { path: 'config.ts', content: 'export const cache = true;\n' }),
     ],
   },
@@ -45,6 +46,10 @@ function chatIn(page: Page) {
     composer,
     log: page.getByRole('log'),
     button: (name: string | RegExp) => page.getByRole('button', { name, exact: true }),
+    attach: (name: string) =>
+      page
+        .locator('input[type=file]')
+        .setInputFiles({ name, mimeType: 'text/plain', buffer: Buffer.from('a') }),
     async say(text: string) {
       await composer.fill(text);
       await composer.press('Enter');
@@ -77,7 +82,7 @@ const lengthen = ({ app, home }: Troupe, session: string) =>
 test('a person chats with an agent', async ({ launch, folder }) => {
   const troupe = await launch({ script, team: [profile] });
   const { app, page, model } = troupe;
-  const { composer, log, button, say } = chatIn(page);
+  const { composer, log, button, say, attach } = chatIn(page);
   const idle = () => expect(button('Stop')).toBeHidden();
   await page.locator(`[data-agent=${profile}]`).click();
 
@@ -110,6 +115,8 @@ test('a person chats with an agent', async ({ launch, folder }) => {
     await expect(log).not.toContainText('Time it first.');
     for (const line of [/^Reasoning/, /^Run expr 200/, /^Write config.ts/]) await button(line).click();
     await expect(log).toContainText(/Time it first.*212.*\+export const cache = true;/s);
+    await button('1 of 2 done Cache images').click();
+    await expect(page.getByRole('region', { name: 'To-dos' }).getByRole('listitem')).toHaveCount(2);
     await expectAccessible(page);
   });
 
@@ -121,6 +128,9 @@ test('a person chats with an agent', async ({ launch, folder }) => {
     await expect(second.log).toContainText('212 s');
     await composer.fill('Ask me');
     await expect(second.composer).toHaveValue('Ask me');
+    await attach('notes.txt');
+    await second.button('Remove notes.txt').click();
+    await expect(button('Remove notes.txt')).toBeHidden();
     await composer.press('Enter');
     await second.button('Staging').click();
     for (const each of [log, second.log]) await expect(each).toContainText('Re: Staging');
@@ -190,10 +200,13 @@ test('a person chats with an agent', async ({ launch, folder }) => {
     const [session] = await troupe.call('session.list', { profile, source: 'chat' });
     await troupe.desktop('window.main', { route: { screen: 'chat', profile, session: session!.id } });
     await composer.fill('Ramble');
+    await attach('notes.txt');
+    await expect(button('Remove notes.txt')).toBeVisible();
     await lengthen(troupe, session!.id);
     await page.reload();
     await expect(log.getByText('Number 5000')).toBeInViewport();
     await expect(composer).toHaveValue('Ramble');
+    await button('Remove notes.txt').click();
     expect(await log.locator('[data-message]').count()).toBeLessThan(40);
   });
 

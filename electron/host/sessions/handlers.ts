@@ -6,6 +6,7 @@ import { toMarkdown } from '../history/markdown.ts';
 import { searchHistory } from '../history/search.ts';
 import { toShareGpt } from '../history/sharegpt.ts';
 import { liveRun } from '../runs/run.ts';
+import { readTodos } from '../todo/todos.ts';
 import { readMessages } from './messages.ts';
 import { readQueue } from './queue.ts';
 import {
@@ -29,6 +30,9 @@ export const sessionHandlers: Handlers<typeof sessionApi> = {
       draft: liveRun(host, conversation)?.draft ?? null,
     };
   },
+
+  'session.todos': (host, { profile, session }) =>
+    readTodos(conversationIn(host.sessions.of(profile), session)),
 
   'session.search': (host, { profile, ...search }) => searchHistory(host.sessions.of(profile), search),
 

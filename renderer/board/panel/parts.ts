@@ -7,6 +7,7 @@ import { ReceiptSection } from '../../files/ReceiptSection.tsx';
 import { t as files } from '../../files/strings.ts';
 import { GoalLink } from '../../goals/GoalLink.tsx';
 import { TaskProcesses } from '../../processes/Processes.tsx';
+import { TaskTodos } from '../../todo/Todos.tsx';
 import { Details } from './Details.tsx';
 import { Runs } from './Runs.tsx';
 import { Standing } from './Standing.tsx';
@@ -24,7 +25,7 @@ interface PanelTab {
 }
 
 /** Stacked between the title and the tabs. */
-export const SECTIONS: Part[] = [GoalLink, Standing, ReceiptSection, TaskProcesses];
+export const SECTIONS: Part[] = [GoalLink, Standing, ReceiptSection, TaskTodos, TaskProcesses];
 
 export const TABS: [PanelTab, ...PanelTab[]] = [
   { id: 'timeline', label: () => t('timeline'), Content: Timeline },
