@@ -72,6 +72,8 @@ export interface Reply {
   provider: string;
   model: string;
   usage: Usage | null;
+  /** Set when the reply reached its output limit before the model had finished. */
+  cutOff?: true;
   /** Whatever the wire format has to send back with this turn, such as signed reasoning. */
   replay?: unknown;
 }

@@ -3,6 +3,8 @@ import { indent, oneLine } from './output.ts';
 
 const SUBJECT_LENGTH = 120;
 
+export const CUT_OFF = 'The reply reached its length limit and was cut off.';
+
 export function callLine({ name, subject }: ToolCall): string {
   const about = oneLine(subject);
   return `· ${name} ${about.length > SUBJECT_LENGTH ? `${about.slice(0, SUBJECT_LENGTH)}…` : about}`.trimEnd();
@@ -16,7 +18,7 @@ function callText(call: ToolCall): string {
 function messageText(profile: string, message: Message): string {
   if (message.role === 'user')
     return `${message.origin === 'person' ? 'me' : 'troupe'}:\n${indent(message.text)}`;
-  const parts = [message.text.trim(), ...message.calls.map(callText)];
+  const parts = [message.text.trim(), message.cutOff && `(${CUT_OFF})`, ...message.calls.map(callText)];
   return `${profile}:\n${indent(parts.filter(Boolean).join('\n'))}`;
 }
 

@@ -95,6 +95,9 @@ export const MessageView = memo(({ message, Actions }: MessageViewProps): ReactN
       ) : (
         <Words id={message.id} text={message.text} reasoning={message.reasoning} />
       )}
+      {message.role === 'assistant' && message.cutOff && (
+        <p className="text-xs text-attention">{t('cutOff')}</p>
+      )}
       {calls.map((call, position) => (
         <CallView key={position} id={`${message.id}.${position}`} call={call} />
       ))}

@@ -13,6 +13,7 @@ export const t = defineStrings('transcript', {
   reasoning: ['Reasoning', '思考过程'],
   thinking: ['Thinking…', '思考中…'],
   retrying: ['Trying again in {{wait}}. {{reason}}', '{{wait}}后重试。{{reason}}'],
+  cutOff: ['The reply reached its length limit and was cut off.', '回复达到长度上限，已被截断。'],
   fromTroupe: ['Troupe told the agent', 'Troupe 告知智能体'],
   compacted: ['Earlier messages were summarised for the agent', '较早的消息已为智能体压缩成摘要'],
   queuedMessage: ['Waits for the agent’s next step', '将在智能体的下一步送达'],

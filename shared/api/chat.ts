@@ -27,6 +27,8 @@ export interface TurnEnd {
   session: Session;
   /** The agent's last words in the turn. */
   reply: string;
+  /** Whether they reached the output limit before their end. */
+  cutOff: boolean;
   /** What the turn is parked on, if it is. */
   waitingOn: InboxItem | null;
 }

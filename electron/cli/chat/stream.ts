@@ -4,7 +4,7 @@ import type { HostEvent } from '#shared/api/events.ts';
 import type { HostClient } from '#shared/api/index.ts';
 import type { AssistantMessage } from '#shared/session.ts';
 import { oneLine, plain } from '../output.ts';
-import { callLine } from '../transcript.ts';
+import { callLine, CUT_OFF } from '../transcript.ts';
 
 export interface ChatStream {
   /** Sends a message, and resolves to its session's id. */
@@ -43,12 +43,13 @@ export function streamChat(host: HostClient, profile: string, resumed: string | 
     shown.add(key);
   }
 
-  function showMessage({ id, text, calls }: AssistantMessage): void {
+  function showMessage({ id, text, calls, cutOff }: AssistantMessage): void {
     // A message first seen with a call under way is from an earlier turn, whose words were shown then.
     if (calls.every(({ state }) => state === 'queued')) {
       once(`${id}`, () => {
         if (text.startsWith(draft)) write(text.slice(draft.length));
         endLine();
+        if (cutOff) aside(CUT_OFF);
       });
     }
     calls.forEach((call, position) => {

@@ -4,7 +4,7 @@ import { placeOf } from '../backends/places.ts';
 import type { Handlers } from '../handlers.ts';
 import { openItemIn } from '../inbox/items.ts';
 import { runKey } from '../runs/run.ts';
-import { lastWords } from '../sessions/messages.ts';
+import { lastMessage, lastWords } from '../sessions/messages.ts';
 import { readSession, updateSession } from '../sessions/sessions.ts';
 import { attachFile } from './attach.ts';
 import { compactChat, retryTurn } from './revise.ts';
@@ -52,9 +52,11 @@ export const chatHandlers: Handlers<typeof chatApi> = {
         );
       }
     }
+    const last = lastMessage(conversation);
     return {
       session: readSession(conversation),
       reply: lastWords(conversation),
+      cutOff: last?.role === 'assistant' && last.cutOff === true,
       waitingOn: openItemIn(host.board, conversation) ?? null,
     };
   },

@@ -6,6 +6,7 @@ import { DEFAULT_PROFILE } from '#shared/profile.ts';
 import { type Phrase, Refusal } from '#shared/refusal.ts';
 import { isHomeKey, pathOf, schemaAt } from '#shared/setting-keys.ts';
 import { MASK, settings } from '#shared/settings.ts';
+import { hostToolDeclarations, workerToolDeclarations } from '#shared/tools/index.ts';
 import { nearest } from '../nearest.ts';
 import { FILES } from './layout.ts';
 import { maskLiteralKeys } from './literal-keys.ts';
@@ -44,6 +45,21 @@ function spellingHint(key: string): Phrase[] {
   ];
 }
 
+/** A slip in this list would switch a toolset off without a word. */
+function toolsetHints(names: unknown[]): Phrase[] {
+  const known = Object.values({ ...hostToolDeclarations, ...workerToolDeclarations }).map(
+    ({ toolset }) => toolset,
+  );
+  return names.map(String).flatMap((name) => {
+    if (known.includes(name)) return [];
+    const guess = nearest(name, known);
+    return {
+      en: `There is no toolset "${name}". ${guess ? `Did you mean "${guess}"?` : 'See them with: troupe tools list'}`,
+      zh: `没有名为“${name}”的工具集。${guess ? `是不是“${guess}”？` : ''}`,
+    };
+  });
+}
+
 function checkChange(name: string, key: string, value: unknown): void {
   if (value !== null && name !== DEFAULT_PROFILE && isHomeKey(key)) {
     throw new Refusal(
@@ -68,5 +84,8 @@ export function setConfig(profiles: Profiles, name: string, values: Record<strin
       putValue(document, pathOf(key), value);
     }
   });
-  return changes.flatMap(([key, value]) => (value === null ? [] : spellingHint(key)));
+  return changes.flatMap(([key, value]) => {
+    if (key === 'toolsets' && Array.isArray(value)) return toolsetHints(value);
+    return value === null ? [] : spellingHint(key);
+  });
 }

@@ -105,10 +105,11 @@ export function endpointsOf(
       : model;
   const first = endpointOf(profile, chosen, secrets);
   const rest = fallbacks.map((block) => {
-    // CUSTOM_API_KEY has no origin of its own: once the main model uses it, it belongs to that one.
+    // CUSTOM_API_KEY has no origin of its own: it belongs to that of the first model to use it.
     const key = impliedKeyName(block);
-    const taken =
-      key === impliedKeyName(model) && block.base_url && !sameOrigin(block.base_url, first.baseUrl);
+    const owner = [model, ...fallbacks].find((other) => impliedKeyName(other) === key);
+    const [own, owners] = expandPlaceholders(profile, secrets, [block.base_url, owner?.base_url]);
+    const taken = own && owners && !sameOrigin(own, owners);
     return endpointOf(profile, block, key && taken ? { ...secrets, [key]: '' } : secrets);
   });
   return [first, ...rest];

@@ -4,12 +4,14 @@ import { declarations } from './catalog.ts';
 
 const SUBJECT_LENGTH = 200;
 
+const jsonObject = z.record(z.string(), z.unknown());
+
 /** Arguments that may be run, or what to tell the model. */
 export function parseCall(call: RequestedCall): { args: unknown } | { problem: string } {
   let json: unknown;
   try {
     // Models send null for a parameter that they mean to leave out. To an MCP server it may mean something.
-    const sent: object = JSON.parse(call.arguments.trim() || '{}');
+    const sent = jsonObject.parse(JSON.parse(call.arguments.trim() || '{}'));
     json = Object.fromEntries(
       Object.entries(sent).filter(([, value]) => value !== null || !declarations.has(call.name)),
     );

@@ -169,6 +169,12 @@ describe('which key goes where', () => {
       null,
       'custom',
     ]);
+    const local = { provider: 'ollama', default: 'm' };
+    expect(endpoints({ model: local, fallback_providers }).map(({ apiKey }) => apiKey)).toEqual([
+      null,
+      'custom',
+      null,
+    ]);
   });
 
   test.each([

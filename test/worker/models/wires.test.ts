@@ -142,6 +142,18 @@ describe.each(['responses', 'anthropic_messages'] as const)('signed reasoning ov
   });
 });
 
+test.each([
+  ['chat_completions', { choices: [{ finish_reason: 'length' }] }],
+  [
+    'responses',
+    { type: 'response.incomplete', response: { incomplete_details: { reason: 'max_output_tokens' } } },
+  ],
+  ['anthropic_messages', { type: 'message_delta', delta: { stop_reason: 'max_tokens' } }],
+] as const)('a reply over %s that reaches its output limit is marked as cut off', async (apiMode, chunk) => {
+  const { ask } = await bench([{ chunks: [chunk] }, 'Fine.'], { apiMode });
+  expect([(await ask()).cutOff, (await ask()).cutOff]).toEqual([true, undefined]);
+});
+
 test('Claude is told to cache the prefix, the previous request and this one', async () => {
   const { ask, sent } = await bench(['Fine.'], { apiMode: 'anthropic_messages' });
   await ask([user('One'), stored({ text: 'Yes' }), user('Two'), stored({ calls: [readCall()] })]);

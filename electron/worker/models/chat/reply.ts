@@ -110,6 +110,7 @@ export async function readChatReply(response: Response, listener: Listener): Pro
     ...said,
     calls: settleCalls(calls, finish === 'length'),
     usage,
+    ...(finish === 'length' && { cutOff: true }),
     ...(details.length > 0 && { replay: { reasoning_details: details } }),
   };
 }

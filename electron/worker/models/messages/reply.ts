@@ -61,6 +61,7 @@ export async function readMessagesReply(
   if (!stop) throw new WireFault('cut');
   if (stop === 'refusal') throw new WireFault('filtered');
 
+  const cutOff = stop === 'max_tokens' || stop === 'model_context_window_exceeded';
   const blocks = [...open.values()];
   const calls = blocks.flatMap((block) =>
     block.type === 'tool_use' ? { id: block.id, name: block.name, arguments: block.json ?? '' } : [],
@@ -73,8 +74,9 @@ export async function readMessagesReply(
   return {
     text: blocks.flatMap((block) => (block.type === 'text' ? block.text : [])).join(''),
     reasoning: blocks.flatMap((block) => (block.type === 'thinking' && block.thinking) || []).join('\n\n'),
-    calls: settleCalls(calls, stop === 'max_tokens' || stop === 'model_context_window_exceeded'),
+    calls: settleCalls(calls, cutOff),
     usage: usageOf(counts),
     replay,
+    ...(cutOff && { cutOff }),
   };
 }

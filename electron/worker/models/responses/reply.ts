@@ -37,6 +37,7 @@ function replyOf(items: ResponseOutputItem[], { usage, incomplete_details }: Res
         }
       : null,
     replay,
+    ...(incomplete_details && { cutOff: true }),
   };
 }
 
