@@ -1,0 +1,125 @@
+// Programs that write, move and delete files.
+import { posix } from 'node:path';
+import { type Call, filesUnder, optionsOf, type Rule, type Rules } from './call.ts';
+import { flag, forked, locate, touch } from './scope.ts';
+import { DOWNLOADED, UNKNOWN } from './text.ts';
+
+const writesOperands =
+  (valued = '', skipped = 0): Rule =>
+  ({ scope, args }) =>
+    touch(scope, 'write', ...optionsOf(args, valued).operands.slice(skipped));
+
+const writesOption =
+  (valued: string): Rule =>
+  ({ scope, args }) =>
+    touch(scope, 'write', ...optionsOf(args, valued).values(...valued.split(' ')));
+
+/** The folder that it unpacks into: an option's, or else the present one. */
+const writesInto =
+  (valued: string): Rule =>
+  ({ scope, args }) =>
+    touch(scope, 'write', optionsOf(args, valued).values(...valued.split(' '))[0] ?? '.');
+
+function copy({ scope, name, args }: Call): void {
+  const { operands, values } = optionsOf(args, name === 'install' ? 't m o g' : 't target-directory');
+  const target = values('t', 'target-directory')[0] ?? (operands.length > 1 ? operands.pop() : '.') ?? '.';
+  touch(scope, name === 'ln' ? 'remove' : 'write', target);
+  if (name === 'mv') touch(scope, 'remove', ...operands);
+  if (name === 'mv' && target === '/dev/null') touch(scope, 'erase', ...operands);
+}
+
+function transfer({ scope, name, args }: Call): void {
+  const { operands, has } = optionsOf(args, name === 'scp' ? 'i P o F J' : 'e exclude include filter');
+  const target = operands.pop() ?? '';
+  const prunes = args.some((arg) => arg.startsWith('--del'));
+  touch(scope, 'read', ...operands);
+  if (has('n', 'dry-run')) return;
+  if (/^[^/]+:/.test(target)) flag(scope, prunes ? 'delete' : 'outside', target);
+  else touch(scope, prunes ? 'erase' : 'write', target);
+  if (has('remove-source-files')) touch(scope, 'remove', ...operands);
+}
+
+function find({ scope, args, run }: Call): string {
+  const given = args.filter((arg) => !/^-[HLP]$/.test(arg));
+  const firstTest = given.findIndex((arg) => /^[-(!]/.test(arg));
+  const roots = firstTest < 0 ? given : given.slice(0, firstTest);
+  // Where a test is negated or has an alternative, a name no longer tells what is found.
+  const isNarrow = !args.some((arg) => /^(!|-not)$/.test(arg));
+  const names = args.filter((_, at) => isNarrow && /^-i?name$/.test(args[at - 1] ?? ''));
+  const listing = (names.length > 0 ? names : [UNKNOWN]).map((name) => filesUnder(roots, name)).join('');
+  const found = listing.trimEnd().split('\n');
+  const picksFiles = names.length > 0 && !names.includes('*');
+
+  if (args.includes('-delete')) touch(scope, picksFiles || args.includes('-empty') ? 'remove' : 'erase', ...found);
+  for (const [at, arg] of args.entries()) {
+    if (!/^-(exec|ok)(dir)?$/.test(arg)) continue;
+    const end = args.findIndex((word, index) => index > at && /^[;+]$/.test(word));
+    const command = args.slice(at + 1, end < 0 ? undefined : end);
+    if (command[0] === 'rm' && !picksFiles) touch(scope, 'erase', ...found);
+    for (const path of found) run(forked(scope), command.map((word) => word.replaceAll('{}', () => path)), '');
+  }
+  return listing;
+}
+
+function download({ scope, name, args }: Call): string {
+  const isCurl = name === 'curl';
+  const { operands, values, has } = isCurl
+    ? optionsOf(args, 'o output output-dir H d X u A F T w e b c x')
+    : optionsOf(args, 'O output-document P directory-prefix');
+  const named = isCurl ? values('o', 'output') : values('O', 'output-document');
+  const folder = values('output-dir', 'P', 'directory-prefix')[0] ?? '.';
+  const keepsName = named.length === 0 && (!isCurl || has('O', 'remote-name'));
+  const files = keepsName ? operands.map((url) => `${folder}/${posix.basename(url)}`) : named;
+  for (const file of files.filter((it) => it !== '-')) {
+    touch(scope, 'write', file);
+    scope.files.set(locate(scope, file), DOWNLOADED);
+  }
+  return DOWNLOADED;
+}
+
+export const fileRules: Rules = {
+  'rm rimraf trash'({ scope, name, args }) {
+    const { operands, has } = optionsOf(args);
+    touch(scope, name !== 'rm' || has('r', 'R', 'recursive') ? 'erase' : 'remove', ...operands);
+  },
+  'rmdir unlink': ({ scope, args }) => touch(scope, 'remove', ...optionsOf(args).operands),
+  'touch mkdir mkfifo truncate shred': writesOperands('m s d t r n'),
+  'chown chgrp': writesOperands('', 1),
+  // A mode can look like an option.
+  chmod: ({ scope, args }) => touch(scope, 'write', ...args.filter((arg) => !/^(--|-[Rfvc]+$)/.test(arg)).slice(1)),
+  'cp mv ln install': copy,
+  'rsync scp': transfer,
+  find,
+  'curl wget': download,
+  tee({ scope, args, input }) {
+    const { operands } = optionsOf(args);
+    touch(scope, 'write', ...operands);
+    for (const path of operands) scope.files.set(locate(scope, path), input);
+    return input;
+  },
+  dd: ({ scope, args }) =>
+    touch(scope, 'write', ...args.filter((arg) => arg.startsWith('of=')).map((arg) => arg.slice(3))),
+  'sed gsed'({ scope, args }) {
+    const { operands, has } = optionsOf(args.filter(Boolean).map((arg) => arg.replace(/^-i\..*/, '-i')), 'e f expression');
+    const files = operands.slice(has('e', 'f', 'expression') ? 0 : 1);
+    touch(scope, has('i', 'in-place') ? 'write' : 'read', ...files);
+  },
+  tar({ scope, args: [first = '', ...rest] }) {
+    const { has, values } = optionsOf([first.replace(/^-?/, '-'), ...rest], 'f file C directory');
+    if (has('x', 'extract')) touch(scope, 'write', values('C', 'directory')[0] ?? '.');
+    else if (!has('t', 'list')) touch(scope, 'write', ...values('f', 'file').filter((file) => file !== '-'));
+  },
+  unzip: (call) => (optionsOf(call.args, 'd').has('l', 'p', 't') ? undefined : writesInto('d')(call)),
+  patch: writesInto('d directory'),
+  zip: ({ scope, args }) => touch(scope, 'write', ...optionsOf(args).operands.slice(0, 1)),
+  'gzip gunzip bzip2 bunzip2 xz unxz zstd': (call) =>
+    optionsOf(call.args).has('c', 'stdout', 'l', 't') ? undefined : writesOperands()(call),
+  'cc gcc g++ clang clang++ rustc go pandoc': writesOption('o output'),
+  'ssh-keygen': ({ scope, args }) => touch(scope, 'write', optionsOf(args, 'f t C N b').values('f')[0] ?? '~/.ssh'),
+  'npm pnpm yarn bun'({ scope, args }) {
+    const { operands, values, has } = optionsOf(args, 'prefix C cwd');
+    if (!/^(i|install|ci|add|remove|rm|uninstall|update|upgrade|init|global)$/.test(operands[0] ?? '')) return;
+    if (has('g', 'global') || operands[0] === 'global') flag(scope, 'system');
+    else touch(scope, 'write', values('prefix', 'C', 'cwd')[0] ?? '.');
+  },
+};

@@ -1,0 +1,64 @@
+// What is known at one point of a command line, and what has been found in it so far.
+import { posix } from 'node:path';
+import type { Risk } from '#shared/approvals.ts';
+import { type Access, type Ground, riskOfAccess } from './places.ts';
+import { shown, startsUnknown, UNKNOWN } from './text.ts';
+
+export interface Finding {
+  risk: Risk;
+  /** The simple command or the redirection that has the risk. */
+  step: string;
+  path?: string;
+}
+
+export interface Judgement {
+  findings: Finding[];
+  /** Every simple command, with its words expanded: what the person's patterns are matched against. */
+  steps: string[];
+}
+
+export interface Scope {
+  ground: Ground;
+  cwd: string;
+  variables: Map<string, string>;
+  step: string;
+  /** What the command line itself has written, by path. */
+  files: Map<string, string>;
+  judgement: Judgement;
+  /** Judges shell code, and gives what it prints. */
+  runScript: (scope: Scope, source: string, input: string) => string;
+}
+
+/** For a subshell, whose `cd` and variables end with it. */
+export const forked = (scope: Scope): Scope => ({ ...scope, variables: new Map(scope.variables) });
+
+/** These end with the container. */
+const CONTAINED = new Set<Risk>(['sudo', 'system', 'download']);
+
+export function flag({ ground, judgement, step }: Scope, risk: Risk, path?: string): void {
+  if (!ground.shared || !CONTAINED.has(risk)) judgement.findings.push({ risk, step, path: path && shown(path) });
+}
+
+export function beginStep(scope: Scope, words: string[]): void {
+  scope.step = shown(words.join(' '));
+  scope.judgement.steps.push(scope.step);
+}
+
+export function locate({ cwd, ground }: Scope, given: string): string {
+  if (startsUnknown(given)) return given;
+  const path = given.replace(/^~(?=\/|$)/, () => ground.home);
+  return startsUnknown(cwd) && !path.startsWith('/') ? `${UNKNOWN}/${path}` : posix.resolve(cwd, path);
+}
+
+export function touch(scope: Scope, access: Access, ...paths: string[]): void {
+  const { ground } = scope;
+  for (const given of paths.filter(Boolean)) {
+    const written = locate(scope, given);
+    const keepsLink = (access === 'remove' || access === 'erase') && !given.endsWith('/');
+    const followed = keepsLink ? posix.dirname(written) : written;
+    const real = startsUnknown(written) || written.startsWith('/dev/') ? followed : ground.followLinks(followed);
+    const path = keepsLink ? posix.join(real, posix.basename(written)) : real;
+    const risk = riskOfAccess(ground, access, path);
+    if (risk) flag(scope, risk, path);
+  }
+}

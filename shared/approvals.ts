@@ -1,0 +1,65 @@
+// What an agent may not do without the person's yes.
+import { z } from 'zod';
+import type { Phrase } from './refusal.ts';
+
+/** Gravest first: an action with several risks is named after the first. */
+export const RISKS = {
+  download: { en: 'Runs a downloaded script', zh: '运行下载的脚本' },
+  delete: { en: 'Deletes a folder with all that is in it', zh: '删除文件夹及其全部内容' },
+  sudo: { en: 'Runs as the administrator', zh: '以管理员身份运行' },
+  push: { en: 'Overwrites or deletes a remote branch', zh: '覆盖或删除远程分支' },
+  sql: { en: 'Destroys data in a database', zh: '销毁数据库中的数据' },
+  credentials: { en: 'Touches credentials', zh: '访问凭据' },
+  troupe: { en: "Touches Troupe's own settings, keys or databases", zh: '访问 Troupe 自身的设置、密钥或数据库' },
+  profile: { en: "Touches another agent's folder", zh: '访问其他智能体的文件夹' },
+  discard: { en: 'Discards work that is not committed', zh: '丢弃尚未提交的改动' },
+  service: { en: 'Deletes or publishes something in a service', zh: '在外部服务中删除或发布内容' },
+  system: { en: 'Changes the system', zh: '更改系统' },
+  outside: { en: 'Changes files outside its workspace', zh: '更改工作区之外的文件' },
+  mcp: { en: 'Uses a tool that may change things', zh: '使用可能更改数据的工具' },
+  unclear: { en: 'Does something that cannot be read in advance', zh: '执行无法预先判断的操作' },
+} satisfies Record<string, Phrase>;
+
+export type Risk = keyof typeof RISKS;
+
+/** All that a yes is bound to. If any of it differs, the person is asked again. */
+const action = z.object({
+  tool: z.string().default('terminal'),
+  /** A command line, a program, a file's path, or an MCP tool's arguments. A standing yes without it covers any. */
+  command: z.string().optional(),
+  /** Left out where it makes no difference. */
+  directory: z.string().optional(),
+  /** Such as `local` or `ssh deploy@staging`. */
+  backend: z.string().optional(),
+  /** The paths at risk, with variables and links followed. */
+  paths: z.array(z.string()).optional(),
+});
+
+export type Action = z.output<typeof action>;
+
+export interface Approval extends Action {
+  command: string;
+  risks: [Risk, ...Risk[]];
+  /** Whether "always" is on offer. */
+  repeatable: boolean;
+}
+
+/** A pattern that the person wrote, in which `*` is any text, or an action that they allowed for good. */
+const standingRule = z.union([z.string().min(1), action]);
+
+export type StandingRule = z.output<typeof standingRule>;
+
+export const approvalSettings = z.looseObject({
+  mode: z.enum(['manual', 'off']).default('manual'),
+  allow: z.array(standingRule).default([]),
+  /** Patterns that are refused without asking, whatever the mode. */
+  deny: z.array(z.string().min(1)).default([]),
+});
+
+export const RULE_LISTS = ['allow', 'deny'] as const;
+
+export interface Standing {
+  id: string;
+  list: (typeof RULE_LISTS)[number];
+  rule: StandingRule;
+}
