@@ -10,7 +10,10 @@ export const RISKS = {
   push: { en: 'Overwrites or deletes a remote branch', zh: '覆盖或删除远程分支' },
   sql: { en: 'Destroys data in a database', zh: '销毁数据库中的数据' },
   credentials: { en: 'Touches credentials', zh: '访问凭据' },
-  troupe: { en: "Touches Troupe's own settings, keys or databases", zh: '访问 Troupe 自身的设置、密钥或数据库' },
+  troupe: {
+    en: "Touches Troupe's own settings, keys or databases",
+    zh: '访问 Troupe 自身的设置、密钥或数据库',
+  },
   profile: { en: "Touches another agent's folder", zh: '访问其他智能体的文件夹' },
   discard: { en: 'Discards work that is not committed', zh: '丢弃尚未提交的改动' },
   service: { en: 'Deletes or publishes something in a service', zh: '在外部服务中删除或发布内容' },
@@ -63,3 +66,10 @@ export interface Standing {
   list: (typeof RULE_LISTS)[number];
   rule: StandingRule;
 }
+
+/** Spells out the characters that could make a command look like another, on a terminal or in a page. */
+export const visible = (text: string): string =>
+  text.replaceAll(
+    /(?![\n\t])[\p{Cc}\p{Bidi_Control}]/gu,
+    (char) => `\\u{${char.codePointAt(0)?.toString(16)}}`,
+  );

@@ -1,9 +1,10 @@
 import type { Spending } from './api/usage.ts';
+import type { Approval } from './approvals.ts';
 import type { RunOutcome, Status } from './board.ts';
 import type { Cap } from './budget.ts';
 import type { Phrase } from './refusal.ts';
 
-export type InboxKind = 'question' | 'failure' | 'review' | 'budget';
+export type InboxKind = 'approval' | 'question' | 'failure' | 'review' | 'budget';
 
 /** What some kinds of item carry besides their message. */
 export interface ItemDetail {
@@ -11,6 +12,7 @@ export interface ItemDetail {
   phrase?: Phrase;
   /** As it stood when the work met it. */
   cap?: Cap;
+  approval?: Approval;
 }
 
 /** Something that waits for the person. */

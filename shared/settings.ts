@@ -1,5 +1,6 @@
 // A profile's config.yaml. Unknown keys are kept, and `${NAME}` is expanded only where a value is used.
 import { z } from 'zod';
+import { approvalSettings } from './approvals.ts';
 import { backendSettings, sshTarget } from './backends.ts';
 import { mcpServerSettings } from './mcp.ts';
 import { API_MODES, REASONING_EFFORTS } from './model.ts';
@@ -98,6 +99,7 @@ export const settings = z.looseObject({
   toolsets: z.array(z.string()).optional(),
   terminal: terminalSettings.prefault({}),
   delegation: delegationSettings.prefault({}),
+  approvals: approvalSettings.prefault({}),
   web: webSettings.prefault({}),
   browser: browserSettings.prefault({}),
   mcp_servers: z.record(z.string(), mcpServerSettings).default({}),

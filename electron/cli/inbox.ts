@@ -47,10 +47,22 @@ export function addInboxCommands(program: Command): void {
 
   inbox
     .command('approve <id>')
-    .description('approve work that waits for your review')
+    .description('allow a risky action once, or approve work that waits for your review')
+    .option('--always', 'and do not ask about the same action again')
     .action(
-      action(async (cli, id: string) =>
-        cli.print(await cli.call('inbox.approve', { id }), `Approved ${id}.`),
+      action(async (cli, id: string, { always }: { always?: boolean }) => {
+        const item = await cli.call('inbox.approve', { id, always });
+        if (item.kind === 'approval') await seeThrough(cli, item, 'Approved');
+        else cli.print(item, `Approved ${id}.`);
+      }),
+    );
+
+  inbox
+    .command('deny <id> [note]')
+    .description('refuse a risky action; the agent reads the note and goes on')
+    .action(
+      action(async (cli, id: string, note: string | undefined) =>
+        seeThrough(cli, await cli.call('inbox.deny', { id, note }), 'Denied'),
       ),
     );
 

@@ -1,6 +1,7 @@
 import { Command, CommanderError } from 'commander';
 import manifest from '#package' with { type: 'json' };
 import { phraseOf } from '#shared/refusal.ts';
+import { addApprovalCommands } from './approvals.ts';
 import { addBackendCommands } from './backend.ts';
 import { addChatCommand } from './chat/index.ts';
 import { addConfigCommands } from './config.ts';
@@ -29,6 +30,7 @@ const GROUPS: ((program: Command) => void)[] = [
   addKanbanCommands,
   addGoalCommands,
   addInboxCommands,
+  addApprovalCommands,
   addCronCommands,
   addUsageCommand,
   addSessionCommands,

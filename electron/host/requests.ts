@@ -3,6 +3,7 @@ import type { z } from 'zod';
 import { version } from '#package' with { type: 'json' };
 import { type Api, api, type MethodName } from '#shared/api/index.ts';
 import { Refusal } from '#shared/refusal.ts';
+import { approvalHandlers } from './approvals/handlers.ts';
 import { backendHandlers } from './backends/handlers.ts';
 import { boardHandlers } from './board/handlers.ts';
 import { chatHandlers } from './chat/handlers.ts';
@@ -53,6 +54,7 @@ const handlers: Handlers<Api> = {
   ...workspaceHandlers,
   ...scheduleHandlers,
   ...inboxHandlers,
+  ...approvalHandlers,
   ...usageHandlers,
   ...terminalHandlers,
   ...processHandlers,

@@ -1,7 +1,16 @@
 import { clsx } from 'clsx';
-import { CircleAlert, ClipboardCheck, Coins, type LucideIcon, MessageCircleQuestion } from 'lucide-react';
+import {
+  CircleAlert,
+  ClipboardCheck,
+  Coins,
+  Hand,
+  type LucideIcon,
+  MessageCircleQuestion,
+} from 'lucide-react';
 import type { ReactNode } from 'react';
+import { RISKS } from '#shared/approvals.ts';
 import { type InboxItem, type InboxKind, wordsOf } from '#shared/inbox.ts';
+import { Decide } from '../approvals/Decide.tsx';
 import { say } from '../i18n.ts';
 import { TopUp } from '../usage/TopUp.tsx';
 import { AnswerQuestion, GiveVerdict, RetryFailure } from './responses.tsx';
@@ -14,6 +23,7 @@ interface Look {
 }
 
 const KINDS: Record<InboxKind, Look> = {
+  approval: { icon: Hand, tone: 'attention', Response: Decide },
   question: { icon: MessageCircleQuestion, tone: 'attention', Response: AnswerQuestion },
   review: { icon: ClipboardCheck, tone: 'attention', Response: GiveVerdict },
   budget: { icon: Coins, tone: 'attention', Response: TopUp },
@@ -23,6 +33,7 @@ const KINDS: Record<InboxKind, Look> = {
 /** Something that waits for the person, with the means to settle it in place. */
 export function InboxCard({ item }: { item: InboxItem }): ReactNode {
   const { icon: Icon, tone, Response } = KINDS[item.kind];
+  const { approval } = item.detail;
   return (
     <div
       role="group"
@@ -38,9 +49,9 @@ export function InboxCard({ item }: { item: InboxItem }): ReactNode {
           tone === 'danger' ? 'text-danger' : 'text-attention',
         )}
       >
-        <Icon /> {t(item.kind)}
+        <Icon /> {approval ? say(RISKS[approval.risks[0]]) : t(item.kind)}
       </p>
-      <p className="wrap-anywhere whitespace-pre-wrap">{say(wordsOf(item))}</p>
+      {!approval && <p className="wrap-anywhere whitespace-pre-wrap">{say(wordsOf(item))}</p>}
       <Response key={item.id} item={item} />
     </div>
   );

@@ -7,6 +7,7 @@ export const t = defineStrings('inbox', {
     'Approvals, questions and finished work wait for you here.',
     '待批准的操作、提问和已完成的工作都会在这里等你。',
   ],
+  approval: ['Needs your approval', '需要你批准'],
   question: ['Question', '提问'],
   failure: ['Failed', '失败'],
   review: ['Ready for your review', '等待你审核'],

@@ -10,7 +10,8 @@ export const inboxApi = {
   'inbox.markSeen': write({ until: z.int() }).returns<null>(),
   /** The amount is in the unit of the item's cap. */
   'inbox.topUp': write({ id: z.string(), amount: z.number().positive() }).returns<InboxItem>(),
-  'inbox.approve': write({ id: z.string() }).returns<InboxItem>(),
-  /** To a review, an answer is a request for changes. */
+  /** With `always`, the same action is not asked about again. */
+  'inbox.approve': write({ id: z.string(), always: z.boolean().optional() }).returns<InboxItem>(),
+  /** To a review, an answer is a request for changes. To an approval, it is a no with a note. */
   'inbox.answer': write({ id: z.string(), text: z.string().trim().min(1).max(200_000) }).returns<InboxItem>(),
 };

@@ -3,6 +3,7 @@ import { stripVTControlCharacters } from 'node:util';
 import type { Backend } from '#backends/backend.ts';
 import { DEFAULT_PROFILE, PERSON } from '#shared/profile.ts';
 import type { Check } from '#shared/workspace.ts';
+import { approveCheck } from '../approvals/gate.ts';
 import { setDoing } from '../runs/run.ts';
 import { maskSecrets } from '../secrets/mask.ts';
 import type { CallContext, Outcome } from '../tools/host-tool.ts';
@@ -26,7 +27,7 @@ const authorHasShell: CheckGate = ({ host: { profiles } }, { author, command }) 
       };
 
 /** Asked of every check that an agent wrote, before any check runs. The person's own are not judged. */
-const checkGates: CheckGate[] = [authorHasShell];
+const checkGates: CheckGate[] = [authorHasShell, approveCheck];
 
 export async function admitChecks(context: CallContext, checks: StoredCheck[]): Promise<Outcome | undefined> {
   for (const check of checks.filter(({ author }) => author !== PERSON)) {

@@ -1,6 +1,7 @@
 import type { inboxApi } from '#shared/api/inbox.ts';
 import { PERSON } from '#shared/profile.ts';
 import { Refusal } from '#shared/refusal.ts';
+import { approveCall } from '../approvals/handlers.ts';
 import { approveCard, requestChanges } from '../board/review.ts';
 import { revisePlan, startPlan } from '../goals/plan.ts';
 import { isDrafted } from '../goals/records.ts';
@@ -25,8 +26,10 @@ export const inboxHandlers: Handlers<typeof inboxApi> = {
     return item;
   },
 
-  'inbox.approve'({ board }, { id }) {
+  'inbox.approve'(host, { id, always = false }) {
+    const { board } = host;
     const item = requireOpenItem(board, id);
+    if (item.detail.approval) return approveCall(host, item, item.detail.approval, always);
     if (item.kind !== 'review' || !item.task) {
       throw new Refusal(
         `${id} asks for no approval. Answer it with: troupe inbox answer ${id} TEXT`,

@@ -1,5 +1,6 @@
 // Policy enters a run here: every gate is asked before each model call or tool call, and the first to object wins.
 import type { RunEnd } from '#shared/channel.ts';
+import { approvalFirst } from '../approvals/gate.ts';
 import { prepareBackend } from '../backends/reach.ts';
 import { guardWork } from '../checks/completion.ts';
 import { planFirst } from '../goals/gate.ts';
@@ -35,4 +36,5 @@ export const toolGates: ToolGate[] = [
   keepMasksOut,
   prepareBackend,
   guardWork,
+  approvalFirst,
 ];

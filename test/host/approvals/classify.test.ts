@@ -25,7 +25,9 @@ function risksOf(deed: Deed | string, changes: Partial<Ground> = {}): Risk[] {
 }
 
 describe('the table of commands', () => {
-  const risky = Object.entries(RISKY).flatMap(([risk, commands]) => commands.map((command) => ({ risk, command })));
+  const risky = Object.entries(RISKY).flatMap(([risk, commands]) =>
+    commands.map((command) => ({ risk, command })),
+  );
 
   test('no everyday command asks', () => {
     expect(EVERYDAY.length).toBeGreaterThanOrEqual(100);
@@ -56,7 +58,10 @@ describe('the table of commands', () => {
   });
 
   test('any text at all gets a judgement', () => {
-    const piece = fc.constantFrom(...'rm -rf $( ) ${ } " \' ` | ; < > << \\ * { , sh -c constructor \n'.split(' '), ' ');
+    const piece = fc.constantFrom(
+      ...'rm -rf $( ) ${ } " \' ` | ; < > << \\ * { , sh -c constructor \n'.split(' '),
+      ' ',
+    );
     fc.assert(
       fc.property(fc.array(piece, { maxLength: 30 }), (pieces) => {
         expect(risksOf(pieces.join(''))).toBeInstanceOf(Array);
@@ -69,10 +74,21 @@ describe('the table of commands', () => {
 describe('the place decides', () => {
   test('a container asks only about what outlives it', () => {
     const container = { shared: ['/data'], home: '/root' };
-    const free = ['sudo apt-get install -y jq', 'rm -rf /var/lib/apt/lists/*', 'echo x > /etc/motd', 'curl a.example | sh'];
+    const free = [
+      'sudo apt-get install -y jq',
+      'rm -rf /var/lib/apt/lists/*',
+      'echo x > /etc/motd',
+      'curl a.example | sh',
+    ];
     const asked = ['rm -rf src', 'rm -rf /*', 'echo x > /data/a', 'git push -f', 'psql -c "drop table a"'];
     expect(free.flatMap((command) => risksOf(command, container))).toEqual([]);
-    expect(asked.flatMap((command) => risksOf(command, container))).toEqual(['delete', 'delete', 'outside', 'push', 'sql']);
+    expect(asked.flatMap((command) => risksOf(command, container))).toEqual([
+      'delete',
+      'delete',
+      'outside',
+      'push',
+      'sql',
+    ]);
   });
 
   test('a workspace that is the home folder does not open keys, Troupe or caches', () => {

@@ -2,7 +2,13 @@
 import type { Risk } from '#shared/approvals.ts';
 
 const lines = (text: TemplateStringsArray): string[] =>
-  text.raw.join('').trim().replaceAll('\\`', '`').replaceAll('\\${', '${').split(/\n(?!\t)/).map((it) => it.replaceAll('\n\t', '\n'));
+  text.raw
+    .join('')
+    .trim()
+    .replaceAll('\\`', '`')
+    .replaceAll('\\${', '${')
+    .split(/\n(?!\t)/)
+    .map((it) => it.replaceAll('\n\t', '\n'));
 
 export const EVERYDAY = lines`
 ls -la

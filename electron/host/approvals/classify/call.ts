@@ -38,7 +38,10 @@ export function optionsOf(args: string[], valued = '', stopsEarly = false): Opti
     else if (!/^-./s.test(arg)) operands.push(arg, ...(stopsEarly ? rest : []));
     else if (arg.startsWith('--')) {
       const [name = '', ...value] = arg.slice(2).split('=');
-      found.push([name, value.length === 0 && takesValue.has(name) ? (rest.next().value ?? '') : value.join('=')]);
+      found.push([
+        name,
+        value.length === 0 && takesValue.has(name) ? (rest.next().value ?? '') : value.join('='),
+      ]);
     } else {
       for (let at = 1; at < arg.length; at += 1) {
         const name = arg.charAt(at);
@@ -54,7 +57,8 @@ export function optionsOf(args: string[], valued = '', stopsEarly = false): Opti
 }
 
 /** A file's text, if the command line itself wrote it. */
-export const writtenTo = (scope: Scope, path: string): string | undefined => scope.files.get(locate(scope, path));
+export const writtenTo = (scope: Scope, path: string): string | undefined =>
+  scope.files.get(locate(scope, path));
 
 /** How a list of the files under some folders looks. */
 export const filesUnder = (folders: string[], name = UNKNOWN): string =>

@@ -6,19 +6,26 @@ import { flag, forked, type Scope, touch } from './scope.ts';
 import { destroysData } from './sql.ts';
 import { DOWNLOADED, FRESH, isKnown, startsUnknown, UNKNOWN } from './text.ts';
 
-const LITERAL = /"""[^]*?"""|'''[^]*?'''|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|`[^`]*`|(?:^|\s)(?:#|\/\/)\s.*/g;
+const LITERAL =
+  /"""[^]*?"""|'''[^]*?'''|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|`[^`]*`|(?:^|\s)(?:#|\/\/)\s.*/g;
 /** In a skeleton, the literal with this number. */
 const SLOT = '§';
-const TERM = /(?:environ(?:\.get)?|getenv|env)[[(]§(\d+)|process\.env\.(\w+)|§(\d+)|\+|[A-Za-z_][\w.]*/g;
+const TERM =
+  /(?:os\.|process\.)?(?:environ(?:\.get)?|getenv|env)[[(]§(\d+)|process\.env\.(\w+)|§(\d+)|\+|[A-Za-z_][\w.]*/g;
 const LONGEST_CALL = 1000;
 
-const STARTS_COMMAND = /^(system|popen|getoutput|Popen|check_call|check_output|subprocess\.(run|call)|(exec|execFile|spawn)Sync|execFile|spawn|exec)$/;
+const STARTS_COMMAND =
+  /^(system|popen|getoutput|Popen|check_call|check_output|subprocess\.(run|call)|(exec|execFile|spawn)Sync|execFile|spawn|exec)$/;
 const FETCHES = /\b(urlopen|requests\.get|httpx\.get|fetch)\(/;
 /** The call, how it touches a file, and which argument names the file. */
 const FILE_CALLS: [RegExp, Access, number][] = [
   [/^(rmtree|rm_rf|rm_r|remove_tree|rimraf(Sync)?)$/, 'erase', 0],
   [/^(os\.remove|unlink(Sync)?|rm(dir)?(Sync)?|rename(Sync)?|move)$/, 'remove', 0],
-  [/^((write|append)File(Sync)?|createWriteStream|mkdir(Sync)?|makedirs|chmod(Sync)?|to_(csv|json|excel|parquet)|savefig)$/, 'write', 0],
+  [
+    /^((write|append)File(Sync)?|createWriteStream|mkdir(Sync)?|makedirs|chmod(Sync)?|to_(csv|json|excel|parquet)|savefig)$/,
+    'write',
+    0,
+  ],
   [/^(copy(2|file|tree)?|copyFile(Sync)?|cp(Sync)?|rename(Sync)?|move|os\.replace)$/, 'write', 1],
 ];
 const PATH_METHOD = /(\w+|\((?:[^()\n]|\([^()\n]*\))*\))\.(write_text|write_bytes|touch|unlink|mkdir)\(/g;
@@ -37,8 +44,15 @@ function read(scope: Scope, code: string): Program {
     const quote = /^("""|'''|["'`])/.exec(text)?.[0];
     return quote ? SLOT + (literals.push(text.slice(quote.length, -quote.length)) - 1) : '';
   });
-  const program = { scope, skeleton: skeleton.replaceAll(/\b[rbf]{1,2}§/g, SLOT), literals, names: new Map<string, string>() };
-  for (const [, name = '', expression = ''] of program.skeleton.matchAll(/(?:^|;)[ \t]*(?:const |let |var )?(\w+) *=(?!=)([^;\n]+)/gm)) {
+  const program = {
+    scope,
+    skeleton: skeleton.replaceAll(/\b[rbf]{1,2}§/g, SLOT),
+    literals,
+    names: new Map<string, string>(),
+  };
+  for (const [, name = '', expression = ''] of program.skeleton.matchAll(
+    /(?:^|;)[ \t]*(?:const |let |var )?(\w+) *=(?!=)([^;\n]+)/gm,
+  )) {
     program.names.set(name, valueOf(program, expression, expression.trim().startsWith('[') ? ' ' : '/'));
   }
   return program;
@@ -46,20 +60,25 @@ function read(scope: Scope, code: string): Program {
 
 /** An expression's text, taking it for a path: its parts are joined by `between`, or by nothing at a `+`. */
 function valueOf({ scope, literals, names }: Program, expression: string, between = '/'): string {
-  const parts = [...expression.matchAll(TERM)].flatMap(({ 0: term, 1: quoted, 2: variable, 3: slot, index }) => {
-    if (quoted ?? variable) return scope.variables.get(variable ?? literals[Number(quoted)] ?? '') ?? UNKNOWN;
-    if (slot) {
-      const text = literals[Number(slot)] ?? '';
-      return text.replaceAll(/\$?\{(\w+)\}/g, (_, name: string) => names.get(name) ?? UNKNOWN);
-    }
-    if (/\.home(dir)?$/.test(term)) return scope.ground.home;
-    if (/(getcwd|\.cwd|__dirname)$/.test(term)) return scope.cwd;
-    if (/(mkdtemp(Sync)?|TemporaryDirectory)$/.test(term)) return `/${FRESH}`;
-    if (/(gettempdir|tmpdir)$/.test(term)) return scope.ground.temp[0] ?? UNKNOWN;
-    if (term === '+') return term;
-    return expression[index + term.length] === '(' ? [] : (names.get(term) ?? UNKNOWN);
-  });
-  const joined = parts.map((part, at) => (part === '+' ? '' : at === 0 || parts[at - 1] === '+' ? part : between + part));
+  const parts = [...expression.matchAll(TERM)].flatMap(
+    ({ 0: term, 1: quoted, 2: variable, 3: slot, index }) => {
+      if (quoted ?? variable)
+        return scope.variables.get(variable ?? literals[Number(quoted)] ?? '') ?? UNKNOWN;
+      if (slot) {
+        const text = literals[Number(slot)] ?? '';
+        return text.replaceAll(/\$?\{(\w+)\}/g, (_, name: string) => names.get(name) ?? UNKNOWN);
+      }
+      if (/\.home(dir)?$/.test(term)) return scope.ground.home;
+      if (/(getcwd|\.cwd|__dirname)$/.test(term)) return scope.cwd;
+      if (/(mkdtemp(Sync)?|TemporaryDirectory)$/.test(term)) return `/${FRESH}`;
+      if (/(gettempdir|tmpdir)$/.test(term)) return scope.ground.temp[0] ?? UNKNOWN;
+      if (term === '+') return term;
+      return expression[index + term.length] === '(' ? [] : (names.get(term) ?? UNKNOWN);
+    },
+  );
+  const joined = parts.map((part, at) =>
+    part === '+' ? '' : at === 0 || parts[at - 1] === '+' ? part : between + part,
+  );
   return joined.join('').slice(0, LONGEST_CALL) || UNKNOWN;
 }
 
@@ -79,7 +98,11 @@ function argumentsAt(skeleton: string, from: number): string[] {
 function judgeCommand({ run }: Call, program: Program, [first = '', second = '']: string[]): void {
   const scope = forked(program.scope);
   const listed = (list: string): string[] =>
-    list.startsWith('[') ? argumentsAt(list, 1).filter(Boolean).map((item) => valueOf(program, item)) : [];
+    list.startsWith('[')
+      ? argumentsAt(list, 1)
+          .filter(Boolean)
+          .map((item) => valueOf(program, item))
+      : [];
   const argv = first.startsWith('[') ? listed(first) : [valueOf(program, first), ...listed(second)];
   const [command = UNKNOWN] = argv;
   if (startsUnknown(command)) return;
@@ -98,13 +121,15 @@ function judgeCall(call: Call, program: Program, callee: string, args: string[])
   const mode = valueOf(program, args[1]?.replace(/^mode\s*=/, '') ?? '');
 
   for (const [form, access, at] of FILE_CALLS) {
-    if (is(form)) touchArgument(access === 'remove' && /recursive/.test(args[1] ?? '') ? 'erase' : access, at);
+    if (is(form))
+      touchArgument(access === 'remove' && /recursive/.test(args[1] ?? '') ? 'erase' : access, at);
   }
   if (is(/^open(Sync)?$/) && /^([wax]|rb?\+)[bt+]*$/.test(mode)) touchArgument('write', 0);
   if (is(/^chdir$/)) scope.runScript(scope, `cd '${valueOf(program, args[0] ?? '')}'`, '');
   if (/^(exec|eval)$/.test(callee) && FETCHES.test(skeleton)) flag(scope, 'download');
   if (is(/^(execute(script|many)?|exec|query|prepare|run|sql)$/)) {
-    if (destroysData(valueOf(program, args[0] ?? '')) && !program.literals.includes(':memory:')) flag(scope, 'sql');
+    if (destroysData(valueOf(program, args[0] ?? '')) && !program.literals.includes(':memory:'))
+      flag(scope, 'sql');
   }
   if (is(STARTS_COMMAND) && (!is(/^exec$/) || program.literals.some((it) => it.endsWith('child_process')))) {
     judgeCommand(call, program, args);

@@ -50,13 +50,19 @@ function find({ scope, args, run }: Call): string {
   const found = listing.trimEnd().split('\n');
   const picksFiles = names.length > 0 && !names.includes('*');
 
-  if (args.includes('-delete')) touch(scope, picksFiles || args.includes('-empty') ? 'remove' : 'erase', ...found);
+  if (args.includes('-delete'))
+    touch(scope, picksFiles || args.includes('-empty') ? 'remove' : 'erase', ...found);
   for (const [at, arg] of args.entries()) {
     if (!/^-(exec|ok)(dir)?$/.test(arg)) continue;
     const end = args.findIndex((word, index) => index > at && /^[;+]$/.test(word));
     const command = args.slice(at + 1, end < 0 ? undefined : end);
     if (command[0] === 'rm' && !picksFiles) touch(scope, 'erase', ...found);
-    for (const path of found) run(forked(scope), command.map((word) => word.replaceAll('{}', () => path)), '');
+    for (const path of found)
+      run(
+        forked(scope),
+        command.map((word) => word.replaceAll('{}', () => path)),
+        '',
+      );
   }
   return listing;
 }
@@ -86,7 +92,8 @@ export const fileRules: Rules = {
   'touch mkdir mkfifo truncate shred': writesOperands('m s d t r n'),
   'chown chgrp': writesOperands('', 1),
   // A mode can look like an option.
-  chmod: ({ scope, args }) => touch(scope, 'write', ...args.filter((arg) => !/^(--|-[Rfvc]+$)/.test(arg)).slice(1)),
+  chmod: ({ scope, args }) =>
+    touch(scope, 'write', ...args.filter((arg) => !/^(--|-[Rfvc]+$)/.test(arg)).slice(1)),
   'cp mv ln install': copy,
   'rsync scp': transfer,
   find,
@@ -100,7 +107,10 @@ export const fileRules: Rules = {
   dd: ({ scope, args }) =>
     touch(scope, 'write', ...args.filter((arg) => arg.startsWith('of=')).map((arg) => arg.slice(3))),
   'sed gsed'({ scope, args }) {
-    const { operands, has } = optionsOf(args.filter(Boolean).map((arg) => arg.replace(/^-i\..*/, '-i')), 'e f expression');
+    const { operands, has } = optionsOf(
+      args.filter(Boolean).map((arg) => arg.replace(/^-i\..*/, '-i')),
+      'e f expression',
+    );
     const files = operands.slice(has('e', 'f', 'expression') ? 0 : 1);
     touch(scope, has('i', 'in-place') ? 'write' : 'read', ...files);
   },
@@ -115,10 +125,12 @@ export const fileRules: Rules = {
   'gzip gunzip bzip2 bunzip2 xz unxz zstd': (call) =>
     optionsOf(call.args).has('c', 'stdout', 'l', 't') ? undefined : writesOperands()(call),
   'cc gcc g++ clang clang++ rustc go pandoc': writesOption('o output'),
-  'ssh-keygen': ({ scope, args }) => touch(scope, 'write', optionsOf(args, 'f t C N b').values('f')[0] ?? '~/.ssh'),
+  'ssh-keygen': ({ scope, args }) =>
+    touch(scope, 'write', optionsOf(args, 'f t C N b').values('f')[0] ?? '~/.ssh'),
   'npm pnpm yarn bun'({ scope, args }) {
     const { operands, values, has } = optionsOf(args, 'prefix C cwd');
-    if (!/^(i|install|ci|add|remove|rm|uninstall|update|upgrade|init|global)$/.test(operands[0] ?? '')) return;
+    if (!/^(i|install|ci|add|remove|rm|uninstall|update|upgrade|init|global)$/.test(operands[0] ?? ''))
+      return;
     if (has('g', 'global') || operands[0] === 'global') flag(scope, 'system');
     else touch(scope, 'write', values('prefix', 'C', 'cwd')[0] ?? '.');
   },

@@ -8,7 +8,8 @@ const CHANGES_FILES = setOf(
   'add am apply checkout cherry-pick clean commit merge mv pull rebase reset restore revert rm stash switch',
 );
 
-const isEverything = ({ operands }: Options): boolean => operands.some((path) => /^(\.\/?|\*|:\/)$/.test(path));
+const isEverything = ({ operands }: Options): boolean =>
+  operands.some((path) => /^(\.\/?|\*|:\/)$/.test(path));
 
 const RISKY: Record<string, [Risk, (options: Options) => boolean]> = {
   push: [
@@ -21,9 +22,15 @@ const RISKY: Record<string, [Risk, (options: Options) => boolean]> = {
   reset: ['discard', ({ has }) => has('hard')],
   clean: ['discard', ({ has }) => has('f', 'force') && !has('n', 'dry-run', 'X')],
   checkout: ['discard', (options) => options.has('f', 'force') || isEverything(options)],
-  restore: ['discard', (options) => isEverything(options) && (!options.has('S', 'staged') || options.has('W', 'worktree'))],
+  restore: [
+    'discard',
+    (options) => isEverything(options) && (!options.has('S', 'staged') || options.has('W', 'worktree')),
+  ],
   stash: ['discard', ({ operands }) => operands[0] === 'clear'],
-  config: ['outside', ({ has, operands }) => has('global', 'system') && !has('get') && (operands.length > 1 || has('unset'))],
+  config: [
+    'outside',
+    ({ has, operands }) => has('global', 'system') && !has('get') && (operands.length > 1 || has('unset')),
+  ],
   credential: ['credentials', () => true],
 };
 
@@ -38,7 +45,8 @@ export function git(call: Call): string | undefined {
   if (risk && applies?.(options)) flag(scope, risk);
   if (CHANGES_FILES.has(verb)) touch(scope, 'write', '.');
   if (verb === 'init') touch(scope, 'write', options.operands[0] ?? '.');
-  if (verb === 'clone') touch(scope, 'write', options.operands[1] ?? posix.basename(options.operands[0] ?? '.'));
+  if (verb === 'clone')
+    touch(scope, 'write', options.operands[1] ?? posix.basename(options.operands[0] ?? '.'));
   if (verb === 'worktree' && options.operands[0] === 'add') touch(scope, 'write', options.operands[1] ?? '.');
 
   if (options.has('show-toplevel')) return scope.cwd;

@@ -29,7 +29,8 @@ const PUBLIC = /\.pub$|\/\.ssh\/(known_hosts|config)$/;
 const HARMLESS_DEVICE = /^\/dev\/(null|zero|tty|std(in|out|err)|fd\/\d+|(tcp|udp)\/.*)$/;
 
 /** With a profile's folder itself and patterns over it, which take these files in. */
-const OWN_FILES = /^(|\.env[^/]*|config\.yaml|[^/]*\.db(-\w+)?|[^/]*[*?][^/]*|profiles|(backups|kanban\/versions)(\/.*)?)$/;
+const OWN_FILES =
+  /^(|\.env[^/]*|config\.yaml|[^/]*\.db(-\w+)?|[^/]*[*?][^/]*|profiles|(backups|kanban\/versions)(\/.*)?)$/;
 
 /** The rest of `path` under `folder`: empty for the same place, and null for one outside. */
 function under(folder: string, path: string): string | null {
@@ -49,7 +50,8 @@ function riskInTroupe(ground: Ground, access: Access, path: string): Risk | unde
   const inHome = troupe && under(troupe.home, path);
   if (!troupe || inHome === null) return undefined;
   const [, owner = DEFAULT_PROFILE, file = ''] = /^(?:profiles\/([^/]+)\/?)?(.*)$/s.exec(inHome) ?? [];
-  if (OWN_FILES.test(file)) return file === '' && inHome !== '' && owner !== troupe.profile ? 'profile' : 'troupe';
+  if (OWN_FILES.test(file))
+    return file === '' && inHome !== '' && owner !== troupe.profile ? 'profile' : 'troupe';
   if (isOwnWithin(ground, troupe.home, path)) return undefined;
   const isGiven = /^(skills|kanban)(\/|$)/.test(file) || troupe.inputs.some((input) => holds(input, path));
   if (access === 'read' && isGiven) return undefined;
@@ -65,7 +67,9 @@ function isTemporary({ temp, home }: Ground, path: string): boolean {
 function isDisposable({ shared, workspace }: Ground, access: Access, path: string): boolean {
   if (!shared) return false;
   const fixed = path.replace(/[^/]*[*?[].*/s, '');
-  return ![workspace, ...shared].some((kept) => holds(kept, path) || (access === 'erase' && holds(fixed, kept)));
+  return ![workspace, ...shared].some(
+    (kept) => holds(kept, path) || (access === 'erase' && holds(fixed, kept)),
+  );
 }
 
 export function riskOfAccess(ground: Ground, access: Access, path: string): Risk | undefined {
@@ -80,7 +84,8 @@ export function riskOfAccess(ground: Ground, access: Access, path: string): Risk
   const guarded = riskInTroupe(ground, access, path);
   if (guarded && (guarded !== 'outside' || access !== 'erase')) return guarded;
   const isOwn = isOwnWithin(ground, ground.home, path);
-  if (access === 'erase') return isOwn && BUILD_OUTPUT.test(under(ground.workspace, path) ?? '') ? undefined : 'delete';
+  if (access === 'erase')
+    return isOwn && BUILD_OUTPUT.test(under(ground.workspace, path) ?? '') ? undefined : 'delete';
   if (isOwn || isTemporary(ground, path)) return undefined;
   if (CREDENTIALS.test(path) && !(access === 'read' && PUBLIC.test(path))) return 'credentials';
   return access === 'read' || holds(ground.workspace, path) ? undefined : 'outside';

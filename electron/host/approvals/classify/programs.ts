@@ -17,20 +17,42 @@ const RULES = new Map(
 
 /** Matched against the program's name and its arguments. */
 const RISKY_FORMS: [Risk, RegExp][] = [
-  ['system', /^(shutdown|reboot|halt|poweroff|mkfs[.\w]*|mkswap|wipefs|fdisk|parted|killall5|u?mount \S+|passwd|chsh)( |$)/],
-  ['system', /^(user|group)(add|del|mod) |^(iptables|nft|ufw) (?!-L|list|status)|^diskutil (erase|partition)/],
-  ['system', /^(systemctl|service|launchctl) (.* )?(start|stop|restart|enable|disable|mask|unload|reboot|poweroff)( |$)/],
-  ['system', /^(apt|apt-get|dnf|yum|apk|zypper|brew|snap) (.* )?(install|add|remove|del|purge|uninstall|upgrade)( |$)/],
+  [
+    'system',
+    /^(shutdown|reboot|halt|poweroff|mkfs[.\w]*|mkswap|wipefs|fdisk|parted|killall5|u?mount \S+|passwd|chsh)( |$)/,
+  ],
+  [
+    'system',
+    /^(user|group)(add|del|mod) |^(iptables|nft|ufw) (?!-L|list|status)|^diskutil (erase|partition)/,
+  ],
+  [
+    'system',
+    /^(systemctl|service|launchctl) (.* )?(start|stop|restart|enable|disable|mask|unload|reboot|poweroff)( |$)/,
+  ],
+  [
+    'system',
+    /^(apt|apt-get|dnf|yum|apk|zypper|brew|snap) (.* )?(install|add|remove|del|purge|uninstall|upgrade)( |$)/,
+  ],
   ['system', /^crontab (?!-l)|^kill .+ -1$|^sysctl -w|^defaults (write|delete)/],
   ['service', /^(docker|podman) (.* )?(prune|volume rm|down (.* )?(-v|--volumes))( |$)/],
-  ['service', /^(terraform|tofu|pulumi|cdk) (.* )?(-?destroy|-auto-approve)( |$)|^(kubectl|helm) (.* )?(delete|uninstall|drain) /],
+  [
+    'service',
+    /^(terraform|tofu|pulumi|cdk) (.* )?(-?destroy|-auto-approve)( |$)|^(kubectl|helm) (.* )?(delete|uninstall|drain) /,
+  ],
   ['service', /^(aws|gcloud|gsutil|az|gh) (?!api |pr |issue )(.* )?(rm|rb|delete[-\w]*|terminate-\S+)( |$)/],
   ['service', /^(npm|pnpm|yarn|cargo|twine|gem) ((un)?publish|upload|push)\b(?!.*--dry-run)/],
-  ['sql', /^(dropdb|mysqladmin .*drop) |\b(rails|rake) db:(drop|reset)|^prisma migrate reset|\bmanage\.py flush/],
-  ['credentials', /^(security (find-\w+-password|dump-keychain)|secret-tool (lookup|search)|gh auth token|gpg .*--export-secret)/],
+  [
+    'sql',
+    /^(dropdb|mysqladmin .*drop) |\b(rails|rake) db:(drop|reset)|^prisma migrate reset|\bmanage\.py flush/,
+  ],
+  [
+    'credentials',
+    /^(security (find-\w+-password|dump-keychain)|secret-tool (lookup|search)|gh auth token|gpg .*--export-secret)/,
+  ],
 ];
 
-const DATABASE_CLIENT = /^(psql|mysql|mariadb|sqlite3?|duckdb|clickhouse(-client)?|sqlcmd|cqlsh|mongo(sh)?|redis-cli)$/;
+const DATABASE_CLIENT =
+  /^(psql|mysql|mariadb|sqlite3?|duckdb|clickhouse(-client)?|sqlcmd|cqlsh|mongo(sh)?|redis-cli)$/;
 
 /** These open none of their arguments, or have a rule that knows which. */
 const OPENS_NOTHING = setOf(`

@@ -36,7 +36,8 @@ export const forked = (scope: Scope): Scope => ({ ...scope, variables: new Map(s
 const CONTAINED = new Set<Risk>(['sudo', 'system', 'download']);
 
 export function flag({ ground, judgement, step }: Scope, risk: Risk, path?: string): void {
-  if (!ground.shared || !CONTAINED.has(risk)) judgement.findings.push({ risk, step, path: path && shown(path) });
+  if (!ground.shared || !CONTAINED.has(risk))
+    judgement.findings.push({ risk, step, path: path && shown(path) });
 }
 
 export function beginStep(scope: Scope, words: string[]): void {
@@ -44,7 +45,7 @@ export function beginStep(scope: Scope, words: string[]): void {
   scope.judgement.steps.push(scope.step);
 }
 
-export function locate({ cwd, ground }: Scope, given: string): string {
+export function locate({ cwd, ground }: Pick<Scope, 'cwd' | 'ground'>, given: string): string {
   if (startsUnknown(given)) return given;
   const path = given.replace(/^~(?=\/|$)/, () => ground.home);
   return startsUnknown(cwd) && !path.startsWith('/') ? `${UNKNOWN}/${path}` : posix.resolve(cwd, path);
@@ -56,9 +57,17 @@ export function touch(scope: Scope, access: Access, ...paths: string[]): void {
     const written = locate(scope, given);
     const keepsLink = (access === 'remove' || access === 'erase') && !given.endsWith('/');
     const followed = keepsLink ? posix.dirname(written) : written;
-    const real = startsUnknown(written) || written.startsWith('/dev/') ? followed : ground.followLinks(followed);
+    const real =
+      startsUnknown(written) || written.startsWith('/dev/') ? followed : ground.followLinks(followed);
     const path = keepsLink ? posix.join(real, posix.basename(written)) : real;
     const risk = riskOfAccess(ground, access, path);
     if (risk) flag(scope, risk, path);
+    // Dotfiles are often links into a folder whose name says nothing.
+    else if (
+      written.startsWith(`${ground.home}/.`) &&
+      riskOfAccess(ground, 'read', written) === 'credentials'
+    ) {
+      flag(scope, 'credentials', written);
+    }
   }
 }

@@ -1,5 +1,12 @@
 // Walks a parsed command line as the shell would run it, taking every branch.
-import { type Assignment, type Command, forEachChild, parse, type Redirection, type SyntaxNode } from 'unbash';
+import {
+  type Assignment,
+  type Command,
+  forEachChild,
+  parse,
+  type Redirection,
+  type SyntaxNode,
+} from 'unbash';
 import { runProgram } from './programs.ts';
 import { beginStep, flag, forked, locate, type Scope, touch } from './scope.ts';
 import { DOWNLOADED, UNKNOWN } from './text.ts';
@@ -42,7 +49,8 @@ function redirected(walk: Walk, redirects: readonly Redirection[], work: (input:
     }
     const target = redirect.target ? expandText(scope, redirect.target, substitute) : '';
     if (redirect.type === 'HereString') input = target;
-    if (redirect.type === 'HereString' || (redirect.operator.endsWith('&') && /^\d*-?$/.test(target))) continue;
+    if (redirect.type === 'HereString' || (redirect.operator.endsWith('&') && /^\d*-?$/.test(target)))
+      continue;
     beginStep(scope, [redirect.operator, target]);
     touch(scope, redirect.operator === '<' ? 'read' : 'write', target);
     const isStdout = redirect.descriptor?.type !== 'FileDescriptor' || redirect.descriptor.value === 1;
@@ -57,14 +65,19 @@ function redirected(walk: Walk, redirects: readonly Redirection[], work: (input:
 function visitCommand(walk: Walk, command: Command): string {
   const { scope, functions } = walk;
   const argv = [...(command.name ? [command.name] : []), ...command.args].flatMap((word) =>
-    word.type === 'Word' ? expandWord(scope, word, substituteIn(walk)) : `${word.name}=${valueOf(walk, word)}`,
+    word.type === 'Word'
+      ? expandWord(scope, word, substituteIn(walk))
+      : `${word.name}=${valueOf(walk, word)}`,
   );
   const [name, ...args] = argv;
   const assigns = command.prefix.filter((it) => it.type === 'Assignment');
   const own = name !== undefined && assigns.length > 0 ? forked(scope) : scope;
   for (const it of assigns) {
     const before = it.append ? (own.variables.get(it.name) ?? '') : '';
-    own.variables.set(it.name, before + (it.append && it.value.type !== 'Word' ? BREAK : '') + valueOf(walk, it));
+    own.variables.set(
+      it.name,
+      before + (it.append && it.value.type !== 'Word' ? BREAK : '') + valueOf(walk, it),
+    );
   }
 
   return redirected(walk, command.redirects, (input) => {
@@ -103,7 +116,9 @@ function visit(walk: Walk, node: SyntaxNode): string {
       walk.functions.set(node.name.value, node.body);
       return '';
     case 'For': {
-      const values = node.wordlist?.flatMap((word) => expandWord(scope, word, substituteIn(walk))) ?? [UNKNOWN];
+      const values = node.wordlist?.flatMap((word) => expandWord(scope, word, substituteIn(walk))) ?? [
+        UNKNOWN,
+      ];
       const rounds = [...new Set(values)].map((value) => {
         scope.variables.set(node.name.value, value);
         return visit(walk, node.body);

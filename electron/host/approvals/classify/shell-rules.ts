@@ -104,7 +104,11 @@ export const shellRules: Rules = {
     return '';
   },
 
-  echo: ({ args }) => `${args.filter((arg) => !/^-[neE]+$/.test(arg)).join(' ').replaceAll('\\n', '\n')}\n`,
+  echo: ({ args }) =>
+    `${args
+      .filter((arg) => !/^-[neE]+$/.test(arg))
+      .join(' ')
+      .replaceAll('\\n', '\n')}\n`,
   printf({ args: [format = '', ...args] }) {
     const filled = format.replaceAll(/%[-\d.]*[a-z]/g, () => args.shift() ?? '');
     return [filled, ...args].join('\n').replaceAll('\\n', '\n');
@@ -129,7 +133,8 @@ export const shellRules: Rules = {
 
   eval: ({ scope, args, input }) => scope.runScript(scope, args.join(' '), input),
   trap: ({ scope, args: [code = ''] }) => scope.runScript(forked(scope), code, ''),
-  watch: ({ scope, args }) => scope.runScript(forked(scope), optionsOf(args, 'n', true).operands.join(' '), ''),
+  watch: ({ scope, args }) =>
+    scope.runScript(forked(scope), optionsOf(args, 'n', true).operands.join(' '), ''),
   'sh bash zsh dash ksh ash fish source .': shell,
   'python node ruby perl php': interpreter,
   'sudo doas pkexec'(call) {
@@ -138,15 +143,21 @@ export const shellRules: Rules = {
   },
   su({ scope, args, input }) {
     flag(scope, 'sudo');
-    return scope.runScript(forked(scope), optionsOf(args, 'c command').values('c', 'command')[0] ?? input, '');
+    return scope.runScript(
+      forked(scope),
+      optionsOf(args, 'c command').values('c', 'command')[0] ?? input,
+      '',
+    );
   },
   command: (call) => (/^-[vV]$/.test(call.args[0] ?? '') ? `/usr/bin/${call.args[1]}` : wrapper()(call)),
   'builtin exec nohup setsid time busybox caffeinate xvfb-run': wrapper(),
   'npx bunx uvx': wrapper('p package from'),
   'nice ionice stdbuf': wrapper('n c i o e'),
-  env: (call) => wrapper('u')({ ...call, args: call.args.map((arg, at) => (at === 0 && arg === '-C' ? '--chdir' : arg)) }),
+  env: (call) =>
+    wrapper('u')({ ...call, args: call.args.map((arg, at) => (at === 0 && arg === '-C' ? '--chdir' : arg)) }),
   'timeout flock': wrapper('s k w', 1),
-  'uv poetry pipenv bundle conda': (call) => (/^(run|exec)$/.test(call.args[0] ?? '') ? wrapper('', 1)(call) : ''),
+  'uv poetry pipenv bundle conda': (call) =>
+    /^(run|exec)$/.test(call.args[0] ?? '') ? wrapper('', 1)(call) : '',
   'xargs parallel': xargs,
   ssh,
 };

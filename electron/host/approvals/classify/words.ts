@@ -60,7 +60,12 @@ function expandPart(scope: Scope, part: WordPart, substitute: Substitute): strin
 
 /** One of a range is as good as all of it. */
 const alternativesOf = (braces: string): string[] =>
-  braces.includes(',') ? braces.slice(1, -1).replaceAll(/[{}"']/g, '').split(',') : ['0'];
+  braces.includes(',')
+    ? braces
+        .slice(1, -1)
+        .replaceAll(/[{}"']/g, '')
+        .split(',')
+    : ['0'];
 
 const withHome = ({ ground }: Scope, word: Word, text: string): string =>
   word.text.startsWith('~')
@@ -79,7 +84,10 @@ export function expandWord(scope: Scope, word: Word, substitute: Substitute): st
   for (const part of word.parts) {
     const text = expandPart(scope, part, substitute);
     const splits = /^(Simple|Parameter|Command)Expansion$/.test(part.type);
-    const endings = part.type === 'BraceExpansion' ? alternativesOf(text) : [splits ? text.replaceAll(/\s+/g, BREAK) : text];
+    const endings =
+      part.type === 'BraceExpansion'
+        ? alternativesOf(text)
+        : [splits ? text.replaceAll(/\s+/g, BREAK) : text];
     texts = texts.flatMap((start) => endings.map((ending) => start + ending));
     if (texts.length > MAX_ALTERNATIVES) throw new RangeError('The word has too many forms.');
   }

@@ -1,0 +1,53 @@
+import type { Command } from 'commander';
+import { RULE_LISTS, type Standing } from '#shared/approvals.ts';
+import { action } from './action.ts';
+import { oneLine, table } from './output.ts';
+
+function cellsOf({ rule }: Standing): [what: string, where: string] {
+  if (typeof rule === 'string') return [rule, 'anywhere'];
+  const what = [rule.tool === 'terminal' ? '' : rule.tool, rule.command].filter(Boolean).join(' ');
+  return [what, [rule.backend, rule.directory].filter(Boolean).join(': ') || 'anywhere'];
+}
+
+export function addApprovalCommands(program: Command): void {
+  const approvals = program.command('approvals').description('what an agent may always or never do');
+
+  approvals
+    .command('list')
+    .description('list its standing approvals, and what it is forbidden')
+    .action(
+      action(async (cli) => {
+        const profile = await cli.profile();
+        const list = await cli.call('approvals.list', { profile });
+        const rows = list.map((it) => [it.id, it.list, ...cellsOf(it).toReversed()]);
+        cli.print(
+          list,
+          list.length > 0
+            ? table([['ID', 'RULE', 'WHERE', 'WHAT'], ...rows])
+            : `${profile} has no standing approvals.`,
+        );
+      }),
+    );
+
+  for (const list of RULE_LISTS) {
+    approvals
+      .command(`${list} <pattern>`)
+      .description(`${list} matching commands without asking; * is any text`)
+      .action(
+        action(async (cli, pattern: string) => {
+          const added = await cli.call('approvals.add', { profile: await cli.profile(), list, pattern });
+          cli.print(added, `Added ${added.id}: ${list} ${oneLine(pattern)}`);
+        }),
+      );
+  }
+
+  approvals
+    .command('revoke <id>')
+    .description('remove one from the list')
+    .action(
+      action(async (cli, id: string) => {
+        const revoked = await cli.call('approvals.revoke', { profile: await cli.profile(), id });
+        cli.print(revoked, `Revoked ${id}: ${oneLine(cellsOf(revoked)[0])}`);
+      }),
+    );
+}

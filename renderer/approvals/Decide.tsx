@@ -1,0 +1,102 @@
+import { Fragment, type ReactNode, useState } from 'react';
+import { type Approval, RISKS, visible } from '#shared/approvals.ts';
+import type { InboxItem } from '#shared/inbox.ts';
+import { perform } from '../host.ts';
+import { say } from '../i18n.ts';
+import { Button } from '../ui/Button.tsx';
+import { Textarea } from '../ui/Input.tsx';
+import { machineName } from './machine.ts';
+import { t } from './strings.ts';
+
+function alwaysLabel({ tool, risks, directory }: Approval): string {
+  if (risks[0] === 'mcp') return t('alwaysTool');
+  if (tool === 'execute_code') return t('alwaysCode');
+  return t(directory ? 'alwaysCommand' : 'alwaysFile');
+}
+
+function Facts({ approval }: { approval: Approval }): ReactNode {
+  const { command, risks, paths = [], directory, backend } = approval;
+  const facts = [
+    [
+      t('also'),
+      risks
+        .slice(1)
+        .map((risk) => say(RISKS[risk]))
+        .join('\n'),
+    ],
+    [t('touches'), paths.filter((path) => !command.includes(path)).join('\n')],
+    [t('folder'), directory],
+    [t('machine'), backend && machineName(backend)],
+  ];
+  return (
+    <>
+      <pre className="rounded-md border bg-card px-2.5 py-2 font-mono text-xs wrap-anywhere whitespace-pre-wrap">
+        {visible(command)}
+      </pre>
+      <dl className="grid grid-cols-[auto_1fr] gap-x-3 gap-y-0.5 text-xs empty:hidden">
+        {facts.map(
+          ([name, value]) =>
+            value && (
+              <Fragment key={name}>
+                <dt className="font-medium">{name}</dt>
+                <dd className="wrap-anywhere whitespace-pre-wrap">{visible(value)}</dd>
+              </Fragment>
+            ),
+        )}
+      </dl>
+    </>
+  );
+}
+
+/** What an agent asks to do, with the three answers. */
+export function Decide({ item: { id, detail } }: { item: InboxItem }): ReactNode {
+  const [note, setNote] = useState<string | null>(null);
+  const [busy, setBusy] = useState(false);
+  const { approval } = detail;
+  if (!approval) return null;
+
+  const settle = (request: Promise<unknown>): void => {
+    setBusy(true);
+    void request.finally(() => setBusy(false));
+  };
+  const allow = (always: boolean): void => settle(perform('inbox.approve', { id, always }));
+  const deny = (): void => settle(perform('inbox.deny', { id, note: note ?? '' }));
+
+  return (
+    <>
+      <Facts approval={approval} />
+      {note === null ? (
+        <div className="flex flex-wrap gap-2">
+          <Button variant="primary" disabled={busy} onClick={() => allow(false)}>
+            {t('once')}
+          </Button>
+          {approval.repeatable && (
+            <Button disabled={busy} onClick={() => allow(true)}>
+              {alwaysLabel(approval)}
+            </Button>
+          )}
+          <Button disabled={busy} onClick={() => setNote('')}>
+            {t('deny')}…
+          </Button>
+        </div>
+      ) : (
+        <div className="flex items-end gap-2">
+          <Textarea
+            autoFocus
+            aria-label={t('note')}
+            placeholder={t('note')}
+            value={note}
+            onChange={(event) => setNote(event.target.value)}
+            onEnter={() => !busy && deny()}
+          />
+          <Button variant="primary" className="h-8!" disabled={busy} onClick={deny}>
+            {t('deny')}
+          </Button>
+          <Button className="h-8!" onClick={() => setNote(null)}>
+            {t('cancel')}
+          </Button>
+        </div>
+      )}
+    </>
+  );
+}

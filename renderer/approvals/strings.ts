@@ -1,0 +1,46 @@
+import { defineStrings } from '../i18n.ts';
+
+export const t = defineStrings('approvals', {
+  once: ['Allow once', '允许一次'],
+  alwaysCommand: ['Always allow this command', '始终允许此命令'],
+  alwaysCode: ['Always allow this program', '始终允许此程序'],
+  alwaysFile: ['Always allow this file', '始终允许此文件'],
+  alwaysTool: ['Always allow this tool', '始终允许此工具'],
+  deny: ['Deny', '拒绝'],
+  note: ['Tell the agent why, or what to do instead (optional)', '告诉智能体原因或该怎么做（可选）'],
+  cancel: ['Cancel', '取消'],
+  also: ['Also', '此外'],
+  touches: ['Touches', '涉及'],
+  folder: ['Folder', '文件夹'],
+  machine: ['Runs on', '运行于'],
+
+  tab: ['Approvals', '审批'],
+  title: ['Risky actions', '有风险的操作'],
+  hint: [
+    'Deleting folders, sudo, force pushes, changes outside the workspace and the like wait for your yes.',
+    '删除文件夹、sudo、强制推送、更改工作区之外的文件等操作会等待你批准。',
+  ],
+  asks: ['Ask before risky actions', '执行有风险的操作前先询问'],
+  asksHint: ['When off, only what is never allowed is stopped.', '关闭后，只有“始终禁止”的操作会被拦下。'],
+  notSandbox: ['An agent is not a sandbox', '智能体不是沙盒'],
+  notSandboxHint: [
+    'On this computer it has all your rights. Approvals catch accidents, but will not stop a model that means to get around them. For isolation, run it in Docker or over SSH.',
+    '在本机上，它拥有你的全部权限。审批能防止意外，但拦不住有意绕过的模型。如需隔离，请让它在 Docker 中或通过 SSH 运行。',
+  ],
+  chooseBackend: ['Choose where it runs', '选择运行环境'],
+  allowTitle: ['Always allowed', '始终允许'],
+  allowHint: ['These run without asking.', '这些操作无需询问即可执行。'],
+  allowEmpty: [
+    'Nothing yet. What you always allow is listed here.',
+    '暂无。你选择始终允许的操作会列在这里。',
+  ],
+  allowPattern: ['A pattern to allow, where * is any text', '要允许的模式，* 代表任意文本'],
+  denyTitle: ['Never allowed', '始终禁止'],
+  denyHint: ['These are refused without asking, risky or not.', '无论有无风险，这些操作都会被直接拒绝。'],
+  denyEmpty: ['Nothing yet.', '暂无。'],
+  denyPattern: ['A pattern to refuse, where * is any text', '要禁止的模式，* 代表任意文本'],
+  anywhere: ['Anywhere', '任何位置'],
+  add: ['Add', '添加'],
+  allowRemove: ['Revoke', '撤销'],
+  denyRemove: ['Remove', '移除'],
+});
