@@ -1,5 +1,7 @@
 import type { ComponentType } from 'react';
 import type { ProfileDetail } from '#shared/profile.ts';
+import { ApprovalsTab } from '../approvals/ApprovalsTab.tsx';
+import { t as approvalText } from '../approvals/strings.ts';
 import { McpSection } from '../mcp/McpSection.tsx';
 import { ExternalMemory, MemoryLimits } from '../memory/MemoryOptions.tsx';
 import { MemoryTab } from '../memory/MemoryTab.tsx';
@@ -38,6 +40,7 @@ export const TABS: [ProfileTab, ...ProfileTab[]] = [
     sections: [MainModel, FallbackModels, BudgetSettings, ModelOptions],
   },
   { id: 'tools', label: () => t('tools'), sections: [ToolsTab, DelegationSettings] },
+  { id: 'approvals', label: () => approvalText('tab'), sections: [ApprovalsTab] },
   webTab,
   { id: 'mcp', label: () => 'MCP', sections: [McpSection] },
   { id: 'backend', label: () => t('backend'), sections: [BackendTab] },

@@ -30,6 +30,9 @@ export const inTurn =
     return typeof turn === 'function' ? turn(request) : turn;
   };
 
+/** For an agent whose script does something risky on purpose. */
+export const NO_APPROVALS = 'approvals: { mode: off }';
+
 export const agentOf = ({ key }: ScriptedRequest) => key?.replace('key-of-', '');
 export const lastText = ({ messages }: ScriptedRequest) => messages.at(-1)!.text;
 

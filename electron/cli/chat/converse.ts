@@ -1,9 +1,11 @@
 import { createInterface } from 'node:readline';
+import type { InboxItem } from '#shared/inbox.ts';
 import { phraseOf } from '#shared/refusal.ts';
 import type { Cli } from '../action.ts';
 import { note, say } from '../output.ts';
 import { questionText } from '../question.ts';
 import { transcriptText } from '../transcript.ts';
+import { answerApproval, approvalPrompt } from './approve.ts';
 import { listenWhileDelegating } from './delegating.ts';
 import { streamChat } from './stream.ts';
 import { resumeCommand } from './turn.ts';
@@ -22,6 +24,7 @@ export async function converse(cli: Cli, profile: string, resumed: string | unde
   const stream = streamChat(cli, profile, resumed);
   let session = resumed;
   let turn: Promise<string> | undefined;
+  let approval: InboxItem | undefined;
 
   async function stop(): Promise<void> {
     const running = await turn?.catch(() => undefined);
@@ -38,12 +41,16 @@ export async function converse(cli: Cli, profile: string, resumed: string | unde
   async function take(text: string): Promise<void> {
     try {
       if (text.trim() === '/compact') return await compact();
-      turn = stream.send(text);
+      turn = approval
+        ? answerApproval(cli, approval, text).then((item) => item.session ?? '')
+        : stream.send(text);
+      approval = undefined;
       session = await turn;
       const end = await cli.call('chat.wait', { profile, session });
       stream.endLine();
       if (end.session.error) note(end.session.error.en);
       if (end.waitingOn) say(questionText(end.waitingOn));
+      if (end.waitingOn?.kind === 'approval') say(approvalPrompt((approval = end.waitingOn)));
     } catch (error) {
       note(phraseOf(error).en);
     } finally {

@@ -227,6 +227,18 @@ test('at the command line a chat shows what it asks, with nothing hidden, and go
   expect(await cli.refusal(['inbox', 'approve', id])).toContain('may have been answered');
 });
 
+test('a chat at the terminal takes y as its answer', async () => {
+  const { notes } = folderWithNotes();
+  const { cli } = await makeHome(inTurn(shell(`rm -r ${notes}`), 'Tidied.'));
+  const { type, screen } = cli.onTerminal(['-p', 'ada', 'chat']);
+  await expect.poll(screen).toMatch(/>$/);
+  type('Tidy\r');
+  await expect.poll(screen).toMatch(/Type y to allow it once[^]*>$/);
+  type('y\r');
+  await expect.poll(screen).toContain('Tidied.');
+  expect(existsSync(notes)).toBe(false);
+});
+
 test.each([
   ['git push *', 'git push -f', true],
   ['git push *', 'git pushy', false],

@@ -12,7 +12,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { LIMITS } from '#shared/workspace.ts';
 import { asTold, folderWith, repositoryWith, textsIn, told } from '#test/support/folders.ts';
-import { calls, done, inTurn, makeHome, shell, startTeam } from '#test/support/team.ts';
+import { calls, done, inTurn, makeHome, NO_APPROVALS, shell, startTeam } from '#test/support/team.ts';
 
 async function workedIn(folder: string, command: string) {
   const team = await startTeam(asTold);
@@ -119,7 +119,7 @@ test('a file that is too large to record is named on the card, and undo leaves i
 });
 
 test('a task that works above the home records none of its databases or secrets', async () => {
-  const team = await startTeam(asTold);
+  const team = await startTeam(asTold, { config: { ada: NO_APPROVALS } });
   const id = await team.create({
     ...told('echo A=1 >> home/.env; touch made'),
     workspace: `dir:${team.home}/..`,

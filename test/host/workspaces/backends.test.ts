@@ -6,12 +6,22 @@ import { lacksDocker, startDockerd } from '#test/backends/support/dockerd.ts';
 import { lacks } from '#test/backends/support/engines.ts';
 import { SSHD, startSshd } from '#test/backends/support/sshd.ts';
 import { asTold, folderWith, repositoryWith, textsIn, told } from '#test/support/folders.ts';
-import { agentOf, calls, done, inTurn, lastText, makeHome, shell, startTeam } from '#test/support/team.ts';
+import {
+  agentOf,
+  calls,
+  done,
+  inTurn,
+  lastText,
+  makeHome,
+  NO_APPROVALS,
+  shell,
+  startTeam,
+} from '#test/support/team.ts';
 
 /** `ada` works on this machine, and `far` on the backend. */
 async function teamWith<Side extends { settings: object; stop(): unknown }>(side: Side, script: Script) {
   onTestFinished(async () => void (await side.stop()));
-  const config = { far: `terminal: ${JSON.stringify(side.settings)}` };
+  const config = { far: `terminal: ${JSON.stringify(side.settings)}\n${NO_APPROVALS}` };
   return { side, ...(await startTeam(script, { agents: ['ada', 'far'], config })) };
 }
 

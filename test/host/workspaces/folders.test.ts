@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { LIMITS } from '#shared/workspace.ts';
 import { asTold, folderWith, textsIn, told } from '#test/support/folders.ts';
-import { makeHome, startTeam } from '#test/support/team.ts';
+import { makeHome, NO_APPROVALS, startTeam } from '#test/support/team.ts';
 
 test('two tasks never work in one folder at once, by any path to it, unless one is told to share', async () => {
   const folder = folderWith({ 'inner/a': '' });
@@ -58,7 +58,7 @@ test('attachments are copies that the agent can read, and one that is too large 
 
 test('a preview stays inside the workspace, and shows no secret', async () => {
   const outside = folderWith({ private: 'mine' });
-  const team = await startTeam(asTold);
+  const team = await startTeam(asTold, { config: { ada: NO_APPROVALS } });
   const id = await team.create(told(`ln -s ${outside} out; cp "$TROUPE_HOME/.env" keys; mkfifo pipe`));
   await team.until(id, 'done');
   const preview = (path: string) => team.call('task.preview', { id, area: 'workspace', path });
