@@ -30,18 +30,6 @@ function channelOf(stream: ClientChannel): Channel {
   };
 }
 
-/**
- * OpenSSH holds back small packets unless a connection's first session has a terminal, which would add 40 ms to every
- * command. A server that allows no terminal is only slower.
- */
-async function madePrompt(client: Client): Promise<Client> {
-  const stream = await openOn<ClientChannel>(client, (it, done) =>
-    it.exec('exit', { pty: true }, done),
-  ).catch(() => {});
-  if (stream) await channelOf(stream.resume()).closed;
-  return client;
-}
-
 export function sshTransport(spec: BackendSpec): Transport {
   const clients = new Set<Client>();
   let dialling: Promise<Client> | undefined;
@@ -49,7 +37,6 @@ export function sshTransport(spec: BackendSpec): Transport {
 
   function dial(): Promise<Client> {
     dialling ??= connect(spec)
-      .then(madePrompt)
       .then((client) => {
         clients.add(client);
         return client.once('close', () => clients.delete(client));
