@@ -63,6 +63,8 @@ export const desktopApi = {
 
   'pick.folder': act({ startIn: path.optional() }).returns<string | null>(),
   'pick.files': act({}).returns<string[]>(),
+  /** Where to save a new file, for which `name` is suggested. */
+  'pick.target': act({ name: path }).returns<string | null>(),
   /** Shows a file or folder in the file manager. It is never opened, so never executed. */
   'path.reveal': act({ path }).returns<null>(),
   /** Only `http`, `https` and `mailto`. */

@@ -2,6 +2,8 @@ import { type Command, Option } from 'commander';
 import type { CreatedProfile, Profile, ProfileDetail } from '#shared/profile.ts';
 import type { Phrase } from '#shared/refusal.ts';
 import { action, type Cli } from './action.ts';
+import { addAliasCommand } from './alias.ts';
+import { addArchiveCommands } from './moving.ts';
 import { indent, note, table } from './output.ts';
 
 interface CreateOptions {
@@ -130,4 +132,6 @@ export function addProfileCommands(program: Command): void {
         cli.print(deleted, `Moved ${profile} to ${deleted.trash}.`);
       }),
     );
+  addArchiveCommands(group);
+  addAliasCommand(group);
 }

@@ -13,6 +13,7 @@ import { addInboxCommands } from './inbox.ts';
 import { addKanbanCommands } from './kanban/index.ts';
 import { addMcpCommands } from './mcp.ts';
 import { addMemoryCommands } from './memory.ts';
+import { addImportCommands } from './moving.ts';
 import { note, oneLine } from './output.ts';
 import { addProcessCommands } from './process.ts';
 import { addProfileCommands } from './profile.ts';
@@ -46,6 +47,7 @@ const GROUPS: ((program: Command) => void)[] = [
   addWebCommands,
   addMcpCommands,
   addGatewayCommands,
+  addImportCommands,
   addDoctorCommands,
 ];
 

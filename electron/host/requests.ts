@@ -13,6 +13,7 @@ import type { Host } from './host.ts';
 import { inboxHandlers } from './inbox/handlers.ts';
 import { mcpHandlers } from './mcp/handlers.ts';
 import { memoryHandlers } from './memory/handlers.ts';
+import { movingHandlers } from './moving/handlers.ts';
 import { processHandlers } from './processes/handlers.ts';
 import { profileHandlers } from './profiles/handlers.ts';
 import { scheduleHandlers } from './schedules/handlers.ts';
@@ -45,6 +46,7 @@ const handlers: Handlers<Api> = {
   ...memoryHandlers,
   ...skillHandlers,
   ...setupHandlers,
+  ...movingHandlers,
   ...backendHandlers,
   ...sessionHandlers,
   ...chatHandlers,

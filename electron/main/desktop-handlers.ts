@@ -48,6 +48,13 @@ export const desktopHandlers = ({
     (await pick(caller, { defaultPath: startIn, properties: ['openDirectory', 'createDirectory'] }))[0] ??
     null,
   'pick.files': (_, caller) => pick(caller, { properties: ['openFile', 'multiSelections'] }),
+  async 'pick.target'({ name }, caller) {
+    const options = { defaultPath: name, properties: ['showOverwriteConfirmation' as const] };
+    return (
+      (await (caller ? dialog.showSaveDialog(caller, options) : dialog.showSaveDialog(options))).filePath ||
+      null
+    );
+  },
   'path.reveal'({ path }) {
     if (!isAbsolute(path) || !existsSync(path)) {
       throw new Refusal(`There is nothing at ${path} on this computer.`, `这台电脑上没有 ${path}。`);

@@ -4,6 +4,7 @@ import { type ReactNode, useId } from 'react';
 import { DEFAULT_PROFILE, PROFILE_COLORS, type ProfileDetail } from '#shared/profile.ts';
 import { desktop } from '../desktop.ts';
 import { attempt, host, perform } from '../host.ts';
+import { ExportRow } from '../moving/entrances.tsx';
 import { Button } from '../ui/Button.tsx';
 import { deleteAgent, renameAgent } from './actions.ts';
 import { SavedField } from './SavedField.tsx';
@@ -91,6 +92,7 @@ export function GeneralTab({ profile }: { profile: ProfileDetail }): ReactNode {
             {t('showFolder')}
           </Button>
         </Row>
+        <ExportRow profile={name} />
         {!isHome && (
           <Row title={t('deleteAgent')} detail={t('deleteHint')}>
             <Button icon={Trash2} className="text-danger" onClick={() => deleteAgent(profile)}>

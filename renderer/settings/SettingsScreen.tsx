@@ -2,6 +2,8 @@ import { FolderOpen, Power } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { desktop, useDesktop } from '../desktop.ts';
 import { attempt } from '../host.ts';
+import { MovingSettings } from '../moving/entrances.tsx';
+import { t as moving } from '../moving/strings.ts';
 import { Button } from '../ui/Button.tsx';
 import { Field } from '../ui/Field.tsx';
 import { ScreenHeader } from '../ui/ScreenHeader.tsx';
@@ -61,6 +63,9 @@ export function SettingsScreen(): ReactNode {
           </Section>
           <Section title={t('health')}>
             <Checkup />
+          </Section>
+          <Section title={moving('section')}>
+            <MovingSettings />
           </Section>
           <Section title={t('troupe')}>
             <Field inline label={t('home')} hint={home}>

@@ -6,6 +6,7 @@ import { desktop } from '../desktop.ts';
 import { attempt, host } from '../host.ts';
 import { blankDraft, connectionOf } from '../model/draft.ts';
 import { ModelForm } from '../model/ModelForm.tsx';
+import { ArchiveButton, HermesOffer } from '../moving/entrances.tsx';
 import { LanguagePicker } from '../settings/LanguagePicker.tsx';
 import { Avatar } from '../ui/Avatar.tsx';
 import { Button } from '../ui/Button.tsx';
@@ -35,8 +36,10 @@ export function FirstRun({ setup }: { setup: Result<'setup.state'> }): ReactNode
             <h1 className="text-xl font-semibold">{t('welcome')}</h1>
             <p className="text-dim">{t('pitch')}</p>
           </div>
+          <ArchiveButton />
           <LanguagePicker />
         </header>
+        <HermesOffer />
         <div className="grid grid-cols-2 gap-10">
           <section className="space-y-3">
             <h2 className="text-base font-semibold">{t('connect')}</h2>

@@ -11,6 +11,9 @@ const FILES = {
   user: { name: 'USER.md', limit: 'user_char_limit' },
 } as const;
 
+/** Inside a profile's folder. */
+export const MEMORY_FILES = Object.values(FILES).map(({ name }) => `memories/${name}`);
+
 const SEPARATOR = /^[ \t]*§[ \t]*$/m;
 
 export interface Notes {
@@ -25,13 +28,15 @@ export const joinEntries = (entries: string[]): string => entries.join('\n§\n')
 /** In code points, so that an emoji costs one. */
 export const sizeOf = (entries: string[]): number => Array.from(joinEntries(entries)).length;
 
+export const entriesIn = (path: string): string[] =>
+  readText(path)
+    .split(SEPARATOR)
+    .flatMap((entry) => entry.trim() || []);
+
 export function readNotes(profiles: Profiles, profile: string, target: MemoryTarget): Notes {
   const { name, limit } = FILES[target];
   const path = join(profiles.dir(profile), 'memories', name);
-  const entries = readText(path)
-    .split(SEPARATOR)
-    .flatMap((entry) => entry.trim() || []);
-  return { name, path, entries, limit: profiles.settings(profile).memory[limit] };
+  return { name, path, entries: entriesIn(path), limit: profiles.settings(profile).memory[limit] };
 }
 
 /** The entry that is `match`, or else the only one that contains it. */

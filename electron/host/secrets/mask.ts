@@ -53,8 +53,10 @@ function masksOf(profiles: Profiles): Map<string, string> {
   return new Map(masks.sort(([a], [b]) => b.length - a.length));
 }
 
-/** Replaces every known secret with `[secret:NAME]`, in a text or in every string of some plain data. */
-export function maskSecrets<T>(profiles: Profiles, value: T): T {
+export type Mask = <T>(value: T) => T;
+
+/** `maskSecrets` for many values in a row, with the secrets read once. */
+export function secretMasker(profiles: Profiles): Mask {
   const masks = [...masksOf(profiles)];
   const mask = (item: unknown): unknown => {
     if (typeof item === 'string')
@@ -63,8 +65,11 @@ export function maskSecrets<T>(profiles: Profiles, value: T): T {
     if (!isRecord(item)) return item;
     return Object.fromEntries(Object.entries(item).map(([key, inner]) => [key, mask(inner)]));
   };
-  return mask(value) as T;
+  return <T>(value: T) => mask(value) as T;
 }
+
+/** Replaces every known secret with `[secret:NAME]`, in a text or in every string of some plain data. */
+export const maskSecrets = <T>(profiles: Profiles, value: T): T => secretMasker(profiles)(value);
 
 /** A shell's state as it may be stored. A masked export would come back wrong, so it does not come back at all. */
 export function withoutSecretExports(profiles: Profiles, shell: ShellState): ShellState {

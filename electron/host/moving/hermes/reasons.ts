@@ -1,0 +1,45 @@
+// Why something of Hermes stays behind.
+import type { Phrase } from '#shared/refusal.ts';
+
+export const WHY = {
+  oauth: {
+    en: 'Sign-ins are not copied, as using a copy would sign Hermes out.',
+    zh: '登录凭据不会被复制，因为使用副本会让 Hermes 退出登录。',
+  },
+  setting: { en: 'Troupe has no such setting.', zh: 'Troupe 没有这项设置。' },
+  value: { en: 'Troupe cannot use this value.', zh: 'Troupe 无法使用这个值。' },
+  provider: {
+    en: 'Troupe cannot reach this provider. Connect another model.',
+    zh: 'Troupe 无法连接这个服务商。请连接其他模型。',
+  },
+  backend: {
+    en: 'Troupe has no such backend. The agent runs no command until you pick another.',
+    zh: 'Troupe 没有这种运行环境。在你另选一个之前，该智能体不会运行任何命令。',
+  },
+  channel: { en: 'Troupe has no channel for this chat app.', zh: 'Troupe 不支持这个聊天应用。' },
+  file: { en: 'Troupe has no use for these files.', zh: 'Troupe 用不到这些文件。' },
+  fileExists: { en: 'Something of that name is here already.', zh: '这里已有同名的内容。' },
+  job: {
+    en: 'The schedule is carried as a prompt and a time, without this.',
+    zh: '定时任务只导入提示词和时间，不含此项。',
+  },
+  jobScript: {
+    en: 'This schedule runs a script, and no agent.',
+    zh: '这个定时任务只运行脚本，不经过智能体。',
+  },
+  jobOver: { en: 'This schedule would never fire again.', zh: '这个定时任务不会再触发。' },
+  taskField: { en: 'Troupe’s tasks have no such field.', zh: 'Troupe 的任务没有这个字段。' },
+  taskId: {
+    en: 'Another task has this id, or it cannot be used here.',
+    zh: '这个编号已被其他任务使用，或在这里不可用。',
+  },
+  event: {
+    en: 'Troupe keeps no events of this kind. Runs keep their outcomes.',
+    zh: 'Troupe 不记录这类事件。每次运行的结果都已保留。',
+  },
+  subscription: {
+    en: 'Chats are not told about imported tasks.',
+    zh: '导入的任务不会向聊天应用发送通知。',
+  },
+  gone: { en: 'No longer there in Hermes.', zh: '在 Hermes 中已不存在。' },
+} satisfies Record<string, Phrase>;

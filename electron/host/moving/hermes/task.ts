@@ -1,0 +1,180 @@
+// One of Hermes' tasks, with its comments, runs and events, as rows of Troupe's board.
+import type { RunOutcome, Status, TaskEventKind } from '#shared/board.ts';
+import { PERSON } from '#shared/profile.ts';
+import type { Phrase } from '#shared/refusal.ts';
+import type { Board } from '../../board/board.ts';
+import { insertCard } from '../../board/cards.ts';
+import { cardWithKey } from '../../board/edit.ts';
+import type { Workspace } from '../../board/workspace.ts';
+import { PAUSED } from './paused.ts';
+import type { Plan } from './plan.ts';
+import { jsonOf, recordOf, type Row, textOf, timeOf } from './snapshot.ts';
+
+export interface HermesTask {
+  id: string;
+  row: Row;
+  comments: Row[];
+  runs: Row[];
+  events: Row[];
+}
+
+/** Any other status would have a task run sooner or later. */
+const RESTING: Status[] = ['triage', 'blocked', 'done', 'archived'];
+
+const OUTCOMES: Record<string, RunOutcome> = {
+  completed: 'completed',
+  done: 'completed',
+  review_requested: 'completed',
+  changes_requested: 'changes_requested',
+  blocked: 'blocked',
+  crashed: 'crashed',
+  timed_out: 'timed_out',
+  stale: 'stalled',
+  rate_limited: 'rate_limited',
+  failed: 'failed',
+  spawn_failed: 'failed',
+  gave_up: 'failed',
+};
+
+export const EVENTS: Record<string, TaskEventKind> = {
+  created: 'created',
+  edited: 'edited',
+  reprioritized: 'edited',
+  assigned: 'assigned',
+  linked: 'linked',
+  unlinked: 'unlinked',
+  commented: 'commented',
+  heartbeat: 'heartbeat',
+  promoted: 'freed',
+  claimed: 'started',
+  crashed: 'requeued',
+  timed_out: 'requeued',
+  reclaimed: 'requeued',
+  spawn_failed: 'requeued',
+  blocked: 'blocked',
+  gave_up: 'blocked',
+  unblocked: 'unblocked',
+  completed: 'completed',
+  archived: 'archived',
+};
+
+/** Hermes' names for the person. */
+const THE_PERSON = ['', 'user', 'dashboard'];
+
+export const isPaused = ({ row }: HermesTask): boolean => !RESTING.some((status) => status === row.status);
+
+function nameHere({ names }: Plan, written: unknown): string {
+  const name = textOf(written);
+  return names.get(name) ?? (THE_PERSON.includes(name) ? PERSON : name);
+}
+
+const payloadOf = (event: Row | undefined): Row => recordOf(jsonOf(event?.payload));
+
+function blockedReason(task: HermesTask): Phrase | null {
+  if (isPaused(task)) return PAUSED;
+  if (task.row.status !== 'blocked') return null;
+  const { reason, error } = payloadOf(task.events.findLast(({ kind }) => EVENTS[textOf(kind)] === 'blocked'));
+  const text = textOf(reason ?? error ?? task.row.last_failure_error ?? task.row.last_spawn_error);
+  return text ? { en: text, zh: text } : { en: 'It was blocked in Hermes.', zh: '它在 Hermes 中已受阻。' };
+}
+
+/** A run that was going on ends here, so that nothing looks for its processes. */
+function storeRun(plan: Plan, { db }: Board, { id, row }: HermesTask, run: Row): void {
+  const profile = nameHere(plan, run.profile ?? row.assignee);
+  const startedAt = timeOf(run.started_at) ?? Date.now();
+  const endedAt = timeOf(run.ended_at);
+  const session = plan.taskSessions
+    .get(id)
+    ?.find(
+      (it) =>
+        it.profile === profile && it.startedAt >= startedAt && it.startedAt < (endedAt ?? Infinity) + 1000,
+    );
+  const metadata = recordOf(jsonOf(run.metadata));
+  db.run(
+    `INSERT INTO runs (task, profile, role, session, scope, outcome, summary, metadata, error, started_at, ended_at)
+     VALUES (@id, @profile, 'work', @session, '', @outcome, @summary, @metadata, @error, @startedAt, @endedAt)`,
+    {
+      id,
+      profile,
+      session: session?.id ?? `${id}-run-${textOf(run.id)}`,
+      outcome: OUTCOMES[textOf(run.outcome ?? run.status)] ?? 'interrupted',
+      summary: textOf(run.summary) || null,
+      metadata: Object.keys(metadata).length > 0 ? JSON.stringify(metadata) : null,
+      error: textOf(run.error) || null,
+      startedAt,
+      endedAt: endedAt ?? timeOf(run.last_heartbeat_at) ?? startedAt,
+    },
+  );
+}
+
+function storeEvent(plan: Plan, { db }: Board, task: HermesTask, event: Row): void {
+  const kind = EVENTS[textOf(event.kind)];
+  if (!kind) return;
+  const { author, assignee, parent, reason, error, note } = payloadOf(event);
+  const runner = task.runs.find(({ id }) => id === event.run_id)?.profile;
+  const actor = kind === 'created' ? task.row.created_by : (author ?? runner);
+  const detail =
+    kind === 'assigned' && assignee ? nameHere(plan, assignee) : (parent ?? reason ?? error ?? note);
+  db.run(
+    'INSERT INTO events (task, kind, actor, detail, created_at) VALUES (?, ?, ?, ?, ?)',
+    task.id,
+    kind,
+    kind === 'freed' || kind === 'requeued' ? null : nameHere(plan, actor),
+    textOf(detail) || null,
+    timeOf(event.created_at) ?? Date.now(),
+  );
+}
+
+export function storeTask(
+  plan: Plan,
+  board: Board,
+  slug: string,
+  task: HermesTask,
+  workspace: Workspace,
+): void {
+  const { id, row, runs, comments, events } = task;
+  const createdAt = timeOf(row.created_at) ?? 0;
+  const updatedAt = timeOf(events.at(-1)?.created_at) ?? createdAt;
+  const reason = blockedReason(task);
+  const inReview = row.status === 'review';
+  const isFinished = row.status === 'done' || (row.status === 'archived' && Boolean(row.completed_at));
+  const key = textOf(row.idempotency_key) || undefined;
+  const [last] = board.db.column<number | null>('SELECT max(position) FROM tasks');
+  insertCard(board, {
+    ...workspace,
+    id,
+    board: slug,
+    title: textOf(row.title).trim() || id,
+    body: textOf(row.body),
+    status: reason ? 'blocked' : (row.status as Status),
+    assignee: row.assignee ? nameHere(plan, row.assignee) : null,
+    reviewer: inReview ? PERSON : null,
+    stage: inReview ? 'review' : 'work',
+    reviewRounds: 0,
+    maxRuntime: Math.trunc(Number(row.max_runtime_seconds)) || null,
+    maxTokens: null,
+    maxCost: null,
+    priority: Math.trunc(Number(row.priority)) || 0,
+    position: (last ?? 0) + 1,
+    summary:
+      textOf(row.result) ||
+      ((isFinished || inReview) && textOf(runs.findLast((run) => run.summary)?.summary)) ||
+      null,
+    note: null,
+    blockedReason: reason && JSON.stringify(reason),
+    failures: 0,
+    retryAt: null,
+    idempotencyKey: key && !cardWithKey(board, slug, key) ? key : null,
+    createdBy: nameHere(plan, row.created_by),
+    creator: null,
+    createdAt,
+    updatedAt,
+    completedAt: isFinished ? (timeOf(row.completed_at) ?? updatedAt) : null,
+  });
+  for (const { author, body, created_at: at } of comments) {
+    const values = [id, nameHere(plan, author), textOf(body), timeOf(at) ?? createdAt];
+    board.db.run('INSERT INTO comments (task, author, body, created_at) VALUES (?, ?, ?, ?)', ...values);
+  }
+  for (const run of runs) storeRun(plan, board, task, run);
+  for (const event of events) storeEvent(plan, board, task, event);
+}

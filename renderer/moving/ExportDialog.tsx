@@ -1,0 +1,74 @@
+import { FolderOpen } from 'lucide-react';
+import { type ReactNode, useState, useTransition } from 'react';
+import type { ExportReport } from '#shared/api/moving.ts';
+import { desktop } from '../desktop.ts';
+import { attempt, perform } from '../host.ts';
+import { Button } from '../ui/Button.tsx';
+import { Dialog, DialogActions } from '../ui/Dialog.tsx';
+import { Field } from '../ui/Field.tsx';
+import { showOverlay } from '../ui/overlay.tsx';
+import { Switch } from '../ui/Switch.tsx';
+import { LeftOutList } from './Report.tsx';
+import { t } from './strings.ts';
+
+function Saved({ report: { file, leftOut }, close }: { report: ExportReport; close: () => void }): ReactNode {
+  return (
+    <>
+      <p role="status" className="wrap-anywhere">
+        {t('saved', { file })}
+      </p>
+      <LeftOutList leftOut={leftOut} />
+      <div className="flex justify-end gap-2">
+        <Button icon={FolderOpen} onClick={() => attempt(desktop.call('path.reveal', { path: file }))}>
+          {t('reveal')}
+        </Button>
+        <Button variant="primary" onClick={close}>
+          {t('done')}
+        </Button>
+      </div>
+    </>
+  );
+}
+
+function ExportDialog({ profile, close }: { profile?: string; close: () => void }): ReactNode {
+  const [history, setHistory] = useState(true);
+  const [secrets, setSecrets] = useState(false);
+  const [saved, setSaved] = useState<ExportReport>();
+  const [busy, start] = useTransition();
+
+  async function save(): Promise<void> {
+    const file = await attempt(desktop.call('pick.target', { name: `${profile ?? 'team'}.tar.gz` }));
+    // The system's dialog has asked about replacing it.
+    if (file) setSaved(await perform('archive.export', { profile, file, history, secrets, replace: true }));
+  }
+
+  return (
+    <Dialog
+      title={profile ? t('exportNamed', { name: profile }) : t('exportTeam')}
+      description={t(profile ? 'exportAgentHint' : 'exportTeamHint')}
+      onClose={close}
+    >
+      {saved ? (
+        <Saved report={saved} close={close} />
+      ) : (
+        <>
+          <Field inline label={t('history')} hint={t('historyHint')}>
+            <Switch checked={history} onChange={setHistory} />
+          </Field>
+          <Field inline label={t('secrets')} hint={t('secretsHint')}>
+            <Switch checked={secrets} onChange={setSecrets} />
+          </Field>
+          <DialogActions>
+            <Button variant="primary" busy={busy} onClick={() => start(save)}>
+              {t('export')}
+            </Button>
+          </DialogActions>
+        </>
+      )}
+    </Dialog>
+  );
+}
+
+/** Without a profile, the whole team. */
+export const exportArchive = (profile?: string): void =>
+  showOverlay((close) => <ExportDialog profile={profile} close={close} />);

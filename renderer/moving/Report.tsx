@@ -1,0 +1,82 @@
+import { Bot, type LucideIcon, SquareKanban } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { CARGO, type Counts, type ImportReport, type LeftOut } from '#shared/api/moving.ts';
+import { DEFAULT_BOARD } from '#shared/board.ts';
+import { say } from '../i18n.ts';
+import { cargoText, t } from './strings.ts';
+
+interface LineProps {
+  icon: LucideIcon;
+  name: string;
+  aside?: string;
+  counts: Counts;
+}
+
+function Line({ icon: Icon, name, aside, counts }: LineProps): ReactNode {
+  const parts = CARGO.flatMap((cargo) => (counts[cargo] ? cargoText(cargo, { count: counts[cargo] }) : []));
+  return (
+    <li className="flex gap-2.5 px-3 py-2">
+      <Icon className="mt-0.5 shrink-0 text-dim" />
+      <div className="min-w-0 wrap-anywhere">
+        <span className="font-medium">{name}</span> <span className="text-xs text-dim">{aside}</span>
+        <div className="text-xs text-dim">{parts.join(' · ') || t('empty')}</div>
+      </div>
+    </li>
+  );
+}
+
+export function LeftOutList({ leftOut }: { leftOut: LeftOut[] }): ReactNode {
+  if (leftOut.length === 0) return null;
+  return (
+    <details>
+      <summary className="font-medium">
+        {t('leftOut', { count: leftOut.flatMap(({ names }) => names).length })}
+      </summary>
+      <ul className="mt-2 space-y-2 wrap-anywhere">
+        {leftOut.map(({ agent, names, reason }) => (
+          <li key={`${agent} ${reason.en}`}>
+            <div className="text-xs text-dim">
+              {agent ?? t('mainBoard')} · {say(reason)}
+            </div>
+            <div className="font-mono text-xs">{names.join(', ')}</div>
+          </li>
+        ))}
+      </ul>
+    </details>
+  );
+}
+
+export const addsAnything = ({ agents, boards }: ImportReport): boolean => agents.length + boards.length > 0;
+
+export function Report({ report, title }: { report: ImportReport; title: string }): ReactNode {
+  const { agents, boards, paused, leftOut } = report;
+  const pauses = paused > 0 || agents.some(({ counts }) => counts.schedules ?? counts.channels);
+  return (
+    <>
+      <p role="status" className="font-medium">
+        {addsAnything(report) ? title : t('nothingNew')}
+      </p>
+      <ul aria-label={title} className="-mt-2 divide-y rounded-lg border empty:hidden">
+        {agents.map(({ name, from, counts }) => (
+          <Line
+            key={name}
+            icon={Bot}
+            name={name}
+            aside={name === from ? undefined : t('renamed', { name: from })}
+            counts={counts}
+          />
+        ))}
+        {boards.map(({ slug, name, counts }) => (
+          <Line
+            key={slug}
+            icon={SquareKanban}
+            name={slug === DEFAULT_BOARD ? t('mainBoard') : t('board', { name })}
+            counts={counts}
+          />
+        ))}
+      </ul>
+      {pauses && <p className="rounded-lg bg-accent-soft p-3">{t('paused')}</p>}
+      <LeftOutList leftOut={leftOut} />
+    </>
+  );
+}

@@ -1,0 +1,135 @@
+import { readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { gunzipSync, gzipSync } from 'node:zlib';
+import { Header, type HeaderData } from 'tar';
+import { expect, test } from 'vitest';
+import { openHome } from '#test/host/profiles/open-home.ts';
+import { temporaryFolder } from '#test/support/cli.ts';
+import { folderWith } from '#test/support/folders.ts';
+import { startTeam } from '#test/support/team.ts';
+
+const LATE_KEY = 'latersavedkey0123456789';
+const newFile = () => join(temporaryFolder(), 'agents.tar.gz');
+
+/** Its agent has said a key in a chat, and written it in its files, before it was saved as a secret. */
+async function usedTeam() {
+  const team = await startTeam(() => `Noted: ${LATE_KEY}`, {
+    config: {
+      default: 'kanban: {max_in_progress: 2}',
+      ada: '# was: old-key-in-a-comment\nmcp_servers: {far: {enabled: false, headers: {Authorization: literal-header-key}}}',
+    },
+  });
+  const { session } = await team.chat(`The pelican's key is ${LATE_KEY}`);
+  folderWith(
+    {
+      'memories/MEMORY.md': `Uses ${LATE_KEY}.\n`,
+      'skills/birds/SKILL.md': '---\nname: birds\ndescription: Names birds\n---\nLook.\n',
+      'skills/birds/.env': 'TOKEN=key-inside-a-skill',
+      'browser-logins.json': '{"cookie":"a-browser-cookie"}',
+    },
+    team.folderOf('ada'),
+  );
+  await team.call('secret.set', { profile: 'ada', key: 'LATE_KEY', value: LATE_KEY });
+  await team.call('schedule.create', {
+    profile: 'ada',
+    schedule: 'every 2h',
+    prompt: 'Look.',
+    session: session.id,
+  });
+  return { ...team, session: session.id };
+}
+
+test('an agent arrives whole, with its schedules paused, and no byte of its archive is a secret', async () => {
+  const { call, session, chat } = await usedTeam();
+  const file = newFile();
+  const { leftOut } = await call('archive.export', { profile: 'ada', file });
+  expect(leftOut[0]?.names).toEqual(['Authorization (config.yaml)', 'LATE_KEY', 'MODEL_KEY']);
+  expect(statSync(file).mode & 0o777).toBe(0o600);
+  const bytes = gunzipSync(readFileSync(file)).toString('latin1');
+  expect(
+    bytes.match(/savedkey0123|key-of-ada|old-key|literal-header|inside-a-skill|browser-cookie/g),
+  ).toBeNull();
+
+  const preview = await call('archive.preview', { file });
+  expect(await call('profile.list', {})).toHaveLength(2);
+  expect(await call('archive.import', { file })).toEqual(preview);
+  const profile = 'ada-2';
+  expect(preview.agents).toMatchObject([
+    { name: profile, counts: { memories: 1, skills: 1, conversations: 1 } },
+  ]);
+  expect(await call('profile.show', { profile })).toMatchObject({
+    persona: 'I am ada.\n',
+    model: 'scripted',
+    secrets: [],
+  });
+  expect(await call('schedule.list', { profile })).toMatchObject([{ paused: true, nextAt: null, session }]);
+  expect(await call('session.search', { profile, query: 'pelican' })).toHaveLength(1);
+  await call('secret.set', { profile, key: 'MODEL_KEY', value: 'another' });
+  expect((await chat('Again', { profile, session })).session.error).toBeNull();
+  await expect(call('archive.import', { file, name: 'ada' })).rejects.toThrow('already exists');
+  await expect(call('archive.export', { profile, file })).rejects.toThrow('there already');
+});
+
+test('a team moves to a new home with its settings, and with its keys when asked', async () => {
+  const from = await usedTeam();
+  await from.chat('Hello, heron', { profile: 'default' });
+  const file = newFile();
+  await from.call('archive.export', { file, secrets: true });
+  const { home, call } = await openHome();
+  await call('session.list', { profile: 'default' });
+  await call('archive.import', { file });
+  expect(await call('profile.list', {})).toMatchObject([
+    { name: 'default', model: 'scripted' },
+    { name: 'ada' },
+  ]);
+  expect(await call('config.get', { profile: 'default', key: 'kanban.max_in_progress' })).toBe(2);
+  expect(await call('session.search', { profile: 'default', query: 'heron' })).toHaveLength(1);
+  expect(readFileSync(join(home, 'profiles/ada/.env'), 'utf8')).toContain('MODEL_KEY=key-of-ada');
+  expect(statSync(join(home, '.env')).mode & 0o777).toBe(0o600);
+
+  await from.call('archive.export', { file, history: false, replace: true });
+  const again = await call('archive.import', { file });
+  expect(again.agents.map(({ name, counts }) => [name, counts.conversations, counts.memories])).toEqual([
+    ['default-2', undefined, undefined],
+    ['ada-2', undefined, undefined],
+  ]);
+  expect(again.leftOut).toMatchObject([{ agent: 'default-2', names: ['kanban'] }]);
+});
+
+function archiveOf(...entries: (HeaderData & { text?: string })[]): Buffer {
+  const agents = ['ada', 'bo'].map((name) => ({ name, schedules: [] }));
+  const all = [{ path: 'troupe.json', text: JSON.stringify({ format: 1, agents }) }, ...entries];
+  const blocks = all.flatMap(({ text = '', ...data }) => {
+    const header = Buffer.alloc(512);
+    new Header({ type: 'File', mode: 0o644, size: text.length, ...data }).encode(header);
+    return [header, Buffer.from(text.padEnd(Math.ceil(text.length / 512) * 512, '\0'))];
+  });
+  return gzipSync(Buffer.concat([...blocks, Buffer.alloc(1024)]));
+}
+
+test('a bad archive is refused with its cause, and nothing of it is kept', async () => {
+  const { home, call } = await openHome();
+  const outside = temporaryFolder();
+  const noise = Array.from({ length: 3000 }, (_, index) => Math.sin(index)).join();
+  const cases: [Buffer, string][] = [
+    [archiveOf({ path: 'agents/ada/skills/../../../../x' }), 'no file of an agent'],
+    [archiveOf({ path: join(outside, 'x') }), 'no file of an agent'],
+    [archiveOf({ path: 'agents/default/kanban.db' }), 'no file of an agent'],
+    [archiveOf({ path: 'agents/ada/skills/out', type: 'SymbolicLink', linkpath: outside }), 'a link'],
+    [archiveOf({ path: 'agents/ada/SOUL.md', type: 'Link', linkpath: 'troupe.json' }), 'a link'],
+    [archiveOf({ path: 'agents/ada/state.db', size: 3 * 1024 ** 3 }), 'more than 2 GiB'],
+    [archiveOf({ path: 'agents/bo/state.db', text: noise }), 'conversations of bo'],
+    [archiveOf({ path: 'agents/bo/config.yaml', text: 'model: [' }), 'bo/config.yaml, line 1'],
+    [archiveOf({ path: 'troupe.json', text: '{"format":2}' }), 'newer version'],
+    [archiveOf({ path: 'agents/bo/SOUL.md', text: noise }).subarray(0, 5000), 'not a whole Troupe archive'],
+    [Buffer.from('Just some text.'), 'not a whole Troupe archive'],
+    [Buffer.alloc(0), 'not a whole Troupe archive'],
+  ];
+  const file = newFile();
+  for (const [bytes, cause] of cases) {
+    writeFileSync(file, bytes);
+    await expect(call('archive.import', { file })).rejects.toThrow(cause);
+  }
+  expect(await call('profile.list', {})).toHaveLength(1);
+  expect([...readdirSync(outside), ...readdirSync(join(home, '.staging'))]).toEqual([]);
+});

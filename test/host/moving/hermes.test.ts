@@ -1,0 +1,235 @@
+import { readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import Sqlite from 'better-sqlite3';
+import { expect, onTestFinished, test } from 'vitest';
+import type { ImportReport } from '#shared/api/moving.ts';
+import { openHome } from '#test/host/profiles/open-home.ts';
+import { temporaryFolder } from '#test/support/cli.ts';
+import { folderWith, textsIn } from '#test/support/folders.ts';
+import { done, startTeam } from '#test/support/team.ts';
+import { database, fingerprint, hermesHome, said, task, WHEN } from './hermes-home.ts';
+
+const leftOut = (report: ImportReport) => report.leftOut.flatMap(({ names }) => names);
+
+async function imported(files?: Record<string, string>) {
+  const folder = hermesHome(files);
+  const { home, call } = await openHome();
+  return { folder, home, call, report: await call('hermes.import', { folder }) };
+}
+
+test('the preview is what the import adds, the source is untouched, and a second import adds nothing', async () => {
+  const folder = hermesHome();
+  const before = fingerprint(folder);
+  const { call } = await openHome();
+  const preview = await call('hermes.preview', { folder });
+  expect(await call('profile.list', {})).toMatchObject([{ name: 'default', model: null }]);
+  expect(await call('hermes.import', { folder })).toEqual(preview);
+  expect(preview).toMatchObject({
+    agents: [
+      { name: 'default', counts: { keys: 1, memories: 3, conversations: 2, schedules: 2 } },
+      { name: 'scout', counts: { keys: 1, skills: 1 } },
+    ],
+    boards: [{ counts: { tasks: 4, links: 2, comments: 1, runs: 2 } }, { slug: 'garden', name: '花园' }],
+    paused: 2,
+  });
+  expect(leftOut(preview).sort()).toEqual([
+    '../escape (A task that is ready)',
+    'ANTHROPIC_TOKEN',
+    'Poll: deliver',
+    'Sweep',
+    'auth.json',
+    'curator',
+    'kanban.dispatch_interval_seconds',
+    'tenant',
+  ]);
+
+  await call('profile.rename', { profile: 'scout', name: 'guide' });
+  await call('session.delete', { profile: 'default', session: 'chat_1' });
+  expect(await call('hermes.import', { folder })).toMatchObject({ agents: [], boards: [] });
+  expect(await call('session.list', { profile: 'default' })).toMatchObject([{ id: 'work_1' }]);
+  expect(fingerprint(folder)).toEqual(before);
+});
+
+test('an agent keeps its persona, settings, keys, memory, skills and schedules, and no sign-in', async () => {
+  const { home, call } = await imported();
+  expect(await call('profile.show', { profile: 'default' })).toMatchObject({
+    persona: 'You lead.\n',
+    secrets: ['OPENAI_API_KEY'],
+    settings: { model: { provider: 'custom', api_key: '${OPENAI_API_KEY}' }, kanban: { failure_limit: 2 } },
+  });
+  expect(await call('profile.show', { profile: 'scout' })).toMatchObject({
+    displayName: '侦察员',
+    description: 'Looks ahead',
+    secrets: ['ZAI_API_KEY'],
+    settings: {
+      model: { provider: 'glm', default: 'glm-5', api_key: '${ZAI_API_KEY}' },
+      terminal: { backend: 'ssh', ssh_host: 'far.invalid', ssh_port: 2222 },
+    },
+  });
+  expect(readFileSync(join(home, 'memories/MEMORY.md'), 'utf8')).toBe('Ships on Fridays.\n§\n两行\n的条目\n');
+  expect(await call('skill.list', { profile: 'scout' })).toContainEqual(
+    expect.objectContaining({ name: 'sources' }),
+  );
+  const schedules = await call('schedule.list', {});
+  expect(schedules.map(({ schedule, paused, nextAt }) => `${schedule} ${paused} ${nextAt}`).sort()).toEqual([
+    '0 9 * * 5 true null',
+    'every 30m true null',
+  ]);
+  expect(
+    JSON.stringify([textsIn(join(home, 'profiles')), readFileSync(join(home, '.env'), 'utf8')]),
+  ).not.toContain('signed-in');
+});
+
+test('conversations keep their times, results and pictures, lose known keys, and can be searched', async () => {
+  const { call } = await imported();
+  const { session, messages } = await call('session.show', { profile: 'default', session: 'chat_1' });
+  expect(session).toMatchObject({ state: 'idle', createdAt: WHEN * 1000, updatedAt: (WHEN + 9) * 1000 });
+  expect(messages).toMatchObject([
+    { text: '热泵的费用, with [secret:OPENAI_API_KEY]', createdAt: WHEN * 1000 + 1500 },
+    {
+      calls: [
+        { subject: 'ls', state: 'finished', result: { text: 'pelican.txt' } },
+        { result: { text: '{"error":"denied"}', isError: true } },
+        { state: 'finished', result: { text: 'No result was stored for this call.' } },
+      ],
+    },
+    { text: 'Summarised away.' },
+    { text: 'And this heron?', images: [{ mediaType: 'image/png', data: 'AAAA' }] },
+  ]);
+  for (const query of ['热泵', 'pelican', 'heron']) {
+    expect(await call('session.search', { profile: 'default', query })).toHaveLength(1);
+  }
+});
+
+test('tasks keep their ids, links, comments, runs and files', async () => {
+  const { home, call } = await imported();
+  const workspace = join(home, 'kanban/workspaces/t_00000001');
+  expect(await call('task.show', { id: 't_00000001' })).toMatchObject({
+    task: {
+      status: 'done',
+      summary: 'Found three.',
+      workspace,
+      createdBy: 'me',
+      completedAt: (WHEN + 20) * 1000,
+    },
+    runs: [{ profile: 'default', outcome: 'completed', session: 'work_1' }],
+  });
+  expect(textsIn(workspace)).toEqual({ 'notes.md': 'Three figures.' });
+  expect(await call('task.show', { id: 't_00000002' })).toMatchObject({
+    task: { status: 'blocked' },
+    parents: ['t_00000001'],
+    children: ['t_00000003'],
+    comments: [{ author: 'scout', body: '请使用欧元。', createdAt: (WHEN + 30) * 1000 }],
+    runs: [{ outcome: 'interrupted', pid: null, endedAt: expect.any(Number) }],
+  });
+  expect(textsIn(join(home, 'kanban/attachments/t_00000002'))).toEqual({ 'brief.txt': 'Be brief.' });
+  expect((await call('task.show', { id: 't_00000004' })).task.waiting?.message).toBe('Which currency?');
+});
+
+test('agents that are here stay as they are, and imported tasks run only once they are started', async () => {
+  const { call, until, model, requests } = await startTeam(() => done(), { agents: ['scout'] });
+  const folder = hermesHome({
+    'config.yaml': `model: {default: small, base_url: "${model.url}"}\nkanban: {failure_limit: 2}`,
+  });
+  const report = await call('hermes.import', { folder });
+  expect(report.agents.map(({ name }) => name)).toEqual(['hermes', 'scout-hermes']);
+  expect(leftOut(report)).toContain('kanban');
+  expect(await call('profile.show', { profile: 'scout' })).toMatchObject({ persona: 'I am scout.\n' });
+  expect((await until('t_00000004', 'blocked')).task.assignee).toBe('scout-hermes');
+  expect((await until('t_00000002', 'blocked')).task.waiting?.message).toContain('Imported from Hermes');
+  expect(requests).toEqual([]);
+
+  expect(await call('hermes.startTasks', {})).toEqual(['t_00000002', 't_00000003']);
+  await until('t_00000003', 'done');
+  expect(requests.map(({ key }) => key)).toEqual(['key-of-the-default', 'key-of-the-default']);
+  expect(requests[0]?.messages[0]?.text).toMatch(/Found three[^]*请使用欧元/);
+});
+
+test('what cannot be read is named, the rest arrives, and a second try brings what was mended', async () => {
+  const broken = {
+    'profiles/scout/config.yaml': 'model: [',
+    'profiles/scout/state.db': 'Not a database, by a long way.',
+  };
+  const { folder, call, report } = await imported(broken);
+  expect(leftOut(report)).toEqual(expect.arrayContaining(['config.yaml', 'state.db']));
+  writeFileSync(join(folder, 'profiles/scout/config.yaml'), 'model: glm-5');
+  expect(await call('hermes.import', { folder })).toMatchObject({ agents: [{ name: 'scout' }], boards: [] });
+  expect(await call('profile.show', { profile: 'scout' })).toMatchObject({ provider: 'glm', backend: 'ssh' });
+});
+
+test('an import that fails part-way is completed by the next, with nothing twice', async () => {
+  const folder = hermesHome();
+  const { home, call } = await openHome();
+  await call('session.list', { profile: 'default' });
+  const history = new Sqlite(join(home, 'state.db'));
+  onTestFinished(() => void history.close());
+  const many = Array.from({ length: 1500 }, (_, index) => said('work_1', 'assistant', `Line ${index}`));
+  database(join(folder, 'state.db'), { messages: many }).close();
+  history.exec(`CREATE TRIGGER full BEFORE INSERT ON messages WHEN new.text = 'Line 1499'
+    BEGIN SELECT raise(ABORT, 'disk is full'); END`);
+  await expect(call('hermes.import', { folder })).rejects.toThrow(/disk is full.*importing again/);
+
+  history.exec('DROP TRIGGER full');
+  writeFileSync(join(home, 'kanban'), 'In the way of the workspaces.');
+  await expect(call('hermes.import', { folder })).rejects.toThrow('part-way');
+  rmSync(join(home, 'kanban'));
+  expect(await call('hermes.import', { folder })).toMatchObject({ boards: [{ counts: { tasks: 4 } }, {}] });
+  const { messages } = await call('session.show', { profile: 'default', session: 'work_1' });
+  expect(messages.slice(1).map(({ text }) => text)).toEqual(many.map(({ content }) => content));
+  expect(await call('profile.list', {})).toHaveLength(2);
+  expect(await call('schedule.list', {})).toHaveLength(2);
+});
+
+test('what a running Hermes has not yet moved out of its write-ahead log is imported too', async () => {
+  const folder = folderWith({ 'SOUL.md': 'Busy.' });
+  const live = database(join(folder, 'kanban.db'), { tasks: [task('t_0000000a', 'review')] });
+  onTestFinished(() => void live.close());
+  const { call } = await openHome();
+  await call('hermes.import', { folder });
+  await call('hermes.startTasks', {});
+  expect(await call('inbox.list', {})).toMatchObject([{ kind: 'review', task: 't_0000000a' }]);
+});
+
+test.each([
+  [
+    'model: anthropic/claude-x',
+    'OPENROUTER_API_KEY=k',
+    { provider: 'openrouter', default: 'anthropic/claude-x' },
+  ],
+  [
+    'model: {provider: anthropic, default: anthropic/claude-x, base_url: "https://api.anthropic.com"}',
+    'ANTHROPIC_API_KEY=k',
+    { provider: 'anthropic', default: 'claude-x', base_url: 'https://api.anthropic.com/v1' },
+  ],
+  [
+    'model: {provider: "custom:lab", model: m}\nproviders: {lab: {base_url: "http://lab.invalid/v1", key_env: LAB, api_mode: codex_responses}}',
+    'LAB=k',
+    {
+      provider: 'custom',
+      default: 'm',
+      base_url: 'http://lab.invalid/v1',
+      api_key: '${LAB}',
+      api_mode: 'responses',
+    },
+  ],
+  ['model: {provider: openai-codex, default: m, base_url: "https://codex.invalid"}', '', {}],
+])('the model of %j is translated', async (config, env, model) => {
+  const { call } = await openHome();
+  await call('hermes.import', { folder: folderWith({ 'config.yaml': config, '.env': env }) });
+  expect(await call('config.get', { profile: 'default', key: 'model' })).toEqual(model);
+});
+
+test('an agent with fewer tools, or a sandbox that Troupe lacks, gains no reach by moving', async () => {
+  const config =
+    'toolsets: [web, file, vision]\nagent: {disabled_toolsets: [file]}\nterminal: {backend: vercel_sandbox}';
+  const { call, report } = await imported({ 'profiles/scout/config.yaml': config });
+  expect(leftOut(report)).toEqual(expect.arrayContaining(['toolsets: vision', 'vercel_sandbox']));
+  expect(await call('config.get', { profile: 'scout', key: 'toolsets' })).toEqual(['web']);
+  await expect(call('backend.test', { profile: 'scout' })).rejects.toThrow('vercel_sandbox');
+});
+
+test('a folder that is no Hermes home, or is Troupe’s own, is refused', async () => {
+  const { home, call } = await openHome();
+  await expect(call('hermes.import', { folder: temporaryFolder() })).rejects.toThrow('no Hermes home');
+  await expect(call('hermes.import', { folder: home })).rejects.toThrow("Troupe's own");
+});
