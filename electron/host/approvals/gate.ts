@@ -1,7 +1,7 @@
 // Holds a risky call until the person has said yes.
 import { type Approval, type Risk, RISKS } from '#shared/approvals.ts';
 import { ask } from '../inbox/ask.ts';
-import { itemOfCall } from '../inbox/items.ts';
+import { itemOfCall, type NewItem } from '../inbox/items.ts';
 import type { CallContext, Outcome } from '../tools/host-tool.ts';
 import { type Proposal, proposalOf, propose } from './proposal.ts';
 import { fingerprint, fits, isAllowed } from './standing.ts';
@@ -12,15 +12,19 @@ export const APPROVED = ' approved ';
 const LONGEST_STANDING = 2000;
 const LONGEST_LINE = 200;
 
-/** Has the person decide on one action. Gives nothing once they have approved it. */
-export function requireApproval(context: CallContext, approval: Approval): Outcome | undefined {
+export function approvalItem(approval: Approval): Pick<NewItem, 'kind' | 'message' | 'detail'> {
   const { en, zh } = RISKS[approval.risks[0]];
   const { command } = approval;
   const line = command.length > LONGEST_LINE ? `${command.slice(0, LONGEST_LINE).toWellFormed()}…` : command;
   const phrase = { en: `${en}: ${line}`, zh: `${zh}：${line}` };
+  return { kind: 'approval', message: phrase.en, detail: { phrase, approval } };
+}
+
+/** Has the person decide on one action. Gives nothing once they have approved it. */
+export function requireApproval(context: CallContext, approval: Approval): Outcome | undefined {
   const asked = ask(
     { ...context, key: `${context.key}:${fingerprint(approval)}` },
-    { kind: 'approval', message: phrase.en, choices: [], detail: { phrase, approval } },
+    { ...approvalItem(approval), choices: [] },
   );
   if (asked === 'awaiting') return asked;
   if (asked.answer === APPROVED) return undefined;

@@ -3,15 +3,17 @@ import type { Backend, BackendDescription } from '#backends/backend.ts';
 import { openBackend } from '#backends/index.ts';
 import { trustHost, UnknownHost } from '#backends/ssh/known-hosts.ts';
 import type { BackendTest } from '#shared/api/backends.ts';
+import type { Approval } from '#shared/approvals.ts';
 import type { HostKey } from '#shared/backend.ts';
 import { type Phrase, phraseOf } from '#shared/refusal.ts';
+import { approvalItem, APPROVED, requireApproval } from '../approvals/gate.ts';
 import { isLive, type OpenRun } from '../board/run-records.ts';
 import { blockCard } from '../board/steer.ts';
 import type { Host } from '../host.ts';
 import { addItem, itemOfCall } from '../inbox/items.ts';
 import type { ToolGate } from '../runs/gates.ts';
 import { declarations } from '../tools/catalog.ts';
-import { CONSENT, isYes, seekConsent } from './consent.ts';
+import type { Outcome } from '../tools/host-tool.ts';
 import { noteFarRun } from './far-runs.ts';
 import { backendSpec, type Site } from './spec.ts';
 
@@ -54,8 +56,12 @@ async function trusting<T>(
   }
 }
 
-const question = ({ host, fingerprint }: HostKey): string =>
-  `Trust the SSH host ${host}? It is new to this computer. Its key's fingerprint is ${fingerprint}`;
+const approvalOf = ({ host, fingerprint }: HostKey): Approval => ({
+  tool: 'ssh',
+  command: `${host} ${fingerprint}`,
+  risks: ['host'],
+  repeatable: false,
+});
 
 export const describeBackend = (host: Host, profile: string, site: Site): Promise<BackendDescription> =>
   reach(host, profile, site, (backend) => backend.describe());
@@ -84,15 +90,10 @@ export const prepareBackend: ToolGate = async (context, name) => {
   const identity = JSON.stringify([profile, run.site.settings]);
   if (!touches || run.site.settings.backend === 'local' || known.has(identity)) return undefined;
 
-  let consent = false as ReturnType<typeof seekConsent>;
-  const accepts = (key: HostKey): boolean =>
-    (consent = seekConsent({ ...context, key: `${context.key}:${key.line}` }, question(key))) === true;
+  let objection: Outcome | undefined;
+  const accepts = (key: HostKey): boolean => !(objection = requireApproval(context, approvalOf(key)));
   try {
-    const refused = await trusting(accepts, () => reach(host, profile, run.site, async () => {}));
-    if (refused)
-      return consent === 'awaiting'
-        ? consent
-        : { text: `The person did not accept the key of ${refused.hostKey.host}.`, isError: true };
+    if (await trusting(accepts, () => reach(host, profile, run.site, async () => {}))) return objection;
   } catch (error) {
     return { text: phraseOf(error).en, isError: true };
   }
@@ -100,7 +101,7 @@ export const prepareBackend: ToolGate = async (context, name) => {
   return undefined;
 };
 
-/** For the work that a task's run does before its first tool call. A new host parks the task on a question. */
+/** For the work that a task's run does before its first tool call. A new host parks the task on an approval. */
 export async function askingAboutHosts<T>(
   { board }: Host,
   run: Pick<OpenRun, 'id' | 'task' | 'profile'>,
@@ -109,24 +110,15 @@ export async function askingAboutHosts<T>(
   const { task, profile } = run;
   const callOf = (key: HostKey): string => `${task}:${key.line}`;
   const answerAbout = (key: HostKey): string | null => itemOfCall(board, callOf(key))?.answer ?? null;
-  const outcome = await trusting((key) => isYes(answerAbout(key)), work);
+  const outcome = await trusting((key) => answerAbout(key) === APPROVED, work);
   if (!(outcome instanceof UnknownHost)) return outcome;
 
   const key = outcome.hostKey;
   if (answerAbout(key) === null && isLive(board, run.id)) {
-    const en = question(key);
-    const zh = `要信任 SSH 主机 ${key.host} 吗？本机此前未连接过它，其密钥指纹为 ${key.fingerprint}`;
+    const item = approvalItem(approvalOf(key));
     board.db.transaction(() => {
-      blockCard(board, task, profile, { en, zh }, { outcome: 'parked' });
-      addItem(board, {
-        ...CONSENT,
-        task,
-        profile,
-        session: null,
-        message: en,
-        detail: { phrase: { en, zh } },
-        call: callOf(key),
-      });
+      blockCard(board, task, profile, item.detail?.phrase ?? outcome.phrase, { outcome: 'parked' });
+      addItem(board, { ...item, task, profile, session: null, call: callOf(key) });
     });
   }
   throw outcome;

@@ -1,7 +1,7 @@
 import type { sshModeTools as declarations } from '#shared/tools/ssh-mode.ts';
+import { requireApproval } from '../approvals/gate.ts';
 import type { CallContext, HostTools, Outcome } from '../tools/host-tool.ts';
 import type { Need } from '../tools/needs.ts';
-import { seekConsent } from './consent.ts';
 import { describeSite, moveChat, type Moves, movesOf, targetPlace } from './places.ts';
 
 export const needsTargets: Need = ({ profiles }, profile) =>
@@ -40,10 +40,13 @@ export const sshModeTools: HostTools<typeof declarations> = {
     }
     const target = Object.hasOwn(targets, alias) ? targets[alias] : undefined;
     if (!target) return { text: `There is no target "${alias}". The targets are:\n${listed}`, isError: true };
-    const request = `May this chat move its shell and files to ${alias} (${target.ssh_host ?? alias})? ${reason ?? ''}`;
-    const consent = seekConsent(context, request.trim());
-    if (consent === 'awaiting') return consent;
-    if (!consent) return { text: 'The person did not agree. Your shell stays where it is.', isError: true };
-    return move(context, { ...moves, agent: targetPlace(alias) });
+    const command = `${alias} (${target.ssh_host ?? alias})${reason ? `: ${reason}` : ''}`;
+    const objection = requireApproval(context, {
+      tool: 'ssh_mode',
+      command,
+      risks: ['move'],
+      repeatable: false,
+    });
+    return objection ?? move(context, { ...moves, agent: targetPlace(alias) });
   },
 };

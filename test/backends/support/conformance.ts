@@ -118,7 +118,9 @@ export function conformance(far: () => FarSide, { hosted = false } = {}): void {
     const kinds = ['.', 'pipe', 'absent'].map(async (entry) => files.stat(await backend.resolve(entry)));
     expect(await Promise.all(kinds)).toEqual([{ kind: 'folder' }, { kind: 'special' }, null]);
     await expect(files.read(await backend.resolve('absent'), 10)).rejects.toThrow('absent');
-    await expect(files.write(await backend.resolve('script/under'), content)).rejects.toThrow('script');
+    await expect(files.write(await backend.resolve('script/under'), Buffer.from('x'))).rejects.toThrow(
+      'script',
+    );
 
     const temporary = await backend.writeTemporary('note', Buffer.from('for now'));
     expect(await say(backend, `cat ${temporary}`)).toBe('for now');

@@ -21,11 +21,11 @@ describe.skipIf(lacks(SSHD, 'setsid'))('an agent on SSH', () => {
     const team = await startTeam(inTurn(shell('echo "$HOME" >where.txt'), done()), adaOn(sshd.settings));
     const id = await team.create();
     const { task } = await team.until(id, 'blocked');
-    expect(task.waiting?.message).toMatch(/Trust the SSH host \[127.0.0.1\]:\d+\?.*SHA256:/);
+    expect(task.waiting?.message).toMatch(/Trusts a new SSH host.*\[127.0.0.1\]:\d+ SHA256:/);
     expect(team.requests).toEqual([]);
 
     const [item] = await team.call('inbox.list', {});
-    await team.call('inbox.answer', { id: item!.id, text: 'Yes' });
+    await team.call('inbox.approve', { id: item!.id });
     const finished = await team.until(id, 'done');
     expect(readFileSync(join(finished.task.workspace!, 'where.txt'), 'utf8')).toBe(`${sshd.at('far')}\n`);
   });
@@ -119,18 +119,23 @@ describe.skipIf(lacks(SSHD, 'setsid'))('an agent on SSH', () => {
     const first = await team.chat('Which machines are there?');
     const session = first.session.id;
     const say = (text: string) => team.chat(text, { session });
+    const decide = async (verdict: 'inbox.approve' | 'inbox.deny') => {
+      const [item] = await team.call('inbox.list', {});
+      await team.call(verdict, { id: item!.id });
+      return team.call('chat.wait', { profile: 'ada', session });
+    };
     expect(first.reply).toBe('box (127.0.0.1) The big one');
 
-    expect((await say('Use it.')).waitingOn?.message).toContain('to box (127.0.0.1)? It has the data.');
-    expect((await say('No')).reply).toContain('did not agree');
+    expect((await say('Use it.')).waitingOn?.message).toContain('box (127.0.0.1): It has the data.');
+    expect((await decide('inbox.deny')).reply).toContain('denied this');
     expect(sshd.connections()).toBe(0);
 
     await say('Ask again.');
-    expect((await say('Yes')).waitingOn?.message).toContain('Trust the SSH host');
+    expect((await decide('inbox.approve')).waitingOn?.message).toContain('Trusts a new SSH host');
     await expect(team.call('backend.switch', { profile: 'ada', session, place: 'local' })).rejects.toThrow(
       'middle of a reply',
     );
-    expect((await say('Yes')).reply).toContain(sshd.at('far/data'));
+    expect((await decide('inbox.approve')).reply).toContain(sshd.at('far/data'));
     expect((await say('Come back.')).reply).toContain(join(team.folderOf('ada'), 'workspace'));
 
     await team.call('backend.switch', { profile: 'ada', session, place: 'ssh:box' });
