@@ -12,6 +12,8 @@ const targets = {
           cli: 'electron/cli/index.ts',
           worker: 'electron/worker/index.ts',
         },
+        // Discord's SDK would load it for a compression that is never asked for.
+        external: ['zlib-sync'],
       },
     },
   },

@@ -2,6 +2,7 @@
 import { z } from 'zod';
 import { approvalSettings } from './approvals.ts';
 import { backendSettings, sshTarget } from './backends.ts';
+import { gatewaySettings, platformSettings } from './gateway.ts';
 import { mcpServerSettings } from './mcp.ts';
 import { API_MODES, REASONING_EFFORTS } from './model.ts';
 import { browserSettings, webSettings } from './web.ts';
@@ -103,6 +104,7 @@ export const settings = z.looseObject({
   web: webSettings.prefault({}),
   browser: browserSettings.prefault({}),
   mcp_servers: z.record(z.string(), mcpServerSettings).default({}),
+  platforms: platformSettings.prefault({}),
   memory: memorySettings.prefault({}),
   skills: z.looseObject({ disabled: z.array(z.string()).default([]) }).prefault({}),
   /** Where a secret's value goes when it is saved. */
@@ -112,6 +114,7 @@ export const settings = z.looseObject({
   agent: z.looseObject({ max_turns: count.optional() }).prefault({}),
   /** Read from the home's config.yaml only. */
   kanban: kanbanSettings.prefault({}),
+  gateway: gatewaySettings.prefault({}),
 });
 
 export type Settings = z.output<typeof settings>;

@@ -5,6 +5,7 @@ export const SHORTCUTS = {
   'go.board': 'CmdOrCtrl+2',
   'go.schedules': 'CmdOrCtrl+3',
   'go.usage': 'CmdOrCtrl+4',
+  'go.channels': 'CmdOrCtrl+5',
   'go.settings': 'CmdOrCtrl+,',
   'task.new': 'CmdOrCtrl+Shift+N',
   'agent.new': 'CmdOrCtrl+Shift+A',

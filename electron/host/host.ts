@@ -14,6 +14,7 @@ import {
   recoverRuns,
   wake,
 } from './dispatch/dispatcher.ts';
+import { createGateway, type Gateway, reviewGateway, tellGateway } from './gateway/gateway.ts';
 import type { ProcessGroup } from './processes/processes.ts';
 import { openProfiles, type Profiles } from './profiles/profiles.ts';
 import { suspendRuns } from './runs/release.ts';
@@ -47,6 +48,7 @@ export interface Host extends HostOptions {
   runs: Map<string, Run>;
   chats: Chats;
   dispatch: Dispatch;
+  gateway: Gateway;
   processes: Set<ProcessGroup>;
   terminals: Map<string, OpenTerminal>;
   backups: Backups;
@@ -83,7 +85,11 @@ function resume(host: Host): void {
 }
 
 /** The caller holds the home's lock. */
-export function openHost(options: HostOptions, emit: (event: HostEvent) => void): Host {
+export function openHost(options: HostOptions, tellClients: (event: HostEvent) => void): Host {
+  const emit = (event: HostEvent): void => {
+    tellClients(event);
+    tellGateway(host, event);
+  };
   const { home, workerEntry } = options;
   // First, so that a home from a newer version is refused before anything in it is touched.
   const db = openDatabase(join(home, 'kanban.db'), boardSchema);
@@ -102,6 +108,7 @@ export function openHost(options: HostOptions, emit: (event: HostEvent) => void)
     runs: new Map(),
     chats: { turns: new Map(), workers: new Map() },
     dispatch: createDispatch(),
+    gateway: createGateway(),
     processes: new Set(),
     terminals: new Map(),
     backups: { idle: Promise.resolve() },
@@ -125,6 +132,7 @@ export function setDispatching(host: Host, active: boolean): void {
     host.profiles.watch();
     dropOldReceipts(host.db);
     keepBackups(host);
+    void reviewGateway(host);
   }
   host.resume();
 }
@@ -132,6 +140,7 @@ export function setDispatching(host: Host, active: boolean): void {
 /** Brings every run to a point from which the next host can go on. Requests can still be served. */
 export async function windDown(host: Host, graceMs: number): Promise<void> {
   host.leaving = true;
+  await reviewGateway(host);
   await suspendRuns(host, graceMs);
 }
 

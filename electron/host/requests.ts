@@ -7,6 +7,7 @@ import { approvalHandlers } from './approvals/handlers.ts';
 import { backendHandlers } from './backends/handlers.ts';
 import { boardHandlers } from './board/handlers.ts';
 import { chatHandlers } from './chat/handlers.ts';
+import { gatewayHandlers } from './gateway/handlers.ts';
 import { goalHandlers } from './goals/handlers.ts';
 import type { Handlers } from './handlers.ts';
 import type { Host } from './host.ts';
@@ -55,6 +56,7 @@ const handlers: Handlers<Api> = {
   ...goalHandlers,
   ...workspaceHandlers,
   ...scheduleHandlers,
+  ...gatewayHandlers,
   ...inboxHandlers,
   ...approvalHandlers,
   ...usageHandlers,

@@ -65,6 +65,7 @@ function menuBar({ preferences: { say }, windows, quit }: Parts): Item[] {
         command('go.board', say('Board', '看板')),
         command('go.schedules', say('Schedules', '定时任务')),
         command('go.usage', say('Usage', '用量')),
+        command('go.channels', say('Channels', '渠道')),
         SEPARATOR,
         { role: 'resetZoom', label: say('Actual Size', '实际大小') },
         { role: 'zoomIn', label: say('Zoom In', '放大') },

@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
 import { BoardScreen } from '../board/BoardScreen.tsx';
+import { ChannelsScreen } from '../channels/ChannelsScreen.tsx';
 import { ChatScreen } from '../chat/ChatScreen.tsx';
 import { GoalsScreen } from '../goals/GoalsScreen.tsx';
 import { InboxScreen } from '../inbox/InboxScreen.tsx';
@@ -28,6 +29,8 @@ function Routed(): ReactNode {
       return <SchedulesScreen />;
     case 'usage':
       return <UsageScreen />;
+    case 'channels':
+      return <ChannelsScreen />;
     case 'settings':
       return <SettingsScreen />;
   }

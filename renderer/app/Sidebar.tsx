@@ -3,6 +3,7 @@ import {
   ChartColumn,
   Inbox,
   type LucideIcon,
+  RadioTower,
   Search,
   Settings,
   SquareKanban,
@@ -64,6 +65,7 @@ export function Sidebar(): ReactNode {
       <Place to={{ screen: 'goals' }} icon={Target} label={t('goals')} />
       <Place to={{ screen: 'schedules' }} icon={CalendarClock} label={t('schedules')} />
       <Place to={{ screen: 'usage' }} icon={ChartColumn} label={t('usage')} />
+      <Place to={{ screen: 'channels' }} icon={RadioTower} label={t('channels')} />
       <TeamList />
       <Place to={{ screen: 'settings' }} icon={Settings} label={t('settings')} />
     </nav>

@@ -1,4 +1,4 @@
-import { CalendarClock, ChartColumn, Inbox, Power, Settings, SquareKanban } from 'lucide-react';
+import { CalendarClock, ChartColumn, Inbox, Power, RadioTower, Settings, SquareKanban } from 'lucide-react';
 import { SHORTCUTS } from '#shared/shortcuts.ts';
 import { desktop } from '../desktop.ts';
 import { navigate } from '../navigation.ts';
@@ -10,6 +10,7 @@ const PLACES = [
   { screen: 'board', icon: SquareKanban },
   { screen: 'schedules', icon: CalendarClock },
   { screen: 'usage', icon: ChartColumn },
+  { screen: 'channels', icon: RadioTower },
   { screen: 'settings', icon: Settings },
 ] as const;
 

@@ -32,6 +32,9 @@ export type HostEvent =
   /** The board's state, or the reason why many cards wait, has changed: load them again. */
   | { type: 'board.changed' }
   | { type: 'schedules.changed' }
+  | { type: 'gateway.changed' }
+  /** For the gateway with that process id, which leaves. */
+  | { type: 'gateway.stop'; pid: number }
   /** An agent's backend is being made ready. Null when it is. */
   | { type: 'backend.progress'; profile: string; doing: Phrase | null }
   | { type: 'usage.changed' }

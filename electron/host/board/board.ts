@@ -28,6 +28,10 @@ const PROFILE_COLUMNS = [
   ['runs', 'profile'],
   ['inbox', 'profile'],
   ['schedules', 'profile'],
+  ['pairings', 'bot'],
+  ['bindings', 'bot'],
+  ['bindings', 'profile'],
+  ['outbox', 'bot'],
   ['usage', 'profile'],
 ];
 

@@ -13,7 +13,7 @@ import { startTurn } from './turns.ts';
 
 const TITLE_LENGTH = 60;
 
-function titleOf(text: string): string {
+export function titleOf(text: string): string {
   const [line = ''] = text.split('\n', 1);
   return line.length > TITLE_LENGTH
     ? `${line.slice(0, TITLE_LENGTH).toWellFormed().trimEnd()}…`

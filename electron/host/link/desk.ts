@@ -13,7 +13,7 @@ export interface Attachment {
 
 export interface Desk {
   host: Host;
-  attach(role: Role, listener: (event: HostEvent) => void): Attachment;
+  attach(role: Role, pid: number, listener: (event: HostEvent) => void): Attachment;
   hasClients(): boolean;
   /** Resolves once no attached client is waiting for an answer. */
   answered(): Promise<void>;
@@ -23,6 +23,7 @@ export interface Desk {
 
 interface Client {
   role: Role;
+  pid: number;
   listener(event: HostEvent): void;
   detached: PromiseWithResolvers<void>;
 }
@@ -36,6 +37,7 @@ export function openDesk(options: HostOptions, onAttach: (role: Role) => void): 
   const host = openHost(options, (event) => clients.forEach((client) => client.listener(event)));
 
   function review(): void {
+    host.gateway.pid = clients.values().find(({ role }) => role === 'gateway')?.pid ?? null;
     if (!host.leaving)
       setDispatching(
         host,
@@ -58,14 +60,14 @@ export function openDesk(options: HostOptions, onAttach: (role: Role) => void): 
 
   return {
     host,
-    attach(role, listener) {
+    attach(role, pid, listener) {
       if (role === 'gateway' && clients.values().some((client) => client.role === role)) {
         throw new Refusal(
           'A gateway is already running on this home. Stop it first.',
           '这个主目录已有网关在运行。请先停止它。',
         );
       }
-      const client: Client = { role, listener, detached: Promise.withResolvers() };
+      const client: Client = { role, pid, listener, detached: Promise.withResolvers() };
       clients.add(client);
       onAttach(role);
       review();

@@ -27,7 +27,7 @@ export async function dial(
   const host = speak<HostSide, ClientSide>(socket, { event });
 
   signal.addEventListener('abort', close);
-  const greeting = await host.hello(version, role).catch(() => undefined);
+  const greeting = await host.hello(version, role, process.pid).catch(() => undefined);
   signal.removeEventListener('abort', close);
   if (!greeting?.ok) socket.destroy();
   if (!greeting) return undefined;

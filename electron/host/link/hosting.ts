@@ -26,7 +26,7 @@ export async function beHost(
     if (staysLong(role) && !staysLong(options.role)) leave(HANDOVER_GRACE_MS).catch(desk.host.fault);
   });
   const stopListening = await listen(options.home, desk);
-  const own = desk.attach(options.role, listener);
+  const own = desk.attach(options.role, process.pid, listener);
 
   async function depart(graceMs: number): Promise<void> {
     try {

@@ -12,7 +12,7 @@ const PARTING_MS = 2000;
 function serve(desk: Desk, socket: Socket): void {
   let attachment: Attachment | undefined;
   const client = speak<ClientSide, HostSide>(socket, {
-    hello: (theirs, role) =>
+    hello: (theirs, role, pid) =>
       answerOf(() => {
         if (theirs !== version) {
           throw new Refusal(
@@ -20,7 +20,7 @@ function serve(desk: Desk, socket: Socket): void {
             `Troupe ${version} 正在使用这个主目录（进程 ${process.pid}），而当前版本是 ${theirs}。请先退出另一个。`,
           );
         }
-        attachment = desk.attach(role, (event) => void client.event.asEvent(event).catch(() => {}));
+        attachment = desk.attach(role, pid, (event) => void client.event.asEvent(event).catch(() => {}));
         return null;
       }),
     request: async (request) => (attachment ? attachment.request(request) : answerOf(() => socket.destroy())),

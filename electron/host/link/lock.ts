@@ -7,9 +7,9 @@ import { runFolder } from './address.ts';
  * Takes the home's lock and returns the function that frees it, or nothing if another host has it.
  * It is SQLite's lock on an empty file, which the OS frees when its holder dies.
  */
-export function tryLock(home: string): (() => void) | undefined {
+export function tryLock(home: string, name = 'host'): (() => void) | undefined {
   mkdirSync(runFolder(home), { recursive: true, mode: 0o700 });
-  const lock = new Sqlite(join(runFolder(home), 'host.lock'), { timeout: 0 });
+  const lock = new Sqlite(join(runFolder(home), `${name}.lock`), { timeout: 0 });
   try {
     lock.pragma('journal_mode = MEMORY');
     lock.exec('BEGIN EXCLUSIVE');

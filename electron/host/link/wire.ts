@@ -9,7 +9,7 @@ import type { Request } from '../requests.ts';
 
 export interface HostSide {
   /** Every version must keep this call as it is, to be able to refuse the others. */
-  hello(version: string, role: Role): Promise<Answer<null>>;
+  hello(version: string, role: Role, pid: number): Promise<Answer<null>>;
   request(request: Request): Promise<Answer<unknown>>;
 }
 

@@ -3,6 +3,7 @@ import { mkdirSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
 import { DEFAULT_PROFILE } from '#shared/profile.ts';
 import { Refusal } from '#shared/refusal.ts';
+import { forgetProfile } from '../gateway/chats/pairings.ts';
 import type { Host } from '../host.ts';
 import { withProfileReleased } from '../runs/release.ts';
 import { setConfig } from './config.ts';
@@ -64,6 +65,7 @@ export async function trashProfile(host: Host, name: string): Promise<string> {
     const wasActive = profiles.active() === name;
     mkdirSync(trash, { recursive: true, mode: 0o700 });
     renameSync(profiles.dir(name), target);
+    forgetProfile(host.db, name);
     if (wasActive) setActive(profiles, DEFAULT_PROFILE);
     passOrchestration(profiles, name, null);
   });

@@ -2,6 +2,7 @@
 import { join } from 'node:path';
 import { MAX_SECRET_LENGTH } from '#shared/profile.ts';
 import { Refusal } from '#shared/refusal.ts';
+import { requireOwnToken } from '../gateway/bots/tokens.ts';
 import { requireKeychain } from '../secrets/keychain.ts';
 import { type SecretStore, writeSecrets } from '../secrets/store.ts';
 import { editConfig, setConfig } from './config.ts';
@@ -33,6 +34,7 @@ export function setSecret(profiles: Profiles, name: string, key: string, value: 
       `${key} 的值必须是 1 到 ${MAX_SECRET_LENGTH} 个字符的文本，因此未保存。`,
     );
   }
+  requireOwnToken(profiles, name, key, value);
   editSecrets(profiles, name, { [key]: value });
 }
 

@@ -208,6 +208,46 @@ export const boardSchema: Migrations = [
   ) STRICT;
   CREATE INDEX firings_by_schedule ON firings (schedule);
 
+  -- In these three, bot is the profile that has the bot's token.
+  CREATE TABLE pairings (
+    bot TEXT NOT NULL,
+    platform TEXT NOT NULL,
+    user TEXT NOT NULL,
+    name TEXT NOT NULL,
+    guild TEXT NOT NULL,
+    chat TEXT NOT NULL,
+    code TEXT,                        -- null once approved
+    expires_at INTEGER,
+    told_at INTEGER NOT NULL,
+    PRIMARY KEY (bot, platform, user)
+  ) STRICT;
+
+  CREATE TABLE bindings (
+    profile TEXT NOT NULL,
+    session TEXT NOT NULL,
+    bot TEXT NOT NULL,
+    platform TEXT NOT NULL,
+    guild TEXT NOT NULL,
+    chat TEXT NOT NULL,
+    thread TEXT NOT NULL,
+    user TEXT NOT NULL,
+    current INTEGER NOT NULL DEFAULT 1,
+    sent_through INTEGER NOT NULL DEFAULT 0,
+    failed_after INTEGER NOT NULL DEFAULT 0,
+    PRIMARY KEY (profile, session)
+  ) STRICT;
+
+  CREATE TABLE outbox (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    bot TEXT NOT NULL,
+    platform TEXT NOT NULL,
+    guild TEXT NOT NULL,
+    chat TEXT NOT NULL,
+    thread TEXT NOT NULL,
+    content TEXT NOT NULL,
+    sent INTEGER NOT NULL DEFAULT 0
+  ) STRICT;
+
   CREATE TABLE flags (name TEXT PRIMARY KEY, value TEXT NOT NULL) STRICT;
 
   CREATE TABLE receipts (key TEXT PRIMARY KEY, result TEXT NOT NULL, created_at INTEGER NOT NULL) STRICT;

@@ -28,6 +28,9 @@ export function once<T>(
   }).result;
 }
 
+export const hasReceipt = (db: Database, key: string): boolean =>
+  db.get('SELECT 1 FROM receipts WHERE key = ?', key) !== undefined;
+
 export function dropOldReceipts(db: Database): void {
   db.run('DELETE FROM receipts WHERE created_at < ?', Date.now() - KEPT_MS);
 }

@@ -5,6 +5,7 @@ import type { ToolCall } from '#shared/session.ts';
 import type { hostToolDeclarations } from '#shared/tools/index.ts';
 import { sshModeTools } from '../backends/ssh-mode.ts';
 import { cardTools } from '../dispatch/card-tools.ts';
+import { messagingTools } from '../gateway/chats/send-message.ts';
 import { historyTools } from '../history/search-tool.ts';
 import type { Host } from '../host.ts';
 import { clarifyTools } from '../inbox/clarify.ts';
@@ -30,6 +31,7 @@ const hostTools: HostTools<typeof hostToolDeclarations> = {
   ...sshModeTools,
   ...delegationTools,
   ...cronjobTools,
+  ...messagingTools,
   ...historyTools,
   ...cardTools,
   ...kanbanTools,

@@ -1,6 +1,7 @@
 // What a tool needs before it is offered. A model that is told of a tool that cannot work wastes calls on it.
 import type { Answer, Phrase } from '#shared/refusal.ts';
 import { needsTargets } from '../backends/ssh-mode.ts';
+import { needsChat } from '../gateway/chats/targets.ts';
 import type { Host } from '../host.ts';
 import { browserSetup } from '../web/browser.ts';
 import { searchSetup } from '../web/search.ts';
@@ -14,6 +15,7 @@ const lackOf = (setup: Answer<unknown>): Phrase | undefined => (setup.ok ? undef
 const NEEDS: Record<string, Need> = {
   web_search: ({ profiles }, profile) => lackOf(searchSetup(profiles, profile)),
   ssh_mode: needsTargets,
+  messaging: needsChat,
   browser: ({ profiles }, profile) => lackOf(browserSetup(profiles, profile)),
 };
 

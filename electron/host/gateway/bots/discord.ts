@@ -1,0 +1,181 @@
+// Discord's REST API and gateway. Direct messages and mentions come whole, so no privileged intent is asked for.
+import { DiscordAPIError, REST } from '@discordjs/rest';
+import { type SessionInfo, WebSocketManager, WebSocketShardEvents } from '@discordjs/ws';
+import {
+  type APIChannel,
+  type APIInteraction,
+  type APIUser,
+  ButtonStyle,
+  ChannelType,
+  ComponentType,
+  GatewayDispatchEvents,
+  type GatewayDispatchPayload,
+  GatewayIntentBits,
+  type GatewayMessageCreateDispatchData,
+  InteractionResponseType,
+  InteractionType,
+  MessageFlags,
+  MessageType,
+  type RESTPostAPIChannelMessageJSONBody,
+  Routes,
+} from 'discord-api-types/v10';
+import type { Place } from '../routing.ts';
+import {
+  type Access,
+  type Adapter,
+  type Button,
+  download,
+  failureOfStatus,
+  REQUEST_TIMEOUT_MS,
+  type Update,
+} from './adapter.ts';
+
+const INTENTS = GatewayIntentBits.GuildMessages | GatewayIntentBits.DirectMessages;
+const THREADS = [ChannelType.PublicThread, ChannelType.PrivateThread, ChannelType.AnnouncementThread];
+const BUTTONS_IN_A_ROW = 5;
+
+const QUIET = { allowed_mentions: { parse: [] }, flags: MessageFlags.SuppressEmbeds };
+
+const channelOf = ({ chat, thread }: Place): string => thread || chat;
+
+function rowsOf(buttons: Button[]): RESTPostAPIChannelMessageJSONBody['components'] {
+  const rows = Map.groupBy(buttons, (_, index) => Math.floor(index / BUTTONS_IN_A_ROW));
+  return [...rows.values()].map((row) => ({
+    type: ComponentType.ActionRow,
+    components: row.map(({ label, value }) => ({
+      type: ComponentType.Button,
+      style: ButtonStyle.Secondary,
+      label,
+      custom_id: value,
+    })),
+  }));
+}
+
+export function open({ tokens: [token = ''], baseUrl = 'https://discord.com/api' }: Access): Adapter {
+  const client = new REST({
+    api: baseUrl.replace(/\/+$/, ''),
+    timeout: REQUEST_TIMEOUT_MS,
+    retries: 0,
+    hashSweepInterval: 0,
+    handlerSweepInterval: 0,
+  });
+  // The client forgets its token at a 401, and would then fail without naming the cause.
+  const rest = (): REST => client.setToken(token);
+  const whoAmI = async (): Promise<APIUser> => (await rest().get(Routes.user())) as APIUser;
+  const places = new Map<string, Place>();
+
+  /** To Discord a thread is a channel of its own, and only a look-up tells whose. */
+  async function placeOf(guild: string | undefined, id: string): Promise<Place> {
+    if (!guild) return { guild: '', chat: id, thread: '' };
+    const known = places.get(id);
+    if (known) return known;
+    const channel = (await rest().get(Routes.channel(id))) as APIChannel;
+    const parent = THREADS.includes(channel.type) && 'parent_id' in channel && channel.parent_id;
+    const place = parent ? { guild, chat: parent, thread: id } : { guild, chat: id, thread: '' };
+    places.set(id, place);
+    return place;
+  }
+
+  async function readMessage(
+    message: GatewayMessageCreateDispatchData,
+    me: APIUser,
+  ): Promise<Update | undefined> {
+    const { id, author, guild_id: guild, mentions, attachments } = message;
+    if (author.bot || ![MessageType.Default, MessageType.Reply].includes(message.type)) return undefined;
+    if (guild && !mentions.some((user) => user.id === me.id)) return undefined;
+    return {
+      kind: 'message',
+      id,
+      place: await placeOf(guild, message.channel_id),
+      direct: !guild,
+      user: author.id,
+      name: author.username,
+      text: message.content.replaceAll(new RegExp(`<@!?${me.id}>`, 'g'), ''),
+      files: attachments.map(({ filename: name, content_type: mediaType, size, url }) => ({
+        name,
+        mediaType,
+        size,
+        download: () => download(url),
+      })),
+    };
+  }
+
+  async function readPress(press: APIInteraction): Promise<Update | undefined> {
+    const user = press.member?.user ?? press.user;
+    if (press.type !== InteractionType.MessageComponent || !user) return undefined;
+    const { id, guild_id: guild, message } = press;
+    const body = { type: InteractionResponseType.DeferredMessageUpdate };
+    // Without it the button says that it failed, though the press counts.
+    client.post(Routes.interactionCallback(id, press.token), { body, auth: false }).catch(() => {});
+    return {
+      kind: 'press',
+      id,
+      place: await placeOf(guild, message.channel_id),
+      direct: !guild,
+      user: user.id,
+      name: user.username,
+      value: press.data.custom_id,
+      dropButtons: () =>
+        rest().patch(Routes.channelMessage(message.channel_id, message.id), { body: { components: [] } }),
+    };
+  }
+
+  async function read(payload: GatewayDispatchPayload, me: APIUser): Promise<Update | undefined> {
+    if (payload.t === GatewayDispatchEvents.MessageCreate) return readMessage(payload.d, me);
+    return payload.t === GatewayDispatchEvents.InteractionCreate ? readPress(payload.d) : undefined;
+  }
+
+  const post = (
+    place: Place,
+    body: RESTPostAPIChannelMessageJSONBody,
+    files?: { name: string; data: Buffer }[],
+  ): Promise<unknown> =>
+    rest().post(Routes.channelMessages(channelOf(place)), { body: { ...body, ...QUIET }, files });
+
+  return {
+    limit: 2000,
+    render: (markdown) => markdown,
+    identify: async () => (await whoAmI()).username,
+
+    async listen(listener, signal) {
+      const me = await whoAmI();
+      signal.throwIfAborted();
+      // The library's own store of sessions is one for the whole process, where several bots have a shard 0.
+      let session: SessionInfo | null = null;
+      const gateway = new WebSocketManager({
+        token,
+        intents: INTENTS,
+        rest: rest(),
+        retrieveSessionInfo: () => session,
+        updateSessionInfo: (_shard, info) => void (session = info),
+      });
+      const ended = Promise.withResolvers<void>();
+      const end = (): void => ended.resolve();
+      signal.addEventListener('abort', end);
+      let inTurn: Promise<unknown> = Promise.resolve();
+      gateway.on(WebSocketShardEvents.Error, ended.reject).on(WebSocketShardEvents.Dispatch, (payload) => {
+        inTurn = inTurn
+          .then(() => read(payload, me))
+          .then((update) => update && listener.receive(update))
+          .catch(ended.reject);
+      });
+      // It resumes a lost connection by itself, and Discord then sends what was missed.
+      const connecting = gateway
+        .connect()
+        .then(() => (signal.aborted ? gateway.destroy() : listener.connected(me.username)));
+      try {
+        await Promise.race([connecting, ended.promise]);
+        await ended.promise;
+      } finally {
+        signal.removeEventListener('abort', end);
+        void Promise.resolve(gateway.destroy()).catch(() => {});
+      }
+    },
+
+    send: (place, content, buttons) => post(place, { content, components: rowsOf(buttons) }),
+    sendFile: (place, name, data) => post(place, {}, [{ name, data }]),
+    typing: (place) => rest().post(Routes.channelTyping(channelOf(place))),
+    classify: (error) =>
+      error instanceof DiscordAPIError ? failureOfStatus(error.status) : { kind: 'passing' },
+  };
+}

@@ -1,0 +1,129 @@
+// Inbox items in a chat app: those of a chat's sessions and of the tasks that came from them, with buttons.
+import { inboxApi } from '#shared/api/inbox.ts';
+import { parseAmount } from '#shared/budget.ts';
+import { type InboxItem, type InboxKind, wordsOf } from '#shared/inbox.ts';
+import { type Phrase, Refusal } from '#shared/refusal.ts';
+import { readCard } from '../../board/cards.ts';
+import type { Host } from '../../host.ts';
+import { inboxHandlers as inbox } from '../../inbox/handlers.ts';
+import { openItems } from '../../inbox/items.ts';
+import { originOf } from '../../lead/allowance.ts';
+import { hasReceipt, once } from '../../storage/receipts.ts';
+import type { Press } from '../bots/adapter.ts';
+import { botKey } from '../bots/bot.ts';
+import { type Address } from '../routing.ts';
+import { type Binding, bindingOf } from './bindings.ts';
+import { inOwnWords, post, tell } from './outbox.ts';
+
+/** Within every platform's limits. The message has the whole of each choice. */
+const LONGEST_LABEL = 60;
+const MOST_BUTTONS = 20;
+
+interface Option {
+  label: Phrase;
+  take(host: Host, id: string): unknown;
+}
+
+const APPROVE: Option = {
+  label: { en: 'Approve', zh: '批准' },
+  take: (host, id) => inbox['inbox.approve'](host, inboxApi['inbox.approve'].params.parse({ id }), ''),
+};
+
+const DECISIONS: Partial<Record<InboxKind, Option[]>> = { review: [APPROVE] };
+
+/** How to say more than a button can. */
+const IN_WORDS: Partial<Record<InboxKind, Phrase>> = {
+  question: { en: 'your answer', zh: '你的回答' },
+  failure: { en: 'what to try next', zh: '接下来怎么做' },
+  review: { en: 'what to change', zh: '需要修改什么' },
+  budget: { en: 'amount to add', zh: '追加的额度' },
+};
+
+const optionsOf = ({ kind, choices }: InboxItem): Option[] =>
+  DECISIONS[kind] ??
+  choices.slice(0, MOST_BUTTONS).map((text) => ({
+    label: { en: text, zh: text },
+    take: (host, id) => inbox['inbox.answer'](host, { id, text }, ''),
+  }));
+
+const offerKey = (to: Address, id: string): string => `offered:${botKey(to)}:${id}`;
+
+function describe(host: Host, item: InboxItem): string {
+  const { id, kind, task, choices } = item;
+  const words = IN_WORDS[kind];
+  // In its own chat, the next message answers a question.
+  const needsCommand = words && (task !== null || kind !== 'question');
+  return [
+    task && `**${task}**: ${readCard(host.board, task).title}`,
+    inOwnWords(host, wordsOf(item)),
+    choices.map((choice) => `- ${choice}`).join('\n'),
+    needsCommand && `\`/answer ${id}\` ${inOwnWords(host, words)}`,
+  ]
+    .filter(Boolean)
+    .join('\n\n');
+}
+
+export function offerItem(host: Host, to: Address, item: InboxItem): void {
+  const buttons = optionsOf(item).map(({ label }, index) => ({
+    label: inOwnWords(host, label).slice(0, LONGEST_LABEL).toWellFormed().trim() || '…',
+    value: `${item.id}:${index}`,
+  }));
+  host.db.transaction(() => {
+    void once(host.db, offerKey(to, item.id), () => null);
+    post(host, to, { text: describe(host, item), buttons });
+  });
+}
+
+function chatOf({ db, board }: Host, { task, profile, session }: InboxItem): Binding | undefined {
+  const at = task
+    ? db.get<{ profile: string; session: string }>(
+        'SELECT created_by AS profile, chat AS session FROM lineage JOIN tasks ON id = task WHERE origin = ? AND chat IS NOT NULL',
+        originOf(board, task),
+      )
+    : profile && session && { profile, session };
+  return at ? bindingOf(db, at) : undefined;
+}
+
+export function offerItems(host: Host): void {
+  for (const item of openItems(host.board)) {
+    const chat = chatOf(host, item);
+    if (chat && !hasReceipt(host.db, offerKey(chat, item.id))) offerItem(host, chat, item);
+  }
+}
+
+/** A bot's people decide only what that bot has put to them. */
+function requireOffered(host: Host, from: Address, id: string): InboxItem {
+  const item = openItems(host.board).find((each) => each.id === id);
+  if (item && hasReceipt(host.db, offerKey(from, id))) return item;
+  throw new Refusal(
+    'That no longer waits for you. /status shows what does.',
+    '这件事已不再等你处理。/status 可查看仍在等待的事。',
+  );
+}
+
+export function pressButton(host: Host, from: Address, press: Press): void {
+  const [id = '', index] = press.value.split(':');
+  // Buttons that stay do no harm: a second press is told that it is too late.
+  press.dropButtons().catch(() => {});
+  const option = optionsOf(requireOffered(host, from, id))[Number(index)];
+  if (!option) return;
+  host.db.transaction(() => {
+    tell(host, from, { en: `✓ ${option.label.en}`, zh: `✓ ${option.label.zh}` });
+    option.take(host, id);
+  });
+}
+
+export function answerItem(host: Host, from: Address, id: string, text: string): void {
+  const { kind } = requireOffered(host, from, id);
+  const amount = kind === 'budget' ? parseAmount(text) : undefined;
+  if (!text || (kind === 'budget' && !amount)) {
+    const { en, zh } = IN_WORDS[kind] ?? { en: 'your answer', zh: '你的回答' };
+    throw new Refusal(`Write: /answer ${id} ${en}`, `请这样写：/answer ${id} ${zh}`);
+  }
+  host.db.transaction(() => {
+    tell(host, from, { en: '✓ Passed on', zh: '✓ 已转达' });
+    void (amount
+      ? inbox['inbox.topUp'](host, { id, amount }, '')
+      : inbox['inbox.answer'](host, { id, text }, ''));
+  });
+}

@@ -1,0 +1,95 @@
+import { randomBytes } from 'node:crypto';
+import type { gatewayApi } from '#shared/api/gateway.ts';
+import { API_KEY, PLATFORMS } from '#shared/gateway.ts';
+import type { Handlers } from '../handlers.ts';
+import type { Host } from '../host.ts';
+import { setSecret, unsetSecret } from '../profiles/secrets.ts';
+import { describeBots } from './bots/bots.ts';
+import { identify } from './bots/platforms.ts';
+import { accessOf, hasSecret } from './bots/tokens.ts';
+import { keyOf, listBindings } from './chats/bindings.ts';
+import { tell } from './chats/outbox.ts';
+import { approvePairing, listPairings, removePairing } from './chats/pairings.ts';
+import { isServing } from './gateway.ts';
+import { gatewaySettingsOf } from './routing.ts';
+
+const announce = (host: Host): void => host.db.afterCommit(() => host.emit({ type: 'gateway.changed' }));
+
+export const gatewayHandlers: Handlers<typeof gatewayApi> = {
+  async 'gateway.status'(host) {
+    const { gateway, profiles, db } = host;
+    const serving = isServing(host);
+    const stored = {
+      settings: gatewaySettingsOf(profiles),
+      pairings: listPairings(db),
+      chats: listBindings(db).flatMap((it) =>
+        it.current ? { key: keyOf(it), profile: it.profile, session: it.session } : [],
+      ),
+      stopped: profiles
+        .names()
+        .filter((name) => !profiles.describe(name).problem && !profiles.settings(name).platforms.enabled),
+    };
+    await gateway.reviewed;
+    // A gateway that is leaving counts until it has left.
+    const pid = host.role === 'gateway' ? process.pid : gateway.pid;
+    const server = gateway.api?.server;
+    return {
+      running: pid !== null,
+      pid,
+      home: host.home,
+      dispatching: host.dispatch.active,
+      serving,
+      api: {
+        url: server?.ok ? server.value.url : null,
+        problem: server && !server.ok ? server.error : null,
+        profiles: profiles.names().filter((name) => hasSecret(profiles, name, API_KEY)),
+      },
+      bots: await describeBots(host),
+      ...stored,
+    };
+  },
+
+  'gateway.stop'(host, { pid }) {
+    host.emit({ type: 'gateway.stop', pid });
+    return null;
+  },
+
+  'gateway.test': ({ profiles }, { profile, platform }) =>
+    identify(profiles, platform, accessOf(profiles, { bot: profile, platform })),
+
+  async 'gateway.connect'({ profiles }, { profile, platform, tokens }) {
+    const secrets = Object.fromEntries(
+      PLATFORMS[platform].secrets.map((key, index) => [key, tokens[index] ?? '']),
+    );
+    const name = await identify(profiles, platform, accessOf(profiles, { bot: profile, platform }, secrets));
+    for (const [key, value] of Object.entries(secrets)) setSecret(profiles, profile, key, value);
+    return name;
+  },
+
+  'gateway.disconnect'({ profiles }, { profile, platform }) {
+    for (const key of PLATFORMS[platform].secrets)
+      if (hasSecret(profiles, profile, key)) unsetSecret(profiles, profile, key);
+    return null;
+  },
+
+  'gateway.newKey'({ profiles }, { profile }) {
+    const key = `troupe-${randomBytes(24).toString('base64url')}`;
+    setSecret(profiles, profile, API_KEY, key);
+    return key;
+  },
+
+  'gateway.pair'(host, { code }) {
+    const { pairing, address } = approvePairing(host.db, code);
+    tell(host, address, {
+      en: 'You are paired. Write to me, or try /help.',
+      zh: '配对成功。直接给我发消息，或试试 /help。',
+    });
+    announce(host);
+    return pairing;
+  },
+
+  'gateway.unpair'(host, { profile, platform, user }) {
+    announce(host);
+    return removePairing(host.db, { bot: profile, platform, user });
+  },
+};

@@ -1,0 +1,122 @@
+import { Plus, Trash2 } from 'lucide-react';
+import { type ReactNode, type SubmitEvent, useState } from 'react';
+import type { BotStatus, GatewayStatus } from '#shared/api/gateway.ts';
+import type { ProfileRoute } from '#shared/gateway.ts';
+import { Row, Rows, Section } from '../profile/Section.tsx';
+import { useProfile } from '../team/store.ts';
+import { Button, IconButton } from '../ui/Button.tsx';
+import { Dialog, DialogActions } from '../ui/Dialog.tsx';
+import { Field } from '../ui/Field.tsx';
+import { Input } from '../ui/Input.tsx';
+import { showOverlay } from '../ui/overlay.tsx';
+import { Select } from '../ui/Select.tsx';
+import { Switch } from '../ui/Switch.tsx';
+import { setForTeam } from './actions.ts';
+import { agentName, agentOptions, botName } from './names.ts';
+import { t } from './strings.ts';
+
+const IDS = ['guild_id', 'chat_id', 'thread_id'] as const;
+
+interface RouteDialogProps {
+  bots: BotStatus[];
+  routes: ProfileRoute[];
+  close: () => void;
+}
+
+function RouteDialog({ bots, routes, close }: RouteDialogProps): ReactNode {
+  const [chosen, choose] = useState('0');
+  const [profile, setProfile] = useState('');
+  const [ids, setIds] = useState<Partial<Record<(typeof IDS)[number], string>>>({});
+  const bot = bots[Number(chosen)];
+  // Telegram has nothing above a chat.
+  const fields = IDS.filter((id) => id !== 'guild_id' || bot?.platform !== 'telegram');
+
+  async function add(event: SubmitEvent): Promise<void> {
+    event.preventDefault();
+    const given = fields.map((id) => [id, ids[id]?.trim()]).filter(([, value]) => value);
+    const route = {
+      platform: bot?.platform,
+      bot_profile: bot?.profile,
+      ...Object.fromEntries(given),
+      profile,
+    };
+    if (await setForTeam('profile_routes', [...routes, route])) close();
+  }
+
+  return (
+    <Dialog title={t('addRoute')} description={t('routeHint')} onClose={close}>
+      <form className="flex flex-col gap-4" onSubmit={add}>
+        <Field label={t('through')}>
+          <Select
+            value={chosen}
+            options={bots.map((each, index) => ({ value: String(index), label: botName(each) }))}
+            onChange={choose}
+          />
+        </Field>
+        <div className="grid auto-cols-fr grid-flow-col gap-3">
+          {fields.map((id) => (
+            <Field key={id} label={t(id)}>
+              <Input
+                className="font-mono"
+                value={ids[id] ?? ''}
+                onChange={(event) => setIds({ ...ids, [id]: event.target.value })}
+              />
+            </Field>
+          ))}
+        </div>
+        <Field label={t('agent')}>
+          <Select value={profile} options={agentOptions()} onChange={setProfile} />
+        </Field>
+        <DialogActions>
+          <Button type="submit" variant="primary" disabled={!profile}>
+            {t('add')}
+          </Button>
+        </DialogActions>
+      </form>
+    </Dialog>
+  );
+}
+
+function RouteRow({ route, remove }: { route: ProfileRoute; remove: () => void }): ReactNode {
+  const exists = useProfile(route.profile) !== undefined;
+  const agent = agentName(route.profile);
+  const where = IDS.flatMap((id) => (route[id] ? `${t(id)} ${route[id]}` : [])).join(' · ') || t('everyChat');
+  return (
+    <Row
+      title={`${where} → ${agent}`}
+      detail={botName({ profile: route.bot_profile, platform: route.platform })}
+      below={!exists && <p className="text-xs text-danger">{t('nobody')}</p>}
+    >
+      <IconButton icon={Trash2} label={t('removeNamed', { name: t('route', { agent }) })} onClick={remove} />
+    </Row>
+  );
+}
+
+export function Routes({ status: { bots, settings } }: { status: GatewayStatus }): ReactNode {
+  const { multiplex_profiles: multiplex, profile_routes: routes } = settings;
+  return (
+    <Section title={t('routes')} hint={t('routesHint')}>
+      <Field inline label={t('multiplex')} hint={t('multiplexHint')}>
+        <Switch checked={multiplex} onChange={(on) => setForTeam('multiplex_profiles', on)} />
+      </Field>
+      <Rows>
+        {routes.map((route, index) => (
+          <RouteRow
+            key={index}
+            route={route}
+            remove={() => setForTeam('profile_routes', routes.toSpliced(index, 1))}
+          />
+        ))}
+      </Rows>
+      {bots.length > 0 && (
+        <Button
+          icon={Plus}
+          className="self-start"
+          onClick={() => showOverlay((close) => <RouteDialog bots={bots} routes={routes} close={close} />)}
+        >
+          {t('addRoute')}
+        </Button>
+      )}
+    </Section>
+  );
+}
