@@ -5,6 +5,7 @@ import { desktop, useDesktop } from '../desktop.ts';
 import { attempt } from '../host.ts';
 import { say } from '../i18n.ts';
 import { RestoreButton } from '../settings/RestoreButton.tsx';
+import { t as settings } from '../settings/strings.ts';
 import { Button } from '../ui/Button.tsx';
 import { Empty } from '../ui/States.tsx';
 import { t } from './strings.ts';
@@ -21,6 +22,7 @@ export function CannotStart({ failure }: { failure: StartFailure }): ReactNode {
         {damaged && <RestoreButton />}
         <Button onClick={() => attempt(desktop.call('path.reveal', { path: home }))}>{t('showHome')}</Button>
         <Button onClick={() => attempt(desktop.call('app.quit', {}))}>{t('quit')}</Button>
+        {damaged && <p className="mt-2 text-xs text-dim">{settings('restoreHint')}</p>}
       </Empty>
     </main>
   );

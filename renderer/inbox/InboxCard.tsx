@@ -12,6 +12,7 @@ import { RISKS } from '#shared/approvals.ts';
 import { type InboxItem, type InboxKind, wordsOf } from '#shared/inbox.ts';
 import { Decide } from '../approvals/Decide.tsx';
 import { say } from '../i18n.ts';
+import { Markdown } from '../transcript/Markdown.tsx';
 import { TopUp } from '../usage/TopUp.tsx';
 import { AnswerQuestion, GiveVerdict, RetryFailure } from './responses.tsx';
 import { t } from './strings.ts';
@@ -29,6 +30,13 @@ const KINDS: Record<InboxKind, Look> = {
   budget: { icon: Coins, tone: 'attention', Response: TopUp },
   failure: { icon: CircleAlert, tone: 'danger', Response: RetryFailure },
 };
+
+/** An agent's summary is Markdown. A question or a cause is shown letter for letter. */
+function Words({ item }: { item: InboxItem }): ReactNode {
+  const text = say(wordsOf(item));
+  if (item.kind === 'review') return <Markdown text={text} />;
+  return <p className="wrap-anywhere whitespace-pre-wrap">{text}</p>;
+}
 
 /** Something that waits for the person, with the means to settle it in place. */
 export function InboxCard({ item }: { item: InboxItem }): ReactNode {
@@ -51,7 +59,7 @@ export function InboxCard({ item }: { item: InboxItem }): ReactNode {
       >
         <Icon /> {approval ? say(RISKS[approval.risks[0]]) : t(item.kind)}
       </p>
-      {!approval && <p className="wrap-anywhere whitespace-pre-wrap">{say(wordsOf(item))}</p>}
+      {!approval && <Words item={item} />}
       <Response key={item.id} item={item} />
     </div>
   );

@@ -56,15 +56,18 @@ export function Checkup(): ReactNode {
           {t('check')}
         </Button>
       </Field>
-      {findings.length > 0 && (
-        <div className="space-y-2.5">
-          <ul aria-label={t('checkup')} className="space-y-1.5">
-            {findings.map((finding) => (
-              <FindingRow key={`${finding.profile} ${finding.area}`} finding={finding} />
-            ))}
-          </ul>
-          {findings.some(({ restorable }) => restorable) && <RestoreButton />}
+      {findings.some(({ restorable }) => restorable) && (
+        <div className="flex items-center gap-6">
+          <p className="flex-1 text-xs text-dim">{t('restoreHint')}</p>
+          <RestoreButton />
         </div>
+      )}
+      {findings.length > 0 && (
+        <ul aria-label={t('checkup')} className="space-y-1.5">
+          {findings.map((finding) => (
+            <FindingRow key={`${finding.profile} ${finding.area}`} finding={finding} />
+          ))}
+        </ul>
       )}
     </>
   );

@@ -5,7 +5,6 @@ import { attempt } from '../host.ts';
 import { Button } from '../ui/Button.tsx';
 import { t } from './strings.ts';
 
-/** Nothing is lost by it: only damaged databases are replaced, and they are kept. */
 export const RestoreButton = (): ReactNode => (
   <Button icon={ArchiveRestore} onClick={() => attempt(desktop.call('app.restore', {}))}>
     {t('restore')}

@@ -63,6 +63,10 @@ export const t = defineStrings('settings', {
   backUp: ['Back up now', '立即备份'],
   backedUp: ['Backed up.', '已备份。'],
   restore: ['Restore the latest backup', '恢复最近的备份'],
+  restoreHint: [
+    'Only damaged files are replaced, and they are kept. The team is then paused, so that nothing is done twice.',
+    '只替换已损坏的文件，原文件会保留。之后团队会暂停，以免重复执行。',
+  ],
   checkup: ['Check-up', '体检'],
   checkupHint: [
     'Tests the databases, and each agent’s model and shell.',

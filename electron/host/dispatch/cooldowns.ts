@@ -4,6 +4,8 @@ import type { ModelEndpoint, ModelFailure } from '#shared/model.ts';
 
 const FIRST_WAIT_MS = 5000;
 const LONGEST_WAIT_MS = 10 * 60_000;
+/** A failure later than this after a wait is a new one: work got done in between. */
+const RELAPSE_MS = 60_000;
 
 export interface Cooldown {
   failure: ModelFailure;
@@ -29,7 +31,9 @@ export function coolDown(cooldowns: Cooldowns, account: string, failure: ModelFa
   const now = Date.now();
   const last = cooldowns.get(account);
   if (last && last.until > now + (failure.retryAfterMs ?? 0)) return;
-  const again = last && now - last.until < LONGEST_WAIT_MS;
+  const again = last && now - last.until < RELAPSE_MS;
   const waitMs = again ? Math.min(last.waitMs * 2, LONGEST_WAIT_MS) : FIRST_WAIT_MS;
-  cooldowns.set(account, { failure, waitMs, until: now + (failure.retryAfterMs ?? waitMs) });
+  // A provider that keeps asking for no wait at all would have a worker started for each refusal.
+  const askedMs = Math.max(failure.retryAfterMs ?? waitMs, again ? FIRST_WAIT_MS : 0);
+  cooldowns.set(account, { failure, waitMs, until: now + askedMs });
 }

@@ -6,6 +6,8 @@ import { Refusal } from '#shared/refusal.ts';
 import { forgetProfile } from '../gateway/chats/pairings.ts';
 import type { Host } from '../host.ts';
 import { withProfileReleased } from '../runs/release.ts';
+import { realPath } from '../workspaces/layout.ts';
+import { relocateCards } from '../workspaces/relocate.ts';
 import { setConfig } from './config.ts';
 import { ACTIVE_FILE, profileDir } from './layout.ts';
 import { requireFreeName } from './names.ts';
@@ -34,6 +36,23 @@ function passOrchestration(profiles: Profiles, from: string, to: string | null):
     setConfig(profiles, DEFAULT_PROFILE, { 'kanban.orchestrator_profile': to });
 }
 
+/** The folder moves and the board is told with `record`, or neither happens. */
+function moveFolder({ profiles, board }: Host, name: string, target: string, record: () => void): void {
+  const source = profiles.dir(name);
+  // A workspace that did not exist yet was stored as it was written, with no link resolved.
+  const spellings = new Set([source, realPath(source)]);
+  renameSync(source, target);
+  try {
+    board.db.transaction(() => {
+      record();
+      for (const from of spellings) relocateCards(board, from, realPath(target));
+    });
+  } catch (error) {
+    renameSync(target, source);
+    throw error;
+  }
+}
+
 export async function renameProfile(host: Host, from: string, to: string): Promise<void> {
   const { profiles } = host;
   requireMovable(profiles, from);
@@ -41,14 +60,7 @@ export async function renameProfile(host: Host, from: string, to: string): Promi
   await withProfileReleased(host, from, () => {
     requireFreeName(profiles.home, to);
     const wasActive = profiles.active() === from;
-    const [before, after] = [profiles.dir(from), profileDir(profiles.home, to)];
-    renameSync(before, after);
-    try {
-      host.board.renameProfile(from, to);
-    } catch (error) {
-      renameSync(after, before);
-      throw error;
-    }
+    moveFolder(host, from, profileDir(profiles.home, to), () => host.board.renameProfile(from, to));
     if (wasActive) setActive(profiles, to);
     passOrchestration(profiles, from, to);
   });
@@ -64,8 +76,7 @@ export async function trashProfile(host: Host, name: string): Promise<string> {
   await withProfileReleased(host, name, () => {
     const wasActive = profiles.active() === name;
     mkdirSync(trash, { recursive: true, mode: 0o700 });
-    renameSync(profiles.dir(name), target);
-    forgetProfile(host.db, name);
+    moveFolder(host, name, target, () => forgetProfile(host.db, name));
     if (wasActive) setActive(profiles, DEFAULT_PROFILE);
     passOrchestration(profiles, name, null);
   });

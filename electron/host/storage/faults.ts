@@ -14,7 +14,7 @@ export class StorageFault extends Refusal {
 
 export const damage = (file: string, cause: string): StorageFault =>
   new StorageFault(
-    `${file} is damaged (${cause}), and was left as it is. Quit Troupe, then run: troupe doctor --restore`,
+    `${file} is damaged (${cause}), and was left as it is. Restore its latest backup in the app, or quit Troupe and run: troupe doctor --restore`,
     `${file} 已损坏（${cause}），未作任何改动。请恢复最近的备份，或退出 Troupe 后运行 troupe doctor --restore。`,
     true,
   );

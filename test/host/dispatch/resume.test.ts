@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { temporaryFolder } from '#test/support/cli.ts';
 import { isAlive, pidIn } from '#test/support/processes.ts';
-import { done, inTurn, lastText, makeHome, shell } from '#test/support/team.ts';
+import { calls, done, inTurn, lastText, makeHome, shell, startTeam } from '#test/support/team.ts';
 
 /** One command that finishes, one that is cut short, and one queued behind it. */
 async function caughtMidCommand() {
@@ -90,4 +90,21 @@ test('a reopened task goes on in its conversation, with the feedback', async () 
   const { task, runs } = await team.until(id, 'done');
   expect(task.summary).toContain('Make it shorter');
   expect(runs[1]!.session).toBe(runs[0]!.session);
+});
+
+test('a task that works in its agent’s own folder keeps its files through a rename and a delete', async () => {
+  const ask = calls('kanban_block', { reason: 'Go on?' });
+  const team = await startTeam(inTurn(shell('echo kept > note'), ask, shell('cat note'), ask), {
+    config: { ada: 'terminal: { cwd: project }' },
+  });
+  const id = await team.create();
+  await team.until(id, 'blocked');
+  await team.call('profile.rename', { profile: 'ada', name: 'eve' });
+  await team.call('task.unblock', { id });
+  await team.until(id, 'blocked');
+  expect(lastText(team.requests.at(-1)!)).toContain('kept');
+
+  const { trash } = await team.call('profile.delete', { profile: 'eve' });
+  expect((await team.show(id)).task.workspace).toBe(join(trash, 'workspace', 'project'));
+  expect(await team.call('profile.list', {})).toMatchObject([{ name: 'default' }]);
 });
