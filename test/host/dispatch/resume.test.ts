@@ -94,7 +94,8 @@ test('a reopened task goes on in its conversation, with the feedback', async () 
 
 test('a task that works in its agent’s own folder keeps its files through a rename and a delete', async () => {
   const ask = calls('kanban_block', { reason: 'Go on?' });
-  const team = await startTeam(inTurn(shell('echo kept > note'), ask, shell('cat note'), ask), {
+  const read = calls('read_file', { path: 'note' });
+  const team = await startTeam(inTurn(shell('echo kept > note'), ask, shell('pwd'), read, ask), {
     config: { ada: 'terminal: { cwd: project }' },
   });
   const id = await team.create();
