@@ -1,3 +1,4 @@
+import { createRequire } from 'node:module';
 import tailwindcss from '@tailwindcss/vite';
 import react from '@vitejs/plugin-react';
 import { defineConfig, type UserConfig } from 'electron-vite';
@@ -5,6 +6,8 @@ import { defineConfig, type UserConfig } from 'electron-vite';
 // Packages under `dependencies` stay on disk because they hold binaries; every other one is bundled.
 const targets = {
   main: {
+    // The package's ES build declares a `__dirname`, which clashes with the one that electron-vite adds.
+    resolve: { alias: { '@discordjs/ws': createRequire(import.meta.url).resolve('@discordjs/ws') } },
     build: {
       rolldownOptions: {
         input: {

@@ -1,5 +1,5 @@
 // Discord's REST API and gateway. Direct messages and mentions come whole, so no privileged intent is asked for.
-import { DiscordAPIError, REST } from '@discordjs/rest';
+import { DiscordAPIError, REST, type RESTOptions } from '@discordjs/rest';
 import { type SessionInfo, WebSocketManager, WebSocketShardEvents } from '@discordjs/ws';
 import {
   type APIChannel,
@@ -56,6 +56,8 @@ export function open({ tokens: [token = ''], baseUrl = 'https://discord.com/api'
     api: baseUrl.replace(/\/+$/, ''),
     timeout: REQUEST_TIMEOUT_MS,
     retries: 0,
+    // Its own copy of undici does not know Node's FormData, and an upload would hang.
+    makeRequest: fetch as RESTOptions['makeRequest'],
     hashSweepInterval: 0,
     handlerSweepInterval: 0,
   });

@@ -1,6 +1,7 @@
 // Telegram's Bot API, by long polling.
-import { Api, GrammyError, InputFile } from 'grammy';
 import type { Message, Update as TelegramUpdate, User, UserFromGetMe } from 'grammy/types';
+// This build uses Node's own fetch, where the default one brings polyfills.
+import { Api, GrammyError, InputFile } from 'grammy/web';
 import type { Place } from '../routing.ts';
 import {
   type Access,
@@ -57,7 +58,6 @@ export function open({ tokens: [token = ''], baseUrl = 'https://api.telegram.org
   const api = new Api(token, {
     apiRoot,
     timeoutSeconds: REQUEST_TIMEOUT_MS / 1000,
-    fetch,
     baseFetchConfig: { duplex: 'half' },
   });
 

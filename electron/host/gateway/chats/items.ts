@@ -1,9 +1,11 @@
 // Inbox items in a chat app: those of a chat's sessions and of the tasks that came from them, with buttons.
-import { inboxApi } from '#shared/api/inbox.ts';
+import { type Approval, RISKS, visible } from '#shared/approvals.ts';
 import { parseAmount } from '#shared/budget.ts';
 import { type InboxItem, type InboxKind, wordsOf } from '#shared/inbox.ts';
 import { type Phrase, Refusal } from '#shared/refusal.ts';
+import { approvalHandlers } from '../../approvals/handlers.ts';
 import { readCard } from '../../board/cards.ts';
+import { paragraphs } from '../../dispatch/paragraphs.ts';
 import type { Host } from '../../host.ts';
 import { inboxHandlers as inbox } from '../../inbox/handlers.ts';
 import { openItems } from '../../inbox/items.ts';
@@ -26,10 +28,15 @@ interface Option {
 
 const APPROVE: Option = {
   label: { en: 'Approve', zh: '批准' },
-  take: (host, id) => inbox['inbox.approve'](host, inboxApi['inbox.approve'].params.parse({ id }), ''),
+  take: (host, id) => inbox['inbox.approve'](host, { id }, ''),
 };
 
-const DECISIONS: Partial<Record<InboxKind, Option[]>> = { review: [APPROVE] };
+const DENY: Option = {
+  label: { en: 'Deny', zh: '拒绝' },
+  take: (host, id) => approvalHandlers['inbox.deny'](host, { id }, ''),
+};
+
+const DECISIONS: Partial<Record<InboxKind, Option[]>> = { approval: [APPROVE, DENY], review: [APPROVE] };
 
 /** How to say more than a button can. */
 const IN_WORDS: Partial<Record<InboxKind, Phrase>> = {
@@ -48,19 +55,29 @@ const optionsOf = ({ kind, choices }: InboxItem): Option[] =>
 
 const offerKey = (to: Address, id: string): string => `offered:${botKey(to)}:${id}`;
 
+/** In full, and as code that nothing in it can close, so that what is approved is what was shown. */
+function describeApproval(host: Host, { risks, command, paths = [], directory, backend }: Approval): string {
+  const asCode = (text: string): string =>
+    `\`\`\`\n${visible(text).replaceAll(/`(?=`)/g, '`\u200B')}\n\`\`\``;
+  const where = [backend, directory, ...paths.filter((path) => !command.includes(path))].filter(Boolean);
+  return paragraphs(
+    risks.map((risk) => `**${inOwnWords(host, RISKS[risk])}**`).join(' · '),
+    asCode(command),
+    where.length > 0 && `${inOwnWords(host, { en: 'Where:', zh: '位置：' })}\n${asCode(where.join('\n'))}`,
+  );
+}
+
 function describe(host: Host, item: InboxItem): string {
-  const { id, kind, task, choices } = item;
+  const { id, kind, task, choices, detail } = item;
   const words = IN_WORDS[kind];
   // In its own chat, the next message answers a question.
   const needsCommand = words && (task !== null || kind !== 'question');
-  return [
+  return paragraphs(
     task && `**${task}**: ${readCard(host.board, task).title}`,
-    inOwnWords(host, wordsOf(item)),
+    detail.approval ? describeApproval(host, detail.approval) : inOwnWords(host, wordsOf(item)),
     choices.map((choice) => `- ${choice}`).join('\n'),
     needsCommand && `\`/answer ${id}\` ${inOwnWords(host, words)}`,
-  ]
-    .filter(Boolean)
-    .join('\n\n');
+  );
 }
 
 export function offerItem(host: Host, to: Address, item: InboxItem): void {

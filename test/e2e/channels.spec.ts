@@ -1,0 +1,61 @@
+import { serveTelegram } from '../host/gateway/support/telegram.ts';
+import { expect, test } from './support/app.ts';
+import { expectAccessible } from './support/axe.ts';
+
+let telegram: Awaited<ReturnType<typeof serveTelegram>>;
+test.beforeEach(async () => void (telegram = await serveTelegram()));
+test.afterEach(() => telegram.close());
+
+test('a bot is connected, paired and routed, and the HTTP API switched on, from the Channels page', async ({
+  launch,
+}) => {
+  const { page, call } = await launch({ team: ['coder'] });
+  const values = { 'platforms.telegram.base_url': telegram.baseUrl, 'gateway.api.port': 0 };
+  await call('config.set', { profile: 'default', values });
+  const press = (name: string) => page.getByRole('button', { name, exact: true }).click();
+  const dialog = page.getByRole('dialog');
+
+  await press('Channels');
+  await press('Connect a bot');
+  await dialog.getByLabel('Bot token').fill('700:a-wrong-token');
+  await page.keyboard.press('Enter');
+  await expect(dialog.getByRole('alert')).toContainText('Telegram does not accept the token');
+  await expectAccessible(page);
+  await dialog.getByLabel('Bot token').fill(telegram.secrets.TELEGRAM_BOT_TOKEN!);
+  await press('Connect');
+  await expect(page.getByText('Connected as @team_bot')).toBeVisible();
+  await press('Test');
+  await expect(page.getByText('The token works')).toBeVisible();
+
+  telegram.say('Hello');
+  await press('Approve');
+  await press('Add a route');
+  await dialog.getByLabel('Chat id').fill('1001');
+  await dialog.getByLabel('Agent').click();
+  await page.getByRole('option', { name: 'Coder' }).click();
+  await press('Add');
+  await expect(page.getByText('Chat id 1001 → Coder')).toBeVisible();
+  telegram.say('From my phone');
+  await expect.poll(() => telegram.sent.at(-1)?.text).toBe('Hello.');
+
+  await page.getByLabel('Accept requests').click();
+  const row = page
+    .getByRole('region', { name: 'HTTP API' })
+    .getByRole('listitem')
+    .filter({ hasText: 'Coder' });
+  await row.getByRole('button', { name: 'Make a key' }).click();
+  const key = await dialog.locator('code').innerText();
+  await page.keyboard.press('Escape');
+  const address = await row.getByText('/p/coder/v1').innerText();
+  expect((await fetch(`${address}/models`, { headers: { authorization: `Bearer ${key}` } })).status).toBe(
+    200,
+  );
+  await expectAccessible(page);
+
+  await page
+    .getByRole('navigation')
+    .first()
+    .getByRole('button', { name: /^Coder/ })
+    .click();
+  await expect(page.getByText('Telegram: From my phone').first()).toBeVisible();
+});

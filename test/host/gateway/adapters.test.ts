@@ -1,0 +1,99 @@
+// The same story on each chat app, through its real SDK.
+import { readFileSync } from 'node:fs';
+import { expect, test } from 'vitest';
+import type { Script } from '#host/tour/scripted-model.ts';
+import { agentOf, calls, lastText } from '../../support/team.ts';
+import { botsOf, connected, teamWithBot } from './support/bot.ts';
+import { serveDiscord } from './support/discord.ts';
+import { serveSlack } from './support/slack.ts';
+import { serveTelegram } from './support/telegram.ts';
+
+const RISKY = '**a < b** & <!channel> @everyone [docs](https://site.example/?a=1&b=2)';
+const LINES = Array.from({ length: 400 }, (_, line) => `if (a < ${line} && b) run();`);
+const STRANGER = { user: 2002 };
+
+const PLATFORMS = [
+  {
+    platform: 'telegram',
+    serve: serveTelegram,
+    risky:
+      '<b>a &lt; b</b> &amp; &lt;!channel&gt; @everyone <a href="https://site.example/?a=1&amp;b=2">docs</a>',
+  },
+  {
+    platform: 'slack',
+    serve: serveSlack,
+    risky: '*a &lt; b* &amp; &lt;!channel&gt; @everyone <https://site.example/?a=1&amp;b=2|docs>',
+  },
+  { platform: 'discord', serve: serveDiscord, risky: RISKY },
+] as const;
+
+const script: Script = (request) => {
+  const text = lastText(request);
+  if (text === 'risky') return RISKY;
+  if (text === 'long') return ['```js', ...LINES, '```', 'The end.'].join('\n');
+  if (text === 'ask') return calls('clarify', { question: 'Which?', choices: ['Red', 'Blue'] });
+  if (text.includes('Attached: ')) return `Here it is.\nMEDIA:${text.split('Attached: ')[1]}`;
+  return `${agentOf(request)} heard ${text}`;
+};
+
+test.each(PLATFORMS)('a paired owner talks to the team on $platform', async ({ platform, serve, risky }) => {
+  const service = await serve();
+  const routes = `gateway: { profile_routes: [{ platform: ${platform}, chat_id: 55, profile: ada }] }`;
+  const team = await teamWithBot(platform, service, script, routes);
+  const { ask, next, requests, call } = team;
+  expect(await call('gateway.test', { profile: 'default', platform })).toContain('team_bot');
+
+  // None of these reaches an agent, and only the first is answered.
+  await team.codeFor(STRANGER);
+  service.say('Let me in', STRANGER);
+  service.say('Let me in', { ...STRANGER, group: '55' });
+  service.say('Not for the bot', { group: '55', mention: false });
+  const deliverAgain = service.say('a < b');
+  expect((await next()).text).toMatch(/^default heard a (<|&lt;) b$/);
+  deliverAgain();
+  expect(await ask('risky')).toMatchObject({ text: risky, previews: false, pings: false });
+  expect(requests.map(lastText)).toEqual(['a < b', 'risky']);
+  expect(await ask('hi', { group: '55', thread: '7' })).toMatchObject({
+    text: 'ada heard hi',
+    chat: '55',
+    thread: '7',
+  });
+
+  service.failures.push(429);
+  const parts = [(await ask('long')).text];
+  while (!parts.at(-1)!.endsWith('The end.')) parts.push((await next()).text);
+  expect(parts.length).toBeGreaterThan(2);
+  expect(parts.join().match(/\d+(?= &)/g)).toEqual(LINES.map((_, line) => String(line)));
+  for (const part of parts) expect(part.match(/```|<\/?pre>/g)).toHaveLength(2);
+
+  const file = { name: 'notes.txt', type: 'text/plain', content: 'Buy milk' };
+  expect((await ask('Look', { file })).text).toBe('Here it is.');
+  expect(readFileSync(lastText(requests.at(-1)!).split('Attached: ')[1]!, 'utf8')).toBe('Buy milk');
+  expect((await next()).file).toMatchObject({ name: 'notes.txt', content: 'Buy milk' });
+
+  const question = await ask('ask');
+  service.press(question, 'Red', STRANGER.user);
+  service.press(question, 'Blue');
+  expect([(await next()).text, (await next()).text]).toEqual(['✓ Blue', 'default heard Blue']);
+  await expect.poll(() => question.buttons).toEqual([]);
+
+  // A message that the platform will never take is reported, and holds up no other.
+  service.failures.push(403);
+  service.say('lost');
+  await expect.poll(async () => (await botsOf(team))[0]!.problem?.en).toContain('refused');
+  service.hangUp();
+  expect((await ask('still there?')).text).toBe('default heard still there?');
+  await connected(team);
+
+  await call('secret.set', {
+    profile: 'default',
+    key: Object.keys(service.secrets)[0]!,
+    value: '700:a-wrong-token',
+  });
+  await expect(call('gateway.test', { profile: 'default', platform })).rejects.toThrow(
+    'does not accept the token',
+  );
+  await expect
+    .poll(() => botsOf(team))
+    .toMatchObject([{ state: 'failed', problem: { en: expect.stringContaining('the token') } }]);
+});

@@ -1,0 +1,161 @@
+// Discord's REST API and gateway: discord.com/developers/docs
+import { Hono } from 'hono';
+import type { WebSocket } from 'ws';
+import { listen, OWNER, type Sent, type Service, valueOf } from './service.ts';
+
+const TOKEN = 'discord-token-of-the-tests';
+const ME = { id: '700', username: 'team_bot', bot: true };
+const OP = { dispatch: 0, heartbeat: 1, identify: 2, resume: 6, hello: 10, ack: 11 };
+const SUPPRESS_EMBEDS = 4;
+
+interface Outgoing {
+  content?: string;
+  flags?: number;
+  allowed_mentions?: { parse: string[] };
+  components?: { components: { label: string; custom_id: string }[] }[];
+}
+
+const failure = (status: number, message: string, code = 0) => Response.json({ message, code }, { status });
+const buttonsIn = ({ components = [] }: Outgoing) =>
+  components.flatMap((row) => row.components.map(({ label, custom_id }) => ({ label, value: custom_id })));
+
+export async function serveDiscord(): Promise<Service> {
+  const sent: Sent[] = [];
+  const failures: number[] = [];
+  const files: string[] = [];
+  const parents = new Map<string, string>();
+  const events: string[] = [];
+  let live: WebSocket | undefined;
+  let last = 0;
+  const placeOf = (id: string) => (parents.has(id) ? { chat: parents.get(id)!, thread: id } : { chat: id });
+
+  const app = new Hono()
+    .get('/attachments/:id', (c) => c.text(files[Number(c.req.param('id'))]!))
+    .post('/v10/interactions/:id/:token/callback', (c) => c.body(null, 204))
+    .use((c, next) =>
+      c.req.header('authorization') === `Bot ${TOKEN}`
+        ? next()
+        : Promise.resolve(failure(401, '401: Unauthorized')),
+    )
+    .get('/v10/users/:me', (c) => c.json(ME))
+    .get('/v10/gateway/bot', (c) =>
+      c.json({
+        url: `ws://${c.req.header('host')}`,
+        shards: 1,
+        session_start_limit: { total: 1000, remaining: 1000, reset_after: 60_000, max_concurrency: 1 },
+      }),
+    )
+    .get('/v10/channels/:id', (c) => {
+      const parent_id = parents.get(c.req.param('id'));
+      // A channel's own parent is its category.
+      return c.json(parent_id ? { type: 11, parent_id } : { type: 0, parent_id: '5' });
+    })
+    .post('/v10/channels/:id/typing', (c) => c.body(null, 204))
+    .patch('/v10/channels/:id/messages/:message', async (c) => {
+      sent[Number(c.req.param('message')) - 1]!.buttons = buttonsIn(await c.req.json());
+      return c.json({});
+    })
+    .post('/v10/channels/:id/messages', async (c) => {
+      const place = placeOf(c.req.param('id'));
+      const status = failures.shift();
+      if (status)
+        return status === 429
+          ? c.json({ retry_after: 0.01 }, 429, { 'retry-after': '0.01' })
+          : failure(status, 'Missing Access', 50_001);
+      const upload = (await c.req.parseBody())['files[0]'] as File | undefined;
+      if (upload)
+        return c.json({
+          id: sent.push({
+            ...place,
+            text: '',
+            buttons: [],
+            file: { name: upload.name, content: await upload.text() },
+          }),
+        });
+      const body = await c.req.json<Outgoing>();
+      const { content: text = '', flags = 0, allowed_mentions } = body;
+      if (!text || text.length > 2000) return failure(400, 'Invalid Form Body', 50_035);
+      const pings = /@(everyone|here)/.test(text) && (allowed_mentions?.parse.includes('everyone') ?? true);
+      return c.json({
+        id: sent.push({
+          ...place,
+          text,
+          buttons: buttonsIn(body),
+          pings,
+          previews: !(flags & SUPPRESS_EMBEDS),
+        }),
+      });
+    });
+
+  const { host, sockets, hangUp, close } = await listen(app);
+  function dispatch(t: string, d: object) {
+    const event = JSON.stringify({ op: OP.dispatch, s: events.length + 1, t, d });
+    events.push(event);
+    live?.send(event);
+  }
+  sockets.on('connection', (socket) => {
+    socket.send(JSON.stringify({ op: OP.hello, d: { heartbeat_interval: 41_250 } }));
+    socket.on('message', (data: Buffer) => {
+      const { op, d } = JSON.parse(data.toString());
+      if (op === OP.heartbeat) return socket.send(JSON.stringify({ op: OP.ack }));
+      if (d.token !== TOKEN) return socket.close(4004);
+      live = socket;
+      if (op === OP.identify)
+        return dispatch('READY', {
+          user: ME,
+          session_id: 'one',
+          resume_gateway_url: `ws://${host}`,
+          guilds: [],
+        });
+      for (const missed of events.slice(d.seq)) socket.send(missed);
+      dispatch('RESUMED', {});
+    });
+  });
+
+  const person = (id: number) => ({ id: String(id), username: `User ${id}` });
+  return {
+    secrets: { DISCORD_BOT_TOKEN: TOKEN },
+    baseUrl: `http://${host}`,
+    sent,
+    failures,
+    hangUp,
+    close,
+    say(text, { user = OWNER, group, thread, mention = true, file } = {}) {
+      if (group && thread) parents.set(thread, group);
+      const message = {
+        id: String(++last),
+        type: 0,
+        author: person(user),
+        channel_id: thread ?? group ?? `9${user}`,
+        guild_id: group && '1',
+        // Without the privileged intent, a server's messages are blank unless they mention the bot.
+        content: group ? (mention ? `<@${ME.id}> ${text}` : '') : text,
+        mentions: group && mention ? [ME] : [],
+        attachments: file
+          ? [
+              {
+                filename: file.name,
+                content_type: file.type,
+                size: file.content.length,
+                url: `http://${host}/attachments/${files.push(file.content) - 1}`,
+              },
+            ]
+          : [],
+      };
+      const again = () => dispatch('MESSAGE_CREATE', message);
+      again();
+      return again;
+    },
+    press(message, label, user = OWNER) {
+      const shown = { id: String(sent.indexOf(message) + 1), channel_id: message.chat };
+      dispatch('INTERACTION_CREATE', {
+        id: String(++last),
+        type: 3,
+        token: 'once',
+        user: person(user),
+        message: shown,
+        data: { custom_id: valueOf(message, label) },
+      });
+    },
+  };
+}

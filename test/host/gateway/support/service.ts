@@ -1,0 +1,69 @@
+// What the stand-ins for the chat apps have in common. Each keeps the rules that its platform documents.
+import { once } from 'node:events';
+import type { Server } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { serve } from '@hono/node-server';
+import type { Hono } from 'hono';
+import { WebSocketServer } from 'ws';
+
+/** A message of the bot's, as the platform took it. */
+export interface Sent {
+  chat: string;
+  thread?: string;
+  text: string;
+  buttons: { label: string; value: string }[];
+  file?: { name: string; content: string };
+  /** Whether the platform would fetch a preview of its links, or notify a crowd. */
+  previews?: boolean;
+  pings?: boolean;
+}
+
+export interface Saying {
+  user?: number;
+  /** A group's id. Without one it is the user's direct chat. */
+  group?: string;
+  thread?: string;
+  /** In a group, whether the bot is mentioned. By default it is. */
+  mention?: boolean;
+  file?: { name: string; type: string; content: string };
+}
+
+export const OWNER = 1001;
+
+export interface Service {
+  secrets: Record<string, string>;
+  baseUrl: string;
+  sent: Sent[];
+  /** The next messages of the bot's fail with these statuses. */
+  failures: number[];
+  /** Returns the function that delivers it again. */
+  say(text: string, saying?: Saying): () => void;
+  press(message: Sent, label: string, user?: number): void;
+  /** Cuts the bot's connection. */
+  hangUp(): void;
+  close(this: void): void;
+}
+
+export async function listen(app: Hono) {
+  const server = serve({
+    fetch: app.fetch,
+    hostname: '127.0.0.1',
+    port: 0,
+    overrideGlobalObjects: false,
+  }) as Server;
+  await once(server, 'listening');
+  const sockets = new WebSocketServer({ server });
+  const host = `127.0.0.1:${(server.address() as AddressInfo).port}`;
+  const hangUp = () => {
+    sockets.clients.forEach((socket) => socket.terminate());
+    server.closeAllConnections();
+  };
+  const close = () => {
+    server.close();
+    hangUp();
+  };
+  return { host, sockets, hangUp, close };
+}
+
+export const valueOf = ({ buttons }: Sent, label: string) =>
+  buttons.find((button) => button.label === label)!.value;
