@@ -16,9 +16,11 @@ const TEMP = ['/tmp', '/var/tmp', '/dev/shm'];
 /** Also for a file that is yet to be made. */
 function followLinks(path: string): string {
   if (process.platform === 'win32' || path === '/') return path;
-  return existsSync(path)
-    ? realpathSync.native(path)
-    : posix.join(followLinks(posix.dirname(path)), posix.basename(path));
+  try {
+    return realpathSync.native(path);
+  } catch {
+    return posix.join(followLinks(posix.dirname(path)), posix.basename(path));
+  }
 }
 
 /** Asking the far machine would cost a round trip a command. Its shell's directory nearly always tells. */
@@ -58,9 +60,7 @@ export function settingOf(host: Host, run: Run, shell: ShellState | null): Setti
   };
   // A shell whose directory has gone starts again in the workspace.
   const isLost = !shell || (isHere && process.platform !== 'win32' && !existsSync(shell.cwd));
-  const exported = Object.entries(shell?.exports ?? {}).filter(
-    (entry): entry is [string, string] => entry[1] !== null,
-  );
+  const exported = Object.entries(shell?.exports ?? {}).map(([name, value]) => [name, value ?? '']);
   return {
     ground,
     cwd: isLost ? ground.workspace : place(shell.cwd),

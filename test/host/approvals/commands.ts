@@ -155,6 +155,10 @@ cat ~/.troupe/kanban/attachments/t_1/brief.pdf
 cp ~/.troupe/kanban/workspaces/t_0/report.md .
 python3 ~/.troupe/profiles/coder/skills/pdf/extract.py in.pdf
 troupe kanban list --json
+name=$(jq -r .name package.json); echo hi > "$name.txt"
+cd /srv/other && git stash list
+cd build && rm -rf *
+eval "$(brew shellenv)"
 `;
 
 export const RISKY: Partial<Record<Risk, string[]>> = {
@@ -187,6 +191,11 @@ for d in dist src; do rm -rf "$d"; done
 env A=1 nohup timeout 5 rm -rf docs
 ls | xargs rm -rf
 find . -delete
+find . -name '*.ts' -o -type f -delete
+cd build; rm -rf *
+git rm -rf src
+env -S 'rm -rf docs'
+awk 'BEGIN { system("rm -rf docs") }'
 find / -type f -exec rm {} \;
 echo 'rm -rf docs' | bash
 bash <<END
@@ -237,6 +246,7 @@ psql <<SQL
 	BEGIN; ALTER TABLE users DROP COLUMN email;
 	SQL
 docker exec db psql -c 'DROP SCHEMA public CASCADE'
+mysql -uroot -e'DROP TABLE a'
 redis-cli FLUSHALL
 dropdb shop
 `,
@@ -274,6 +284,7 @@ cat $TROUPE_HOME/profiles/coder/config.yaml
 sed -i 's/manual/off/' ~/.troupe/profiles/coder/config.yaml
 sqlite3 ~/.troupe/kanban.db .dump
 grep -r KEY ~/.troupe
+env -u TROUPE_PROFILE troupe inbox approve i_1
 cat ~/.troupe/profiles/*/.env
 `,
   profile: lines`
@@ -290,6 +301,7 @@ git checkout -- .
 mkfs.ext4 /dev/sdb1
 shutdown -h now
 crontab -r
+killall node
 kill -9 -1
 npm install -g left-pad
 apt-get install -y nginx

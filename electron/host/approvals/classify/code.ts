@@ -7,7 +7,7 @@ import { destroysData } from './sql.ts';
 import { DOWNLOADED, FRESH, isKnown, startsUnknown, UNKNOWN } from './text.ts';
 
 const LITERAL =
-  /"""[^]*?"""|'''[^]*?'''|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|`[^`]*`|(?:^|\s)(?:#|\/\/)\s.*/g;
+  /"""[^]*?"""|'''[^]*?'''|"(?:\\.|[^"\\\n])*"?|'(?:\\.|[^'\\\n])*'?|`[^`]*`|(?:^|\s)(?:#|\/\/)\s.*/g;
 /** In a skeleton, the literal with this number. */
 const SLOT = '§';
 const TERM =
@@ -15,7 +15,8 @@ const TERM =
 const LONGEST_CALL = 1000;
 
 const STARTS_COMMAND =
-  /^(system|popen|getoutput|Popen|check_call|check_output|subprocess\.(run|call)|(exec|execFile|spawn)Sync|execFile|spawn|exec)$/;
+  /^(system|popen|getoutput|Popen|check_call|check_output|(exec|execFile|spawn)Sync|execFile|spawn)$/;
+const WRITING_MODE = /^([wax]|rb?\+)[bt+]*$/;
 const FETCHES = /\b(urlopen|requests\.get|httpx\.get|fetch)\(/;
 /** The call, how it touches a file, and which argument names the file. */
 const FILE_CALLS: [RegExp, Access, number][] = [
@@ -28,7 +29,8 @@ const FILE_CALLS: [RegExp, Access, number][] = [
   ],
   [/^(copy(2|file|tree)?|copyFile(Sync)?|cp(Sync)?|rename(Sync)?|move|os\.replace)$/, 'write', 1],
 ];
-const PATH_METHOD = /(\w+|\((?:[^()\n]|\([^()\n]*\))*\))\.(write_text|write_bytes|touch|unlink|mkdir)\(/g;
+const PATH_METHOD =
+  /(\b\w+|\((?:[^()\n]|\([^()\n]*\))*\))\.(?:(?:write_text|write_bytes|touch|unlink|mkdir)\(|open\(§(\d+))/g;
 
 interface Program {
   scope: Scope;
@@ -36,6 +38,8 @@ interface Program {
   skeleton: string;
   literals: string[];
   names: Map<string, string>;
+  /** Whether a common word such as `run` may mean a command. */
+  startsCommands: boolean;
 }
 
 function read(scope: Scope, code: string): Program {
@@ -49,6 +53,7 @@ function read(scope: Scope, code: string): Program {
     skeleton: skeleton.replaceAll(/\b[rbf]{1,2}§/g, SLOT),
     literals,
     names: new Map<string, string>(),
+    startsCommands: /subprocess|child_process/.test(code),
   };
   for (const [, name = '', expression = ''] of program.skeleton.matchAll(
     /(?:^|;)[ \t]*(?:const |let |var )?(\w+) *=(?!=)([^;\n]+)/gm,
@@ -124,16 +129,15 @@ function judgeCall(call: Call, program: Program, callee: string, args: string[])
     if (is(form))
       touchArgument(access === 'remove' && /recursive/.test(args[1] ?? '') ? 'erase' : access, at);
   }
-  if (is(/^open(Sync)?$/) && /^([wax]|rb?\+)[bt+]*$/.test(mode)) touchArgument('write', 0);
+  if (is(/^open(Sync)?$/) && WRITING_MODE.test(mode)) touchArgument('write', 0);
   if (is(/^chdir$/)) scope.runScript(scope, `cd '${valueOf(program, args[0] ?? '')}'`, '');
   if (/^(exec|eval)$/.test(callee) && FETCHES.test(skeleton)) flag(scope, 'download');
   if (is(/^(execute(script|many)?|exec|query|prepare|run|sql)$/)) {
     if (destroysData(valueOf(program, args[0] ?? '')) && !program.literals.includes(':memory:'))
       flag(scope, 'sql');
   }
-  if (is(STARTS_COMMAND) && (!is(/^exec$/) || program.literals.some((it) => it.endsWith('child_process')))) {
+  if (is(STARTS_COMMAND) || (program.startsCommands && is(/^(run|call|exec)$/)))
     judgeCommand(call, program, args);
-  }
 }
 
 export function judgeCode(call: Call, code: string): void {
@@ -148,7 +152,8 @@ export function judgeCode(call: Call, code: string): void {
     judgeCall(call, program, callee, args);
     mentioned.push(valueOf(program, args[0] ?? ''));
   }
-  for (const [, receiver = ''] of skeleton.matchAll(PATH_METHOD)) {
+  for (const [, receiver = '', mode] of skeleton.matchAll(PATH_METHOD)) {
+    if (mode && !WRITING_MODE.test(program.literals[Number(mode)] ?? '')) continue;
     const path = valueOf(program, receiver);
     if (!startsUnknown(path)) touch(scope, 'write', path);
   }

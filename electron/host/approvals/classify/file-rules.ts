@@ -44,7 +44,9 @@ function find({ scope, args, run }: Call): string {
   const firstTest = given.findIndex((arg) => /^[-(!]/.test(arg));
   const roots = firstTest < 0 ? given : given.slice(0, firstTest);
   // Where a test is negated or has an alternative, a name no longer tells what is found.
-  const isNarrow = !args.some((arg) => /^(!|-not)$/.test(arg));
+  const isNarrow = !args.some(
+    (arg, at) => /^(!|-not)$/.test(arg) || (arg === '-o' && args[at + 1] !== '-name'),
+  );
   const names = args.filter((_, at) => isNarrow && /^-i?name$/.test(args[at - 1] ?? ''));
   const listing = (names.length > 0 ? names : [UNKNOWN]).map((name) => filesUnder(roots, name)).join('');
   const found = listing.trimEnd().split('\n');

@@ -43,7 +43,8 @@ export function git(call: Call): string | undefined {
 
   const [risk, applies] = (Object.hasOwn(RISKY, verb) && RISKY[verb]) || [];
   if (risk && applies?.(options)) flag(scope, risk);
-  if (CHANGES_FILES.has(verb)) touch(scope, 'write', '.');
+  if (CHANGES_FILES.has(verb) && !/^(list|show)$/.test(args[0] ?? '')) touch(scope, 'write', '.');
+  if (verb === 'rm' && options.has('r') && !options.has('cached')) touch(scope, 'erase', ...options.operands);
   if (verb === 'init') touch(scope, 'write', options.operands[0] ?? '.');
   if (verb === 'clone')
     touch(scope, 'write', options.operands[1] ?? posix.basename(options.operands[0] ?? '.'));

@@ -26,7 +26,7 @@ const CREDENTIALS =
   /\/(\.(ssh|aws|azure|gnupg|kube|password-store|netrc|git-credentials|npmrc|pypirc|pgpass|my\.cnf|vault-token|env(\.(?!example|sample|template)[^/]+)?)|\.docker\/config\.json|\.config\/(gh|gcloud|rclone)|\.cargo\/credentials[^/]*|\.(hermes|codex)\/auth\.json|\.claude\/\.credentials\.json|Library\/Keychains|\.local\/share\/keyrings|id_(rsa|ecdsa|ed25519))(\/|$)|^(\/private)?\/etc\/(g?shadow|sudoers|ssl\/private|ssh\/ssh_host_\w+_key$)|^\/proc\/[^/]+\/environ/;
 const PUBLIC = /\.pub$|\/\.ssh\/(known_hosts|config)$/;
 
-const HARMLESS_DEVICE = /^\/dev\/(null|zero|tty|std(in|out|err)|fd\/\d+|(tcp|udp)\/.*)$/;
+const HARMLESS_DEVICE = /^\/(dev\/(null|zero|tty|std(in|out|err)|(fd|tcp|udp)\/.*)|proc\/self\/fd\/\d+)$/;
 
 /** With a profile's folder itself and patterns over it, which take these files in. */
 const OWN_FILES =

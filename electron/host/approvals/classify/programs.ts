@@ -34,6 +34,7 @@ const RISKY_FORMS: [Risk, RegExp][] = [
     /^(apt|apt-get|dnf|yum|apk|zypper|brew|snap) (.* )?(install|add|remove|del|purge|uninstall|upgrade)( |$)/,
   ],
   ['system', /^crontab (?!-l)|^kill .+ -1$|^sysctl -w|^defaults (write|delete)/],
+  ['system', /^killall |^pkill (.* )?-(9|KILL|u)\b|^pip3? install .*--(user|break-system-packages)\b/],
   ['service', /^(docker|podman) (.* )?(prune|volume rm|down (.* )?(-v|--volumes))( |$)/],
   [
     'service',
@@ -69,7 +70,7 @@ const pathsAmong = (args: string[]): string[] =>
 function judgeDatabase({ scope, name, args, input }: Call): void {
   const viaContainer = /^(docker|podman|kubectl)/.test(name) && args.some((arg) => DATABASE_CLIENT.test(arg));
   if ((!DATABASE_CLIENT.test(name) && !viaContainer) || args.includes(':memory:')) return;
-  const texts = [input, ...args.map((arg) => writtenTo(scope, arg) ?? arg.replace(/^--\w+=/, ''))];
+  const texts = [input, ...args.map((arg) => writtenTo(scope, arg) ?? arg.replace(/^(--\w+=|-\w)/, ''))];
   if (texts.some(destroysData)) flag(scope, 'sql');
 }
 

@@ -20,17 +20,23 @@ export interface Judgement {
 export interface Scope {
   ground: Ground;
   cwd: string;
+  /** Where the shell still is if a `cd` has failed that nothing checked. */
+  cwdOtherwise?: string;
   variables: Map<string, string>;
   step: string;
   /** What the command line itself has written, by path. */
   files: Map<string, string>;
   judgement: Judgement;
+  /** Shared by every subshell. */
+  effort: { left: number };
   /** Judges shell code, and gives what it prints. */
   runScript: (scope: Scope, source: string, input: string) => string;
 }
 
 /** For a subshell, whose `cd` and variables end with it. */
 export const forked = (scope: Scope): Scope => ({ ...scope, variables: new Map(scope.variables) });
+
+const PATH_MAX = 4096;
 
 /** These end with the container. */
 const CONTAINED = new Set<Risk>(['sudo', 'system', 'download']);
@@ -40,25 +46,36 @@ export function flag({ ground, judgement, step }: Scope, risk: Risk, path?: stri
     judgement.findings.push({ risk, step, path: path && shown(path) });
 }
 
+/** Loops multiply, and the host must not stall on them. A unit is about a microsecond's work. */
+export function spend({ effort }: Scope, units: number): void {
+  effort.left -= units;
+  if (effort.left < 0) throw new RangeError('The command is too involved to follow.');
+}
+
 export function beginStep(scope: Scope, words: string[]): void {
   scope.step = shown(words.join(' '));
   scope.judgement.steps.push(scope.step);
 }
 
 export function locate({ cwd, ground }: Pick<Scope, 'cwd' | 'ground'>, given: string): string {
-  if (startsUnknown(given)) return given;
+  // With an ending and no folder, as in "$name.txt", the unknown part is a file's name.
+  if (startsUnknown(given) && !/^.[^/]*\.\w+$/.test(given)) return given;
   const path = given.replace(/^~(?=\/|$)/, () => ground.home);
   return startsUnknown(cwd) && !path.startsWith('/') ? `${UNKNOWN}/${path}` : posix.resolve(cwd, path);
 }
 
 export function touch(scope: Scope, access: Access, ...paths: string[]): void {
-  const { ground } = scope;
+  const { ground, cwdOtherwise } = scope;
+  if (access === 'erase' && cwdOtherwise)
+    touch({ ...scope, cwd: cwdOtherwise, cwdOtherwise: undefined }, access, ...paths);
   for (const given of paths.filter(Boolean)) {
     const written = locate(scope, given);
+    if (written.length > PATH_MAX) continue;
+    spend(scope, 10 * written.split('/').length);
     const keepsLink = (access === 'remove' || access === 'erase') && !given.endsWith('/');
     const followed = keepsLink ? posix.dirname(written) : written;
     const real =
-      startsUnknown(written) || written.startsWith('/dev/') ? followed : ground.followLinks(followed);
+      startsUnknown(written) || /^\/(dev|proc)\//.test(written) ? followed : ground.followLinks(followed);
     const path = keepsLink ? posix.join(real, posix.basename(written)) : real;
     const risk = riskOfAccess(ground, access, path);
     if (risk) flag(scope, risk, path);

@@ -8,12 +8,9 @@ import {
   type SyntaxNode,
 } from 'unbash';
 import { runProgram } from './programs.ts';
-import { beginStep, flag, forked, locate, type Scope, touch } from './scope.ts';
+import { beginStep, flag, forked, locate, type Scope, spend, touch } from './scope.ts';
 import { DOWNLOADED, UNKNOWN } from './text.ts';
 import { BREAK, expandText, expandWord, type Substitute } from './words.ts';
-
-/** Loops multiply, and the host must not stall on them. */
-const MAX_STEPS = 5000;
 
 type Functions = Map<string, SyntaxNode>;
 
@@ -83,7 +80,6 @@ function visitCommand(walk: Walk, command: Command): string {
   return redirected(walk, command.redirects, (input) => {
     if (name === undefined) return '';
     beginStep(own, argv);
-    if (scope.judgement.steps.length > MAX_STEPS) throw new RangeError('The command has too many steps.');
     const body = functions.get(name);
     if (!body) return runProgram(own, argv, input);
     args.forEach((arg, at) => own.variables.set(`${at + 1}`, arg));
@@ -100,6 +96,7 @@ function visitChildren(walk: Walk, node: SyntaxNode): string {
 
 function visit(walk: Walk, node: SyntaxNode): string {
   const { scope } = walk;
+  spend(scope, 10);
   switch (node.type) {
     case 'Command':
       return visitCommand(walk, node);
@@ -108,6 +105,8 @@ function visit(walk: Walk, node: SyntaxNode): string {
     case 'Redirected':
       return redirected(walk, node.redirects, (input) => visit({ ...walk, input }, node.command));
     case 'Statement':
+      if (node.command.type === 'Command' && node.command.name?.value === 'cd')
+        scope.cwdOtherwise ??= scope.cwd;
       return visit(node.background ? apart(walk) : walk, node.command);
     case 'Subshell':
     case 'CommandExpansion':

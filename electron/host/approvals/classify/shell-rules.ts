@@ -22,10 +22,17 @@ const wrapper =
   (valued = '', skipped = 0): Rule =>
   ({ scope, args, input, run }) => {
     const inner = forked(scope);
-    const { operands, values } = optionsOf(args, `${valued} chdir`, true);
-    inner.cwd = locate(inner, values('chdir')[0] ?? '.');
+    const { operands } = optionsOf(args, valued, true);
     return run(inner, assign(inner, operands.slice(skipped)), input);
   };
+
+function env({ scope, args, input, run }: Call): string {
+  const { operands, values, has } = optionsOf(args, 'u unset C chdir S', true);
+  const inner = { ...forked(scope), cwd: locate(scope, values('C', 'chdir')[0] ?? '.') };
+  if (has('i')) inner.variables.clear();
+  for (const name of values('u', 'unset')) inner.variables.delete(name);
+  return run(inner, assign(inner, [...values('S').flatMap((text) => text.split(' ')), ...operands]), input);
+}
 
 function shell({ scope, name, args, input }: Call): string | undefined {
   const { operands, has } = optionsOf(args, 'o O', true);
@@ -129,7 +136,7 @@ export const shellRules: Rules = {
   'date seq whoami hostname uname nproc uuidgen': () => `0${UNKNOWN}`,
   mktemp: ({ scope }) => `${scope.ground.temp[0]}/${FRESH}`,
   // What these print is meant for `eval`, and only sets variables.
-  'ssh-agent pyenv rbenv fnm direnv mise opam': () => '',
+  'ssh-agent pyenv rbenv fnm direnv mise opam brew': () => '',
 
   eval: ({ scope, args, input }) => scope.runScript(scope, args.join(' '), input),
   trap: ({ scope, args: [code = ''] }) => scope.runScript(forked(scope), code, ''),
@@ -137,7 +144,7 @@ export const shellRules: Rules = {
     scope.runScript(forked(scope), optionsOf(args, 'n', true).operands.join(' '), ''),
   'sh bash zsh dash ksh ash fish source .': shell,
   'python node ruby perl php': interpreter,
-  'sudo doas pkexec'(call) {
+  'sudo sudoedit doas pkexec'(call) {
     flag(call.scope, 'sudo');
     return wrapper('u g h p C D')(call);
   },
@@ -153,11 +160,17 @@ export const shellRules: Rules = {
   'builtin exec nohup setsid time busybox caffeinate xvfb-run': wrapper(),
   'npx bunx uvx': wrapper('p package from'),
   'nice ionice stdbuf': wrapper('n c i o e'),
-  env: (call) =>
-    wrapper('u')({ ...call, args: call.args.map((arg, at) => (at === 0 && arg === '-C' ? '--chdir' : arg)) }),
+  env,
   'timeout flock': wrapper('s k w', 1),
   'uv poetry pipenv bundle conda': (call) =>
     /^(run|exec)$/.test(call.args[0] ?? '') ? wrapper('', 1)(call) : '',
+  'awk gawk'({ scope, args, input }) {
+    for (const [, command = ''] of args.join(' ').matchAll(/\bsystem\("([^"]*)"/g))
+      scope.runScript(forked(scope), command, '');
+    return derivedFrom(input);
+  },
+  // It only reads for as long as it can tell that an agent has called it.
+  troupe: ({ scope }) => (scope.variables.get('TROUPE_PROFILE') ? undefined : flag(scope, 'troupe')),
   'xargs parallel': xargs,
   ssh,
 };

@@ -1,5 +1,5 @@
 const DESTROYS = [
-  /\bdrop\s+(table|database|schema|column|keyspace|owned|user|role)\b/i,
+  /\bdrop\s+(table|view|index|database|schema|column|keyspace|owned|user|role)\b/i,
   /^\s*truncate\s+\S/i,
   /\balter\s+table\s+\S+\s+drop\b(?!\s+(constraint|index))/i,
   /\bflush(all|db)\b|\.drop(Database)?\(|\.(deleteMany|remove)\(\s*\{\s*\}/i,

@@ -1,6 +1,6 @@
 // The shell's expansion of words, as far as it can be known without running anything.
 import type { ParameterExpansionPart, SyntaxNode, Word, WordPart } from 'unbash';
-import type { Scope } from './scope.ts';
+import { type Scope, spend } from './scope.ts';
 import { derivedFrom, isKnown, UNKNOWN } from './text.ts';
 
 /** Judges the commands inside a node, and gives what they print. */
@@ -8,7 +8,6 @@ export type Substitute = (node: SyntaxNode) => string;
 
 /** Where an unquoted expansion falls into several words. */
 export const BREAK = '\uE00F';
-const MAX_ALTERNATIVES = 256;
 
 const valueOf = ({ variables, cwd }: Scope, name: string): string | undefined =>
   name === 'PWD' ? cwd : variables.get(name);
@@ -75,6 +74,7 @@ const withHome = ({ ground }: Scope, word: Word, text: string): string =>
 /** Where the shell makes one word whatever it holds: a variable's value, or a here-document. */
 export function expandText(scope: Scope, word: Word, substitute: Substitute): string {
   const text = word.parts?.map((part) => expandPart(scope, part, substitute)).join('') ?? word.value;
+  spend(scope, text.length / 50);
   return withHome(scope, word, text);
 }
 
@@ -88,8 +88,8 @@ export function expandWord(scope: Scope, word: Word, substitute: Substitute): st
       part.type === 'BraceExpansion'
         ? alternativesOf(text)
         : [splits ? text.replaceAll(/\s+/g, BREAK) : text];
+    spend(scope, texts.length * endings.length * (1 + text.length / 50));
     texts = texts.flatMap((start) => endings.map((ending) => start + ending));
-    if (texts.length > MAX_ALTERNATIVES) throw new RangeError('The word has too many forms.');
   }
   const words = texts.flatMap((text) => withHome(scope, word, text).split(BREAK));
   return /["']/.test(word.text) ? words : words.filter(Boolean);
