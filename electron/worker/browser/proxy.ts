@@ -6,6 +6,9 @@ import { phraseOf } from '#shared/refusal.ts';
 import type { AddressPolicy } from '#shared/web.ts';
 import { admitUrl } from '../web/guard.ts';
 
+/** Chrome describes each form that it sees to this host. No page asked for that, so the agent is not told either. */
+const AUTOFILL = 'content-autofill.googleapis.com:443';
+
 /** Returns the listening proxy. `onRefusal` hears why a request was not passed on. */
 export async function startProxy(
   policy: AddressPolicy,
@@ -15,6 +18,7 @@ export async function startProxy(
     host: '127.0.0.1',
     port: 0,
     async prepareRequestFunction({ request, isHttp }) {
+      if (request.url === AUTOFILL) throw new RequestError('Autofill is off.', 403);
       try {
         const url = new URL(`${isHttp ? '' : 'https://'}${request.url}`);
         return { dnsLookup: (await admitUrl(policy, url)) as typeof lookup };
