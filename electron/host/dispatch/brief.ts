@@ -71,7 +71,9 @@ export function briefSession(host: Host, task: string, conversation: Conversatio
   const description = paragraphs(describeCard(card), describeSetting(host, card));
   const parts: Part[] = [
     { key: `card:${hash('sha1', description)}`, text: () => description },
-    ...(stay.warning ? [{ key: 'workspace', text: () => stay.warning as string }] : []),
+    ...(stay.warning
+      ? [{ key: `workspace:${runsOf(board, task).length}`, text: () => stay.warning as string }]
+      : []),
     ...parentsOf(board, task)
       .map((id) => readCard(board, id))
       .map((parent) => ({

@@ -90,39 +90,51 @@ export async function commitWork(repository: Repository, card: Card): Promise<vo
   await git.must('update-ref', `refs/heads/${branchOf(card.id)}`, 'HEAD');
 }
 
-/** Checks out the task's branch, which starts from its parents' results. Returns what its agent has to be told. */
+/** Checks out the task's branch, which is made at `start` if it is not there. */
+async function checkOut(repository: Repository, task: string, folder: string, start: string): Promise<void> {
+  const { git, machine } = repository;
+  if (await machine.hasFolder(stateOf(repository, task))) {
+    if ((await git.ask('rev-parse', '--resolve-git-dir', `${folder}/.git`)) !== null) return;
+    // Its folder was deleted by hand. Not `worktree prune`, which would forget the person's own worktrees too.
+    await machine.run('rmdir', folder);
+    await git.must('worktree', 'remove', '--force', folder);
+  }
+  const what = (await hasBranch(repository, task))
+    ? [folder, branchOf(task)]
+    : ['--no-track', '-b', branchOf(task), folder, start];
+  await git.must('worktree', 'add', '--quiet', ...what);
+}
+
+/**
+ * Makes the task's worktree hold its parents' results, also those of a parent that was reopened and has finished
+ * again. Returns what its agent has to be told.
+ */
 export async function ensureWorktree(
   repository: Repository,
   card: Card,
   folder: string,
   parents: Card[],
 ): Promise<string | undefined> {
-  const { git, machine } = repository;
-  if (await machine.hasFolder(stateOf(repository, card.id))) {
-    if ((await git.ask('rev-parse', '--resolve-git-dir', `${folder}/.git`)) !== null) return undefined;
-    // Its folder was deleted by hand. Not `worktree prune`, which would forget the person's own worktrees too.
-    await machine.run('rmdir', folder);
-    await git.must('worktree', 'remove', '--force', folder);
-  }
-  if (await hasBranch(repository, card.id)) {
-    await git.must('worktree', 'add', '--quiet', folder, branchOf(card.id));
-    return undefined;
-  }
-
+  const head = await repository.git.must('rev-parse', 'HEAD');
+  const isNew = !(await hasBranch(repository, card.id));
   const bases = new Set<string>();
-  for (const parent of parents) {
-    await commitWork(repository, parent);
+  for (const parent of card.stage === 'work' ? parents : []) {
+    // One further up may be at work again, and what it has half done is no result.
+    if (parent.completedAt !== null) await commitWork(repository, parent);
+    if (await hasBranch(repository, parent.id)) bases.add(branchOf(parent.id));
     // A clean-up deletes a branch only once it is merged.
-    bases.add((await hasBranch(repository, parent.id)) ? branchOf(parent.id) : 'HEAD');
+    else if (isNew) bases.add(head);
   }
-  const head = await git.must('rev-parse', 'HEAD');
-  const [first = head, ...others] = [...bases].map((base) => (base === 'HEAD' ? head : base));
-  await git.must('worktree', 'add', '--quiet', '--no-track', '-b', branchOf(card.id), folder, first);
+  const all = [...bases];
+  await checkOut(repository, card.id, folder, all[0] ?? head);
 
   const inner = gitIn(repository, card.id, folder);
-  for (const [index, base] of others.entries()) {
+  if (await isMerging(inner)) return undefined;
+  for (const [index, base] of all.entries()) {
+    if ((await inner.ask('merge-base', '--is-ancestor', base, 'HEAD')) !== null) continue;
+    await commitWork(repository, card);
     if ((await inner.ask(...signedAs('troupe'), 'merge', '--ff', '--no-edit', base)) !== null) continue;
-    const later = others.slice(index + 1).join(', ');
+    const later = all.slice(index + 1).join(', ');
     return `Merging ${base} into your branch stopped at a conflict in: ${await conflictsIn(inner)}. Resolve it first.${later && ` Then merge ${later}.`}`;
   }
   return undefined;

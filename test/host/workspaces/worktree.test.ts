@@ -2,7 +2,7 @@ import { chmodSync, existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { asTold, folderWith, repositoryWith, textsIn, told } from '#test/support/folders.ts';
-import { agentOf, done, startTeam } from '#test/support/team.ts';
+import { agentOf, calls, done, inTurn, shell, startTeam } from '#test/support/team.ts';
 
 test('a child’s worktree starts from its parents’ results, a reviewer works in it, and Merge brings it all home', async () => {
   const { path, git } = repositoryWith({ base: '0\n' });
@@ -73,4 +73,26 @@ test('an agent is told when its parents conflict, and a worktree that was delete
   await expect(team.create({ workspace: `worktree:${folderWith({})}` })).rejects.toThrow(
     'is not a git repository',
   );
+});
+
+test('a child that has begun gets the new work of a parent that was reopened, and keeps its own', async () => {
+  const { path } = repositoryWith({ base: '0\n' });
+  const ask = calls('kanban_block', { reason: 'The parent is wrong.' });
+  const scripts = {
+    ada: inTurn(shell('echo wrong > theirs'), done(), shell('echo right > theirs'), done()),
+    bob: inTurn(shell('echo begun > own'), ask, done()),
+  };
+  const team = await startTeam((request) => scripts[agentOf(request) as 'ada'](request), {
+    agents: ['ada', 'bob'],
+  });
+  const workspace = `worktree:${path}`;
+  const parent = await team.create({ workspace });
+  const id = await team.create({ workspace, parents: [parent], assignee: 'bob' });
+  await team.until(id, 'blocked');
+  await team.call('task.reopen', { id: parent });
+  await team.call('task.unblock', { id });
+
+  const { task } = await team.until(id, 'done');
+  expect(textsIn(task.workspace!)).toEqual({ base: '0\n', theirs: 'right\n', own: 'begun\n' });
+  expect((await team.call('task.receipt', { id })).files).toMatchObject([{ path: 'own' }]);
 });
