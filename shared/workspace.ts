@@ -95,6 +95,10 @@ export const GAPS = {
     en: `Files over ${megabytes(LIMITS.carriedBytes)} were left on the agent’s machine.`,
     zh: `超过 ${megabytes(LIMITS.carriedBytes)} 的文件留在了智能体的机器上。`,
   },
+  imported: {
+    en: 'What its runs in Hermes changed and spent is not in this record.',
+    zh: '它在 Hermes 中运行时的改动和花费不在此记录中。',
+  },
   unreachable: {
     en: 'The workspace was out of reach when a run ended, so its last changes may be missing.',
     zh: '一次运行结束时无法访问工作区，最后的改动可能没有记录。',

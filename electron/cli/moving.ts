@@ -26,7 +26,7 @@ function pausedText({ agents, paused }: ImportReport): string {
   const rows = [
     paused > 0 && ['Unfinished tasks', 'troupe kanban unblock ID, or all: troupe import start-tasks'],
     has('schedules') && ['Schedules', 'troupe cron resume ID'],
-    has('channels') && ['Chat channels', 'troupe -p NAME gateway start'],
+    has('channels') && ['Channels', 'troupe -p NAME gateway start'],
   ].filter((row) => row !== false);
   return rows.length > 0 ? `Paused until you start them:\n${indent(table(rows))}` : '';
 }

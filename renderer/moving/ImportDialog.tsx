@@ -10,6 +10,9 @@ import { Loaded } from '../ui/States.tsx';
 import { addsAnything, Report } from './Report.tsx';
 import { t } from './strings.ts';
 
+/** The buttons stay in view while a long report scrolls. */
+const FOOTER = 'sticky -bottom-5 -mx-5 -mb-5 border-t bg-card px-5 py-3';
+
 interface Props {
   title: string;
   description: string;
@@ -25,7 +28,7 @@ function Imported({ report, close }: { report: ImportReport; close: () => void }
   return (
     <>
       <Report report={report} title={t('added')} />
-      <div className="flex justify-end gap-2">
+      <div className={`${FOOTER} flex justify-end gap-2`}>
         {report.paused > 0 && (
           <Button icon={Play} onClick={async () => (await perform('hermes.startTasks', {})) && close()}>
             {t('startTasks', { count: report.paused })}
@@ -55,16 +58,18 @@ function ImportDialog({ title, description, preview, run, close, source, choose 
             </Button>
           </div>
           <Loaded query={preview}>{(report) => <Report report={report} title={t('wouldAdd')} />}</Loaded>
-          <DialogActions>
-            <Button
-              variant="primary"
-              busy={busy}
-              disabled={!preview.data || !addsAnything(preview.data)}
-              onClick={() => start(async () => setImported(await run()))}
-            >
-              {t('import')}
-            </Button>
-          </DialogActions>
+          <div className={FOOTER}>
+            <DialogActions>
+              <Button
+                variant="primary"
+                busy={busy}
+                disabled={!preview.data || !addsAnything(preview.data)}
+                onClick={() => start(async () => setImported(await run()))}
+              >
+                {t('import')}
+              </Button>
+            </DialogActions>
+          </div>
         </>
       )}
     </Dialog>

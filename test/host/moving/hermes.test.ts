@@ -180,15 +180,28 @@ test('an import that fails part-way is completed by the next, with nothing twice
   expect(await call('schedule.list', {})).toHaveLength(2);
 });
 
-test('what a running Hermes has not yet moved out of its write-ahead log is imported too', async () => {
-  const folder = folderWith({ 'SOUL.md': 'Busy.' });
-  const live = database(join(folder, 'kanban.db'), { tasks: [task('t_0000000a', 'review')] });
-  onTestFinished(() => void live.close());
-  const { call } = await openHome();
-  await call('hermes.import', { folder });
-  await call('hermes.startTasks', {});
-  expect(await call('inbox.list', {})).toMatchObject([{ kind: 'review', task: 't_0000000a' }]);
-});
+test.each(['idle', 'writing'])(
+  'the write-ahead log of a Hermes that is open and %s is imported too',
+  async (state) => {
+    const folder = folderWith({ 'SOUL.md': 'Busy.' });
+    const live = database(join(folder, 'kanban.db'), { tasks: [task('t_0000000a', 'review')] });
+    live.exec('CREATE TABLE noise (value)');
+    let next: NodeJS.Immediate | undefined;
+    const write = (): void => {
+      live.exec('INSERT INTO noise VALUES (1)');
+      next = setImmediate(write);
+    };
+    onTestFinished(() => {
+      clearImmediate(next);
+      live.close();
+    });
+    const { call } = await openHome();
+    if (state === 'writing') write();
+    await call('hermes.import', { folder });
+    await call('hermes.startTasks', {});
+    expect(await call('inbox.list', {})).toMatchObject([{ kind: 'review', task: 't_0000000a' }]);
+  },
+);
 
 test.each([
   [
@@ -226,6 +239,23 @@ test('an agent with fewer tools, or a sandbox that Troupe lacks, gains no reach 
   expect(leftOut(report)).toEqual(expect.arrayContaining(['toolsets: vision', 'vercel_sandbox']));
   expect(await call('config.get', { profile: 'scout', key: 'toolsets' })).toEqual(['web']);
   await expect(call('backend.test', { profile: 'scout' })).rejects.toThrow('vercel_sandbox');
+});
+
+test('channels arrive switched off, from Hermes and from an archive, and no bot token is held twice', async () => {
+  const env = 'TELEGRAM_BOT_TOKEN=1:of-the-scout\nTELEGRAM_ALLOWED_USERS=42\nAPI_SERVER_KEY=opens-the-api';
+  const { call, report } = await imported({ 'profiles/scout/.env': env });
+  expect(report.agents[1]?.counts).toMatchObject({ keys: 2, channels: 2 });
+  expect(leftOut(report)).toContain('TELEGRAM_ALLOWED_USERS');
+  expect(await call('config.get', { profile: 'scout', key: 'platforms.enabled' })).toBe(false);
+
+  const file = join(temporaryFolder(), 'scout.tar.gz');
+  await call('config.set', { profile: 'scout', values: { 'platforms.enabled': null } });
+  await call('archive.export', { profile: 'scout', file, secrets: true });
+  expect(leftOut(await call('archive.import', { file }))).toEqual(['TELEGRAM_BOT_TOKEN']);
+  expect(await call('profile.show', { profile: 'scout-2' })).toMatchObject({
+    secrets: ['API_SERVER_KEY'],
+    settings: { platforms: { enabled: false } },
+  });
 });
 
 test('a folder that is no Hermes home, or is Troupe’s own, is refused', async () => {

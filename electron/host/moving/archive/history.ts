@@ -42,7 +42,7 @@ function* maskTable(history: History, table: string): Generator<void> {
 export function putToRest(db: Database): void {
   db.run("UPDATE sessions SET state = 'idle'");
   db.run('DELETE FROM queued_messages');
-  db.run("DELETE FROM session_values WHERE name IN ('prefix', 'shell', 'processes')");
+  db.run("DELETE FROM session_values WHERE name NOT IN ('todos', 'recordedThrough')");
 }
 
 export async function exportHistory(host: Host, profile: string, file: string, mask: Mask): Promise<void> {

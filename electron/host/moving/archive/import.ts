@@ -10,7 +10,7 @@ import { settings } from '#shared/settings.ts';
 import type { Host } from '../../host.ts';
 import { newId } from '../../ids.ts';
 import { entriesIn, MEMORY_FILES } from '../../memory/file.ts';
-import { readEnv } from '../../profiles/env-file.ts';
+import { editEnv, readEnv } from '../../profiles/env-file.ts';
 import { identity } from '../../profiles/identity.ts';
 import { FILES, furnish } from '../../profiles/layout.ts';
 import { requireFreeName } from '../../profiles/names.ts';
@@ -23,6 +23,7 @@ import { skillFolders } from '../../skills/folder.ts';
 import { openDatabase } from '../../storage/database.ts';
 import { historySchema } from '../../storage/history-schema.ts';
 import { admit, freeName, isDefaultUnused, TEAM_KEEPS_SETTINGS } from '../arrival.ts';
+import { countChannels, pauseChannels, withOwnTokens } from '../channels.ts';
 import { type Leave, leaving } from '../left-out.ts';
 import { withScratch } from '../scratch.ts';
 import { HISTORY, type Manifest } from './format.ts';
@@ -74,7 +75,18 @@ function prepareHistory({ staged, from }: Arrival): number {
   }
 }
 
-function prepare(arrival: Arrival, leave: Leave): Counts {
+/** Returns how many keys and channels it has. */
+function prepareSecrets({ profiles }: Host, { staged, name }: Arrival, leave: Leave): Counts {
+  const file = join(staged, FILES.secrets);
+  const all = readEnv(file);
+  const own = withOwnTokens(profiles, name, all, leave);
+  editEnv(file, Object.fromEntries(Object.keys(all).flatMap((key) => (key in own ? [] : [[key, null]]))));
+  const channels = countChannels(own);
+  if (channels > 0) pauseChannels(staged);
+  return { keys: Object.keys(own).length, channels };
+}
+
+function prepare(host: Host, arrival: Arrival, leave: Leave): Counts {
   const { staged, from, name, schedules } = arrival;
   const at = (file: string): string => join(staged, file);
   const persona = Number(existsSync(at(FILES.persona)));
@@ -86,11 +98,13 @@ function prepare(arrival: Arrival, leave: Leave): Counts {
       document.delete(section);
       leave(section, TEAM_KEEPS_SETTINGS);
     }
+    // A file from elsewhere opens no port.
+    putValue(document, ['gateway', 'api', 'enabled'], null);
   });
   const counts: Counts = {
     persona,
     settings: Object.keys(parse(readText(at(FILES.config))) ?? {}).length,
-    keys: Object.keys(readEnv(at(FILES.secrets))).length,
+    ...prepareSecrets(host, arrival, leave),
     memories: MEMORY_FILES.flatMap((file) => entriesIn(at(file))).length,
     skills: skillFolders(at('skills'), (path) => statSync(path).isDirectory()).length,
     conversations: prepareHistory(arrival),
@@ -99,7 +113,7 @@ function prepare(arrival: Arrival, leave: Leave): Counts {
   return Object.fromEntries(Object.entries(counts).filter(([, count]) => count > 0));
 }
 
-/** `default` is the home itself, so its files move one by one. Settings that were made here stay. */
+/** `default` is the home itself, so its files move one by one. Settings that were made here stay, but for two. */
 function fillDefault({ home }: Host, { staged }: Arrival): void {
   const sections: object = parse(readText(join(staged, FILES.config)), { merge: true }) ?? {};
   for (const folder of ['memories', 'skills']) {
@@ -111,7 +125,7 @@ function fillDefault({ home }: Host, { staged }: Arrival): void {
   }
   editYaml(join(home, FILES.config), settings, (document) => {
     for (const [key, value] of Object.entries(sections)) {
-      if (key === 'model' || !document.has(key)) putValue(document, [key], value);
+      if (key === 'model' || key === 'platforms' || !document.has(key)) putValue(document, [key], value);
     }
   });
 }
@@ -153,7 +167,7 @@ export const importArchive = (
     const arrivals = arrivalsOf(host, await unpack(host.home, file, scratch), scratch, name);
     const report: ImportReport = { source: file, agents: [], boards: [], paused: 0, leftOut: [] };
     for (const arrival of arrivals) {
-      const counts = prepare(arrival, leaving(report.leftOut, arrival.name));
+      const counts = prepare(host, arrival, leaving(report.leftOut, arrival.name));
       report.agents.push({ name: arrival.name, from: arrival.from, counts });
     }
     if (mode === 'apply') await moveIn(host, arrivals);

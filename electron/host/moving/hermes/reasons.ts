@@ -17,6 +17,10 @@ export const WHY = {
     zh: 'Troupe 没有这种运行环境。在你另选一个之前，该智能体不会运行任何命令。',
   },
   channel: { en: 'Troupe has no channel for this chat app.', zh: 'Troupe 不支持这个聊天应用。' },
+  pairing: {
+    en: 'Set this on the Channels page, where each user pairs anew.',
+    zh: '请在“渠道”页面设置，每位用户都需要重新配对。',
+  },
   file: { en: 'Troupe has no use for these files.', zh: 'Troupe 用不到这些文件。' },
   fileExists: { en: 'Something of that name is here already.', zh: '这里已有同名的内容。' },
   job: {

@@ -9,6 +9,7 @@ import { FILES } from '../../profiles/layout.ts';
 import { readText, writeText } from '../../profiles/text-file.ts';
 import { editYaml, putValue } from '../../profiles/yaml-file.ts';
 import { writeSecrets } from '../../secrets/store.ts';
+import { countChannels, pauseChannels, withOwnTokens } from '../channels.ts';
 import { unlessUnreadable } from '../left-out.ts';
 import { type AgentShare, bring, count } from './plan.ts';
 import { WHY } from './reasons.ts';
@@ -17,6 +18,7 @@ import { recordOf, type Row, textOf } from './snapshot.ts';
 
 const OAUTH = /OAUTH|REFRESH_TOKEN|^(ANTHROPIC|COPILOT_GITHUB)_TOKEN$/;
 const OTHER_CHANNEL = /^(FEISHU|DINGTALK|WECOM|WEIXIN|QQ|MATRIX|SIGNAL|WHATSAPP|WEBHOOK)_/;
+const CHANNEL_OPTION = /_(ALLOWED_USERS|ALLOW_ALL_USERS|HOME_CHANNEL)$|^API_SERVER_(?!KEY$)/;
 
 /** As Hermes' own parser reads it. Errors do not quote the line, which may hold a key. */
 const readYaml = (file: string): Row =>
@@ -34,6 +36,7 @@ function usableSecrets({ dir, leave }: AgentShare): Secrets {
     const reason =
       ((OAUTH.test(name) || value.startsWith('sk-ant-oat')) && WHY.oauth) ||
       (OTHER_CHANNEL.test(name) && WHY.channel) ||
+      (CHANNEL_OPTION.test(name) && WHY.pairing) ||
       (name.startsWith('HERMES_') && WHY.setting);
     if (value && reason) leave(name, reason);
     return value && !reason;
@@ -55,12 +58,17 @@ function planIdentity(agent: AgentShare): void {
 }
 
 function planKeys(agent: AgentShare, secrets: Secrets): void {
-  const keys = Object.entries(secrets).filter(([name]) => !terminalKeyOf(name));
   if (agent.taken.has('keys')) return;
+  const { profiles } = agent.plan.host;
+  const own = withOwnTokens(profiles, agent.name, secrets, agent.leave);
+  const keys = Object.entries(own).filter(([name]) => !terminalKeyOf(name));
+  count(agent, 'channels', countChannels(own));
   count(agent, 'keys', keys.length);
   bring(agent, ['keys'], (dir) => {
+    // First, as a bot connects the moment that it has its token.
+    if (agent.counts.channels) pauseChannels(dir);
     const file = join(dir, FILES.secrets);
-    const { secret_store: store } = agent.plan.host.profiles.settings(agent.name);
+    const { secret_store: store } = profiles.settings(agent.name);
     const present = readEnv(file);
     writeSecrets(file, Object.fromEntries(keys.filter(([name]) => !present[name])), store);
   });

@@ -6,6 +6,7 @@ import type { Board } from '../../board/board.ts';
 import { insertCard } from '../../board/cards.ts';
 import { cardWithKey } from '../../board/edit.ts';
 import type { Workspace } from '../../board/workspace.ts';
+import { noteGap } from '../../changes/changes.ts';
 import { PAUSED } from './paused.ts';
 import type { Plan } from './plan.ts';
 import { jsonOf, recordOf, type Row, textOf, timeOf } from './snapshot.ts';
@@ -176,5 +177,6 @@ export function storeTask(
     board.db.run('INSERT INTO comments (task, author, body, created_at) VALUES (?, ?, ?, ?)', ...values);
   }
   for (const run of runs) storeRun(plan, board, task, run);
+  if (runs.length > 0) noteGap(board, id, 'imported');
   for (const event of events) storeEvent(plan, board, task, event);
 }
