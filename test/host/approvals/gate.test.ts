@@ -1,9 +1,11 @@
 // The risky commands that run here are aimed at the test's own temporary folders.
 import { existsSync, mkdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { fits } from '#host/approvals/standing.ts';
 import type { InboxItem } from '#shared/inbox.ts';
+import { lacks } from '#test/backends/support/engines.ts';
+import { SSHD, startSshd } from '#test/backends/support/sshd.ts';
 import { temporaryFolder } from '#test/support/cli.ts';
 import { everything } from '#test/support/everything.ts';
 import { calls, done, inTurn, lastText, makeHome, shell, startTeam } from '#test/support/team.ts';
@@ -127,6 +129,22 @@ test('a yes given for one folder does not carry over to another', async () => {
   await bench.call('config.set', { profile: 'ada', values: { 'terminal.cwd': join(notes, '..') } });
   const again = await bench.approve(waitingOn!);
   expect(again.waitingOn?.detail.approval?.paths).toEqual([notes]);
+  expect(existsSync(notes)).toBe(true);
+});
+
+test.skipIf(lacks(SSHD, 'setsid'))('a yes for an SSH host does not carry over to this computer', async () => {
+  const sshd = await startSshd();
+  onTestFinished(() => sshd.stop());
+  const bench = await chatBench(`terminal: ${JSON.stringify(sshd.settings)}`);
+  expect((await bench.sh('mkdir dist && rm -r dist; echo one')).reply).toBe('one');
+  expect((await bench.sh('mkdir dist && rm -r dist; echo two')).reply).toBe('two');
+  expect(await bench.risksOf('write_file', { path: '~/aside', content: 'x' })).toEqual(['outside']);
+
+  const { notes } = folderWithNotes();
+  const { waitingOn } = await bench.sh(`rm -r ${notes}`, { workdir: '/' });
+  expect(waitingOn?.detail.approval?.backend).toMatch(/^ssh /);
+  await bench.call('config.set', { profile: 'ada', values: { 'terminal.backend': 'local' } });
+  expect((await bench.approve(waitingOn!)).waitingOn?.detail.approval?.backend).toBe('local');
   expect(existsSync(notes)).toBe(true);
 });
 
