@@ -1,6 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import type { gatewayApi } from '#shared/api/gateway.ts';
 import { API_KEY, PLATFORMS } from '#shared/gateway.ts';
+import { DEFAULT_PROFILE } from '#shared/profile.ts';
 import type { Handlers } from '../handlers.ts';
 import type { Host } from '../host.ts';
 import { setSecret, unsetSecret } from '../profiles/secrets.ts';
@@ -11,7 +12,7 @@ import { keyOf, listBindings } from './chats/bindings.ts';
 import { tell } from './chats/outbox.ts';
 import { approvePairing, listPairings, removePairing } from './chats/pairings.ts';
 import { isServing } from './gateway.ts';
-import { gatewaySettingsOf } from './routing.ts';
+import { shownSettingsOf } from './routing.ts';
 
 const announce = (host: Host): void => host.db.afterCommit(() => host.emit({ type: 'gateway.changed' }));
 
@@ -20,7 +21,7 @@ export const gatewayHandlers: Handlers<typeof gatewayApi> = {
     const { gateway, profiles, db } = host;
     const serving = isServing(host);
     const stored = {
-      settings: gatewaySettingsOf(profiles),
+      settings: shownSettingsOf(profiles),
       pairings: listPairings(db),
       chats: listBindings(db).flatMap((it) =>
         it.current ? { key: keyOf(it), profile: it.profile, session: it.session } : [],
@@ -41,7 +42,7 @@ export const gatewayHandlers: Handlers<typeof gatewayApi> = {
       serving,
       api: {
         url: server?.ok ? server.value.url : null,
-        problem: server && !server.ok ? server.error : null,
+        problem: server && !server.ok ? server.error : profiles.describe(DEFAULT_PROFILE).problem,
         profiles: profiles.names().filter((name) => hasSecret(profiles, name, API_KEY)),
       },
       bots: await describeBots(host),

@@ -1,5 +1,5 @@
 // Which agent a message from outside is for.
-import type { GatewaySettings, Platform, ProfileRoute } from '#shared/gateway.ts';
+import { type GatewaySettings, gatewaySettings, type Platform, type ProfileRoute } from '#shared/gateway.ts';
 import { DEFAULT_PROFILE } from '#shared/profile.ts';
 import { Refusal } from '#shared/refusal.ts';
 import type { Profiles } from '../profiles/profiles.ts';
@@ -22,6 +22,15 @@ export type Address = BotId & Place;
 
 export const gatewaySettingsOf = (profiles: Profiles): GatewaySettings =>
   profiles.settings(DEFAULT_PROFILE).gateway;
+
+/** For saying things, which has to work while the file is broken. Nothing is routed or admitted by these. */
+export function shownSettingsOf(profiles: Profiles): GatewaySettings {
+  try {
+    return gatewaySettingsOf(profiles);
+  } catch {
+    return gatewaySettings.parse({});
+  }
+}
 
 /** Each outweighs all below it. */
 const PARTS = [

@@ -149,6 +149,22 @@ test('a 65th turn is refused, and a client that disconnects stops its turn', asy
   await expect.poll(async () => (await send('ada', '/chat/completions', '{')).status).toBe(400);
 });
 
+test('a port that is taken, or a broken config.yaml, is reported by the status', async () => {
+  const { url } = await serve(() => 'Hello.');
+  const problemWith = async (config: string) => {
+    const { call } = await startTeam(() => 'Hello.', { config: { default: config } });
+    return (await call('gateway.status', {})).api.problem?.en;
+  };
+  expect(await problemWith(`gateway: { api: { enabled: true, port: ${new URL(url).port} } }`)).toContain(
+    'EADDRINUSE',
+  );
+  expect(
+    await problemWith(
+      'gateway: { profile_routes: [{ platform: discord, guild_id: 812345678901234567, profile: ada }] }',
+    ),
+  ).toContain('guild_id');
+});
+
 test('a task is made once for each idempotency key, and is read only with its agent’s key', async () => {
   const { send, until } = await serve(inTurn(done('Shipped')));
   const create = (profile: string) =>

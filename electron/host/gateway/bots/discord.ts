@@ -144,11 +144,13 @@ export function open({ tokens: [token = ''], baseUrl = 'https://discord.com/api'
       signal.throwIfAborted();
       // The library's own store of sessions is one for the whole process, where several bots have a shard 0.
       let session: SessionInfo | null = null;
+      let isOver = false;
       const gateway = new WebSocketManager({
         token,
         intents: INTENTS,
         rest: rest(),
-        retrieveSessionInfo: () => session,
+        // Destroying it between two tries to reconnect does not stop the next, which begins by asking this.
+        retrieveSessionInfo: () => (isOver ? new Promise(() => {}) : session),
         updateSessionInfo: (_shard, info) => void (session = info),
       });
       const ended = Promise.withResolvers<void>();
@@ -170,6 +172,7 @@ export function open({ tokens: [token = ''], baseUrl = 'https://discord.com/api'
         await ended.promise;
       } finally {
         signal.removeEventListener('abort', end);
+        isOver = true;
         void Promise.resolve(gateway.destroy()).catch(() => {});
       }
     },

@@ -14,8 +14,14 @@ import type { Access } from './adapter.ts';
 const TOKENS = PLATFORM_NAMES.flatMap((platform) => PLATFORMS[platform].secrets);
 
 /** Without asking the keychain for its value. A blank line left in `.env` is no secret. */
-export const hasSecret = (profiles: Profiles, profile: string, name: string): boolean =>
-  Boolean(readEnv(join(profiles.dir(profile), FILES.secrets))[name]?.trim());
+export function hasSecret(profiles: Profiles, profile: string, name: string): boolean {
+  try {
+    return Boolean(readEnv(join(profiles.dir(profile), FILES.secrets))[name]?.trim());
+  } catch {
+    // One agent's unreadable file must not take the others' bots away.
+    return false;
+  }
+}
 
 /** Every bot that has any of its tokens, switched on or not. */
 export const listBots = (profiles: Profiles): BotId[] =>

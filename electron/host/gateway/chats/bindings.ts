@@ -34,6 +34,9 @@ export const listBindings = (db: Database): Binding[] => db.all(`${SELECT} ORDER
 export const bindingOf = (db: Database, at: { profile: string; session: string }): Binding | undefined =>
   db.get(`${SELECT} WHERE profile = ? AND session = ?`, at.profile, at.session);
 
+export const unbind = (db: Database, at: { profile: string; session: string }): void =>
+  void db.run('DELETE FROM bindings WHERE profile = ? AND session = ?', at.profile, at.session);
+
 /** Through another agent's bot, the same chat id is another chat. */
 export const keyOf = ({ profile, bot, platform, chat, thread }: Chat): string =>
   sessionKey(profile, bot === profile ? platform : `${platform}@${bot}`, chat, thread);

@@ -13,7 +13,7 @@ import { originOf } from '../../lead/allowance.ts';
 import { hasReceipt, once } from '../../storage/receipts.ts';
 import type { Press } from '../bots/adapter.ts';
 import { botKey } from '../bots/bot.ts';
-import { type Address } from '../routing.ts';
+import { type Address, requireReachable } from '../routing.ts';
 import { type Binding, bindingOf } from './bindings.ts';
 import { inOwnWords, post, tell } from './outbox.ts';
 
@@ -111,7 +111,10 @@ export function offerItems(host: Host): void {
 /** A bot's people decide only what that bot has put to them. */
 function requireOffered(host: Host, from: Address, id: string): InboxItem {
   const item = openItems(host.board).find((each) => each.id === id);
-  if (item && hasReceipt(host.db, offerKey(from, id))) return item;
+  if (item && hasReceipt(host.db, offerKey(from, id))) {
+    if (item.profile) requireReachable(host.profiles, item.profile);
+    return item;
+  }
   throw new Refusal(
     'That no longer waits for you. /status shows what does.',
     '这件事已不再等你处理。/status 可查看仍在等待的事。',

@@ -7,7 +7,7 @@ import type { Adapter, Button } from '../bots/adapter.ts';
 import { backoff, type Bot, botKey, showBot } from '../bots/bot.ts';
 import { explain } from '../bots/platforms.ts';
 import { split } from '../bots/split.ts';
-import { type Address, gatewaySettingsOf } from '../routing.ts';
+import { type Address, shownSettingsOf } from '../routing.ts';
 import { type AgentFile, mediaIn, readAgentFile } from './files.ts';
 
 /** How long a message on its way may hold up a bot that is stopping. If it is cut off, it is sent again later. */
@@ -23,7 +23,7 @@ interface Letter extends Address {
 }
 
 export const inOwnWords = (host: Host, phrase: Phrase): string =>
-  phrase[gatewaySettingsOf(host.profiles).language];
+  phrase[shownSettingsOf(host.profiles).language];
 
 async function deliver(host: Host, bot: Bot, adapter: Adapter, letter: Letter): Promise<void> {
   const content = JSON.parse(letter.content) as Content;
@@ -69,19 +69,22 @@ async function sendAll(host: Host, bot: Bot, adapter: Adapter): Promise<void> {
 
 /** Sends what waits, in order, unless that is already under way. */
 export function flush(host: Host, bot: Bot): void {
-  if (!bot.adapter || bot.state !== 'connected' || bot.sending || !nextFor(host, bot)) return;
   const { signal } = bot.stop;
+  if (signal.aborted || !bot.adapter || bot.state !== 'connected' || bot.sending || !nextFor(host, bot))
+    return;
   const over = Promise.withResolvers<void>();
   const giveUp = (): void => void setTimeout(over.resolve, PARTING_MS).unref();
   signal.addEventListener('abort', giveUp);
   bot.sending = over.promise;
-  void sendAll(host, bot, bot.adapter)
-    .catch(host.fault)
+  sendAll(host, bot, bot.adapter)
     .finally(() => {
       signal.removeEventListener('abort', giveUp);
       bot.sending = undefined;
       over.resolve();
-    });
+    })
+    // A letter can come between the last look and here.
+    .then(() => flush(host, bot))
+    .catch(host.fault);
 }
 
 export function post(host: Host, to: Address, content: Content): void {

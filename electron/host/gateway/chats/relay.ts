@@ -6,7 +6,7 @@ import type { Host } from '../../host.ts';
 import { lastMessage, readMessagesFrom } from '../../sessions/messages.ts';
 import { hasSession, readSession } from '../../sessions/sessions.ts';
 import { type Bot, botKey } from '../bots/bot.ts';
-import { type Binding, bindingOf, listBindings } from './bindings.ts';
+import { type Binding, bindingOf, listBindings, unbind } from './bindings.ts';
 import { offerItems } from './items.ts';
 import { passOn, tell } from './outbox.ts';
 
@@ -50,6 +50,7 @@ function showTyping(host: Host, binding: Binding, on: boolean): void {
 
 function follow(host: Host, event: HostEvent): void {
   if (event.type === 'inbox.changed') return offerItems(host);
+  if (event.type === 'session.deleted') return unbind(host.db, event);
   if (event.type === 'session.changed') {
     const binding = bindingOf(host.db, { profile: event.session.profile, session: event.session.id });
     if (binding && event.session.error) collect(host, binding);

@@ -1,4 +1,5 @@
 // Telegram's Bot API: core.telegram.org/bots/api
+import { EventEmitter, once } from 'node:events';
 import { Hono } from 'hono';
 import { listen, OWNER, type Sent, type Service, valueOf } from './service.ts';
 
@@ -24,12 +25,9 @@ export async function serveTelegram(): Promise<Service & { rival(on: boolean): v
   const failures: number[] = [];
   const files: string[] = [];
   let updates: { update_id: number }[] = [];
-  let news = Promise.withResolvers<void>();
+  const news = new EventEmitter().setMaxListeners(0);
   let [last, hasRival] = [0, false];
-  const wake = () => {
-    news.resolve();
-    news = Promise.withResolvers();
-  };
+  const wake = () => news.emit('news');
   const deliver = (update: { update_id: number }) => {
     updates.push(update);
     wake();
@@ -82,7 +80,7 @@ export async function serveTelegram(): Promise<Service & { rival(on: boolean): v
     .post('/:bot/getUpdates', async (c) => {
       const { offset, timeout } = await c.req.json<{ offset: number; timeout: number }>();
       updates = updates.filter(({ update_id }) => update_id >= offset);
-      if (updates.length === 0 && timeout > 0 && !hasRival) await news.promise;
+      if (updates.length === 0 && timeout > 0 && !hasRival) await once(news, 'news');
       return hasRival ? failure(409, 'Conflict: terminated by other getUpdates request') : ok(updates);
     })
     .post('/:bot/sendMessage', async (c) => sendMessage(await c.req.json()))
