@@ -1,7 +1,7 @@
 // An agent's memory, skills and working files, and the names of the files that stay behind.
 import { hash, randomUUID } from 'node:crypto';
 import { existsSync, readdirSync } from 'node:fs';
-import { cp, lstat, mkdir, realpath, rename } from 'node:fs/promises';
+import { access, constants, cp, lstat, mkdir, realpath, rename } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { entriesIn, joinEntries, MEMORY_FILES } from '../../memory/file.ts';
 import { FILES } from '../../profiles/layout.ts';
@@ -10,7 +10,7 @@ import { isClutter, skillFolders } from '../../skills/folder.ts';
 import { pathWithin } from '../../workspaces/layout.ts';
 import { unlessUnreadable } from '../left-out.ts';
 import { isFolder, namesIn } from './home.ts';
-import { type AgentShare, bring, count, type Plan } from './plan.ts';
+import { type AgentShare, bring, count, type Share } from './plan.ts';
 import { WHY } from './reasons.ts';
 
 const WORK_FOLDERS = ['workspace', 'plans'];
@@ -29,16 +29,25 @@ const READ = new Set([
 ]);
 const DATABASE_OR_LOCK = /^(state|kanban)\.db(-wal|-shm)?$|\.(lock|pid)$/;
 
+async function isCopiable(path: string): Promise<boolean> {
+  const stats = await lstat(path);
+  if (stats.isSymbolicLink()) return true;
+  await access(path, constants.R_OK);
+  return stats.isFile() || stats.isDirectory();
+}
+
 /** The copy appears whole or not at all. Links inside it stay links, so nothing outside it is pulled in. */
-export async function copyWhole({ scratch }: Plan, source: string, target: string): Promise<void> {
+export async function copyWhole(share: Share, source: string, target: string): Promise<void> {
   if (existsSync(target)) return;
-  const draft = join(scratch, randomUUID());
+  const draft = join(share.plan.scratch, randomUUID());
   await cp(await realpath(source), draft, {
     recursive: true,
     verbatimSymlinks: true,
     preserveTimestamps: true,
-    filter: (path) => lstat(path).then((it) => it.isFile() || it.isDirectory() || it.isSymbolicLink()),
+    // A container leaves files that belong to root, and they would stop every try at the same place.
+    filter: async (path) => (await unlessUnreadable(share.leave, path, () => isCopiable(path))) ?? false,
   });
+  if (!existsSync(draft)) return;
   await mkdir(dirname(target), { recursive: true });
   await rename(draft, target);
 }
@@ -63,7 +72,7 @@ function planCopies(agent: AgentShare, cargo: 'skills' | 'files', paths: string[
       continue;
     }
     count(agent, cargo);
-    bring(agent, [path], (dir) => copyWhole(agent.plan, join(agent.dir, path), join(dir, path)));
+    bring(agent, [path], (dir) => copyWhole(agent, join(agent.dir, path), join(dir, path)));
   }
 }
 

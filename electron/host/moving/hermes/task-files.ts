@@ -29,7 +29,7 @@ export function planWorkspace(share: Share, area: string, { id, row }: HermesTas
   }
   const workspace = taskFolder(plan.host.home, 'workspaces', id);
   count(share, 'workspaces');
-  plan.steps.push(() => copyWhole(plan, source, workspace));
+  plan.steps.push(() => copyWhole(share, source, workspace));
   return { ...fixed, workspaceKind: 'scratch', workspace };
 }
 
@@ -49,6 +49,8 @@ export function planAttachments(share: Share, area: string, id: string, attachme
     const name = unusedName(wanted, (it) => names.has(it));
     names.add(name);
     count(share, 'attachments');
-    plan.steps.push(() => copyWhole(plan, source, join(taskFolder(plan.host.home, 'attachments', id), name)));
+    plan.steps.push(() =>
+      copyWhole(share, source, join(taskFolder(plan.host.home, 'attachments', id), name)),
+    );
   }
 }

@@ -1,0 +1,49 @@
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { HERMES_FILES } from '../support/hermes.ts';
+import { expect, test } from './support/app.ts';
+import { expectAccessible } from './support/axe.ts';
+
+test('first run offers to move in from Hermes, and the team is then exported and imported again', async ({
+  launch,
+  folder,
+}) => {
+  const hermes = join(folder, 'hermes');
+  for (const [path, text] of Object.entries(HERMES_FILES)) {
+    mkdirSync(dirname(join(hermes, path)), { recursive: true });
+    writeFileSync(join(hermes, path), text);
+  }
+  const { app, page, call } = await launch({ team: null, env: { HERMES_HOME: hermes } });
+  const dialog = page.getByRole('dialog');
+  const press = (name: string) => dialog.getByRole('button', { name, exact: true }).click();
+
+  await page.getByRole('button', { name: 'Move in from Hermes' }).click();
+  await expect(dialog.getByRole('list', { name: 'What will be added' })).toContainText('3 memories');
+  await dialog.getByText(/^Left out/).click();
+  await expect(dialog.getByText('ANTHROPIC_TOKEN, auth.json')).toBeVisible();
+  await expectAccessible(page);
+  expect(await call('profile.list', {})).toHaveLength(1);
+  await press('Import');
+  await press('Done');
+  const team = page.getByRole('list', { name: 'Team' });
+  await expect(team).toContainText('侦察员');
+
+  const file = join(folder, 'team.tar.gz');
+  await app.evaluate(({ dialog: system }, filePath) => {
+    Reflect.set(system, 'showSaveDialog', () => Promise.resolve({ filePath }));
+    Reflect.set(system, 'showOpenDialog', () => Promise.resolve({ filePaths: [filePath] }));
+  }, file);
+  await page.getByRole('navigation').getByText('Settings', { exact: true }).click();
+  await page.getByRole('button', { name: 'Export', exact: true }).click();
+  await dialog.getByRole('switch', { name: 'Include keys and tokens' }).click();
+  await press('Export');
+  await expect(dialog.getByRole('status')).toContainText(file);
+  await press('Done');
+
+  await page.getByRole('button', { name: 'Choose a file' }).click();
+  await expect(dialog).toContainText('scout-2 was scout');
+  await press('Import');
+  await press('Done');
+  await expect(team.getByRole('listitem')).toHaveCount(4);
+  expect(await call('secret.list', { profile: 'scout-2' })).toEqual(['ZAI_API_KEY']);
+});
