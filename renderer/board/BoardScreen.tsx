@@ -40,6 +40,8 @@ const Cards = memo(function Cards({
   const archived = useBoardView((state) => state.archived);
   const columns = useMemo(() => columnsFor([...all.values()], archived), [all, archived]);
   const tasks = useMemo(() => filterTasks(all.values(), filter), [all, filter]);
+  // The benchmark times a launch up to this mark.
+  useEffect(() => void requestAnimationFrame(() => performance.mark('usable')), []);
   if (tasks.length > 0) return <View tasks={tasks} filter={filter} columns={columns} />;
   return all.size > 0 ? (
     <Empty icon={SearchX} title={t('noMatch')}>
