@@ -16,10 +16,13 @@ export function CannotStart({ failure }: { failure: StartFailure }): ReactNode {
   return (
     <main className="flex flex-1">
       <Empty icon={CircleAlert} title={t('cannotStart')} hint={say(failure)}>
-        <Button variant="primary" onClick={() => attempt(desktop.call('app.open', { home: 'own' }))}>
+        {damaged && <RestoreButton />}
+        <Button
+          variant={damaged ? 'plain' : 'primary'}
+          onClick={() => attempt(desktop.call('app.open', { home: 'own' }))}
+        >
           {t('retry')}
         </Button>
-        {damaged && <RestoreButton />}
         <Button onClick={() => attempt(desktop.call('path.reveal', { path: home }))}>{t('showHome')}</Button>
         <Button onClick={() => attempt(desktop.call('app.quit', {}))}>{t('quit')}</Button>
         {damaged && <p className="mt-2 text-xs text-dim">{settings('restoreHint')}</p>}

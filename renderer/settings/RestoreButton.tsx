@@ -6,7 +6,7 @@ import { Button } from '../ui/Button.tsx';
 import { t } from './strings.ts';
 
 export const RestoreButton = (): ReactNode => (
-  <Button icon={ArchiveRestore} onClick={() => attempt(desktop.call('app.restore', {}))}>
+  <Button variant="primary" icon={ArchiveRestore} onClick={() => attempt(desktop.call('app.restore', {}))}>
     {t('restore')}
   </Button>
 );

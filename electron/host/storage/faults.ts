@@ -39,6 +39,8 @@ export function explaining<T>(file: string, work: () => T): T {
 
 /** Reads every page of an open database, and throws if one is wrong. `name` is the file that the message blames. */
 export function verify(sqlite: Sqlite.Database, name = sqlite.name): void {
+  // Pages that are remembered from before the damage would pass.
+  sqlite.pragma('shrink_memory');
   const verdict = explaining(name, () => String(sqlite.pragma('quick_check(1)', { simple: true })));
   if (verdict !== 'ok') throw damage(name, verdict.split('\n').at(-1) ?? verdict);
 }

@@ -93,3 +93,14 @@ test('seven daily backups are kept, and those of migrations', async () => {
   expect(names).toHaveLength(8);
   expect([names[0], names.at(-1)]).toEqual(['data-2020-01-03.db', 'data-v1.db']);
 });
+
+test('damage is found in a database that has been open since before it', () => {
+  const file = join(temporaryFolder(), 'kanban.db');
+  const schema = ['CREATE TABLE notes (text TEXT)'];
+  openDatabase(file, schema).close();
+  const db = openDatabase(file, schema);
+  db.verify();
+  writeFileSync(file, readFileSync(file).fill(7, 4096));
+  expect(() => db.verify()).toThrow('is damaged');
+  db.close();
+});
