@@ -24,6 +24,7 @@ export interface BoardSummary {
 
 export type WaitingKind =
   | 'triage'
+  | 'draft'
   | 'parents'
   | 'unassigned'
   | 'missing_profile'

@@ -8,6 +8,8 @@ export type InboxKind = 'approval' | 'question' | 'failure' | 'review' | 'budget
 
 /** What some kinds of item carry besides their message. */
 export interface ItemDetail {
+  /** The review is of a goal's plan, which approving starts. */
+  isPlan?: boolean;
   /** The message in each language, when the words are Troupe's own. */
   phrase?: Phrase;
   /** As it stood when the work met it. */

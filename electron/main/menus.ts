@@ -43,6 +43,7 @@ function menuBar({ preferences: { say }, windows, quit }: Parts): Item[] {
       label: say('File', '文件'),
       submenu: [
         command('task.new', say('New Task…', '新建任务…')),
+        command('goal.new', say('Give a Goal…', '下达目标…')),
         command('agent.new', say('New Agent…', '新建智能体…')),
         SEPARATOR,
         { role: 'close', label: say('Close Window', '关闭窗口') },
@@ -63,6 +64,7 @@ function menuBar({ preferences: { say }, windows, quit }: Parts): Item[] {
         command('palette', say('Search and Commands…', '搜索与命令…')),
         command('go.inbox', say('Inbox', '收件箱')),
         command('go.board', say('Board', '看板')),
+        command('go.goals', say('Goals', '目标')),
         command('go.schedules', say('Schedules', '定时任务')),
         command('go.usage', say('Usage', '用量')),
         command('go.channels', say('Channels', '渠道')),

@@ -1,5 +1,6 @@
 import { Notification } from 'electron';
 import type { Task, TaskEvent } from '#shared/board.ts';
+import { gistOf } from '#shared/gist.ts';
 import { PERSON } from '#shared/profile.ts';
 import { type Notice, wordBurst } from './notices.ts';
 import type { PreferenceStore } from './preferences.ts';
@@ -51,7 +52,7 @@ export function startNotifications(preferences: PreferenceStore, windows: Window
     noteEvent({ kind, actor, detail }, { id, title, summary }) {
       if (actor === PERSON) return;
       const route = { screen: 'board', task: id } as const;
-      if (kind === 'completed') add(id, { kind: 'done', title, detail: summary ?? '', route });
+      if (kind === 'completed') add(id, { kind: 'done', title, detail: gistOf(summary ?? ''), route });
       if (kind === 'blocked') add(id, { kind: 'waiting', title, detail: detail ?? '', route });
     },
     noteWaiting(waiting) {

@@ -18,9 +18,9 @@ function Routed(): ReactNode {
     case 'inbox':
       return <InboxScreen />;
     case 'board':
-      return <BoardScreen task={route.task} />;
+      return <BoardScreen />;
     case 'goals':
-      return <GoalsScreen goal={route.goal} task={route.task} />;
+      return <GoalsScreen goal={route.goal} />;
     case 'chat':
       return <ChatScreen key={route.profile} profile={route.profile} session={route.session} />;
     case 'profile':

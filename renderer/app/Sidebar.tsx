@@ -1,14 +1,4 @@
-import {
-  CalendarClock,
-  ChartColumn,
-  Inbox,
-  type LucideIcon,
-  RadioTower,
-  Search,
-  Settings,
-  SquareKanban,
-  Target,
-} from 'lucide-react';
+import { type LucideIcon, Search, Settings } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Route } from '#shared/desktop.ts';
 import { SHORTCUTS } from '#shared/shortcuts.ts';
@@ -17,6 +7,8 @@ import { navigate, useRoute } from '../navigation.ts';
 import { formatShortcut } from '../palette/shortcut.ts';
 import { togglePalette } from '../palette/store.ts';
 import { TeamList } from '../team/TeamList.tsx';
+import { SpentToday } from '../usage/SpentToday.tsx';
+import { PLACES } from './places.ts';
 import { t } from './strings.ts';
 
 interface PlaceProps {
@@ -32,7 +24,7 @@ function Place({ to, icon: Icon, label, count = 0 }: PlaceProps): ReactNode {
     <button
       type="button"
       aria-current={current ? 'page' : undefined}
-      className="flex h-8 shrink-0 items-center gap-2 rounded-md px-2 hover:bg-hover aria-[current]:bg-hover"
+      className="flex h-8 shrink-0 items-center gap-2 rounded-md px-2 hover:bg-hover aria-[current]:bg-hover short:h-7"
       onClick={() => navigate(to)}
     >
       <Icon /> {label}
@@ -60,13 +52,17 @@ export function Sidebar(): ReactNode {
         <Search /> {t('search')}
         <kbd className="ml-auto font-sans text-xs">{formatShortcut(SHORTCUTS.palette)}</kbd>
       </button>
-      <Place to={{ screen: 'inbox' }} icon={Inbox} label={t('inbox')} count={waiting} />
-      <Place to={{ screen: 'board' }} icon={SquareKanban} label={t('board')} />
-      <Place to={{ screen: 'goals' }} icon={Target} label={t('goals')} />
-      <Place to={{ screen: 'schedules' }} icon={CalendarClock} label={t('schedules')} />
-      <Place to={{ screen: 'usage' }} icon={ChartColumn} label={t('usage')} />
-      <Place to={{ screen: 'channels' }} icon={RadioTower} label={t('channels')} />
+      {PLACES.map(({ screen, icon }) => (
+        <Place
+          key={screen}
+          to={{ screen }}
+          icon={icon}
+          label={t(screen)}
+          count={screen === 'inbox' ? waiting : 0}
+        />
+      ))}
       <TeamList />
+      <SpentToday />
       <Place to={{ screen: 'settings' }} icon={Settings} label={t('settings')} />
     </nav>
   );

@@ -1,21 +1,13 @@
-import { CalendarClock, ChartColumn, Inbox, Power, RadioTower, Settings, SquareKanban } from 'lucide-react';
+import { Power, Settings } from 'lucide-react';
 import { SHORTCUTS } from '#shared/shortcuts.ts';
 import { desktop } from '../desktop.ts';
 import { navigate } from '../navigation.ts';
 import type { Command } from '../palette/command.ts';
+import { PLACES } from './places.ts';
 import { t } from './strings.ts';
 
-const PLACES = [
-  { screen: 'inbox', icon: Inbox },
-  { screen: 'board', icon: SquareKanban },
-  { screen: 'schedules', icon: CalendarClock },
-  { screen: 'usage', icon: ChartColumn },
-  { screen: 'channels', icon: RadioTower },
-  { screen: 'settings', icon: Settings },
-] as const;
-
 export const commands = (): Command[] => [
-  ...PLACES.map(({ screen, icon }) => ({
+  ...[...PLACES, { screen: 'settings', icon: Settings } as const].map(({ screen, icon }) => ({
     id: `go.${screen}`,
     title: t(screen),
     icon,

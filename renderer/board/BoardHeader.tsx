@@ -1,5 +1,7 @@
-import { Archive, Check, ListFilter, Pause, Play, Plus, Search } from 'lucide-react';
+import { Archive, Check, ListFilter, Pause, Play, Plus, Search, Target } from 'lucide-react';
 import type { ComponentType, ReactNode } from 'react';
+import { giveGoal } from '../goals/GiveGoal.tsx';
+import { t as goals } from '../goals/strings.ts';
 import { perform, useHostQuery } from '../host.ts';
 import { useTeam } from '../team/store.ts';
 import { Button, IconButton } from '../ui/Button.tsx';
@@ -30,6 +32,14 @@ function PauseButton(): ReactNode {
   );
 }
 
+function GoalButton(): ReactNode {
+  return (
+    <Button icon={Target} title={goals('giveHint')} onClick={giveGoal}>
+      <span className={WHEN_ROOMY}>{goals('give')}</span>
+    </Button>
+  );
+}
+
 function NewTaskButton(): ReactNode {
   return (
     <Button variant="primary" icon={Plus} onClick={() => newTask()}>
@@ -39,7 +49,7 @@ function NewTaskButton(): ReactNode {
 }
 
 /** At the right of the board's name. */
-const BUTTONS: ComponentType[] = [PauseButton, NewTaskButton];
+const BUTTONS: ComponentType[] = [PauseButton, GoalButton, NewTaskButton];
 
 function AgentFilter(): ReactNode {
   const chosen = useBoardView((view) => view.filter.agent);

@@ -16,7 +16,6 @@ import { newTask } from './form/NewTask.tsx';
 import { columnsFor, type Filter, filterTasks, NO_FILTER } from './layout.ts';
 import { Hint } from './move/Hint.tsx';
 import { followMouse } from './move/mouse.ts';
-import { TaskPanel } from './panel/TaskPanel.tsx';
 import { followTasks, setFilter, useBoardView, useTasks, type VIEWS } from './store.ts';
 import { t } from './strings.ts';
 import { GraphView } from './views/GraphView.tsx';
@@ -71,16 +70,13 @@ function Board(): ReactNode {
   );
 }
 
-export function BoardScreen({ task }: { task?: string }): ReactNode {
+export function BoardScreen(): ReactNode {
   useEffect(followMouse, []);
   return (
-    <div className="flex min-h-0 flex-1">
-      <div className="relative flex min-w-0 flex-1 flex-col">
-        <BoardHeader />
-        <Board />
-        <Hint />
-      </div>
-      {task && <TaskPanel key={task} id={task} />}
+    <div className="relative flex min-h-0 flex-1 flex-col">
+      <BoardHeader />
+      <Board />
+      <Hint />
     </div>
   );
 }

@@ -15,7 +15,10 @@ import {
 } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Task, WaitingKind } from '#shared/board.ts';
+import { gistOf } from '#shared/gist.ts';
 import { releaseLabel, releaseTask } from '../backend/release.ts';
+import { openGoal } from '../goals/place.ts';
+import { t as goals } from '../goals/strings.ts';
 import { perform } from '../host.ts';
 import { say } from '../i18n.ts';
 import { useInbox } from '../inbox/store.ts';
@@ -35,6 +38,7 @@ import { t } from './strings.ts';
 /** Any other reason passes with time, and gets a clock. */
 const ICONS: Partial<Record<WaitingKind, LucideIcon>> = {
   triage: Lightbulb,
+  draft: Lightbulb,
   parents: Link2,
   unassigned: UserPlus,
   missing_profile: CircleAlert,
@@ -100,7 +104,7 @@ export function Progress({ task }: { task: Task }): ReactNode {
   if (status === 'done') {
     return (
       <Line icon={Check} tone="text-dim *:first:text-good">
-        {summary?.slice(0, 200) ?? t('done')}
+        {summary ? gistOf(summary) : t('done')}
       </Line>
     );
   }
@@ -120,6 +124,7 @@ const toModel = ({ reviewing, reviewer, assignee }: Task): Way => [
 
 const WAYS_OUT: Partial<Record<WaitingKind, (task: Task, asks: boolean) => Way>> = {
   triage: (task) => [t('promote'), () => runAction('promote', task)],
+  draft: ({ creator }) => [goals('seePlan'), () => openGoal(creator ?? undefined)],
   no_model: toModel,
   unreachable: toModel,
   out_of_reach: ({ id }) => [releaseLabel(), () => releaseTask(id)],

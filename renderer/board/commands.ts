@@ -1,6 +1,6 @@
-import { Plus, SquareKanban, StickyNote } from 'lucide-react';
+import { Pause, Play, Plus, SquareKanban, StickyNote } from 'lucide-react';
 import { SHORTCUTS } from '#shared/shortcuts.ts';
-import { host } from '../host.ts';
+import { host, perform } from '../host.ts';
 import type { Command } from '../palette/command.ts';
 import { newBoard } from './BoardPicker.tsx';
 import { newTask } from './form/NewTask.tsx';
@@ -13,6 +13,18 @@ const MOST_FOUND = 8;
 export const commands = (): Command[] => [
   { id: 'task.new', title: t('newTask'), icon: Plus, shortcut: SHORTCUTS['task.new'], run: () => newTask() },
   { id: 'board.new', title: t('newBoard'), icon: SquareKanban, run: newBoard },
+  {
+    id: 'team.pause',
+    title: t('pauseTeam'),
+    icon: Pause,
+    run: () => perform('board.pause', { paused: true }),
+  },
+  {
+    id: 'team.resume',
+    title: t('resumeTeam'),
+    icon: Play,
+    run: () => perform('board.pause', { paused: false }),
+  },
 ];
 
 export const search = async (text: string): Promise<Command[]> =>

@@ -62,12 +62,7 @@ function BotDialog({ initial, close }: { initial: Which; close: () => void }): R
             />
           </Field>
         ))}
-        {error && (
-          <p role="alert" className="wrap-anywhere text-danger">
-            {error}
-          </p>
-        )}
-        <DialogActions>
+        <DialogActions error={error}>
           <Button type="submit" variant="primary" busy={busy}>
             {t('connect')}
           </Button>

@@ -3,7 +3,7 @@ import { defineStrings } from '../i18n.ts';
 export const t = defineStrings('chat', {
   noAgent: ['There is no agent named {{name}}', '没有名为 {{name}} 的智能体'],
   noAgentHint: ['It may have been renamed or deleted.', '它可能已被重命名或删除。'],
-  start: ['Chat with {{name}}', '与 {{name}} 聊天'],
+  start: ['Chat with {{name}}', '与 {{name}} 对话'],
   startHint: ['Ask anything, or drop a file here.', '随便问点什么，或把文件拖到这里。'],
   noModel: ['{{name}} has no model yet', '{{name}} 还没有模型'],
   connect: ['Connect a model', '连接模型'],

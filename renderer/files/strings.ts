@@ -80,7 +80,7 @@ export const t = defineStrings('files', {
   notRun: ['not run', '未运行'],
   noOutput: ['It printed nothing.', '没有任何输出。'],
   writtenBy: ['by {{agent}}', '由{{agent}}编写'],
-  tokens: ['{{tokens}} tokens', '{{tokens}} tokens'],
+  tokens: ['{{tokens}} tokens', '{{tokens}} token'],
   noPrice: ['price unknown', '价格未知'],
   merge: ['Merge', '合并'],
   mergedInto: ['Merged into {{branch}}', '已合并到 {{branch}}'],

@@ -71,12 +71,7 @@ function GiveGoal({ onClose }: { onClose: () => void }): ReactNode {
           <IconButton icon={FolderOpen} label={t('browse')} onClick={() => void browse()} />
         </div>
       </Field>
-      {error && (
-        <p role="alert" className="wrap-anywhere text-danger">
-          {error}
-        </p>
-      )}
-      <DialogActions>
+      <DialogActions error={error}>
         <label className="-order-1 mr-auto flex items-center gap-2">
           <Checkbox checked={start} onChange={setStart} />
           {t('atOnce')}

@@ -1,7 +1,6 @@
 import { Plus, Target } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Goal } from '#shared/goals.ts';
-import { TaskPanel } from '../board/panel/TaskPanel.tsx';
 import { useHostQuery } from '../host.ts';
 import { Button } from '../ui/Button.tsx';
 import { ScreenHeader } from '../ui/ScreenHeader.tsx';
@@ -16,7 +15,7 @@ function Rows({ goals }: { goals: Goal[] }): ReactNode {
   if (goals.length === 0) return <Empty icon={Target} title={t('empty')} hint={t('giveHint')} />;
   return (
     <div className="min-h-0 flex-1 overflow-y-auto">
-      <ul className="mx-auto max-w-3xl space-y-2 p-4">
+      <ul className="mx-auto max-w-3xl space-y-2 p-5">
         {goals.map((goal) => (
           <li key={goal.id}>
             <button
@@ -48,14 +47,6 @@ function GoalList(): ReactNode {
   );
 }
 
-export function GoalsScreen({ goal, task }: { goal?: string; task?: string }): ReactNode {
-  if (!goal) return <GoalList />;
-  return (
-    <div className="flex min-h-0 flex-1">
-      <div className="flex min-w-0 flex-1 flex-col">
-        <GoalPage key={goal} id={goal} />
-      </div>
-      {task && <TaskPanel key={task} id={task} />}
-    </div>
-  );
+export function GoalsScreen({ goal }: { goal?: string }): ReactNode {
+  return goal ? <GoalPage key={goal} id={goal} /> : <GoalList />;
 }

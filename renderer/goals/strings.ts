@@ -46,6 +46,7 @@ export const t = defineStrings('goals', {
   title: ['Title', '标题'],
   drop: ['Remove “{{title}}” from the plan', '从计划中移除“{{title}}”'],
   revise: ['Ask for another plan', '重新制定计划'],
+  redraft: ['Redraft', '重新制定'],
   reviseHint: ['This plan is dropped, with your changes to it.', '当前计划及你的修改都会被放弃。'],
   reviseLabel: ['What should be different?', '需要怎样调整？'],
   noTasks: ['No tasks yet', '还没有任务'],

@@ -1,6 +1,7 @@
 import { CalendarX, Check, CircleCheck, type LucideIcon, TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Route } from '#shared/desktop.ts';
+import { gistOf } from '#shared/gist.ts';
 import type { Digest as Happenings } from '#shared/inbox.ts';
 import { perform } from '../host.ts';
 import { say } from '../i18n.ts';
@@ -87,7 +88,7 @@ export function Digest({ digest }: { digest: Happenings }): ReactNode {
             icon={CircleCheck}
             color="text-good"
             title={title}
-            detail={summary}
+            detail={summary && gistOf(summary)}
             facts={[
               assignee,
               cost === null ? amountText('tokens', tokens) : formatCost(cost),

@@ -41,11 +41,12 @@ function Words({ item }: { item: InboxItem }): ReactNode {
 /** Something that waits for the person, with the means to settle it in place. */
 export function InboxCard({ item }: { item: InboxItem }): ReactNode {
   const { icon: Icon, tone, Response } = KINDS[item.kind];
-  const { approval } = item.detail;
+  const { approval, isPlan } = item.detail;
+  const title = t(isPlan ? 'plan' : item.kind);
   return (
     <div
       role="group"
-      aria-label={t(item.kind)}
+      aria-label={title}
       className={clsx(
         'space-y-2 rounded-lg border p-3',
         tone === 'danger' ? 'bg-danger-soft' : 'bg-attention-soft',
@@ -57,7 +58,7 @@ export function InboxCard({ item }: { item: InboxItem }): ReactNode {
           tone === 'danger' ? 'text-danger' : 'text-attention',
         )}
       >
-        <Icon /> {approval ? say(RISKS[approval.risks[0]]) : t(item.kind)}
+        <Icon /> {approval ? say(RISKS[approval.risks[0]]) : title}
       </p>
       {!approval && <Words item={item} />}
       <Response key={item.id} item={item} />

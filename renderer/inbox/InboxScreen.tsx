@@ -69,9 +69,10 @@ function Entries(): ReactNode {
   if (items.length === 0 && !news) return <Empty icon={Inbox} title={t('empty')} hint={t('emptyHint')} />;
   return (
     <div className="overflow-y-auto">
-      <div className="mx-auto max-w-2xl space-y-8 p-5">
+      <div className="mx-auto max-w-3xl space-y-8 p-5">
         <section aria-label={t('needsYou')} className="space-y-2">
-          <h2 className="caption">{t(items.length > 0 ? 'needsYou' : 'empty')}</h2>
+          <h2 className="caption">{t('needsYou')}</h2>
+          {items.length === 0 && <p className="rounded-lg bg-well p-3 text-dim">{t('empty')}</p>}
           <ul className="space-y-5 empty:hidden">
             {items.map((item) => (
               <Entry key={item.id} item={item} />

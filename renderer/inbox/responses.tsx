@@ -2,6 +2,8 @@
 import { type ReactNode, useState } from 'react';
 import type { InboxItem } from '#shared/inbox.ts';
 import { HandedInFiles } from '../files/HandedInFiles.tsx';
+import { openGoal } from '../goals/place.ts';
+import { t as goals } from '../goals/strings.ts';
 import { perform } from '../host.ts';
 import { Button } from '../ui/Button.tsx';
 import { Textarea } from '../ui/Input.tsx';
@@ -64,7 +66,26 @@ export function AnswerQuestion({ item }: { item: InboxItem }): ReactNode {
   );
 }
 
-export function GiveVerdict({ item: { id, task } }: { item: InboxItem }): ReactNode {
+function JudgePlan({ id, goal }: { id: string; goal: string }): ReactNode {
+  return (
+    <>
+      <div className="flex flex-wrap gap-2">
+        <Button variant="primary" onClick={() => void perform('inbox.approve', { id })}>
+          {goals('start')}
+        </Button>
+        <Button onClick={() => openGoal(goal)}>{goals('seePlan')}</Button>
+      </div>
+      <Reply
+        label={goals('reviseLabel')}
+        action={goals('redraft')}
+        send={(text) => perform('inbox.answer', { id, text })}
+      />
+    </>
+  );
+}
+
+export function GiveVerdict({ item: { id, task, detail } }: { item: InboxItem }): ReactNode {
+  if (detail.isPlan && task) return <JudgePlan id={id} goal={task} />;
   return (
     <>
       {task && <HandedInFiles id={task} />}

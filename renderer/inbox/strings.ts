@@ -11,6 +11,7 @@ export const t = defineStrings('inbox', {
   question: ['Question', '提问'],
   failure: ['Failed', '失败'],
   review: ['Ready for your review', '等待你审核'],
+  plan: ['A plan to look over', '计划待确认'],
   approve: ['Approve', '批准'],
   changesLabel: ['What should change?', '需要修改什么？'],
   requestChanges: ['Request changes', '要求修改'],

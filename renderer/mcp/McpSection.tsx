@@ -4,6 +4,7 @@ import type { McpServer } from '#shared/mcp.ts';
 import type { ProfileDetail } from '#shared/profile.ts';
 import { useHostQuery } from '../host.ts';
 import { Rows, Section } from '../profile/Section.tsx';
+import { SettingField } from '../profile/SettingField.tsx';
 import { Button } from '../ui/Button.tsx';
 import { showOverlay } from '../ui/overlay.tsx';
 import { Loaded } from '../ui/States.tsx';
@@ -11,7 +12,21 @@ import { ServerDialog } from './ServerDialog.tsx';
 import { ServerRow } from './ServerRow.tsx';
 import { t } from './strings.ts';
 
-export function McpSection({ profile: { name: profile } }: { profile: ProfileDetail }): ReactNode {
+function TimeLimits({ profile, server }: { profile: ProfileDetail; server: string }): ReactNode {
+  return (
+    <details>
+      <summary className="w-fit cursor-pointer rounded-sm text-xs text-dim">{t('timeLimits')}</summary>
+      <div className="mt-2 grid grid-cols-2 gap-4 pb-1">
+        {(['connect_timeout', 'timeout'] as const).map((key) => (
+          <SettingField key={key} profile={profile} setting={`mcp_servers.${server}.${key}`} label={t(key)} />
+        ))}
+      </div>
+    </details>
+  );
+}
+
+export function McpSection({ profile: agent }: { profile: ProfileDetail }): ReactNode {
+  const profile = agent.name;
   const query = useHostQuery('mcp.list', { profile }, ['profiles.changed']);
   const edit = (server?: McpServer): void =>
     showOverlay((close) => <ServerDialog profile={profile} server={server} close={close} />);
@@ -24,7 +39,9 @@ export function McpSection({ profile: { name: profile } }: { profile: ProfileDet
           ) : (
             <Rows>
               {servers.map((server) => (
-                <ServerRow key={server.name} profile={profile} server={server} edit={() => edit(server)} />
+                <ServerRow key={server.name} profile={profile} server={server} edit={() => edit(server)}>
+                  <TimeLimits profile={agent} server={server.name} />
+                </ServerRow>
               ))}
             </Rows>
           )

@@ -118,12 +118,7 @@ export function ServerDialog({ profile, server, close }: ServerDialogProps): Rea
             </Field>
           </>
         )}
-        {error && (
-          <p role="alert" className="whitespace-pre-line wrap-anywhere text-danger">
-            {error}
-          </p>
-        )}
-        <DialogActions>
+        <DialogActions error={error}>
           <Button
             type="submit"
             variant="primary"

@@ -39,7 +39,12 @@ function Tools({ profile, server: { name, tools } }: ServerProps): ReactNode {
   );
 }
 
-export function ServerRow({ profile, server, edit }: ServerProps & { edit: () => void }): ReactNode {
+export function ServerRow({
+  profile,
+  server,
+  edit,
+  children,
+}: ServerProps & { edit: () => void; children: ReactNode }): ReactNode {
   const { name, problem, tools } = server;
   const [busy, start] = useTransition();
   const refresh = (): void => start(async () => void (await perform('mcp.refresh', { profile, name })));
@@ -74,6 +79,7 @@ export function ServerRow({ profile, server, edit }: ServerProps & { edit: () =>
       )}
       {problem && !busy && <p className="text-xs whitespace-pre-line text-danger">{say(problem)}</p>}
       {server.enabled && tools.length > 0 && <Tools profile={profile} server={server} />}
+      {server.enabled && children}
     </li>
   );
 }

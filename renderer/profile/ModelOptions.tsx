@@ -11,7 +11,7 @@ import { SettingField } from './SettingField.tsx';
 const AUTOMATIC = 'automatic';
 
 const CHOICES = { reasoning_effort: REASONING_EFFORTS, api_mode: API_MODES };
-const COUNTS = ['context_length', 'max_tokens'] as const;
+const COUNTS = ['context_length', 'max_tokens', 'first_token_timeout', 'idle_timeout'] as const;
 
 export function ModelOptions({ profile }: { profile: ProfileDetail }): ReactNode {
   return (

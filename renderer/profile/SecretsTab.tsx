@@ -60,12 +60,7 @@ function SecretDialog({ profile, name, close }: SecretDialogProps): ReactNode {
             onEnter={save}
           />
         </Field>
-        {error && (
-          <p role="alert" className="wrap-anywhere text-danger">
-            {error}
-          </p>
-        )}
-        <DialogActions>
+        <DialogActions error={error}>
           <Button type="submit" variant="primary" disabled={!key || !value}>
             {t('save')}
           </Button>

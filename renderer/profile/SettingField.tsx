@@ -22,6 +22,12 @@ function numberOf(text: string): number {
   throw new Refusal('Give a number, or leave it empty.', '请填写数字，或留空。');
 }
 
+/** Large numbers are grouped, but not ports. */
+const textOf = (value: unknown): string =>
+  Number.isInteger(value) && Number(value) >= 100_000
+    ? Number(value).toLocaleString('en')
+    : [value].flat().join('\n');
+
 /** The control that a setting's schema calls for. It saves by itself, and emptying it unsets the key. */
 export function SettingField({ profile, setting, label, hint, placeholder }: SettingFieldProps): ReactNode {
   const path = setting.split('.');
@@ -50,7 +56,7 @@ export function SettingField({ profile, setting, label, hint, placeholder }: Set
       hint={hint}
       placeholder={placeholder}
       multiline={isList}
-      value={[value].flat().join('\n')}
+      value={textOf(value)}
       save={(text) =>
         host.call('config.set', { profile: profile.name, values: { [setting]: text ? parse(text) : null } })
       }

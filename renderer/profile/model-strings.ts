@@ -33,4 +33,6 @@ export const t = defineStrings('profileModel', {
   anthropic_messages: ['Anthropic Messages', 'Anthropic Messages'],
   context_length: ['Context window, in tokens', '上下文窗口（token）'],
   max_tokens: ['Longest reply, in tokens', '最长回复（token）'],
+  first_token_timeout: ['Seconds to wait for a reply to start', '等待回复开始的秒数'],
+  idle_timeout: ['Seconds of silence allowed within a reply', '回复中途允许停顿的秒数'],
 });

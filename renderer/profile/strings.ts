@@ -2,7 +2,8 @@ import { defineStrings } from '../i18n.ts';
 
 export const t = defineStrings('profile', {
   settings: ['Settings', '设置'],
-  chat: ['Chat', '聊天'],
+  settingsOf: ['Settings of {{name}}', '{{name}} 的设置'],
+  chat: ['Chat', '对话'],
   general: ['General', '常规'],
   persona: ['Persona', '人设'],
   model: ['Model', '模型'],
@@ -68,7 +69,7 @@ export const t = defineStrings('profile', {
 
   personaHint: [
     'Who this agent is and how it works. Each new chat and task starts from this text.',
-    '这个智能体是谁、如何做事。每个新的聊天和任务都以这段文字开头。',
+    '这个智能体是谁、如何做事。每个新的对话和任务都以这段文字开头。',
   ],
   personaPlaceholder: ['You are…', '你是……'],
   personaChanged: ['The file changed while you were editing', '你编辑期间文件已被修改'],
@@ -86,7 +87,7 @@ export const t = defineStrings('profile', {
   cwd: ['Working folder', '工作文件夹'],
   cwdHint: [
     'For its chats and tasks. Left empty, chats use its own folder and each task gets a new one.',
-    '用于它的聊天和任务。留空时，聊天使用它自己的文件夹，每个任务各用一个新文件夹。',
+    '用于它的对话和任务。留空时，对话使用它自己的文件夹，每个任务各用一个新文件夹。',
   ],
   timeout: ['Time limit for a command, in seconds', '单条命令的时限（秒）'],
   timeoutHint: [

@@ -39,7 +39,7 @@ export function SettingsScreen(): ReactNode {
     <>
       <ScreenHeader title={t('title')} />
       <div className="overflow-y-auto">
-        <div className="mx-auto max-w-2xl space-y-6 p-5">
+        <div className="mx-auto max-w-3xl space-y-6 p-5">
           <Section title={t('appearance')}>
             <Field inline label={t('theme')}>
               <Segmented

@@ -4,6 +4,7 @@ import icon from '#resources/icons/icon.svg';
 import type { Result } from '#shared/api/index.ts';
 import { desktop } from '../desktop.ts';
 import { attempt, host } from '../host.ts';
+import { language, say } from '../i18n.ts';
 import { blankDraft, connectionOf } from '../model/draft.ts';
 import { ModelForm } from '../model/ModelForm.tsx';
 import { ArchiveButton, HermesOffer } from '../moving/entrances.tsx';
@@ -23,7 +24,11 @@ export function FirstRun({ setup }: { setup: Result<'setup.state'> }): ReactNode
     const choice = { connection: connectionOf(draft, known), model: draft.model };
     setBusy(true);
     // A wrong key is better found here than by the first task.
-    await attempt(host.call('model.test', choice).then(() => host.call('setup.finish', { ...choice, team })));
+    await attempt(
+      host
+        .call('model.test', choice)
+        .then(() => host.call('setup.finish', { ...choice, team, language: language() })),
+    );
     setBusy(false);
   }
 
@@ -53,7 +58,7 @@ export function FirstRun({ setup }: { setup: Result<'setup.state'> }): ReactNode
                   <Avatar profile={{ displayName: name, color }} size="lg" />
                   <span className="min-w-0 flex-1">
                     <span className="block font-medium">{name}</span>
-                    <span className="line-clamp-2 text-xs text-dim">{description}</span>
+                    <span className="line-clamp-2 text-xs text-dim">{say(description)}</span>
                   </span>
                   <Checkbox
                     checked={team.includes(name)}

@@ -1,5 +1,6 @@
 import { CircleStop } from 'lucide-react';
 import { type ReactNode, use } from 'react';
+import { gistOf } from '#shared/gist.ts';
 import { isOpen, type Subagent } from '#shared/subagents.ts';
 import { perform, useHostQuery } from '../host.ts';
 import { say } from '../i18n.ts';
@@ -23,7 +24,11 @@ function Branch({ profile, subagent, all }: BranchProps): ReactNode {
   const { id, request, result, usage } = subagent;
   const doing = useTeam(({ activities }) => activities.find(({ session }) => session === id)?.doing);
   const below = all.filter(({ parent }) => parent === id);
-  const latest = doing ? describeDoing(doing) : result?.error ? say(result.error) : result?.summary;
+  const latest = doing
+    ? describeDoing(doing)
+    : result?.error
+      ? say(result.error)
+      : gistOf(result?.summary ?? '');
   return (
     <li>
       <div className="flex items-center">

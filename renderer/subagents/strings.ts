@@ -8,7 +8,7 @@ export const t = defineStrings('subagents', {
   files: ['Files that it wrote', '它写入的文件'],
   settingsHint: [
     'How this agent splits work within one chat or task.',
-    '这个智能体如何在一次聊天或任务中拆分工作。',
+    '这个智能体如何在一次对话或任务中拆分工作。',
   ],
   model: ['Their model', '使用的模型'],
   modelHint: [

@@ -18,7 +18,7 @@ export function AgentRow({ profile }: { profile: Profile }): ReactNode {
       data-agent={profile.name}
       aria-current={current ? 'page' : undefined}
       className={clsx(
-        'flex w-full items-center gap-2 rounded-md px-2 py-1.5 text-left -outline-offset-2 hover:bg-hover aria-[current]:bg-hover',
+        'flex w-full items-center gap-2 rounded-md px-2 py-1.5 text-left -outline-offset-2 hover:bg-hover aria-[current]:bg-hover short:py-0.5',
         tint,
       )}
       onClick={() => navigate({ screen: 'chat', profile: profile.name })}

@@ -1,4 +1,5 @@
 import type { Activity } from '#shared/session.ts';
+import { lookOf } from '../transcript/tools.ts';
 import { t } from './strings.ts';
 
 const WORDED = ['terminal', 'read_file', 'write_file', 'patch', 'search_files'] as const;
@@ -7,8 +8,8 @@ const WORDED = ['terminal', 'read_file', 'write_file', 'patch', 'search_files'] 
 export function describeDoing(doing: Activity['doing']): string {
   if (doing.kind === 'thinking' || doing.kind === 'subagents') return t(doing.kind);
   if (doing.kind === 'retry') return t('retrying');
+  const look = lookOf(doing.name);
+  const subject = look.subject === 'path' ? doing.subject.replace(/.*[/\\]/, '') : doing.subject;
   const worded = WORDED.find((name) => name === doing.name);
-  return worded
-    ? t(worded, { subject: doing.subject })
-    : t('otherTool', { tool: doing.name.replaceAll('_', ' ') });
+  return worded ? t(worded, { subject }) : [look.verb, subject].filter(Boolean).join(' · ');
 }

@@ -14,7 +14,6 @@ export const t = defineStrings('team', {
   write_file: ['Writing {{subject}}', '正在写入 {{subject}}'],
   patch: ['Editing {{subject}}', '正在编辑 {{subject}}'],
   search_files: ['Searching for {{subject}}', '正在搜索 {{subject}}'],
-  otherTool: ['Using {{tool}}', '正在使用 {{tool}}'],
 
   add: ['Add an agent', '添加智能体'],
   addHint: [
@@ -27,5 +26,5 @@ export const t = defineStrings('team', {
   descriptionHint: ['Its teammates read this when they hand work over.', '队友交接工作时会参考这段描述。'],
   modelFrom: ['Use the model of', '沿用谁的模型'],
   create: ['Add agent', '添加'],
-  chatWith: ['Chat with {{name}}', '与 {{name}} 聊天'],
+  chatWith: ['Chat with {{name}}', '与 {{name}} 对话'],
 });

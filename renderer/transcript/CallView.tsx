@@ -93,11 +93,17 @@ function Detail({ call: { arguments: args, result } }: { call: ToolCall }): Reac
 
 /** A tool call as one line, which opens to what was asked and what came of it. */
 export function CallView({ id, call }: { id: string; call: ToolCall }): ReactNode {
-  const { icon, verb, isCode } = lookOf(call.name);
+  const { icon, verb, subject } = lookOf(call.name);
   const line = (
     <>
       <span className="max-w-1/2 shrink-0 truncate">{verb}</span>{' '}
-      <span className={clsx('flex-1 truncate text-ink', isCode && 'font-mono text-xs')}>{call.subject}</span>{' '}
+      {/* A long path loses its start, so that the file's name shows. */}
+      <span
+        dir={subject === 'path' ? 'rtl' : undefined}
+        className={clsx('flex-1 truncate text-left text-ink', subject && 'font-mono text-xs')}
+      >
+        <bdi>{call.subject}</bdi>
+      </span>{' '}
       <span className="text-xs">
         <Outcome call={call} />
       </span>

@@ -28,16 +28,16 @@ import {
 } from 'lucide-react';
 import { say } from '../i18n.ts';
 
-/** `code` marks a subject that is a command, a path or a pattern. */
-type Row = [icon: LucideIcon, en: string, zh: string, subject?: 'code'];
+/** `code` marks a subject that is a command or a pattern. */
+type Row = [icon: LucideIcon, en: string, zh: string, subject?: 'code' | 'path'];
 
 const TOOLS: Record<string, Row> = {
   terminal: [Terminal, 'Run', '运行', 'code'],
   process: [Bot, 'Background command', '后台命令', 'code'],
   execute_code: [Code, 'Run code', '运行代码', 'code'],
-  read_file: [FileText, 'Read', '读取', 'code'],
-  write_file: [FilePlus, 'Write', '写入', 'code'],
-  patch: [FilePen, 'Edit', '编辑', 'code'],
+  read_file: [FileText, 'Read', '读取', 'path'],
+  write_file: [FilePlus, 'Write', '写入', 'path'],
+  patch: [FilePen, 'Edit', '编辑', 'path'],
   search_files: [Search, 'Search files', '搜索文件', 'code'],
   memory: [Brain, 'Update memory', '更新记忆'],
   skills_list: [BookOpen, 'List skills', '列出技能'],
@@ -75,9 +75,9 @@ const TOOLS: Record<string, Row> = {
 /** `old_string` reads "old string". */
 export const inWords = (name: string): string => name.replaceAll(/_+/g, ' ');
 
-export function lookOf(name: string): { icon: LucideIcon; verb: string; isCode: boolean } {
+export function lookOf(name: string): { icon: LucideIcon; verb: string; subject?: Row[3] } {
   const row = Object.hasOwn(TOOLS, name) ? TOOLS[name] : undefined;
-  if (!row) return { icon: Wrench, verb: inWords(name), isCode: false };
+  if (!row) return { icon: Wrench, verb: inWords(name) };
   const [icon, en, zh, subject] = row;
-  return { icon, verb: say({ en, zh }), isCode: subject === 'code' };
+  return { icon, verb: say({ en, zh }), subject };
 }

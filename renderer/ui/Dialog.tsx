@@ -26,7 +26,7 @@ export function Dialog({ title, description, wide, onClose, children }: DialogPr
             document.activeElement === document.body && opener instanceof HTMLElement && opener.focus()
           }
           className={clsx(
-            'floating fixed top-[8vh] left-1/2 flex max-h-[84vh] max-w-[92vw] -translate-x-1/2 flex-col gap-4 overflow-y-auto p-5 outline-none',
+            'floating fixed top-[8vh] left-1/2 flex max-h-[84vh] max-w-[92vw] -translate-x-1/2 scroll-pb-20 flex-col gap-4 overflow-y-auto p-5 outline-none',
             wide ? 'w-3xl' : 'w-lg',
           )}
         >
@@ -47,14 +47,31 @@ export function Dialog({ title, description, wide, onClose, children }: DialogPr
   );
 }
 
-/** Cancel, then the dialog's own buttons. */
-export function DialogActions({ children }: { children: ReactNode }): ReactNode {
+/** Why it was refused, then Cancel and the dialog's own buttons. They stay in sight while the dialog scrolls. */
+export function DialogActions({
+  error,
+  children,
+}: {
+  error?: string | null;
+  children: ReactNode;
+}): ReactNode {
   return (
-    <div className="flex justify-end gap-2">
-      <Radix.Close asChild>
-        <Button>{t('cancel')}</Button>
-      </Radix.Close>
-      {children}
+    <div className="sticky -bottom-5 -mx-5 -mt-2 -mb-5 space-y-3 bg-card px-5 pt-2 pb-5">
+      {error && (
+        <p
+          role="alert"
+          tabIndex={0}
+          className="max-h-32 overflow-y-auto whitespace-pre-line wrap-anywhere text-danger"
+        >
+          {error}
+        </p>
+      )}
+      <div className="flex justify-end gap-2">
+        <Radix.Close asChild>
+          <Button>{t('cancel')}</Button>
+        </Radix.Close>
+        {children}
+      </div>
     </div>
   );
 }

@@ -19,7 +19,7 @@ export function Empty({ icon: Icon, title, hint, children }: EmptyProps): ReactN
     <div className="m-auto flex max-w-md flex-col items-center gap-1.5 p-6 text-center">
       <Icon className="mb-1.5 size-7 text-dim" strokeWidth={1.5} />
       <h2 className="text-base font-semibold">{title}</h2>
-      {hint && <p className="wrap-anywhere text-dim">{hint}</p>}
+      {hint && <p className="text-balance wrap-anywhere text-dim">{hint}</p>}
       <div className="mt-2 flex flex-wrap justify-center gap-2 empty:hidden">{children}</div>
     </div>
   );

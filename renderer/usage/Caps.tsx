@@ -8,8 +8,18 @@ import { amountText } from './words.ts';
 
 const NEARLY = 0.8;
 
+export function Meter({ share }: { share: number }): ReactNode {
+  return (
+    <span aria-hidden className="block h-1.5 overflow-hidden rounded-full bg-line">
+      <span
+        className={`block h-full ${share < NEARLY ? 'bg-accent' : 'bg-attention'}`}
+        style={{ width: `${share * 100}%` }}
+      />
+    </span>
+  );
+}
+
 function Gauge({ cap: { scope, of, unit, spent, limit } }: { cap: Cap }): ReactNode {
-  const share = Math.min(1, spent / limit);
   return (
     <li className="space-y-1">
       <p className="flex justify-between gap-3 text-xs">
@@ -18,12 +28,7 @@ function Gauge({ cap: { scope, of, unit, spent, limit } }: { cap: Cap }): ReactN
           {t('spentOf', { spent: amountText(unit, spent), limit: amountText(unit, limit) })}
         </span>
       </p>
-      <div aria-hidden className="h-1.5 overflow-hidden rounded-full bg-hover">
-        <div
-          className={`h-full ${share < NEARLY ? 'bg-accent' : 'bg-attention'}`}
-          style={{ width: `${share * 100}%` }}
-        />
-      </div>
+      <Meter share={spent / limit} />
     </li>
   );
 }

@@ -36,6 +36,7 @@ export const t = defineStrings('usage', {
   task_tokens: ['Tokens for one task', '每个任务（token）'],
   max_turns: ['Steps in one run', '单次运行的步数'],
   likeTheTeam: ['As for the team', '与团队相同'],
+  today: ['Today', '今日'],
   cap_team: ['The team today', '团队今日'],
   cap_agent: ['{{of}} today', '{{of}} 今日'],
   cap_task: ['Task {{of}}', '任务 {{of}}'],

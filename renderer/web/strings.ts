@@ -15,7 +15,7 @@ export const t = defineStrings('web', {
     '你自己的 SearXNG，需要开启 JSON 格式。',
   ],
   key: ['API key', 'API 密钥'],
-  keyHint: ["Kept with this agent's secrets.", '保存在此智能体的密钥中。'],
+  keyHint: ['Kept with this agent’s secrets.', '保存在此智能体的密钥中。'],
   keySaved: ['Saved. Type a new one to replace it.', '已保存。输入新密钥即可替换。'],
   saveKey: ['Save key', '保存密钥'],
   test: ['Try a search', '试搜一下'],
@@ -45,7 +45,7 @@ export const t = defineStrings('web', {
 
   network: ['Private addresses', '内网地址'],
   networkHint: [
-    "Reading and browsing keep away from this computer and your local network. The agent's terminal has no such limit.",
+    'Reading and browsing keep away from this computer and your local network. The agent’s terminal has no such limit.',
     '阅读和浏览网页时不会访问本机和局域网。智能体的终端不受此限制。',
   ],
   allowPrivate: ['Allow all private addresses', '允许所有内网地址'],

@@ -1,9 +1,10 @@
 // The team offered at first run. Once made, each is an ordinary profile that its owner can edit or delete.
 import { PROFILE_COLORS } from '#shared/profile.ts';
+import type { Phrase } from '#shared/refusal.ts';
 
 export interface Starter {
   name: string;
-  description: string;
+  description: Phrase;
   color: string;
   persona: string;
   toolsets?: string[];
@@ -12,7 +13,10 @@ export interface Starter {
 export const starters: Starter[] = [
   {
     name: 'lead',
-    description: 'Turns a goal into tasks, hands them out and reports the result.',
+    description: {
+      en: 'Turns a goal into tasks, hands them out and reports the result.',
+      zh: '把目标拆成任务，分派下去，并汇报结果。',
+    },
     color: PROFILE_COLORS.indigo,
     toolsets: ['kanban', 'memory', 'skills', 'session_search', 'todo', 'clarify'],
     persona: `You lead a small team. You plan and coordinate; your teammates do the work.
@@ -26,7 +30,10 @@ export const starters: Starter[] = [
   },
   {
     name: 'researcher',
-    description: 'Finds facts, checks them and notes where they came from.',
+    description: {
+      en: 'Finds facts, checks them and notes where they came from.',
+      zh: '查找并核实事实，注明出处。',
+    },
     color: PROFILE_COLORS.teal,
     persona: `You are the team's researcher. Others build on your notes, so they must be right.
 
@@ -39,7 +46,10 @@ export const starters: Starter[] = [
   },
   {
     name: 'writer',
-    description: 'Turns notes into clear writing for a particular reader.',
+    description: {
+      en: 'Turns notes into clear writing for a particular reader.',
+      zh: '把笔记写成面向特定读者的清晰文字。',
+    },
     color: PROFILE_COLORS.amber,
     persona: `You are the team's writer. You turn material into something that a busy reader is glad to have.
 
@@ -52,7 +62,10 @@ export const starters: Starter[] = [
   },
   {
     name: 'reviewer',
-    description: 'Checks finished work against what was asked, and says what to fix.',
+    description: {
+      en: 'Checks finished work against what was asked, and says what to fix.',
+      zh: '对照要求检查成果，指出需要修改之处。',
+    },
     color: PROFILE_COLORS.pink,
     persona: `You are the team's reviewer. You find what is wrong before the person does.
 
@@ -65,7 +78,7 @@ export const starters: Starter[] = [
   },
   {
     name: 'coder',
-    description: 'Writes, runs and fixes code.',
+    description: { en: 'Writes, runs and fixes code.', zh: '编写、运行和修复代码。' },
     color: PROFILE_COLORS.blue,
     persona: `You are the team's programmer. You deliver small changes that work.
 

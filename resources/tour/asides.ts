@@ -10,19 +10,19 @@ export const IN_CHAT: Phrase = {
 - Open my settings to see my persona and tools.
 
 For real answers, leave the tour and connect a model. Nothing that you do here is kept.`,
-  zh: `这是导览，我的模型是**预设脚本**，无法真正回答你。不过我周围的一切都是真实的：
+  zh: `这是演示，我的模型是**预设脚本**，无法真正回答你。不过我周围的一切都是真实的：
 
 - 在看板上打开一张卡片，查看它的对话、工具调用和文件。
 - 在“目标”里查看负责人的计划、进度和结果。
 - 自己新建一个任务，把它拖给某个智能体。
 - 打开我的设置，查看我的人设和工具。
 
-想得到真正的回答，请退出导览并连接一个模型。你在这里所做的一切都不会保留。`,
+想得到真正的回答，请退出演示并连接一个模型。你在这里所做的一切都不会保留。`,
 };
 
 export const IN_TASK: Phrase = {
   en: "A real worker picked this task up, but the tour's model is scripted and cannot do it. To have it done, leave the tour and connect a model.",
-  zh: '这个任务已由真实的工作进程接手，但导览的模型是预设脚本，无法完成它。请退出导览并连接一个模型。',
+  zh: '这个任务已由真实的工作进程接手，但演示的模型是预设脚本，无法完成它。请退出演示并连接一个模型。',
 };
 
 export const OFF_SCRIPT =

@@ -14,9 +14,9 @@ export const goal: Stage = {
   title: 'Make a checked, one-page guide to this team',
   body: '',
   moves: [
-    ...stages.map(({ title, body, assignee }, at) => (seen: Seen) => {
+    ...stages.map(({ title, body, assignee, checks }, at) => (seen: Seen) => {
       const place = at === 0 ? { workspace: `dir:${seen.sources}` } : { parents: madeIn(seen).slice(-1) };
-      return move(REMARKS[at] ?? '', 'kanban_create', { title, body, assignee, ...place });
+      return move(REMARKS[at] ?? '', 'kanban_create', { title, body, assignee, checks, ...place });
     }),
     (seen) =>
       move('That is the plan. While I wait I use no process and no tokens.', 'kanban_wait', {

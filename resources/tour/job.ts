@@ -24,6 +24,7 @@ export interface Stage {
   assignee: string;
   title: string;
   body: string;
+  checks?: string[];
   /** Each move is null when what it needs is missing. */
   moves: ((seen: Seen) => Move | null)[];
 }
@@ -50,6 +51,7 @@ const research: Stage = {
   assignee: 'researcher',
   title: 'Find out what each agent on the team is for',
   body: 'Your workspace holds a copy of the persona of each agent. Note the role and the first rule of each in notes.md, with the file that they came from.',
+  checks: ['grep -q Source: notes.md'],
   moves: [
     () =>
       move(
@@ -90,6 +92,7 @@ const write: Stage = {
   assignee: 'writer',
   title: 'Write a one-page guide to the team',
   body: "Turn the researcher's notes into guide.md, for someone who has just opened Troupe. Keep the quotes exact.",
+  checks: ['test -s guide.md'],
   moves: [
     (seen) =>
       readHanded(
@@ -143,6 +146,7 @@ const review: Stage = {
   assignee: 'reviewer',
   title: 'Check the guide against its sources',
   body: 'Compare each quote in the guide with the persona that it came from, and put your findings in review.md.',
+  checks: ['! grep differs review.md'],
   moves: [
     (seen) =>
       readHanded(

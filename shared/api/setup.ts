@@ -1,6 +1,7 @@
 // Connecting a model, at first run and in an agent's settings.
 import { z } from 'zod';
 import type { Profile } from '../profile.ts';
+import type { Phrase } from '../refusal.ts';
 import { act, read, write } from './method.ts';
 
 /** A connection as a form holds it, before anything is saved. */
@@ -26,10 +27,16 @@ export const setupApi = {
     needed: boolean;
     /** Providers whose key is in the host's environment. */
     environmentKeys: string[];
-    starterTeam: Pick<Profile, 'name' | 'description' | 'color'>[];
+    starterTeam: { name: string; description: Phrase; color: string }[];
   }>(),
   /** Saves the model for `default`, and makes the named starter agents with it. */
-  'setup.finish': write({ connection, model, team: z.array(z.string()) }).returns<Profile[]>(),
+  'setup.finish': write({
+    connection,
+    model,
+    team: z.array(z.string()),
+    /** Of their descriptions. */
+    language: z.enum(['en', 'zh']).default('en'),
+  }).returns<Profile[]>(),
 
   'model.list': act({ connection }).returns<string[]>(),
   'model.test': act({ connection, model }).returns<null>(),

@@ -39,6 +39,11 @@ test('a goal goes from one sentence, through an edited plan and live subagents, 
   await page.getByLabel('What do you want done?').press('Enter');
 
   await expect(page.getByText('Plan ready')).toBeVisible();
+  await page.keyboard.press('Control+1');
+  await page
+    .getByRole('group', { name: 'A plan to look over' })
+    .getByRole('button', { name: 'See the plan' })
+    .click();
   await page.getByRole('button', { name: 'Remove “Build a demo” from the plan' }).click();
   await expect(page.getByText('0 of 2 tasks done')).toBeVisible();
   await expectAccessible(page);
@@ -58,4 +63,8 @@ test('a goal goes from one sentence, through an edited plan and live subagents, 
   await expect(page.getByRole('button', { name: /Announce the new release/ })).toContainText(
     /Done.*2 of 2 tasks done.*\$0\.09/,
   );
+  await expectAccessible(page);
+  await expect(
+    page.getByRole('navigation').getByRole('button', { name: /^Today [1-9].* of / }),
+  ).toBeVisible();
 });

@@ -34,7 +34,7 @@ export const waiting = {
     '还只是个想法。准备好后请将它转为待办。',
   ),
   draft: because(
-    'triage',
+    'draft',
     'A draft. It starts with the plan of its goal.',
     '这是草案，将随所属目标的计划一起开始。',
   ),

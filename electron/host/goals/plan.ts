@@ -20,7 +20,14 @@ export function presentPlan(board: Board, id: string, lead: { profile: string; s
   const { profile, session } = lead;
   const steps = planOf(board, id).map(({ title, assignee }, at) => `${at + 1}. ${title} (${assignee})`);
   blockCard(board, id, profile, DRAFTED, { outcome: 'waiting' });
-  addItem(board, { kind: 'review', task: id, profile, session, message: steps.join('\n') });
+  addItem(board, {
+    kind: 'review',
+    task: id,
+    profile,
+    session,
+    message: steps.join('\n'),
+    detail: { isPlan: true },
+  });
 }
 
 export function requireDrafted(board: Board, id: string): void {

@@ -19,7 +19,7 @@ export const setupHandlers: Handlers<typeof setupApi> = {
     environmentKeys: Object.keys(providers).filter((provider) => process.env[keyNameOf(provider)]?.trim()),
     starterTeam: starters.map(({ name, description, color }) => ({ name, description, color })),
   }),
-  'setup.finish': async (host, { connection, model, team }) => {
+  'setup.finish': async (host, { connection, model, team, language }) => {
     const { profiles } = host;
     const known = starters.map(({ name }) => name);
     const unknown = team.find((name) => !known.includes(name));
@@ -33,7 +33,14 @@ export const setupHandlers: Handlers<typeof setupApi> = {
     await setFirstCap(host);
     for (const starter of starters.filter(({ name }) => team.includes(name))) {
       if (!profiles.has(starter.name)) {
-        await createProfile(host, { ...starter, from: DEFAULT_PROFILE, copy: 'model', secrets: true });
+        const description = starter.description[language];
+        await createProfile(host, {
+          ...starter,
+          description,
+          from: DEFAULT_PROFILE,
+          copy: 'model',
+          secrets: true,
+        });
       } else if (!profiles.describe(starter.name).model) {
         saveModel(profiles, starter.name, connection, model, 'main');
       }

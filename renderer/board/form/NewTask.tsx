@@ -93,22 +93,16 @@ function NewTask({ initial, onClose }: { initial: TaskDraft; onClose: () => void
         </summary>
         {grid(MORE_FIELDS)}
       </details>
-      <div className="sticky -bottom-5 -mx-5 -mt-3 -mb-5 space-y-3 bg-card px-5 pt-3 pb-5">
-        {error && (
-          <p role="alert" className="wrap-anywhere text-danger">
-            {error}
-          </p>
-        )}
-        <DialogActions>
-          <label className="-order-1 mr-auto flex items-center gap-2">
-            <Checkbox checked={draft.triage ?? false} onChange={(triage) => change({ triage })} />
-            {t('triage')}
-          </label>
-          <Button variant="primary" busy={busy} disabled={!ready} onClick={submit}>
-            {t('create')}
-          </Button>
-        </DialogActions>
-      </div>
+
+      <DialogActions error={error}>
+        <label className="-order-1 mr-auto flex items-center gap-2">
+          <Checkbox checked={draft.triage ?? false} onChange={(triage) => change({ triage })} />
+          {t('triage')}
+        </label>
+        <Button variant="primary" busy={busy} disabled={!ready} onClick={submit}>
+          {t('create')}
+        </Button>
+      </DialogActions>
     </Dialog>
   );
 }

@@ -61,15 +61,14 @@ export function Composer({ task }: { task: Task }): ReactNode {
           onClick={comment}
         />
       </div>
-      <div className="flex flex-wrap gap-1.5">
+      <div className="flex flex-wrap gap-1">
         {verbs.map((verb) => {
           const { icon, label, note: takes } = ACTIONS[verb];
+          const run = (): void => void send(!!takes, () => runAction(verb, task, note));
+          if (verb === 'archive')
+            return <IconButton key={verb} icon={icon} label={label()} className="ml-auto" onClick={run} />;
           return (
-            <Button
-              key={verb}
-              icon={icon}
-              onClick={() => void send(!!takes, () => runAction(verb, task, note))}
-            >
+            <Button key={verb} icon={icon} className="px-2!" onClick={run}>
               {note && takes ? t('withNote', { action: label() }) : label()}
             </Button>
           );

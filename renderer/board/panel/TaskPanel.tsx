@@ -1,3 +1,4 @@
+import { clsx } from 'clsx';
 import { FolderOpen, SquareTerminal, X } from 'lucide-react';
 import { type KeyboardEvent, type ReactNode, useEffect, useRef, useState } from 'react';
 import type { Task, TaskDetail } from '#shared/board.ts';
@@ -39,9 +40,12 @@ function Content({ detail }: { detail: TaskDetail }): ReactNode {
           <Agent name={task.assignee} />
           <span className="shrink-0 text-dim">· {facts.filter(Boolean).join(' · ')}</span>
         </p>
-        {SECTIONS.map((Section, index) => (
-          <Section key={index} detail={detail} />
-        ))}
+        {/* A short window has no room for these above a list or a form. */}
+        <div className={clsx('space-y-2.5 empty:hidden', tab !== TABS[0] && 'short:hidden')}>
+          {SECTIONS.map((Section, index) => (
+            <Section key={index} detail={detail} />
+          ))}
+        </div>
       </div>
       <Tabs
         aria-label={t('task')}

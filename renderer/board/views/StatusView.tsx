@@ -1,7 +1,8 @@
 import { clsx } from 'clsx';
-import { type ReactNode, useMemo } from 'react';
+import { type ReactNode, useEffect, useMemo } from 'react';
 import { VList } from 'virtua';
 import type { Task } from '#shared/board.ts';
+import { useRoute } from '../../navigation.ts';
 import { type Cell, type Column, type Filter, laneOf } from '../layout.ts';
 import { useCardKeys } from '../move/keyboard.ts';
 import { useAimTint, useDropTarget } from '../move/mouse.ts';
@@ -24,6 +25,9 @@ function StatusColumn({ cell }: { cell: Cell }): ReactNode {
     ofCard: (id) => cell.tasks.findIndex((task) => task.id === id),
     ofTarget: (target) => (isCell(target, cell) ? Math.min(target.gap ?? 0, cell.shown - 1) : -1),
   });
+  // The panel narrows the board, and must not push its own card's column out of sight.
+  const holdsOpen = useRoute((route) => 'task' in route && cell.tasks.some(({ id }) => id === route.task));
+  useEffect(() => void (holdsOpen && ref.current?.scrollIntoView({ block: 'nearest' })), [holdsOpen, ref]);
   return (
     <section
       ref={ref}

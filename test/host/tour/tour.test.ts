@@ -20,6 +20,7 @@ test('the tour works its goal through real workers and subagents, owns up to its
     const fileOf = (name: string, file: string) => readFileSync(join(by(name).task.workspace!, file), 'utf8');
 
     expect(tasks.map(({ task }) => task.status)).toEqual(['done', 'done', 'done', 'done']);
+    for (const name of ['researcher', 'writer', 'reviewer']) expect(by(name).task.verdict).toBe('passed');
     expect(new Set(tasks.map(({ runs }) => runs[0]!.pid)).size).toBe(4);
     expect(await call('goal.list', {})).toMatchObject([{ phase: 'done', progress: { done: 3, total: 3 } }]);
     expect(by('lead').task.summary).toContain('5 of 5 entries quote their source exactly');
