@@ -17,17 +17,23 @@ type CheckGate = (
   check: StoredCheck,
 ) => Outcome | undefined | Promise<Outcome | undefined>;
 
-/** Otherwise a check would give a shell to an agent that was denied one. */
-const authorHasShell: CheckGate = ({ host: { profiles } }, { author, command }) =>
-  !profiles.has(author) || (profiles.settings(author).toolsets?.includes('terminal') ?? true)
-    ? undefined
-    : {
-        text: `The check "${command}" was written by ${author}, who may not run commands. Ask the person with kanban_block.`,
-        isError: true,
-      };
+/**
+ * A check gives nobody a shell who could not reach one. A lead has none, but may ask of a teammate's shell in a check
+ * what it may ask in the task's text.
+ */
+const someoneHasShell: CheckGate = ({ host: { profiles }, run }, { author, command }) => {
+  const { profile } = run.conversation;
+  const hasShell = (name: string): boolean =>
+    !profiles.has(name) || (profiles.settings(name).toolsets?.includes('terminal') ?? true);
+  if (hasShell(author) || hasShell(profile)) return undefined;
+  return {
+    text: `The check "${command}" was written by ${author}, who may not run commands, and nor may you. Ask the person with kanban_block.`,
+    isError: true,
+  };
+};
 
 /** Asked of every check that an agent wrote, before any check runs. The person's own are not judged. */
-const checkGates: CheckGate[] = [authorHasShell, approveCheck];
+const checkGates: CheckGate[] = [someoneHasShell, approveCheck];
 
 export async function admitChecks(context: CallContext, checks: StoredCheck[]): Promise<Outcome | undefined> {
   for (const check of checks.filter(({ author }) => author !== PERSON)) {

@@ -26,7 +26,7 @@ async function until({ call }: Pick<HostClient, 'call'>, id: string, phase: Goal
 test('a plan waits for the person, runs in the goal’s folder as they edited it, and ends in one result', async () => {
   const team = await startTeam(
     led(inTurn(make('First', { checks: ['true'] }), after('Second'), after('Third'), waitForAll, handoffs)),
-    { agents },
+    { agents, config: { lead: 'toolsets: [kanban]' } },
   );
   const folder = temporaryFolder();
   const { id } = await team.call('goal.create', { text: 'Ship it', folder });
