@@ -36,7 +36,7 @@ function Settings({ profile, tab }: { profile: ProfileDetail; tab?: string }): R
       </ScreenHeader>
       <Tabs
         aria-label={t('settings')}
-        className="px-6"
+        className="px-5"
         value={shown.id}
         options={TABS.map((each) => ({ value: each.id, label: each.label() }))}
         onChange={(id) => navigate({ screen: 'profile', profile: name, tab: id })}

@@ -15,7 +15,7 @@ export function TerminalTab({ terminal, chosen }: { terminal: TerminalInfo; chos
   return (
     <li
       className={clsx(
-        'group flex shrink-0 items-center border-b-2',
+        'group flex min-w-28 items-center border-b-2',
         chosen ? 'border-accent' : 'border-transparent text-dim',
       )}
     >
@@ -23,7 +23,7 @@ export function TerminalTab({ terminal, chosen }: { terminal: TerminalInfo; chos
         type="button"
         aria-current={chosen}
         title={terminal.folder}
-        className="flex h-full items-center gap-1.5 -outline-offset-2 hover:text-ink"
+        className="flex h-full min-w-0 items-center gap-1.5 -outline-offset-2 hover:text-ink"
         onClick={() => usePane.setState({ chosen: terminal.id })}
       >
         {profile && <Avatar profile={profile} />}

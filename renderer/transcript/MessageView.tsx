@@ -1,6 +1,7 @@
 import { clsx } from 'clsx';
 import { FoldVertical, Info, Lightbulb } from 'lucide-react';
 import { memo, type ReactNode } from 'react';
+import { gistOf } from '#shared/gist.ts';
 import type { Draft, Message, UserContent, UserMessage } from '#shared/session.ts';
 import { formatTime } from '../ui/format.ts';
 import { CallView } from './CallView.tsx';
@@ -33,7 +34,7 @@ function Notice({ message: { id, text, compaction } }: { message: UserMessage })
     <span className="truncate">{t('compacted')}</span>
   ) : (
     <>
-      {t('fromTroupe')} <span className="truncate text-ink">{text.slice(0, 200).split('\n', 1)}</span>
+      {t('fromTroupe')} <span className="truncate text-ink">{gistOf(text)}</span>
     </>
   );
   return (

@@ -20,7 +20,7 @@ export function Tabs<Value extends string>({
     >
       <Radix.List
         className={clsx(
-          'flex shrink-0 gap-4 overflow-x-auto shadow-[inset_0_-1px_var(--color-line)]',
+          'flex shrink-0 gap-x-0.5 overflow-x-auto lg:gap-x-2 shadow-[inset_0_-1px_var(--color-line)]',
           className,
         )}
         {...rest}
@@ -29,7 +29,7 @@ export function Tabs<Value extends string>({
           <Radix.Trigger
             key={option.value}
             value={option.value}
-            className="flex h-9 items-center gap-1.5 border-b-2 border-transparent whitespace-nowrap text-dim -outline-offset-2 hover:text-ink aria-selected:border-accent aria-selected:text-ink"
+            className="flex h-9 items-center gap-1.5 border-b-2 border-transparent px-1 whitespace-nowrap text-dim -outline-offset-2 hover:text-ink aria-selected:border-accent aria-selected:text-ink"
           >
             {option.label}
           </Radix.Trigger>

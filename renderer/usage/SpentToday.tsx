@@ -18,7 +18,7 @@ export function SpentToday(): ReactNode {
   return (
     <button
       type="button"
-      className="shrink-0 space-y-1 rounded-md px-2 py-1.5 text-xs text-dim hover:text-ink"
+      className="shrink-0 space-y-1 rounded-md px-2 py-1.5 text-xs text-dim hover:text-ink short:hidden"
       onClick={() => navigate({ screen: 'usage' })}
     >
       <span className="flex justify-between gap-2 whitespace-nowrap">

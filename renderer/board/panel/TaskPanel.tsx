@@ -49,7 +49,7 @@ function Content({ detail }: { detail: TaskDetail }): ReactNode {
       </div>
       <Tabs
         aria-label={t('task')}
-        className="mx-4"
+        className="mx-3"
         value={tab.id}
         options={TABS.map((it) => ({ value: it.id, label: it.label(detail) }))}
         onChange={choose}

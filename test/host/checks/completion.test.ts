@@ -76,7 +76,7 @@ test('a stop ends the check that is running, and counts as no failure', async ()
   expect((await team.call('task.receipt', { id })).checks[0]!.result).toBeNull();
 });
 
-test('a check carries the name of the agent that wrote it, and is not run when that one may not run commands', async () => {
+test('a check carries the name of the agent that wrote it, and is not run when neither that one nor the task’s may run commands', async () => {
   const planning = inTurn(
     calls('kanban_create', { title: 'Job', assignee: 'ada', checks: ['touch ran'] }),
     'Made.',
@@ -84,7 +84,7 @@ test('a check carries the name of the agent that wrote it, and is not run when t
   const working = inTurn(done(), (request) => calls('kanban_block', { reason: lastText(request) }));
   const team = await startTeam((request) => (agentOf(request) === 'bob' ? planning : working)(request), {
     agents: ['ada', 'bob'],
-    config: { bob: 'toolsets: [kanban]' },
+    config: { ada: 'toolsets: [file]', bob: 'toolsets: [kanban]' },
   });
   await team.chat('Plan it', { profile: 'bob' });
   const { id } = (await team.call('task.list', {}))[0]!;
