@@ -17,6 +17,8 @@ const targets = {
         },
         // Discord's SDK would load it for a compression that is never asked for.
         external: ['zlib-sync'],
+        // Every process reads its chunks at each start, and half of an SDK is its documentation.
+        output: { comments: { jsdoc: false } },
       },
     },
   },

@@ -23,6 +23,8 @@ interface CommonOptions {
   board?: string;
   json?: boolean;
   workerEntry: string;
+  /** Set by a command that is sure to need a worker. */
+  eager?: boolean;
 }
 
 const interruption = (): Promise<void> =>
@@ -40,13 +42,13 @@ export const action = <Args extends unknown[]>(
   role: Role = 'command',
 ): ((this: Command, ...args: Args) => Promise<void>) =>
   async function (...args) {
-    const { profile, board, json = false, workerEntry } = this.optsWithGlobals<CommonOptions>();
+    const { profile, board, json = false, workerEntry, eager } = this.optsWithGlobals<CommonOptions>();
     const interrupted = interruption();
     let farewell = (): void | Promise<void> => Promise.reject(new Error('Interrupted.'));
 
     // Loaded only now, so that help and usage errors are quick.
     const { attach, callingAgent } = await import('./attach.ts');
-    const { call, on, close } = await attach(role, workerEntry);
+    const { call, on, close } = await attach(role, workerEntry, eager);
     const cli: Cli = {
       call,
       on,

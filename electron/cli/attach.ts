@@ -18,11 +18,11 @@ export function requirePerson(): void {
 }
 
 /** Every command reaches the host through here, so this is where an agent's shell is kept to reading. */
-export async function attach(role: Role, workerEntry: string): Promise<Attachment> {
+export async function attach(role: Role, workerEntry: string, eager?: boolean): Promise<Attachment> {
   const readOnly = callingAgent() !== undefined;
   // Any other role sets the dispatcher working.
   if (role !== 'command') requirePerson();
-  const host = await connect({ home: resolveHome(), role, workerEntry });
+  const host = await connect({ home: resolveHome(), role, workerEntry, eager });
   return {
     call: (name, params) =>
       readOnly && api[name].effect !== 'read' ? Promise.reject(onlyReads()) : host.call(name, params),

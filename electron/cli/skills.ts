@@ -1,5 +1,4 @@
 import { existsSync } from 'node:fs';
-import truncate from 'cli-truncate';
 import type { Command } from 'commander';
 import type { Skill } from '#shared/skill.ts';
 import { action, type Cli } from './action.ts';
@@ -13,6 +12,7 @@ function stateOf({ problem, enabled, path }: Skill): string {
 }
 
 async function list(cli: Cli): Promise<void> {
+  const { default: truncate } = await import('cli-truncate');
   const skills = await cli.call('skill.list', { profile: await cli.profile() });
   const rows = skills.map((skill) => [
     skill.name,

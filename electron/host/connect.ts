@@ -7,6 +7,7 @@ import { type Answer, Refusal, unwrap } from '#shared/refusal.ts';
 import type { HostOptions } from './host.ts';
 import { dial } from './link/dial.ts';
 import type { Link } from './link/wire.ts';
+import { forkWorker } from './workers/process.ts';
 
 /** How long a lock may be held with nobody answering: more than any host takes to start or to leave. */
 const PATIENCE_MS = 60_000;
@@ -25,9 +26,11 @@ async function tryHosting(
   // A mere client loads neither SQLite nor the host.
   const unlock = (await import('./link/lock.ts')).tryLock(options.home);
   if (!unlock) return undefined;
+  const first = options.eager ? forkWorker(options.workerEntry, options.home) : undefined;
   try {
-    return await (await import('./link/hosting.ts')).beHost(options, listener, unlock);
+    return await (await import('./link/hosting.ts')).beHost(options, listener, unlock, first);
   } catch (error) {
+    first?.child.kill();
     unlock();
     throw error;
   }

@@ -35,6 +35,8 @@ export interface HostOptions {
   role: Role;
   /** The built worker script. */
   workerEntry: string;
+  /** A run is about to be asked for, so a new host starts its first worker before it loads itself. */
+  eager?: boolean;
 }
 
 export interface Host extends HostOptions {

@@ -3,6 +3,7 @@ import { setImmediate } from 'node:timers/promises';
 import type { HostEvent } from '#shared/api/events.ts';
 import type { Role } from '#shared/api/home.ts';
 import { closeHost, type HostOptions, windDown } from '../host.ts';
+import type { WorkerProcess } from '../workers/process.ts';
 import { openDesk } from './desk.ts';
 import { listen } from './listen.ts';
 import type { Link } from './wire.ts';
@@ -18,6 +19,7 @@ export async function beHost(
   options: HostOptions,
   listener: (event: HostEvent) => void,
   unlock: () => void,
+  firstWorker?: WorkerProcess,
 ): Promise<Link> {
   const gone = Promise.withResolvers<void>();
   let leaving: Promise<void> | undefined;
@@ -25,6 +27,7 @@ export async function beHost(
   const desk = openDesk(options, (role) => {
     if (staysLong(role) && !staysLong(options.role)) leave(HANDOVER_GRACE_MS).catch(desk.host.fault);
   });
+  if (firstWorker) desk.host.workers.warm(firstWorker);
   const stopListening = await listen(options.home, desk);
   const own = desk.attach(options.role, process.pid, listener);
 

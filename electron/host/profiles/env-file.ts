@@ -3,7 +3,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { parse } from 'dotenv';
 import { Refusal } from '#shared/refusal.ts';
 import { PRIVATE } from './layout.ts';
-import { readText, writeText } from './text-file.ts';
+import { fileReader, readText, writeText } from './text-file.ts';
 
 export type Secrets = Record<string, string>;
 
@@ -41,7 +41,7 @@ function withValue(text: string, key: string, value: string | null): string {
   return pending ? `${edited}${/[^\n]$/.test(edited) ? '\n' : ''}${pending}\n` : edited;
 }
 
-export const readEnv = (file: string): Secrets => parseEnv(readText(file));
+export const readEnv = fileReader((text): Readonly<Secrets> => Object.freeze(parseEnv(text)));
 
 /** Sets values, or with null removes them, and leaves every other line as it is. */
 export function editEnv(file: string, changes: Record<string, string | null>): void {

@@ -1,4 +1,4 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, readFileSync, statSync } from 'node:fs';
 import writeFileAtomic from 'write-file-atomic';
 
 const stored = (file: string): string =>
@@ -6,6 +6,25 @@ const stored = (file: string): string =>
 
 /** A file's text with no BOM and with LF line ends. A missing file is empty. */
 export const readText = (file: string): string => stored(file).replaceAll(/\r\n?/g, '\n');
+
+/** A file system's clock may tick this slowly, so a second edit within it can leave a file's times as they were. */
+const CLOCK_TICK_MS = 2000;
+
+/** Reads files that every step needs: again whenever one may have changed, and parsed only when it has. */
+export function fileReader<T>(parse: (text: string, file: string) => T): (file: string) => T {
+  const seen = new Map<string, { stamp: string | undefined; text: string; value: T }>();
+  return (file) => {
+    const last = seen.get(file);
+    const stats = statSync(file, { throwIfNoEntry: false });
+    const isSettled = stats && Date.now() - stats.ctimeMs > CLOCK_TICK_MS;
+    const stamp = isSettled ? [stats.ino, stats.size, stats.mtimeMs, stats.ctimeMs].join() : undefined;
+    if (stamp && last?.stamp === stamp) return last.value;
+    const text = readText(file);
+    const value = last?.text === text ? last.value : parse(text, file);
+    seen.set(file, { stamp, text, value });
+    return value;
+  };
+}
 
 /** Replaces a file atomically, keeping its line ends and, unless `mode` is given, its permissions. */
 export function writeText(file: string, text: string, mode?: number): void {

@@ -2,7 +2,7 @@
 import { type Document, isCollection, isMap, isNode, isScalar, LineCounter, parseDocument } from 'yaml';
 import type { z } from 'zod';
 import { type Answer, type Phrase, phraseOf, Refusal, unwrap } from '#shared/refusal.ts';
-import { readText, writeText } from './text-file.ts';
+import { fileReader, readText, writeText } from './text-file.ts';
 
 type Path = readonly PropertyKey[];
 
@@ -83,28 +83,21 @@ export interface Reading<T> {
   problem: Phrase | null;
 }
 
-/** Reads the file every time, so that no edit is missed, and parses it only when its text has changed. */
 export function yamlReader<T>(schema: z.ZodType<T>): (file: string) => Reading<T> {
-  const seen = new Map<string, Reading<T> & { text: string }>();
+  const good = new Map<string, T>();
+  const read = fileReader((text, file) => parseYaml(file, text, schema));
   return (file) => {
-    const last = seen.get(file);
-    let text: string;
     try {
-      text = readText(file);
+      const parsed = read(file);
+      if (parsed.ok) good.set(file, parsed.value);
+      return { value: good.get(file), problem: parsed.ok ? null : parsed.error };
     } catch (error) {
       const cause = phraseOf(error).en;
       return {
-        value: last?.value,
+        value: good.get(file),
         problem: { en: `Cannot read ${file}: ${cause}.`, zh: `无法读取 ${file}：${cause}。` },
       };
     }
-    if (last?.text === text) return last;
-    const parsed = parseYaml(file, text, schema);
-    const next = parsed.ok
-      ? { text, value: parsed.value, problem: null }
-      : { text, value: last?.value, problem: parsed.error };
-    seen.set(file, next);
-    return next;
   };
 }
 

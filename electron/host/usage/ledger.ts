@@ -3,8 +3,9 @@ import type { Grouping, Spending, UsageReport } from '#shared/api/usage.ts';
 import type { Reply } from '#shared/session.ts';
 import type { Database } from '../storage/database.ts';
 
-// Swedish happens to write dates the ISO way.
-export const dayOf = (date = new Date()): string => date.toLocaleDateString('sv');
+/** The local date, without `Intl`, which is slow to load and to call. */
+export const dayOf = (date = new Date()): string =>
+  new Date(date.getTime() - date.getTimezoneOffset() * 60_000).toISOString().slice(0, 10);
 
 export function recordCall(
   db: Database,

@@ -1,12 +1,13 @@
 import type { HostFunctions } from '#shared/channel.ts';
-import { spawnWorker, type Worker, type WorkerRpc } from './worker.ts';
+import { forkWorker, type WorkerProcess } from './process.ts';
+import { type Worker, workerOn, type WorkerRpc } from './worker.ts';
 
 export interface Workers {
   /** A blank worker, for the caller to use for one profile and then end. */
   take(): Worker;
   borrow<T>(work: (rpc: WorkerRpc) => Promise<T>): Promise<T>;
   /** Has a spare ready, so that the next run does not wait for a process to start. */
-  warm(): void;
+  warm(started?: WorkerProcess): void;
   close(): Promise<void>;
 }
 
@@ -14,8 +15,8 @@ export function createWorkers(entry: string, cwd: string, serve: (scope: string)
   const alive = new Set<Worker>();
   let spare: Worker | undefined;
 
-  function spawn(): Worker {
-    const worker = spawnWorker(entry, cwd, serve);
+  function spawn(started = forkWorker(entry, cwd)): Worker {
+    const worker = workerOn(started, serve);
     alive.add(worker);
     void worker.gone.then(() => alive.delete(worker));
     return worker;
@@ -37,8 +38,8 @@ export function createWorkers(entry: string, cwd: string, serve: (scope: string)
         void worker.end();
       }
     },
-    warm() {
-      spare ??= spawn();
+    warm(started) {
+      spare ??= spawn(started);
     },
     async close() {
       await Promise.all([...alive].map((worker) => worker.end()));
