@@ -2,7 +2,7 @@ import type { Spending } from './api/usage.ts';
 import type { Approval } from './approvals.ts';
 import type { RunOutcome, Status } from './board.ts';
 import type { Cap } from './budget.ts';
-import type { Phrase } from './refusal.ts';
+import { type Phrase, verbatim } from './refusal.ts';
 
 export type InboxKind = 'approval' | 'question' | 'failure' | 'review' | 'budget';
 
@@ -67,5 +67,4 @@ export interface Digest {
   spending: Spending;
 }
 
-export const wordsOf = ({ message, detail }: InboxItem): Phrase =>
-  detail.phrase ?? { en: message, zh: message };
+export const wordsOf = ({ message, detail }: InboxItem): Phrase => detail.phrase ?? verbatim(message);

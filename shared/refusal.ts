@@ -15,10 +15,14 @@ export class Refusal extends Error {
   }
 }
 
+export const refusalOf = ({ en, zh }: Phrase): Refusal => new Refusal(en, zh);
+
+/** Somebody's own words, a name or a path, which read the same in every language. */
+export const verbatim = (text: string): Phrase => ({ en: text, zh: text });
+
 export function phraseOf(error: unknown): Phrase {
   if (error instanceof Refusal) return error.phrase;
-  const text = error instanceof Error ? error.message : String(error);
-  return { en: text, zh: text };
+  return verbatim(error instanceof Error ? error.message : String(error));
 }
 
 /** How a call's outcome crosses a process boundary, where an Error would lose its class and fields. */
@@ -34,5 +38,5 @@ export async function answerOf<T>(work: () => T | Promise<T>): Promise<Answer<T>
 
 export function unwrap<T>(answer: Answer<T>): T {
   if (answer.ok) return answer.value;
-  throw new Refusal(answer.error.en, answer.error.zh);
+  throw refusalOf(answer.error);
 }

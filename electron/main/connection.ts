@@ -6,7 +6,7 @@ import { StorageFault } from '#host/storage/faults.ts';
 import type { Tour } from '#host/tour/tour.ts';
 import type { HostClient } from '#shared/api/index.ts';
 import type { StartFailure } from '#shared/desktop.ts';
-import { phraseOf, Refusal } from '#shared/refusal.ts';
+import { phraseOf, refusalOf } from '#shared/refusal.ts';
 import { MAIN_FOLDER } from './paths.ts';
 
 export interface Connection extends HostClient {
@@ -30,7 +30,7 @@ export async function openConnection(tour: Tour | null): Promise<Connection> {
     client = await connect({ home: place.home, role: 'app', workerEntry: join(MAIN_FOLDER, 'worker.js') });
   } catch (error) {
     const failure = { ...phraseOf(error), damaged: error instanceof StorageFault && error.damaged };
-    const call = (): Promise<never> => Promise.reject(new Refusal(failure.en, failure.zh));
+    const call = (): Promise<never> => Promise.reject(refusalOf(failure));
     return { ...place, failure, call, on: () => () => {}, close };
   }
   await tour?.begin(client);

@@ -4,7 +4,7 @@ import { Duplex } from 'node:stream';
 import { promisify } from 'node:util';
 import ssh2, { type AnyAuthMethod, type Client, type ServerHostKeyAlgorithm } from 'ssh2';
 import type { BackendSpec } from '#shared/backend.ts';
-import { type Phrase, Refusal } from '#shared/refusal.ts';
+import { type Phrase, Refusal, refusalOf } from '#shared/refusal.ts';
 import { type Hop, routeTo } from './config.ts';
 import { type KnownKey, knownKeys, objectionTo } from './known-hosts.ts';
 
@@ -81,9 +81,12 @@ async function connectHop(hop: Hop, spec: BackendSpec, previous: Client | undefi
     client.on('error', ({ level, message }) => {
       // The next way in is tried after an agent that does not answer.
       if (level === 'agent') return;
-      const { en, zh } = turnedAway(hop, unusable);
+
       reject(
-        objection ?? (level === 'client-authentication' ? new Refusal(en, zh) : unreachable(hop, message)),
+        objection ??
+          (level === 'client-authentication'
+            ? refusalOf(turnedAway(hop, unusable))
+            : unreachable(hop, message)),
       );
     });
     client.connect({

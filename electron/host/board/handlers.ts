@@ -1,7 +1,7 @@
 import type { boardApi } from '#shared/api/board.ts';
 import type { Task } from '#shared/board.ts';
 import { DEFAULT_PROFILE, PERSON } from '#shared/profile.ts';
-import { Refusal } from '#shared/refusal.ts';
+import { Refusal, verbatim } from '#shared/refusal.ts';
 import { publish } from '../dispatch/publish.ts';
 import { boardState } from '../dispatch/queue.ts';
 import type { Handlers } from '../handlers.ts';
@@ -114,7 +114,7 @@ export const boardHandlers: Handlers<typeof boardApi> = {
     return taskOf(host, id);
   },
   'task.block': changing((board, { id, reason }) =>
-    blockCard(board, id, PERSON, reason ? { en: reason, zh: reason } : BLOCKED),
+    blockCard(board, id, PERSON, reason ? verbatim(reason) : BLOCKED),
   ),
   'task.stop': changing((board, { id }) => {
     if (readCard(board, id).status !== 'running') {

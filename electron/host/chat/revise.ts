@@ -1,5 +1,5 @@
 // What a person may do to a chat between turns: take a message back, ask again, or have it summarised.
-import { Refusal } from '#shared/refusal.ts';
+import { Refusal, refusalOf } from '#shared/refusal.ts';
 import type { Message, Session } from '#shared/session.ts';
 import type { Host } from '../host.ts';
 import type { Conversation } from '../sessions/histories.ts';
@@ -63,5 +63,5 @@ export async function compactChat(host: Host, conversation: Conversation): Promi
   }
   // The chat is as good as it was, so the failure is told to the caller alone.
   updateSession(conversation, { error: null });
-  throw new Refusal(session.error.en, session.error.zh);
+  throw refusalOf(session.error);
 }

@@ -1,6 +1,6 @@
 // The tools that a task run has for its own card.
 import { DEFAULT_PROFILE } from '#shared/profile.ts';
-import { Refusal } from '#shared/refusal.ts';
+import { Refusal, verbatim } from '#shared/refusal.ts';
 import type { cardTools as declarations } from '#shared/tools/card.ts';
 import { recordEvent } from '../board/board.ts';
 import { childrenOf, commentsOf, parentsOf, readCard, updateCard } from '../board/cards.ts';
@@ -92,7 +92,7 @@ export const cardTools: HostTools<typeof declarations> = {
     const { board } = context.host;
     const { profile, session } = context.run.conversation;
     const task = ownCard(context);
-    blockCard(board, task, profile, { en: reason, zh: reason }, { outcome: 'blocked', summary: reason });
+    blockCard(board, task, profile, verbatim(reason), { outcome: 'blocked', summary: reason });
     addItem(board, { kind: 'question', task, profile, session, message: reason });
     return { text: 'The task is blocked until a person answers.' };
   },

@@ -3,7 +3,7 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { cp } from 'node:fs/promises';
 import { join } from 'node:path';
-import { type Phrase, unwrap } from '#shared/refusal.ts';
+import { type Phrase, unwrap, verbatim } from '#shared/refusal.ts';
 import { HOME_SECTIONS } from '#shared/setting-keys.ts';
 import { settings } from '#shared/settings.ts';
 import type { Host } from '../host.ts';
@@ -30,8 +30,6 @@ interface Report {
 const CHANNEL_SECRET = /(^|_)BOT_TOKEN$|^(SLACK_)?APP_TOKEN$|^API_SERVER_KEY$|_ALLOWED_USERS$/i;
 
 const SETUP_FOLDERS = { skills: { en: 'skills', zh: '技能' }, skins: { en: 'skins', zh: '皮肤' } };
-
-const verbatim = (name: string): Phrase => ({ en: name, zh: name });
 
 /** Returns whether there was anything to copy. Links are followed, so that the copy shares no file with its source. */
 async function copyFolder(source: string, target: string, name: string): Promise<boolean> {

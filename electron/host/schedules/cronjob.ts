@@ -1,9 +1,8 @@
 // An agent's hand on its own schedules.
 import { type Schedule, scheduleApi } from '#shared/api/schedules.ts';
-import { Refusal } from '#shared/refusal.ts';
 import type { cronjobTools as declarations } from '#shared/tools/cronjob.ts';
 import type { ArgsOf } from '#shared/tools/declare.ts';
-import type { CallContext, HostTools } from '../tools/host-tool.ts';
+import { type CallContext, type HostTools, refusalForModel } from '../tools/host-tool.ts';
 import { scheduleHandlers as api } from './handlers.ts';
 import { isFiring, listSchedules } from './store.ts';
 import { readTiming, upcoming } from './timing.ts';
@@ -14,26 +13,23 @@ const SHORTEST_GAP_MS = 60_000;
 
 type Args = ArgsOf<typeof declarations.cronjob>;
 
-/** Only the model reads it. */
-const refuse = (text: string): Refusal => new Refusal(text, text);
-
 const describe = ({ id, name, schedule, timezone, paused, nextAt, prompt }: Schedule): string =>
   JSON.stringify({ job_id: id, name, schedule, timezone, paused, next: nextAt && new Date(nextAt), prompt });
 
 function requireRestraint({ host, run }: CallContext, { schedule, timezone }: Args): void {
   const { card } = run.owner;
   if (card && isFiring(host.board, card.task))
-    throw refuse('A scheduled task cannot start more scheduled work.');
+    throw refusalForModel('A scheduled task cannot start more scheduled work.');
   if (schedule === undefined) return;
   const [first = 0, second = Infinity] = upcoming(readTiming(schedule, timezone), Date.now(), 2);
-  if (second - first < SHORTEST_GAP_MS) throw refuse('Leave at least a minute between firings.');
+  if (second - first < SHORTEST_GAP_MS) throw refusalForModel('Leave at least a minute between firings.');
 }
 
 function create({ host, run }: CallContext, { schedule, prompt, name, timezone }: Args): Schedule {
   const { profile, session } = run.conversation;
-  if (!schedule?.trim() || !prompt?.trim()) throw refuse('Give a schedule and a prompt.');
+  if (!schedule?.trim() || !prompt?.trim()) throw refusalForModel('Give a schedule and a prompt.');
   if (listSchedules(host.board, profile).filter(({ nextAt }) => nextAt !== null).length >= MOST_SCHEDULES)
-    throw refuse(`You have ${MOST_SCHEDULES} schedules. Remove one first.`);
+    throw refusalForModel(`You have ${MOST_SCHEDULES} schedules. Remove one first.`);
   const fields = { profile, schedule, prompt, name, timezone, session: run.owner.card ? null : session };
   return api['schedule.create'](host, scheduleApi['schedule.create'].params.parse(fields));
 }
@@ -47,7 +43,7 @@ export const cronjobTools: HostTools<typeof declarations> = {
     if (action !== 'pause' && action !== 'remove') requireRestraint(context, args);
     if (action === 'create') return { text: describe(create(context, args)) };
     if (!own.some((schedule) => schedule.id === id))
-      throw refuse('Give the job_id of one of your own schedules.');
+      throw refusalForModel('Give the job_id of one of your own schedules.');
     const verbs = {
       update: () => api['schedule.edit'](host, { id, ...changes }),
       pause: () => api['schedule.pause'](host, { id, paused: true }),

@@ -4,7 +4,7 @@ import { cpSync, lstatSync, mkdirSync, mkdtempSync, renameSync, rmSync, statSync
 import { basename, isAbsolute, join } from 'node:path';
 import { promisify } from 'node:util';
 import { baseEnvironment } from '#backends/local/environment.ts';
-import { phraseOf, Refusal } from '#shared/refusal.ts';
+import { phraseOf, Refusal, refusalOf } from '#shared/refusal.ts';
 import { type AddedSkills, SKILL_FILE } from '#shared/skill.ts';
 import { stagingDir } from '../profiles/layout.ts';
 import type { Profiles } from '../profiles/profiles.ts';
@@ -72,7 +72,7 @@ function install(
   replace: boolean,
 ): void {
   const { name, problem } = readSkill(folder);
-  if (problem) throw new Refusal(problem.en, problem.zh);
+  if (problem) throw refusalOf(problem);
   const old = listSkills(profiles, profile).find((skill) => skill.name === name)?.path;
   if (old && !replace) throw new Refusal('The agent has a skill of that name.', '该智能体已有同名技能。');
   const target = old ?? freeFolder(profiles, profile, name);

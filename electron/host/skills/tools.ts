@@ -1,11 +1,10 @@
 import { join } from 'node:path';
-import { Refusal } from '#shared/refusal.ts';
 import { SKILL_FILE } from '#shared/skill.ts';
 import type { ArgsOf } from '#shared/tools/declare.ts';
 import type { skillTools as declarations } from '#shared/tools/skills.ts';
 import type { Profiles } from '../profiles/profiles.ts';
 import { asOwnChange } from '../runs/snapshot.ts';
-import type { HostTools } from '../tools/host-tool.ts';
+import { type HostTools, refusalForModel } from '../tools/host-tool.ts';
 import { readSkillFile, requireFile } from './deliver.ts';
 import { createSkill, deleteSkill, editSkill, moveToTrash, writeSkillFile } from './edit.ts';
 import { findSkill, usableSkills } from './library.ts';
@@ -13,12 +12,9 @@ import { skillLines } from './prompt.ts';
 
 type Args = ArgsOf<typeof declarations.skill_manage>;
 
-/** These are read by the model alone. */
-const refusal = (text: string): Refusal => new Refusal(text, text);
-
 function needed(args: Args, parameter: 'content' | 'file_path' | 'old_string' | 'new_string'): string {
   const value = args[parameter];
-  if (value === undefined) throw refusal(`${args.action} needs ${parameter}.`);
+  if (value === undefined) throw refusalForModel(`${args.action} needs ${parameter}.`);
   return value;
 }
 
@@ -36,7 +32,9 @@ const actions: Record<Args['action'], (profiles: Profiles, profile: string, args
     const file = args.file_path || SKILL_FILE;
     const parts = readSkillFile(skill, file).split(needed(args, 'old_string'));
     if (parts.length !== 2) {
-      throw refusal(`old_string must occur once in ${file}, and it occurs ${parts.length - 1} times.`);
+      throw refusalForModel(
+        `old_string must occur once in ${file}, and it occurs ${parts.length - 1} times.`,
+      );
     }
     writeSkillFile(profiles, profile, skill, file, parts.join(needed(args, 'new_string')));
     return `Patched ${file}.`;
@@ -54,7 +52,8 @@ const actions: Record<Args['action'], (profiles: Profiles, profile: string, args
   remove_file(profiles, profile, args) {
     const skill = findSkill(profiles, profile, args.name);
     const path = requireFile(skill, needed(args, 'file_path'));
-    if (path === join(skill.path ?? '', SKILL_FILE)) throw refusal(`A skill needs its ${SKILL_FILE}.`);
+    if (path === join(skill.path ?? '', SKILL_FILE))
+      throw refusalForModel(`A skill needs its ${SKILL_FILE}.`);
     return `Moved the file to ${moveToTrash(profiles, path)}.`;
   },
 };

@@ -1,3 +1,4 @@
+import { Refusal } from '#shared/refusal.ts';
 import type { ToolResult } from '#shared/session.ts';
 import type { ArgsOf } from '#shared/tools/declare.ts';
 import type { Host } from '../host.ts';
@@ -21,3 +22,6 @@ export type HostTools<Declarations> = {
     args: ArgsOf<Declarations[Name]>,
   ) => Outcome | Promise<Outcome>;
 };
+
+/** Only a model reads it, so it is in English alone. */
+export const refusalForModel = (text: string): Refusal => new Refusal(text, text);

@@ -3,7 +3,7 @@ import { accessSync, constants, statSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Finding } from '#shared/api/upkeep.ts';
 import type { ModelEndpoint } from '#shared/model.ts';
-import { type Phrase, phraseOf, Refusal, unwrap } from '#shared/refusal.ts';
+import { type Phrase, phraseOf, refusalOf, unwrap, verbatim } from '#shared/refusal.ts';
 import { chatSite } from '../backends/places.ts';
 import { describeBackend } from '../backends/reach.ts';
 import type { Host } from '../host.ts';
@@ -40,7 +40,7 @@ async function check(
 function checkHome(home: string): Seen {
   accessSync(home, constants.W_OK);
   const warning = diskWarning(home);
-  return warning ? { ...warning, warning: true } : { en: home, zh: home };
+  return warning ? { ...warning, warning: true } : verbatim(home);
 }
 
 function checkDatabase(db: Database): Seen {
@@ -60,7 +60,7 @@ function checkBackups({ file }: Database): Seen {
 
 function checkFiles({ profiles }: Host, profile: string): Seen {
   const { problem } = profiles.describe(profile);
-  if (problem) throw new Refusal(problem.en, problem.zh);
+  if (problem) throw refusalOf(problem);
   const file = join(profiles.dir(profile), FILES.secrets);
   const mode = statSync(file, { throwIfNoEntry: false })?.mode ?? 0;
   if (process.platform === 'win32' || mode % 0o100 === 0)
@@ -92,7 +92,7 @@ function modelChecker({ profiles, workers }: Host): (profile: string) => Promise
 async function checkBackend(host: Host, profile: string): Promise<Seen> {
   const { user, os, folder } = await describeBackend(host, profile, chatSite(host.profiles, profile));
   const place = `${user} · ${os} · ${folder}`;
-  return { en: place, zh: place };
+  return verbatim(place);
 }
 
 export function checkEverything(host: Host): Promise<Finding[]> {

@@ -2,7 +2,7 @@
 import { type Approval, RISKS, visible } from '#shared/approvals.ts';
 import { parseAmount } from '#shared/budget.ts';
 import { type InboxItem, type InboxKind, wordsOf } from '#shared/inbox.ts';
-import { type Phrase, Refusal } from '#shared/refusal.ts';
+import { type Phrase, Refusal, verbatim } from '#shared/refusal.ts';
 import { approvalHandlers } from '../../approvals/handlers.ts';
 import { readCard } from '../../board/cards.ts';
 import { paragraphs } from '../../dispatch/paragraphs.ts';
@@ -49,7 +49,7 @@ const IN_WORDS: Partial<Record<InboxKind, Phrase>> = {
 const optionsOf = ({ kind, choices }: InboxItem): Option[] =>
   DECISIONS[kind] ??
   choices.slice(0, MOST_BUTTONS).map((text) => ({
-    label: { en: text, zh: text },
+    label: verbatim(text),
     take: (host, id) => inbox['inbox.answer'](host, { id, text }, ''),
   }));
 

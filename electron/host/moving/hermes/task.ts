@@ -1,7 +1,7 @@
 // One of Hermes' tasks, with its comments, runs and events, as rows of Troupe's board.
 import type { RunOutcome, Status, TaskEventKind } from '#shared/board.ts';
 import { PERSON } from '#shared/profile.ts';
-import type { Phrase } from '#shared/refusal.ts';
+import { type Phrase, verbatim } from '#shared/refusal.ts';
 import type { Board } from '../../board/board.ts';
 import { insertCard } from '../../board/cards.ts';
 import { cardWithKey } from '../../board/edit.ts';
@@ -76,7 +76,7 @@ function blockedReason(task: HermesTask): Phrase | null {
   if (task.row.status !== 'blocked') return null;
   const { reason, error } = payloadOf(task.events.findLast(({ kind }) => EVENTS[textOf(kind)] === 'blocked'));
   const text = textOf(reason ?? error ?? task.row.last_failure_error ?? task.row.last_spawn_error);
-  return text ? { en: text, zh: text } : { en: 'It was blocked in Hermes.', zh: '它在 Hermes 中已受阻。' };
+  return text ? verbatim(text) : { en: 'It was blocked in Hermes.', zh: '它在 Hermes 中已受阻。' };
 }
 
 /** A run that was going on ends here, so that nothing looks for its processes. */
