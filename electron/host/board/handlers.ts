@@ -1,6 +1,6 @@
 import type { boardApi } from '#shared/api/board.ts';
 import type { Task } from '#shared/board.ts';
-import { DEFAULT_PROFILE, PERSON } from '#shared/profile.ts';
+import { PERSON } from '#shared/profile.ts';
 import { Refusal, verbatim } from '#shared/refusal.ts';
 import { publish } from '../dispatch/publish.ts';
 import { boardState } from '../dispatch/queue.ts';
@@ -105,7 +105,7 @@ export const boardHandlers: Handlers<typeof boardApi> = {
 
   'task.promote'(host, { id }) {
     const { board, profiles } = host;
-    const lead = profiles.settings(DEFAULT_PROFILE).kanban.orchestrator_profile;
+    const lead = profiles.team().kanban.orchestrator_profile;
     moveCard(board, id, 'promote', { actor: PERSON });
     if (lead && readCard(board, id).assignee === null) {
       profiles.require(lead);

@@ -1,7 +1,7 @@
 // The one path by which a check is judged and run.
 import { stripVTControlCharacters } from 'node:util';
 import type { Backend } from '#backends/backend.ts';
-import { DEFAULT_PROFILE, PERSON } from '#shared/profile.ts';
+import { PERSON } from '#shared/profile.ts';
 import type { Check } from '#shared/workspace.ts';
 import { approveCheck } from '../approvals/gate.ts';
 import { setDoing } from '../runs/run.ts';
@@ -57,7 +57,7 @@ async function runCheck(
     workdir: run.owner.workspace,
     onOutput: (chunk) => (tail = Buffer.concat([tail, chunk]).subarray(-KEPT_BYTES)),
   });
-  const seconds = host.profiles.settings(DEFAULT_PROFILE).kanban.check_timeout;
+  const seconds = host.profiles.team().kanban.check_timeout;
   const overdue = setTimeout(() => job.stop(), seconds * 1000);
   run.wake = () => run.closing && job.stop();
   void run.ended.then(() => job.stop());

@@ -1,5 +1,4 @@
 // The tools that a task run has for its own card.
-import { DEFAULT_PROFILE } from '#shared/profile.ts';
 import { Refusal, verbatim } from '#shared/refusal.ts';
 import type { cardTools as declarations } from '#shared/tools/card.ts';
 import { recordEvent } from '../board/board.ts';
@@ -83,7 +82,7 @@ export const cardTools: HostTools<typeof declarations> = {
 
   kanban_request_changes(context, { reason }) {
     const { board, profiles } = context.host;
-    const limit = profiles.settings(DEFAULT_PROFILE).kanban.review_limit;
+    const limit = profiles.team().kanban.review_limit;
     sendBack(board, ownCard(context), context.run.conversation.profile, reason, limit);
     return { text: 'Your request has been passed on.' };
   },

@@ -1,6 +1,6 @@
 // What keeps a card from running. The dispatcher obeys the same answer that the card shows.
 import type { Waiting } from '#shared/board.ts';
-import { DEFAULT_PROFILE, PERSON } from '#shared/profile.ts';
+import { PERSON } from '#shared/profile.ts';
 import { type Phrase, phraseOf } from '#shared/refusal.ts';
 import { isPaused } from '../board/board.ts';
 import { type Card, unfinishedParentsOf } from '../board/cards.ts';
@@ -27,8 +27,7 @@ function holdOnAgent(host: Host, name: string | null, runs: OpenRun[]): Waiting 
   if (!host.profiles.has(name)) return waiting.missingProfile(name);
   try {
     const cooldown = activeCooldown(host.dispatch.cooldowns, accountOf(host.profiles.endpoints(name)));
-    const { max_in_progress: team, max_in_progress_per_profile: each = team } =
-      host.profiles.settings(DEFAULT_PROFILE).kanban;
+    const { max_in_progress: team, max_in_progress_per_profile: each = team } = host.profiles.team().kanban;
     if (isPaused(host.board)) return waiting.paused;
     const cap = spentDailyCap(host, name);
     if (cap) return waiting.budget(describeCap(cap));

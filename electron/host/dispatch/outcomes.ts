@@ -1,7 +1,6 @@
 // What the end of a run means for its card and its session.
 import type { RunOutcome } from '#shared/board.ts';
 import type { RunEnd } from '#shared/channel.ts';
-import { DEFAULT_PROFILE } from '#shared/profile.ts';
 import type { Phrase } from '#shared/refusal.ts';
 import { readCard, updateCard } from '../board/cards.ts';
 import { moveCard } from '../board/moves.ts';
@@ -37,7 +36,7 @@ function fail(
   const { board } = host;
   const failures = readCard(board, task).failures + 1;
   const run = { outcome, error: reason };
-  if (!hopeless && failures < host.profiles.settings(DEFAULT_PROFILE).kanban.failure_limit) {
+  if (!hopeless && failures < host.profiles.team().kanban.failure_limit) {
     const retryAt = Date.now() + Math.min(FIRST_RETRY_MS * 2 ** (failures - 1), LONGEST_RETRY_MS);
     return moveCard(board, task, 'requeue', {
       actor: null,

@@ -1,7 +1,6 @@
 // Ends a run that is dead, stuck or overdue. Its clocks count ticks, and a sleeping computer makes none.
 import type { RunEnd } from '#shared/channel.ts';
 import { formatDuration } from '#shared/duration.ts';
-import { DEFAULT_PROFILE } from '#shared/profile.ts';
 import { readCard } from '../board/cards.ts';
 import type { Host } from '../host.ts';
 import { stopRun } from '../runs/halt.ts';
@@ -46,7 +45,7 @@ function secondsAskedFor({ conversation }: Run): number {
 }
 
 function judge(host: Host, task: string, run: Run, clocks: Clocks): RunEnd | undefined {
-  const { max_runtime: usual, stall_timeout: patience } = host.profiles.settings(DEFAULT_PROFILE).kanban;
+  const { max_runtime: usual, stall_timeout: patience } = host.profiles.team().kanban;
   const limit = readCard(host.board, task).maxRuntime ?? usual;
   if (clocks.running >= limit) {
     const time = formatDuration(limit);

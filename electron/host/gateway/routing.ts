@@ -20,8 +20,7 @@ export interface Place {
 
 export type Address = BotId & Place;
 
-export const gatewaySettingsOf = (profiles: Profiles): GatewaySettings =>
-  profiles.settings(DEFAULT_PROFILE).gateway;
+export const gatewaySettingsOf = (profiles: Profiles): GatewaySettings => profiles.team().gateway;
 
 /** For saying things, which has to work while the file is broken. Nothing is routed or admitted by these. */
 export function shownSettingsOf(profiles: Profiles): GatewaySettings {

@@ -1,5 +1,4 @@
 import type { Goal, GoalDetail, GoalPhase } from '#shared/goals.ts';
-import { DEFAULT_PROFILE } from '#shared/profile.ts';
 import { readCard } from '../board/cards.ts';
 import { taskOf, tasksOf } from '../board/views.ts';
 import type { Host } from '../host.ts';
@@ -33,6 +32,6 @@ export const detailOf = (host: Host, id: string): GoalDetail => ({
   tasks: tasksOf(host, keptUnder(host.board, id)),
   rounds: {
     used: roundsUsed(host.board, { origin: id, id }),
-    limit: host.profiles.settings(DEFAULT_PROFILE).kanban.max_rounds,
+    limit: host.profiles.team().kanban.max_rounds,
   },
 });

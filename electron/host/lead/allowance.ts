@@ -1,5 +1,4 @@
 // All that agents make from one thing a person asked for shares one allowance, so they cannot feed each other for ever.
-import { DEFAULT_PROFILE } from '#shared/profile.ts';
 import { Refusal } from '#shared/refusal.ts';
 import type { Board } from '../board/board.ts';
 import { runsOf } from '../board/run-records.ts';
@@ -48,7 +47,7 @@ const usedUp = (what: string, key: string): Refusal =>
 
 /** Belongs in the transaction that adds the work. */
 export function spendRound(host: Host, maker: Maker): void {
-  const limit = host.profiles.settings(DEFAULT_PROFILE).kanban.max_rounds;
+  const limit = host.profiles.team().kanban.max_rounds;
   const { changes } = host.db.run('INSERT OR IGNORE INTO rounds VALUES (@origin, @id, @round)', maker);
   if (changes > 0 && roundsUsed(host.board, maker) > limit)
     throw usedUp(`${limit} rounds`, 'kanban.max_rounds');
@@ -56,7 +55,7 @@ export function spendRound(host: Host, maker: Maker): void {
 
 /** Belongs in the transaction that makes the card. `chat` is the session that is to hear of its end. */
 export function spendCard(host: Host, maker: Maker, task: string, chat: string | null): void {
-  const limit = host.profiles.settings(DEFAULT_PROFILE).kanban.max_cards;
+  const limit = host.profiles.team().kanban.max_cards;
   spendRound(host, maker);
   host.db.run('INSERT INTO lineage (task, origin, chat) VALUES (?, ?, ?)', task, maker.origin, chat);
   // Only the person archives, so that frees nothing by itself.

@@ -32,7 +32,7 @@ function requireMovable(profiles: Profiles, name: string): void {
 /** A setting that went on naming a profile that is gone would refuse every goal and promoted idea. */
 function passOrchestration(profiles: Profiles, from: string, to: string | null): void {
   if (profiles.describe(DEFAULT_PROFILE).problem) return;
-  if (profiles.settings(DEFAULT_PROFILE).kanban.orchestrator_profile === from)
+  if (profiles.team().kanban.orchestrator_profile === from)
     setConfig(profiles, DEFAULT_PROFILE, { 'kanban.orchestrator_profile': to });
 }
 

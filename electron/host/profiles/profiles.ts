@@ -30,6 +30,8 @@ export interface Profiles {
   persona(this: void, name: string): string;
   /** With `${NAME}` as written. While a hand edit has the file broken, the last good settings, or else a refusal. */
   settings(this: void, name: string): Settings;
+  /** The home's settings, which hold the whole team's. */
+  team(this: void): Settings;
   secrets(this: void, name: string): Secrets;
   /** Fills in `${NAME}` in every string of `value`, from this profile's secrets only. */
   expand<T>(this: void, name: string, value: T): T;
@@ -114,6 +116,7 @@ export function openProfiles(home: string, onChange: () => void): Profiles {
     describe,
     persona: (name) => readText(join(dir(name), FILES.persona)),
     settings: settingsOf,
+    team: () => settingsOf(DEFAULT_PROFILE),
     secrets,
     expand: (name, value) => expandPlaceholders(name, secrets(name), value),
     endpoints: (name, override) => endpointsOf(name, settingsOf(name), secrets(name), override),

@@ -35,7 +35,7 @@ const cannotHold = (model: string): Phrase => ({
 
 /** Gives a new team a daily cap, in a unit that can hold its model. */
 export async function setFirstCap(host: Host): Promise<void> {
-  const { daily_cost: cost, daily_tokens: tokens } = host.profiles.settings(DEFAULT_PROFILE).budget;
+  const { daily_cost: cost, daily_tokens: tokens } = host.profiles.team().budget;
   if ((cost ?? tokens) !== undefined) return;
   const isPriced = (await unpriced(host, [DEFAULT_PROFILE])).length === 0;
   const cap = isPriced
