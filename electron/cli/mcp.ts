@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import type { McpServer } from '#shared/mcp.ts';
+import { shortened } from '#shared/text.ts';
 import { action, type Cli } from './action.ts';
 import { note, table } from './output.ts';
 
@@ -26,7 +27,7 @@ function show(cli: Cli, server: McpServer): void {
     name,
     enabled ? 'on' : 'off',
     readOnly ? 'read-only' : '',
-    description.slice(0, SUMMARY_LENGTH),
+    shortened(description, SUMMARY_LENGTH),
   ]);
   cli.print(server, `${server.name}: ${stateOf(server)}\n${table(rows)}`.trim());
 }

@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import type { Subagent } from '#shared/subagents.ts';
+import { shortened } from '#shared/text.ts';
 import { action } from './action.ts';
 import { indent, oneLine, table } from './output.ts';
 import { spendingText } from './spending.ts';
@@ -19,7 +20,7 @@ const rowOf = (one: Subagent): string[] => [
   one.parent,
   stateOf(one),
   spendingText(one.usage),
-  `${'· '.repeat(one.depth - 1)}${oneLine(one.request.goal).slice(0, GOAL_LENGTH).toWellFormed()}`,
+  `${'· '.repeat(one.depth - 1)}${shortened(oneLine(one.request.goal), GOAL_LENGTH)}`,
 ];
 
 function detailOf(profile: string, one: Subagent): string {

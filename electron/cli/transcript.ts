@@ -1,14 +1,13 @@
 import type { Message, ToolCall } from '#shared/session.ts';
+import { shortened } from '#shared/text.ts';
 import { indent, oneLine } from './output.ts';
 
 const SUBJECT_LENGTH = 120;
 
 export const CUT_OFF = 'The reply reached its length limit and was cut off.';
 
-export function callLine({ name, subject }: ToolCall): string {
-  const about = oneLine(subject);
-  return `· ${name} ${about.length > SUBJECT_LENGTH ? `${about.slice(0, SUBJECT_LENGTH)}…` : about}`.trimEnd();
-}
+export const callLine = ({ name, subject }: ToolCall): string =>
+  `· ${name} ${shortened(oneLine(subject), SUBJECT_LENGTH)}`.trimEnd();
 
 function callText(call: ToolCall): string {
   if (!call.result) return `${callLine(call)} (${call.state})`;

@@ -1,5 +1,6 @@
 // Holds a risky call until the person has said yes.
 import { type Approval, type Risk, RISKS } from '#shared/approvals.ts';
+import { shortened } from '#shared/text.ts';
 import { ask } from '../inbox/ask.ts';
 import { itemOfCall, type NewItem } from '../inbox/items.ts';
 import type { CallContext, Outcome } from '../tools/host-tool.ts';
@@ -14,8 +15,7 @@ const LONGEST_LINE = 200;
 
 export function approvalItem(approval: Approval): Pick<NewItem, 'kind' | 'message' | 'detail'> {
   const { en, zh } = RISKS[approval.risks[0]];
-  const { command } = approval;
-  const line = command.length > LONGEST_LINE ? `${command.slice(0, LONGEST_LINE).toWellFormed()}…` : command;
+  const line = shortened(approval.command, LONGEST_LINE);
   const phrase = { en: `${en}: ${line}`, zh: `${zh}：${line}` };
   return { kind: 'approval', message: phrase.en, detail: { phrase, approval } };
 }

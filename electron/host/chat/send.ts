@@ -1,5 +1,6 @@
 import { Refusal } from '#shared/refusal.ts';
 import type { UserContent } from '#shared/session.ts';
+import { titleOf } from '#shared/text.ts';
 import { moveChat } from '../backends/places.ts';
 import type { Host } from '../host.ts';
 import { closeItem, openItemIn } from '../inbox/items.ts';
@@ -10,15 +11,6 @@ import { deliveredTo, enqueue, markDelivered } from '../sessions/queue.ts';
 import { conversationIn, createSession, readSession, updateSession } from '../sessions/sessions.ts';
 import { takeBack } from './revise.ts';
 import { startTurn } from './turns.ts';
-
-const TITLE_LENGTH = 60;
-
-export function titleOf(text: string): string {
-  const [line = ''] = text.split('\n', 1);
-  return line.length > TITLE_LENGTH
-    ? `${line.slice(0, TITLE_LENGTH).toWellFormed().trimEnd()}…`
-    : line.trim();
-}
 
 export function chatIn(host: Host, profile: string, session: string): Conversation {
   const conversation = conversationIn(host.sessions.of(profile), session);

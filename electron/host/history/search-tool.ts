@@ -1,11 +1,12 @@
 import type { Message, Session } from '#shared/session.ts';
+import { shortened } from '#shared/text.ts';
 import type { historyTools as declarations } from '#shared/tools/history.ts';
 import type { Conversation } from '../sessions/histories.ts';
 import { readMessages, readMessagesFrom } from '../sessions/messages.ts';
 import { conversationIn, listSessions } from '../sessions/sessions.ts';
 import type { HostTools } from '../tools/host-tool.ts';
 import { searchHistory } from './search.ts';
-import { toolText } from './words.ts';
+import { wholeText } from './words.ts';
 
 const SESSIONS_SHOWN = 8;
 const MESSAGES_SHOWN = 8;
@@ -15,9 +16,7 @@ const heading = ({ id, title, updatedAt }: Session): string =>
   `${id} (${new Date(updatedAt).toDateString()}) ${title}`;
 
 function excerpt(conversation: Conversation, message: Message): string {
-  const text = conversation.mask(`${message.text}\n${toolText(message)}`.trim());
-  const shown = text.length > MESSAGE_LENGTH ? `${text.slice(0, MESSAGE_LENGTH).toWellFormed()}…` : text;
-  return `[${message.id}] ${message.role}: ${shown}`;
+  return `[${message.id}] ${message.role}: ${shortened(conversation.mask(wholeText(message)), MESSAGE_LENGTH)}`;
 }
 
 function readOn(conversation: Conversation, from: number): string {

@@ -1,9 +1,10 @@
 import type { SearchHit } from '#shared/api/sessions.ts';
 import type { Session } from '#shared/session.ts';
+import { squeezed } from '#shared/text.ts';
 import type { History } from '../sessions/histories.ts';
 import { readMessagesFrom } from '../sessions/messages.ts';
 import { listSessions } from '../sessions/sessions.ts';
-import { matchOf, patternOf, termsOf, toolText } from './words.ts';
+import { matchOf, patternOf, termsOf, wholeText } from './words.ts';
 
 const BEFORE_MATCH = 30;
 const SNIPPET_LENGTH = 200;
@@ -29,7 +30,7 @@ const BEST_OF_EACH_SESSION = `
 function snippetOf(text: string, pattern: RegExp): string {
   const start = Math.max(0, text.search(pattern) - BEFORE_MATCH);
   const end = start + SNIPPET_LENGTH;
-  const part = text.slice(start, end).toWellFormed().replaceAll(/\s+/g, ' ').trim();
+  const part = squeezed(text.slice(start, end).toWellFormed());
   return `${start > 0 ? '…' : ''}${part}${end < text.length ? '…' : ''}`;
 }
 
@@ -56,7 +57,7 @@ export function searchHistory(history: History, search: Search): SearchHit[] {
       const id = best.get(session.id);
       const [message] = id ? readMessagesFrom({ ...history, session: session.id }, id, 1) : [];
       // A secret may have been added since this was stored, and a snippet could cut it in two.
-      const text = message ? history.mask(`${message.text}\n${toolText(message)}`.trim()) : '';
+      const text = message ? history.mask(wholeText(message)) : '';
       return { ...session, message: id ?? null, snippet: snippetOf(text, patternOf(terms)) };
     });
 }

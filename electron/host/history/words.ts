@@ -9,11 +9,13 @@ const BETWEEN_WORDS = /[^\p{L}\p{N}\p{M}]+/u;
 const spaced = (text: string): string => text.normalize('NFKC').replaceAll(UNSPACED, ' $& ');
 
 /** What the agent's tools were asked and answered. A search's own results would only find what they quote. */
-export const toolText = (message: Message): string =>
+const toolText = (message: Message): string =>
   (message.role === 'assistant' ? message.calls : [])
     .filter(({ name }) => name !== 'session_search')
     .map(({ subject, result }) => `${subject}\n${result?.text ?? ''}`)
     .join('\n');
+
+export const wholeText = (message: Message): string => `${message.text}\n${toolText(message)}`.trim();
 
 /** A message is indexed once it can no longer change. */
 export function indexMessage(db: Database, message: Message): void {

@@ -1,3 +1,4 @@
+import { clipped, squeezed } from '#shared/text.ts';
 import { listOf } from '../dispatch/paragraphs.ts';
 import type { Host } from '../host.ts';
 import type { RunOwner } from '../runs/run.ts';
@@ -12,7 +13,7 @@ export function describeTeam(host: Host, profile: string, owner: RunOwner): stri
     .names()
     .map(host.profiles.describe)
     .flatMap(({ name, description, model }) => {
-      const about = description.replaceAll(/\s+/g, ' ').slice(0, DESCRIPTION_LENGTH).toWellFormed();
+      const about = clipped(squeezed(description), DESCRIPTION_LENGTH);
       return model ? [about ? `${name}: ${about}` : name] : [];
     });
   return listOf('The agents that can be given tasks', lines) || undefined;

@@ -2,6 +2,7 @@
 import type { MEMORY_PROVIDERS } from '#shared/memory.ts';
 import { phraseOf, Refusal } from '#shared/refusal.ts';
 import type { Message } from '#shared/session.ts';
+import { clipped } from '#shared/text.ts';
 import type { Host } from '../host.ts';
 import type { Profiles } from '../profiles/profiles.ts';
 import type { ModelGate } from '../runs/gates.ts';
@@ -48,7 +49,7 @@ async function withProvider<T>(
 
 export async function recall(profiles: Profiles, profile: string, topic?: string): Promise<string> {
   const known = await withProvider(profiles, profile, (provider) => provider.recall(topic));
-  return known.slice(0, RECALL_CHARACTERS).toWellFormed();
+  return clipped(known, RECALL_CHARACTERS);
 }
 
 const usesProvider = (host: Host, { conversation: { profile }, owner }: Run): boolean =>
@@ -59,8 +60,8 @@ export const recallAtStart: ModelGate = async (host, run) => {
   const { conversation } = run;
   if (!usesProvider(host, run) || readValue(conversation, 'recordedThrough') !== null) return undefined;
   const history = readMessages(conversation);
-  const opening = (readQueue(conversation)[0] ?? history[0])?.text.trim();
-  const topic = opening?.slice(0, TOPIC_CHARACTERS).toWellFormed() || undefined;
+  const opening = (readQueue(conversation)[0] ?? history[0])?.text.trim() ?? '';
+  const topic = clipped(opening, TOPIC_CHARACTERS) || undefined;
   const known = await recall(host.profiles, conversation.profile, topic).catch(host.fault);
   conversation.db.transaction(() => {
     // What was said before the provider was chosen is not sent to it.

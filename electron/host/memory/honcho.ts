@@ -1,6 +1,7 @@
 // Honcho as a memory provider. Each profile is one peer, and recalls only what that peer has seen of the person.
 import { PERSON } from '#shared/profile.ts';
 import { NO_KEY } from '#shared/settings.ts';
+import { clipped } from '#shared/text.ts';
 import type { OpenProvider } from './provider.ts';
 
 const HOSTED = 'https://api.honcho.dev';
@@ -37,7 +38,7 @@ export const openHoncho: OpenProvider = async (profile, { honcho }, secrets) => 
       });
       const messages = said.map(({ by, text }) => ({
         peerId: by === 'person' ? PERSON : profile,
-        content: text.slice(0, MESSAGE_CHARACTERS).toWellFormed(),
+        content: clipped(text, MESSAGE_CHARACTERS),
       }));
       while (messages.length > 0) await stored.addMessages(messages.splice(0, MESSAGES_PER_CALL));
     },

@@ -3,6 +3,7 @@ import type { RunEnd } from '#shared/channel.ts';
 import { DEFAULT_PROFILE } from '#shared/profile.ts';
 import type { Phrase } from '#shared/refusal.ts';
 import { USUAL_MAX_TURNS } from '#shared/settings.ts';
+import { clipped } from '#shared/text.ts';
 import type { Host } from '../host.ts';
 import { parkOn } from '../inbox/ask.ts';
 import { enqueue } from '../sessions/queue.ts';
@@ -66,10 +67,7 @@ export function breakLoops(host: Host, run: Run): RunEnd | undefined {
   if (isCircling && !wasWarned) enqueue(run.conversation, { text: WARNING, origin: 'runtime' });
   if (!wasWarned || times < STOP_AT) return undefined;
   const evidence = calls
-    .map(
-      ({ name, subject, result }) =>
-        `${name} ${subject} → ${result.slice(0, EVIDENCE_LENGTH).toWellFormed().trim()}`,
-    )
+    .map(({ name, subject, result }) => `${name} ${subject} → ${clipped(result, EVIDENCE_LENGTH).trim()}`)
     .join('\n');
   return giveUp(host, run, {
     en: `The agent was stopped in a loop. It repeated this ${times} times with the same result:\n${evidence}`,

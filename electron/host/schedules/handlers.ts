@@ -1,5 +1,6 @@
 import type { scheduleApi } from '#shared/api/schedules.ts';
 import { Refusal } from '#shared/refusal.ts';
+import { clipped, squeezed } from '#shared/text.ts';
 import type { Handlers } from '../handlers.ts';
 import type { Host } from '../host.ts';
 import { newId } from '../ids.ts';
@@ -19,8 +20,7 @@ import { nextAfter, readTiming, upcoming } from './timing.ts';
 const PREVIEWED = 5;
 const NAME_LENGTH = 60;
 
-const nameFrom = (prompt: string): string =>
-  prompt.replaceAll(/\s+/g, ' ').slice(0, NAME_LENGTH).toWellFormed().trim();
+const nameFrom = (prompt: string): string => clipped(squeezed(prompt), NAME_LENGTH).trim();
 
 const nextOf = (schedule: Omit<StoredSchedule, 'nextAt'>): number | null =>
   schedule.paused ? null : nextAfter(schedule, Date.now());

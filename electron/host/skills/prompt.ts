@@ -1,4 +1,5 @@
 import type { Skill } from '#shared/skill.ts';
+import { clipped } from '#shared/text.ts';
 import type { Profiles } from '../profiles/profiles.ts';
 import { usableSkills } from './library.ts';
 
@@ -7,9 +8,7 @@ const INDEX_CHARACTERS = 6000;
 const INTRO = '## Your skills\nWhen one fits the job, read it with skill_view first.';
 
 export const skillLines = (skills: Skill[], width: number): string =>
-  skills
-    .map(({ name, description }) => `- ${name}: ${description.slice(0, width).toWellFormed()}`)
-    .join('\n');
+  skills.map(({ name, description }) => `- ${name}: ${clipped(description, width)}`).join('\n');
 
 /** The index is paid for on every call, so a large library is described more briefly. */
 export function skillIndex(profiles: Profiles, profile: string): string {

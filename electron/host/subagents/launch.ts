@@ -2,6 +2,7 @@
 import type { ToolSpec } from '#shared/channel.ts';
 import { Refusal } from '#shared/refusal.ts';
 import type { LaunchRequest } from '#shared/subagents.ts';
+import { clipped, squeezed } from '#shared/text.ts';
 import type { Job } from '#shared/tools/delegation.ts';
 import { paragraphs } from '../dispatch/paragraphs.ts';
 import type { Host } from '../host.ts';
@@ -65,7 +66,7 @@ function store({ host, run, key }: CallContext, request: LaunchRequest): string 
   const cwd = readValue(parent, 'shell')?.cwd ?? run.owner.workspace;
 
   const child = createSession(parent, {
-    title: request.goal.replaceAll(/\s+/g, ' ').slice(0, TITLE_LENGTH).toWellFormed(),
+    title: clipped(squeezed(request.goal), TITLE_LENGTH),
     source: 'subagent',
     task: rootOf(run).owner.card?.task ?? null,
   });

@@ -1,5 +1,6 @@
 // What a parent is told of its subagents: their summaries, and nothing of how they got there.
 import { isOpen } from '#shared/subagents.ts';
+import { clipped, squeezed } from '#shared/text.ts';
 import { listOf, paragraphs } from '../dispatch/paragraphs.ts';
 import type { Conversation } from '../sessions/histories.ts';
 import { enqueue, markDelivered, wasDelivered } from '../sessions/queue.ts';
@@ -13,7 +14,7 @@ const keyOf = ({ id }: Child): string => `subagent:${id}`;
 const quoted = (text: string): string => text.replaceAll(/^/gm, '> ');
 
 export function describeChild({ id, state, request, result }: Child): string {
-  const goal = request.goal.replaceAll(/\s+/g, ' ').slice(0, GOAL_LENGTH).toWellFormed();
+  const goal = clipped(squeezed(request.goal), GOAL_LENGTH);
   const heading = `## Subagent ${id}: ${state}\n\nGoal: ${goal}`;
   if (!result) return heading;
   return paragraphs(

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import type { RequestedCall } from '#shared/session.ts';
+import { clipped, squeezed } from '#shared/text.ts';
 import { declarations } from './catalog.ts';
 
 const SUBJECT_LENGTH = 200;
@@ -36,5 +37,5 @@ export function subjectOf(call: RequestedCall): string {
   const parsed = parseCall(call);
   const declared = declarations.get(call.name) ?? { subject: plainValues };
   const subject = 'args' in parsed ? declared.subject?.(parsed.args) : undefined;
-  return (subject ?? '').replaceAll(/\s+/g, ' ').trim().slice(0, SUBJECT_LENGTH).toWellFormed();
+  return clipped(squeezed(subject ?? ''), SUBJECT_LENGTH);
 }

@@ -1,6 +1,7 @@
 // The frame around every browser tool: find the conversation's page, act, wait for it to settle, and show it.
 import type { Dialog, Download, Page, Request } from 'playwright';
 import type { Image, ToolResult } from '#shared/session.ts';
+import { clipped } from '#shared/text.ts';
 import type { AddressPolicy } from '#shared/web.ts';
 import { withDeadline } from '../tools/deadline.ts';
 import type { ToolContext } from '../tools/tool.ts';
@@ -68,9 +69,7 @@ async function act<Args>(
   let accepts = false;
   const answer = (dialog: Dialog): void => {
     const accept = accepts || dialog.type() === 'beforeunload';
-    notes.add(
-      `A dialog was ${accept ? 'accepted' : 'dismissed'}: ${dialog.message().slice(0, 300).toWellFormed()}`,
-    );
+    notes.add(`A dialog was ${accept ? 'accepted' : 'dismissed'}: ${clipped(dialog.message(), 300)}`);
     (accept ? dialog.accept() : dialog.dismiss()).catch(() => {});
   };
   const decline = (file: Download): void => void notes.add(`Not downloaded: ${file.url().slice(0, 300)}`);

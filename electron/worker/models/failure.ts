@@ -1,6 +1,7 @@
 // Turns whatever a call threw into one sentence: the cause, the URL and the way out.
 import type { ModelEndpoint, ModelFailure } from '#shared/model.ts';
 import { phraseOf } from '#shared/refusal.ts';
+import { shortened } from '#shared/text.ts';
 import { type Complaint, complaintOf } from './complaint.ts';
 import { isOverflow, servedWindow } from './overflow.ts';
 import { WireFault } from './wire.ts';
@@ -25,7 +26,7 @@ function quote(text: string, { apiKey }: ModelEndpoint): string {
     .replace(/^\s*<(!doctype|html)[^]*/i, 'an error page')
     .replaceAll(/\s+/g, ' ')
     .replace(/[.。 ]+$/, '');
-  return line.length > MAX_QUOTE ? `${line.slice(0, MAX_QUOTE).toWellFormed()}…` : line;
+  return shortened(line, MAX_QUOTE);
 }
 
 function ofFault({ kind, message: detail }: WireFault, url: string): ModelFailure {

@@ -1,5 +1,7 @@
 // A cut may fall inside a surrogate pair, and providers refuse a request that holds half of one.
 
+import { clipped } from '#shared/text.ts';
+
 export function clipMiddle(text: string, limit: number): string {
   if (text.length <= limit) return text;
   const half = Math.floor(limit / 2);
@@ -9,5 +11,5 @@ export function clipMiddle(text: string, limit: number): string {
 
 export function clipEnd(text: string, limit: number): string {
   if (text.length <= limit) return text;
-  return `${text.slice(0, limit).toWellFormed()} [… ${text.length - limit} more characters]`;
+  return `${clipped(text, limit)} [… ${text.length - limit} more characters]`;
 }

@@ -1,6 +1,6 @@
 // Which sessions belong to which chat. A chat is in one session at a time, and still hears from its earlier ones.
 import { PLATFORMS } from '#shared/gateway.ts';
-import { titleOf } from '../../chat/send.ts';
+import { titleOf } from '#shared/text.ts';
 import type { Host } from '../../host.ts';
 import type { Conversation } from '../../sessions/histories.ts';
 import { appendUser } from '../../sessions/messages.ts';

@@ -1,9 +1,9 @@
 // What a person can type in a chat app, besides talking.
 import { boardApi } from '#shared/api/board.ts';
 import { type Phrase, Refusal } from '#shared/refusal.ts';
+import { titleOf } from '#shared/text.ts';
 import { cardWithKey, createCard } from '../../board/edit.ts';
 import { defaultWorkspace } from '../../board/workspace.ts';
-import { titleOf } from '../../chat/send.ts';
 import { stopTurn } from '../../chat/turns.ts';
 import type { Host } from '../../host.ts';
 import { openItems } from '../../inbox/items.ts';

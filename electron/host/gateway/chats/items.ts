@@ -3,6 +3,7 @@ import { type Approval, RISKS, visible } from '#shared/approvals.ts';
 import { parseAmount } from '#shared/budget.ts';
 import { type InboxItem, type InboxKind, wordsOf } from '#shared/inbox.ts';
 import { type Phrase, Refusal, verbatim } from '#shared/refusal.ts';
+import { clipped } from '#shared/text.ts';
 import { approvalHandlers } from '../../approvals/handlers.ts';
 import { readCard } from '../../board/cards.ts';
 import { paragraphs } from '../../dispatch/paragraphs.ts';
@@ -82,7 +83,7 @@ function describe(host: Host, item: InboxItem): string {
 
 export function offerItem(host: Host, to: Address, item: InboxItem): void {
   const buttons = optionsOf(item).map(({ label }, index) => ({
-    label: inOwnWords(host, label).slice(0, LONGEST_LABEL).toWellFormed().trim() || '…',
+    label: clipped(inOwnWords(host, label), LONGEST_LABEL).trim() || '…',
     value: `${item.id}:${index}`,
   }));
   host.db.transaction(() => {

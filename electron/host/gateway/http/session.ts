@@ -1,7 +1,7 @@
 // Which chat a request goes on with. OpenAI's clients send the whole history each time and name no session, so a
 // chat is found again by the digest of what its client has seen, and keeps its tool results and its cached prefix.
 import { hash } from 'node:crypto';
-import { titleOf } from '../../chat/send.ts';
+import { titleOf } from '#shared/text.ts';
 import type { Conversation, History } from '../../sessions/histories.ts';
 import { appendReply, appendUser } from '../../sessions/messages.ts';
 import { deliveredTo, markDelivered } from '../../sessions/queue.ts';

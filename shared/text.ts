@@ -1,0 +1,19 @@
+// Cutting text to a length. Lengths are in UTF-16 units, as everywhere in JavaScript.
+
+/** It never ends in half of a character, which providers refuse and screens show as a box. */
+export const clipped = (text: string, length: number): string =>
+  text
+    .slice(0, length)
+    .replace(/\p{Surrogate}$/u, '')
+    .toWellFormed();
+
+/** With an ellipsis where something was left out. */
+export const shortened = (text: string, length: number): string =>
+  text.length > length ? `${clipped(text, length).trimEnd()}…` : text;
+
+/** On one line, with single spaces. */
+export const squeezed = (text: string): string => text.replaceAll(/\s+/g, ' ').trim();
+
+/** The first line, as the title of something that has none. */
+export const titleOf = (text: string, length = 60): string =>
+  shortened(text.split('\n', 1).join('').trim(), length);
