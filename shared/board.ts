@@ -13,6 +13,9 @@ export const STATUSES = [
 ] as const;
 export type Status = (typeof STATUSES)[number];
 
+export const isFinished = ({ status }: { status: Status }): boolean =>
+  status === 'done' || status === 'archived';
+
 export const DEFAULT_BOARD = 'default';
 
 export interface BoardSummary {

@@ -2,6 +2,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { endScopeThere } from '#backends/index.ts';
 import { backendKind } from '#shared/backends.ts';
+import { isFinished } from '#shared/board.ts';
 import { answerOf, type Phrase, Refusal } from '#shared/refusal.ts';
 import { readCard } from '../board/cards.ts';
 import { type OpenRun, openRuns } from '../board/run-records.ts';
@@ -63,8 +64,7 @@ async function keepTrying(host: Host, run: Ending): Promise<void> {
 
 /** Ends a run that has its outcome, or with `trouble` holds its card. A finished card has no next run to protect. */
 export function endOrHold(host: Host, run: Ending, trouble: Phrase | null): void {
-  if (!trouble || ['done', 'archived'].includes(readCard(host.board, run.task).status))
-    return endRun(host, run);
+  if (!trouble || isFinished(readCard(host.board, run.task))) return endRun(host, run);
   host.db.run('UPDATE runs SET unreachable = ? WHERE id = ?', JSON.stringify(trouble), run.id);
   host.board.report({ kind: 'card', id: run.task });
   keepTrying(host, run).catch(host.fault);

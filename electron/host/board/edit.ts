@@ -1,4 +1,5 @@
 // Making cards, and changing what they say and what they wait for.
+import { isFinished } from '#shared/board.ts';
 import { Refusal } from '#shared/refusal.ts';
 import { setChecks } from '../checks/checks.ts';
 import { newId } from '../ids.ts';
@@ -100,7 +101,7 @@ export function assignCard(
 ): void {
   const card = readCard(board, id);
   if (card.assignee === assignee) return;
-  if (card.status === 'done' || card.status === 'archived') {
+  if (isFinished(card)) {
     throw new Refusal(
       `Task ${id} is ${card.status}. Reopen it to give it to another agent.`,
       `任务 ${id} 已结束。请先重新打开，再交给其他智能体。`,

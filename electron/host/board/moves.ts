@@ -1,5 +1,5 @@
 // The only place where a card's status changes.
-import type { Status } from '#shared/board.ts';
+import { isFinished, type Status } from '#shared/board.ts';
 import { PERSON } from '#shared/profile.ts';
 import { type Phrase, Refusal } from '#shared/refusal.ts';
 import { canMove, type Move, transitions } from '#shared/transitions.ts';
@@ -65,7 +65,7 @@ export function moveCard(board: Board, id: string, move: Move, options: MoveOpti
       addItem(board, { kind: 'review', task: id, profile: next.assignee, session: null, message });
     }
 
-    if (status === 'done' || status === 'archived' || move === 'reopen') {
+    if (isFinished({ status }) || move === 'reopen') {
       for (const child of childrenOf(board, id)) followParents(board, child);
     }
     for (const waiter of followWaits(board, readCard(board, id))) followParents(board, waiter);

@@ -1,6 +1,7 @@
+import { isFinished } from '#shared/board.ts';
 import { ownCard } from '../dispatch/card-tools.ts';
 import { waitFor } from '../lead/park.ts';
-import { awaitedBy, hasEnded, isStuck } from '../lead/waits.ts';
+import { awaitedBy, isStuck } from '../lead/waits.ts';
 import type { ToolGate } from '../runs/gates.ts';
 import { findGoal, planOf } from './records.ts';
 
@@ -13,7 +14,7 @@ export const planFirst: ToolGate = (context, name) => {
     return undefined;
   const isMoving = planOf(board, card.task).some(
     (task) =>
-      !hasEnded(task) &&
+      !isFinished(task) &&
       !isStuck(board, task) &&
       (task.status !== 'todo' || awaitedBy(board, task.id).length > 0),
   );

@@ -1,4 +1,5 @@
 // A goal's plan, from the lead's draft to its start.
+import { isFinished } from '#shared/board.ts';
 import { PERSON } from '#shared/profile.ts';
 import { Refusal } from '#shared/refusal.ts';
 import type { Board } from '../board/board.ts';
@@ -8,7 +9,7 @@ import { moveCard } from '../board/moves.ts';
 import { blockCard, unblockCard } from '../board/steer.ts';
 import { addItem } from '../inbox/items.ts';
 import { forgetRounds } from '../lead/allowance.ts';
-import { hasEnded, watch } from '../lead/waits.ts';
+import { watch } from '../lead/waits.ts';
 import { isDrafted, madeUnder, planOf } from './records.ts';
 
 const DRAFTED = {
@@ -69,5 +70,5 @@ export function cancelGoal(board: Board, id: string): void {
   // The goal first, or the end of its tasks would wake its lead.
   moveCard(board, id, 'archive', { actor: PERSON });
   for (const card of madeUnder(board, id))
-    if (!hasEnded(readCard(board, card.id))) moveCard(board, card.id, 'archive', { actor: PERSON });
+    if (!isFinished(readCard(board, card.id))) moveCard(board, card.id, 'archive', { actor: PERSON });
 }

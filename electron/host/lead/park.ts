@@ -1,3 +1,4 @@
+import { isFinished } from '#shared/board.ts';
 import { Refusal } from '#shared/refusal.ts';
 import type { ToolResult } from '#shared/session.ts';
 import { type Card, readCard } from '../board/cards.ts';
@@ -8,7 +9,7 @@ import { findGoal, planOf } from '../goals/records.ts';
 import { wasDelivered } from '../sessions/queue.ts';
 import type { CallContext } from '../tools/host-tool.ts';
 import { newsOf } from './news.ts';
-import { hasEnded, isStuck, watch } from './waits.ts';
+import { isStuck, watch } from './waits.ts';
 
 function refuseDependant(own: string, { id }: Card): never {
   throw new Refusal(
@@ -30,7 +31,7 @@ export function waitFor({ host: { board }, run }: CallContext, own: string, ids:
   }
 
   const cards = [...ids.map((id) => readCard(board, id)), ...plan];
-  const open = cards.filter((card) => !hasEnded(card));
+  const open = cards.filter((card) => !isFinished(card));
   for (const card of open) if (dependsOn(board, card.id, own)) refuseDependant(own, card);
   const isNewlyStuck = (card: Card): boolean =>
     isStuck(board, card) && newsOf(board, card).some(({ key }) => !wasDelivered(conversation, key));

@@ -1,4 +1,5 @@
 // A card that has called kanban_wait is held like one with unfinished parents, but is also freed when one is stuck.
+import { isFinished } from '#shared/board.ts';
 import type { Board } from '../board/board.ts';
 import { type Card, SELECT_CARDS } from '../board/cards.ts';
 
@@ -12,8 +13,6 @@ export const awaitedBy = ({ db }: Board, waiter: string): Card[] =>
     waiter,
   );
 
-export const hasEnded = ({ status }: Card): boolean => status === 'done' || status === 'archived';
-
 /** A run that is parked on the person goes on by itself once answered, and no other agent can answer for them. */
 export const awaitsAnswer = ({ db }: Board, id: string): boolean =>
   db.get(
@@ -22,11 +21,11 @@ export const awaitsAnswer = ({ db }: Board, id: string): boolean =>
   ) !== undefined;
 
 export const isStuck = (board: Board, card: Card): boolean =>
-  card.status === 'blocked' ? !awaitsAnswer(board, card.id) : hasEnded(card) && card.completedAt === null;
+  card.status === 'blocked' ? !awaitsAnswer(board, card.id) : isFinished(card) && card.completedAt === null;
 
 export function watch({ db }: Board, waiter: string, cards: Card[], active: boolean): void {
   for (const card of cards)
-    db.run('REPLACE INTO waits VALUES (?, ?, ?)', waiter, card.id, Number(active && !hasEnded(card)));
+    db.run('REPLACE INTO waits VALUES (?, ?, ?)', waiter, card.id, Number(active && !isFinished(card)));
 }
 
 export function stopWaiting({ db }: Board, waiter: string): void {
@@ -36,8 +35,8 @@ export function stopWaiting({ db }: Board, waiter: string): void {
 /** After a card has moved: ends the waits that this ends, and returns the cards that were waiting for it. */
 export function followWaits(board: Board, card: Card): string[] {
   const stuck = isStuck(board, card);
-  if (!stuck && !hasEnded(card)) return [];
-  if (hasEnded(card)) stopWaiting(board, card.id);
+  if (!stuck && !isFinished(card)) return [];
+  if (isFinished(card)) stopWaiting(board, card.id);
   board.db.run('UPDATE lineage SET unreported = 1 WHERE task = ? AND chat IS NOT NULL', card.id);
   const waiters = board.db.column<string>('SELECT waiter FROM waits WHERE task = ? AND active', card.id);
   for (const waiter of waiters)

@@ -1,4 +1,5 @@
 // The end of a subagent: its final state and its result are stored together, once.
+import { isFinished } from '#shared/board.ts';
 import type { Phrase } from '#shared/refusal.ts';
 import { isOpen, MOST_CHARACTERS, type SubagentResult } from '#shared/subagents.ts';
 import { findCard } from '../board/cards.ts';
@@ -90,8 +91,8 @@ function endingOfOrphan(host: Host, history: History, child: Child): Ending | un
   if (liveRun(host, parent)?.children.has(child.id)) return undefined;
   if (!child.resting) return INTERRUPTED;
   const { task } = readSession(parent);
-  const status = task && findCard(host.board, task)?.status;
-  return status === 'done' || status === 'archived' ? CANCELLED : undefined;
+  const card = task && findCard(host.board, task);
+  return card && isFinished(card) ? CANCELLED : undefined;
 }
 
 /** Ends the subagents that an earlier host left running, and those that wait for a task that is over. */
