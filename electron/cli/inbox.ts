@@ -2,9 +2,10 @@ import type { Command } from 'commander';
 import type { Digest, InboxItem } from '#shared/inbox.ts';
 import { action, type Cli } from './action.ts';
 import { answerText, endOfTurn } from './chat/turn.ts';
+import { amount } from './option-values.ts';
 import { indent, localTime, table } from './output.ts';
 import { nextStep, questionText } from './question.ts';
-import { amount, costText } from './usage.ts';
+import { costText } from './spending.ts';
 
 function itemText(item: InboxItem): string {
   const heading = [item.id, item.kind, item.profile, item.task, localTime(item.createdAt)];

@@ -2,6 +2,7 @@ import type { Command } from 'commander';
 import type { McpServer } from '#shared/mcp.ts';
 import { shortened } from '#shared/text.ts';
 import { action, type Cli } from './action.ts';
+import { collect } from './option-values.ts';
 import { note, table } from './output.ts';
 
 interface AddOptions {
@@ -11,8 +12,6 @@ interface AddOptions {
 }
 
 const SUMMARY_LENGTH = 70;
-
-const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
 
 function stateOf({ enabled, problem, checkedAt, tools }: McpServer): string {
   if (!enabled) return 'off';
