@@ -1,5 +1,5 @@
 // Finds the engine that the `docker` command would use.
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import { existsSync, readFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
@@ -17,7 +17,7 @@ function contextAddress(env: Environment): string | undefined {
   const name =
     env.DOCKER_CONTEXT ?? readJson<{ currentContext?: string }>(join(folder, 'config.json'))?.currentContext;
   if (!name || name === 'default') return undefined;
-  const meta = join(folder, 'contexts/meta', createHash('sha256').update(name).digest('hex'), 'meta.json');
+  const meta = join(folder, 'contexts/meta', hash('sha256', name), 'meta.json');
   const address = readJson<{ Endpoints: { docker?: { Host: string } } }>(meta)?.Endpoints.docker?.Host;
   if (address) return address;
   throw new Refusal(

@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { appendFile, mkdir } from 'node:fs/promises';
 import { dirname } from 'node:path';
@@ -43,7 +43,7 @@ export async function knownKeys({ knownAs, knownHostsFiles }: Hop): Promise<Know
 export function objectionTo(offered: Buffer, hop: Hop, known: KnownKey[]): Refusal | undefined {
   const host = hop.knownAs;
   const key = offered.toString('base64');
-  const fingerprint = `SHA256:${createHash('sha256').update(offered).digest('base64').replace(/=+$/, '')}`;
+  const fingerprint = `SHA256:${hash('sha256', offered, 'base64').replace(/=+$/, '')}`;
   const revocation = known.find((entry) => entry.revoked && entry.key === key);
   if (revocation) {
     return new Refusal(

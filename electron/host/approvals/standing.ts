@@ -1,5 +1,5 @@
 // What the person has allowed or forbidden for good. It is kept in the agent's config.yaml.
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import { isSeq } from 'yaml';
 import { type Action, RULE_LISTS, type Standing, type StandingRule } from '#shared/approvals.ts';
 import { Refusal } from '#shared/refusal.ts';
@@ -9,13 +9,12 @@ import { putValue } from '../profiles/yaml-file.ts';
 import type { Proposal } from './proposal.ts';
 
 export const fingerprint = (rule: StandingRule): string =>
-  createHash('sha256')
-    .update(
-      JSON.stringify(
-        typeof rule === 'string' ? rule : [rule.tool, rule.command, rule.directory, rule.backend, rule.paths],
-      ),
-    )
-    .digest('hex');
+  hash(
+    'sha256',
+    JSON.stringify(
+      typeof rule === 'string' ? rule : [rule.tool, rule.command, rule.directory, rule.backend, rule.paths],
+    ),
+  );
 
 /** `*` is any text. Not a regular expression, which a long command could keep busy. */
 export function fits(pattern: string, step: string): boolean {

@@ -1,5 +1,5 @@
 // What each server offered when it was last asked, kept so that a session begins without starting any.
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
@@ -31,9 +31,7 @@ function fingerprintOf(profiles: Profiles, profile: string, name: string): strin
   const target = targetOf(serverSettings(profiles, profile, name));
   // So that a server which failed for want of a secret is asked again once it has it.
   const missing = placeholdersIn(target).filter((secret) => !(secret in profiles.secrets(profile)));
-  return createHash('sha256')
-    .update(JSON.stringify([target, missing]))
-    .digest('hex');
+  return hash('sha256', JSON.stringify([target, missing]));
 }
 
 /** By server. One whose settings have changed since it was asked has none. */

@@ -1,5 +1,5 @@
 // The tools of an agent's MCP servers, under the names that its model knows them by.
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import type { ToolSpec } from '#shared/channel.ts';
 import { MCP_PREFIX, type McpServerSettings, type McpTool } from '#shared/mcp.ts';
 import type { Profiles } from '../profiles/profiles.ts';
@@ -23,8 +23,8 @@ export function nameTools<Tool extends { server: string; name: string }>(tools: 
   const named = [...alike].flatMap(([plain, group]) =>
     group.map((tool): [string, Tool] => {
       if (group.length === 1 && plain.length <= MAX_NAME) return [plain, tool];
-      const hash = createHash('sha256').update(`${tool.server}\0${tool.name}`).digest('hex').slice(0, 8);
-      return [`${plain.slice(0, MAX_NAME - 9)}_${hash}`, tool];
+      const digest = hash('sha256', `${tool.server}\0${tool.name}`).slice(0, 8);
+      return [`${plain.slice(0, MAX_NAME - 9)}_${digest}`, tool];
     }),
   );
   // Sorted, so that the order in which servers answered does not change the prompt.

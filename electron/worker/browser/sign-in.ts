@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { Page } from 'playwright';
 import type { LoginChanges, SignIn } from '#shared/web.ts';
 import { admitUrl, webUrl } from '../web/guard.ts';
@@ -26,7 +27,7 @@ export async function signIn({ url, logins, display, ...spec }: SignIn): Promise
     // No event tells of a new cookie, and nothing can be read from a window once it is closed.
     while (browser.isOpen() && context.pages().length > 0) {
       for (const open of context.pages()) await collect(open);
-      await new Promise((resolve) => setTimeout(resolve, LOOK_MS));
+      await sleep(LOOK_MS);
     }
     await collect();
     return changes;

@@ -1,4 +1,5 @@
 // The frame around every browser tool: find the conversation's page, act, wait for it to settle, and show it.
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { Dialog, Download, Page, Request } from 'playwright';
 import type { Image, ToolResult } from '#shared/session.ts';
 import { clipped } from '#shared/text.ts';
@@ -47,7 +48,7 @@ async function settled<T>({ context }: Browser, act: () => Promise<T>): Promise<
     lastChange = Date.now();
     const deadline = lastChange + SETTLE_MS;
     while (Date.now() < deadline && (pending.size > 0 || Date.now() < lastChange + QUIET_MS)) {
-      await new Promise((resolve) => setTimeout(resolve, QUIET_MS / 4));
+      await sleep(QUIET_MS / 4);
     }
     return result;
   } finally {

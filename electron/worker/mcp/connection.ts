@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import {
@@ -65,10 +66,7 @@ export async function connect(endpoint: McpEndpoint, signal?: AbortSignal): Prom
       const { transport } = client;
       const goodbye =
         transport instanceof StreamableHTTPClientTransport ? transport.terminateSession() : client.close();
-      await Promise.race([
-        goodbye.catch(() => {}),
-        new Promise((resolve) => setTimeout(resolve, FAREWELL_MS)),
-      ]);
+      await Promise.race([goodbye.catch(() => {}), sleep(FAREWELL_MS)]);
       if ('command' in endpoint.target) await endScope(scope);
       await client.close();
     },
