@@ -1,6 +1,7 @@
 import { Notification } from 'electron';
 import type { Task, TaskEvent } from '#shared/board.ts';
 import { gistOf } from '#shared/gist.ts';
+import { wordsOf } from '#shared/inbox.ts';
 import { PERSON } from '#shared/profile.ts';
 import { type Notice, wordBurst } from './notices.ts';
 import type { PreferenceStore } from './preferences.ts';
@@ -49,16 +50,19 @@ export function startNotifications(preferences: PreferenceStore, windows: Window
   }
 
   return {
-    noteEvent({ kind, actor, detail }, { id, title, summary }) {
+    noteEvent({ kind, actor, detail, phrase }, { id, title, summary }) {
       if (actor === PERSON) return;
       const route = { screen: 'board', task: id } as const;
       if (kind === 'completed') add(id, { kind: 'done', title, detail: gistOf(summary ?? ''), route });
-      if (kind === 'blocked') add(id, { kind: 'waiting', title, detail: detail ?? '', route });
+      if (kind === 'blocked')
+        add(id, { kind: 'waiting', title, detail: phrase?.[preferences.language()] ?? detail ?? '', route });
     },
     noteWaiting(waiting) {
-      for (const { id, task, kind, title, message, route, createdAt } of waiting) {
+      for (const item of waiting) {
+        const { id, task, kind, title, route, createdAt } = item;
         if (told.has(id) || createdAt < startedAt) continue;
-        add(task ?? id, { kind: kind === 'failure' ? 'failed' : 'waiting', title, detail: message, route });
+        const detail = wordsOf(item)[preferences.language()];
+        add(task ?? id, { kind: kind === 'failure' ? 'failed' : 'waiting', title, detail, route });
       }
       told = new Set(waiting.map(({ id }) => id));
     },
