@@ -81,8 +81,8 @@ export const t = defineStrings('channels', {
 
   api: ['HTTP API', 'HTTP API'],
   apiHint: [
-    'For scripts, webhooks and programs that speak OpenAI’s API. An agent is reached only with its own key.',
-    '供脚本、Webhook 和兼容 OpenAI API 的程序使用。每个智能体只能用自己的密钥访问。',
+    'For scripts, webhooks and programs that speak OpenAI’s API. Each agent has its own key.',
+    '供脚本、Webhook 和兼容 OpenAI API 的程序使用。每个智能体有自己的密钥。',
   ],
   apiOn: ['Accept requests', '接受请求'],
   listening: ['Listening at {{url}}', '正在监听 {{url}}'],

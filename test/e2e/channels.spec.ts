@@ -32,9 +32,9 @@ test('a bot is connected, paired and routed, and the HTTP API switched on, from 
   await press('Add a route');
   await dialog.getByLabel('Chat id').fill('1001');
   await dialog.getByLabel('Agent').click();
-  await page.getByRole('option', { name: 'Coder' }).click();
+  await page.getByRole('option', { name: 'coder' }).click();
   await press('Add');
-  await expect(page.getByText('Chat id 1001 → Coder')).toBeVisible();
+  await expect(page.getByText('Chat id 1001 → coder')).toBeVisible();
   telegram.say('From my phone');
   await expect.poll(() => telegram.sent.at(-1)?.text).toBe('Hello.');
 
@@ -42,7 +42,7 @@ test('a bot is connected, paired and routed, and the HTTP API switched on, from 
   const row = page
     .getByRole('region', { name: 'HTTP API' })
     .getByRole('listitem')
-    .filter({ hasText: 'Coder' });
+    .filter({ hasText: 'coder' });
   await row.getByRole('button', { name: 'Make a key' }).click();
   const key = await dialog.locator('code').innerText();
   await page.keyboard.press('Escape');
@@ -55,7 +55,7 @@ test('a bot is connected, paired and routed, and the HTTP API switched on, from 
   await page
     .getByRole('navigation')
     .first()
-    .getByRole('button', { name: /^Coder/ })
+    .getByRole('button', { name: /^coder/ })
     .click();
   await expect(page.getByText('Telegram: From my phone').first()).toBeVisible();
 });
