@@ -1,8 +1,8 @@
 // Keys written straight into config.yaml, in place of a `${NAME}`. They are secrets all the same.
 import { type Document, isScalar, visit } from 'yaml';
 import { MASK, NO_KEY } from '#shared/settings.ts';
+import { isRecord } from '../plain-data.ts';
 import { placeholdersIn } from './placeholders.ts';
-import { isRecord } from './yaml-file.ts';
 
 // `ssh_key` is the path of a key.
 const SECRET_NAME = /^(?!ssh_key$).*(key|token|secret|password|passphrase|authorization|cookie)$/i;

@@ -1,7 +1,7 @@
 // `${NAME}` in a setting stands for one of the profile's secrets.
 import { Refusal } from '#shared/refusal.ts';
+import { mapStrings } from '../plain-data.ts';
 import type { Secrets } from './env-file.ts';
-import { isRecord } from './yaml-file.ts';
 
 const PLACEHOLDER = /\$\{([A-Za-z_]\w*)\}/g;
 
@@ -17,11 +17,5 @@ export function expandPlaceholders<T>(profile: string, secrets: Secrets, value: 
       `${profile} 的设置用到了 \${${name}}，但它没有这个密钥。请在智能体设置中添加，或运行：troupe -p ${profile} secret set ${name}`,
     );
   };
-  const expand = (item: unknown): unknown => {
-    if (typeof item === 'string') return item.replaceAll(PLACEHOLDER, secret);
-    if (Array.isArray(item)) return item.map(expand);
-    if (!isRecord(item)) return item;
-    return Object.fromEntries(Object.entries(item).map(([key, inner]) => [key, expand(inner)]));
-  };
-  return expand(value) as T;
+  return mapStrings(value, (text) => text.replaceAll(PLACEHOLDER, secret));
 }

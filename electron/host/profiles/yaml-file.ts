@@ -2,12 +2,10 @@
 import { type Document, isCollection, isMap, isNode, isScalar, LineCounter, parseDocument } from 'yaml';
 import type { z } from 'zod';
 import { type Answer, type Phrase, phraseOf, Refusal, unwrap } from '#shared/refusal.ts';
+import { isRecord } from '../plain-data.ts';
 import { fileReader, readText, writeText } from './text-file.ts';
 
 type Path = readonly PropertyKey[];
-
-export const isRecord = (value: unknown): value is Record<string, unknown> =>
-  typeof value === 'object' && value !== null && !Array.isArray(value);
 
 /** `key:` with nothing after it means "not set". */
 function withoutNulls(value: unknown): unknown {

@@ -2,11 +2,11 @@ import { join } from 'node:path';
 // Keeps secret values out of whatever is stored or shown. This guards against accidents: a value that has been
 // encoded or cut in two is not recognised.
 import type { ShellState } from '#shared/backend.ts';
+import { mapStrings } from '../plain-data.ts';
 import { readEnv } from '../profiles/env-file.ts';
 import { FILES } from '../profiles/layout.ts';
 import { literalKeysIn } from '../profiles/literal-keys.ts';
 import type { Profiles } from '../profiles/profiles.ts';
-import { isRecord } from '../profiles/yaml-file.ts';
 import { valueIfKnown } from './keychain.ts';
 
 /** Shorter values, such as `true` or a port, turn up in ordinary text. */
@@ -58,14 +58,9 @@ export type Mask = <T>(value: T) => T;
 /** `maskSecrets` for many values in a row, with the secrets read once. */
 export function secretMasker(profiles: Profiles): Mask {
   const masks = [...masksOf(profiles)];
-  const mask = (item: unknown): unknown => {
-    if (typeof item === 'string')
-      return masks.reduce((text, [secret, shown]) => text.split(secret).join(shown), item);
-    if (Array.isArray(item)) return item.map(mask);
-    if (!isRecord(item)) return item;
-    return Object.fromEntries(Object.entries(item).map(([key, inner]) => [key, mask(inner)]));
-  };
-  return <T>(value: T) => mask(value) as T;
+  const mask = (text: string): string =>
+    masks.reduce((rest, [secret, shown]) => rest.split(secret).join(shown), text);
+  return (value) => mapStrings(value, mask);
 }
 
 /** Replaces every known secret with `[secret:NAME]`, in a text or in every string of some plain data. */

@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { isBackendName } from '#shared/backends.ts';
 import { HOME_SECTIONS, schemaAt } from '#shared/setting-keys.ts';
 import { SEARCH_SERVICES } from '#shared/web.ts';
-import { isRecord } from '../../profiles/yaml-file.ts';
+import { isRecord } from '../../plain-data.ts';
 import { declarations } from '../../tools/catalog.ts';
 import { TEAM_KEEPS_SETTINGS } from '../arrival.ts';
 import type { Leave } from '../left-out.ts';

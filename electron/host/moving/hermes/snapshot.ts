@@ -4,8 +4,8 @@ import { constants, existsSync, statSync } from 'node:fs';
 import { chmod, copyFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import Sqlite from 'better-sqlite3';
+import { isRecord } from '../../plain-data.ts';
 import { PRIVATE } from '../../profiles/layout.ts';
-import { isRecord } from '../../profiles/yaml-file.ts';
 
 /** Columns come and go between versions of Hermes, so rows are read whole and any field may be missing. */
 export type Row = Record<string, unknown>;
