@@ -1,12 +1,10 @@
 // Where an agent from elsewhere goes. It never replaces one that is here, and nothing of it starts by itself.
-import { existsSync, mkdirSync, readdirSync, renameSync } from 'node:fs';
+import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { DEFAULT_PROFILE, isProfileName } from '#shared/profile.ts';
 import type { Phrase } from '#shared/refusal.ts';
 import type { Host } from '../host.ts';
-import { DEFAULT_PERSONA, profileDir, profilesDir } from '../profiles/layout.ts';
-import { requireFreeName } from '../profiles/names.ts';
-import type { Profiles } from '../profiles/profiles.ts';
+import { DEFAULT_PERSONA, profileDir } from '../profiles/layout.ts';
 import { secretNames } from '../profiles/secrets.ts';
 
 export const TEAM_KEEPS_SETTINGS: Phrase = {
@@ -38,11 +36,4 @@ export function freeName(home: string, wanted: string, spoken: string[]): string
   let name = isFree(wanted) ? wanted : stem;
   for (let count = 2; !isFree(name); count += 1) name = `${stem}-${count}`;
   return name;
-}
-
-/** Makes a finished folder an agent, in one step. */
-export function admit(profiles: Profiles, staged: string, name: string): void {
-  requireFreeName(profiles.home, name);
-  mkdirSync(profilesDir(profiles.home), { recursive: true });
-  renameSync(staged, profileDir(profiles.home, name));
 }

@@ -19,8 +19,15 @@ const FOLDERS = ['memories', 'skills', 'sessions', 'skins', 'logs', 'plans', 'wo
 
 export const profilesDir = (home: string): string => join(home, 'profiles');
 
-/** Where new profiles are built before they appear. */
+/** Where new profiles and skills are built before they appear. */
 export const stagingDir = (home: string): string => join(home, '.staging');
+
+/** Made if need be. It holds the keys of deleted agents. */
+export function trashDir(home: string): string {
+  const trash = join(home, 'trash');
+  mkdirSync(trash, { recursive: true, mode: 0o700 });
+  return trash;
+}
 
 export const profileDir = (home: string, name: string): string =>
   name === DEFAULT_PROFILE ? home : join(profilesDir(home), name);

@@ -1,5 +1,5 @@
 // Renaming and deleting: both move a profile's folder, once nothing runs in it.
-import { mkdirSync, renameSync } from 'node:fs';
+import { renameSync } from 'node:fs';
 import { join } from 'node:path';
 import { DEFAULT_PROFILE } from '#shared/profile.ts';
 import { Refusal } from '#shared/refusal.ts';
@@ -9,7 +9,7 @@ import { withProfileReleased } from '../runs/release.ts';
 import { realPath } from '../workspaces/layout.ts';
 import { relocateCards } from '../workspaces/relocate.ts';
 import { setConfig } from './config.ts';
-import { ACTIVE_FILE, profileDir } from './layout.ts';
+import { ACTIVE_FILE, profileDir, trashDir } from './layout.ts';
 import { requireFreeName } from './names.ts';
 import type { Profiles } from './profiles.ts';
 import { writeText } from './text-file.ts';
@@ -71,11 +71,13 @@ export async function renameProfile(host: Host, from: string, to: string): Promi
 export async function trashProfile(host: Host, name: string): Promise<string> {
   const { profiles } = host;
   requireMovable(profiles, name);
-  const trash = join(profiles.home, 'trash');
-  const target = join(trash, `${name}-${new Date().toISOString().replaceAll(/[:.]/g, '-')}`);
+
+  const target = join(
+    trashDir(profiles.home),
+    `${name}-${new Date().toISOString().replaceAll(/[:.]/g, '-')}`,
+  );
   await withProfileReleased(host, name, () => {
     const wasActive = profiles.active() === name;
-    mkdirSync(trash, { recursive: true, mode: 0o700 });
     moveFolder(host, name, target, () => forgetProfile(host.db, name));
     if (wasActive) setActive(profiles, DEFAULT_PROFILE);
     passOrchestration(profiles, name, null);

@@ -1,13 +1,13 @@
 // Adding skills from a folder or a git repository. Files are only copied: nothing of a skill runs here.
 import { execFile } from 'node:child_process';
-import { cpSync, lstatSync, mkdirSync, mkdtempSync, renameSync, rmSync, statSync } from 'node:fs';
+import { cpSync, lstatSync, mkdirSync, mkdtempSync, renameSync, statSync } from 'node:fs';
 import { basename, isAbsolute, join } from 'node:path';
 import { promisify } from 'node:util';
 import { baseEnvironment } from '#backends/local/environment.ts';
 import { phraseOf, Refusal, refusalOf } from '#shared/refusal.ts';
 import { type AddedSkills, SKILL_FILE } from '#shared/skill.ts';
-import { stagingDir } from '../profiles/layout.ts';
 import type { Profiles } from '../profiles/profiles.ts';
+import { withStaging } from '../profiles/staging.ts';
 import { freeFolder, moveToTrash } from './edit.ts';
 import { filesToCopy, pathIn, skillFolders } from './folder.ts';
 import { listSkills, readSkill, skillsDir } from './library.ts';
@@ -90,10 +90,8 @@ export async function addSkills(
   replace: boolean,
 ): Promise<AddedSkills> {
   profiles.require(profile);
-  mkdirSync(stagingDir(profiles.home), { recursive: true });
-  const scratch = mkdtempSync(join(stagingDir(profiles.home), 'skills-'));
   const report: AddedSkills = { added: [], skipped: [] };
-  try {
+  await withStaging(profiles.home, async (scratch) => {
     for (const folder of await foldersIn(source, scratch)) {
       const { name } = readSkill(folder);
       try {
@@ -103,9 +101,7 @@ export async function addSkills(
         report.skipped.push({ name, reason: phraseOf(error) });
       }
     }
-  } finally {
-    rmSync(scratch, { recursive: true, force: true });
-  }
+  });
   profiles.changed();
   return report;
 }

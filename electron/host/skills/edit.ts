@@ -4,6 +4,7 @@ import { basename, dirname, join } from 'node:path';
 import { Refusal } from '#shared/refusal.ts';
 import { MAX_SKILL_LENGTH, SKILL_FILE } from '#shared/skill.ts';
 import { setConfig } from '../profiles/config.ts';
+import { trashDir } from '../profiles/layout.ts';
 import type { Profiles } from '../profiles/profiles.ts';
 import { writeText } from '../profiles/text-file.ts';
 import { pathIn } from './folder.ts';
@@ -75,9 +76,7 @@ export function writeSkillFile(
 
 /** Moves a skill's folder or file to the home's trash, and returns where it now is. */
 export function moveToTrash(profiles: Profiles, path: string): string {
-  const trash = join(profiles.home, 'trash');
-  mkdirSync(trash, { recursive: true, mode: 0o700 });
-  const target = join(mkdtempSync(join(trash, 'skill-')), basename(path));
+  const target = join(mkdtempSync(join(trashDir(profiles.home), 'skill-')), basename(path));
   renameSync(path, target);
   profiles.changed();
   return target;

@@ -14,6 +14,7 @@ import { editEnv, readEnv } from '../../profiles/env-file.ts';
 import { identity } from '../../profiles/identity.ts';
 import { FILES, furnish } from '../../profiles/layout.ts';
 import { requireFreeName } from '../../profiles/names.ts';
+import { admit } from '../../profiles/staging.ts';
 import { readText } from '../../profiles/text-file.ts';
 import { editYaml, parseYaml, putValue } from '../../profiles/yaml-file.ts';
 import { withProfileReleased } from '../../runs/release.ts';
@@ -22,7 +23,7 @@ import { hasSession } from '../../sessions/sessions.ts';
 import { skillFolders } from '../../skills/folder.ts';
 import { openDatabase } from '../../storage/database.ts';
 import { historySchema } from '../../storage/history-schema.ts';
-import { admit, freeName, isDefaultUnused, TEAM_KEEPS_SETTINGS } from '../arrival.ts';
+import { freeName, isDefaultUnused, TEAM_KEEPS_SETTINGS } from '../arrival.ts';
 import { countChannels, pauseChannels, withOwnTokens } from '../channels.ts';
 import { type Leave, leaving } from '../left-out.ts';
 import { withScratch } from '../scratch.ts';
@@ -148,7 +149,7 @@ async function moveIn(host: Host, arrivals: Arrival[]): Promise<void> {
   const moveAll = (): void => {
     for (const arrival of arrivals) {
       if (arrival.name === DEFAULT_PROFILE) fillDefault(host, arrival);
-      else admit(host.profiles, arrival.staged, arrival.name);
+      else admit(host.home, arrival.staged, arrival.name);
       addSchedules(host, arrival);
     }
   };

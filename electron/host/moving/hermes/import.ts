@@ -5,7 +5,8 @@ import { phraseOf, Refusal } from '#shared/refusal.ts';
 import type { Host } from '../../host.ts';
 import { freshColor, writeIdentity } from '../../profiles/identity.ts';
 import { furnish } from '../../profiles/layout.ts';
-import { admit, freeName, isDefaultUnused } from '../arrival.ts';
+import { admit } from '../../profiles/staging.ts';
+import { freeName, isDefaultUnused } from '../arrival.ts';
 import { leaving, unlessUnreadable } from '../left-out.ts';
 import { withScratch } from '../scratch.ts';
 import { giveWay } from '../slices.ts';
@@ -41,7 +42,7 @@ function makePlace(agent: AgentShare): void {
   writeLedger(staged, agent);
   const { names, describe } = host.profiles;
   writeIdentity(staged, { color: freshColor(names().map((other) => describe(other).color)) });
-  admit(host.profiles, staged, agent.name);
+  admit(host.home, staged, agent.name);
 }
 
 async function planAgent(agent: AgentShare): Promise<void> {
