@@ -1,6 +1,6 @@
 // Getting a backend ready before anything runs on it: its image fetched, and its host key accepted.
 import type { Backend, BackendDescription } from '#backends/backend.ts';
-import { openBackend } from '#backends/index.ts';
+import { withBackend } from '#backends/index.ts';
 import { trustHost, UnknownHost } from '#backends/ssh/known-hosts.ts';
 import type { BackendTest } from '#shared/api/backends.ts';
 import type { Approval } from '#shared/approvals.ts';
@@ -28,14 +28,11 @@ export async function reach<T>(
   site: Site,
   work: (backend: Backend) => Promise<T>,
 ): Promise<T> {
-  const backend = openBackend(backendSpec(host.profiles, profile, site), null);
   const show = (doing: Phrase | null): void => host.emit({ type: 'backend.progress', profile, doing });
-  try {
+  return withBackend(backendSpec(host.profiles, profile, site), async (backend) => {
     await backend.prepare(show).finally(() => show(null));
     return await work(backend);
-  } finally {
-    await backend.close();
-  }
+  });
 }
 
 /** Does `work`, again after each new host on its way that is accepted. Gives the first that is not. */

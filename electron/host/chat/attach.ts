@@ -1,4 +1,5 @@
 import { randomBytes } from 'node:crypto';
+import { withBackend } from '#backends/index.ts';
 import { chatSite } from '../backends/places.ts';
 import { backendSpec } from '../backends/spec.ts';
 import type { Profiles } from '../profiles/profiles.ts';
@@ -11,14 +12,10 @@ export async function attachFile(
   name: string,
   content: Uint8Array,
 ): Promise<string> {
-  const { openBackend } = await import('#backends/index.ts');
-  const backend = openBackend(backendSpec(profiles, profile, chatSite(profiles, profile, place)), null);
-  try {
+  return withBackend(backendSpec(profiles, profile, chatSite(profiles, profile, place)), async (backend) => {
     // A folder of its own, so that a second file of the same name replaces nothing.
     const path = await backend.resolve(`attachments/${randomBytes(4).toString('hex')}/${name}`);
     await backend.files.write(path, content);
     return path;
-  } finally {
-    await backend.close();
-  }
+  });
 }

@@ -1,5 +1,6 @@
 // Files on their way to an agent, and from one.
 import { join, posix } from 'node:path';
+import { withBackend } from '#backends/index.ts';
 import { IMAGE_TYPES, MAX_FILE_BYTES, MAX_IMAGES } from '#shared/api/chat.ts';
 import { phraseOf, Refusal } from '#shared/refusal.ts';
 import type { Image } from '#shared/session.ts';
@@ -76,9 +77,7 @@ export async function readAgentFile(
   profiles: Profiles,
   { profile, site, path }: AgentFile,
 ): Promise<{ name: string; content: Buffer }> {
-  const { openBackend } = await import('#backends/index.ts');
-  const backend = openBackend(backendSpec(profiles, profile, site), null);
-  try {
+  return withBackend(backendSpec(profiles, profile, site), async (backend) => {
     const full = await backend.resolve(path);
     const folders = [await backend.resolve(site.workspace), join(profiles.home, 'kanban')];
     const isInside = folders.some((folder) => slashed(full).startsWith(slashed(`${folder}/`)));
@@ -95,7 +94,5 @@ export async function readAgentFile(
     if (maskSecrets(profiles, text) !== text)
       throw new Refusal(`${path} was not sent: it holds a secret.`, `${path} 未发送：其中含有密钥。`);
     return { name: posix.basename(slashed(full)), content };
-  } finally {
-    await backend.close();
-  }
+  });
 }
