@@ -2,6 +2,7 @@
 import { z } from 'zod';
 import { Refusal } from './refusal.ts';
 import { settings } from './settings.ts';
+import { quoted } from './text.ts';
 
 /** Sections that are read from the home's config.yaml only. */
 export const HOME_SECTIONS = ['kanban', 'gateway'];
@@ -12,7 +13,7 @@ export function pathOf(key: string): string[] {
   const path = key.split('.');
   if (path.length <= 8 && path.every((part) => /^[^\s=]{1,100}$/.test(part) && part !== '__proto__'))
     return path;
-  const shown = JSON.stringify(key.slice(0, 80));
+  const shown = quoted(key);
   throw new Refusal(
     `${shown} is not a setting's key. A key is names joined by dots, such as model.default.`,
     `${shown} 不是有效的设置项。设置项由点号连接的名称组成，例如 model.default。`,

@@ -14,6 +14,9 @@ export const shortened = (text: string, length: number): string =>
 /** On one line, with single spaces. */
 export const squeezed = (text: string): string => text.replaceAll(/\s+/g, ' ').trim();
 
+/** A name that was typed, as a refusal shows it: it may be of any length, and hold anything. */
+export const quoted = (name: string): string => JSON.stringify(clipped(name, 80));
+
 /** The first line, as the title of something that has none. */
 export const titleOf = (text: string, length = 60): string =>
   shortened(text.split('\n', 1).join('').trim(), length);

@@ -6,6 +6,7 @@ import type { Board } from '../board/board.ts';
 import type { Card } from '../board/cards.ts';
 import { changedFiles } from '../changes/changes.ts';
 import { checksOf } from '../checks/checks.ts';
+import { isClutter } from '../clutter.ts';
 import type { Host } from '../host.ts';
 import { attachmentsOf } from '../workspaces/attachments.ts';
 import type { Stay } from '../workspaces/stay.ts';
@@ -13,9 +14,6 @@ import { branchOf } from '../workspaces/worktree.ts';
 import { listOf, paragraphs } from './paragraphs.ts';
 
 const MOST_FILES = 100;
-
-const isClutter = (name: string): boolean =>
-  name.startsWith('.') || name === 'node_modules' || name === '__pycache__';
 
 /** Shallowest first. */
 function filesIn(workspace: string): string[] {

@@ -2,6 +2,7 @@
 import { type GatewaySettings, gatewaySettings, type Platform, type ProfileRoute } from '#shared/gateway.ts';
 import { DEFAULT_PROFILE } from '#shared/profile.ts';
 import { Refusal } from '#shared/refusal.ts';
+import { quoted } from '#shared/text.ts';
 import type { Profiles } from '../profiles/profiles.ts';
 
 export interface BotId {
@@ -54,7 +55,7 @@ export const switchedOff = (profile: string): Refusal =>
 
 /** A caller from outside is not told which agents there are. */
 export function requireReachable(profiles: Profiles, profile: string): string {
-  const shown = JSON.stringify(profile.slice(0, 80));
+  const shown = quoted(profile);
   if (!profiles.has(profile)) {
     throw new Refusal(
       `This leads to the agent ${shown}, and there is none of that name. Nothing was passed on.`,

@@ -1,11 +1,12 @@
 import { existsSync } from 'node:fs';
 import { isProfileName, isReservedName } from '#shared/profile.ts';
 import { Refusal } from '#shared/refusal.ts';
+import { quoted } from '#shared/text.ts';
 import { profileDir } from './layout.ts';
 
 /** Refuses a name that a new or renamed profile cannot have. */
 export function requireFreeName(home: string, name: string): void {
-  const shown = JSON.stringify(name.slice(0, 80));
+  const shown = quoted(name);
   if (isReservedName(name)) {
     throw new Refusal(`The name ${shown} is reserved. Pick another.`, `名称 ${shown} 是保留名称，请换一个。`);
   }

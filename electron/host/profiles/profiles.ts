@@ -5,6 +5,7 @@ import type { ModelEndpoint } from '#shared/model.ts';
 import { DEFAULT_PROFILE, isProfileName, type Profile, PROFILE_COLORS } from '#shared/profile.ts';
 import { Refusal } from '#shared/refusal.ts';
 import { type Settings, settings } from '#shared/settings.ts';
+import { quoted } from '#shared/text.ts';
 import { nearest } from '../nearest.ts';
 import { readSecrets } from '../secrets/store.ts';
 import { endpointsOf, providerOf } from './endpoints.ts';
@@ -45,7 +46,7 @@ export interface Profiles {
 
 function unknownProfile(name: string, names: string[]): Refusal {
   const guess = nearest(name, names);
-  const shown = JSON.stringify(name.slice(0, 80));
+  const shown = quoted(name);
   return new Refusal(
     `There is no agent named ${shown}.${guess ? ` Did you mean "${guess}"?` : ''} The agents are: ${names.join(', ')}.`,
     `没有名为 ${shown} 的智能体。${guess ? `是不是“${guess}”？` : ''}现有的智能体：${names.join('、')}。`,

@@ -2,7 +2,8 @@ import type { Stats } from 'node:fs';
 import { relative, sep } from 'node:path';
 import type { FSWatcher } from 'chokidar';
 import { SKILL_FILE } from '#shared/skill.ts';
-import { isClutter, MAX_DEPTH } from '../skills/folder.ts';
+import { isClutter } from '../clutter.ts';
+import { MAX_DEPTH } from '../skills/folder.ts';
 import { ACTIVE_FILE, FILES } from './layout.ts';
 
 const OWN_FILES = ['', ACTIVE_FILE, 'memories', ...Object.values(FILES)];

@@ -3,16 +3,13 @@ import { existsSync, readdirSync, realpathSync, statSync } from 'node:fs';
 import { dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
 import { Refusal } from '#shared/refusal.ts';
 import { SKILL_FILE } from '#shared/skill.ts';
+import { isClutter } from '../clutter.ts';
 
 /** Room for categories, and an end to any loop of links. */
 export const MAX_DEPTH = 4;
 
 const MAX_FILES = 1000;
 const MAX_BYTES = 20 * 1024 * 1024;
-
-/** Hidden, or made by a tool: no part of a skill. */
-export const isClutter = (name: string): boolean =>
-  name.startsWith('.') || name === 'node_modules' || name === '__pycache__';
 
 /** The folders with a SKILL.md, at or under `root`. `enters` picks the subfolders to look in. */
 export function skillFolders(root: string, enters: (path: string) => boolean, depth = MAX_DEPTH): string[] {

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { type Answer, Refusal, unwrap } from '#shared/refusal.ts';
 import { SKILL_FILE } from '#shared/skill.ts';
+import { quoted } from '#shared/text.ts';
 import { parseYaml } from '../profiles/yaml-file.ts';
 
 /** The opening `---` is part of the match, so that the YAML's lines are numbered as in the file. */
@@ -33,8 +34,8 @@ export function readFrontMatter(file: string, text: string): Answer<FrontMatter>
 export function requireSkillName(name = ''): string {
   if (/^(?=.{1,64}$)[\p{Ll}\p{Lo}\d]+(-[\p{Ll}\p{Lo}\d]+)*$/u.test(name)) return name;
   throw new Refusal(
-    `${JSON.stringify(name.slice(0, 80))} is not a skill's name. Use up to 64 lower-case letters, digits and single hyphens, as in weekly-report.`,
-    `${JSON.stringify(name.slice(0, 80))} 不是有效的技能名称。请使用最多 64 个小写字母、数字和单个连字符，例如 weekly-report。`,
+    `${quoted(name)} is not a skill's name. Use up to 64 lower-case letters, digits and single hyphens, as in weekly-report.`,
+    `${quoted(name)} 不是有效的技能名称。请使用最多 64 个小写字母、数字和单个连字符，例如 weekly-report。`,
   );
 }
 

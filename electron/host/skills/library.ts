@@ -4,10 +4,12 @@ import { basename, join } from 'node:path';
 import { BUNDLED_SKILLS } from '#resources/skills/bundled.ts';
 import { type Phrase, Refusal } from '#shared/refusal.ts';
 import { MAX_SKILL_LENGTH, type Skill, SKILL_FILE } from '#shared/skill.ts';
+import { quoted } from '#shared/text.ts';
+import { isClutter } from '../clutter.ts';
 import { nearest } from '../nearest.ts';
 import type { Profiles } from '../profiles/profiles.ts';
 import { readText } from '../profiles/text-file.ts';
-import { isClutter, MAX_DEPTH, skillFolders } from './folder.ts';
+import { MAX_DEPTH, skillFolders } from './folder.ts';
 import { readFrontMatter } from './front-matter.ts';
 
 export interface StoredSkill extends Omit<Skill, 'enabled'> {
@@ -81,7 +83,7 @@ export function skillNamed(skills: LoadedSkill[], name: string): LoadedSkill {
     name,
     skills.map((each) => each.name),
   );
-  const shown = JSON.stringify(name.slice(0, 80));
+  const shown = quoted(name);
   throw new Refusal(
     `There is no skill named ${shown}. ${guess ? `Did you mean "${guess}"?` : 'List the skills to see their names.'}`,
     `没有名为 ${shown} 的技能。${guess ? `是不是“${guess}”？` : ''}`,

@@ -1,6 +1,7 @@
 // /v1/tasks. A key makes and reads only its own agent's tasks.
 import { Hono } from 'hono';
 import { boardApi } from '#shared/api/board.ts';
+import { quoted } from '#shared/text.ts';
 import { findCard } from '../../board/cards.ts';
 import { cardWithKey } from '../../board/edit.ts';
 import { boardHandlers } from '../../board/handlers.ts';
@@ -26,7 +27,7 @@ const newTask = creation.pick({
 export function taskRoutes(host: Host): Hono<Env> {
   function requireOwn(profile: string, id: string): string {
     if (findCard(host.board, id)?.assignee === profile) return id;
-    throw refuse(404, `${profile} has no task ${JSON.stringify(id.slice(0, 80))}.`);
+    throw refuse(404, `${profile} has no task ${quoted(id)}.`);
   }
 
   return new Hono<Env>()
