@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { RULE_LISTS, type Standing } from '#shared/approvals.ts';
 import { action } from './action.ts';
-import { oneLine, table } from './output.ts';
+import { listing, oneLine } from './output.ts';
 
 function cellsOf({ rule }: Standing): [what: string, where: string] {
   if (typeof rule === 'string') return [rule, 'anywhere'];
@@ -22,9 +22,7 @@ export function addApprovalCommands(program: Command): void {
         const rows = list.map((it) => [it.id, it.list, ...cellsOf(it).toReversed()]);
         cli.print(
           list,
-          list.length > 0
-            ? table([['ID', 'RULE', 'WHERE', 'WHAT'], ...rows])
-            : `${profile} has no standing approvals.`,
+          listing(['ID', 'RULE', 'WHERE', 'WHAT'], rows, `${profile} has no standing approvals.`),
         );
       }),
     );

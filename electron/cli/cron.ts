@@ -1,7 +1,7 @@
 import { type Command, Option } from 'commander';
 import type { Firing, Schedule } from '#shared/api/schedules.ts';
 import { action, type Cli } from './action.ts';
-import { localTime, table } from './output.ts';
+import { listing, localTime } from './output.ts';
 
 type Options = Partial<Pick<Schedule, 'name' | 'timezone' | 'ifMissed' | 'session' | 'schedule' | 'prompt'>>;
 
@@ -37,10 +37,7 @@ async function list(cli: Cli): Promise<void> {
     it.name,
   ]);
   const none = 'There are no schedules; add one with `troupe cron create "0 9 * * *" PROMPT`.';
-  cli.print(
-    schedules,
-    rows.length > 0 ? table([['ID', 'AGENT', 'WHEN', 'NEXT', 'LAST', 'NAME'], ...rows]) : none,
-  );
+  cli.print(schedules, listing(['ID', 'AGENT', 'WHEN', 'NEXT', 'LAST', 'NAME'], rows, none));
 }
 
 async function create(cli: Cli, schedule: string, prompt: string, options: Options): Promise<void> {

@@ -3,7 +3,7 @@ import type { GatewayStatus, Pairing } from '#shared/api/gateway.ts';
 import { type Platform, PLATFORM_NAMES, PLATFORMS } from '#shared/gateway.ts';
 import { action, type Cli } from './action.ts';
 import { startGateway, stopGateway } from './gateway-process.ts';
-import { localTime, oneLine, table } from './output.ts';
+import { listing, localTime, oneLine, table } from './output.ts';
 
 function headline({ running, pid, home, dispatching, serving }: GatewayStatus): string {
   if (running) return `The gateway is running on ${home} (pid ${pid}).`;
@@ -92,9 +92,11 @@ async function pair(cli: Cli, code?: string): Promise<void> {
   });
   cli.print(
     shown,
-    rows.length > 0
-      ? table([['AGENT', 'APP', 'USER', 'NAME', 'STATE'], ...rows])
-      : 'Nobody is paired. Write to a bot, and it answers with a code.',
+    listing(
+      ['AGENT', 'APP', 'USER', 'NAME', 'STATE'],
+      rows,
+      'Nobody is paired. Write to a bot, and it answers with a code.',
+    ),
   );
 }
 

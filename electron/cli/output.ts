@@ -26,6 +26,10 @@ export function table(rows: string[][]): string {
   return cells.map((row) => row.map(pad).join('  ').trimEnd()).join('\n');
 }
 
+/** A table under its heading, or the sentence that says there is nothing to list. */
+export const listing = (heading: string[], rows: string[][], none: string): string =>
+  rows.length > 0 ? table([heading, ...rows]) : none;
+
 /** A line of the result, on stdout. */
 export function say(text: string): void {
   process.stdout.write(`${plain(text)}\n`);

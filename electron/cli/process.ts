@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { action } from './action.ts';
-import { localTime, oneLine, table } from './output.ts';
+import { listing, localTime, oneLine } from './output.ts';
 
 export function addProcessCommands(program: Command): void {
   const processes = program.command('process').description('commands that agents run in the background');
@@ -20,9 +20,7 @@ export function addProcessCommands(program: Command): void {
         ]);
         cli.print(
           list,
-          list.length > 0
-            ? table([['ID', 'AGENT', 'IN', 'STARTED', 'COMMAND'], ...rows])
-            : 'Nothing is running in the background.',
+          listing(['ID', 'AGENT', 'IN', 'STARTED', 'COMMAND'], rows, 'Nothing is running in the background.'),
         );
       }),
     );

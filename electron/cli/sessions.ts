@@ -2,7 +2,7 @@ import { writeFile } from 'node:fs/promises';
 import { type Command, Option } from 'commander';
 import { EXPORT_FORMATS, type ExportFormat } from '#shared/api/sessions.ts';
 import { action, type Cli } from './action.ts';
-import { localTime, oneLine, table } from './output.ts';
+import { listing, localTime, oneLine } from './output.ts';
 import { transcriptText } from './transcript.ts';
 
 interface ExportOptions {
@@ -52,9 +52,11 @@ export function addSessionCommands(program: Command): void {
         ]);
         cli.print(
           list,
-          list.length > 0
-            ? table([['ID', 'UPDATED', 'FROM', 'STATE', 'TITLE'], ...rows])
-            : `${profile} has no sessions; start one with \`troupe -p ${profile} chat\`.`,
+          listing(
+            ['ID', 'UPDATED', 'FROM', 'STATE', 'TITLE'],
+            rows,
+            `${profile} has no sessions; start one with \`troupe -p ${profile} chat\`.`,
+          ),
         );
       }),
     );

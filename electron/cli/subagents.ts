@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import type { Subagent } from '#shared/subagents.ts';
 import { shortened } from '#shared/text.ts';
 import { action } from './action.ts';
-import { indent, oneLine, table } from './output.ts';
+import { indent, listing, oneLine } from './output.ts';
 import { spendingText } from './spending.ts';
 
 const GOAL_LENGTH = 60;
@@ -47,10 +47,7 @@ export function addSubagentCommands(program: Command): void {
       action(async (cli, session: string | undefined) => {
         const list = await cli.call('subagent.list', { profile: await cli.profile(), session });
         const rows = asTree(list).map(rowOf);
-        cli.print(
-          list,
-          rows.length > 0 ? table([['ID', 'PARENT', 'STATE', 'USED', 'GOAL'], ...rows]) : 'No subagents.',
-        );
+        cli.print(list, listing(['ID', 'PARENT', 'STATE', 'USED', 'GOAL'], rows, 'No subagents.'));
       }),
     );
 

@@ -2,7 +2,7 @@
 import type { Command } from 'commander';
 import type { ChangedFile, FileDiff, UndoResult } from '#shared/workspace.ts';
 import { action, type Cli } from '../action.ts';
-import { indent, note, table } from '../output.ts';
+import { indent, listing, note } from '../output.ts';
 import { absolutePath } from '../paths.ts';
 import { change } from './change.ts';
 import { checksText, fileLine, gapLines } from './receipt.ts';
@@ -73,7 +73,7 @@ async function files(cli: Cli, id: string): Promise<void> {
     location ?? path,
     artifact ? 'artifact' : '',
   ]);
-  cli.print(listed.files, rows.length > 0 ? table([['BYTES', 'PATH', ''], ...rows]) : `${id} has no files.`);
+  cli.print(listed.files, listing(['BYTES', 'PATH', ''], rows, `${id} has no files.`));
 }
 
 async function checks(
