@@ -1,6 +1,6 @@
 // The adapters, each loaded with its SDK when it is first needed, and what their failures mean to a person.
 import { type Platform, PLATFORMS } from '#shared/gateway.ts';
-import { type Phrase, phraseOf, Refusal } from '#shared/refusal.ts';
+import { type Phrase, phraseOf, Refusal, refusalOf } from '#shared/refusal.ts';
 import type { Profiles } from '../../profiles/profiles.ts';
 import { maskSecrets } from '../../secrets/mask.ts';
 import type { Access, Adapter, Failure } from './adapter.ts';
@@ -39,7 +39,6 @@ export function explain(profiles: Profiles, platform: Platform, { kind }: Failur
 export async function identify(profiles: Profiles, platform: Platform, access: Access): Promise<string> {
   const adapter = await openAdapter(platform, access);
   return adapter.identify().catch((error: unknown) => {
-    const { en, zh } = explain(profiles, platform, adapter.classify(error), error);
-    throw new Refusal(en, zh);
+    throw refusalOf(explain(profiles, platform, adapter.classify(error), error));
   });
 }

@@ -4,6 +4,7 @@ import type { Context } from 'hono';
 import { streamSSE } from 'hono/streaming';
 import type { Host } from '../../host.ts';
 import { markDelivered } from '../../sessions/queue.ts';
+import { inTurn } from '../../workspaces/turns.ts';
 import { sessionKey } from '../routing.ts';
 import { bodyOf, errorBody, refuse } from './errors.ts';
 import type { Env } from './guards.ts';
@@ -13,19 +14,6 @@ import { playTurn, type TurnResult } from './turn.ts';
 
 /** A tool can work in silence for longer than clients and proxies wait for a byte. */
 const KEEP_ALIVE_MS = 15_000;
-
-/** By session key, the last request in line. */
-export type Lines = Map<string, Promise<unknown>>;
-
-async function inOrder<T>(lines: Lines, key: string, work: () => Promise<T>): Promise<T> {
-  const mine = (lines.get(key) ?? Promise.resolve()).then(work, work);
-  lines.set(key, mine);
-  try {
-    return await mine;
-  } finally {
-    if (lines.get(key) === mine) lines.delete(key);
-  }
-}
 
 function namedKey(c: Context<Env>): string | undefined {
   const name = c.req.header('x-troupe-session');
@@ -62,7 +50,7 @@ function stream(
   });
 }
 
-export async function complete(host: Host, lines: Lines, c: Context<Env>): Promise<Response> {
+export async function complete(host: Host, c: Context<Env>): Promise<Response> {
   const { profile } = c.var;
   const left = new AbortController();
   c.env.outgoing.once('close', () => left.abort());
@@ -74,7 +62,7 @@ export async function complete(host: Host, lines: Lines, c: Context<Env>): Promi
   host.profiles.endpoints(profile);
 
   const play = (write?: (text: string) => void): Promise<TurnResult> =>
-    inOrder(lines, named ?? randomUUID(), async () => {
+    inTurn(`${host.home} ${named ?? randomUUID()}`, async () => {
       if (left.signal.aborted) throw refuse(400, 'The client has gone.');
       const found = { key: named ?? digestOf(user, earlier), named: named !== undefined };
       const conversation = sessionFor(host.sessions.of(profile), found, earlier, latest);

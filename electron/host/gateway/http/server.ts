@@ -6,7 +6,7 @@ import { Hono } from 'hono';
 import { cors } from 'hono/cors';
 import { phraseOf, Refusal } from '#shared/refusal.ts';
 import type { Host } from '../../host.ts';
-import { complete, type Lines } from './completions.ts';
+import { complete } from './completions.ts';
 import { errorBody, refuse, statusOf } from './errors.ts';
 import { type Env, limitBody, limitTurns, refuseWebPages, requireKey } from './guards.ts';
 import { taskRoutes } from './tasks.ts';
@@ -19,7 +19,7 @@ export interface ApiServer {
 
 function createApp(host: Host): Hono<Env> {
   const { profiles } = host;
-  const lines: Lines = new Map();
+
   const v1 = new Hono<Env>()
     .use(requireKey(profiles), limitBody)
     .get('/models', (c) =>
@@ -28,7 +28,7 @@ function createApp(host: Host): Hono<Env> {
         data: [{ id: c.var.profile, object: 'model', created: 0, owned_by: 'troupe' }],
       }),
     )
-    .post('/chat/completions', limitTurns(), (c) => complete(host, lines, c))
+    .post('/chat/completions', limitTurns(), (c) => complete(host, c))
     .route('/tasks', taskRoutes(host));
 
   return (
