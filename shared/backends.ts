@@ -62,7 +62,10 @@ const lasting = {
   container_persistent: field(
     z.boolean().default(true),
     ['Keep what it installs', '保留已安装的内容'],
-    ['When off, each task starts from a fresh copy of the image.', '关闭后，每个任务都从全新的镜像开始。'],
+    [
+      'When off, each task starts from a fresh copy of the image, and cannot change the files of other tasks.',
+      '关闭后，每个任务都从全新的镜像开始，且无法改动其他任务的文件。',
+    ],
   ),
 };
 
@@ -170,8 +173,8 @@ export const BACKENDS = {
   docker: {
     label: phrase(['Docker', 'Docker']),
     isolates: phrase([
-      'A container that sees only its own folders, with limits on processor, memory and network.',
-      '在容器中运行，只能看到自己的文件夹，并可限制处理器、内存和网络。',
+      'A container that sees only folders for work, with limits on processor, memory and network.',
+      '在容器中运行，只能看到工作用的文件夹，并可限制处理器、内存和网络。',
     ]),
     files: 'mounted',
     farProcesses: true,
@@ -256,3 +259,10 @@ export function backendName(name: string): BackendName {
 }
 
 export const backendKind = (name: string): BackendKind => BACKENDS[backendName(name)];
+
+/** Tells one machine from another, in words that a person can read. */
+export function machineName(settings: { backend: string } & z.output<z.ZodObject<typeof ssh>>): string {
+  const { backend, ssh_user, ssh_host, ssh_port } = settings;
+  if (backend !== 'ssh') return backend;
+  return `ssh ${ssh_user ? `${ssh_user}@` : ''}${ssh_host}${ssh_port ? `:${ssh_port}` : ''}`;
+}

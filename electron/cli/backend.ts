@@ -42,6 +42,11 @@ async function move(cli: Cli, session: string, place: string): Promise<void> {
   cli.print({ session, place }, `${session} now works on ${place}.`);
 }
 
+async function reset(cli: Cli): Promise<void> {
+  const result = await cli.call('backend.reset', { profile: await cli.profile() });
+  cli.print(result, `Containers removed: ${result.removed}.`);
+}
+
 async function release(cli: Cli, id: string): Promise<void> {
   await cli.call('task.release', { id });
   cli.print({ id }, `Released ${id}.`);
@@ -60,6 +65,7 @@ export function addBackendCommands(program: Command): void {
     .option('--trust <fingerprint>', 'accept a new SSH host that has this key')
     .action(action(test));
   group.command('switch <session> <place>').description('move one chat').action(action(move));
+  group.command('reset').description('remove its Docker containers').action(action(reset));
   group
     .command('release <task>')
     .description('let a task go on although its backend is out of reach')

@@ -1,5 +1,6 @@
 import { Plug } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { toast } from 'sonner';
 import { backendKind, BACKENDS, isBackendName } from '#shared/backends.ts';
 import type { ProfileDetail } from '#shared/profile.ts';
 import { perform } from '../host.ts';
@@ -8,11 +9,18 @@ import { editSecret } from '../profile/SecretsTab.tsx';
 import { Row, Rows, Section } from '../profile/Section.tsx';
 import { Button } from '../ui/Button.tsx';
 import { Field } from '../ui/Field.tsx';
+import { confirm } from '../ui/overlay.tsx';
 import { Select } from '../ui/Select.tsx';
 import { Fields } from './Fields.tsx';
 import { t } from './strings.ts';
 import { useBackendTest } from './useBackendTest.tsx';
 import { labelOf, usePreparation } from './Where.tsx';
+
+async function reset(profile: string): Promise<void> {
+  if (!(await confirm({ title: t('resetTitle'), description: t('resetHint'), action: t('remove') }))) return;
+  const result = await perform('backend.reset', { profile });
+  if (result) toast(t('wasReset', result));
+}
 
 export function BackendForm({ profile }: { profile: ProfileDetail }): ReactNode {
   const { terminal } = profile.settings;
@@ -44,9 +52,14 @@ export function BackendForm({ profile }: { profile: ProfileDetail }): ReactNode 
           </Row>
         ))}
       </Rows>
-      <Button icon={Plug} className="self-start" busy={check.busy} onClick={check.run}>
-        {t('test')}
-      </Button>
+      <div className="flex gap-2">
+        <Button icon={Plug} busy={check.busy} onClick={check.run}>
+          {t('test')}
+        </Button>
+        {terminal.backend === 'docker' && (
+          <Button onClick={() => void reset(profile.name)}>{t('reset')}</Button>
+        )}
+      </div>
       {preparation && (
         <p role="status" className="text-dim">
           {preparation}

@@ -20,6 +20,13 @@ export const t = defineStrings('backend', {
     '本机此前未连接过它。请确认这是它的密钥指纹后再继续：{{fingerprint}}',
   ],
   trust: ['Trust it', '信任'],
+  reset: ['Remove containers', '移除容器'],
+  resetTitle: ['Remove its containers?', '移除它的容器？'],
+  resetHint: [
+    'What it installed in them is lost, and what runs there ends. Its workspaces and its home folder stay.',
+    '容器中已安装的内容会丢失，正在运行的程序会结束。它的工作区和主目录会保留。',
+  ],
+  wasReset: ['Containers removed: {{removed}}', '已移除容器：{{removed}} 个'],
   targets: ['Other machines', '其他机器'],
   targetsHint: [
     'You can move a chat to one of these over SSH, and the agent can ask to.',

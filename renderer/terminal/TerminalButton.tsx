@@ -4,8 +4,12 @@ import { IconButton } from '../ui/Button.tsx';
 import { openTerminal } from './store.ts';
 import { t } from './strings.ts';
 
-export function TerminalButton({ profile }: { profile: string }): ReactNode {
+export function TerminalButton({ profile, session }: { profile: string; session?: string }): ReactNode {
   return (
-    <IconButton icon={SquareTerminal} label={t('here')} onClick={() => void openTerminal({ profile })} />
+    <IconButton
+      icon={SquareTerminal}
+      label={t('here')}
+      onClick={() => void openTerminal({ profile, session })}
+    />
   );
 }

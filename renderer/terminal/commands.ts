@@ -11,6 +11,7 @@ import { t } from './strings.ts';
 /** The agent or task on the screen, else the active agent. */
 function placeOnScreen(): TerminalPlace {
   const route = useRoute.getState();
+  if (route.screen === 'chat') return { profile: route.profile, session: route.session };
   if ('profile' in route) return { profile: route.profile };
   if (route.screen === 'board' && route.task) return { task: route.task };
   return { profile: useTeam.getState().profiles.find(({ active }) => active)?.name ?? DEFAULT_PROFILE };

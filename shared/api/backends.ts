@@ -33,6 +33,8 @@ export const backendApi = {
   }).returns<BackendTest>(),
   /** Moves one chat, and leaves the agent's setting as it is. */
   'backend.switch': write({ profile, session: z.string(), place: placeId }).returns<null>(),
+  /** Removes the agent's Docker containers. Its mounted folders stay. */
+  'backend.reset': act({ profile }).returns<{ removed: number }>(),
   /** Lets a task go on although its last run's processes could not be confirmed dead. */
   'task.release': write({ id: z.string() }).returns<null>(),
 };

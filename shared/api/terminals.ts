@@ -5,8 +5,11 @@ import { act, read } from './method.ts';
 const id = z.string();
 const size = z.strictObject({ columns: z.int().min(2).max(2000), rows: z.int().min(1).max(1000) });
 
-/** An agent's working folder, or a task's workspace. */
-const place = z.union([z.strictObject({ profile: z.string() }), z.strictObject({ task: z.string() })]);
+/** An agent's working folder, or wherever one of its chats works; or a task's workspace. */
+const place = z.union([
+  z.strictObject({ profile: z.string(), session: z.string().optional() }),
+  z.strictObject({ task: z.string() }),
+]);
 
 export type TerminalPlace = z.output<typeof place>;
 

@@ -1,12 +1,11 @@
-import { appendFileSync, readFileSync, rmSync } from 'node:fs';
-import { join } from 'node:path';
+import { rmSync } from 'node:fs';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { leased } from '#backends/cloud/lease.ts';
 import { endScopeThere } from '#backends/index.ts';
 import { localTransport } from '#backends/local/transport.ts';
 import { backendKind } from '#shared/backends.ts';
 import { temporaryFolder } from '#test/support/cli.ts';
-import { done, inTurn, makeHome, shell, startTeam } from '#test/support/team.ts';
+import { done, startTeam } from '#test/support/team.ts';
 import { conformance } from './support/conformance.ts';
 import { startDaytona } from './support/daytona-server.ts';
 import {
@@ -20,6 +19,7 @@ import {
   specFor,
 } from './support/far-side.ts';
 import { startModal } from './support/modal-server.ts';
+import { wholeJob } from './support/whole-job.ts';
 
 const reachWith = (far: FarSide, credentials: Record<string, string>) =>
   opened(specFor({ ...far, credentials })).prepare(() => {});
@@ -36,6 +36,7 @@ describe('modal, on a loopback server', () => {
     await modal.stop();
   });
   conformance(() => modal);
+  wholeJob(() => modal);
 
   test('a sandbox ends when idle, none is started just to be checked, and the next command gets a new one', async () => {
     modal.sandboxes.clear();
@@ -51,13 +52,12 @@ describe('modal, on a loopback server', () => {
     ]);
   });
 
-  test('the built command reaches it with the secrets of the agent', async () => {
-    const { cli, folderOf } = await makeHome(() => 'Hello.', {
-      config: { ada: 'terminal: { backend: modal }' },
+  test('no task works in a folder that would go with the sandbox', async () => {
+    const team = await startTeam(() => done(), {
+      config: { ada: 'terminal: { backend: modal, cwd: /app }' },
     });
-    appendFileSync(join(folderOf('ada'), '.env'), 'MODAL_TOKEN_ID=ak-1\nMODAL_TOKEN_SECRET=as-right\n');
-    const env = { MODAL_SERVER_URL: modal.serverUrl };
-    expect(await cli.text(['-p', 'ada', 'backend', 'test'], { env })).toContain(modal.folder);
+    await expect(team.create({ workspace: 'dir:/app' })).rejects.toThrow('thrown away when it goes idle');
+    expect((await team.show(await team.create({ triage: true }))).task.workspaceKind).toBe('scratch');
   });
 
   test('a missing or wrong token is named', async () => {
@@ -73,6 +73,7 @@ describe('daytona, on a loopback server', () => {
   beforeAll(async () => void (daytona = await startDaytona()));
   afterAll(() => daytona.stop());
   conformance(() => daytona);
+  wholeJob(() => daytona);
 
   test('a sandbox stops when idle and is woken with its files, and no session is left in it', async () => {
     const spec = specFor(daytona);
@@ -89,22 +90,6 @@ describe('daytona, on a loopback server', () => {
     expect(await say(opened(spec), 'cat note')).toBe('kept\n');
     await opened(specFor(daytona, { container_persistent: false })).prepare(() => {});
     expect([...daytona.sandboxes.values()].at(-1)).toMatchObject({ autoDeleteInterval: 0 });
-  });
-
-  test("a task's files come home from it, and its commands never see the key", async () => {
-    const config = {
-      ada: `terminal: ${JSON.stringify({ ...daytona.settings, container_persistent: false })}`,
-    };
-    const team = await startTeam(inTurn(shell('env >env.txt'), done()), { config });
-    await team.call('secret.set', {
-      profile: 'ada',
-      key: 'DAYTONA_API_KEY',
-      value: daytona.credentials.DAYTONA_API_KEY,
-    });
-    const { task } = await team.until(await team.create(), 'done');
-    const seen = readFileSync(join(task.workspace!, 'env.txt'), 'utf8');
-    expect(seen).toContain(`HOME=${daytona.folder}`);
-    expect(seen).not.toContain(daytona.credentials.DAYTONA_API_KEY);
   });
 
   test('a missing or wrong key is named', async () => {

@@ -10,10 +10,12 @@ import { ensureImage } from '#backends/docker/image.ts';
 import { openBackend } from '#backends/index.ts';
 import type { BackendSpec } from '#shared/backend.ts';
 import { temporaryFolder } from '#test/support/cli.ts';
-import { done, inTurn, shell, startTeam } from '#test/support/team.ts';
+import { asTold, folderWith, textsIn, told } from '#test/support/folders.ts';
+import { done, inTurn, NO_APPROVALS, shell, startTeam } from '#test/support/team.ts';
 import { conformance } from './support/conformance.ts';
 import { lacksDocker, startDockerd } from './support/dockerd.ts';
 import { opened, run, say, specFor } from './support/far-side.ts';
+import { wholeJob } from './support/whole-job.ts';
 
 describe.skipIf(lacksDocker)('docker', () => {
   let engine: Awaited<ReturnType<typeof startDockerd>>;
@@ -33,6 +35,7 @@ describe.skipIf(lacksDocker)('docker', () => {
   });
   afterAll(() => engine.stop());
   conformance(() => engine);
+  wholeJob(() => engine, { container_persistent: false });
 
   test('a container has its limits, an init process, no network, and only the folders that it was given', async () => {
     const spec = ownedBy('limited', 't_1', {
@@ -67,9 +70,9 @@ describe.skipIf(lacksDocker)('docker', () => {
     expect((await backend.describe()).user).toBe('4321');
   });
 
-  test("an agent's tasks share its lasting container, which shows them no secret", async () => {
+  test("an agent's tasks share its lasting container, which shows them no secret and goes with the agent", async () => {
     const command = 'echo run >>/runs; cp /runs runs.txt; cat "$TROUPE_HOME"/profiles/ada/.env >>runs.txt';
-    const config = { ada: `terminal: ${JSON.stringify(engine.settings)}` };
+    const config = { ada: `terminal: ${JSON.stringify(engine.settings)}\n${NO_APPROVALS}` };
     const team = await startTeam(inTurn(shell(command), done()), { config });
     const first = await team.create();
     const { task } = await team.until(
@@ -77,6 +80,25 @@ describe.skipIf(lacksDocker)('docker', () => {
       'done',
     );
     expect(readFileSync(join(task.workspace!, 'runs.txt'), 'utf8')).toBe('run\nrun\n');
+
+    const filters = { label: [`troupe.home=${team.home}`] };
+    expect(await team.cli.json(['-p', 'ada', 'backend', 'reset'])).toEqual({ removed: 1 });
+    await team.call('backend.test', { profile: 'ada' });
+    expect(await engine.docker.listContainers({ all: true, filters })).toHaveLength(1);
+    await team.call('profile.delete', { profile: 'ada' });
+    expect(await engine.docker.listContainers({ all: true, filters })).toEqual([]);
+  });
+
+  test('a task in a folder of the person’s sees that, and the files of its parent', async () => {
+    const config = {
+      ada: `terminal: ${JSON.stringify({ ...engine.settings, container_persistent: false })}`,
+    };
+    const team = await startTeam(asTold, { agents: ['ada', 'bob'], config });
+    const parent = await team.create({ ...told('echo facts >facts'), assignee: 'bob' });
+    const folder = folderWith({});
+    const copy = told(`test -e /.dockerenv && cp ${team.home}/kanban/workspaces/${parent}/facts .`);
+    await team.until(await team.create({ ...copy, parents: [parent], workspace: `dir:${folder}` }), 'done');
+    expect(textsIn(folder)).toEqual({ facts: 'facts\n' });
   });
 
   test("after a crash a task's container removes itself, and a lasting one stops and keeps its files", async () => {

@@ -6,11 +6,13 @@ import { makeBusyboxRoot } from './support/busybox.ts';
 import { conformance } from './support/conformance.ts';
 import { lacks } from './support/engines.ts';
 import { type FarSide, newFolder, opened, run, say, specFor } from './support/far-side.ts';
+import { wholeJob } from './support/whole-job.ts';
 
 describe.skipIf(lacks('apptainer', 'busybox'))('apptainer', () => {
   let far: FarSide;
   beforeAll(() => {
     const folder = newFolder();
+    vi.stubEnv('APPTAINER_USERNS', '1');
     far = {
       folder,
       settings: { backend: 'singularity', singularity_image: makeBusyboxRoot(join(folder, 'root')) },
@@ -19,8 +21,12 @@ describe.skipIf(lacks('apptainer', 'busybox'))('apptainer', () => {
       stop: () => rmSync(folder, { recursive: true, force: true }),
     };
   });
-  afterAll(() => far.stop());
+  afterAll(async () => {
+    vi.unstubAllEnvs();
+    await far.stop();
+  });
   conformance(() => far);
+  wholeJob(() => far);
 
   test('it sees only the folders that it was given, and a lasting HOME', async () => {
     const spec = specFor(far);

@@ -6,12 +6,14 @@ import { conformance } from './support/conformance.ts';
 import { lacks } from './support/engines.ts';
 import { opened, say, specFor } from './support/far-side.ts';
 import { makeKey, SSHD, type Sshd, startSshd } from './support/sshd.ts';
+import { wholeJob } from './support/whole-job.ts';
 
 describe.skipIf(lacks(SSHD))('ssh', () => {
   let sshd: Sshd;
   beforeAll(async () => void (sshd = await startSshd()));
   afterAll(() => sshd.stop());
   conformance(() => sshd);
+  wholeJob(() => sshd);
 
   async function another(more?: string): Promise<Sshd> {
     const server = await startSshd(more);

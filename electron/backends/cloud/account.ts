@@ -18,3 +18,9 @@ export const noSandbox =
     const { en } = phraseOf(error);
     throw new Refusal(`${service} gave no sandbox: ${en}`, `${service} 未能提供沙盒：${en}`);
   };
+
+const SDK_VARIABLES = /^(MODAL_(SERVER_URL|ENVIRONMENT|PROFILE|CONFIG_PATH)|DAYTONA_(API_URL|TARGET))$/;
+
+/** The SDKs read these from their own process. A worker without them would use another sandbox than its host. */
+export const sdkEnvironment = (): NodeJS.ProcessEnv =>
+  Object.fromEntries(Object.entries(process.env).filter(([name]) => SDK_VARIABLES.test(name)));

@@ -18,6 +18,11 @@ export const IN_USE = 'TROUPE_IN_CONTAINER=1';
 /** The container stops by itself once no exec is left, however Troupe ended. */
 const KEEPER = `while sleep 10; do grep -qs ${IN_USE} /proc/[0-9]*/environ || exit 0; done`;
 
+export const labelsOf = ({ owner }: BackendSpec): Record<string, string> => ({
+  'troupe.home': owner.home,
+  'troupe.profile': owner.profile,
+});
+
 export function recipeFor(
   spec: BackendSpec,
   { user }: Engine,
@@ -31,7 +36,7 @@ export function recipeFor(
     User: user,
     WorkingDir: '/',
     Env: [`HOME=${lasting ? shellPath(lastingHome(spec), '') : '/tmp'}`],
-    Labels: { 'troupe.home': spec.owner.home, 'troupe.profile': spec.owner.profile },
+    Labels: labelsOf(spec),
     Healthcheck: { Test: ['NONE'] },
     HostConfig: {
       Init: true,

@@ -1,6 +1,5 @@
 import { existsSync } from 'node:fs';
-import { mkdir, mkdtemp, rm } from 'node:fs/promises';
-import { homedir, tmpdir } from 'node:os';
+import { homedir } from 'node:os';
 import { delimiter, join, resolve } from 'node:path';
 import type { BackendSpec } from '#shared/backend.ts';
 import { Refusal } from '#shared/refusal.ts';
@@ -12,6 +11,7 @@ import { redialled } from '../redial.ts';
 import { runAlone } from '../shell/commands.ts';
 import type { Transport } from '../transport.ts';
 import { type Container, superviseContainer } from './container.ts';
+import { joinScratch } from './scratch.ts';
 
 /** Without --no-mount, a site's own list of folders to show would still apply. */
 const CONTAINED = ['--silent', 'exec', '--containall', '--pwd=/', '--no-mount=bind-paths,hostfs,cwd'];
@@ -39,13 +39,12 @@ export async function singularityTransport(spec: BackendSpec): Promise<Transport
   const { singularity_image: named, container_persistent: lasting } = spec.settings;
   const image = named.includes('://') ? named : resolve(homedir(), named.replace(/^~\//, ''));
   const env = { ...baseEnvironment(), ...spec.credentials, TROUPE_SCOPE: spec.scope };
-  const scratch = await mkdtemp(join(tmpdir(), 'troupe-apptainer-'));
-  const pipes = join(scratch, 'pipes');
-  await mkdir(pipes);
+  const scratch = joinScratch(spec);
+  const { pipes } = scratch;
 
   const execArgs = (): string[] => [
     ...CONTAINED,
-    `--workdir=${scratch}`,
+    `--workdir=${scratch.workdir}`,
     ...(lasting ? ['--home', lastingHome(spec)] : []),
     ...containerMounts(spec).flatMap(({ path, writable }) => mountArgs(path, writable)),
     ...[pipes, '/etc/hosts'].flatMap((path) => mountArgs(path, false)),
@@ -71,7 +70,7 @@ export async function singularityTransport(spec: BackendSpec): Promise<Transport
     endScope,
     async close() {
       await container?.close();
-      await rm(scratch, { recursive: true, force: true });
+      await scratch.leave();
     },
   };
 }

@@ -3,6 +3,7 @@ import { stringify } from 'yaml';
 import { pathsOn } from '#backends/shell/paths.ts';
 import type { Action } from '#shared/approvals.ts';
 import type { ShellState } from '#shared/backend.ts';
+import { machineName } from '#shared/backends.ts';
 import type { ArgsOf } from '#shared/tools/declare.ts';
 import type { terminalTools } from '#shared/tools/terminal.ts';
 import { findMcpTool } from '../mcp/tools.ts';
@@ -12,7 +13,7 @@ import type { CallContext } from '../tools/host-tool.ts';
 import type { Deed } from './classify/index.ts';
 import type { Access } from './classify/places.ts';
 import { type Judgement, locate } from './classify/scope.ts';
-import { machineOf, settingOf } from './setting.ts';
+import { settingOf } from './setting.ts';
 
 export interface Proposal extends Judgement {
   action: Action & { command: string };
@@ -43,7 +44,7 @@ export async function propose(
   const setting = settingOf(host, run, shell);
   const absolute = (path: string): string => locate(setting, pathsOn(settings.backend)(path));
   if (workdir) setting.cwd = setting.ground.followLinks(absolute(workdir));
-  const backend = machineOf(settings);
+  const backend = machineName(settings);
 
   if (deed.kind === 'file') {
     const path = absolute(deed.path);

@@ -73,8 +73,3 @@ export function settingOf(host: Host, run: Run, shell: ShellState | null): Setti
     },
   };
 }
-
-export function machineOf({ backend, ssh_user, ssh_host, ssh_port }: TerminalSettings): string {
-  if (backend !== 'ssh') return backend;
-  return `ssh ${ssh_user ? `${ssh_user}@` : ''}${ssh_host}${ssh_port ? `:${ssh_port}` : ''}`;
-}

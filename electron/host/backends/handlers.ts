@@ -3,6 +3,7 @@ import { Refusal } from '#shared/refusal.ts';
 import { chatIn } from '../chat/send.ts';
 import type { Handlers } from '../handlers.ts';
 import { readSession } from '../sessions/sessions.ts';
+import { resetContainers } from './containers.ts';
 import { releaseCard } from './far-runs.ts';
 import { chatSite, listPlaces, moveChat, placeOf } from './places.ts';
 import { testBackend } from './reach.ts';
@@ -28,6 +29,8 @@ export const backendHandlers: Handlers<typeof backendApi> = {
     moveChat(conversation, isOwn ? {} : { person: place });
     return null;
   },
+
+  'backend.reset': async (host, { profile }) => ({ removed: await resetContainers(host, profile) }),
 
   'task.release'(host, { id }) {
     releaseCard(host, id);

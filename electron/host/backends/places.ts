@@ -21,7 +21,7 @@ export interface Moves {
 }
 
 /** An agent's chats and terminals share a sandbox, as on this machine they share a folder. */
-export const CHATS = 'chats';
+const CHATS = 'chats';
 
 export const UNREAD_NOTES = 'Before you work in your folder, read its AGENTS.md or CLAUDE.md if it has one.';
 

@@ -1,6 +1,7 @@
 // The board's record of a run. It is live until it has an outcome, and open until its processes are known dead.
 import type { RunOutcome, Task, TaskRun } from '#shared/board.ts';
 import type { Phrase } from '#shared/refusal.ts';
+import type { TerminalSettings } from '#shared/settings.ts';
 import { storedPhrase } from '../storage/phrases.ts';
 import type { Board } from './board.ts';
 
@@ -50,12 +51,16 @@ export const isLive = ({ db }: Board, run: number): boolean =>
 
 export function insertRun(
   { db }: Board,
-  run: Pick<TaskRun, 'profile' | 'role' | 'session' | 'pid'> & { task: string; scope: string },
+  run: Pick<TaskRun, 'profile' | 'role' | 'session' | 'pid'> & {
+    task: string;
+    scope: string;
+    terminal: TerminalSettings;
+  },
 ): number {
   return db.run(
-    `INSERT INTO runs (task, profile, role, session, pid, scope, started_at)
-     VALUES (@task, @profile, @role, @session, @pid, @scope, @now)`,
-    { ...run, now: Date.now() },
+    `INSERT INTO runs (task, profile, role, session, pid, scope, terminal, started_at)
+     VALUES (@task, @profile, @role, @session, @pid, @scope, @terminal, @now)`,
+    { ...run, terminal: JSON.stringify(run.terminal), now: Date.now() },
   ).id;
 }
 

@@ -8,7 +8,7 @@ import { Refusal } from '#shared/refusal.ts';
 import type { WorkspaceKind } from '#shared/workspace.ts';
 import type { Profiles } from '../profiles/profiles.ts';
 import { FAR_ROOT, pathWithin, realPath, taskFolder } from '../workspaces/layout.ts';
-import { filesOf } from '../workspaces/machine.ts';
+import { filesAt, isFleeting, type Station, stationOf } from '../workspaces/station.ts';
 import { notRepository } from '../workspaces/worktree.ts';
 import type { Card } from './cards.ts';
 
@@ -16,7 +16,8 @@ export type Workspace = Pick<Card, 'workspaceKind' | 'workspace' | 'workspaceFix
 
 const expandHome = (path: string): string => path.replace(/^~(?=$|[\\/])/, () => homedir());
 
-const isFar = (profiles: Profiles, profile: string | null): boolean => filesOf(profiles, profile) === 'far';
+const isFar = (profiles: Profiles, profile: string | null): boolean =>
+  filesAt(stationOf(profiles, profile)) === 'far';
 
 /** `terminal.cwd`, where a relative path is inside the profile's `workspace/`, or on a far machine inside its home. */
 function configuredFolder(profiles: Profiles, profile: string): string | undefined {
@@ -35,7 +36,8 @@ export function chatFolder(profiles: Profiles, profile: string): string {
 }
 
 export function defaultWorkspace(profiles: Profiles, assignee: string | null): Workspace {
-  const path = assignee === null ? undefined : configuredFolder(profiles, assignee);
+  const isScratch = assignee === null || isFleeting(stationOf(profiles, assignee));
+  const path = isScratch ? undefined : configuredFolder(profiles, assignee);
   const workspace = path && !isFar(profiles, assignee) ? realPath(path) : (path ?? null);
   return { workspaceKind: path ? 'dir' : 'scratch', workspace, workspaceFixed: 0, repository: null };
 }
@@ -45,6 +47,15 @@ export const notFolder = (path: string): Refusal =>
     `${path} is not a folder. Check the path, or make the folder first.`,
     `${path} 不是文件夹。请检查路径，或先创建该文件夹。`,
   );
+
+/** For any workspace but a scratch one, which alone comes home. */
+export function requireLasting(station: Station): void {
+  if (!station || !isFleeting(station)) return;
+  throw new Refusal(
+    `The sandbox of ${station.profile} is thrown away when it goes idle, and work in a folder there would be lost with it. Use a scratch workspace, or another agent.`,
+    `${station.profile} 的沙盒空闲后会被销毁，其中文件夹里的成果也会随之丢失。请改用临时工作区，或另选智能体。`,
+  );
+}
 
 /** A folder that is missing is made at the first run, but not a whole path of them, which is more likely a typo. */
 function folderAt(path: string): string {
@@ -79,6 +90,7 @@ export function parseWorkspace(profiles: Profiles, assignee: string | null, text
       `“${text}”不是有效的工作区。请使用 scratch，或在 dir:、shared:、worktree: 后写绝对路径。`,
     );
   }
+  requireLasting(stationOf(profiles, assignee));
   const workspaceKind = kind as WorkspaceKind;
   const path = far ? posix.join(written, '.') : resolve(expandHome(written));
   return kind === 'worktree'

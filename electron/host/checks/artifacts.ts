@@ -2,13 +2,13 @@
 import { mkdir, writeFile } from 'node:fs/promises';
 import { basename, isAbsolute, join } from 'node:path';
 import type { Backend, FileInfo } from '#backends/backend.ts';
+import { backendKind } from '#shared/backends.ts';
 import { LIMITS } from '#shared/workspace.ts';
 import type { Host } from '../host.ts';
 import type { Run } from '../runs/run.ts';
 import { readValue } from '../sessions/sessions.ts';
 import { unusedName } from '../workspaces/attachments.ts';
 import { pathWithin, taskFolder } from '../workspaces/layout.ts';
-import { filesOf } from '../workspaces/machine.ts';
 import type { Stay } from '../workspaces/stay.ts';
 
 export interface Artifact {
@@ -35,12 +35,12 @@ export async function findArtifact(
 
 /** Returns their paths on this machine. One that would go with its container or stay afar is copied here. */
 export async function keepArtifacts(
-  { home, profiles }: Host,
-  { profile, task, stay }: { profile: string; task: string; stay: Stay },
+  { home }: Host,
+  { run, task, stay }: { run: Run; task: string; stay: Stay },
   backend: Backend,
   artifacts: Artifact[],
 ): Promise<string[]> {
-  const files = filesOf(profiles, profile);
+  const { files } = backendKind(run.site.settings.backend);
   const reachable = files === 'mounted' ? [{ here: stay.workspace, there: stay.workspace }] : stay.copies;
   const folder = taskFolder(home, 'delivered', task);
   const kept: string[] = [];

@@ -35,12 +35,13 @@ export function storeResult(board: Board, check: StoredCheck, task: string, run:
   board.report({ kind: 'card', id: task });
 }
 
-/** A pass counts only for the work that was handed in last. */
+/** A pass counts only for the work that was handed in last, and only until a reviewer changes it. */
 export function verdictOf({ db }: Board, task: string): Verdict {
   const verdicts = db.column<Verdict>(
     `SELECT CASE WHEN result IS NULL THEN 'unchecked' WHEN result ->> 'exitCode' IS NOT 0 THEN 'failed'
-       WHEN run = (SELECT iif(outcome = 'completed', id, NULL) FROM runs WHERE task = @task AND role = 'work'
-         ORDER BY id DESC LIMIT 1) THEN 'passed' ELSE 'unchecked' END
+       WHEN run >= (SELECT iif(outcome = 'completed', id, NULL) FROM runs WHERE task = @task AND role = 'work'
+         ORDER BY id DESC LIMIT 1)
+         AND NOT EXISTS (SELECT 1 FROM changes WHERE task = @task AND changes.run > checks.run) THEN 'passed' ELSE 'unchecked' END
      FROM checks WHERE task = @task`,
     { task },
   );

@@ -13,7 +13,7 @@ import type { Host } from '../host.ts';
 import type { CallContext, Outcome } from '../tools/host-tool.ts';
 import type { Stay } from '../workspaces/stay.ts';
 import { findArtifact, keepArtifacts } from './artifacts.ts';
-import { checksOf } from './checks.ts';
+import { checksOf, type StoredCheck, verdictOf } from './checks.ts';
 import { admitChecks, runChecks } from './run-checks.ts';
 
 /** A `kanban_complete` from the live run of a card. */
@@ -58,22 +58,35 @@ function reject({ host, run, task }: Claim, causes: Phrase[], outputs: (string |
     giveUpOn(board, { task, profile: run.conversation.profile }, reason, { outcome: 'failed', error: cause });
     return 0;
   });
+  const wayOut = run.owner.card?.role === 'review' ? 'or send the work back' : 'then finish again';
   const advice =
-    left > 0 ? `Mend this, then finish again. Tries left: ${left}.` : 'The task now waits for the person.';
+    left > 0 ? `Mend this, ${wayOut}. Tries left: ${left}.` : 'The task now waits for the person.';
   return {
     text: paragraphs('Not done.', ...causes.flatMap(({ en }, at) => [en, outputs[at]]), advice),
     isError: true,
   };
 }
 
-async function examine(claim: Claim, backend: Backend, claimed: string[]): Promise<Outcome | undefined> {
-  const { host, run, task, stay } = claim;
+/** A reviewer's approval runs them only if they have not passed on the files as they now are. */
+async function checksDue({ host: { board }, run, task, stay }: Claim): Promise<StoredCheck[]> {
+  const checks = checksOf(board, task);
+  if (run.owner.card?.role === 'work' || checks.length === 0) return checks;
+  await stay.collect();
+  return verdictOf(board, task) === 'passed' ? [] : checks;
+}
+
+async function examine(
+  claim: Claim,
+  backend: Backend,
+  claimed: string[],
+  checks: StoredCheck[],
+): Promise<Outcome | undefined> {
+  const { host, run, stay } = claim;
   const artifacts = await Promise.all(claimed.map((path) => findArtifact(run, backend, path)));
   const absent = artifacts.filter(({ info }) => !info).map(({ path }) => missing(path));
   if (run.closing) return 'awaiting';
   if (absent.length > 0) return reject(claim, absent);
 
-  const checks = checksOf(host.board, task);
   const objection = await admitChecks(claim, checks);
   if (objection) return objection;
   const failures = await runChecks(claim, backend, checks);
@@ -86,23 +99,19 @@ async function examine(claim: Claim, backend: Backend, claimed: string[]): Promi
       failures.map(({ result }) => result?.output),
     );
   }
-  stay.artifacts = await keepArtifacts(
-    host,
-    { profile: run.conversation.profile, task, stay },
-    backend,
-    artifacts,
-  );
+  stay.artifacts = await keepArtifacts(host, claim, backend, artifacts);
   return undefined;
 }
 
 /** In a shell of its own, which has none of the agent's exports. */
 async function examineOnBackend(claim: Claim, claimed: string[]): Promise<Outcome | undefined> {
-  const { host, run, task } = claim;
-  const { workspace, mounts, env } = run.owner;
-  const purpose = { workspace, mounts, env, work: task, scope: `${run.worker.scope}/checks` };
+  const { host, run } = claim;
+  const checks = await checksDue(claim);
+  if (claimed.length + checks.length === 0) return undefined;
+  const purpose = { ...run.site, env: run.owner.env, scope: `${run.worker.scope}/checks` };
   const backend = openBackend(backendSpec(host.profiles, run.conversation.profile, purpose), null);
   try {
-    return await examine(claim, backend, claimed);
+    return await examine(claim, backend, claimed, checks);
   } finally {
     await backend.close();
   }
@@ -122,10 +131,8 @@ export async function guardWork(
     if (name !== 'kanban_complete' || !isLive(host.board, card.run)) return undefined;
     const { artifacts = [] } = args as { artifacts?: string[] };
     stay.artifacts = [];
-    if (card.role === 'work' && artifacts.length + checksOf(host.board, card.task).length > 0) {
-      const objection = await examineOnBackend({ ...context, task: card.task, stay }, artifacts);
-      if (objection) return objection;
-    }
+    const objection = await examineOnBackend({ ...context, task: card.task, stay }, artifacts);
+    if (objection) return objection;
     await stay.handOver();
     return undefined;
   } catch (error) {

@@ -112,6 +112,7 @@ export function workCard(host: Host, card: AssignedCard): { run: number; done: P
       session,
       pid: worker.pid,
       scope: worker.scope,
+      terminal: host.profiles.settings(profile).terminal,
     });
   });
   const run = { id, task: card.id, profile };

@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import type { profileApi } from '#shared/api/profiles.ts';
 import { Refusal } from '#shared/refusal.ts';
 import { type Settings, settings } from '#shared/settings.ts';
+import { leavingContainers } from '../backends/containers.ts';
 import type { Handlers } from '../handlers.ts';
 import { getConfig, setConfig } from './config.ts';
 import { createProfile } from './create.ts';
@@ -50,10 +51,12 @@ export const profileHandlers: Handlers<typeof profileApi> = {
     return profiles.describe(profile);
   },
   'profile.rename': async (host, { profile, name }) => {
-    await renameProfile(host, profile, name);
+    await leavingContainers(host, profile, () => renameProfile(host, profile, name));
     return host.profiles.describe(name);
   },
-  'profile.delete': async (host, { profile }) => ({ trash: await trashProfile(host, profile) }),
+  'profile.delete': async (host, { profile }) => ({
+    trash: await leavingContainers(host, profile, () => trashProfile(host, profile)),
+  }),
 
   'config.get': ({ profiles }, { profile, key }) => getConfig(profiles, profile, key),
   'config.set': ({ profiles }, { profile, values }) => ({ hints: setConfig(profiles, profile, values) }),

@@ -11,7 +11,7 @@ import { readMessages } from '../sessions/messages.ts';
 import { readSession, readValue, updateSession } from '../sessions/sessions.ts';
 import { concludeOrphans } from '../subagents/conclude.ts';
 import { settleChildren } from '../subagents/stop.ts';
-import { releaseReservation } from '../usage/reserve.ts';
+import { chargeDraft, releaseReservation } from '../usage/reserve.ts';
 import type { Worker } from '../workers/worker.ts';
 import { prefixNow } from './first-run.ts';
 import { type Run, runKey, type RunOwner, setDoing } from './run.ts';
@@ -89,6 +89,7 @@ export async function runSession(
   setDoing(host, run, run.activity.doing);
 
   const reported = await run.ended;
+  await chargeDraft(host, run);
   releaseReservation(host, run);
   // A worker whose model call was dropped knows that it was halted, and only the host knows why.
   const end = reported.kind === 'halted' ? (run.closing ?? reported) : reported;

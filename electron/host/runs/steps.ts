@@ -16,7 +16,7 @@ import { startChildren } from '../subagents/supervise.ts';
 import { awaitChildren } from '../subagents/wait.ts';
 import { admitCall } from '../tools/admit.ts';
 import { subjectOf } from '../tools/parse-call.ts';
-import { charge, heldBy, releaseReservation, reserveAgain } from '../usage/reserve.ts';
+import { charge, chargeDraft, heldBy, releaseReservation, reserveAgain } from '../usage/reserve.ts';
 import { webSteps } from '../web/handlers.ts';
 import { awaitPrefix } from './first-run.ts';
 import { modelGates } from './gates.ts';
@@ -49,6 +49,7 @@ async function nextStep(host: Host, run: Run, contextTokens: number): Promise<Ne
 
 function showProgress(host: Host, run: Run, progress: ModelProgress): void {
   if (progress.kind === 'retry') {
+    void chargeDraft(host, run);
     run.draft = null;
     setDoing(host, run, { kind: 'retry', reason: progress.reason, until: Date.now() + progress.waitMs });
   } else {

@@ -107,6 +107,7 @@ export const boardSchema: Migrations = [
     session TEXT NOT NULL,
     pid INTEGER,
     scope TEXT NOT NULL,              -- marks the run's processes
+    terminal TEXT,                    -- the agent's backend settings when it began
     site TEXT,                        -- where they are, once some are not on this machine
     unreachable TEXT,                 -- why they could not be confirmed dead there
     outcome TEXT,

@@ -3,12 +3,13 @@ import type { Backend, Terminal } from '#backends/backend.ts';
 import type { TerminalInfo, TerminalPlace } from '#shared/api/terminals.ts';
 import { DEFAULT_PROFILE } from '#shared/profile.ts';
 import { Refusal } from '#shared/refusal.ts';
-import { CHATS } from '../backends/places.ts';
-import { backendSpec } from '../backends/spec.ts';
+import { chatSite, placeOf } from '../backends/places.ts';
+import { backendSpec, type Purpose } from '../backends/spec.ts';
 import { readCard } from '../board/cards.ts';
-import { chatFolder, terminalFolder } from '../board/workspace.ts';
+import { terminalFolder } from '../board/workspace.ts';
 import type { Host } from '../host.ts';
 import { newId } from '../ids.ts';
+import { conversationIn } from '../sessions/sessions.ts';
 import type { Screen } from './screen.ts';
 
 export interface OpenTerminal {
@@ -21,14 +22,26 @@ export interface OpenTerminal {
 /** Until a window has measured itself. */
 const FIRST_SIZE = { columns: 100, rows: 12 };
 
-function locate(host: Host, place: TerminalPlace): Pick<TerminalInfo, 'profile' | 'folder' | 'taskTitle'> {
+/** Beside a task's run it is in that run's container or sandbox, whoever the task is assigned to. */
+function locate(
+  host: Host,
+  place: TerminalPlace,
+): Pick<TerminalInfo, 'profile' | 'taskTitle'> & { site: Purpose } {
+  const { profiles } = host;
   if ('profile' in place) {
-    return { profile: place.profile, folder: chatFolder(host.profiles, place.profile), taskTitle: null };
+    const { profile, session } = place;
+    const moved = session && placeOf(conversationIn(host.sessions.of(profile), session));
+    return { profile, site: chatSite(profiles, profile, moved), taskTitle: null };
   }
   const card = readCard(host.board, place.task);
-  const profile =
-    card.assignee !== null && host.profiles.has(card.assignee) ? card.assignee : DEFAULT_PROFILE;
-  return { profile, folder: terminalFolder(host.profiles, card), taskTitle: card.title };
+  const run = host.runs.values().find(({ owner }) => owner.card?.task === card.id);
+  if (run) return { profile: run.conversation.profile, site: run.site, taskTitle: card.title };
+  const profile = card.assignee !== null && profiles.has(card.assignee) ? card.assignee : DEFAULT_PROFILE;
+  return {
+    profile,
+    site: { workspace: terminalFolder(profiles, card), work: card.id },
+    taskTitle: card.title,
+  };
 }
 
 export async function openTerminal(host: Host, place: TerminalPlace): Promise<TerminalInfo> {
@@ -36,17 +49,22 @@ export async function openTerminal(host: Host, place: TerminalPlace): Promise<Te
     import('#backends/index.ts'),
     import('./screen.ts'),
   ]);
-  const where = locate(host, place);
+  const { site, ...where } = locate(host, place);
   const id = newId('term', (taken) => host.terminals.has(taken));
-  const work = 'task' in place ? place.task : CHATS;
-  const spec = backendSpec(host.profiles, where.profile, { workspace: where.folder, work });
+  const spec = backendSpec(host.profiles, where.profile, site);
   const backend = openBackend({ ...spec, env: { TROUPE_HOME: host.home } }, null);
   const shell = await backend.openTerminal(FIRST_SIZE).catch(async (error: unknown) => {
     await backend.close();
     throw error;
   });
 
-  const info: TerminalInfo = { id, ...where, backend: spec.settings.backend, exitCode: null };
+  const info: TerminalInfo = {
+    id,
+    ...where,
+    folder: site.workspace,
+    backend: spec.settings.backend,
+    exitCode: null,
+  };
   const screen = keepScreen(shell, FIRST_SIZE, () => host.emit({ type: 'terminal.output', id }));
   host.terminals.set(id, { info, backend, shell, screen });
   shell.onExit((code) => {

@@ -119,12 +119,29 @@ export async function reserveAgain(
   return run.closing ? { end: run.closing } : { maxTokens: heldBy(run)?.maxTokens };
 }
 
+/** By its length. Were it left out, no cap would hold a server that counts nothing, or whose replies keep breaking off. */
+function estimated({ contextTokens }: Run, reply: Reply): Reply {
+  const said = [reply.text, reply.reasoning, ...reply.calls.map((call) => call.arguments)].join('');
+  const outputTokens = Math.ceil(Buffer.byteLength(said) / BYTES_PER_TOKEN);
+  const inputTokens = Math.ceil(contextTokens);
+  return { ...reply, usage: { inputTokens, outputTokens, cachedTokens: 0, cost: null, contextWindow: null } };
+}
+
 /** Prices a reply, and enters it in the ledger. */
 export async function charge(host: Host, run: Run, reply: Reply): Promise<Reply> {
   const settled = await priced(reply, run.models);
-  recordCall(host.db, spenderOf(run), settled);
+  const counted = reply.usage?.inputTokens ? settled : await priced(estimated(run, reply), run.models);
+  recordCall(host.db, spenderOf(run), counted);
   host.emit({ type: 'usage.changed' });
   return settled;
+}
+
+/** For a call that will bring no reply. Its provider bills what it had begun to say. */
+export async function chargeDraft(host: Host, run: Run): Promise<void> {
+  const [first] = run.models;
+  if (!run.draft || !first) return;
+  const { provider, model } = first;
+  await charge(host, run, { ...run.draft, calls: [], provider, model, usage: null }).catch(host.fault);
 }
 
 /** For when a call is in the ledger, or will never be. */

@@ -1,6 +1,7 @@
 // A worker's process. It needs no host yet, so it can start while the host's own code loads.
 import { type ChildProcess, fork } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
+import { sdkEnvironment } from '#backends/cloud/account.ts';
 import { baseEnvironment } from '#backends/local/environment.ts';
 import { Refusal } from '#shared/refusal.ts';
 import { CODE_CACHE } from '../code-cache.ts';

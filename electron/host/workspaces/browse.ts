@@ -13,7 +13,7 @@ import type { Host } from '../host.ts';
 import { type Entry, leavesFolder, requireInside } from './folder.ts';
 import { ownFilesOf, pathWithin, realPath, taskFolder } from './layout.ts';
 import { walk } from './local-folder.ts';
-import { filesOf, keeperOf } from './machine.ts';
+import { filesAt, keeperOf } from './station.ts';
 
 const MOST_FILES = 1000;
 const TEXT_BYTES = 500_000;
@@ -40,7 +40,7 @@ const TEXT_KINDS: Record<string, 'markdown' | 'csv' | undefined> = {
 /** Null for a workspace that is afar or not made yet. */
 function folderOf(host: Host, card: Card, area: FileArea): string | null {
   if (area !== 'workspace') return taskFolder(host.home, area, card.id);
-  return filesOf(host.profiles, keeperOf(host, card)) === 'far' ? null : card.workspace;
+  return filesAt(keeperOf(host, card)) === 'far' ? null : card.workspace;
 }
 
 /** Of a workspace afar, the person sees the kept versions of what the task wrote. */

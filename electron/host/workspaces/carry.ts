@@ -57,5 +57,13 @@ export async function copyFolder(
   wanted?: (path: string) => boolean,
 ): Promise<void> {
   const [source, target] = await Promise.all([listToCarry(from), listToCarry(to)]);
+  // Such a link never came over, so its absence here is no deletion. A Python environment is made of them.
+  for (const links of batchesOf(
+    [...target].filter(([path, { kind }]) => kind === 'link' && !source.has(path)),
+  )) {
+    const targets = await to.read(links);
+    for (const [index, link] of links.entries())
+      if (targets[index] && leadsOut(link, targets[index])) target.delete(link[0]);
+  }
   await carry(from, to, target, wanted ? new Map([...source].filter(([path]) => wanted(path))) : source);
 }

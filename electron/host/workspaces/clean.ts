@@ -10,7 +10,8 @@ import { dropVersionsExcept } from '../changes/versions.ts';
 import type { Host } from '../host.ts';
 import { inputsFolder } from './far-copy.ts';
 import { pathWithin, realPath, TASK_AREAS, taskFolder } from './layout.ts';
-import { filesOf, keeperOf, type Machine, machineOf, onMachine } from './machine.ts';
+import { type Machine, machineOf, onMachine } from './machine.ts';
+import { filesAt, isFleeting, keeperOf, stationOfRun } from './station.ts';
 import { inTurn } from './turns.ts';
 import { openRepository, removeWorktree } from './worktree.ts';
 
@@ -58,16 +59,18 @@ function dropUnusedVersions({ board, db, home }: Host): void {
 
 /** Returns the folders that it deleted. */
 export async function cleanUp(host: Host, card: Card): Promise<string[]> {
-  const { board, db, home, profiles } = host;
+  const { board, db, home } = host;
   const { id } = card;
   requireUnneeded(host, card);
   const removed = await onMachine(machineOf(host, keeperOf(host, card), id), (it) =>
     removeCheckout(it, card),
   );
-  for (const profile of new Set(runsOf(board, id).map((run) => run.profile))) {
-    if (filesOf(profiles, profile) !== 'far') continue;
+  const stations = runsOf(board, id).map((run) => stationOfRun(host, run));
+  for (const station of new Map(stations.map((it) => [JSON.stringify(it), it])).values()) {
+    // Looking into a fleeting sandbox would only start a new one.
+    if (filesAt(station) !== 'far' || isFleeting(station)) continue;
     // A machine that has gone for good must not keep this one's disk full.
-    removed.push(...((await onMachine(machineOf(host, profile, id), removeCopies).catch(host.fault)) ?? []));
+    removed.push(...((await onMachine(machineOf(host, station, id), removeCopies).catch(host.fault)) ?? []));
   }
   for (const path of TASK_AREAS.map((area) => taskFolder(home, area, id))) {
     // A link in its place is not Troupe's, and neither is what it leads to.

@@ -16,7 +16,8 @@ import { maskSecrets } from '../secrets/mask.ts';
 import { attachFiles, detachFile } from './attachments.ts';
 import { listFiles, previewOf } from './browse.ts';
 import { cleanUp } from './clean.ts';
-import { keeperOf, type Machine, machineOf, onMachine } from './machine.ts';
+import { type Machine, machineOf, onMachine } from './machine.ts';
+import { keeperOf } from './station.ts';
 import { inTurn } from './turns.ts';
 import { branchOf, mergeWork, openRepository } from './worktree.ts';
 

@@ -6,7 +6,7 @@ import { runsOf } from '../board/run-records.ts';
 import { changedFiles } from '../changes/changes.ts';
 import type { Host } from '../host.ts';
 import { pathWithin, taskFolder } from './layout.ts';
-import { filesOf, keeperOf } from './machine.ts';
+import { filesAt, keeperOf } from './station.ts';
 
 export interface Input {
   /** A folder on this machine. */
@@ -29,7 +29,7 @@ function resultsOf({ board }: Host, parent: Card, workspace: string): (path: str
 function inputsFrom(host: Host, parent: Card): Input[] {
   const { id, workspace, workspaceKind } = parent;
   const delivered = { path: taskFolder(host.home, 'delivered', id), name: `${id}-delivered` };
-  if (!workspace || filesOf(host.profiles, keeperOf(host, parent)) === 'far') return [delivered];
+  if (!workspace || filesAt(keeperOf(host, parent)) === 'far') return [delivered];
   const wanted = workspaceKind === 'scratch' ? undefined : resultsOf(host, parent, workspace);
   return [{ path: workspace, name: id, wanted }, delivered];
 }

@@ -5,17 +5,15 @@ import { dirname } from 'node:path';
 import { openBackend } from '#backends/index.ts';
 import { baseEnvironment } from '#backends/local/environment.ts';
 import { quote } from '#backends/shell/quote.ts';
-import { backendKind, type BackendKind, isBackendName } from '#shared/backends.ts';
 import { Refusal } from '#shared/refusal.ts';
 import { backendSpec } from '../backends/spec.ts';
-import type { Card } from '../board/cards.ts';
-import { runsOf } from '../board/run-records.ts';
 import type { Host } from '../host.ts';
 import type { Profiles } from '../profiles/profiles.ts';
 import { farFolder } from './far-folder.ts';
 import type { Folder } from './folder.ts';
 import { FAR_ROOT, taskFolder } from './layout.ts';
 import { localFolder } from './local-folder.ts';
+import { filesAt, type Station } from './station.ts';
 
 const LONGEST_COMMAND_MS = 15 * 60_000;
 
@@ -30,13 +28,6 @@ export interface Machine {
   /** Runs a program that is on the machine's path. The output is its stdout, or its complaint when it fails. */
   run(program: string, ...args: string[]): Promise<{ ok: boolean; output: string }>;
   close(): Promise<void>;
-}
-
-/** Where an agent's files are. An agent that is gone or whose backend is misspelt runs nothing, so has none afar. */
-export function filesOf(profiles: Profiles, profile: string | null): BackendKind['files'] {
-  if (profile === null || !profiles.has(profile)) return 'here';
-  const { backend } = profiles.settings(profile).terminal;
-  return isBackendName(backend) ? backendKind(backend).files : 'here';
 }
 
 export const thisMachine = (home: string, task: string): Machine => ({
@@ -61,8 +52,11 @@ export const thisMachine = (home: string, task: string): Machine => ({
 });
 
 /** It shares the sandbox of the task's run, and so keeps that alive until it is closed. */
-function farMachine(profiles: Profiles, profile: string, task: string): Machine {
-  const backend = openBackend(backendSpec(profiles, profile, { workspace: FAR_ROOT, work: task }), null);
+function farMachine(profiles: Profiles, { profile, settings }: NonNullable<Station>, task: string): Machine {
+  const backend = openBackend(
+    backendSpec(profiles, profile, { settings, workspace: FAR_ROOT, work: task }),
+    null,
+  );
 
   async function execute(script: string): Promise<{ ok: boolean; output: Buffer }> {
     const chunks: Buffer[] = [];
@@ -101,16 +95,8 @@ function farMachine(profiles: Profiles, profile: string, task: string): Machine 
   };
 }
 
-export const machineOf = ({ home, profiles }: Host, profile: string | null, task: string): Machine =>
-  profile !== null && filesOf(profiles, profile) === 'far'
-    ? farMachine(profiles, profile, task)
-    : thisMachine(home, task);
-
-/** The agent whose machine holds a card's workspace. A scratch workspace is always on this one. */
-export const keeperOf = ({ board }: Host, card: Card): string | null =>
-  card.workspaceKind === 'scratch'
-    ? null
-    : (runsOf(board, card.id).findLast(({ role }) => role === 'work')?.profile ?? card.assignee);
+export const machineOf = ({ home, profiles }: Host, station: Station, task: string): Machine =>
+  station && filesAt(station) === 'far' ? farMachine(profiles, station, task) : thisMachine(home, task);
 
 export async function onMachine<T>(machine: Machine, work: (machine: Machine) => Promise<T>): Promise<T> {
   try {

@@ -1,10 +1,11 @@
 // One run's stay in its workspace: the files are put in place before it, and recorded and brought home after it.
 import { posix } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import type { Mount } from '#shared/backend.ts';
 import type { Board } from '../board/board.ts';
 import { type Card, parentsOf, readCard, updateCard } from '../board/cards.ts';
 import type { OpenRun } from '../board/run-records.ts';
-import { notFolder } from '../board/workspace.ts';
+import { notFolder, requireLasting } from '../board/workspace.ts';
 import { clearGap, noteGap } from '../changes/changes.ts';
 import { dropBaseline, recordChanges, takeBaseline, unrecordedRun } from '../changes/record.ts';
 import type { Host } from '../host.ts';
@@ -13,7 +14,8 @@ import { type Copy, fetchWorkspace, sendInputs, sendWorkspace } from './far-copy
 import type { Folder, Listing } from './folder.ts';
 import { inputsOf, mountsOf } from './inputs.ts';
 import { localFolder } from './local-folder.ts';
-import { filesOf, type Machine, machineOf, onMachine } from './machine.ts';
+import { type Machine, machineOf, onMachine } from './machine.ts';
+import { filesAt, type Station, stationOf, stationOfRun } from './station.ts';
 import { inTurn } from './turns.ts';
 import { commitWork, ensureWorktree, openRepository, type Repository } from './worktree.ts';
 
@@ -31,6 +33,8 @@ export interface Stay {
   artifacts: string[];
   /** No tool may run before this. It is apart from the opening so that the first model call need not wait for it. */
   beforeTool(): Promise<void>;
+  /** Brings the work so far home, and records it. */
+  collect(): Promise<void>;
   /** Makes the work safe to hand over: at home, recorded and, in a worktree, committed. */
   handOver(): Promise<void>;
   /** For when the run's processes are dead. It never rejects. */
@@ -81,7 +85,7 @@ const recordedFolder = ({ home }: Host, machine: Machine, card: Card): Folder =>
 /** Fetches and records what a run left when its host died or its machine was out of reach. */
 async function salvage(host: Host, run: Visitor): Promise<void> {
   const card = readCard(host.board, run.task);
-  await onMachine(machineOf(host, run.profile, card.id), async (machine) => {
+  await onMachine(machineOf(host, stationOfRun(host, run), card.id), async (machine) => {
     if (isCopied(machine, card)) {
       const copy = { here: card.workspace as string, there: await machine.ownFolder() };
       await fetchWorkspace(host, machine, card.id, copy);
@@ -103,20 +107,20 @@ export async function recoverStay(host: Host, task: string): Promise<void> {
   if (run) await salvage(host, run).catch((error: unknown) => giveUp(host, task, error));
 }
 
-/** An agent does not start afresh over work of its own that is still afar. Another may, once that is out of reach. */
-async function settleEarlier(host: Host, { task, profile }: Visitor): Promise<void> {
+/** An agent does not start afresh over work of its own that is still afar. Another may, or itself on another machine. */
+async function settleEarlier(host: Host, task: string, station: Station): Promise<void> {
   const earlier = unrecordedRun(host.board, task);
   if (!earlier) return;
   await salvage(host, earlier).catch((error: unknown) => {
-    if (earlier.profile === profile) throw error;
+    if (isDeepStrictEqual(stationOfRun(host, earlier), station)) throw error;
     dropBaseline(host.board, earlier.id);
   });
 }
 
-async function settleIn(host: Host, run: Visitor, machine: Machine): Promise<Stay> {
+async function settleIn(host: Host, run: Visitor, station: Station, machine: Machine): Promise<Stay> {
   const { workspace, repository, warning } = await enter(host, machine, readCard(host.board, run.task));
   const card = readCard(host.board, run.task);
-  const inputs = filesOf(host.profiles, run.profile) === 'here' ? [] : inputsOf(host, card);
+  const inputs = filesAt(station) === 'here' ? [] : inputsOf(host, card);
   const copy = isCopied(machine, card) ? { here: card.workspace as string, there: workspace } : undefined;
   const attachments = (): string => (machine.far ? attachmentsOf(host.home, card.id).join() : '');
   let sent = attachments();
@@ -150,6 +154,7 @@ async function settleIn(host: Host, run: Visitor, machine: Machine): Promise<Sta
       sent = attachments();
       await inTurn(workspace, () => sendInputs(host, machine, inputs));
     },
+    collect,
     async handOver() {
       await collect();
       if (repository)
@@ -166,10 +171,12 @@ async function settleIn(host: Host, run: Visitor, machine: Machine): Promise<Sta
 }
 
 export async function openStay(host: Host, run: Visitor): Promise<Stay> {
-  await settleEarlier(host, run);
-  const machine = machineOf(host, run.profile, run.task);
+  const station = stationOf(host.profiles, run.profile);
+  await settleEarlier(host, run.task, station);
+  if (readCard(host.board, run.task).workspaceKind !== 'scratch') requireLasting(station);
+  const machine = machineOf(host, station, run.task);
   try {
-    return await settleIn(host, run, machine);
+    return await settleIn(host, run, station, machine);
   } catch (error) {
     await machine.close().catch(host.fault);
     throw error;

@@ -140,6 +140,10 @@ describe.skipIf(lacks(SSHD, 'setsid'))('an agent on SSH', () => {
 
     await team.call('backend.switch', { profile: 'ada', session, place: 'ssh:box' });
     expect((await say('Try to come back.')).reply).toContain(sshd.at('far/data'));
+    expect(await team.call('terminal.open', { place: { profile: 'ada', session } })).toMatchObject({
+      backend: 'ssh',
+      folder: '~/data',
+    });
     expect(JSON.stringify(team.requests.at(-1)!.messages)).toContain('You made no move to undo');
     expect(config()).toBe(before);
     expect(await team.call('backend.places', { profile: 'ada' })).toContainEqual(

@@ -12,6 +12,7 @@ import { closeHost, type Host, openHost } from '#host/host.ts';
 import { handleRequest } from '#host/requests.ts';
 import { createSession } from '#host/sessions/sessions.ts';
 import { Refusal } from '#shared/refusal.ts';
+import { terminalSettings } from '#shared/settings.ts';
 import { canMove } from '#shared/transitions.ts';
 import { temporaryFolder } from '#test/support/cli.ts';
 
@@ -97,7 +98,7 @@ function play(host: Host) {
       if (openRuns(host.board).some((run) => run.task === task)) return;
       moveCard(host.board, task, 'start', { actor: agent });
       const run = { task, profile: agent, role, session: conversation.session, pid: null, scope: 'none' };
-      runs.push({ ...run, id: insertRun(host.board, run) });
+      runs.push({ ...run, id: insertRun(host.board, { ...run, terminal: terminalSettings.parse({}) }) });
     },
     reap: () =>
       openRuns(host.board)

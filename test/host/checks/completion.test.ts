@@ -1,6 +1,7 @@
-import { existsSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { temporaryFolder } from '#test/support/cli.ts';
 import { asTold, told } from '#test/support/folders.ts';
 import { agentOf, calls, done, inTurn, lastText, shell, startTeam } from '#test/support/team.ts';
 
@@ -95,4 +96,23 @@ test('a check carries the name of the agent that wrote it, and is not run when n
     { command: 'touch ran', author: 'bob', result: null },
   ]);
   expect(existsSync(join(task.workspace!, 'ran'))).toBe(false);
+});
+
+test('a reviewer’s approval runs the checks again only if it has changed the files', async () => {
+  const meddling = inTurn(shell('rm answer'), done(), shell('echo 43 > answer'), done());
+  const scripts = { ada: asTold, bob: meddling, cy: () => done() };
+  const team = await startTeam((request) => scripts[agentOf(request) as keyof typeof scripts](request), {
+    agents: ['ada', 'bob', 'cy'],
+  });
+  async function checksRunUnder(reviewer: string) {
+    const log = join(temporaryFolder(), 'log');
+    const id = await team.create({
+      ...told('echo 42 > answer'),
+      reviewer,
+      checks: [`cat answer >>${log} || ! echo none >>${log}`],
+    });
+    expect((await team.until(id, 'done')).task.verdict).toBe('passed');
+    return readFileSync(log, 'utf8');
+  }
+  expect(await Promise.all(['bob', 'cy'].map(checksRunUnder))).toEqual(['42\nnone\n43\n', '42\n']);
 });

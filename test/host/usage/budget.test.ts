@@ -92,6 +92,18 @@ test('an agent’s daily cap parks its chat, leaves the others alone, and renews
   expect((await tomorrow.call('chat.wait', { profile: 'ada', session: session.id })).reply).toBe('Answered');
 });
 
+test('a cap holds a server that reports no usage, and counts a reply that broke off', async () => {
+  const call = (step: number) => ({ index: 0, id: `c${step}`, function: { name: 'todo', arguments: '{}' } });
+  const team = await startTeam(({ step }) =>
+    team.requests.length === 1
+      ? { text: 'Half a', fault: 'reset' }
+      : { chunks: [{ choices: [{ delta: { tool_calls: [call(step)] }, finish_reason: 'tool_calls' }] }] },
+  );
+  await team.until(await team.create({ maxTokens: 9000 }), 'blocked');
+  expect(await team.call('inbox.list', {})).toMatchObject([{ kind: 'budget' }]);
+  expect((await team.call('usage.report', { by: 'day', days: 1 })).total.calls).toBe(team.requests.length);
+});
+
 test('a cap in money on a model with no known price says that it cannot hold', async () => {
   const { cli } = await makeHome(() => done());
   const { status, stderr } = await cli.run([

@@ -2,7 +2,6 @@ import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import type { Script } from '#host/tour/scripted-model.ts';
-import { lacksDocker, startDockerd } from '#test/backends/support/dockerd.ts';
 import { lacks } from '#test/backends/support/engines.ts';
 import { SSHD, startSshd } from '#test/backends/support/sshd.ts';
 import { asTold, folderWith, repositoryWith, textsIn, told } from '#test/support/folders.ts';
@@ -112,15 +111,21 @@ describe.skipIf(lacks(SSHD))('over SSH', () => {
     });
 
     expect((await team.until(id, 'done')).task.workspace).toBe(folder);
-    expect(await team.call('task.preview', { id, area: 'workspace', path: 'a' })).toMatchObject({
-      text: 'new\n',
-    });
-    await team.call('task.undo', { id });
-    expect(textsIn(folder)).toEqual({ a: 'old\n', b: 'gone\n' });
-
     expect((await team.until(branch, 'done')).task.workspace).toBe(
       team.side.at(`far/.troupe-work/${branch}`),
     );
+    expect(await team.call('task.preview', { id, area: 'workspace', path: 'a' })).toMatchObject({
+      text: 'new\n',
+    });
+    // The task's files stay where they were made when its agent moves.
+    await team.call('config.set', { profile: 'far', values: { 'terminal.backend': 'local' } });
+    team.side.setReachable(false);
+    await expect(team.call('task.undo', { id })).rejects.toThrow('could not be reached');
+    team.side.setReachable(true);
+    await team.call('task.undo', { id });
+    await team.call('config.set', { profile: 'far', values: { 'terminal.backend': 'ssh' } });
+    expect(textsIn(folder)).toEqual({ a: 'old\n', b: 'gone\n' });
+
     await team.call('task.merge', { id: branch });
     expect(textsIn(repository.path)).toEqual({ base: '', one: '1\n' });
 
@@ -164,21 +169,3 @@ describe.skipIf(lacks(SSHD))('over SSH', () => {
     ]);
   });
 });
-
-test.skipIf(lacksDocker)(
-  'in Docker a task sees its folder and inputs, and is checked in its container',
-  async () => {
-    const far = gathering('echo inside > /tmp/aside', ['/tmp/aside']);
-    const engine = await startDockerd();
-    const side = { ...engine, settings: { ...engine.settings, container_persistent: false } };
-    const team = await teamWith(side, (request) => (agentOf(request) === 'far' ? far : asTold)(request));
-    const parent = await team.create(told('echo from the parent > facts'));
-    const [folder, attachments] = [folderWith({}), [join(folderWith({ brief: 'attached\n' }), 'brief')]];
-    const fields = { assignee: 'far', parents: [parent], attachments, workspace: `dir:${folder}` };
-    const id = await team.create({ ...fields, checks: ['test -e /.dockerenv && test -e /tmp/aside'] });
-
-    const { task, runs } = await team.until(id, 'done');
-    expect([task.verdict, textsIn(folder)]).toEqual(['passed', { all: 'attached\nfrom the parent\n' }]);
-    expect(readFileSync(runs[0]!.artifacts[0]!, 'utf8')).toBe('inside\n');
-  },
-);
