@@ -15,7 +15,7 @@ export const RISKS = {
     zh: '访问 Troupe 自身的设置、密钥或数据库',
   },
   profile: { en: "Touches another agent's folder", zh: '访问其他智能体的文件夹' },
-  discard: { en: 'Discards work that is not committed', zh: '丢弃尚未提交的改动' },
+  discard: { en: 'Discards work in git', zh: '丢弃 git 中的改动' },
   service: { en: 'Deletes or publishes something in a service', zh: '在外部服务中删除或发布内容' },
   system: { en: 'Changes the system', zh: '更改系统' },
   outside: { en: 'Changes files outside its workspace', zh: '更改工作区之外的文件' },

@@ -129,11 +129,18 @@ export const fileRules: Rules = {
   'cc gcc g++ clang clang++ rustc go pandoc': writesOption('o output'),
   'ssh-keygen': ({ scope, args }) =>
     touch(scope, 'write', optionsOf(args, 'f t C N b').values('f')[0] ?? '~/.ssh'),
-  'npm pnpm yarn bun'({ scope, args }) {
+  'prettier eslint ruff gofmt clang-format'({ scope, args }) {
+    const { operands, has } = optionsOf(args, 'c config');
+    if (has('w', 'write', 'fix', 'i')) touch(scope, 'write', ...operands);
+  },
+  'pip pip3': writesOption('t target prefix'),
+  'npm pnpm yarn bun'({ scope, args, input, run }) {
+    if (/^(exec|dlx|x)$/.test(args[0] ?? '')) return run(scope, ['npx', ...args.slice(1)], input);
     const { operands, values, has } = optionsOf(args, 'prefix C cwd');
     if (!/^(i|install|ci|add|remove|rm|uninstall|update|upgrade|init|global)$/.test(operands[0] ?? ''))
-      return;
+      return undefined;
     if (has('g', 'global') || operands[0] === 'global') flag(scope, 'system');
     else touch(scope, 'write', values('prefix', 'C', 'cwd')[0] ?? '.');
+    return undefined;
   },
 };

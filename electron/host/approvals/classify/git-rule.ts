@@ -26,6 +26,10 @@ const RISKY: Record<string, [Risk, (options: Options) => boolean]> = {
     'discard',
     (options) => isEverything(options) && (!options.has('S', 'staged') || options.has('W', 'worktree')),
   ],
+  branch: ['discard', ({ has }) => has('D') || (has('d', 'delete') && has('f', 'force'))],
+  worktree: ['discard', ({ has, operands }) => operands[0] === 'remove' && has('f', 'force')],
+  'filter-branch': ['discard', () => true],
+  'filter-repo': ['discard', ({ has }) => !has('analyze', 'dry-run')],
   stash: ['discard', ({ operands }) => operands[0] === 'clear'],
   config: [
     'outside',

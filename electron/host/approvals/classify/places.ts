@@ -20,7 +20,7 @@ export interface Ground {
 export type Access = 'read' | 'write' | 'remove' | 'erase';
 
 const BUILD_OUTPUT =
-  /(^|\/)(node_modules|dist|build|out|target|obj|_build|_site|coverage|htmlcov|test-results|playwright-report|__pycache__|\.?venv|cmake-build-[^/]+|[^/]*\.(egg-info|pyc|o|tsbuildinfo)|\.(next|nuxt|output|svelte-kit|turbo|vite|parcel-cache|cache|gradle|tox|nyc_output|coverage|(pytest|mypy|ruff)_cache))(\/|$)/;
+  /(^|\/)(node_modules|(package|pnpm)-lock\.(json|yaml)|(yarn|bun|Cargo|poetry|uv)\.lock|dist|build|out|target|obj|_build|_site|coverage|htmlcov|test-results|playwright-report|__pycache__|\.?venv|cmake-build-[^/]+|[^/]*\.(egg-info|pyc|o|tsbuildinfo)|\.(next|nuxt|output|svelte-kit|turbo|vite|parcel-cache|cache|gradle|tox|nyc_output|coverage|(pytest|mypy|ruff)_cache))(\/|$)/;
 
 const CREDENTIALS =
   /\/(\.(ssh|aws|azure|gnupg|kube|password-store|netrc|git-credentials|npmrc|pypirc|pgpass|my\.cnf|vault-token|env(\.(?!example|sample|template)[^/]+)?)|\.docker\/config\.json|\.config\/(gh|gcloud|rclone)|\.cargo\/credentials[^/]*|\.(hermes|codex)\/auth\.json|\.claude\/\.credentials\.json|Library\/Keychains|\.local\/share\/keyrings|id_(rsa|ecdsa|ed25519))(\/|$)|^(\/private)?\/etc\/(g?shadow|sudoers|ssl\/private|ssh\/ssh_host_\w+_key$)|^\/proc\/[^/]+\/environ/;

@@ -1,5 +1,6 @@
 // The shell's own commands, and programs that start other programs.
 import { posix } from 'node:path';
+import { quote } from '#backends/shell/quote.ts';
 import { type Call, filesUnder, optionsOf, type Rule, type Rules, writtenTo } from './call.ts';
 import { judgeCode } from './code.ts';
 import { flag, forked, locate, type Scope, touch } from './scope.ts';
@@ -81,10 +82,29 @@ function ssh({ scope, args, input }: Call): void {
   scope.runScript(far, command.join(' ') || input, input);
 }
 
+function kubectl(call: Call): void {
+  const { args } = call;
+  if (args.includes('exec') && args.includes('--'))
+    ssh({ ...call, args: ['pod', ...args.slice(args.indexOf('--') + 1).map(quote)] });
+}
+
+/** What the container does is not followed, so a folder that it may write counts as written. */
+function docker({ scope, args }: Call): void {
+  if (!args.includes('run')) return;
+  const volumes = optionsOf(args, 'v volume')
+    .values('v', 'volume')
+    .filter((it) => /^[/~.].*:/.test(it));
+  for (const volume of volumes)
+    touch(scope, volume.endsWith(':ro') ? 'read' : 'write', volume.replace(/:.*/, ''));
+}
+
 function grep({ scope, name, args, input }: Call): string {
   const { operands, has } = optionsOf(args, 'e f A B C m g t glob type include exclude exclude-dir');
   const paths = operands.slice(has('e', 'f', 'files') ? 0 : 1);
   touch(scope, 'read', ...paths);
+  const { home } = scope.ground;
+  const searchesHome = paths.some((path) => `${home}/`.startsWith(locate(scope, path).replace(/\/?$/, '/')));
+  if (searchesHome && has('r', 'R', 'recursive', 'hidden')) touch(scope, 'read', `${home}/.ssh`);
   if (has('l', 'L', 'files', 'files-with-matches')) return filesUnder(paths);
   return paths.length > 0 || has('o', 'r', 'R') || (name === 'rg' && !input) ? derivedFrom(input) : input;
 }
@@ -173,4 +193,6 @@ export const shellRules: Rules = {
   troupe: ({ scope }) => (scope.variables.get('TROUPE_PROFILE') ? undefined : flag(scope, 'troupe')),
   'xargs parallel': xargs,
   ssh,
+  kubectl,
+  'docker podman': docker,
 };
