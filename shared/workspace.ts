@@ -99,6 +99,10 @@ export const GAPS = {
     en: 'What its runs in Hermes changed and spent is not in this record.',
     zh: '它在 Hermes 中运行时的改动和花费不在此记录中。',
   },
+  lost: {
+    en: 'Its copy on the agent’s machine was gone before it could be fetched, so that run’s last changes are lost.',
+    zh: '智能体机器上的副本在取回之前已经消失，那次运行最后的改动已丢失。',
+  },
   unreachable: {
     en: 'The workspace was out of reach when a run ended, so its last changes may be missing.',
     zh: '一次运行结束时无法访问工作区，最后的改动可能没有记录。',

@@ -1,9 +1,11 @@
 import { resolve } from 'node:path';
 import type { Command } from 'commander';
+import type { Params } from '#shared/api/index.ts';
 import type { Goal, GoalDetail } from '#shared/goals.ts';
 import { action, type Cli } from './action.ts';
 import { indent, oneLine, table } from './output.ts';
 import { spendingText } from './spending.ts';
+import { warnOfCaps, withCaps } from './usage.ts';
 
 const progressText = ({ progress }: Goal): string => `${progress.done} of ${progress.total}`;
 
@@ -46,24 +48,33 @@ const printing = <Args extends unknown[]>(
     cli.print(goal, goalText(goal));
   });
 
+type Options = Pick<Params<'goal.create'>, 'start' | 'folder' | 'maxTokens' | 'maxCost'>;
+
+async function give(
+  cli: Cli,
+  text: string,
+  { start, folder, maxTokens, maxCost }: Options,
+): Promise<GoalDetail> {
+  const goal = await cli.call('goal.create', {
+    text,
+    start,
+    maxTokens,
+    maxCost,
+    folder: folder && resolve(folder),
+    lead: cli.namedProfile,
+    board: cli.namedBoard,
+  });
+  await warnOfCaps(cli.call, goal.task);
+  return goal;
+}
+
 export function addGoalCommands(program: Command): void {
-  program
-    .command('goal <text>')
+  withCaps(program.command('goal <text>'))
     .description('give the lead a goal to plan; -p names another lead')
     .option('--start', 'start the plan without showing it first')
     .option('--folder <path>', 'where its tasks work')
     .option('--board <slug>', 'the board for its tasks')
-    .action(
-      printing((cli, text: string, { start, folder }: { start?: boolean; folder?: string }) =>
-        cli.call('goal.create', {
-          text,
-          start,
-          folder: folder && resolve(folder),
-          lead: cli.namedProfile,
-          board: cli.namedBoard,
-        }),
-      ),
-    );
+    .action(printing(give));
 
   const goals = program.command('goals').description('follow and steer goals');
   goals

@@ -1,13 +1,24 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { type Grouping, GROUPINGS, type Spending } from '#shared/api/usage.ts';
+import type { Task } from '#shared/board.ts';
 import { type Cap, formatAmount, parseAmount } from '#shared/budget.ts';
 import { action, type Cli } from './action.ts';
-import { table } from './output.ts';
+import { note, table } from './output.ts';
 
 export function amount(text: string): number {
   const value = parseAmount(text);
   if (value === undefined) throw new InvalidArgumentError('Give an amount above 0, such as 2.50 or 200k');
   return value;
+}
+
+export const withCaps = (command: Command): Command =>
+  command
+    .option('--max-tokens <n>', 'its budget in tokens, such as 500k', amount)
+    .option('--max-cost <usd>', 'its budget in US dollars', amount);
+
+export async function warnOfCaps(call: Cli['call'], { id, maxCost }: Task): Promise<void> {
+  if (maxCost === null) return;
+  for (const { en } of (await call('budget.state', { task: id })).warnings) note(en);
 }
 
 export function costText({ cost, unpricedCalls }: Spending): string {

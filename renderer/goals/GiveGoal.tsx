@@ -2,6 +2,7 @@ import { FolderOpen } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { create } from 'zustand';
 import { Agent } from '../board/Agent.tsx';
+import type { TaskDraft } from '../board/form/fields.tsx';
 import { useSubmit } from '../board/form/submit.ts';
 import { useBoardView } from '../board/store.ts';
 import { desktop } from '../desktop.ts';
@@ -14,6 +15,7 @@ import { Input, Textarea } from '../ui/Input.tsx';
 import { showOverlay } from '../ui/overlay.tsx';
 import { Select } from '../ui/Select.tsx';
 import { Checkbox } from '../ui/Switch.tsx';
+import { CapFields } from '../usage/CapFields.tsx';
 import { openGoal } from './place.ts';
 import { t } from './strings.ts';
 
@@ -28,6 +30,7 @@ function GiveGoal({ onClose }: { onClose: () => void }): ReactNode {
   const [lead, setLead] = useState(USUAL_LEAD);
   const [folder, setFolder] = useState('');
   const [start, setStart] = useState(false);
+  const [caps, setCaps] = useState<Pick<TaskDraft, 'maxCost' | 'maxTokens'>>({});
   const agents = useTeam((team) => team.profiles).map(({ name }) => ({
     value: name,
     label: <Agent name={name} />,
@@ -37,6 +40,7 @@ function GiveGoal({ onClose }: { onClose: () => void }): ReactNode {
     const { id } = await host.call('goal.create', {
       text,
       start,
+      ...caps,
       folder: folder.trim() || undefined,
       lead: lead === USUAL_LEAD ? undefined : lead,
       board: useBoardView.getState().board,
@@ -71,6 +75,9 @@ function GiveGoal({ onClose }: { onClose: () => void }): ReactNode {
           <IconButton icon={FolderOpen} label={t('browse')} onClick={() => void browse()} />
         </div>
       </Field>
+      <div className="grid grid-cols-2 gap-3">
+        <CapFields draft={caps} change={(changes) => setCaps({ ...caps, ...changes })} />
+      </div>
       <DialogActions error={error}>
         <label className="-order-1 mr-auto flex items-center gap-2">
           <Checkbox checked={start} onChange={setStart} />

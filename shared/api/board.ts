@@ -14,9 +14,9 @@ const boardName = z.string().trim().min(1).max(100);
 const reviewer = z.string().nullable();
 /** Seconds. */
 const maxRuntime = z.int().positive().nullable();
-const maxTokens = z.int().positive().nullable().optional();
+export const maxTokens = z.int().positive().nullable().optional();
 /** US dollars. */
-const maxCost = z.number().positive().nullable().optional();
+export const maxCost = z.number().positive().nullable().optional();
 
 export interface BoardState {
   paused: boolean;

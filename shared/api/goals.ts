@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { DEFAULT_BOARD } from '../board.ts';
 import type { Goal, GoalDetail } from '../goals.ts';
+import { maxCost, maxTokens } from './board.ts';
 import { read, write } from './method.ts';
 
 const id = z.string();
@@ -16,6 +17,9 @@ export const goalApi = {
     /** Default: `kanban.orchestrator_profile`, else `lead`, else the active agent. */
     lead: z.string().optional(),
     board: z.string().default(DEFAULT_BOARD),
+    /** For the lead and all of its tasks together. */
+    maxTokens,
+    maxCost,
   }).returns<GoalDetail>(),
   /** Newest first. */
   'goal.list': read({}).returns<Goal[]>(),

@@ -2,9 +2,8 @@ import { type Command, InvalidArgumentError } from 'commander';
 import type { Task } from '#shared/board.ts';
 import { parseDuration } from '#shared/duration.ts';
 import type { Cli } from '../action.ts';
-import { note } from '../output.ts';
 import { absolutePath } from '../paths.ts';
-import { amount } from '../usage.ts';
+import { warnOfCaps, withCaps } from '../usage.ts';
 import { change } from './change.ts';
 
 interface Fields {
@@ -51,16 +50,13 @@ const limitsOf = ({ reviewer, maxRuntime, maxTokens, maxCost }: Fields): Partial
 });
 
 const withLimits = (command: Command): Command =>
-  command
+  withCaps(command)
     .option('--reviewer <profile>', 'the agent that checks the result, or me')
-    .option('--max-runtime <time>', 'end a run that takes longer, such as 30m', duration)
-    .option('--max-tokens <n>', 'its budget in tokens, such as 500k', amount)
-    .option('--max-cost <usd>', 'its budget in US dollars', amount);
+    .option('--max-runtime <time>', 'end a run that takes longer, such as 30m', duration);
 
 async function warnedOfCaps(call: Cli['call'], changing: Promise<Task>): Promise<Task> {
   const task = await changing;
-  if (task.maxCost === null) return task;
-  for (const { en } of (await call('budget.state', { task: task.id })).warnings) note(en);
+  await warnOfCaps(call, task);
   return task;
 }
 

@@ -44,14 +44,14 @@ const changing =
   };
 
 export const goalHandlers: Handlers<typeof goalApi> = {
-  'goal.create'(host, { text, folder, start, lead, board }) {
+  'goal.create'(host, { text, folder, start, lead, board, ...caps }) {
     const assignee = leadOf(host, lead);
     const place = parseWorkspace(host.profiles, assignee, folder ? `dir:${folder}` : 'scratch');
     const title = titleOf(text);
     const body = title === text ? '' : text;
     const id = createCard(
       host.board,
-      { ...PLAIN, ...place, title, body, board, assignee, triage: false },
+      { ...PLAIN, ...place, ...caps, title, body, board, assignee, triage: false },
       PERSON,
     );
     host.db.run('INSERT INTO goals VALUES (?, ?, ?)', id, place.workspace, Number(start));

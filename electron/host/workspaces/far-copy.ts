@@ -49,7 +49,9 @@ export async function fetchWorkspace(
 ): Promise<Listing> {
   const [far, near] = [machine.folder(there), localFolder(host.home, here)];
   const now = await listToCarry(far);
-  const known = before && (await machine.hasFolder(inputsFolder(there))) ? before : undefined;
+  const isIntact = await machine.hasFolder(inputsFolder(there));
+  if (!isIntact) noteGap(host.board, task, 'lost');
+  const known = isIntact ? before : undefined;
   await carry(
     far,
     near,

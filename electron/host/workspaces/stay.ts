@@ -6,7 +6,7 @@ import type { Board } from '../board/board.ts';
 import { type Card, parentsOf, readCard, updateCard } from '../board/cards.ts';
 import type { OpenRun } from '../board/run-records.ts';
 import { notFolder, requireLasting } from '../board/workspace.ts';
-import { clearGap, noteGap } from '../changes/changes.ts';
+import { clearGap, gapsOf, noteGap } from '../changes/changes.ts';
 import { dropBaseline, recordChanges, takeBaseline, unrecordedRun } from '../changes/record.ts';
 import type { Host } from '../host.ts';
 import { attachmentsOf } from './attachments.ts';
@@ -20,6 +20,9 @@ import { inTurn } from './turns.ts';
 import { commitWork, ensureWorktree, openRepository, type Repository } from './worktree.ts';
 
 type Visitor = Pick<OpenRun, 'id' | 'task' | 'profile'>;
+
+const LOST =
+  'The sandbox of an earlier run ended before its files were fetched. Check that what you wrote is still there.';
 
 export interface Stay {
   /** The workspace's path on the run's backend. */
@@ -140,7 +143,7 @@ async function settleIn(host: Host, run: Visitor, station: Station, machine: Mac
 
   return {
     workspace,
-    warning,
+    warning: warning ?? (gapsOf(host.board, card.id).includes('lost') ? LOST : undefined),
     artifacts: [],
     copies: copy ? [copy, ...copies] : copies,
     // A container may read the repository but not change it, since git runs what its settings name.

@@ -47,7 +47,7 @@ test('a plan waits for the person, runs in the goal’s folder as they edited it
   expect(goal.tasks[0]!.verdict).toBe('passed');
 });
 
-test('a goal’s cost is that of its lead, its tasks and their subagents', async () => {
+test('a goal’s cost and its budget cover its lead, its tasks and their subagents', async () => {
   const script = led(inTurn(make('Job'), waitForAll, done()), (request) =>
     request.tools.includes('delegate_task')
       ? inTurn(calls('delegate_task', { goal: 'Help' }), done())(request)
@@ -57,7 +57,10 @@ test('a goal’s cost is that of its lead, its tasks and their subagents', async
     async (request) => ({ ...((await script(request)) as object), usage: { cost: 0.25 } }),
     { agents },
   );
-  const { id } = await team.call('goal.create', { text: 'Ship it', start: true });
+  const { id } = await team.cli.json<{ id: string }>(['goal', 'Ship it', '--start', '--max-cost', '0.75']);
+  const asked = async () => (await team.call('inbox.list', {}))[0];
+  await expect.poll(asked).toMatchObject({ kind: 'budget', detail: { cap: { of: id, spent: 0.75 } } });
+  await team.call('inbox.topUp', { id: (await asked())!.id, amount: 100 });
   const { usage } = await until(team, id, 'done');
   expect(team.requests.map(lastText)).toContain('Help');
   expect(usage.cost).toBe(team.requests.length * 0.25);

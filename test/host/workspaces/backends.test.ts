@@ -97,6 +97,7 @@ describe.skipIf(lacks(SSHD))('over SSH', () => {
     await team.call('task.assign', { id, assignee: 'far' });
     await team.until(id, 'done');
     expect(textsIn(here)).toEqual({ moved: '1\n', second: '2\n' });
+    expect((await team.call('task.receipt', { id })).gaps).toEqual(['lost']);
   });
 
   test('a folder and a worktree there are recorded, undone and merged there, and cannot go where they are not', async () => {
