@@ -30,6 +30,7 @@ export function forkWorker(entry: string, cwd: string): WorkerProcess {
     cwd,
     env: {
       ...baseEnvironment(),
+      ...sdkEnvironment(),
       ELECTRON_RUN_AS_NODE: '1',
       NODE_COMPILE_CACHE: CODE_CACHE,
       TROUPE_SCOPE: scope,
