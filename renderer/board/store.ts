@@ -2,7 +2,7 @@ import { create } from 'zustand';
 import { persist } from 'zustand/middleware';
 import { DEFAULT_BOARD, type Task } from '#shared/board.ts';
 import type { Phrase } from '#shared/refusal.ts';
-import { follow, host } from '../host.ts';
+import { follow, host, type ReloadOn } from '../host.ts';
 import { navigate, useRoute } from '../navigation.ts';
 import { type Filter, NO_FILTER } from './layout.ts';
 
@@ -46,24 +46,37 @@ interface Tasks {
 
 export const useTasks = create<Tasks>(() => ({ tasks: undefined, error: null }));
 
-/** A changed card is put in place, as loading a large board for every heartbeat would stall the window. */
+const IN_LINE = ['ready', 'review'] as const;
+
+const outdates =
+  (cards: 'in_line' | 'all'): ReloadOn =>
+  (event) =>
+    event.type === 'board.changed' && event.cards === cards;
+
+/** Changed cards are put in place, as loading a large board for every change would stall the window. */
 export function followTasks(board: string, archived: boolean): () => void {
-  const stopLoading = follow('task.list', { board, archived }, ['board.changed'], ({ data, error }) =>
-    useTasks.setState({ tasks: data && new Map(data.map((task) => [task.id, task])), error }),
-  );
-  const stopListening = host.on((event) => {
+  function putInPlace(changed: Task[]): void {
     const known = useTasks.getState().tasks;
-    if (event.type !== 'tasks.changed' || !known) return;
+    if (!known || changed.length === 0) return;
     const tasks = new Map(known);
-    for (const task of event.tasks) {
+    for (const task of changed) {
       if (task.board === board && (archived || task.status !== 'archived')) tasks.set(task.id, task);
       else tasks.delete(task.id);
     }
     useTasks.setState({ tasks });
-  });
+  }
+
+  const stops = [
+    follow('task.list', { board, archived }, outdates('all'), ({ data, error }) =>
+      useTasks.setState({ tasks: data && new Map(data.map((task) => [task.id, task])), error }),
+    ),
+    ...IN_LINE.map((status) =>
+      follow('task.list', { board, status }, outdates('in_line'), ({ data = [] }) => putInPlace(data)),
+    ),
+    host.on((event) => event.type === 'tasks.changed' && putInPlace(event.tasks)),
+  ];
   return () => {
-    stopLoading();
-    stopListening();
+    for (const stop of stops) stop();
     useTasks.setState({ tasks: undefined, error: null });
   };
 }

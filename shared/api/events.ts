@@ -29,8 +29,8 @@ export type HostEvent =
   | { type: 'subagents.changed'; profile: string }
   | { type: 'tasks.changed'; tasks: Task[] }
   | { type: 'task.event'; event: TaskEvent; task: Task }
-  /** The board's state, or the reason why many cards wait, has changed: load them again. */
-  | { type: 'board.changed' }
+  /** The board's state has changed, and with it why the cards in line wait, or else anything about any card. */
+  | { type: 'board.changed'; cards: 'in_line' | 'all' }
   | { type: 'schedules.changed' }
   | { type: 'gateway.changed' }
   /** For the gateway with that process id, which leaves. */

@@ -26,9 +26,9 @@ test('streaming', async () => {
   const longest = await longestTask(page, async () => {
     for (let round = 0; round < 3; round++) {
       await board.panel.getByLabel('Comment', { exact: true }).pressSequentially(TYPED, { delay: 30 });
-      const first = await ideas.first().getAttribute('data-card');
-      await board.drag(ideas.first(), ideas.last(), { x: 0.5, y: 0.9 });
-      await expect.poll(() => ideas.last().getAttribute('data-card')).toBe(first);
+      const second = await ideas.nth(1).getAttribute('data-card');
+      await board.drag(ideas.nth(1), ideas.first(), { x: 0.5, y: 0.1 });
+      await expect.poll(() => ideas.first().getAttribute('data-card')).toBe(second);
     }
   });
   limit('8 agents streaming, typing, dragging: longest task', longest, 'ms', 50);

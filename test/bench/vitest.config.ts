@@ -9,6 +9,6 @@ export default defineConfig({
     reporters: [['default', { summary: false }]],
     testTimeout: 300_000,
     hookTimeout: 60_000,
-    expect: { poll: { timeout: 120_000, interval: 100 } },
+    expect: { poll: { timeout: 30_000, interval: 100 } },
   },
 });

@@ -56,8 +56,10 @@ export const boardHandlers: Handlers<typeof boardApi> = {
 
   'task.list'(host, { board = null, status = null, assignee = null, archived }) {
     if (board !== null) requireBoard(host.board, board);
+    // Two statements, since one that also allows for no status cannot use the index.
+    const inStatus = status === null ? "(@archived OR status != 'archived')" : 'status = @status';
     const cards = host.db.all<Card>(
-      `${SELECT_CARDS} WHERE (status = @status OR @status IS NULL AND (@archived OR status != 'archived'))
+      `${SELECT_CARDS} WHERE ${inStatus}
          AND (@assignee IS NULL OR assignee = @assignee) AND (@board IS NULL OR board = @board) ${IN_TURN}`,
       { board, status, assignee, archived: Number(archived) },
     );

@@ -45,7 +45,7 @@ export function publish(host: Host): void {
   if (changes.some(({ kind }) => kind === 'schedules')) host.emit({ type: 'schedules.changed' });
 
   const standing = standingOf(host);
-  if (standing !== news.standing || changes.some(({ kind }) => kind === 'team'))
-    host.emit({ type: 'board.changed' });
+  if (changes.some(({ kind }) => kind === 'team')) host.emit({ type: 'board.changed', cards: 'all' });
+  else if (standing !== news.standing) host.emit({ type: 'board.changed', cards: 'in_line' });
   news.standing = standing;
 }

@@ -27,7 +27,7 @@ export async function beHost(
   const desk = openDesk(options, (role) => {
     if (staysLong(role) && !staysLong(options.role)) leave(HANDOVER_GRACE_MS).catch(desk.host.fault);
   });
-  if (firstWorker) desk.host.workers.warm(firstWorker);
+  if (firstWorker) desk.host.workers.adopt(firstWorker);
   const stopListening = await listen(options.home, desk);
   const own = desk.attach(options.role, process.pid, listener);
 

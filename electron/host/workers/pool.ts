@@ -2,18 +2,26 @@ import type { HostFunctions } from '#shared/channel.ts';
 import { forkWorker, type WorkerProcess } from './process.ts';
 import { type Worker, workerOn, type WorkerRpc } from './worker.ts';
 
+/** Starting a process takes the processor from whatever has just begun: a run, or at first the app's window. */
+const SPARE_DELAY_MS = 50;
+const FIRST_SPARE_DELAY_MS = 1500;
+
 export interface Workers {
   /** A blank worker, for the caller to use for one profile and then end. */
   take(): Worker;
   borrow<T>(work: (rpc: WorkerRpc) => Promise<T>): Promise<T>;
-  /** Has a spare ready, so that the next run does not wait for a process to start. */
-  warm(started?: WorkerProcess): void;
+  /** Has a spare ready soon, so that the next run does not wait for a process to start. */
+  warm(): void;
+  /** Makes the spare of a process that was started before the host. */
+  adopt(started: WorkerProcess): void;
   close(): Promise<void>;
 }
 
 export function createWorkers(entry: string, cwd: string, serve: (scope: string) => HostFunctions): Workers {
   const alive = new Set<Worker>();
   let spare: Worker | undefined;
+  let delay = FIRST_SPARE_DELAY_MS;
+  let warming: NodeJS.Timeout | undefined;
 
   function spawn(started = forkWorker(entry, cwd)): Worker {
     const worker = workerOn(started, serve);
@@ -24,7 +32,9 @@ export function createWorkers(entry: string, cwd: string, serve: (scope: string)
 
   function take(): Worker {
     const worker = spare && !spare.rpc.$closed ? spare : spawn();
-    spare = undefined;
+    clearTimeout(warming);
+    spare = warming = undefined;
+    delay = SPARE_DELAY_MS;
     return worker;
   }
 
@@ -38,10 +48,12 @@ export function createWorkers(entry: string, cwd: string, serve: (scope: string)
         void worker.end();
       }
     },
-    warm(started) {
-      spare ??= spawn(started);
+    warm() {
+      if (!spare) warming ??= setTimeout(() => (spare = spawn()), delay);
     },
+    adopt: (started) => void (spare = spawn(started)),
     async close() {
+      clearTimeout(warming);
       await Promise.all([...alive].map((worker) => worker.end()));
     },
   };
