@@ -5,6 +5,7 @@ import { inspect } from 'node:util';
 import type { HostEvent } from '#shared/api/events.ts';
 import type { Role } from '#shared/api/home.ts';
 import { type Board, openBoard } from './board/board.ts';
+import { followMovedHome } from './board/relocate.ts';
 import { type Chats, resumeChats } from './chat/turns.ts';
 import {
   actOn,
@@ -95,6 +96,7 @@ export function openHost(options: HostOptions, tellClients: (event: HostEvent) =
   const { home, workerEntry } = options;
   // First, so that a home from a newer version is refused before anything in it is touched.
   const db = openDatabase(join(home, 'kanban.db'), boardSchema);
+  followMovedHome(db, home);
   const profiles = openProfiles(home, () => {
     emit({ type: 'profiles.changed' });
     wake(host);
