@@ -68,7 +68,9 @@ test('/stop, /status and /new work, and a task reports back after a restart', as
   expect((await ask('fail')).text).toContain('No such model');
   expect([(await ask('Hi')).text, (await ask('/etc')).text]).toEqual(['Step 0', 'Step 1']);
 
-  const [id = ''] = /t_\w{8}/.exec((await ask('/task Count the sheep')).text) ?? [];
+  await team.call('secret.set', { profile: 'default', key: 'GATE_KEY', value: 'gate-0123456789' });
+  const [id = ''] = /t_\w{8}/.exec((await ask('/task Count the sheep behind gate-0123456789')).text) ?? [];
+  expect((await team.call('task.show', { id })).task.title).toBe('Count the sheep behind [secret:GATE_KEY]');
   const [item = ''] = /i_\w{8}/.exec((await next()).text) ?? [];
   await ask('!new');
   expect((await ask('Hi')).text).toBe('Step 0');

@@ -165,6 +165,13 @@ test('a port that is taken, or a broken config.yaml, is reported by the status',
   ).toContain('guild_id');
 });
 
+test('a secret in a task from outside does not reach the board', async () => {
+  const { send, call } = await serve(inTurn(done('Shipped')));
+  await call('secret.set', { profile: 'ada', key: 'DEPLOY_KEY', value: 'deploy-0123456789' });
+  const made = await send('ada', '/tasks', { title: 'Ship', body: 'With deploy-0123456789', triage: true });
+  expect(await made.json()).toMatchObject({ body: 'With [secret:DEPLOY_KEY]' });
+});
+
 test('a task is made once for each idempotency key, and is read only with its agent’s key', async () => {
   const { send, until } = await serve(inTurn(done('Shipped')));
   const create = (profile: string) =>

@@ -4,6 +4,7 @@ import { placeOf } from '../../backends/places.ts';
 import { sendToChat } from '../../chat/send.ts';
 import type { Host } from '../../host.ts';
 import { openItemIn } from '../../inbox/items.ts';
+import { maskSecrets } from '../../secrets/mask.ts';
 import { once } from '../../storage/receipts.ts';
 import type { IncomingMessage, Update } from '../bots/adapter.ts';
 import { botKey } from '../bots/bot.ts';
@@ -41,7 +42,8 @@ async function converse(host: Host, chat: Chat, message: IncomingMessage, key: s
       chat,
       user: message.user,
       key,
-      text: command.text && withFiles(command.text),
+      // A command's words go onto the board.
+      text: command.text && maskSecrets(host.profiles, withFiles(command.text)),
     });
 
   // Refuses before a session is begun when there is no model to answer.

@@ -6,6 +6,7 @@ import { findCard } from '../../board/cards.ts';
 import { cardWithKey } from '../../board/edit.ts';
 import { boardHandlers } from '../../board/handlers.ts';
 import type { Host } from '../../host.ts';
+import { maskBoardText } from '../../secrets/board-text.ts';
 import { bodyOf, checked, refuse } from './errors.ts';
 import type { Env } from './guards.ts';
 
@@ -40,7 +41,8 @@ export function taskRoutes(host: Host): Hono<Env> {
       const given = c.req.header('idempotency-key') || wanted.idempotencyKey;
       const idempotencyKey = given && `api:${profile}:${given}`;
       const known = cardWithKey(host.board, wanted.board, idempotencyKey);
-      const fields = creation.parse({ ...wanted, assignee: profile, idempotencyKey });
+      const words = maskBoardText(host.profiles, 'task.create', wanted);
+      const fields = creation.parse({ ...words, assignee: profile, idempotencyKey });
       return c.json(await boardHandlers['task.create'](host, fields, ''), known ? 200 : 201);
     })
     .get('/', async (c) => {
