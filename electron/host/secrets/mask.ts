@@ -1,6 +1,6 @@
-import { join } from 'node:path';
 // Keeps secret values out of whatever is stored or shown. This guards against accidents: a value that has been
 // encoded or cut in two is not recognised.
+import { join } from 'node:path';
 import type { ShellState } from '#shared/backend.ts';
 import { mapStrings } from '../plain-data.ts';
 import { readEnv } from '../profiles/env-file.ts';

@@ -2,6 +2,7 @@
 import { existsSync, mkdirSync, readdirSync, renameSync, rmSync, statSync } from 'node:fs';
 import { dirname, join, parse } from 'node:path';
 import Sqlite from 'better-sqlite3';
+import { dayOf } from '../day.ts';
 import { explaining, verify } from './faults.ts';
 
 const DAYS_KEPT = 7;
@@ -11,8 +12,7 @@ const folderOf = (file: string): string => join(dirname(file), 'backups');
 const pathOf = (file: string, label: string): string =>
   join(folderOf(file), `${parse(file).name}-${label}.db`);
 
-// Swedish happens to write dates the ISO way.
-export const todaysBackup = (file: string): string => pathOf(file, new Date().toLocaleDateString('sv'));
+export const todaysBackup = (file: string): string => pathOf(file, dayOf());
 
 /** Newest first. */
 export function backupsOf(file: string): { path: string; madeAt: number }[] {

@@ -3,8 +3,8 @@ import type { Cap, Unit } from '#shared/budget.ts';
 import { DEFAULT_PROFILE } from '#shared/profile.ts';
 import type { Settings } from '#shared/settings.ts';
 import { readCard } from '../board/cards.ts';
+import { dayOf } from '../day.ts';
 import type { Host } from '../host.ts';
-import { dayOf } from './ledger.ts';
 
 type Scope = Pick<Cap, 'scope' | 'of' | 'day'>;
 

@@ -3,11 +3,11 @@ import type { Cap } from '#shared/budget.ts';
 import type { InboxItem } from '#shared/inbox.ts';
 import { PERSON } from '#shared/profile.ts';
 import { Refusal } from '#shared/refusal.ts';
+import { dayOf } from '../day.ts';
 import type { Host } from '../host.ts';
 import { goOnAfter } from '../inbox/go-on.ts';
 import { closeItem } from '../inbox/items.ts';
 import { capsOf, keyOf } from './caps.ts';
-import { dayOf } from './ledger.ts';
 import { budgetWaits } from './parking.ts';
 
 /** Timers stand still while the computer sleeps, so midnight is looked for, not timed. */

@@ -1,11 +1,8 @@
 // Every model call of the whole team, in the board's database, so that it outlives a deleted chat or agent.
 import type { Grouping, Spending, UsageReport } from '#shared/api/usage.ts';
 import type { Reply } from '#shared/session.ts';
+import { dayOf } from '../day.ts';
 import type { Database } from '../storage/database.ts';
-
-/** The local date, without `Intl`, which is slow to load and to call. */
-export const dayOf = (date = new Date()): string =>
-  new Date(date.getTime() - date.getTimezoneOffset() * 60_000).toISOString().slice(0, 10);
 
 export function recordCall(
   db: Database,
