@@ -57,9 +57,11 @@ test('a goal’s cost and its budget cover its lead, its tasks and their subagen
     async (request) => ({ ...((await script(request)) as object), usage: { cost: 0.25 } }),
     { agents },
   );
-  const { id } = await team.cli.json<{ id: string }>(['goal', 'Ship it', '--start', '--max-cost', '0.75']);
+  const given = await team.cli.run(['goal', 'Ship it', '--start', '--max-cost', '0.75', '--json']);
+  const { id } = JSON.parse(given.stdout) as { id: string };
+  expect(given.stderr).toContain('No price is known');
   const asked = async () => (await team.call('inbox.list', {}))[0];
-  await expect.poll(asked).toMatchObject({ kind: 'budget', detail: { cap: { of: id, spent: 0.75 } } });
+  await expect.poll(asked).toMatchObject({ kind: 'budget', detail: { cap: { of: id, limit: 0.75 } } });
   await team.call('inbox.topUp', { id: (await asked())!.id, amount: 100 });
   const { usage } = await until(team, id, 'done');
   expect(team.requests.map(lastText)).toContain('Help');
