@@ -29,7 +29,7 @@ export type RunResult = { outcome: RunOutcome; error?: Phrase } & Partial<
 export const runsOf = ({ db }: Board, task: string): TaskRun[] =>
   db
     .all<Row>(
-      `SELECT id, profile, role, session, pid, outcome, summary, metadata, artifacts, error, error_zh AS zh,
+      `SELECT id, profile, role, session, pid, outcome, summary, metadata, artifacts, error, coalesce(error_zh, error) AS zh,
          started_at AS startedAt, ended_at AS endedAt FROM runs WHERE task = ? ORDER BY id`,
       task,
     )

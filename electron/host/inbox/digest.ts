@@ -30,7 +30,7 @@ export function digestOf({ db }: Board): Digest {
     finishedCount: finished.length,
     setbacks: db
       .all<Omit<Digest['setbacks'][number], 'phrase'> & { zh: string }>(
-        `SELECT task, title, status, count(*) AS count, outcome, error, error_zh AS zh, max(ended_at) AS at
+        `SELECT task, title, status, count(*) AS count, outcome, error, coalesce(error_zh, error) AS zh, max(ended_at) AS at
        FROM runs JOIN tasks ON tasks.id = task
        WHERE ended_at > ? AND error IS NOT NULL GROUP BY task ORDER BY at DESC LIMIT ${MOST_LISTED}`,
         since,

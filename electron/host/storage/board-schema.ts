@@ -115,7 +115,7 @@ export const boardSchema: Migrations = [
     metadata TEXT,
     artifacts TEXT NOT NULL DEFAULT '[]',
     error TEXT,
-    error_zh TEXT,
+    error_zh TEXT,                    -- null for an imported run
     started_at INTEGER NOT NULL,
     ended_at INTEGER
   ) STRICT;
