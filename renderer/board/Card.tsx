@@ -55,7 +55,7 @@ export const Card = memo(function Card({ task, inLane, inGraph }: CardProps): Re
         <Progress task={task} />
         {!inGraph && <ReceiptMarks task={task} />}
       </div>
-      <div className="flex items-center gap-2 pt-0.5 text-xs text-dim empty:hidden *:[button]:ml-auto *:[button]:text-ink">
+      <div className="flex flex-wrap items-center gap-x-2 gap-y-1 pt-0.5 text-xs text-dim empty:hidden *:[button]:ml-auto *:[button]:text-ink">
         {!inLane && task.assignee !== null && <Agent name={task.assignee} />}
         <Where agent={task.assignee} />
         {task.priority !== 0 && !isFinished(task) && (

@@ -20,7 +20,7 @@ export function ChannelsScreen(): ReactNode {
       <Loaded query={query}>
         {(status) => (
           <div className="relative overflow-y-auto">
-            <div className="mx-auto flex max-w-2xl flex-col gap-8 p-5">
+            <div className="mx-auto flex max-w-3xl flex-col gap-8 p-5">
               {status.stopped.map((profile) => (
                 <Notice key={profile} title={t('stopped', { agent: agentName(profile) })} lines={[]}>
                   <Button onClick={() => switchChannel(profile, 'enabled', true)}>{t('switchOn')}</Button>

@@ -80,6 +80,20 @@ export function HttpApi({ status: { api, settings } }: { status: GatewayStatus }
           <div className="w-40">
             <SettingField profile={home} setting="gateway.api.port" label={t('port')} />
           </div>
+          <details>
+            <summary className="w-fit cursor-pointer rounded-sm text-dim">{t('reach')}</summary>
+            <div className="mt-3 space-y-4">
+              {(['host', 'allowed_hosts', 'allowed_origins'] as const).map((key) => (
+                <SettingField
+                  key={key}
+                  profile={home}
+                  setting={`gateway.api.${key}`}
+                  label={t(key)}
+                  hint={t(`${key}Hint`)}
+                />
+              ))}
+            </div>
+          </details>
           <Rows>
             {served.map((profile) => (
               <KeyRow key={profile.name} profile={profile} api={api} />

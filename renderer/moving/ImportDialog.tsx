@@ -11,7 +11,7 @@ import { addsAnything, Report } from './Report.tsx';
 import { t } from './strings.ts';
 
 /** The buttons stay in view while a long report scrolls. */
-const FOOTER = 'sticky -bottom-5 -mx-5 -mb-5 border-t bg-card px-5 py-3';
+const FOOTER = 'sticky -bottom-5 -mx-5 -mt-2 -mb-5 bg-card px-5 pt-2 pb-5';
 
 interface Props {
   title: string;
@@ -58,18 +58,16 @@ function ImportDialog({ title, description, preview, run, close, source, choose 
             </Button>
           </div>
           <Loaded query={preview}>{(report) => <Report report={report} title={t('wouldAdd')} />}</Loaded>
-          <div className={FOOTER}>
-            <DialogActions>
-              <Button
-                variant="primary"
-                busy={busy}
-                disabled={!preview.data || !addsAnything(preview.data)}
-                onClick={() => start(async () => setImported(await run()))}
-              >
-                {t('import')}
-              </Button>
-            </DialogActions>
-          </div>
+          <DialogActions>
+            <Button
+              variant="primary"
+              busy={busy}
+              disabled={!preview.data || !addsAnything(preview.data)}
+              onClick={() => start(async () => setImported(await run()))}
+            >
+              {t('import')}
+            </Button>
+          </DialogActions>
         </>
       )}
     </Dialog>

@@ -18,7 +18,7 @@ const STRINGS: Record<string, [en: string, zh: string]> = {
   skillsHint: ['Follows and improves written procedures.', '遵循并改进写好的做事方法。'],
   session_search: ['History', '历史'],
   session_searchHint: ['Searches its own past conversations.', '搜索自己过去的对话。'],
-  todo: ['Checklist', '清单'],
+  todo: ['To-do list', '待办清单'],
   todoHint: ['Tracks the steps of a long job.', '记录长任务的各个步骤。'],
   clarify: ['Questions', '提问'],
   clarifyHint: ['Asks you, and waits for the answer.', '向你提问并等待回答。'],

@@ -108,7 +108,7 @@ export function SchedulesScreen(): ReactNode {
             <Empty icon={CalendarClock} title={t('empty')} hint={t('emptyHint')} />
           ) : (
             <div className="overflow-y-auto">
-              <ul className="mx-auto max-w-2xl space-y-3 p-5">
+              <ul className="mx-auto max-w-3xl space-y-3 p-5">
                 {schedules.map((schedule) => (
                   <ScheduleRow key={schedule.id} schedule={schedule} />
                 ))}

@@ -10,7 +10,7 @@ export const t = defineStrings('setup', {
   team: ['2. Take a starter team', '2. 选择初始团队'],
   rights: [
     'Agents run commands with your rights on this computer. They are not sandboxed.',
-    '智能体会以你的权限在这台电脑上运行命令，并没有沙箱隔离。',
+    '智能体会以你的权限在这台电脑上运行命令，并没有沙盒隔离。',
   ],
   start: ['Start', '开始'],
   tour: ['No key yet? Take the tour', '还没有密钥？先看看演示'],

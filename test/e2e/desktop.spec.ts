@@ -11,6 +11,13 @@ test('settings, the palette and the menus work, and the app comes back as it was
 }) => {
   const { app, page, home, desktop, command } = await launch({ team: ['writer'] });
 
+  await test.step('each screen has a shortcut, in the sidebar’s order', async () => {
+    for (const [at, name] of ['Inbox', 'Board', 'Goals', 'Schedules', 'Usage', 'Channels'].entries()) {
+      await page.keyboard.press(`ControlOrMeta+${at + 1}`);
+      await expect(page.getByRole('heading', { level: 1 })).toHaveText(name);
+    }
+  });
+
   await test.step('a shortcut opens the settings, which save as they change', async () => {
     await page.keyboard.press('ControlOrMeta+,');
     await page.getByLabel('Tasks at once', { exact: true }).fill('0');

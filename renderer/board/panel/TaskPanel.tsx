@@ -33,7 +33,10 @@ function Content({ detail }: { detail: TaskDetail }): ReactNode {
     <>
       <div
         tabIndex={0}
-        className="max-h-[45%] shrink-0 space-y-2.5 overflow-y-auto px-4 pb-1 -outline-offset-2"
+        className={clsx(
+          'shrink-0 space-y-2.5 overflow-y-auto px-4 pb-1 -outline-offset-2',
+          task.waiting?.kind === 'person' ? 'max-h-[58%]' : 'max-h-[45%]',
+        )}
       >
         <h2 className="text-lg leading-snug font-semibold wrap-anywhere">{task.title}</h2>
         <p className="flex items-center gap-1.5">
