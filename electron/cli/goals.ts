@@ -1,11 +1,11 @@
-import { resolve } from 'node:path';
 import type { Command } from 'commander';
 import type { Params } from '#shared/api/index.ts';
 import type { Goal, GoalDetail } from '#shared/goals.ts';
 import { action, type Cli } from './action.ts';
-import { indent, oneLine, table } from './output.ts';
+import { warnOfCaps, withCaps } from './caps.ts';
+import { indent, listing, oneLine, table } from './output.ts';
+import { absolutePath } from './paths.ts';
 import { spendingText } from './spending.ts';
-import { warnOfCaps, withCaps } from './usage.ts';
 
 const progressText = ({ progress }: Goal): string => `${progress.done} of ${progress.total}`;
 
@@ -60,7 +60,7 @@ async function give(
     start,
     maxTokens,
     maxCost,
-    folder: folder && resolve(folder),
+    folder: folder && absolutePath(folder),
     lead: cli.namedProfile,
     board: cli.namedBoard,
   });
@@ -92,9 +92,11 @@ export function addGoalCommands(program: Command): void {
         ]);
         cli.print(
           list,
-          rows.length > 0
-            ? table([['ID', 'PHASE', 'DONE', 'USED', 'GOAL'], ...rows])
-            : 'No goals; give one with `troupe goal TEXT`.',
+          listing(
+            ['ID', 'PHASE', 'DONE', 'USED', 'GOAL'],
+            rows,
+            'No goals; give one with `troupe goal TEXT`.',
+          ),
         );
       }),
     );

@@ -1,6 +1,7 @@
-import { type Command, InvalidArgumentError } from 'commander';
+import type { Command } from 'commander';
 import type { MemoryChange, MemoryFile, MemoryTarget } from '#shared/memory.ts';
 import { action, type Cli } from './action.ts';
+import { wholeNumber } from './option-values.ts';
 import { indent, localTime, table } from './output.ts';
 
 interface Options {
@@ -65,11 +66,6 @@ async function recall(cli: Cli): Promise<void> {
   cli.print({ text }, text || 'The external memory answers, and has nothing yet.');
 }
 
-function changeNumber(text: string): number {
-  if (/^\d{1,15}$/.test(text)) return Number(text);
-  throw new InvalidArgumentError('Give its number from `troupe memory log`.');
-}
-
 export function addMemoryCommands(program: Command): void {
   const group = program.command('memory').description('read and correct what an agent remembers');
   const editing = (usage: string, description: string): Command =>
@@ -81,7 +77,7 @@ export function addMemoryCommands(program: Command): void {
   group.command('log').description('list the latest changes').action(action(log));
   group
     .command('revert')
-    .argument('<change>', 'its number in the log', changeNumber)
+    .argument('<change>', 'its number in the log', wholeNumber)
     .description('undo one change')
     .action(action(revert));
   group.command('recall').description('show what the external memory knows').action(action(recall));

@@ -1,30 +1,10 @@
-import { type Command, InvalidArgumentError, Option } from 'commander';
+import { type Command, Option } from 'commander';
 import { type Grouping, GROUPINGS, type Spending } from '#shared/api/usage.ts';
-import type { Task } from '#shared/board.ts';
-import { type Cap, formatAmount, parseAmount } from '#shared/budget.ts';
+import { type Cap, formatAmount } from '#shared/budget.ts';
 import { action, type Cli } from './action.ts';
-import { note, table } from './output.ts';
-
-export function amount(text: string): number {
-  const value = parseAmount(text);
-  if (value === undefined) throw new InvalidArgumentError('Give an amount above 0, such as 2.50 or 200k');
-  return value;
-}
-
-export const withCaps = (command: Command): Command =>
-  command
-    .option('--max-tokens <n>', 'its budget in tokens, such as 500k', amount)
-    .option('--max-cost <usd>', 'its budget in US dollars', amount);
-
-export async function warnOfCaps(call: Cli['call'], { id, maxCost }: Task): Promise<void> {
-  if (maxCost === null) return;
-  for (const { en } of (await call('budget.state', { task: id })).warnings) note(en);
-}
-
-export function costText({ cost, unpricedCalls }: Spending): string {
-  if (unpricedCalls === 0) return formatAmount('cost', cost ?? 0);
-  return cost === null ? 'unknown' : `${formatAmount('cost', cost)} + unknown`;
-}
+import { wholeNumber } from './option-values.ts';
+import { table } from './output.ts';
+import { costText } from './spending.ts';
 
 function cellsOf(spending: Spending): string[] {
   const { calls, inputTokens, cachedTokens, outputTokens } = spending;
@@ -59,7 +39,7 @@ export function addUsageCommand(program: Command): void {
     .command('usage')
     .description('tokens, cost and cache hits of the team, or of the agent named with -p')
     .addOption(new Option('--by <what>', 'one row for each').choices(GROUPINGS).default('day'))
-    .option('--days <n>', 'how far back, counting today; the default is 30', amount)
+    .option('--days <n>', 'how far back, counting today; the default is 30', wholeNumber)
     .addOption(new Option('--csv', 'print a row for each day, agent, model and task').conflicts('json'))
     .action(action(usage));
 }

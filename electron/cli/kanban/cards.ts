@@ -1,9 +1,9 @@
-import { type Command, InvalidArgumentError } from 'commander';
+import type { Command } from 'commander';
 import type { Task } from '#shared/board.ts';
-import { parseDuration } from '#shared/duration.ts';
 import type { Cli } from '../action.ts';
+import { warnOfCaps, withCaps } from '../caps.ts';
+import { collect, duration, wholeNumber } from '../option-values.ts';
 import { absolutePath } from '../paths.ts';
-import { warnOfCaps, withCaps } from '../usage.ts';
 import { change } from './change.ts';
 
 interface Fields {
@@ -29,17 +29,6 @@ interface CreateOptions extends Omit<Fields, 'title'> {
   idempotencyKey?: string;
 }
 
-function wholeNumber(text: string): number {
-  if (!/^[+-]?\d{1,15}$/.test(text)) throw new InvalidArgumentError('Give a whole number');
-  return Number(text);
-}
-
-function duration(text: string): number {
-  const seconds = parseDuration(text);
-  if (seconds === undefined) throw new InvalidArgumentError('Give a time such as 90s, 30m or 2h');
-  return seconds;
-}
-
 const unsetIfFalse = <T>(value: T | false): T | null => (value === false ? null : value);
 
 const limitsOf = ({ reviewer, maxRuntime, maxTokens, maxCost }: Fields): Partial<Pick<Task, Limit>> => ({
@@ -59,8 +48,6 @@ async function warnedOfCaps(call: Cli['call'], changing: Promise<Task>): Promise
   await warnOfCaps(call, task);
   return task;
 }
-
-const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
 
 const withAbsolutePath = (workspace: string): string =>
   workspace.replace(/^(\w+:)(.+)$/s, (_, kind: string, path: string) => kind + absolutePath(path));
