@@ -4,6 +4,7 @@ import { delimiter, join, resolve } from 'node:path';
 import type { BackendSpec } from '#shared/backend.ts';
 import { Refusal } from '#shared/refusal.ts';
 import { baseEnvironment } from '../local/environment.ts';
+import { expandHome } from '../local/expand-home.ts';
 import { endScope } from '../local/scope.ts';
 import { spawnChannel, spawnTerminal } from '../local/transport.ts';
 import { containerMounts, lastingHome } from '../mounts.ts';
@@ -37,7 +38,7 @@ function mountArgs(path: string, writable: boolean): string[] {
 export async function singularityTransport(spec: BackendSpec): Promise<Transport> {
   const program = findProgram();
   const { singularity_image: named, container_persistent: lasting } = spec.settings;
-  const image = named.includes('://') ? named : resolve(homedir(), named.replace(/^~\//, ''));
+  const image = named.includes('://') ? named : resolve(homedir(), expandHome(named));
   const env = { ...baseEnvironment(), ...spec.credentials, TROUPE_SCOPE: spec.scope };
   const scratch = joinScratch(spec);
   const { pipes } = scratch;

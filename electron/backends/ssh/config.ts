@@ -4,6 +4,7 @@ import { homedir } from 'node:os';
 import { promisify } from 'node:util';
 import { Refusal } from '#shared/refusal.ts';
 import type { TerminalSettings } from '#shared/settings.ts';
+import { expandHome } from '../local/expand-home.ts';
 
 /** One machine on the way. The last is the one that runs the commands. */
 export interface Hop {
@@ -21,8 +22,6 @@ export interface Hop {
 }
 
 const MOST_HOPS = 8;
-
-const expandHome = (path: string): string => path.replace(/^~(?=$|[\\/])/, () => homedir());
 
 /** Runs one of OpenSSH's programs. */
 export async function openssh(program: string, args: string[]): Promise<string> {

@@ -1,9 +1,9 @@
 // Where a task or a chat does its work.
 import { spawnSync } from 'node:child_process';
 import { mkdirSync, statSync } from 'node:fs';
-import { homedir } from 'node:os';
 import { basename, dirname, isAbsolute, join, posix, resolve } from 'node:path';
 import { baseEnvironment } from '#backends/local/environment.ts';
+import { expandHome } from '#backends/local/expand-home.ts';
 import { Refusal } from '#shared/refusal.ts';
 import type { WorkspaceKind } from '#shared/workspace.ts';
 import type { Profiles } from '../profiles/profiles.ts';
@@ -13,8 +13,6 @@ import { notRepository } from '../workspaces/worktree.ts';
 import type { Card } from './cards.ts';
 
 export type Workspace = Pick<Card, 'workspaceKind' | 'workspace' | 'workspaceFixed' | 'repository'>;
-
-const expandHome = (path: string): string => path.replace(/^~(?=$|[\\/])/, () => homedir());
 
 const isFar = (profiles: Profiles, profile: string | null): boolean =>
   filesAt(stationOf(profiles, profile)) === 'far';

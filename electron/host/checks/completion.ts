@@ -1,7 +1,6 @@
 // What stands between an agent's "done" and the card's.
 import type { Backend } from '#backends/backend.ts';
-import { openBackend } from '#backends/index.ts';
-import { DEFAULT_PROFILE } from '#shared/profile.ts';
+import { withBackend } from '#backends/index.ts';
 import { type Phrase, phraseOf } from '#shared/refusal.ts';
 import type { Check } from '#shared/workspace.ts';
 import { backendSpec } from '../backends/spec.ts';
@@ -45,7 +44,7 @@ const rejectionsOf = ({ db }: Host, task: string): number =>
 
 function reject({ host, run, task }: Claim, causes: Phrase[], outputs: (string | undefined)[] = []): Outcome {
   const { board } = host;
-  const limit = host.profiles.settings(DEFAULT_PROFILE).kanban.check_limit;
+  const limit = host.profiles.team().kanban.check_limit;
   const cause = { en: causes.map(({ en }) => en).join(' '), zh: causes.map(({ zh }) => zh).join('') };
   const left = board.db.transaction(() => {
     recordEvent(board, task, 'rejected', null, cause);
@@ -109,12 +108,8 @@ async function examineOnBackend(claim: Claim, claimed: string[]): Promise<Outcom
   const checks = await checksDue(claim);
   if (claimed.length + checks.length === 0) return undefined;
   const purpose = { ...run.site, env: run.owner.env, scope: `${run.worker.scope}/checks` };
-  const backend = openBackend(backendSpec(host.profiles, run.conversation.profile, purpose), null);
-  try {
-    return await examine(claim, backend, claimed, checks);
-  } finally {
-    await backend.close();
-  }
+  const spec = backendSpec(host.profiles, run.conversation.profile, purpose);
+  return withBackend(spec, (backend) => examine(claim, backend, claimed, checks));
 }
 
 /** A tool gate: no tool runs before the workspace is recorded, and no card is done before it is checked. */

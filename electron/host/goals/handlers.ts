@@ -1,7 +1,8 @@
 import type { goalApi } from '#shared/api/goals.ts';
 import type { GoalDetail } from '#shared/goals.ts';
-import { DEFAULT_PROFILE, PERSON } from '#shared/profile.ts';
+import { PERSON } from '#shared/profile.ts';
 import { Refusal } from '#shared/refusal.ts';
+import { titleOf } from '#shared/text.ts';
 import { readCard } from '../board/cards.ts';
 import { createCard } from '../board/edit.ts';
 import { defaultWorkspace, parseWorkspace } from '../board/workspace.ts';
@@ -20,7 +21,7 @@ function leadOf(host: Host, named: string | undefined): string {
   const { profiles } = host;
   const lead =
     named ??
-    profiles.settings(DEFAULT_PROFILE).kanban.orchestrator_profile ??
+    profiles.team().kanban.orchestrator_profile ??
     (profiles.has(STARTER_LEAD) ? STARTER_LEAD : profiles.active());
   profiles.require(lead);
   if (listToolsets(host, lead).some(({ name, enabled }) => name === 'kanban' && enabled)) return lead;
@@ -28,11 +29,6 @@ function leadOf(host: Host, named: string | undefined): string {
     `${lead} cannot hand out tasks. Switch its kanban toolset on, or give the goal to another agent.`,
     `${lead} 无法分派任务。请在它的工具设置中开启看板，或把目标交给其他智能体。`,
   );
-}
-
-function titleOf(text: string): string {
-  const line = text.split('\n', 1).join('').trim();
-  return line.length > TITLE_LENGTH ? `${line.slice(0, TITLE_LENGTH).toWellFormed().trimEnd()}…` : line;
 }
 
 /** A handler that changes one goal and answers with it. */
@@ -47,7 +43,7 @@ export const goalHandlers: Handlers<typeof goalApi> = {
   'goal.create'(host, { text, folder, start, lead, board, ...caps }) {
     const assignee = leadOf(host, lead);
     const place = parseWorkspace(host.profiles, assignee, folder ? `dir:${folder}` : 'scratch');
-    const title = titleOf(text);
+    const title = titleOf(text, TITLE_LENGTH);
     const body = title === text ? '' : text;
     const id = createCard(
       host.board,

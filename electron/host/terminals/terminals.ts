@@ -1,5 +1,6 @@
 // The person's own shells. Each runs on an agent's backend, but with no agent's name or secrets in its environment.
 import type { Backend, Terminal } from '#backends/backend.ts';
+import { openBackend } from '#backends/index.ts';
 import type { TerminalInfo, TerminalPlace } from '#shared/api/terminals.ts';
 import { DEFAULT_PROFILE } from '#shared/profile.ts';
 import { Refusal } from '#shared/refusal.ts';
@@ -45,10 +46,7 @@ function locate(
 }
 
 export async function openTerminal(host: Host, place: TerminalPlace): Promise<TerminalInfo> {
-  const [{ openBackend }, { keepScreen }] = await Promise.all([
-    import('#backends/index.ts'),
-    import('./screen.ts'),
-  ]);
+  const { keepScreen } = await import('./screen.ts');
   const { site, ...where } = locate(host, place);
   const id = newId('term', (taken) => host.terminals.has(taken));
   const spec = backendSpec(host.profiles, where.profile, site);

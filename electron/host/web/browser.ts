@@ -2,6 +2,7 @@
 import { statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { delimiter, isAbsolute, join } from 'node:path';
+import { expandHome } from '#backends/local/expand-home.ts';
 import { type Answer, unwrap } from '#shared/refusal.ts';
 import type { AddressPolicy, BrowserSpec } from '#shared/web.ts';
 import type { Profiles } from '../profiles/profiles.ts';
@@ -50,7 +51,7 @@ function isFile(path: string): boolean {
 
 /** The browser's program. The error says what is still needed. */
 export function browserSetup(profiles: Profiles, profile: string): Answer<string> {
-  const chosen = profiles.settings(profile).browser.executable?.replace(/^~(?=[/\\])/, homedir);
+  const chosen = expandHome(profiles.settings(profile).browser.executable ?? '');
   const places = !chosen ? usualPlaces() : isAbsolute(chosen) ? [chosen] : onPath([chosen]);
   const value = places.find(isFile);
   if (value) return { ok: true, value };

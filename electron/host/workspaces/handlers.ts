@@ -1,4 +1,5 @@
 import type { workspaceApi } from '#shared/api/workspaces.ts';
+import { isFinished } from '#shared/board.ts';
 import { PERSON } from '#shared/profile.ts';
 import { Refusal } from '#shared/refusal.ts';
 import { recordEvent } from '../board/board.ts';
@@ -100,7 +101,7 @@ export const workspaceHandlers: Handlers<typeof workspaceApi> = {
 
   async 'task.clean'(host, { id }) {
     const { status } = readCard(host.board, id);
-    if (status !== 'done' && status !== 'archived') {
+    if (!isFinished({ status })) {
       throw new Refusal(
         `Task ${id} is ${status}, and only a task that is done or archived can be cleaned up.`,
         `只有已完成或已归档的任务才能清理，任务 ${id} 不是。`,
