@@ -5,7 +5,7 @@ import { backendKind } from '#shared/backends.ts';
 import { isFinished } from '#shared/board.ts';
 import { answerOf, type Phrase, Refusal } from '#shared/refusal.ts';
 import { readCard } from '../board/cards.ts';
-import { type OpenRun, openRuns } from '../board/run-records.ts';
+import { openRuns, type RunRef } from '../board/run-records.ts';
 import { endRun } from '../dispatch/outcomes.ts';
 import type { Host } from '../host.ts';
 import type { Run } from '../runs/run.ts';
@@ -15,15 +15,13 @@ const PATIENCE_MS = 10_000;
 const FIRST_RETRY_MS = 1000;
 const LONGEST_RETRY_MS = 5 * 60_000;
 
-type Ending = Pick<OpenRun, 'id' | 'task' | 'profile'>;
-
 interface Row {
   scope: string;
   site: string | null;
   unreachable: string | null;
 }
 
-const rowOf = ({ db }: Host, { id }: Ending): Row | undefined =>
+const rowOf = ({ db }: Host, { id }: RunRef): Row | undefined =>
   db.get('SELECT scope, site, unreachable FROM runs WHERE id = ? AND ended_at IS NULL', id);
 
 /** Before anything starts there. The agent's settings may have changed by the time that the run ends. */
@@ -33,7 +31,7 @@ export function noteFarRun({ db }: Host, { site, worker }: Run): void {
   db.run(sql, JSON.stringify(site), worker.scope);
 }
 
-async function troubleEnding(host: Host, run: Ending, { scope, site }: Row): Promise<Phrase | null> {
+async function troubleEnding(host: Host, run: RunRef, { scope, site }: Row): Promise<Phrase | null> {
   const answer = await answerOf(() =>
     endScopeThere(
       backendSpec(host.profiles, run.profile, { ...(JSON.parse(site as string) as Site), scope }),
@@ -43,7 +41,7 @@ async function troubleEnding(host: Host, run: Ending, { scope, site }: Row): Pro
 }
 
 /** Kills what the run left on its backend. Null once that is confirmed, and otherwise the reason why it is not. */
-export async function endAfar(host: Host, run: Ending): Promise<Phrase | null> {
+export async function endAfar(host: Host, run: RunRef): Promise<Phrase | null> {
   const row = rowOf(host, run);
   if (!row?.site) return null;
   if (row.unreachable) return JSON.parse(row.unreachable) as Phrase;
@@ -51,7 +49,7 @@ export async function endAfar(host: Host, run: Ending): Promise<Phrase | null> {
   return Promise.race([troubleEnding(host, run, row), sleep(PATIENCE_MS, silence, { ref: false })]);
 }
 
-async function keepTrying(host: Host, run: Ending): Promise<void> {
+async function keepTrying(host: Host, run: RunRef): Promise<void> {
   const stillOpen = (): Row | undefined => (host.leaving ? undefined : rowOf(host, run));
   for (let wait = FIRST_RETRY_MS; ; wait = Math.min(wait * 2, LONGEST_RETRY_MS)) {
     await sleep(wait, undefined, { ref: false });
@@ -63,7 +61,7 @@ async function keepTrying(host: Host, run: Ending): Promise<void> {
 }
 
 /** Ends a run that has its outcome, or with `trouble` holds its card. A finished card has no next run to protect. */
-export function endOrHold(host: Host, run: Ending, trouble: Phrase | null): void {
+export function endOrHold(host: Host, run: RunRef, trouble: Phrase | null): void {
   if (!trouble || isFinished(readCard(host.board, run.task))) return endRun(host, run);
   host.db.run('UPDATE runs SET unreachable = ? WHERE id = ?', JSON.stringify(trouble), run.id);
   host.board.report({ kind: 'card', id: run.task });

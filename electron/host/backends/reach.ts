@@ -7,7 +7,7 @@ import type { Approval } from '#shared/approvals.ts';
 import type { HostKey } from '#shared/backend.ts';
 import { type Phrase, phraseOf } from '#shared/refusal.ts';
 import { approvalItem, APPROVED, requireApproval } from '../approvals/gate.ts';
-import { isLive, type OpenRun } from '../board/run-records.ts';
+import { isLive, type RunRef } from '../board/run-records.ts';
 import { blockCard } from '../board/steer.ts';
 import type { Host } from '../host.ts';
 import { addItem, itemOfCall } from '../inbox/items.ts';
@@ -99,11 +99,7 @@ export const prepareBackend: ToolGate = async (context, name) => {
 };
 
 /** For the work that a task's run does before its first tool call. A new host parks the task on an approval. */
-export async function askingAboutHosts<T>(
-  { board }: Host,
-  run: Pick<OpenRun, 'id' | 'task' | 'profile'>,
-  work: () => Promise<T>,
-): Promise<T> {
+export async function askingAboutHosts<T>({ board }: Host, run: RunRef, work: () => Promise<T>): Promise<T> {
   const { task, profile } = run;
   const callOf = (key: HostKey): string => `${task}:${key.line}`;
   const answerAbout = (key: HostKey): string | null => itemOfCall(board, callOf(key))?.answer ?? null;

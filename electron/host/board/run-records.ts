@@ -22,6 +22,9 @@ export interface OpenRun {
   workspaceKind: Task['workspaceKind'];
 }
 
+/** Which run, of which task, by which agent. */
+export type RunRef = Pick<OpenRun, 'id' | 'task' | 'profile'>;
+
 export type RunResult = { outcome: RunOutcome; error?: Phrase } & Partial<
   Pick<TaskRun, 'summary' | 'metadata' | 'artifacts'>
 >;

@@ -1,6 +1,6 @@
 // What a run changed is the difference between its folder before and after it, whichever tool or program did it.
 import type { Board } from '../board/board.ts';
-import type { OpenRun } from '../board/run-records.ts';
+import type { OpenRun, RunRef } from '../board/run-records.ts';
 import type { Host } from '../host.ts';
 import { CACHES, type Folder, isSame, type Item, type Listing } from '../workspaces/folder.ts';
 import { noteGap } from './changes.ts';
@@ -22,10 +22,7 @@ export function dropBaseline({ db }: Board, run: number): void {
 }
 
 /** The run of this task that has a baseline still: it is going on, or its last changes are yet to be recorded. */
-export const unrecordedRun = (
-  { db }: Board,
-  task: string,
-): Pick<OpenRun, 'id' | 'task' | 'profile'> | undefined =>
+export const unrecordedRun = ({ db }: Board, task: string): RunRef | undefined =>
   db.get('SELECT id, task, profile FROM baselines JOIN runs ON id = run WHERE task = ?', task);
 
 /** Replaces what was recorded of the run so far. */

@@ -4,7 +4,7 @@ import type { RunEnd } from '#shared/channel.ts';
 import type { Phrase } from '#shared/refusal.ts';
 import { readCard, updateCard } from '../board/cards.ts';
 import { moveCard } from '../board/moves.ts';
-import { isLive, markEnded, type OpenRun, runsOf } from '../board/run-records.ts';
+import { isLive, markEnded, type RunRef, runsOf } from '../board/run-records.ts';
 import { giveUpOn } from '../board/steer.ts';
 import type { Host } from '../host.ts';
 import { abandonCalls, interruptCalls } from '../sessions/calls.ts';
@@ -24,11 +24,9 @@ const CONCLUSIVE = new Set<RunOutcome | null | undefined>([
   'reassigned',
 ]);
 
-type Ending = Pick<OpenRun, 'id' | 'task' | 'profile'>;
-
 function fail(
   host: Host,
-  { task, profile }: Ending,
+  { task, profile }: RunRef,
   outcome: RunOutcome,
   reason: Phrase,
   hopeless = false,
@@ -52,7 +50,7 @@ function fail(
 }
 
 /** Gives a run its outcome, unless the agent or the person already has. */
-export function settleRun(host: Host, run: Ending, end: RunEnd): void {
+export function settleRun(host: Host, run: RunRef, end: RunEnd): void {
   if (!isLive(host.board, run.id)) return;
   const requeue = (outcome: RunOutcome, error?: Phrase): void =>
     moveCard(host.board, run.task, 'requeue', { actor: null, detail: error, run: { outcome, error } });
@@ -69,7 +67,7 @@ export function settleRun(host: Host, run: Ending, end: RunEnd): void {
 }
 
 /** For a run whose processes are confirmed dead. */
-export function endRun(host: Host, run: Ending): void {
+export function endRun(host: Host, run: RunRef): void {
   const record = runsOf(host.board, run.task).find(({ id }) => id === run.id);
   try {
     const history = host.sessions.of(run.profile);

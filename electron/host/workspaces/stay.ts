@@ -4,7 +4,7 @@ import { isDeepStrictEqual } from 'node:util';
 import type { Mount } from '#shared/backend.ts';
 import type { Board } from '../board/board.ts';
 import { type Card, parentsOf, readCard, updateCard } from '../board/cards.ts';
-import type { OpenRun } from '../board/run-records.ts';
+import type { RunRef } from '../board/run-records.ts';
 import { notFolder, requireLasting } from '../board/workspace.ts';
 import { clearGap, gapsOf, noteGap } from '../changes/changes.ts';
 import { dropBaseline, recordChanges, takeBaseline, unrecordedRun } from '../changes/record.ts';
@@ -18,8 +18,6 @@ import { type Machine, machineOf, onMachine } from './machine.ts';
 import { filesAt, type Station, stationOf, stationOfRun } from './station.ts';
 import { inTurn } from './turns.ts';
 import { commitWork, ensureWorktree, openRepository, type Repository } from './worktree.ts';
-
-type Visitor = Pick<OpenRun, 'id' | 'task' | 'profile'>;
 
 const LOST =
   'The sandbox of an earlier run ended before its files were fetched. Check that what you wrote is still there.';
@@ -86,7 +84,7 @@ const recordedFolder = ({ home }: Host, machine: Machine, card: Card): Folder =>
     : machine.folder(card.workspace as string);
 
 /** Fetches and records what a run left when its host died or its machine was out of reach. */
-async function salvage(host: Host, run: Visitor): Promise<void> {
+async function salvage(host: Host, run: RunRef): Promise<void> {
   const card = readCard(host.board, run.task);
   await onMachine(machineOf(host, stationOfRun(host, run), card.id), async (machine) => {
     if (isCopied(machine, card)) {
@@ -120,7 +118,7 @@ async function settleEarlier(host: Host, task: string, station: Station): Promis
   });
 }
 
-async function settleIn(host: Host, run: Visitor, station: Station, machine: Machine): Promise<Stay> {
+async function settleIn(host: Host, run: RunRef, station: Station, machine: Machine): Promise<Stay> {
   const { workspace, repository, warning } = await enter(host, machine, readCard(host.board, run.task));
   const card = readCard(host.board, run.task);
   const inputs = filesAt(station) === 'here' ? [] : inputsOf(host, card);
@@ -173,7 +171,7 @@ async function settleIn(host: Host, run: Visitor, station: Station, machine: Mac
   };
 }
 
-export async function openStay(host: Host, run: Visitor): Promise<Stay> {
+export async function openStay(host: Host, run: RunRef): Promise<Stay> {
   const station = stationOf(host.profiles, run.profile);
   await settleEarlier(host, run.task, station);
   if (readCard(host.board, run.task).workspaceKind !== 'scratch') requireLasting(station);
