@@ -1,4 +1,4 @@
-// Cutting text to a length. Lengths are in UTF-16 units, as everywhere in JavaScript.
+// Cutting text to a length, and putting it together. Lengths are in UTF-16 units, as everywhere in JavaScript.
 
 /** It never ends in half of a character, which providers refuse and screens show as a box. */
 export const clipped = (text: string, length: number): string =>
@@ -20,3 +20,12 @@ export const quoted = (name: string): string => JSON.stringify(clipped(name, 80)
 /** The first line, as the title of something that has none. */
 export const titleOf = (text: string, length = 60): string =>
   shortened(text.split('\n', 1).join('').trim(), length);
+
+type Maybe = string | null | undefined | false;
+
+/** Those that have something to say, with a blank line between them. */
+export const paragraphs = (...texts: Maybe[]): string => texts.filter(Boolean).join('\n\n');
+
+/** Nothing when there are no items. */
+export const listOf = (heading: string, items: string[]): Maybe =>
+  items.length > 0 && `${heading}:\n${items.map((item) => `- ${item}`).join('\n')}`;

@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import type { Params } from '#shared/api/index.ts';
 import type { Goal, GoalDetail } from '#shared/goals.ts';
+import { paragraphs } from '#shared/text.ts';
 import { action, type Cli } from './action.ts';
 import { warnOfCaps, withCaps } from './caps.ts';
 import { indent, listing, oneLine, table } from './output.ts';
@@ -30,13 +31,11 @@ function goalText(goal: GoalDetail): string {
     spendingText(usage),
     folder && `in ${folder}`,
   ];
-  return [
+  return paragraphs(
     `${id}  ${oneLine(task.title)}\n${facts.filter(Boolean).join('; ')}`,
     rows.length > 0 && table([['ID', 'STATUS', 'AGENT', 'AFTER', 'TITLE'], ...rows]),
     nextStep(goal),
-  ]
-    .filter(Boolean)
-    .join('\n\n');
+  );
 }
 
 /** A verb that answers with one goal. */

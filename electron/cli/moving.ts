@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import { CARGO, type Cargo, type Counts, type ImportReport, type LeftOut } from '#shared/api/moving.ts';
+import { paragraphs } from '#shared/text.ts';
 import { action, type Cli } from './action.ts';
 import { indent, oneLine, table } from './output.ts';
 import { absolutePath } from './paths.ts';
@@ -44,7 +45,7 @@ function printImport(cli: Cli, report: ImportReport, dryRun = false): void {
     rows.length > 0
       ? `${dryRun ? 'Would import' : 'Imported'} from ${source}:\n${indent(table(rows))}`
       : `There is nothing new in ${source}.`;
-  cli.print(report, [added, pausedText(report), leftOutText(leftOut)].filter(Boolean).join('\n\n'));
+  cli.print(report, paragraphs(added, pausedText(report), leftOutText(leftOut)));
 }
 
 interface ExportOptions {
@@ -62,7 +63,7 @@ async function exportArchive(cli: Cli, name: string | undefined, options: Export
   const file = absolutePath(output ?? `${profile ?? 'team'}.tar.gz`);
   const report = await cli.call('archive.export', { profile, file, secrets, history, replace });
   const saved = `Saved ${report.agents.join(', ')} in ${file}.${secrets ? ' It holds secrets, unencrypted.' : ''}`;
-  cli.print(report, [saved, leftOutText(report.leftOut)].filter(Boolean).join('\n\n'));
+  cli.print(report, paragraphs(saved, leftOutText(report.leftOut)));
 }
 
 const DRY_RUN = ['--dry-run', 'only show what it would add'] as const;

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import type { Subagent } from '#shared/subagents.ts';
-import { shortened } from '#shared/text.ts';
+import { paragraphs, shortened } from '#shared/text.ts';
 import { action } from './action.ts';
 import { indent, listing, oneLine } from './output.ts';
 import { spendingText } from './spending.ts';
@@ -25,16 +25,14 @@ const rowOf = (one: Subagent): string[] => [
 
 function detailOf(profile: string, one: Subagent): string {
   const { result } = one;
-  return [
+  return paragraphs(
     `${one.id}  ${stateOf(one)}  ${one.model}  ${spendingText(one.usage)}`,
     `Goal:\n${indent(one.request.goal)}`,
     result?.error?.en,
     result?.summary && `Its own report:\n${indent(result.summary)}`,
-    result?.files.length && `Files written:\n${indent(result.files.join('\n'))}`,
+    result && result.files.length > 0 && `Files written:\n${indent(result.files.join('\n'))}`,
     `Its transcript: troupe -p ${profile} sessions show ${one.id}`,
-  ]
-    .filter(Boolean)
-    .join('\n\n');
+  );
 }
 
 export function addSubagentCommands(program: Command): void {

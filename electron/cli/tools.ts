@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import type { Toolset } from '#shared/api/toolsets.ts';
+import { paragraphs } from '#shared/text.ts';
 import { action, type Cli } from './action.ts';
 import { table } from './output.ts';
 
@@ -12,7 +13,7 @@ function stateOf({ enabled, offered, needs }: Toolset): string {
 function show(cli: Cli, toolsets: Toolset[]): void {
   const rows = toolsets.map((toolset) => [toolset.name, stateOf(toolset), toolset.tools.join(', ')]);
   const notes = toolsets.flatMap(({ name, needs }) => (needs ? `${name}: ${needs.en}` : []));
-  cli.print(toolsets, [table(rows), notes.join('\n')].filter(Boolean).join('\n\n'));
+  cli.print(toolsets, paragraphs(table(rows), notes.join('\n')));
 }
 
 async function list(cli: Cli): Promise<void> {

@@ -1,4 +1,5 @@
 import type { TurnEnd } from '#shared/api/chat.ts';
+import { paragraphs } from '#shared/text.ts';
 import type { Cli } from '../action.ts';
 import { nextStep, questionText } from '../question.ts';
 
@@ -26,6 +27,4 @@ export async function endOfTurn(cli: Cli, address: Address): Promise<TurnEnd> {
 
 /** The reply, then the question that the turn is parked on and how to answer it. */
 export const answerText = ({ reply, waitingOn }: TurnEnd): string =>
-  [reply.trim(), waitingOn && `${questionText(waitingOn)}\n${nextStep(waitingOn)}`]
-    .filter(Boolean)
-    .join('\n\n');
+  paragraphs(reply.trim(), waitingOn && `${questionText(waitingOn)}\n${nextStep(waitingOn)}`);

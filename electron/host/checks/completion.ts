@@ -2,12 +2,12 @@
 import type { Backend } from '#backends/backend.ts';
 import { withBackend } from '#backends/index.ts';
 import { type Phrase, phraseOf } from '#shared/refusal.ts';
+import { paragraphs } from '#shared/text.ts';
 import type { Check } from '#shared/workspace.ts';
 import { backendSpec } from '../backends/spec.ts';
 import { recordEvent } from '../board/board.ts';
 import { isLive } from '../board/run-records.ts';
 import { giveUpOn } from '../board/steer.ts';
-import { paragraphs } from '../dispatch/paragraphs.ts';
 import type { Host } from '../host.ts';
 import type { CallContext, Outcome } from '../tools/host-tool.ts';
 import type { Stay } from '../workspaces/stay.ts';

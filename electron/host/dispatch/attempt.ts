@@ -2,12 +2,12 @@
 // the workspace, and from nothing that it thought or said, where its persona and memory would show.
 import type { TaskRun } from '#shared/board.ts';
 import type { ToolCall } from '#shared/session.ts';
+import { listOf, paragraphs } from '#shared/text.ts';
 import { type Card, eventsOf } from '../board/cards.ts';
 import type { Host } from '../host.ts';
 import type { Conversation } from '../sessions/histories.ts';
 import { readMessages } from '../sessions/messages.ts';
 import { openTodos } from '../todo/todos.ts';
-import { listOf, paragraphs } from './paragraphs.ts';
 import { filesLeftBy } from './workspace-files.ts';
 
 const MOST_STEPS = 40;

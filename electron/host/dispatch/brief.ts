@@ -2,6 +2,7 @@
 import { hash } from 'node:crypto';
 import type { Comment, RunOutcome } from '#shared/board.ts';
 import { PERSON } from '#shared/profile.ts';
+import { paragraphs } from '#shared/text.ts';
 import type { Board } from '../board/board.ts';
 import { type Card, commentsOf, parentsOf, readCard } from '../board/cards.ts';
 import { runsOf } from '../board/run-records.ts';
@@ -12,7 +13,6 @@ import { enqueue, markDelivered, wasDelivered } from '../sessions/queue.ts';
 import type { Stay } from '../workspaces/stay.ts';
 import { describeAttempt } from './attempt.ts';
 import { describeHandoff, lastHandIn } from './handoff.ts';
-import { paragraphs } from './paragraphs.ts';
 import { asSeenFrom, describeSetting } from './workspace-files.ts';
 
 /** One thing to tell, and the key under which a session remembers having heard it. */

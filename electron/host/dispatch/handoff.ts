@@ -1,8 +1,8 @@
 import type { TaskRun } from '#shared/board.ts';
+import { listOf, paragraphs } from '#shared/text.ts';
 import type { Board } from '../board/board.ts';
 import type { Card } from '../board/cards.ts';
 import { runsOf } from '../board/run-records.ts';
-import { paragraphs } from './paragraphs.ts';
 import { filesLeftBy } from './workspace-files.ts';
 
 export const lastHandIn = (board: Board, task: string): TaskRun | undefined =>
@@ -16,6 +16,6 @@ export function describeHandoff(board: Board, card: Card): string {
     card.summary ?? 'It was marked done with no summary.',
     run?.metadata && `Metadata: ${JSON.stringify(run.metadata)}`,
     card.workspace && `Its workspace: ${card.workspace}`,
-    files.size > 0 && `Its files:\n${[...files].map((file) => `- ${file}`).join('\n')}`,
+    listOf('Its files', [...files]),
   );
 }

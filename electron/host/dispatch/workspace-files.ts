@@ -2,6 +2,7 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { PERSON } from '#shared/profile.ts';
+import { listOf, paragraphs } from '#shared/text.ts';
 import type { Board } from '../board/board.ts';
 import type { Card } from '../board/cards.ts';
 import { changedFiles } from '../changes/changes.ts';
@@ -11,7 +12,6 @@ import type { Host } from '../host.ts';
 import { attachmentsOf } from '../workspaces/attachments.ts';
 import type { Stay } from '../workspaces/stay.ts';
 import { branchOf } from '../workspaces/worktree.ts';
-import { listOf, paragraphs } from './paragraphs.ts';
 
 const MOST_FILES = 100;
 

@@ -1,6 +1,6 @@
 // What a task's agent is told beyond its own card: that it leads a goal, and what became of the tasks it waited for.
+import { paragraphs } from '#shared/text.ts';
 import type { Board } from '../board/board.ts';
-import { paragraphs } from '../dispatch/paragraphs.ts';
 import { newsOf } from '../lead/news.ts';
 import { watchedBy } from '../lead/waits.ts';
 import { findGoal } from './records.ts';

@@ -1,9 +1,9 @@
 // A task that was made from a chat reports back into it.
 import { Refusal } from '#shared/refusal.ts';
+import { paragraphs } from '#shared/text.ts';
 import type { Board } from '../board/board.ts';
 import { readCard } from '../board/cards.ts';
 import { sendToChat } from '../chat/send.ts';
-import { paragraphs } from '../dispatch/paragraphs.ts';
 import type { Host } from '../host.ts';
 import { hasSession } from '../sessions/sessions.ts';
 import { newsOf } from './news.ts';

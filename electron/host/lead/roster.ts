@@ -1,5 +1,4 @@
-import { clipped, squeezed } from '#shared/text.ts';
-import { listOf } from '../dispatch/paragraphs.ts';
+import { clipped, listOf, squeezed } from '#shared/text.ts';
 import type { Host } from '../host.ts';
 import type { RunOwner } from '../runs/run.ts';
 import { isOffered } from '../tools/catalog.ts';

@@ -2,9 +2,8 @@
 import type { ToolSpec } from '#shared/channel.ts';
 import { Refusal } from '#shared/refusal.ts';
 import type { LaunchRequest } from '#shared/subagents.ts';
-import { clipped, squeezed } from '#shared/text.ts';
+import { clipped, paragraphs, squeezed } from '#shared/text.ts';
 import type { Job } from '#shared/tools/delegation.ts';
-import { paragraphs } from '../dispatch/paragraphs.ts';
 import type { Host } from '../host.ts';
 import { rootOf, type Run } from '../runs/run.ts';
 import { appendUser } from '../sessions/messages.ts';

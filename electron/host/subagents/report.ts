@@ -1,7 +1,6 @@
 // What a parent is told of its subagents: their summaries, and nothing of how they got there.
 import { isOpen } from '#shared/subagents.ts';
-import { clipped, squeezed } from '#shared/text.ts';
-import { listOf, paragraphs } from '../dispatch/paragraphs.ts';
+import { clipped, listOf, paragraphs, squeezed } from '#shared/text.ts';
 import type { Conversation } from '../sessions/histories.ts';
 import { enqueue, markDelivered, wasDelivered } from '../sessions/queue.ts';
 import { type Child, childrenOf } from './records.ts';

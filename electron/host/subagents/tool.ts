@@ -1,8 +1,8 @@
 import { Refusal } from '#shared/refusal.ts';
 import type { ToolResult } from '#shared/session.ts';
 import { isOpen } from '#shared/subagents.ts';
+import { paragraphs } from '#shared/text.ts';
 import type { delegationTools as declarations, Job } from '#shared/tools/delegation.ts';
-import { paragraphs } from '../dispatch/paragraphs.ts';
 import type { CallContext, HostTools, Outcome } from '../tools/host-tool.ts';
 import { storeJobs } from './launch.ts';
 import { type Child, childrenOf } from './records.ts';

@@ -1,5 +1,6 @@
 // An update from a chat app: once only, from a paired user, to the agent that its chat is routed to.
 import { phraseOf, Refusal } from '#shared/refusal.ts';
+import { paragraphs } from '#shared/text.ts';
 import { placeOf } from '../../backends/places.ts';
 import { sendToChat } from '../../chat/send.ts';
 import type { Host } from '../../host.ts';
@@ -35,7 +36,7 @@ async function converse(host: Host, chat: Chat, message: IncomingMessage, key: s
   const place = current && placeOf(current);
   const { notes, images } = await takeFiles(host.profiles, profile, place, message.files);
   const command = commandIn(said);
-  const withFiles = (text: string): string => [text, notes.join('\n')].filter(Boolean).join('\n\n');
+  const withFiles = (text: string): string => paragraphs(text, notes.join('\n'));
   if (command)
     return command.run({
       host,

@@ -2,6 +2,7 @@
 import { randomUUID } from 'node:crypto';
 import type { HostEvent } from '#shared/api/events.ts';
 import type { UserContent } from '#shared/session.ts';
+import { paragraphs } from '#shared/text.ts';
 import { chatHandlers } from '../../chat/handlers.ts';
 import { sendToChat } from '../../chat/send.ts';
 import { stopTurn } from '../../chat/turns.ts';
@@ -77,7 +78,7 @@ export async function playTurn(
         : item && `This waits for you in Troupe’s inbox, as ${item.id}:\n${item.message}`;
     narration.paragraph(pending ?? '');
     return {
-      reply: [end.reply, pending].filter(Boolean).join('\n\n'),
+      reply: paragraphs(end.reply, pending),
       usage: usageSince(conversation, from),
     };
   } finally {

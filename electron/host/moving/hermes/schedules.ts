@@ -1,6 +1,7 @@
 // cron/jobs.json. Every schedule arrives paused, since Hermes may still be firing it.
 import { hash } from 'node:crypto';
 import { join } from 'node:path';
+import { paragraphs } from '#shared/text.ts';
 import { readText } from '../../profiles/text-file.ts';
 import { findSchedule, saveSchedule, type StoredSchedule } from '../../schedules/store.ts';
 import { readTiming } from '../../schedules/timing.ts';
@@ -23,7 +24,7 @@ function timingText(job: Row): string {
 function promptOf(job: Row): string {
   const skills = [...new Set([...listOf(job.skills), job.skill].map(textOf))].filter(Boolean);
   const use = skills.length > 0 ? `Use these skills: ${skills.join(', ')}.` : '';
-  return [textOf(job.prompt).trim(), use].filter(Boolean).join('\n\n');
+  return paragraphs(textOf(job.prompt).trim(), use);
 }
 
 function planJob(agent: AgentShare, job: Row, timezone: string | undefined): void {
