@@ -8,11 +8,11 @@ import { type Card, childrenOf, SELECT_CARDS, updateCard } from '../board/cards.
 import { openRuns, runsOf } from '../board/run-records.ts';
 import { dropVersionsExcept } from '../changes/versions.ts';
 import type { Host } from '../host.ts';
+import { inTurn } from '../in-turn.ts';
 import { inputsFolder } from './far-copy.ts';
 import { pathWithin, realPath, TASK_AREAS, taskFolder } from './layout.ts';
 import { type Machine, machineOf, onMachine } from './machine.ts';
 import { filesAt, isFleeting, keeperOf, stationOfRun } from './station.ts';
-import { inTurn } from './turns.ts';
 import { openRepository, removeWorktree } from './worktree.ts';
 
 function requireUnneeded({ board, db, home }: Host, { id }: Card): void {

@@ -13,13 +13,13 @@ import { setChecks } from '../checks/checks.ts';
 import { mergedInto, receiptOf } from '../checks/receipt.ts';
 import type { Handlers } from '../handlers.ts';
 import type { Host } from '../host.ts';
+import { inTurn } from '../in-turn.ts';
 import { maskSecrets } from '../secrets/mask.ts';
 import { attachFiles, detachFile } from './attachments.ts';
 import { listFiles, previewOf } from './browse.ts';
 import { cleanUp } from './clean.ts';
 import { type Machine, machineOf, onMachine } from './machine.ts';
 import { keeperOf } from './station.ts';
-import { inTurn } from './turns.ts';
 import { branchOf, mergeWork, openRepository } from './worktree.ts';
 
 /** The card, once no run can touch its files or those at `place`. A run that is only ending is waited for. */

@@ -9,6 +9,7 @@ import { notFolder, requireLasting } from '../board/workspace.ts';
 import { clearGap, gapsOf, noteGap } from '../changes/changes.ts';
 import { dropBaseline, recordChanges, takeBaseline, unrecordedRun } from '../changes/record.ts';
 import type { Host } from '../host.ts';
+import { inTurn } from '../in-turn.ts';
 import { attachmentsOf } from './attachments.ts';
 import { type Copy, fetchWorkspace, sendInputs, sendWorkspace } from './far-copy.ts';
 import type { Folder, Listing } from './folder.ts';
@@ -16,7 +17,6 @@ import { inputsOf, mountsOf } from './inputs.ts';
 import { localFolder } from './local-folder.ts';
 import { type Machine, machineOf, onMachine } from './machine.ts';
 import { filesAt, type Station, stationOf, stationOfRun } from './station.ts';
-import { inTurn } from './turns.ts';
 import { commitWork, ensureWorktree, openRepository, type Repository } from './worktree.ts';
 
 const LOST =

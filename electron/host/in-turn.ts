@@ -1,6 +1,6 @@
 const queues = new Map<string, Promise<unknown>>();
 
-/** Does `work` when all earlier work on the same folder or repository is over. */
+/** Does `work` when all earlier work on the same thing, such as a folder or a repository, is over. */
 export function inTurn<T>(place: string, work: () => Promise<T>): Promise<T> {
   const result = (queues.get(place) ?? Promise.resolve()).then(work);
   const over = result.then(forget, forget);
