@@ -1,7 +1,7 @@
 import type { inboxApi } from '#shared/api/inbox.ts';
 import { PERSON } from '#shared/profile.ts';
 import { Refusal } from '#shared/refusal.ts';
-import { approveCall } from '../approvals/handlers.ts';
+import { approveCall } from '../approvals/approve.ts';
 import { approveCard, requestChanges } from '../board/review.ts';
 import { revisePlan, startPlan } from '../goals/plan.ts';
 import { isDrafted } from '../goals/records.ts';

@@ -1,16 +1,15 @@
 import type { mcpApi } from '#shared/api/mcp.ts';
-import type { McpHostFunctions, McpServer } from '#shared/mcp.ts';
+import type { McpServer } from '#shared/mcp.ts';
 import { Refusal } from '#shared/refusal.ts';
 import type { Handlers } from '../handlers.ts';
-import type { Host } from '../host.ts';
 import { editConfig } from '../profiles/config.ts';
 import { maskLiteralKeys } from '../profiles/literal-keys.ts';
 import type { Profiles } from '../profiles/profiles.ts';
 import { putValue } from '../profiles/yaml-file.ts';
-import { mcpEndpoint, serverSettings, targetOf } from './endpoint.ts';
+import { serverSettings, targetOf } from './endpoint.ts';
 import { readListings, refreshListing } from './listings.ts';
 import { saveServer } from './save.ts';
-import { findMcpTool, isToolOn } from './tools.ts';
+import { isToolOn } from './tools.ts';
 
 function describe(profiles: Profiles, profile: string, name: string): McpServer {
   const settings = serverSettings(profiles, profile, name);
@@ -71,13 +70,3 @@ export const mcpHandlers: Handlers<typeof mcpApi> = {
     return null;
   },
 };
-
-/** What a worker may ask. `profileOf` answers only for that worker's own live runs. */
-export const mcpSteps = ({ profiles }: Host, profileOf: (session: string) => string): McpHostFunctions => ({
-  async mcpRoute(session, name) {
-    const profile = profileOf(session);
-    const tool = findMcpTool(profiles, profile, name);
-    if (!tool) throw new Error(`${name} has been switched off for you.`);
-    return { endpoint: mcpEndpoint(profiles, profile, tool.server), tool: tool.name };
-  },
-});

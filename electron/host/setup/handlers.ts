@@ -5,7 +5,7 @@ import { keyNameOf, providers } from '#shared/providers.ts';
 import { Refusal, unwrap } from '#shared/refusal.ts';
 import type { Handlers } from '../handlers.ts';
 import { createProfile } from '../profiles/create.ts';
-import { setFirstCap } from '../usage/handlers.ts';
+import { setFirstCap } from '../usage/first-cap.ts';
 import { connectionEndpoint } from './connection.ts';
 import { goneFallback, moveFallback, saveModel } from './save-model.ts';
 

@@ -1,10 +1,8 @@
 import type { webApi, WebStatus } from '#shared/api/web.ts';
 import { Refusal, unwrap } from '#shared/refusal.ts';
-import type { WebHostFunctions } from '#shared/web.ts';
 import type { Handlers } from '../handlers.ts';
-import type { Host } from '../host.ts';
 import type { Profiles } from '../profiles/profiles.ts';
-import { addressPolicy, browserSetup, browserSpec } from './browser.ts';
+import { browserSetup, browserSpec } from './browser.ts';
 import { forgetLogins, loginSites, readLogins, storeLogins } from './logins.ts';
 import { searchEndpoint, searchService } from './search.ts';
 
@@ -56,12 +54,3 @@ export const webHandlers: Handlers<typeof webApi> = {
     return statusOf(profiles, profile);
   },
 };
-
-/** What a worker's web tools may ask. `profileOf` answers only for that worker's own live runs. */
-export const webSteps = ({ profiles }: Host, profileOf: (session: string) => string): WebHostFunctions => ({
-  searchEndpoint: async (session) => searchEndpoint(profiles, profileOf(session)),
-  addressPolicy: async (session) => addressPolicy(profiles, profileOf(session)),
-  browserSpec: async (session) => browserSpec(profiles, profileOf(session)),
-  readLogins: async (session) => readLogins(profiles, profileOf(session)),
-  storeLogins: async (session, changes) => storeLogins(profiles, profileOf(session), changes),
-});
