@@ -8,8 +8,9 @@ import type { Host } from '../host.ts';
 import { withProfileReleased } from '../runs/release.ts';
 import { realPath } from '../workspaces/layout.ts';
 import { relocateCards } from '../workspaces/relocate.ts';
-import { setConfig } from './config.ts';
+import { editConfig, setConfig } from './config.ts';
 import { ACTIVE_FILE, profileDir, trashDir } from './layout.ts';
+import { followNames } from './mentions.ts';
 import { requireFreeName } from './names.ts';
 import type { Profiles } from './profiles.ts';
 import { writeText } from './text-file.ts';
@@ -30,10 +31,18 @@ function requireMovable(profiles: Profiles, name: string): void {
 }
 
 /** A setting that went on naming a profile that is gone would refuse every goal and promoted idea. */
-function passOrchestration(profiles: Profiles, from: string, to: string | null): void {
+function dropOrchestrator(profiles: Profiles, name: string): void {
   if (profiles.describe(DEFAULT_PROFILE).problem) return;
-  if (profiles.team().kanban.orchestrator_profile === from)
-    setConfig(profiles, DEFAULT_PROFILE, { 'kanban.orchestrator_profile': to });
+  if (profiles.team().kanban.orchestrator_profile === name)
+    setConfig(profiles, DEFAULT_PROFILE, { 'kanban.orchestrator_profile': null });
+}
+
+function renameInSettings(profiles: Profiles, from: string, to: string): void {
+  if (profiles.describe(DEFAULT_PROFILE).problem) return;
+  const { kanban, gateway } = profiles.team();
+  const routed = gateway.profile_routes.flatMap((route) => [route.profile, route.bot_profile]);
+  if ([kanban.orchestrator_profile, ...routed].includes(from))
+    editConfig(profiles, DEFAULT_PROFILE, (config) => followNames(config, new Map([[from, to]])));
 }
 
 /** The folder moves and the board is told with `record`, or neither happens. */
@@ -62,7 +71,7 @@ export async function renameProfile(host: Host, from: string, to: string): Promi
     const wasActive = profiles.active() === from;
     moveFolder(host, from, profileDir(profiles.home, to), () => host.board.renameProfile(from, to));
     if (wasActive) setActive(profiles, to);
-    passOrchestration(profiles, from, to);
+    renameInSettings(profiles, from, to);
   });
   profiles.changed();
 }
@@ -80,7 +89,7 @@ export async function trashProfile(host: Host, name: string): Promise<string> {
     const wasActive = profiles.active() === name;
     moveFolder(host, name, target, () => forgetProfile(host.db, name));
     if (wasActive) setActive(profiles, DEFAULT_PROFILE);
-    passOrchestration(profiles, name, null);
+    dropOrchestrator(profiles, name);
   });
   profiles.changed();
   return target;

@@ -145,6 +145,37 @@ test('agents that are here stay as they are, and imported tasks run only once th
   expect(requests[0]?.messages[0]?.text).toMatch(/Found three[^]*请使用欧元/);
 });
 
+test('routes follow an agent that arrives under another name, from Hermes and from an archive', async () => {
+  const config = 'gateway: {profile_routes: [{platform: slack, profile: scout}]}';
+  const [first, second] = [await openHome(), await openHome()];
+  const routesOf = ({ call }: typeof first) =>
+    call('config.get', { profile: 'default', key: 'gateway.profile_routes' });
+  await first.call('profile.create', { name: 'scout' });
+  await first.call('hermes.import', { folder: hermesHome({ 'config.yaml': config }) });
+  expect(await routesOf(first)).toMatchObject([{ profile: 'scout-hermes' }]);
+
+  const file = join(temporaryFolder(), 'team.tar.gz');
+  await first.call('archive.export', { file, history: false });
+  await second.call('profile.create', { name: 'scout-hermes' });
+  await second.call('archive.import', { file });
+  expect(await routesOf(second)).toMatchObject([{ profile: 'scout-hermes-2' }]);
+});
+
+test('a worker’s conversation that goes on after compression stays with its task', async () => {
+  const sessions = [{ id: 'first' }, { id: 'second', parent_session_id: 'first', input_tokens: 9 }];
+  const folder = folderWith({ 'SOUL.md': 'Busy.' });
+  database(join(folder, 'state.db'), {
+    sessions,
+    messages: [said('first', 'user', 'work kanban task t_1')],
+  }).close();
+  const { call } = await openHome();
+  expect(leftOut(await call('hermes.import', { folder }))).toEqual(['input_tokens']);
+  expect(await call('session.list', { profile: 'default' })).toMatchObject([
+    { task: 't_1' },
+    { task: 't_1' },
+  ]);
+});
+
 test('what cannot be read is named, the rest arrives, and a second try brings what was mended', async () => {
   const broken = {
     'profiles/scout/config.yaml': 'model: [',

@@ -13,6 +13,7 @@ import { entriesIn, MEMORY_FILES } from '../../memory/file.ts';
 import { editEnv, readEnv } from '../../profiles/env-file.ts';
 import { identity } from '../../profiles/identity.ts';
 import { FILES, furnish } from '../../profiles/layout.ts';
+import { followNames } from '../../profiles/mentions.ts';
 import { requireFreeName } from '../../profiles/names.ts';
 import { admit } from '../../profiles/staging.ts';
 import { readText } from '../../profiles/text-file.ts';
@@ -87,7 +88,7 @@ function prepareSecrets({ profiles }: Host, { staged, name }: Arrival, leave: Le
   return { keys: Object.keys(own).length, channels };
 }
 
-function prepare(host: Host, arrival: Arrival, leave: Leave): Counts {
+function prepare(host: Host, arrival: Arrival, names: Map<string, string>, leave: Leave): Counts {
   const { staged, from, name, schedules } = arrival;
   const at = (file: string): string => join(staged, file);
   const persona = Number(existsSync(at(FILES.persona)));
@@ -99,6 +100,7 @@ function prepare(host: Host, arrival: Arrival, leave: Leave): Counts {
       document.delete(section);
       leave(section, TEAM_KEEPS_SETTINGS);
     }
+    followNames(document, names);
     // A file from elsewhere opens no port.
     putValue(document, ['gateway', 'api', 'enabled'], null);
   });
@@ -167,8 +169,9 @@ export const importArchive = (
   withScratch(host.home, async (scratch) => {
     const arrivals = arrivalsOf(host, await unpack(host.home, file, scratch), scratch, name);
     const report: ImportReport = { source: file, agents: [], boards: [], paused: 0, leftOut: [] };
+    const names = new Map(arrivals.map((arrival) => [arrival.from, arrival.name]));
     for (const arrival of arrivals) {
-      const counts = prepare(host, arrival, leaving(report.leftOut, arrival.name));
+      const counts = prepare(host, arrival, names, leaving(report.leftOut, arrival.name));
       report.agents.push({ name: arrival.name, from: arrival.from, counts });
     }
     if (mode === 'apply') await moveIn(host, arrivals);

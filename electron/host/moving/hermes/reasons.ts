@@ -41,6 +41,10 @@ export const WHY = {
     en: 'Troupe keeps no events of this kind. Runs keep their outcomes.',
     zh: 'Troupe 不记录这类事件。每次运行的结果都已保留。',
   },
+  usage: {
+    en: 'What Hermes spent is not counted in Troupe’s usage or budgets.',
+    zh: 'Hermes 的用量不计入 Troupe 的用量和预算。',
+  },
   subscription: {
     en: 'Chats are not told about imported tasks.',
     zh: '导入的任务不会向聊天应用发送通知。',

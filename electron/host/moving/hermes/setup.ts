@@ -1,11 +1,12 @@
 // An agent's persona, description, keys and settings. Each is brought once, and is Troupe's from then on.
 import { join } from 'node:path';
-import { parse } from 'yaml';
+import { Document, parse } from 'yaml';
 import { DEFAULT_PROFILE } from '#shared/profile.ts';
 import { settings } from '#shared/settings.ts';
 import { readEnv, type Secrets } from '../../profiles/env-file.ts';
 import { writeIdentity } from '../../profiles/identity.ts';
 import { FILES } from '../../profiles/layout.ts';
+import { followNames } from '../../profiles/mentions.ts';
 import { readText, writeText } from '../../profiles/text-file.ts';
 import { editYaml, putValue } from '../../profiles/yaml-file.ts';
 import { writeSecrets } from '../../secrets/store.ts';
@@ -74,7 +75,11 @@ function planKeys(agent: AgentShare, secrets: Secrets): void {
   });
 }
 
-function planSettings(agent: AgentShare, config: Row, secrets: Secrets): void {
+function planSettings(agent: AgentShare, written: Row, secrets: Secrets): void {
+  // A name that was taken here is another agent's, which a route must not lead to.
+  const renamed = new Document(written);
+  followNames(renamed, agent.plan.names);
+  const config = recordOf(renamed.toJS());
   const values = translateSettings({ config, secrets, leave: agent.leave }, agent.name === DEFAULT_PROFILE);
   if (agent.taken.has('settings')) return;
   count(agent, 'settings', values.length);
