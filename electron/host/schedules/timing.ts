@@ -8,8 +8,19 @@ export interface Timing {
   timezone: string;
 }
 
+const LONGEST_DAYS = 3650;
+
+function secondsIn(text: string): number | undefined {
+  const seconds = parseDuration(text);
+  if (!seconds || seconds <= LONGEST_DAYS * 86_400) return seconds;
+  throw new Refusal(
+    `"${text.trim()}" is too long a wait. The limit is ${LONGEST_DAYS} days.`,
+    `“${text.trim()}”太长了，上限是 ${LONGEST_DAYS} 天。`,
+  );
+}
+
 const intervalOf = (schedule: string): number | undefined =>
-  /^\d+$/.test(schedule) ? undefined : parseDuration(schedule.replace(/^every\s+/i, ''));
+  /^\d+$/.test(schedule) ? undefined : secondsIn(schedule.replace(/^every\s+/i, ''));
 
 /** The first firing after `time`, or null if there is none. An interval counts from `time`. */
 export function nextAfter({ schedule, timezone }: Timing, time: number): number | null {
@@ -38,6 +49,7 @@ function firstFiring(timing: Timing): number | null {
   try {
     return nextAfter(timing, Date.now());
   } catch (error) {
+    if (error instanceof Refusal) throw error;
     const cause = phraseOf(error)
       .en.replace(/^Cron\w+: /, '')
       .replace(/\.$/, '');
@@ -50,7 +62,7 @@ function firstFiring(timing: Timing): number | null {
 
 /** Checks what was typed, and pins `in 30m` to its moment. */
 export function readTiming(typed: string, zone?: string): Timing {
-  const delay = /^in\s/i.test(typed) ? parseDuration(typed.slice(2)) : undefined;
+  const delay = /^in\s/i.test(typed) ? secondsIn(typed.slice(2)) : undefined;
   const schedule = delay ? new Date(Math.ceil(Date.now() / 1000 + delay) * 1000).toISOString() : typed;
   const timing = { schedule, timezone: readZone(zone) };
   if (firstFiring(timing) !== null) return timing;

@@ -43,6 +43,8 @@ test.each([
   ['soon', 'UTC', 'is not a schedule'],
   ['0 0 30 2 *', 'UTC', 'would never fire'],
   ['2020-01-01T00:00', 'UTC', 'would never fire'],
+  ['every 99999999999d', 'UTC', 'too long a wait'],
+  ['in 99999999999d', 'UTC', 'too long a wait'],
   ['@daily', 'Mars/Olympus', 'is not a time zone'],
 ])('"%s" in %s is refused', (schedule, zone, cause) => {
   expect(() => readTiming(schedule, zone)).toThrow(cause);
