@@ -12,6 +12,9 @@ export const PLATFORMS: Record<Platform, { label: string; secrets: string[] }> =
   discord: { label: 'Discord', secrets: ['DISCORD_BOT_TOKEN'] },
 };
 
+/** What a command begins with. Slack keeps a leading slash for itself. */
+export const commandMark = (platform: Platform): string => (platform === 'slack' ? '!' : '/');
+
 export const API_KEY = 'API_SERVER_KEY';
 
 /** YAML reads a bare id as a number, which is too coarse for Discord's. */

@@ -68,8 +68,8 @@ export const t = defineStrings('channels', {
   addRoute: ['Add a route', '添加路由'],
   add: ['Add', '添加'],
   routeHint: [
-    'Send /status in a chat to see its ids. Leave out what should not matter.',
-    '在聊天中发送 /status 可查看它的 ID。不需要限定的项留空即可。',
+    'Send /status (in Slack, !status) in a chat to see its ids. Leave out what should not matter.',
+    '在聊天中发送 /status（Slack 中为 !status）可查看它的 ID。不需要限定的项留空即可。',
   ],
   through: ['Bot', '机器人'],
   guild_id: ['Server id', '服务器 ID'],

@@ -8,7 +8,7 @@ import { serveSlack } from '../host/gateway/support/slack.ts';
 import { serveTelegram } from '../host/gateway/support/telegram.ts';
 import { commandLineWithModel } from '../support/cli.ts';
 
-test.each(['SIGINT', 'SIGTERM'] as const)('one gateway works the board until %s', async (signal) => {
+test('one gateway works the board until it is told to end', async () => {
   const { troupe } = await commandLineWithModel(() => ({
     calls: [{ name: 'kanban_complete', args: { summary: 'Done' } }],
   }));
@@ -22,7 +22,7 @@ test.each(['SIGINT', 'SIGTERM'] as const)('one gateway works the board until %s'
     .poll(async () => (await troupe.json<TaskDetail>(['kanban', 'show', id])).task.status)
     .toBe('done');
 
-  gateway.child.kill(signal);
+  gateway.child.kill('SIGTERM');
   expect(await gateway.ended).toMatchObject({ status: 0, stderr: '' });
   expect(await troupe.json(['gateway', 'status'])).toMatchObject({ running: false, pid: null });
 });

@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import type { gatewayApi } from '#shared/api/gateway.ts';
-import { API_KEY, PLATFORMS } from '#shared/gateway.ts';
+import { API_KEY, commandMark, PLATFORMS } from '#shared/gateway.ts';
 import { DEFAULT_PROFILE } from '#shared/profile.ts';
 import type { Handlers } from '../handlers.ts';
 import type { Host } from '../host.ts';
@@ -81,9 +81,10 @@ export const gatewayHandlers: Handlers<typeof gatewayApi> = {
 
   'gateway.pair'(host, { code }) {
     const { pairing, address } = approvePairing(host.db, code);
+    const mark = commandMark(address.platform);
     tell(host, address, {
-      en: 'You are paired. Write to me, or try /help.',
-      zh: '配对成功。直接给我发消息，或试试 /help。',
+      en: `You are paired. Write to me, or try ${mark}help.`,
+      zh: `配对成功。直接给我发消息，或试试 ${mark}help。`,
     });
     announce(host);
     return pairing;

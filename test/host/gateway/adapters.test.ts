@@ -71,6 +71,10 @@ test.each(PLATFORMS)('a paired owner talks to the team on $platform', async ({ p
   expect(readFileSync(lastText(requests.at(-1)!).split('Attached: ')[1]!, 'utf8')).toBe('Buy milk');
   expect((await next()).file).toMatchObject({ name: 'notes.txt', content: 'Buy milk' });
 
+  await ask('See', { file: { name: 'dot.png', type: 'image/png', content: 'pixels' } });
+  expect(requests.at(-1)!.raw).toContain(`data:image/png;base64,${btoa('pixels')}`);
+  await next();
+
   const question = await ask('ask');
   service.press(question, 'Red', STRANGER.user);
   service.press(question, 'Blue');
@@ -81,8 +85,12 @@ test.each(PLATFORMS)('a paired owner talks to the team on $platform', async ({ p
   service.failures.push(403);
   service.say('lost');
   await expect.poll(async () => (await botsOf(team))[0]!.problem?.en).toContain('refused');
-  service.hangUp();
-  expect((await ask('still there?')).text).toBe('default heard still there?');
+
+  const comeBack = service.goDown();
+  await expect.poll(() => botsOf(team)).toMatchObject([{ state: 'failed' }]);
+  service.say('still there?');
+  comeBack();
+  expect((await next()).text).toBe('default heard still there?');
   await connected(team);
 
   await call('secret.set', {
@@ -96,4 +104,14 @@ test.each(PLATFORMS)('a paired owner talks to the team on $platform', async ({ p
   await expect
     .poll(() => botsOf(team))
     .toMatchObject([{ state: 'failed', problem: { en: expect.stringContaining('the token') } }]);
+});
+
+test('Slack has guild routes, is told of commands that it lets through, and its sign-in page is no file', async () => {
+  const routes = `gateway: { profile_routes: [{ platform: slack, guild_id: 1, profile: ada }, { platform: slack, chat_id: 55, profile: bo }] }`;
+  const { ask } = await teamWithBot('slack', await serveSlack(), script, routes);
+  expect((await ask('hi', { group: '54' })).text).toBe('ada heard hi');
+  expect((await ask('!status', { group: '55' })).text).toContain('bo is ready');
+  expect((await ask('!help')).text).toContain('`!status`');
+  const file = { name: 'private.png', type: 'image/png', content: 'pixels' };
+  expect((await ask('See', { file })).text).toContain('files:read');
 });

@@ -44,6 +44,9 @@ test('a thread beats a chat, a route to nobody is refused, and no two agents sha
     { title: 'Telegram: Hi' },
   ]);
 
+  await call('profile.rename', { profile: 'bo', name: 'bob' });
+  expect(await answer('-1', '7')).toBe('bo 1');
+
   await set('multiplex_profiles', false);
   expect(await answer('-1', '7')).toBe('default 0');
   expect(await answer('-1')).toBe('default 1');
@@ -95,6 +98,35 @@ test('/stop, /status and /new work, and a task reports back after a restart', as
   expect((await next()).text).toBe('Your task counted 3.');
   expect((await ask('Hi')).text).toBe('Step 1');
   expect(service.sent).toHaveLength(before + 2);
+});
+
+test('a schedule’s task is topped up and reviewed from the chat that it reports to', async () => {
+  const service = await serveTelegram();
+  const team = await teamWithBot('telegram', service, (request) =>
+    request.tools.includes('kanban_complete') ? done('Counted 3') : `Heard ${lastText(request)}`,
+  );
+  const { ask, next, call } = team;
+  await ask('Hi');
+  const { session } = (await call('gateway.status', {})).chats[0]!;
+  const { id } = await call('schedule.create', {
+    profile: 'default',
+    schedule: '@yearly',
+    prompt: 'Count',
+    session,
+  });
+  await call('board.pause', { paused: true });
+  const task = (await call('schedule.run', { id })).firings[0]!.task!;
+  await call('task.edit', { id: task, reviewer: 'me', maxTokens: 1 });
+  await call('board.pause', { paused: false });
+
+  const [command = ''] = /\/answer i_\w{8}/.exec((await next()).text) ?? [];
+  expect((await ask(`${command} plenty`)).text).toContain('amount to add');
+  expect((await ask(`${command} 500k`)).text).toBe('✓ Passed on');
+  service.press(await next(), 'Approve');
+  expect([(await next()).text, (await next()).text]).toEqual([
+    '✓ Approve',
+    expect.stringContaining('Counted 3'),
+  ]);
 });
 
 test('a risky command waits for the owner’s button, and a stranger’s press does nothing', async () => {

@@ -46,6 +46,8 @@ export interface Button {
 
 export interface Listener {
   connected(name: string): void;
+  /** The connection is lost, and the adapter is mending it by itself. */
+  reconnecting(): void;
   /** Resolves once the update is stored, and may be confirmed to the platform. */
   receive(update: Update): Promise<void>;
 }

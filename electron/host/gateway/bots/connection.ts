@@ -22,6 +22,9 @@ function listenerFor(host: Host, bot: Bot): Listener {
       catchUp(host, bot);
       flush(host, bot);
     },
+    reconnecting() {
+      if (!signal.aborted) showBot(host, bot, { state: 'connecting' });
+    },
     async receive(update) {
       signal.throwIfAborted();
       const stored = receive(host, bot, update);

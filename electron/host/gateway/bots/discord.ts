@@ -65,6 +65,8 @@ export function open({ tokens: [token = ''], baseUrl = 'https://discord.com/api'
   const rest = (): REST => client.setToken(token);
   const whoAmI = async (): Promise<APIUser> => (await rest().get(Routes.user())) as APIUser;
   const places = new Map<string, Place>();
+  /** The session that an outage cut off. Discord sends what was missed to whoever resumes it. */
+  let interrupted: SessionInfo | null = null;
 
   /** To Discord a thread is a channel of its own, and only a look-up tells whose. */
   async function placeOf(guild: string | undefined, id: string): Promise<Place> {
@@ -143,8 +145,9 @@ export function open({ tokens: [token = ''], baseUrl = 'https://discord.com/api'
       const me = await whoAmI();
       signal.throwIfAborted();
       // The library's own store of sessions is one for the whole process, where several bots have a shard 0.
-      let session: SessionInfo | null = null;
-      let isOver = false;
+      let session = interrupted;
+      interrupted = null;
+      let [isOver, hasConnected] = [false, false];
       const gateway = new WebSocketManager({
         token,
         intents: INTENTS,
@@ -156,17 +159,28 @@ export function open({ tokens: [token = ''], baseUrl = 'https://discord.com/api'
       const ended = Promise.withResolvers<void>();
       const end = (): void => ended.resolve();
       signal.addEventListener('abort', end);
+      const connected = (): void => {
+        hasConnected = true;
+        if (!isOver) listener.connected(me.username);
+      };
       let inTurn: Promise<unknown> = Promise.resolve();
-      gateway.on(WebSocketShardEvents.Error, ended.reject).on(WebSocketShardEvents.Dispatch, (payload) => {
-        inTurn = inTurn
-          .then(() => read(payload, me))
-          .then((update) => update && listener.receive(update))
-          .catch(ended.reject);
-      });
-      // It resumes a lost connection by itself, and Discord then sends what was missed.
-      const connecting = gateway
-        .connect()
-        .then(() => (signal.aborted ? gateway.destroy() : listener.connected(me.username)));
+      gateway
+        .on(WebSocketShardEvents.Ready, connected)
+        .on(WebSocketShardEvents.Resumed, connected)
+        .on(WebSocketShardEvents.Closed, () => isOver || listener.reconnecting())
+        .on(WebSocketShardEvents.Error, ended.reject)
+        // With the network down, the library would forget the session and try twice a second.
+        .on(WebSocketShardEvents.SocketError, (error) => {
+          if (hasConnected && !isOver) interrupted = session;
+          ended.reject(error);
+        })
+        .on(WebSocketShardEvents.Dispatch, (payload) => {
+          inTurn = inTurn
+            .then(() => read(payload, me))
+            .then((update) => update && listener.receive(update))
+            .catch(ended.reject);
+        });
+      const connecting = gateway.connect().then(() => (isOver ? gateway.destroy() : undefined));
       try {
         await Promise.race([connecting, ended.promise]);
         await ended.promise;

@@ -76,7 +76,7 @@ interface BlockActions {
 }
 
 type Envelope = { ack(): Promise<void> } & (
-  | { type: 'events_api'; body: { team_id: string; event: MessageEvent } }
+  | { type: 'events_api'; body: { team_id: string; event?: MessageEvent } }
   | { type: 'interactive'; body: BlockActions }
 );
 
@@ -117,12 +117,18 @@ export function open({ tokens: [token = '', appToken = ''], baseUrl }: Access): 
     return name;
   }
 
+  async function fetchFile(url: string, mediaType: string | undefined): Promise<Response> {
+    const response = await download(url, { authorization: `Bearer ${token}` });
+    // An app that may not read the file is sent the sign-in page, with a status of 200.
+    if (response.headers.get('content-type')?.startsWith('text/html') && mediaType !== 'text/html')
+      throw new Error('the Slack app needs the scope files:read');
+    return response;
+  }
+
   const filesOf = ({ files = [] }: MessageEvent): IncomingFile[] =>
     files.flatMap(({ name = 'file', mimetype: mediaType, size = 0, url_private_download: url }) =>
       // A file that is kept elsewhere has no such address, and must not be sent the token.
-      url
-        ? { name, mediaType, size, download: () => download(url, { authorization: `Bearer ${token}` }) }
-        : [],
+      url ? { name, mediaType, size, download: () => fetchFile(url, mediaType) } : [],
     );
 
   async function readMessage(guild: string, event: MessageEvent, me: string): Promise<Update | undefined> {
@@ -169,7 +175,8 @@ export function open({ tokens: [token = '', appToken = ''], baseUrl }: Access): 
 
   const read = async (envelope: Envelope, me: string): Promise<Update | undefined> =>
     envelope.type === 'events_api'
-      ? readMessage(envelope.body.team_id, envelope.body.event, me)
+      ? // A notice, such as that the app is rate-limited, has no event.
+        envelope.body.event && readMessage(envelope.body.team_id, envelope.body.event, me)
       : readPress(envelope.body);
 
   return {

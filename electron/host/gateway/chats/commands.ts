@@ -1,5 +1,6 @@
 // What a person can type in a chat app, besides talking.
 import { boardApi } from '#shared/api/board.ts';
+import { commandMark } from '#shared/gateway.ts';
 import { type Phrase, Refusal } from '#shared/refusal.ts';
 import { titleOf } from '#shared/text.ts';
 import { cardWithKey, createCard } from '../../board/edit.ts';
@@ -25,10 +26,18 @@ interface Order {
   text: string;
 }
 
-const HELP: Phrase = {
-  en: 'Write to talk, or use:\n- `/new` starts a new conversation\n- `/stop` stops the reply\n- `/status` shows what is running and what waits for you\n- `/task TEXT` puts a task on the board, which reports back here\n\nA `!` works in place of the `/`.',
-  zh: '直接发消息即可对话，也可以使用：\n- `/new` 开始新对话\n- `/stop` 停止回复\n- `/status` 查看正在进行和等你处理的事\n- `/task 内容` 在看板上新建任务，结果会发回这里\n\n可以用 `!` 代替 `/`。',
-};
+const HELP: [command: string, does: Phrase][] = [
+  ['new', { en: 'starts a new conversation', zh: '开始新对话' }],
+  ['stop', { en: 'stops the reply', zh: '停止回复' }],
+  ['status', { en: 'shows what is running and what waits for you', zh: '查看正在进行和等你处理的事' }],
+  [
+    'task',
+    {
+      en: 'puts the rest of the message on the board as a task, which reports back here',
+      zh: '把后面的内容作为任务放上看板，结果会发回这里',
+    },
+  ],
+];
 
 const STATES = {
   idle: { en: 'is ready', zh: '空闲' },
@@ -75,10 +84,11 @@ function status({ host, chat }: Order): void {
 }
 
 function task({ host, chat, user, key, text }: Order): void {
+  const mark = commandMark(chat.platform);
   if (!text)
     throw new Refusal(
-      'Say what to do, as in: /task Summarise the news',
-      '请写明要做什么，例如：/task 总结今天的新闻',
+      `Say what to do, as in: ${mark}task Summarise the news`,
+      `请写明要做什么，例如：${mark}task 总结今天的新闻`,
     );
   const { profile } = chat;
   const title = titleOf(text);
@@ -97,7 +107,16 @@ function task({ host, chat, user, key, text }: Order): void {
   });
 }
 
-const help = ({ host, chat }: Order): void => tell(host, chat, HELP);
+function help({ host, chat }: Order): void {
+  const list = (language: keyof Phrase): string =>
+    HELP.map(([command, does]) => `\n- \`${commandMark(chat.platform)}${command}\` ${does[language]}`).join(
+      '',
+    );
+  tell(host, chat, {
+    en: `Write to talk, or use:${list('en')}`,
+    zh: `直接发消息即可对话，也可以使用：${list('zh')}`,
+  });
+}
 
 const COMMANDS: Record<string, (order: Order) => void | Promise<void>> = {
   help,
@@ -126,7 +145,7 @@ const COMMANDS: Record<string, (order: Order) => void | Promise<void>> = {
   },
 };
 
-/** Slack keeps a leading slash for itself, hence the `!`. Any other word after one is just talk. */
+/** Either mark works everywhere. Any other word after one is just talk. */
 export function commandIn(
   said: string,
 ): { run(order: Order): void | Promise<void>; text: string } | undefined {

@@ -1,4 +1,5 @@
 // An update from a chat app: once only, from a paired user, to the agent that its chat is routed to.
+import { commandMark } from '#shared/gateway.ts';
 import { phraseOf, Refusal } from '#shared/refusal.ts';
 import { paragraphs } from '#shared/text.ts';
 import { placeOf } from '../../backends/places.ts';
@@ -57,9 +58,10 @@ async function converse(host: Host, chat: Chat, message: IncomingMessage, key: s
   } as const;
   sendToChat(host, { profile, session }, content, key);
   if (openItemIn(host.board, { profile, session })) {
+    const mark = commandMark(chat.platform);
     tell(host, chat, {
-      en: 'That is noted, but the agent is still waiting for your decision. /status shows it again, and /stop drops it.',
-      zh: '已记下，但智能体仍在等你的决定。/status 可再次查看，/stop 可放弃。',
+      en: `That is noted, but the agent is still waiting for your decision. ${mark}status shows it again, and ${mark}stop drops it.`,
+      zh: `已记下，但智能体仍在等你的决定。${mark}status 可再次查看，${mark}stop 可放弃。`,
     });
   }
 }

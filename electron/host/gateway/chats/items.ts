@@ -1,6 +1,7 @@
 // Inbox items in a chat app: those of a chat's sessions and of the tasks that came from them, with buttons.
 import { type Approval, RISKS, visible } from '#shared/approvals.ts';
 import { parseAmount } from '#shared/budget.ts';
+import { commandMark } from '#shared/gateway.ts';
 import { type InboxItem, type InboxKind, wordsOf } from '#shared/inbox.ts';
 import { type Phrase, Refusal, verbatim } from '#shared/refusal.ts';
 import { clipped, paragraphs } from '#shared/text.ts';
@@ -67,7 +68,7 @@ function describeApproval(host: Host, { risks, command, paths = [], directory, b
   );
 }
 
-function describe(host: Host, item: InboxItem): string {
+function describe(host: Host, { platform }: Address, item: InboxItem): string {
   const { id, kind, task, choices, detail } = item;
   const words = IN_WORDS[kind];
   // In its own chat, the next message answers a question.
@@ -76,7 +77,7 @@ function describe(host: Host, item: InboxItem): string {
     task && `**${task}**: ${readCard(host.board, task).title}`,
     detail.approval ? describeApproval(host, detail.approval) : inOwnWords(host, wordsOf(item)),
     choices.map((choice) => `- ${choice}`).join('\n'),
-    needsCommand && `\`/answer ${id}\` ${inOwnWords(host, words)}`,
+    needsCommand && `\`${commandMark(platform)}answer ${id}\` ${inOwnWords(host, words)}`,
   );
 }
 
@@ -87,7 +88,7 @@ export function offerItem(host: Host, to: Address, item: InboxItem): void {
   }));
   host.db.transaction(() => {
     void once(host.db, offerKey(to, item.id), () => null);
-    post(host, to, { text: describe(host, item), buttons });
+    post(host, to, { text: describe(host, to, item), buttons });
   });
 }
 
@@ -115,9 +116,10 @@ function requireOffered(host: Host, from: Address, id: string): InboxItem {
     if (item.profile) requireReachable(host.profiles, item.profile);
     return item;
   }
+  const mark = commandMark(from.platform);
   throw new Refusal(
-    'That no longer waits for you. /status shows what does.',
-    '这件事已不再等你处理。/status 可查看仍在等待的事。',
+    `That no longer waits for you. ${mark}status shows what does.`,
+    `这件事已不再等你处理。${mark}status 可查看仍在等待的事。`,
   );
 }
 
@@ -138,7 +140,8 @@ export function answerItem(host: Host, from: Address, id: string, text: string):
   const amount = kind === 'budget' ? parseAmount(text) : undefined;
   if (!text || (kind === 'budget' && !amount)) {
     const { en, zh } = IN_WORDS[kind] ?? { en: 'your answer', zh: '你的回答' };
-    throw new Refusal(`Write: /answer ${id} ${en}`, `请这样写：/answer ${id} ${zh}`);
+    const command = `${commandMark(from.platform)}answer ${id}`;
+    throw new Refusal(`Write: ${command} ${en}`, `请这样写：${command} ${zh}`);
   }
   host.db.transaction(() => {
     tell(host, from, { en: '✓ Passed on', zh: '✓ 已转达' });

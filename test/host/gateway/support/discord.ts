@@ -87,7 +87,7 @@ export async function serveDiscord(): Promise<Service> {
       });
     });
 
-  const { host, sockets, hangUp, close } = await listen(app);
+  const { host, sockets, goDown, close } = await listen(app);
   function dispatch(t: string, d: object) {
     const event = JSON.stringify({ op: OP.dispatch, s: events.length + 1, t, d });
     events.push(event);
@@ -118,7 +118,7 @@ export async function serveDiscord(): Promise<Service> {
     baseUrl: `http://${host}`,
     sent,
     failures,
-    hangUp,
+    goDown,
     close,
     say(text, { user = OWNER, group, thread, mention = true, file } = {}) {
       if (group && thread) parents.set(thread, group);

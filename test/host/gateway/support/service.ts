@@ -1,7 +1,7 @@
 // What the stand-ins for the chat apps have in common. Each keeps the rules that its platform documents.
 import { once } from 'node:events';
 import type { Server } from 'node:http';
-import type { AddressInfo } from 'node:net';
+import type { AddressInfo, Socket } from 'node:net';
 import { serve } from '@hono/node-server';
 import type { Hono } from 'hono';
 import { WebSocketServer } from 'ws';
@@ -39,8 +39,8 @@ export interface Service {
   /** Returns the function that delivers it again. */
   say(text: string, saying?: Saying): () => void;
   press(message: Sent, label: string, user?: number): void;
-  /** Cuts the bot's connection. */
-  hangUp(): void;
+  /** Cuts the bot's connection, and every new one until the returned function is called. */
+  goDown(this: void): () => void;
   close(this: void): void;
 }
 
@@ -58,11 +58,17 @@ export async function listen(app: Hono) {
     sockets.clients.forEach((socket) => socket.terminate());
     server.closeAllConnections();
   };
+  const goDown = () => {
+    const cut = (socket: Socket) => socket.destroy();
+    server.on('connection', cut);
+    hangUp();
+    return () => void server.off('connection', cut);
+  };
   const close = () => {
     server.close();
     hangUp();
   };
-  return { host, sockets, hangUp, close };
+  return { host, sockets, goDown, close };
 }
 
 export const valueOf = ({ buttons }: Sent, label: string) =>

@@ -33,7 +33,10 @@ export async function serveSlack(): Promise<Service> {
         ? next()
         : Promise.resolve(failure('invalid_auth'));
     })
-    .get('/download/:id', (c) => c.text(files[Number(c.req.param('id'))]!.content))
+    .get('/download/:id', (c) => {
+      const { name, content } = files[Number(c.req.param('id'))]!;
+      return name.startsWith('private') ? c.html('<h1>Sign in</h1>') : c.text(content);
+    })
     .post('/api/auth.test', () => ok({ user: 'team_bot', user_id: 'UBOT' }))
     .post('/api/apps.connections.open', (c) => ok({ url: `ws://${c.req.header('host')}/link` }))
     .post('/api/users.info', async (c) => ok({ user: { real_name: `User ${(await formOf(c)).user}` } }))
@@ -76,7 +79,7 @@ export async function serveSlack(): Promise<Service> {
       return ok();
     });
 
-  const { host, sockets, hangUp, close } = await listen(app);
+  const { host, sockets, goDown, close } = await listen(app);
   sockets.on('connection', (socket) => {
     socket.on('message', (data: Buffer) => unacknowledged.delete(JSON.parse(data.toString()).envelope_id));
     socket.send(JSON.stringify({ type: 'hello' }));
@@ -94,7 +97,7 @@ export async function serveSlack(): Promise<Service> {
     baseUrl: `http://${host}/api/`,
     sent,
     failures,
-    hangUp,
+    goDown,
     close,
     say(said, { user = OWNER, group, thread, mention = true, file } = {}) {
       const text = said.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;');

@@ -99,14 +99,14 @@ export async function serveTelegram(): Promise<Service & { rival(on: boolean): v
     })
     .post('/:bot/:method{setMyCommands|sendChatAction|answerCallbackQuery}', () => ok(true));
 
-  const { host, hangUp, close } = await listen(app);
+  const { host, goDown, close } = await listen(app);
   const person = (id: number) => ({ id, is_bot: false, first_name: `User ${id}` });
   return {
     secrets: { TELEGRAM_BOT_TOKEN: TOKEN },
     baseUrl: `http://${host}`,
     sent,
     failures,
-    hangUp,
+    goDown,
     close,
     rival(on) {
       hasRival = on;
