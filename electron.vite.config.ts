@@ -29,8 +29,15 @@ const targets = {
   renderer: {
     root: 'renderer',
     plugins: [react(), tailwindcss()],
-    // The page comes from disk, so a large chunk costs no download.
-    build: { minify: true, chunkSizeWarningLimit: 2000, rolldownOptions: { input: 'renderer/index.html' } },
+    // The page comes from disk, so a large chunk costs no download, but each file costs a call to the main process.
+    build: {
+      minify: true,
+      chunkSizeWarningLimit: 2000,
+      rolldownOptions: {
+        input: 'renderer/index.html',
+        output: { codeSplitting: { groups: [{ name: 'app', tags: ['$initial'] }] } },
+      },
+    },
   },
 } satisfies UserConfig;
 

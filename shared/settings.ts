@@ -1,7 +1,7 @@
 // A profile's config.yaml. Unknown keys are kept, and `${NAME}` is expanded only where a value is used.
 import { z } from 'zod';
 import { approvalSettings } from './approvals.ts';
-import { backendSettings, sshTarget } from './backends.ts';
+import { backendSettings, sshTarget } from './backend-settings.ts';
 import { gatewaySettings, platformSettings } from './gateway.ts';
 import { mcpServerSettings } from './mcp.ts';
 import { API_MODES, REASONING_EFFORTS } from './model.ts';

@@ -1,6 +1,6 @@
 // All that the command prints. Titles, replies and errors are other people's text, so none may steer the terminal.
 import { stripVTControlCharacters } from 'node:util';
-import stringWidth from 'string-width';
+import type StringWidth from 'string-width';
 
 /** The text without escape sequences or control characters, other than tabs and line feeds. */
 export const plain = (text: string): string =>
@@ -16,6 +16,8 @@ export const localTime = (epoch: number): string =>
 
 /** Aligned columns, one line for each row. */
 export function table(rows: string[][]): string {
+  // Required here, since setting up its Unicode patterns would add a tenth to every command's start.
+  const { default: stringWidth } = require('string-width') as { default: typeof StringWidth };
   const cells = rows.map((row) => row.map(oneLine));
   const widths: number[] = [];
   for (const row of cells) {

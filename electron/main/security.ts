@@ -1,6 +1,6 @@
 // What a page may load, ask for and go to. Pages show text that models wrote.
-import { join } from 'node:path';
-import { pathToFileURL } from 'node:url';
+import { readFileSync } from 'node:fs';
+import { extname, join } from 'node:path';
 import { app, protocol, type Session, session, shell } from 'electron';
 import { Refusal } from '#shared/refusal.ts';
 import { PAGE_FOLDER } from './paths.ts';
@@ -29,20 +29,28 @@ export function registerPageScheme(): void {
   ]);
 }
 
-/** Fetched in the page's own session: the default one would write to disk during a tour. */
-async function servePage(pages: Session, request: Request): Promise<Response> {
+const MEDIA_TYPES: Record<string, string> = {
+  '.html': 'text/html',
+  '.css': 'text/css',
+  '.js': 'text/javascript',
+  '.mjs': 'text/javascript',
+};
+
+/** Read here and at once: a fetch would go by way of the network process, and wait while the host loads. */
+function servePage(request: Request): Response {
   // The URL parser has resolved every `..`, and the path is not decoded, so it stays inside the folder.
-  const file = await pages.fetch(pathToFileURL(join(PAGE_FOLDER, new URL(request.url).pathname)).href);
-  const headers = new Headers(file.headers);
-  headers.set('Content-Security-Policy', CONTENT_POLICY);
-  return new Response(file.body, { headers });
+  const file = join(PAGE_FOLDER, new URL(request.url).pathname);
+  const type = MEDIA_TYPES[extname(file)] ?? 'application/octet-stream';
+  return new Response(readFileSync(file), {
+    headers: { 'Content-Type': type, 'Content-Security-Policy': CONTENT_POLICY },
+  });
 }
 
 /** The browser storage of a home's windows. The tour's is kept in memory only. */
 export function pageSession(tour: boolean): Session {
   const pages = tour ? session.fromPartition(`tour-${crypto.randomUUID()}`) : session.defaultSession;
   if (pages.protocol.isProtocolHandled(SCHEME)) return pages;
-  pages.protocol.handle(SCHEME, (request) => servePage(pages, request));
+  pages.protocol.handle(SCHEME, servePage);
   const isAllowed = (permission: string): boolean => permission === 'clipboard-sanitized-write';
   pages.setPermissionCheckHandler((_, permission) => isAllowed(permission));
   pages.setPermissionRequestHandler((_, permission, answer) => answer(isAllowed(permission)));

@@ -1,6 +1,7 @@
 import { Plug } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { toast } from 'sonner';
+import { SETTINGS_OF } from '#shared/backend-settings.ts';
 import { backendKind, BACKENDS, isBackendName } from '#shared/backends.ts';
 import type { ProfileDetail } from '#shared/profile.ts';
 import { perform } from '../host.ts';
@@ -39,7 +40,11 @@ export function BackendForm({ profile }: { profile: ProfileDetail }): ReactNode 
           }
         />
       </Field>
-      <Fields profile={profile} section="terminal" settings={kind?.settings ?? {}} />
+      <Fields
+        profile={profile}
+        section="terminal"
+        settings={isBackendName(terminal.backend) ? SETTINGS_OF[terminal.backend] : {}}
+      />
       <Rows>
         {Object.entries(kind?.secrets ?? {}).map(([name, label]) => (
           <Row key={name} title={say(label)} detail={t(profile.secrets.includes(name) ? 'saved' : 'notSet')}>

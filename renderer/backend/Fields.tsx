@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import type { z } from 'zod';
-import { fieldTexts } from '#shared/backends.ts';
+import { fieldTexts } from '#shared/backend-settings.ts';
 import type { ProfileDetail } from '#shared/profile.ts';
 import { say } from '../i18n.ts';
 import { SettingField } from '../profile/SettingField.tsx';

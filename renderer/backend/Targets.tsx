@@ -1,6 +1,6 @@
 import { Pencil, Plug, Plus, Trash2 } from 'lucide-react';
 import { type ReactNode, type SubmitEvent, useState } from 'react';
-import { fieldTexts, sshTarget } from '#shared/backends.ts';
+import { fieldTexts, sshTarget } from '#shared/backend-settings.ts';
 import type { ProfileDetail } from '#shared/profile.ts';
 import { perform } from '../host.ts';
 import { say } from '../i18n.ts';

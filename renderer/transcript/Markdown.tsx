@@ -63,7 +63,9 @@ const Blocks = memo(({ text }: { text: string }) => (
 
 /** While `streaming`, the text is rendered block by block, so that a delta costs only its own block. */
 export function Markdown({ text, streaming }: { text: string; streaming?: boolean }): ReactNode {
-  const parts = streaming ? Lexer.lex(text).map(({ raw }) => raw) : [text];
+  const parts = streaming
+    ? new Lexer().blockTokens(text.replaceAll('\r\n', '\n')).map(({ raw }) => raw)
+    : [text];
   return (
     <div className="markdown">
       {parts.map((part, position) => (

@@ -2,7 +2,8 @@
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Place } from '#shared/api/backends.ts';
-import { backendKind, BACKENDS, sshTarget } from '#shared/backends.ts';
+import { sshTarget } from '#shared/backend-settings.ts';
+import { backendKind, BACKENDS } from '#shared/backends.ts';
 import { Refusal } from '#shared/refusal.ts';
 import type { TerminalSettings } from '#shared/settings.ts';
 import { chatFolder } from '../board/workspace.ts';
