@@ -4,7 +4,6 @@ import type { Script } from '#host/tour/scripted-model.ts';
 import { makeHome } from '#test/support/team.ts';
 
 export type Home = Awaited<ReturnType<typeof makeHome>>;
-export type Client = Awaited<ReturnType<Home['attach']>>;
 
 export async function startGateway(...options: Parameters<typeof makeHome>) {
   const home = await makeHome(...options);
