@@ -50,6 +50,7 @@ export function openBoard(db: Database, listener: (change: BoardChange) => void)
           to,
           from,
         );
+        db.run('UPDATE topups SET cap = replace(cap, ?, ?)', `agent:${from}:`, `agent:${to}:`);
         report({ kind: 'team' });
         report({ kind: 'inbox' });
       }),

@@ -104,6 +104,17 @@ test('a cap holds a server that reports no usage, and counts a reply that broke 
   expect((await team.call('usage.report', { by: 'day', days: 1 })).total.calls).toBe(team.requests.length);
 });
 
+test('a renamed agent keeps what it has spent today, and its top-up', async () => {
+  const team = await startTeam(threeCalls, { config: { ada: 'budget: { daily_tokens: 7000 }' } });
+  const id = await team.create();
+  await team.until(id, 'blocked');
+  await team.call('inbox.topUp', { id: (await team.call('inbox.list', {}))[0]!.id, amount: 50_000 });
+  await team.until(id, 'done');
+  await team.cli.text(['profile', 'rename', 'ada', 'eve']);
+  const { caps } = await team.call('budget.state', { profile: 'eve' });
+  expect(caps).toMatchObject([{ of: 'eve', spent: 15_000, limit: 57_000 }]);
+});
+
 test('a cap in money on a model with no known price says that it cannot hold', async () => {
   const { cli } = await makeHome(() => done());
   const { status, stderr } = await cli.run([
