@@ -1,5 +1,6 @@
 // Of Daytona's ways to run a command, only a pseudo-terminal carries any bytes in both directions as they come.
 import { Writable } from 'node:stream';
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { PtyHandle, Sandbox } from '@daytonaio/sdk';
 import { Refusal } from '#shared/refusal.ts';
 import type { Terminal, TerminalSize } from '../backend.ts';
@@ -17,6 +18,7 @@ const LITERAL_NEXT = '\x16';
 /** A terminal drops what does not fit in its line of 4,096 bytes. */
 const LINE_BYTES = 2048;
 const FRAME_BYTES = 64 * 1024;
+const REMOVAL_PATIENCE_MS = 2000;
 
 /** An end of file after some text only hands that text over. */
 function typed(bytes: Buffer): Buffer {
@@ -33,6 +35,7 @@ interface Pty {
   report: TtyReport;
   device: string;
   hangUp(this: void): void;
+  removed: Promise<unknown>;
 }
 
 async function openPty(
@@ -54,11 +57,11 @@ async function openPty(
     () => report.finish(null),
   );
   // A session outlives its connection.
-  void report.closed.then(() => Promise.allSettled([handle.kill(), handle.disconnect()]));
+  const removed = report.closed.then(() => Promise.allSettled([handle.kill(), handle.disconnect()]));
   await handle.sendInput(' exec sh -c "$troupe_script"\n');
   const device = await report.device;
   if (device === null) throw new Refusal("The sandbox's shell did not start.", '沙盒的 shell 未能启动。');
-  return { handle, report, device, hangUp: () => report.finish(null) };
+  return { handle, report, device, removed, hangUp: () => report.finish(null) };
 }
 
 export async function ptyChannel(sandbox: Sandbox, script: string): Promise<Channel> {
@@ -88,6 +91,11 @@ export async function ptyChannel(sandbox: Sandbox, script: string): Promise<Chan
     closed: main.report.closed.then(async (code) => {
       await errors.handle.sendInput('\n').catch(errors.hangUp);
       await errors.report.closed;
+      // A worker exits as soon as its channels have closed, which would leave their sessions behind.
+      await Promise.race([
+        Promise.all([main.removed, errors.removed]),
+        sleep(REMOVAL_PATIENCE_MS, null, { ref: false }),
+      ]);
       return code;
     }),
     destroy: errors.hangUp,
