@@ -52,8 +52,10 @@ export async function runSession(
     tellOfLostProcesses(host, conversation, worker);
     site = siteOf(host.profiles, conversation, owner);
     arriveAt(conversation, site);
-    spec = specOf(host, conversation, owner, worker, site);
-    updateSession(conversation, { state: 'running', error: null });
+    spec = conversation.db.transaction(() => {
+      updateSession(conversation, { state: 'running', error: null });
+      return specOf(host, conversation, owner, worker, site);
+    });
   } catch (error) {
     return { kind: 'failed', reason: phraseOf(error) };
   }

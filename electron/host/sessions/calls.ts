@@ -33,12 +33,14 @@ export function markCall(conversation: Conversation, ref: CallRef, state: 'await
 }
 
 export function finishCall(conversation: Conversation, ref: CallRef, result: ToolResult): ToolCall {
-  conversation.db.run(
-    `UPDATE calls SET state = 'finished', result = @result, finished_at = @now
+  return conversation.db.transaction(() => {
+    conversation.db.run(
+      `UPDATE calls SET state = 'finished', result = @result, finished_at = @now
      WHERE message = @message AND position = @position AND state != 'finished'`,
-    { ...ref, result: JSON.stringify(conversation.mask(result)), now: Date.now() },
-  );
-  return callIn(announceLast(conversation), ref);
+      { ...ref, result: JSON.stringify(conversation.mask(result)), now: Date.now() },
+    );
+    return callIn(announceLast(conversation), ref);
+  });
 }
 
 function finishEach(

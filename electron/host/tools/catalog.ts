@@ -36,7 +36,10 @@ export function listToolsets(host: Host, profile: string): Toolset[] {
 export function isOffered(host: Host, profile: string, owner: RunOwner, name: string): boolean {
   const toolset = declarations.get(name)?.toolset;
   if (toolset === undefined) return findMcpTool(host.profiles, profile, name) !== undefined;
-  if (unmetNeed(host, profile, toolset, name)) return false;
+  return isAllowed(host, profile, owner, toolset, name) && !unmetNeed(host, profile, toolset, name);
+}
+
+function isAllowed(host: Host, profile: string, owner: RunOwner, toolset: string, name: string): boolean {
   if (owner.parent && WITHHELD_FROM_SUBAGENTS.has(name)) return false;
   if (name === 'ssh_mode' && (owner.card || owner.parent)) return false;
   if (name === 'kanban_request_changes') return owner.card?.role === 'review';
@@ -57,13 +60,16 @@ function jsonSchemaOf(parameters: z.ZodType): Record<string, unknown> {
   return schema;
 }
 
+const specs = new Map<string, ToolSpec>();
+
+function specOf([name, { description, parameters, reads = false }]: [string, ToolDeclaration]): ToolSpec {
+  const spec = specs.get(name) ?? { name, description, parameters: jsonSchemaOf(parameters), reads };
+  specs.set(name, spec);
+  return spec;
+}
+
 export const toolSpecs = (host: Host, profile: string, owner: RunOwner): ToolSpec[] =>
   [...declarations]
     .filter(([name]) => isOffered(host, profile, owner, name))
-    .map(([name, { description, parameters, reads = false }]) => ({
-      name,
-      description,
-      parameters: jsonSchemaOf(parameters),
-      reads,
-    }))
+    .map(specOf)
     .concat(mcpToolSpecs(host.profiles, profile).filter(({ name }) => isOffered(host, profile, owner, name)));

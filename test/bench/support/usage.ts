@@ -1,10 +1,15 @@
 // What processes use, from Linux's /proc.
-import { readFileSync } from 'node:fs';
-import { childrenOf } from '#test/support/processes.ts';
+import { readdirSync, readFileSync } from 'node:fs';
 
 const TICK_MS = 10;
 
 const proc = (pid: number, file: string): string => readFileSync(`/proc/${pid}/${file}`, 'utf8');
+
+/** Of every thread, since Chromium starts its processes from one that is not the first. */
+const childrenOf = (pid: number): number[] =>
+  readdirSync(`/proc/${pid}/task`)
+    .flatMap((thread) => proc(pid, `task/${thread}/children`).match(/\d+/g) ?? [])
+    .map(Number);
 
 export const treeOf = (pid: number): number[] => [pid, ...childrenOf(pid).flatMap(treeOf)];
 
