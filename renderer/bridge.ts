@@ -9,7 +9,7 @@ declare global {
 
 /** Rejects with a `Refusal`. */
 export async function callOver<Result>(channel: Channel, name: string, params: unknown): Promise<Result> {
-  return unwrap(await window.troupe.call(channel, name, params)) as Result;
+  return unwrap<Result>(JSON.parse(await window.troupe.call(channel, name, params)));
 }
 
 /** Subscribes once and fans out in the page, since each crossing of the bridge copies the event. */

@@ -2,7 +2,7 @@
 import { z } from 'zod';
 import type { HostEvent } from './api/events.ts';
 import { act, read } from './api/method.ts';
-import type { Answer, Phrase } from './refusal.ts';
+import type { Phrase } from './refusal.ts';
 
 export type Language = keyof Phrase;
 
@@ -96,7 +96,8 @@ export type Channel = keyof ChannelEvents;
 /** All that the preload script gives a page, as `window.troupe`. */
 export interface Bridge<DroppedFile> {
   platform: string;
-  call(channel: Channel, name: string, params: unknown): Promise<Answer<unknown>>;
+  /** An `Answer` as JSON: the bridge copies an object field by field, which takes long for a large board. */
+  call(channel: Channel, name: string, params: unknown): Promise<string>;
   on<Name extends Channel>(channel: Name, listener: (event: ChannelEvents[Name]) => void): void;
   pathOf(file: DroppedFile): string;
 }

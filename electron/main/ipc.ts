@@ -23,7 +23,7 @@ export function serveWindows(host: () => Promise<HostClient>, handlers: DesktopH
         return (await handlers[name](valid.data as never, BrowserWindow.fromWebContents(sender))) ?? null;
       const problem = z.prettifyError(valid.error);
       throw new Refusal(`Bad input to ${name}: ${problem}`, `${name} 的输入有误：${problem}`);
-    }),
+    }).then((answer) => JSON.stringify(answer)),
   );
 }
 

@@ -1,8 +1,7 @@
 import { expect, test } from 'vitest';
 import { boardOf } from '#test/e2e/support/board.ts';
 import { makeHome } from '#test/support/team.ts';
-import { longestTask, openApp } from './support/app.ts';
-import { limit } from './support/figures.ts';
+import { limitTasks, openApp, pointIn } from './support/app.ts';
 import { seedBoard } from './support/seed.ts';
 
 const AGENTS = ['ada', 'bea', 'cy', 'dee', 'eli', 'fay', 'gus', 'hal'];
@@ -22,14 +21,19 @@ test('streaming', async () => {
   const board = boardOf(page);
   await board.opener('Work of ada').click();
   await board.panel.getByText('weigh it').first().waitFor();
+  const comment = await pointIn(board.panel.getByLabel('Comment', { exact: true }));
   const ideas = board.titlesIn('Ideas');
-  const longest = await longestTask(page, async () => {
+  const [top, second] = [await pointIn(ideas.first(), 0.1), await pointIn(ideas.nth(1))];
+  const dragged = await ideas.nth(1).getAttribute('data-card');
+  await limitTasks('8 agents streaming, typing, dragging', page, async () => {
     for (let round = 0; round < 3; round++) {
-      await board.panel.getByLabel('Comment', { exact: true }).pressSequentially(TYPED, { delay: 30 });
-      const second = await ideas.nth(1).getAttribute('data-card');
-      await board.drag(ideas.nth(1), ideas.first(), { x: 0.5, y: 0.1 });
-      await expect.poll(() => ideas.first().getAttribute('data-card')).toBe(second);
+      await page.mouse.click(...comment);
+      await page.keyboard.type(TYPED, { delay: 30 });
+      await page.mouse.move(...second);
+      await page.mouse.down();
+      await page.mouse.move(...top, { steps: 20 });
+      await page.mouse.up();
     }
   });
-  limit('8 agents streaming, typing, dragging: longest task', longest, 'ms', 50);
+  await expect.poll(() => ideas.first().getAttribute('data-card')).toBe(dragged);
 });

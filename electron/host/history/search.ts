@@ -3,7 +3,7 @@ import type { Session } from '#shared/session.ts';
 import { squeezed } from '#shared/text.ts';
 import type { History } from '../sessions/histories.ts';
 import { readMessagesFrom } from '../sessions/messages.ts';
-import { listSessions } from '../sessions/sessions.ts';
+import { listTitles, readSession } from '../sessions/sessions.ts';
 import { matchOf, patternOf, termsOf, wholeText } from './words.ts';
 
 const BEFORE_MATCH = 30;
@@ -42,22 +42,25 @@ export function searchHistory(history: History, search: Search): SearchHit[] {
   const match = matchOf(terms, anyWord ? 'OR' : 'AND');
   const rows = history.db.all<{ session: string; id: number }>(BEST_OF_EACH_SESSION, { match, ...except });
   const best = new Map(rows.map(({ session, id }) => [session, id]));
-  const sessions = new Map(listSessions(history, source).map((session) => [session.id, session]));
+  const titles = new Map(listTitles(history, source).map(({ id, title }) => [id, title]));
 
   const patterns = terms.map((term) => patternOf([term]));
-  const titled = sessions
-    .values()
-    .filter(({ id, title }) => id !== except.session && patterns.every((pattern) => pattern.test(title)))
-    .map(({ id }) => id);
+  const titled = titles
+    .entries()
+    .filter(([id, title]) => id !== except.session && patterns.every((pattern) => pattern.test(title)))
+    .map(([id]) => id);
 
-  return [...new Set([...titled, ...best.keys()])]
-    .flatMap((id) => sessions.get(id) ?? [])
-    .slice(0, limit)
-    .map((session) => {
-      const id = best.get(session.id);
-      const [message] = id ? readMessagesFrom({ ...history, session: session.id }, id, 1) : [];
-      // A secret may have been added since this was stored, and a snippet could cut it in two.
-      const text = message ? history.mask(wholeText(message)) : '';
-      return { ...session, message: id ?? null, snippet: snippetOf(text, patternOf(terms)) };
-    });
+  const found = [...new Set([...titled, ...best.keys()])].filter((id) => titles.has(id)).slice(0, limit);
+  const textOf = (session: string): string => {
+    const id = best.get(session);
+    return (id ? readMessagesFrom({ ...history, session }, id, 1) : []).map(wholeText).join();
+  };
+  // A secret may have been added since this was stored, and a snippet could cut it in two.
+  const texts = history.mask(found.map(textOf));
+  const pattern = patternOf(terms);
+  return found.map((session, index) => ({
+    ...readSession({ ...history, session }),
+    message: best.get(session) ?? null,
+    snippet: snippetOf(texts[index] ?? '', pattern),
+  }));
 }

@@ -38,13 +38,13 @@ export function conversationIn(history: History, session: string): Conversation 
   return conversation;
 }
 
+const LISTED = 'WHERE parent IS NULL AND source = coalesce(?, source) ORDER BY updated_at DESC, rowid DESC';
+
 export const listSessions = ({ db, profile }: History, source?: Session['source']): Session[] =>
-  db
-    .all<Row>(
-      `${SELECT} WHERE parent IS NULL AND source = coalesce(?, source) ORDER BY updated_at DESC, rowid DESC`,
-      source,
-    )
-    .map((row) => fromRow(profile, row));
+  db.all<Row>(`${SELECT} ${LISTED}`, source).map((row) => fromRow(profile, row));
+
+export const listTitles = ({ db }: History, source?: Session['source']): Pick<Session, 'id' | 'title'>[] =>
+  db.all(`SELECT id, title FROM sessions ${LISTED}`, source);
 
 export function createSession(
   history: History,

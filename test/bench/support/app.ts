@@ -3,10 +3,11 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { chromium, type Page } from 'playwright';
+import { chromium, type Locator, type Page } from 'playwright';
 import { expect, onTestFinished } from 'vitest';
 import { windowFlags } from '../../../build/runtime.js';
 import { root } from '../../../build/script.js';
+import { limit } from './figures.ts';
 
 const UNDISTURBED_MS = 1500;
 
@@ -57,22 +58,32 @@ export async function timeLaunch(home: string, entry?: string): Promise<number> 
   return launchMs;
 }
 
+/** For the bare mouse. A locator runs on the page's thread, so none may be used while that thread is timed. */
+export async function pointIn(element: Locator, down = 0.5, across = 0.5): Promise<[x: number, y: number]> {
+  const { x, y, width, height } = (await element.boundingBox())!;
+  return [x + width * across, y + height * down];
+}
+
 interface TraceEvent {
   name: string;
   pid: number;
   tid: number;
-  /** Microseconds. */
+  /** Microseconds, by the clock and on the processor. */
   dur?: number;
+  tdur?: number;
   args: { name?: string };
 }
 
-/** The longest task on the page's thread while `work` goes on, in milliseconds, from Chromium's own trace. */
-export async function longestTask(page: Page, work: () => Promise<void>): Promise<number> {
+/** Reports the longest task on the page's thread while `work` goes on, from Chromium's own trace. */
+export async function limitTasks(measure: string, page: Page, work: () => Promise<void>): Promise<void> {
   const browser = page.context().browser()!;
   await browser.startTracing(page, { categories: ['toplevel'] });
   await work();
   const events: TraceEvent[] = JSON.parse((await browser.stopTracing()).toString()).traceEvents;
   const thread = events.find(({ args }) => args.name === 'CrRendererMain')!;
   const tasks = events.filter(({ pid, tid }) => pid === thread.pid && tid === thread.tid);
-  return tasks.reduce((longest, { dur = 0 }) => Math.max(longest, dur), 0) / 1000;
+  const longest = (clock: 'dur' | 'tdur'): number =>
+    tasks.reduce((most, task) => Math.max(most, task[clock] ?? 0), 0) / 1000;
+  limit(`${measure}: longest task`, longest('dur'), 'ms', 50);
+  limit('  without its waits for a processor', longest('tdur'), 'ms', 50);
 }

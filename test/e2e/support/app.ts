@@ -91,7 +91,10 @@ export const test = base.extend<Fixtures>({
       const over = (channel: string) => async (name: string, params: unknown) =>
         unwrap<never>(
           await (app.windows()[0] ?? page).evaluate(
-            (request) => Reflect.get(window, 'troupe').call(...request),
+            (request) =>
+              Reflect.get(window, 'troupe')
+                .call(...request)
+                .then(JSON.parse),
             [channel, name, params],
           ),
         );
