@@ -21,10 +21,11 @@ test('hundred', async () => {
   for (let made = 0; made < TASKS; made++) await client.create();
   await client.close();
 
-  const floor = await timed(bareRuntimes);
+  const before = await timed(bareRuntimes);
   const troupe = await timed(async () =>
     expect(await home.cli.run(['kanban', 'run'])).toMatchObject({ status: 0 }),
   );
+  const floor = (before + (await timed(bareRuntimes))) / 2;
   expect(home.requests).toHaveLength(TASKS);
   compare('100 trivial tasks, 8 at a time', troupe, ['100 bare runtimes', floor], 2.5);
 });
