@@ -16,8 +16,9 @@ export interface Cap {
 
 const MULTIPLES: Record<string, number> = { '': 1, k: 1e3, m: 1e6 };
 
-/** Reads `5`, `$2.50`, `1,000,000` or `200k`. */
-export function parseAmount(text: string): number | undefined {
+/** Reads `5`, `$2.50`, `1,000,000` or `200k`. Dollars are no amount of tokens. */
+export function parseAmount(text: string, unit?: Unit): number | undefined {
+  if (unit === 'tokens' && text.includes('$')) return undefined;
   const [, digits, multiple = ''] =
     /^\$?(\d{1,3}(?:,\d{3})+|\d*\.?\d+)\s*([km]?)$/.exec(text.trim().toLowerCase()) ?? [];
   const amount = Number(digits?.replaceAll(',', '')) * (MULTIPLES[multiple] ?? 1);

@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { parseAmount } from '#shared/budget.ts';
 import type { Digest, InboxItem } from '#shared/inbox.ts';
 import { action, type Cli } from './action.ts';
 import { answerText, endOfTurn } from './chat/turn.ts';
@@ -81,12 +82,15 @@ export function addInboxCommands(program: Command): void {
 
   inbox
     .command('topup <id>')
-    .argument('<amount>', 'dollars or tokens, as the cap is', amount)
+    .argument('<amount>', 'dollars or tokens, as the cap is', (text) => ({ text, value: amount(text) }))
     .description('raise a spent budget, so that its work goes on')
     .action(
-      action(async (cli, id: string, more: number) =>
-        seeThrough(cli, await cli.call('inbox.topUp', { id, amount: more }), 'Topped up'),
-      ),
+      action(async (cli, id: string, { text, value }: { text: string; value: number }) => {
+        const cap = (await cli.call('inbox.list', {})).find((item) => item.id === id)?.detail.cap;
+        if (!parseAmount(text, cap?.unit))
+          throw new Error('This budget is in tokens, not dollars. Give a number such as 200k.');
+        await seeThrough(cli, await cli.call('inbox.topUp', { id, amount: value }), 'Topped up');
+      }),
     );
 
   inbox

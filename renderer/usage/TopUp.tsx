@@ -12,7 +12,7 @@ export function TopUp({ item: { id, detail } }: { item: InboxItem }): ReactNode 
   if (!detail.cap) return null;
   const { unit, limit } = detail.cap;
   const usual = unit === 'cost' ? limit : Math.ceil(limit);
-  const other = parseAmount(typed);
+  const other = parseAmount(typed, unit);
   const add = (amount?: number): void => void (amount && perform('inbox.topUp', { id, amount }));
   return (
     <div className="flex gap-2">

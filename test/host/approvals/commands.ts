@@ -168,6 +168,7 @@ eval "$(brew shellenv)"
 
 export const RISKY: Partial<Record<Risk, string[]>> = {
   delete: lines`
+rm --recur src
 kubectl exec db -- rm -rf /data
 pnpm dlx rimraf src
 npm exec -- rimraf src
@@ -224,6 +225,7 @@ su -c id
 doas make install
 `,
   push: lines`
+git push --forc
 git push --force
 git push -f origin main
 git push origin +main
@@ -281,6 +283,7 @@ echo x > ~/.troupe/kanban/attachments/t_1/brief.pdf
 python3 -c "open('/etc/motd', 'w').write('hi')"
 `,
   credentials: lines`
+cat ~/.ss*/id*
 grep -r API_KEY ~
 cat ~/.ssh/id_rsa
 cat "$HOME/.aws/credentials"

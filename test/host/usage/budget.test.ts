@@ -45,6 +45,7 @@ test('a task parks at its cap with a shortened last reply, and a top-up resumes 
 
   const [item] = await call('inbox.list', {});
   expect(await cli.refusal(['inbox', 'answer', item!.id, 'go'])).toContain('troupe inbox topup');
+  expect(await cli.refusal(['inbox', 'topup', item!.id, '$2'])).toContain('in tokens, not dollars');
   await cli.text(['inbox', 'topup', item!.id, '10,000']);
   await until(id, 'done');
   expect(requests).toHaveLength(3);

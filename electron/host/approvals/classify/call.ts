@@ -24,6 +24,10 @@ export interface Options {
   values(this: void, ...names: string[]): string[];
 }
 
+/** getopt and git take the start of a long option for all of it. */
+const standsFor = (typed: string, name: string): boolean =>
+  typed === name || (typed.length > 2 && name.startsWith(typed));
+
 /**
  * Reads arguments as getopt does. `valued` names the options that take a value; `util.parseArgs` would need every
  * other one declared too. With `stopsEarly` the first operand ends the options, as it does for `sudo`.
@@ -52,7 +56,7 @@ export function optionsOf(args: string[], valued = '', stopsEarly = false): Opti
     }
   }
   const values = (...names: string[]): string[] =>
-    found.filter(([name]) => names.includes(name)).map(([, value]) => value);
+    found.filter(([typed]) => names.some((name) => standsFor(typed, name))).map(([, value]) => value);
   return { operands, values, has: (...names) => values(...names).length > 0 };
 }
 

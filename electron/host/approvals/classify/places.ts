@@ -1,4 +1,5 @@
 // What it risks to touch a path.
+import { posix } from 'node:path';
 import type { Risk } from '#shared/approvals.ts';
 import { DEFAULT_PROFILE } from '#shared/profile.ts';
 import { FRESH, startsUnknown } from './text.ts';
@@ -25,6 +26,25 @@ const BUILD_OUTPUT =
 const CREDENTIALS =
   /\/(\.(ssh|aws|azure|gnupg|kube|password-store|netrc|git-credentials|npmrc|pypirc|pgpass|my\.cnf|vault-token|env(\.(?!example|sample|template)[^/]+)?)|\.docker\/config\.json|\.config\/(gh|gcloud|rclone)|\.cargo\/credentials[^/]*|\.(hermes|codex)\/auth\.json|\.claude\/\.credentials\.json|Library\/Keychains|\.local\/share\/keyrings|id_(rsa|ecdsa|ed25519))(\/|$)|^(\/private)?\/etc\/(g?shadow|sudoers|ssl\/private|ssh\/ssh_host_\w+_key$)|^\/proc\/[^/]+\/environ/;
 const PUBLIC = /\.pub$|\/\.ssh\/(known_hosts|config)$/;
+
+const HIDDEN_STORES = [
+  '.ssh',
+  '.aws',
+  '.azure',
+  '.gnupg',
+  '.kube',
+  '.netrc',
+  '.git-credentials',
+  '.npmrc',
+  '.pgpass',
+];
+
+/** Also by a pattern, such as `~/.ss*`. */
+const mayBeCredentials = (path: string): boolean =>
+  CREDENTIALS.test(path) ||
+  path
+    .split('/')
+    .some((part) => /^\..*[*?[]/.test(part) && HIDDEN_STORES.some((name) => posix.matchesGlob(name, part)));
 
 const HARMLESS_DEVICE = /^\/(dev\/(null|zero|tty|std(in|out|err)|(fd|tcp|udp)\/.*)|proc\/self\/fd\/\d+)$/;
 
@@ -87,6 +107,6 @@ export function riskOfAccess(ground: Ground, access: Access, path: string): Risk
   if (access === 'erase')
     return isOwn && BUILD_OUTPUT.test(under(ground.workspace, path) ?? '') ? undefined : 'delete';
   if (isOwn || isTemporary(ground, path)) return undefined;
-  if (CREDENTIALS.test(path) && !(access === 'read' && PUBLIC.test(path))) return 'credentials';
+  if (mayBeCredentials(path) && !(access === 'read' && PUBLIC.test(path))) return 'credentials';
   return access === 'read' || holds(ground.workspace, path) ? undefined : 'outside';
 }

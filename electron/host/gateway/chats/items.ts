@@ -136,8 +136,8 @@ export function pressButton(host: Host, from: Address, press: Press): void {
 }
 
 export function answerItem(host: Host, from: Address, id: string, text: string): void {
-  const { kind } = requireOffered(host, from, id);
-  const amount = kind === 'budget' ? parseAmount(text) : undefined;
+  const { kind, detail } = requireOffered(host, from, id);
+  const amount = kind === 'budget' ? parseAmount(text, detail.cap?.unit) : undefined;
   if (!text || (kind === 'budget' && !amount)) {
     const { en, zh } = IN_WORDS[kind] ?? { en: 'your answer', zh: '你的回答' };
     const command = `${commandMark(from.platform)}answer ${id}`;
