@@ -1,5 +1,6 @@
 // The way into a home. Whoever finds no host becomes it; everybody else is its client, and outlives it.
 import { randomUUID } from 'node:crypto';
+import { existsSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { HostEvent } from '#shared/api/events.ts';
 import type { HostClient, Result } from '#shared/api/index.ts';
@@ -23,24 +24,29 @@ async function tryHosting(
   options: HostOptions,
   listener: (event: HostEvent) => void,
 ): Promise<Link | undefined> {
-  // A mere client loads neither SQLite nor the host.
-  const unlock = (await import('./link/lock.ts')).tryLock(options.home);
-  if (!unlock) return undefined;
   const first = options.eager ? forkWorker(options.workerEntry, options.home) : undefined;
+  let unlock: (() => void) | undefined;
+  let link: Link | undefined;
   try {
-    return await (await import('./link/hosting.ts')).beHost(options, listener, unlock, first);
-  } catch (error) {
-    first?.child.kill();
-    unlock();
-    throw error;
+    // A mere client loads neither SQLite nor the host.
+    unlock = (await import('./link/lock.ts')).tryLock(options.home);
+    link = unlock && (await (await import('./link/hosting.ts')).beHost(options, listener, unlock, first));
+    return link;
+  } finally {
+    if (!link) {
+      first?.child.kill();
+      unlock?.();
+    }
   }
 }
 
 async function establish(options: HostOptions, listener: (event: HostEvent) => void): Promise<Link> {
   const patience = AbortSignal.timeout(PATIENCE_MS);
-  while (!patience.aborted) {
+  // Only the first try starts a worker, which needs the home for its folder.
+  for (let eager = options.eager && existsSync(options.home); !patience.aborted; eager = false) {
     const link =
-      (await dial(options.home, options.role, listener, patience)) ?? (await tryHosting(options, listener));
+      (await dial(options.home, options.role, listener, patience)) ??
+      (await tryHosting({ ...options, eager }, listener));
     if (link) return link;
     // Uneven, so that two clients whose tries collided do not collide again.
     await sleep(10 + Math.random() * 30);

@@ -68,6 +68,7 @@ export const maskSecrets = <T>(profiles: Profiles, value: T): T => secretMasker(
 
 /** A shell's state as it may be stored. A masked export would come back wrong, so it does not come back at all. */
 export function withoutSecretExports(profiles: Profiles, shell: ShellState): ShellState {
+  if (Object.keys(shell.exports).length === 0) return shell;
   const masked = maskSecrets(profiles, shell.exports);
   const harmless = Object.entries(shell.exports).filter(([name, value]) => masked[name] === value);
   return { ...shell, exports: Object.fromEntries(harmless) };
