@@ -1,6 +1,7 @@
 import { SquareTerminal } from 'lucide-react';
 import type { TerminalPlace } from '#shared/api/terminals.ts';
 import { DEFAULT_PROFILE } from '#shared/profile.ts';
+import { NEW_CHAT } from '../chat/place.ts';
 import { host } from '../host.ts';
 import { isChatWindow, useRoute } from '../navigation.ts';
 import type { Command } from '../palette/command.ts';
@@ -11,7 +12,8 @@ import { t } from './strings.ts';
 /** The agent or task on the screen, else the active agent. */
 function placeOnScreen(): TerminalPlace {
   const route = useRoute.getState();
-  if (route.screen === 'chat') return { profile: route.profile, session: route.session };
+  if (route.screen === 'chat' && route.session !== NEW_CHAT)
+    return { profile: route.profile, session: route.session };
   if ('profile' in route) return { profile: route.profile };
   if (route.screen === 'board' && route.task) return { task: route.task };
   return { profile: useTeam.getState().profiles.find(({ active }) => active)?.name ?? DEFAULT_PROFILE };

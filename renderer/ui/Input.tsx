@@ -1,5 +1,5 @@
 import { clsx } from 'clsx';
-import { type ComponentProps, type KeyboardEvent, type ReactNode, useRef } from 'react';
+import { type ComponentProps, type DOMAttributes, type KeyboardEvent, type ReactNode, useRef } from 'react';
 import { useFieldControl } from './Field.tsx';
 
 interface Submitting {
@@ -14,11 +14,15 @@ const IME_KEY_CODE = 229;
 function useEnter<Element>(
   onEnter: Submitting['onEnter'],
   onKeyDown: ((event: KeyboardEvent<Element>) => void) | undefined,
-): { onKeyDown(event: KeyboardEvent<Element>): void; onCompositionEnd(event: { timeStamp: number }): void } {
+): Pick<DOMAttributes<Element>, 'onKeyDown' | 'onInput' | 'onCompositionEnd'> {
   const composedAt = useRef(-Infinity);
   return {
     onCompositionEnd(event) {
       composedAt.current = event.timeStamp;
+    },
+    onInput({ nativeEvent }) {
+      // After more typing, an Enter is the person's own, however soon it comes.
+      if (nativeEvent.inputType === 'insertText') composedAt.current = -Infinity;
     },
     onKeyDown(event) {
       if (event.nativeEvent.isComposing || event.keyCode === IME_KEY_CODE) return;
