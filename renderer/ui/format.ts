@@ -1,3 +1,4 @@
+import { formatAmount } from '#shared/budget.ts';
 import { language } from '../i18n.ts';
 import { t } from './strings.ts';
 
@@ -46,6 +47,4 @@ export function formatAgo(time: number, now: number): string {
 export const formatCount = (count: number): string =>
   count.toLocaleString(language(), { notation: 'compact' });
 
-/** "$0.21", with more digits for less than a cent. */
-export const formatCost = (dollars: number): string =>
-  `$${dollars.toFixed(dollars > 0 && dollars < 0.01 ? 4 : 2)}`;
+export const formatCost = (dollars: number): string => formatAmount('cost', dollars);

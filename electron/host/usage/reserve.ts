@@ -93,12 +93,14 @@ export async function reserveCall(
   leastOutput = SHORT_REPLY,
 ): Promise<RunEnd | undefined> {
   for (let caps = capsOnRun(host, run); caps.length > 0; caps = capsOnRun(host, run)) {
-    const rates = caps.some(({ unit }) => unit === 'cost')
-      ? await dearestRates(host, run)
-      : { input: 0, output: 0 };
+    let rates: Rates = { input: 0, output: 0 };
+    if (caps.some(({ unit }) => unit === 'cost')) {
+      rates = await dearestRates(host, run);
+      // Other calls have settled while the prices loaded.
+      caps = capsOnRun(host, run);
+    }
     if (run.closing) break;
-    // Read again: other calls have settled while the prices loaded.
-    const obstacle = tryToReserve(host, run, capsOnRun(host, run), rates, leastOutput);
+    const obstacle = tryToReserve(host, run, caps, rates, leastOutput);
     if (obstacle === undefined) break;
     if (obstacle !== 'wait') return parkAtCap(host, run, obstacle);
     run.reservation = 'wanted';
