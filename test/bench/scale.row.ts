@@ -28,7 +28,7 @@ async function measure(tasks: number): Promise<Record<keyof typeof MEASURES, num
   const client = await home.attach('command');
   const search = (query: string) => () =>
     timed(async () => expect(await client.call('session.search', { profile: 'ada', query })).not.toEqual([]));
-  const searches = await medians(9, { rare: search('ref421x'), common: search('invoice') });
+  const searches = await medians(51, { rare: search('ref421x'), common: search('invoice') });
   const dispatching = await medians(7, {
     async dispatch() {
       await sleep(BETWEEN_TASKS_MS);

@@ -3,9 +3,11 @@ import type { Session } from '#shared/session.ts';
 import { squeezed } from '#shared/text.ts';
 import type { History } from '../sessions/histories.ts';
 import { readMessagesFrom } from '../sessions/messages.ts';
-import { listTitles, readSession } from '../sessions/sessions.ts';
-import { matchOf, patternOf, termsOf, wholeText } from './words.ts';
+import { readSession, titlesLike } from '../sessions/sessions.ts';
+import { likeOf, matchOf, patternOf, termsOf, wholeText } from './words.ts';
 
+/** Words that are in more messages than this tell little apart, so the newest are ranked first. */
+const NEWEST_MATCHES = 2000;
 const BEFORE_MATCH = 30;
 const SNIPPET_LENGTH = 200;
 
@@ -22,10 +24,24 @@ export interface Search {
 // What was said counts for more than what a tool printed. With min(), SQLite takes the other columns from that row.
 const BEST_OF_EACH_SESSION = `
   WITH found AS MATERIALIZED (
-    SELECT rowid AS id, bm25(message_words, 8, 1) AS score FROM message_words WHERE message_words MATCH @match)
-  SELECT session, id, min(score) AS best FROM found JOIN messages USING (id)
-  WHERE session != @session OR id <= @after
-  GROUP BY session ORDER BY best, id DESC`;
+    SELECT rowid AS id, bm25(message_words, 8, 1) AS score FROM message_words WHERE message_words MATCH @match
+    ORDER BY rowid DESC LIMIT @among),
+  best AS (
+    SELECT session, id, min(score) AS score FROM found JOIN messages USING (id)
+    WHERE session != @session OR id <= @after GROUP BY session)
+  SELECT session, best.id FROM best JOIN sessions ON sessions.id = session
+  WHERE parent IS NULL AND source = coalesce(@source, source) ORDER BY score, best.id DESC`;
+
+/** Each matching session's best message, best first. */
+function bestMessages({ db }: History, terms: string[][], search: Search): Map<string, number> {
+  const { limit, source = null, anyWord, except = { session: '', after: 0 } } = search;
+  const values = { match: matchOf(terms, anyWord ? 'OR' : 'AND'), source, ...except };
+  const rank = (among: number): { session: string; id: number }[] =>
+    db.all(BEST_OF_EACH_SESSION, { ...values, among });
+  // When one word is enough, the newest matches are of the commonest word, and the rare one is what counts.
+  const newest = anyWord ? [] : rank(NEWEST_MATCHES);
+  return new Map((newest.length >= limit ? newest : rank(-1)).map(({ session, id }) => [session, id]));
+}
 
 function snippetOf(text: string, pattern: RegExp): string {
   const start = Math.max(0, text.search(pattern) - BEFORE_MATCH);
@@ -36,21 +52,17 @@ function snippetOf(text: string, pattern: RegExp): string {
 
 /** Sessions whose title has the words, then those with a message that has them, best first. */
 export function searchHistory(history: History, search: Search): SearchHit[] {
-  const { query, limit, source, anyWord, except = { session: '', after: 0 } } = search;
+  const { query, limit, source, except } = search;
   const terms = termsOf(query);
-  if (terms.length === 0) return [];
-  const match = matchOf(terms, anyWord ? 'OR' : 'AND');
-  const rows = history.db.all<{ session: string; id: number }>(BEST_OF_EACH_SESSION, { match, ...except });
-  const best = new Map(rows.map(({ session, id }) => [session, id]));
-  const titles = new Map(listTitles(history, source).map(({ id, title }) => [id, title]));
+  if (!terms[0]) return [];
+  const best = bestMessages(history, terms, search);
 
   const patterns = terms.map((term) => patternOf([term]));
-  const titled = titles
-    .entries()
-    .filter(([id, title]) => id !== except.session && patterns.every((pattern) => pattern.test(title)))
-    .map(([id]) => id);
+  const titled = titlesLike(history, likeOf(terms[0]), source)
+    .filter(({ id, title }) => id !== except?.session && patterns.every((pattern) => pattern.test(title)))
+    .map(({ id }) => id);
 
-  const found = [...new Set([...titled, ...best.keys()])].filter((id) => titles.has(id)).slice(0, limit);
+  const found = [...new Set([...titled, ...best.keys()])].slice(0, limit);
   const textOf = (session: string): string => {
     const id = best.get(session);
     return (id ? readMessagesFrom({ ...history, session }, id, 1) : []).map(wholeText).join();

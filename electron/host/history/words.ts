@@ -38,6 +38,10 @@ export const termsOf = (query: string): string[][] =>
 export const matchOf = (terms: string[][], joiner: 'AND' | 'OR'): string =>
   terms.map((tokens) => `"${tokens.join(' ')}"*`).join(` ${joiner} `);
 
+/** A LIKE pattern that any text with the term fits. LIKE knows the two cases of ASCII letters only. */
+export const likeOf = (tokens: string[]): string =>
+  `%${tokens.join('%').replaceAll(/(?!\p{ASCII})\p{Cased}/gu, '_')}%`;
+
 /** Finds the same terms in plain text. Tokens hold nothing that a pattern would need escaped. */
 export const patternOf = (terms: string[][]): RegExp =>
   new RegExp(terms.map((tokens) => tokens.join(String.raw`[^\p{L}\p{N}]*`)).join('|'), 'iu');

@@ -38,13 +38,18 @@ export function conversationIn(history: History, session: string): Conversation 
   return conversation;
 }
 
-const LISTED = 'WHERE parent IS NULL AND source = coalesce(?, source) ORDER BY updated_at DESC, rowid DESC';
+const LISTED = 'WHERE parent IS NULL AND source = coalesce(?, source)';
+const NEWEST_FIRST = 'ORDER BY updated_at DESC, rowid DESC';
 
 export const listSessions = ({ db, profile }: History, source?: Session['source']): Session[] =>
-  db.all<Row>(`${SELECT} ${LISTED}`, source).map((row) => fromRow(profile, row));
+  db.all<Row>(`${SELECT} ${LISTED} ${NEWEST_FIRST}`, source).map((row) => fromRow(profile, row));
 
-export const listTitles = ({ db }: History, source?: Session['source']): Pick<Session, 'id' | 'title'>[] =>
-  db.all(`SELECT id, title FROM sessions ${LISTED}`, source);
+export const titlesLike = (
+  { db }: History,
+  pattern: string,
+  source?: Session['source'],
+): Pick<Session, 'id' | 'title'>[] =>
+  db.all(`SELECT id, title FROM sessions ${LISTED} AND title LIKE ? ${NEWEST_FIRST}`, source, pattern);
 
 export function createSession(
   history: History,

@@ -91,6 +91,17 @@ test('a title comes before what was said, and that before what a tool printed; a
   expect(titles('walrus')).toEqual(['Walrus plans', 'Printed']);
 });
 
+test('a title is found in either case, in any script', () => {
+  const { titles } = historyOf({ 'Élan, Привет и 缓存失效': '…', Other: '…' });
+  for (const query of ['élan', 'ПРИВЕТ', '缓存', '"élan привет"']) expect(titles(query)).toHaveLength(1);
+});
+
+test('an old match is found behind thousands of newer ones in one chat', () => {
+  const { conversations, titles } = historyOf({ Old: 'walrus', Long: 'Hello' });
+  for (let said = 0; said < 2100; said++) appendUser(conversations[1]!, { text: 'walrus', origin: 'person' });
+  expect(titles('walrus')).toEqual(['Long', 'Old']);
+});
+
 test('an agent finds what a summary has replaced in its own chat', async () => {
   const { call, chat } = await startTeam((request) => {
     const said = lastText(request);
