@@ -3,10 +3,10 @@ import { RULE_LISTS, type Standing, type StandingRule, visible } from '#shared/a
 import type { ProfileDetail } from '#shared/profile.ts';
 import { perform, useHostQuery } from '../host.ts';
 import { navigate } from '../navigation.ts';
-import { Notice, Row, Rows, Section } from '../profile/Section.tsx';
 import { Button } from '../ui/Button.tsx';
 import { Field } from '../ui/Field.tsx';
 import { Input } from '../ui/Input.tsx';
+import { Notice, Row, Rows, Section } from '../ui/Section.tsx';
 import { Loaded } from '../ui/States.tsx';
 import { Switch } from '../ui/Switch.tsx';
 import { machineName } from './machine.ts';

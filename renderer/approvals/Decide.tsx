@@ -5,6 +5,7 @@ import { perform } from '../host.ts';
 import { say } from '../i18n.ts';
 import { Button } from '../ui/Button.tsx';
 import { Textarea } from '../ui/Input.tsx';
+import { useBusy } from '../ui/submit.ts';
 import { machineName } from './machine.ts';
 import { t } from './strings.ts';
 
@@ -51,16 +52,12 @@ function Facts({ approval }: { approval: Approval }): ReactNode {
 /** What an agent asks to do, with the three answers. */
 export function Decide({ item: { id, detail } }: { item: InboxItem }): ReactNode {
   const [note, setNote] = useState<string | null>(null);
-  const [busy, setBusy] = useState(false);
+  const [busy, start] = useBusy();
   const { approval } = detail;
   if (!approval) return null;
 
-  const settle = (request: Promise<unknown>): void => {
-    setBusy(true);
-    void request.finally(() => setBusy(false));
-  };
-  const allow = (always: boolean): void => settle(perform('inbox.approve', { id, always }));
-  const deny = (): void => settle(perform('inbox.deny', { id, note: note ?? '' }));
+  const allow = (always: boolean): void => start(() => perform('inbox.approve', { id, always }));
+  const deny = (): void => start(() => perform('inbox.deny', { id, note: note ?? '' }));
 
   return (
     <>
@@ -87,7 +84,7 @@ export function Decide({ item: { id, detail } }: { item: InboxItem }): ReactNode
             placeholder={t('note')}
             value={note}
             onChange={(event) => setNote(event.target.value)}
-            onEnter={() => !busy && deny()}
+            onEnter={deny}
           />
           <Button variant="primary" className="h-8!" disabled={busy} onClick={deny}>
             {t('deny')}

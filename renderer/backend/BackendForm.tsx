@@ -6,15 +6,15 @@ import { backendKind, BACKENDS, isBackendName } from '#shared/backends.ts';
 import type { ProfileDetail } from '#shared/profile.ts';
 import { perform } from '../host.ts';
 import { say } from '../i18n.ts';
-import { editSecret } from '../profile/SecretsTab.tsx';
-import { Row, Rows, Section } from '../profile/Section.tsx';
+import { editSecret } from '../profile/SecretDialog.tsx';
 import { Button } from '../ui/Button.tsx';
 import { Field } from '../ui/Field.tsx';
 import { confirm } from '../ui/overlay.tsx';
+import { Row, Rows, Section } from '../ui/Section.tsx';
 import { Select } from '../ui/Select.tsx';
 import { Fields } from './Fields.tsx';
 import { t } from './strings.ts';
-import { useBackendTest } from './useBackendTest.tsx';
+import { useBackendTest } from './useBackendTest.ts';
 import { labelOf, usePreparation } from './Where.tsx';
 
 async function reset(profile: string): Promise<void> {

@@ -1,18 +1,19 @@
 import { Pencil, Plug, Plus, Trash2 } from 'lucide-react';
-import { type ReactNode, type SubmitEvent, useState } from 'react';
+import { type ReactNode, useState } from 'react';
 import { fieldTexts, sshTarget } from '#shared/backend-settings.ts';
 import type { ProfileDetail } from '#shared/profile.ts';
-import { perform } from '../host.ts';
+import { host, perform } from '../host.ts';
 import { say } from '../i18n.ts';
-import { Row, Rows, Section } from '../profile/Section.tsx';
 import { Button, IconButton } from '../ui/Button.tsx';
 import { Dialog, DialogActions } from '../ui/Dialog.tsx';
 import { Field } from '../ui/Field.tsx';
 import { Input } from '../ui/Input.tsx';
 import { confirm } from '../ui/overlay.tsx';
+import { Row, Rows, Section } from '../ui/Section.tsx';
+import { useSubmit } from '../ui/submit.ts';
 import { Fields } from './Fields.tsx';
 import { t } from './strings.ts';
-import { useBackendTest } from './useBackendTest.tsx';
+import { useBackendTest } from './useBackendTest.ts';
 
 const keyOf = (name: string): string => `terminal.ssh_targets.${name}`;
 
@@ -21,16 +22,15 @@ function AddTarget({ profile, close }: { profile: ProfileDetail; close: () => vo
   const [address, setAddress] = useState('');
   const isTaken = Object.hasOwn(profile.settings.terminal.ssh_targets, name);
   const texts = fieldTexts.get(sshTarget.shape.ssh_host);
-
-  async function add(event: SubmitEvent): Promise<void> {
-    event.preventDefault();
+  const ready = /^[\p{L}\d_-]{1,64}$/u.test(name) && !isTaken && address.trim() !== '';
+  const { submit, busy, error } = useSubmit(ready, () => {
     const values = { [`${keyOf(name)}.ssh_host`]: address.trim() };
-    if ((await perform('config.set', { profile: profile.name, values })) !== undefined) close();
-  }
+    return host.call('config.set', { profile: profile.name, values }).then(close);
+  });
 
   return (
     <Dialog title={t('addTarget')} onClose={close}>
-      <form className="space-y-4" onSubmit={add}>
+      <form className="space-y-4" onSubmit={submit}>
         <Field label={t('name')} hint={t('nameHint')} error={isTaken ? t('nameTaken') : undefined}>
           <Input value={name} onChange={(event) => setName(event.target.value.trim())} />
         </Field>
@@ -39,12 +39,8 @@ function AddTarget({ profile, close }: { profile: ProfileDetail; close: () => vo
             <Input value={address} onChange={(event) => setAddress(event.target.value)} />
           </Field>
         )}
-        <DialogActions>
-          <Button
-            type="submit"
-            variant="primary"
-            disabled={!/^[\p{L}\d_-]{1,64}$/u.test(name) || isTaken || !address.trim()}
-          >
+        <DialogActions error={error}>
+          <Button type="submit" variant="primary" busy={busy} disabled={!ready}>
             {t('add')}
           </Button>
         </DialogActions>

@@ -4,7 +4,7 @@ import { type BoardSummary, DEFAULT_BOARD } from '#shared/board.ts';
 import { host, perform, useHostQuery } from '../host.ts';
 import { Menu, MenuItem, MenuSeparator } from '../ui/Menu.tsx';
 import { confirm } from '../ui/overlay.tsx';
-import { askForText } from './form/TextDialog.tsx';
+import { askForText } from '../ui/TextDialog.tsx';
 import { showBoard, useBoardView } from './store.ts';
 import { t } from './strings.ts';
 

@@ -14,8 +14,7 @@ import { Empty, Loaded } from '../ui/States.tsx';
 import { BoardHeader } from './BoardHeader.tsx';
 import { newTask } from './form/NewTask.tsx';
 import { columnsFor, type Filter, filterTasks, NO_FILTER } from './layout.ts';
-import { Hint } from './move/Hint.tsx';
-import { followMouse } from './move/mouse.ts';
+import { Carrying } from './move/Carrying.tsx';
 import { followTasks, setFilter, useBoardView, useTasks, type VIEWS } from './store.ts';
 import { t } from './strings.ts';
 import { GraphView } from './views/GraphView.tsx';
@@ -71,12 +70,11 @@ function Board(): ReactNode {
 }
 
 export function BoardScreen(): ReactNode {
-  useEffect(followMouse, []);
   return (
     <div className="relative flex min-h-0 flex-1 flex-col">
       <BoardHeader />
       <Board />
-      <Hint />
+      <Carrying />
     </div>
   );
 }

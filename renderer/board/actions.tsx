@@ -13,7 +13,7 @@ import {
 import type { Task } from '#shared/board.ts';
 import { canMove } from '#shared/transitions.ts';
 import { attempt, host } from '../host.ts';
-import { askForText } from './form/TextDialog.tsx';
+import { askForText } from '../ui/TextDialog.tsx';
 import type { Verb } from './move/plan.ts';
 import { t } from './strings.ts';
 

@@ -4,14 +4,14 @@ import { type Platform, PLATFORM_NAMES, PLATFORMS } from '#shared/gateway.ts';
 import { answerOf } from '#shared/refusal.ts';
 import { host } from '../host.ts';
 import { say } from '../i18n.ts';
-import { CopyButton } from '../transcript/CopyButton.tsx';
+import { agentOptions } from '../team/store.ts';
 import { Button } from '../ui/Button.tsx';
+import { CopyButton } from '../ui/CopyButton.tsx';
 import { Dialog, DialogActions } from '../ui/Dialog.tsx';
 import { Field } from '../ui/Field.tsx';
 import { Input } from '../ui/Input.tsx';
 import { showOverlay } from '../ui/overlay.tsx';
 import { Select } from '../ui/Select.tsx';
-import { agentOptions } from './names.ts';
 import { slackManifest } from './slack-manifest.ts';
 import { t } from './strings.ts';
 

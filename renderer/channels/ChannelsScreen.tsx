@@ -1,13 +1,13 @@
 import type { ReactNode } from 'react';
+import { nameOf } from '../board/Agent.tsx';
 import { useHostQuery } from '../host.ts';
-import { Notice } from '../profile/Section.tsx';
 import { Button } from '../ui/Button.tsx';
 import { ScreenHeader } from '../ui/ScreenHeader.tsx';
+import { Notice } from '../ui/Section.tsx';
 import { Loaded } from '../ui/States.tsx';
 import { switchChannel } from './actions.ts';
 import { Bots } from './Bots.tsx';
 import { HttpApi } from './HttpApi.tsx';
-import { agentName } from './names.ts';
 import { People } from './People.tsx';
 import { Routes } from './Routes.tsx';
 import { t } from './strings.ts';
@@ -22,7 +22,7 @@ export function ChannelsScreen(): ReactNode {
           <div className="relative overflow-y-auto">
             <div className="mx-auto flex max-w-3xl flex-col gap-8 p-5">
               {status.stopped.map((profile) => (
-                <Notice key={profile} title={t('stopped', { agent: agentName(profile) })} lines={[]}>
+                <Notice key={profile} title={t('stopped', { agent: nameOf(profile) })} lines={[]}>
                   <Button onClick={() => switchChannel(profile, 'enabled', true)}>{t('switchOn')}</Button>
                 </Notice>
               ))}

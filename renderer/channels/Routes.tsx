@@ -1,18 +1,21 @@
 import { Plus, Trash2 } from 'lucide-react';
-import { type ReactNode, type SubmitEvent, useState } from 'react';
+import { type ReactNode, useState } from 'react';
 import type { BotStatus, GatewayStatus } from '#shared/api/gateway.ts';
 import type { ProfileRoute } from '#shared/gateway.ts';
-import { Row, Rows, Section } from '../profile/Section.tsx';
-import { useProfile } from '../team/store.ts';
+import { DEFAULT_PROFILE } from '#shared/profile.ts';
+import { nameOf } from '../board/Agent.tsx';
+import { host } from '../host.ts';
+import { agentOptions, useProfile } from '../team/store.ts';
 import { Button, IconButton } from '../ui/Button.tsx';
 import { Dialog, DialogActions } from '../ui/Dialog.tsx';
 import { Field } from '../ui/Field.tsx';
 import { Input } from '../ui/Input.tsx';
-import { showOverlay } from '../ui/overlay.tsx';
+import { Row, Rows, Section } from '../ui/Section.tsx';
 import { Select } from '../ui/Select.tsx';
+import { useSubmit } from '../ui/submit.ts';
 import { Switch } from '../ui/Switch.tsx';
 import { setForTeam } from './actions.ts';
-import { agentName, agentOptions, botName } from './names.ts';
+import { botName } from './names.ts';
 import { t } from './strings.ts';
 
 const IDS = ['guild_id', 'chat_id', 'thread_id'] as const;
@@ -31,8 +34,7 @@ function RouteDialog({ bots, routes, close }: RouteDialogProps): ReactNode {
   // Telegram has nothing above a chat.
   const fields = IDS.filter((id) => id !== 'guild_id' || bot?.platform !== 'telegram');
 
-  async function add(event: SubmitEvent): Promise<void> {
-    event.preventDefault();
+  const { submit, busy, error } = useSubmit(profile !== '', async () => {
     const given = fields.map((id) => [id, ids[id]?.trim()]).filter(([, value]) => value);
     const route = {
       platform: bot?.platform,
@@ -40,12 +42,14 @@ function RouteDialog({ bots, routes, close }: RouteDialogProps): ReactNode {
       ...Object.fromEntries(given),
       profile,
     };
-    if (await setForTeam('profile_routes', [...routes, route])) close();
-  }
+    const values = { 'gateway.profile_routes': [...routes, route] };
+    await host.call('config.set', { profile: DEFAULT_PROFILE, values });
+    close();
+  });
 
   return (
     <Dialog title={t('addRoute')} description={t('routeHint')} onClose={close}>
-      <form className="flex flex-col gap-4" onSubmit={add}>
+      <form className="flex flex-col gap-4" onSubmit={submit}>
         <Field label={t('through')}>
           <Select
             value={chosen}
@@ -67,8 +71,8 @@ function RouteDialog({ bots, routes, close }: RouteDialogProps): ReactNode {
         <Field label={t('agent')}>
           <Select value={profile} options={agentOptions()} onChange={setProfile} />
         </Field>
-        <DialogActions>
-          <Button type="submit" variant="primary" disabled={!profile}>
+        <DialogActions error={error}>
+          <Button type="submit" variant="primary" busy={busy} disabled={!profile}>
             {t('add')}
           </Button>
         </DialogActions>
@@ -79,7 +83,7 @@ function RouteDialog({ bots, routes, close }: RouteDialogProps): ReactNode {
 
 function RouteRow({ route, remove }: { route: ProfileRoute; remove: () => void }): ReactNode {
   const exists = useProfile(route.profile) !== undefined;
-  const agent = agentName(route.profile);
+  const agent = nameOf(route.profile);
   const where = IDS.flatMap((id) => (route[id] ? `${t(id)} ${route[id]}` : [])).join(' · ') || t('everyChat');
   return (
     <Row
@@ -94,6 +98,7 @@ function RouteRow({ route, remove }: { route: ProfileRoute; remove: () => void }
 
 export function Routes({ status: { bots, settings } }: { status: GatewayStatus }): ReactNode {
   const { multiplex_profiles: multiplex, profile_routes: routes } = settings;
+  const [adding, setAdding] = useState(false);
   return (
     <Section title={t('routes')} hint={t('routesHint')}>
       <Field inline label={t('multiplex')} hint={t('multiplexHint')}>
@@ -109,14 +114,11 @@ export function Routes({ status: { bots, settings } }: { status: GatewayStatus }
         ))}
       </Rows>
       {bots.length > 0 && (
-        <Button
-          icon={Plus}
-          className="self-start"
-          onClick={() => showOverlay((close) => <RouteDialog bots={bots} routes={routes} close={close} />)}
-        >
+        <Button icon={Plus} className="self-start" onClick={() => setAdding(true)}>
           {t('addRoute')}
         </Button>
       )}
+      {adding && <RouteDialog bots={bots} routes={routes} close={() => setAdding(false)} />}
     </Section>
   );
 }

@@ -7,6 +7,7 @@ import type { SearchHit } from '#shared/api/sessions.ts';
 import type { Session } from '#shared/session.ts';
 import { type Query, useHostQuery } from '../host.ts';
 import { Button } from '../ui/Button.tsx';
+import { Floating } from '../ui/Floating.tsx';
 import { Input } from '../ui/Input.tsx';
 import { Loaded } from '../ui/States.tsx';
 import { TimeAgo } from '../ui/Time.tsx';
@@ -127,17 +128,9 @@ export function ChatList({ chat }: { chat: Chat }): ReactNode {
         </span>
         <ChevronDown />
       </Popover.Trigger>
-      <Popover.Portal>
-        <Popover.Content
-          aria-label={t('chats')}
-          align="start"
-          sideOffset={4}
-          collisionPadding={8}
-          className="floating flex max-h-[70vh] w-md max-w-[92vw] flex-col p-1"
-        >
-          <Finder chat={chat} />
-        </Popover.Content>
-      </Popover.Portal>
+      <Floating aria-label={t('chats')} className="flex max-h-[70vh] w-md max-w-[92vw] flex-col p-1">
+        <Finder chat={chat} />
+      </Floating>
     </Popover.Root>
   );
 }

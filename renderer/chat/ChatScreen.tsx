@@ -5,7 +5,7 @@ import type { Session } from '#shared/session.ts';
 import { useHostEvent, useHostQuery } from '../host.ts';
 import { isChatWindow, navigate } from '../navigation.ts';
 import { useProfile } from '../team/store.ts';
-import type { TranscriptHandle } from '../transcript/Transcript.tsx';
+import type { LogHandle } from '../transcript/Log.tsx';
 import { useTranscript } from '../transcript/useTranscript.ts';
 import { Button } from '../ui/Button.tsx';
 import { Empty, Loaded, Loading } from '../ui/States.tsx';
@@ -48,7 +48,7 @@ function Conversation({ agent, session }: { agent: Profile; session: string | un
   const query = useTranscript(profile, session);
   const chat: Chat = { profile, session, transcript: query.data };
   const stored = query.data?.session;
-  const list = useRef<TranscriptHandle>(null);
+  const list = useRef<LogHandle>(null);
   useHostEvent((event) => {
     if (event.type === 'session.deleted' && event.profile === profile && event.session === session)
       newChat(profile);

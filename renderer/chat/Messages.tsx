@@ -6,7 +6,8 @@ import { say } from '../i18n.ts';
 import { InboxCard } from '../inbox/InboxCard.tsx';
 import { useInbox } from '../inbox/store.ts';
 import { navigate } from '../navigation.ts';
-import { Transcript, type TranscriptHandle } from '../transcript/Transcript.tsx';
+import type { LogHandle } from '../transcript/Log.tsx';
+import { Transcript } from '../transcript/Transcript.tsx';
 import { Button, IconButton } from '../ui/Button.tsx';
 import { addressOf } from './actions.ts';
 import { BLANK, draftOf, type Picture, setDraft } from './drafts.ts';
@@ -70,7 +71,7 @@ function Unfinished({ chat }: { chat: Stored }): ReactNode {
 }
 
 /** A chat's transcript, with what waits for the person at its end. */
-export function Messages({ transcript, ref }: { transcript: Stored; ref: Ref<TranscriptHandle> }): ReactNode {
+export function Messages({ transcript, ref }: { transcript: Stored; ref: Ref<LogHandle> }): ReactNode {
   const { id, profile, state, source } = transcript.session;
   const { hit } = useFound();
   const items = useInbox((inbox) => inbox.items).filter(

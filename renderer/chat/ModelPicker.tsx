@@ -5,6 +5,7 @@ import { type ReactNode, useState } from 'react';
 import { create } from 'zustand';
 import { perform, useHostQuery } from '../host.ts';
 import { say } from '../i18n.ts';
+import { Floating } from '../ui/Floating.tsx';
 import { Loading } from '../ui/States.tsx';
 import { changeDraft, useDraft } from './drafts.ts';
 import type { Chat } from './place.ts';
@@ -80,22 +81,17 @@ export function ModelPicker({
         <span className="truncate">{current}</span>
         <ChevronDown />
       </Popover.Trigger>
-      <Popover.Portal>
-        <Popover.Content
-          aria-label={t('chooseModel')}
-          side="top"
-          align="start"
-          sideOffset={4}
-          collisionPadding={8}
-          className="floating w-80 p-1"
-          onCloseAutoFocus={(event) => {
-            event.preventDefault();
-            onClose();
-          }}
-        >
-          <Models chat={chat} own={own} current={current} />
-        </Popover.Content>
-      </Popover.Portal>
+      <Floating
+        aria-label={t('chooseModel')}
+        side="top"
+        className="w-80 p-1"
+        onCloseAutoFocus={(event) => {
+          event.preventDefault();
+          onClose();
+        }}
+      >
+        <Models chat={chat} own={own} current={current} />
+      </Floating>
     </Popover.Root>
   );
 }

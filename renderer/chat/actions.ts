@@ -2,10 +2,10 @@
 import type { ExportFormat } from '#shared/api/sessions.ts';
 import type { Session } from '#shared/session.ts';
 import { newTask } from '../board/form/NewTask.tsx';
-import { askForText } from '../board/form/TextDialog.tsx';
 import { host, perform } from '../host.ts';
 import { download } from '../ui/download.ts';
 import { confirm } from '../ui/overlay.tsx';
+import { askForText } from '../ui/TextDialog.tsx';
 import { BLANK, setDraft } from './drafts.ts';
 import { t } from './strings.ts';
 

@@ -62,6 +62,16 @@ export function setDraft(at: At, draft: Unsent): void {
 export const changeDraft = (at: At, changes: Partial<Unsent>): void =>
   setDraft(at, { ...draftOf(at), ...changes });
 
+/** An agent's drafts follow it to its new name. With none they go, or its namesake would find them. */
+export function moveDrafts(from: string, to?: string): void {
+  for (const [key, draft] of Object.entries(useDrafts.getState())) {
+    const [, profile, session] = key.split('/');
+    if (profile !== from || draft === BLANK) continue;
+    if (to) setDraft({ profile: to, session }, draft);
+    setDraft({ profile, session }, BLANK);
+  }
+}
+
 function takeStored(key: string, stored: Partial<Unsent>): void {
   const draft = useDrafts.getState()[key] ?? BLANK;
   const kept = { ...keptOf(draft), ...stored };

@@ -14,6 +14,16 @@ async function deliver({ profile, session }: Chat, draft: Unsent): Promise<Sessi
   return host.call('chat.send', { profile, session, text, images, model, place, replaces: editing?.message });
 }
 
+function takenBack(refused: Unsent, since: Unsent): Unsent {
+  if (refused.editing) return { ...refused, editing: { ...refused.editing, before: since } };
+  return {
+    ...refused,
+    text: [refused.text, since.text].join('\n').trimEnd(),
+    images: [...refused.images, ...since.images],
+    files: [...refused.files, ...since.files],
+  };
+}
+
 /** The composer is free again at once. What is refused comes back to it, ahead of anything typed since. */
 export async function sendDraft(chat: Chat): Promise<void> {
   const draft = draftOf(chat);
@@ -21,7 +31,7 @@ export async function sendDraft(chat: Chat): Promise<void> {
   const sent = await attempt(deliver(chat, draft));
   const since = draftOf(chat);
   if (!sent) {
-    setDraft(chat, draft.editing ? draft : { ...draft, text: [draft.text, since.text].join('\n').trimEnd() });
+    setDraft(chat, takenBack(draft, since));
   } else if (!chat.session) {
     setDraft({ profile: sent.profile, session: sent.id }, since);
     setDraft(chat, BLANK);

@@ -4,14 +4,15 @@ import { toast } from 'sonner';
 import type { Task, TaskDetail } from '#shared/board.ts';
 import type { TaskFile, TaskFiles } from '#shared/workspace.ts';
 import { isFinished } from '../board/layout.ts';
-import { desktop } from '../desktop.ts';
-import { attempt, perform } from '../host.ts';
+import { perform } from '../host.ts';
+import { pickFiles, reveal } from '../paths.ts';
 import { Button, IconButton } from '../ui/Button.tsx';
+import { formatSize } from '../ui/format.ts';
 import { confirm } from '../ui/overlay.tsx';
 import { Empty, Loaded } from '../ui/States.tsx';
 import { showPreview } from './preview/PreviewDialog.tsx';
 import { useFiles } from './queries.ts';
-import { formatSize, t } from './strings.ts';
+import { t } from './strings.ts';
 
 const GROUPS = ['results', 'attachments', 'inFolder'] as const;
 
@@ -19,8 +20,8 @@ const groupOf = ({ area, artifact }: TaskFile): (typeof GROUPS)[number] =>
   area === 'attachments' ? area : artifact || area === 'delivered' ? 'results' : 'inFolder';
 
 async function attach(id: string): Promise<void> {
-  const paths = await attempt(desktop.call('pick.files', {}));
-  if (paths?.length) await perform('task.attach', { id, paths });
+  const paths = await pickFiles();
+  if (paths.length > 0) await perform('task.attach', { id, paths });
 }
 
 async function detach(id: string, name: string): Promise<void> {
@@ -64,7 +65,7 @@ function Listed({ task, listed: { folder, files, more } }: { task: Task; listed:
         {t('attach')}
       </Button>
       {folder && (
-        <Button icon={FolderOpen} onClick={() => void attempt(desktop.call('path.reveal', { path: folder }))}>
+        <Button icon={FolderOpen} onClick={() => reveal(folder)}>
           {t('openFolder')}
         </Button>
       )}

@@ -1,18 +1,20 @@
-// The fields of a task that are about its files: where it works, what it is handed, and how it is checked.
-import { FolderOpen, Paperclip, X } from 'lucide-react';
+import { Paperclip, X } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { LIMITS } from '#shared/workspace.ts';
 import type { FieldProps } from '../board/form/fields.tsx';
 import { t as form } from '../board/form/strings.ts';
-import { desktop } from '../desktop.ts';
-import { attempt, host } from '../host.ts';
-import { SavedField } from '../profile/SavedField.tsx';
+import { host } from '../host.ts';
+import { pickFiles } from '../paths.ts';
 import { Button, IconButton } from '../ui/Button.tsx';
 import { Field } from '../ui/Field.tsx';
-import { Input, Textarea } from '../ui/Input.tsx';
+// The fields of a task that are about its files: where it works, what it is handed, and how it is checked.
+import { FolderInput } from '../ui/FolderInput.tsx';
+import { formatSize } from '../ui/format.ts';
+import { Textarea } from '../ui/Input.tsx';
+import { SavedField } from '../ui/SavedField.tsx';
 import { Select } from '../ui/Select.tsx';
 import { useReceipt } from './queries.ts';
-import { formatSize, t } from './strings.ts';
+import { t } from './strings.ts';
 
 const USES = ['dir', 'worktree', 'shared'] as const;
 
@@ -20,14 +22,10 @@ export function WorkspaceField({ draft, change }: FieldProps<'workspace'>): Reac
   const [, kind = 'dir', path = ''] = /^(\w+):(.*)$/s.exec(draft.workspace ?? '') ?? [];
   const workIn = (folder: string, use = kind): void =>
     change({ workspace: folder ? `${use}:${folder}` : undefined });
-  const browse = async (): Promise<void> => workIn((await attempt(desktop.call('pick.folder', {}))) ?? path);
   return (
     <>
       <Field label={form('folder')} hint={path ? undefined : form('folderHint')} className="col-span-full">
-        <div className="flex items-center gap-1">
-          <Input value={path} onChange={(event) => workIn(event.target.value)} />
-          <IconButton icon={FolderOpen} label={form('browse')} onClick={() => void browse()} />
-        </div>
+        <FolderInput value={path} onChange={workIn} />
       </Field>
       {path && (
         <Select
@@ -47,7 +45,7 @@ export function AttachmentsField({
   change,
 }: FieldProps<'attachments'>): ReactNode {
   async function add(): Promise<void> {
-    const picked = (await attempt(desktop.call('pick.files', {}))) ?? [];
+    const picked = await pickFiles();
     change({ attachments: [...new Set([...attachments, ...picked])] });
   }
   return (

@@ -1,4 +1,4 @@
-import { defineStrings, language } from '../i18n.ts';
+import { defineStrings } from '../i18n.ts';
 
 export const t = defineStrings('files', {
   files: ['Files', '文件'],
@@ -95,15 +95,3 @@ export const t = defineStrings('files', {
   shared: ['Work in it beside other tasks', '与其他任务同时在其中工作'],
   worktree: ['Work on a git branch of its own, to merge later', '在独立的 git 分支上工作，之后再合并'],
 });
-
-const UNITS = ['byte', 'kilobyte', 'megabyte', 'gigabyte'];
-
-export function formatSize(bytes: number): string {
-  const step = Math.min(Math.floor(Math.log2(Math.max(bytes, 1)) / 10), UNITS.length - 1);
-  if (step === 0) return `${bytes} B`;
-  return (bytes / 1024 ** step).toLocaleString(language(), {
-    style: 'unit',
-    unit: UNITS[step],
-    maximumFractionDigits: 1,
-  });
-}

@@ -5,8 +5,6 @@ import type { Task } from '#shared/board.ts';
 import type { GoalDetail } from '#shared/goals.ts';
 import { Agent } from '../board/Agent.tsx';
 import { AssigneeField } from '../board/form/fields.tsx';
-import { useSubmit } from '../board/form/submit.ts';
-import { askForText } from '../board/form/TextDialog.tsx';
 import { openTask } from '../board/store.ts';
 import { host, perform } from '../host.ts';
 import { Button, IconButton } from '../ui/Button.tsx';
@@ -14,6 +12,8 @@ import { Dialog, DialogActions } from '../ui/Dialog.tsx';
 import { Field } from '../ui/Field.tsx';
 import { Input } from '../ui/Input.tsx';
 import { showOverlay } from '../ui/overlay.tsx';
+import { useSubmit } from '../ui/submit.ts';
+import { askForText } from '../ui/TextDialog.tsx';
 import { t } from './strings.ts';
 
 export function DraftCard({ goal, task }: { goal: string; task: Task }): ReactNode {

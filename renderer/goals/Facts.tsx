@@ -2,7 +2,7 @@ import { clsx } from 'clsx';
 import type { ReactNode } from 'react';
 import type { Goal, GoalPhase } from '#shared/goals.ts';
 import { Agent } from '../board/Agent.tsx';
-import { formatSpending } from '../subagents/Standing.tsx';
+import { formatSpending } from '../usage/words.ts';
 import { t } from './strings.ts';
 
 const TONES: Record<GoalPhase, string> = {

@@ -1,19 +1,18 @@
-import { FolderOpen } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { create } from 'zustand';
 import { Agent } from '../board/Agent.tsx';
 import type { TaskDraft } from '../board/form/fields.tsx';
-import { useSubmit } from '../board/form/submit.ts';
 import { useBoardView } from '../board/store.ts';
-import { desktop } from '../desktop.ts';
-import { attempt, host } from '../host.ts';
+import { host } from '../host.ts';
 import { useTeam } from '../team/store.ts';
-import { Button, IconButton } from '../ui/Button.tsx';
+import { Button } from '../ui/Button.tsx';
 import { Dialog, DialogActions } from '../ui/Dialog.tsx';
 import { Field } from '../ui/Field.tsx';
-import { Input, Textarea } from '../ui/Input.tsx';
+import { FolderInput } from '../ui/FolderInput.tsx';
+import { Textarea } from '../ui/Input.tsx';
 import { showOverlay } from '../ui/overlay.tsx';
 import { Select } from '../ui/Select.tsx';
+import { useSubmit } from '../ui/submit.ts';
 import { Checkbox } from '../ui/Switch.tsx';
 import { CapFields } from '../usage/CapFields.tsx';
 import { openGoal } from './place.ts';
@@ -22,7 +21,7 @@ import { t } from './strings.ts';
 /** No agent can have this name. */
 const USUAL_LEAD = '*';
 
-/** Outside the dialog, so that a stray click that closes it loses nothing. */
+/** Outside the dialog, so that closing it to look something up loses nothing. */
 const useWords = create(() => ({ text: '' }));
 
 function GiveGoal({ onClose }: { onClose: () => void }): ReactNode {
@@ -49,8 +48,6 @@ function GiveGoal({ onClose }: { onClose: () => void }): ReactNode {
     onClose();
     openGoal(id);
   });
-  const browse = async (): Promise<void> =>
-    setFolder((await attempt(desktop.call('pick.folder', {}))) ?? folder);
 
   return (
     <Dialog title={t('give')} description={t('giveHint')} onClose={onClose}>
@@ -70,10 +67,7 @@ function GiveGoal({ onClose }: { onClose: () => void }): ReactNode {
         />
       </Field>
       <Field label={t('folder')} hint={t('folderHint')}>
-        <div className="flex items-center gap-1">
-          <Input value={folder} onChange={(event) => setFolder(event.target.value)} />
-          <IconButton icon={FolderOpen} label={t('browse')} onClick={() => void browse()} />
-        </div>
+        <FolderInput value={folder} onChange={setFolder} />
       </Field>
       <div className="grid grid-cols-2 gap-3">
         <CapFields draft={caps} change={(changes) => setCaps({ ...caps, ...changes })} />

@@ -3,6 +3,7 @@ import type { ReactNode } from 'react';
 import type { GoalDetail } from '#shared/goals.ts';
 import { Card } from '../board/Card.tsx';
 import { Graph } from '../board/graph/Graph.tsx';
+import { Carrying } from '../board/move/Carrying.tsx';
 import { Progress, WayOut } from '../board/Progress.tsx';
 import { openTask } from '../board/store.ts';
 import { perform, useHostQuery } from '../host.ts';
@@ -91,7 +92,7 @@ export function GoalPage({ id }: { id: string }): ReactNode {
   const query = useHostQuery('goal.show', { id }, GOAL_EVENTS);
   const goal = query.data;
   return (
-    <>
+    <div className="relative flex min-h-0 flex-1 flex-col">
       <ScreenHeader>
         <IconButton icon={ArrowLeft} label={t('all')} className="-ml-2" onClick={() => openGoal()} />
         <h1 className="mr-auto truncate text-[15px] font-semibold" title={goal?.task.title}>
@@ -103,6 +104,7 @@ export function GoalPage({ id }: { id: string }): ReactNode {
         )}
       </ScreenHeader>
       <Loaded query={query}>{(loaded) => <Body goal={loaded} />}</Loaded>
-    </>
+      <Carrying />
+    </div>
   );
 }

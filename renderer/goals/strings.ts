@@ -16,7 +16,6 @@ export const t = defineStrings('goals', {
     'Its tasks work here, one at a time. Leave it empty to give each a folder of its own.',
     '各任务将依次在这里工作。留空则每个任务使用自己的文件夹。',
   ],
-  browse: ['Choose a folder', '选择文件夹'],
   atOnce: ['Start without showing me the plan', '不必先给我看计划，直接开始'],
   send: ['Give it', '下达'],
 

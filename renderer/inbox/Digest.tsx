@@ -3,6 +3,7 @@ import type { ReactNode } from 'react';
 import type { Route } from '#shared/desktop.ts';
 import { gistOf } from '#shared/gist.ts';
 import type { Digest as Happenings } from '#shared/inbox.ts';
+import { nameOf } from '../board/Agent.tsx';
 import { perform } from '../host.ts';
 import { say } from '../i18n.ts';
 import { navigate } from '../navigation.ts';
@@ -90,7 +91,7 @@ export function Digest({ digest }: { digest: Happenings }): ReactNode {
             title={title}
             detail={summary && gistOf(summary)}
             facts={[
-              assignee,
+              assignee && nameOf(assignee),
               cost === null ? amountText('tokens', tokens) : formatCost(cost),
               formatTime(at),
             ]}

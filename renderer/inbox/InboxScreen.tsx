@@ -7,7 +7,7 @@ import { useProfile } from '../team/store.ts';
 import { Avatar } from '../ui/Avatar.tsx';
 import { Button } from '../ui/Button.tsx';
 import { ScreenHeader } from '../ui/ScreenHeader.tsx';
-import { Empty, ErrorState, Loading } from '../ui/States.tsx';
+import { Empty, ErrorState, Loaded, Loading } from '../ui/States.tsx';
 import { TimeAgo } from '../ui/Time.tsx';
 import { Digest, hasNews } from './Digest.tsx';
 import { InboxCard } from './InboxCard.tsx';
@@ -58,15 +58,14 @@ function Entry({ item }: { item: RankedItem }): ReactNode {
 
 function Entries(): ReactNode {
   const { items, loaded, error } = useInbox();
-  const { data: digest } = useHostQuery('inbox.digest', {}, [
-    'inbox.changed',
-    'tasks.changed',
-    'schedules.changed',
-  ]);
-  const news = digest && hasNews(digest) && digest;
+  const digest = useHostQuery('inbox.digest', {}, ['inbox.changed', 'tasks.changed', 'schedules.changed']);
+  const news = digest.data && hasNews(digest.data) && digest.data;
   if (error) return <ErrorState error={error} retry={() => location.reload()} />;
   if (!loaded) return <Loading />;
-  if (items.length === 0 && !news) return <Empty icon={Inbox} title={t('empty')} hint={t('emptyHint')} />;
+  if (items.length === 0 && !news)
+    return (
+      <Loaded query={digest}>{() => <Empty icon={Inbox} title={t('empty')} hint={t('emptyHint')} />}</Loaded>
+    );
   return (
     <div className="overflow-y-auto">
       <div className="mx-auto max-w-3xl space-y-8 p-5">
@@ -79,6 +78,7 @@ function Entries(): ReactNode {
             ))}
           </ul>
         </section>
+        {digest.error && <ErrorState error={digest.error} retry={digest.reload} />}
         {news && <Digest digest={news} />}
       </div>
     </div>

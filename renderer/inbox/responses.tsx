@@ -1,5 +1,6 @@
+import type { ReactNode } from 'react';
 // The controls that settle each kind of inbox item.
-import { type ReactNode, useState } from 'react';
+import { create } from 'zustand';
 import type { InboxItem } from '#shared/inbox.ts';
 import { HandedInFiles } from '../files/HandedInFiles.tsx';
 import { openGoal } from '../goals/place.ts';
@@ -7,9 +8,12 @@ import { t as goals } from '../goals/strings.ts';
 import { perform } from '../host.ts';
 import { Button } from '../ui/Button.tsx';
 import { Textarea } from '../ui/Input.tsx';
+import { useBusy } from '../ui/submit.ts';
 import { t } from './strings.ts';
 
 interface ReplyProps {
+  /** The item's. */
+  id: string;
   label: string;
   action: string;
   choices?: string[];
@@ -17,14 +21,14 @@ interface ReplyProps {
   send: (text: string) => Promise<unknown>;
 }
 
-function Reply({ label, action, choices = [], optional = false, send }: ReplyProps): ReactNode {
-  const [text, setText] = useState('');
-  const [busy, setBusy] = useState(false);
+/** By item, so that leaving to look something up loses nothing. */
+const useDrafts = create<Record<string, string>>(() => ({}));
+
+function Reply({ id, label, action, choices = [], optional = false, send }: ReplyProps): ReactNode {
+  const text = useDrafts((drafts) => drafts[id] ?? '');
+  const [busy, start] = useBusy();
   const ready = !busy && (optional || text.trim() !== '');
-  const submit = (reply: string): void => {
-    setBusy(true);
-    void send(reply.trim()).finally(() => setBusy(false));
-  };
+  const submit = (reply: string): void => start(() => send(reply.trim()));
   return (
     <>
       <div className="flex flex-wrap gap-2 empty:hidden">
@@ -44,7 +48,7 @@ function Reply({ label, action, choices = [], optional = false, send }: ReplyPro
           aria-label={label}
           placeholder={label}
           value={text}
-          onChange={(event) => setText(event.target.value)}
+          onChange={(event) => useDrafts.setState({ [id]: event.target.value })}
           onEnter={() => ready && submit(text)}
         />
         <Button variant="primary" className="h-8!" disabled={!ready} onClick={() => submit(text)}>
@@ -58,6 +62,7 @@ function Reply({ label, action, choices = [], optional = false, send }: ReplyPro
 export function AnswerQuestion({ item }: { item: InboxItem }): ReactNode {
   return (
     <Reply
+      id={item.id}
       label={t('answerLabel')}
       action={t('answer')}
       choices={item.choices}
@@ -76,6 +81,7 @@ function JudgePlan({ id, goal }: { id: string; goal: string }): ReactNode {
         <Button onClick={() => openGoal(goal)}>{goals('seePlan')}</Button>
       </div>
       <Reply
+        id={id}
         label={goals('reviseLabel')}
         action={goals('redraft')}
         send={(text) => perform('inbox.answer', { id, text })}
@@ -93,6 +99,7 @@ export function GiveVerdict({ item: { id, task, detail } }: { item: InboxItem })
         {t('approve')}
       </Button>
       <Reply
+        id={id}
         label={t('changesLabel')}
         action={t('requestChanges')}
         send={(text) => perform('inbox.answer', { id, text })}
@@ -106,6 +113,7 @@ export function RetryFailure({ item }: { item: InboxItem }): ReactNode {
   if (!task) return <AnswerQuestion item={item} />;
   return (
     <Reply
+      id={item.id}
       label={t('noteLabel')}
       action={t('retry')}
       optional

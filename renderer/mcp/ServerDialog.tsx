@@ -1,6 +1,5 @@
-import { type ChangeEvent, type ReactNode, type SubmitEvent, useState, useTransition } from 'react';
+import { type ChangeEvent, type ReactNode, useState } from 'react';
 import { type McpServer, type McpTarget, readPairs } from '#shared/mcp.ts';
-import { answerOf } from '#shared/refusal.ts';
 import { host } from '../host.ts';
 import { say } from '../i18n.ts';
 import { Button } from '../ui/Button.tsx';
@@ -8,6 +7,7 @@ import { Dialog, DialogActions } from '../ui/Dialog.tsx';
 import { Field } from '../ui/Field.tsx';
 import { Input, Textarea } from '../ui/Input.tsx';
 import { Select } from '../ui/Select.tsx';
+import { useSubmit } from '../ui/submit.ts';
 import { t } from './strings.ts';
 
 type Draft = Record<'name' | 'command' | 'args' | 'env' | 'url' | 'headers', string>;
@@ -56,8 +56,6 @@ export function ServerDialog({ profile, server, close }: ServerDialogProps): Rea
   const [draft, setDraft] = useState(() => draftOf(server));
   const [isRemote, setRemote] = useState(draft.url !== '');
   const [isSaved, setSaved] = useState(server !== undefined);
-  const [error, setError] = useState<string | null>(null);
-  const [busy, start] = useTransition();
   const name = draft.name.trim();
 
   const bind = (key: keyof Draft): object => ({
@@ -67,23 +65,18 @@ export function ServerDialog({ profile, server, close }: ServerDialogProps): Rea
     onChange: (event: ChangeEvent<HTMLInputElement>) => setDraft({ ...draft, [key]: event.target.value }),
   });
 
-  function save(event: SubmitEvent): void {
-    event.preventDefault();
-    setError(null);
-    start(async () => {
-      const answer = await answerOf(() =>
-        host.call('mcp.save', { profile, name, target: targetOf(draft, isRemote), replace: isSaved }),
-      );
-      if (!answer.ok) return setError(say(answer.error));
-      if (!answer.value.problem) return close();
-      setSaved(true);
-      setError(`${t('savedButFailed')}\n${say(answer.value.problem)}`);
-    });
-  }
+  const ready = name !== '' && (isRemote ? draft.url : draft.command).trim() !== '';
+  const { submit, busy, error } = useSubmit(ready, async () => {
+    const target = targetOf(draft, isRemote);
+    const { problem } = await host.call('mcp.save', { profile, name, target, replace: isSaved });
+    if (!problem) return close();
+    setSaved(true);
+    throw new Error(`${t('savedButFailed')}\n${say(problem)}`);
+  });
 
   return (
     <Dialog title={isSaved ? t('edit', { name }) : t('add')} onClose={close}>
-      <form className="space-y-4" onSubmit={save}>
+      <form className="space-y-4" onSubmit={submit}>
         {!isSaved && (
           <Field label={t('name')}>
             <Input placeholder="notes" {...bind('name')} />
@@ -119,12 +112,7 @@ export function ServerDialog({ profile, server, close }: ServerDialogProps): Rea
           </>
         )}
         <DialogActions error={error}>
-          <Button
-            type="submit"
-            variant="primary"
-            busy={busy}
-            disabled={!name || !(isRemote ? draft.url : draft.command).trim()}
-          >
+          <Button type="submit" variant="primary" busy={busy} disabled={!ready}>
             {t('save')}
           </Button>
         </DialogActions>

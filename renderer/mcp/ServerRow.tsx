@@ -1,10 +1,11 @@
 import { Pencil, RefreshCw, Trash2 } from 'lucide-react';
-import { type ReactNode, useTransition } from 'react';
+import type { ReactNode } from 'react';
 import { type McpServer, targetLine } from '#shared/mcp.ts';
 import { perform } from '../host.ts';
 import { say } from '../i18n.ts';
 import { IconButton } from '../ui/Button.tsx';
 import { confirm } from '../ui/overlay.tsx';
+import { useBusy } from '../ui/submit.ts';
 import { Switch } from '../ui/Switch.tsx';
 import { t } from './strings.ts';
 
@@ -46,8 +47,8 @@ export function ServerRow({
   children,
 }: ServerProps & { edit: () => void; children: ReactNode }): ReactNode {
   const { name, problem, tools } = server;
-  const [busy, start] = useTransition();
-  const refresh = (): void => start(async () => void (await perform('mcp.refresh', { profile, name })));
+  const [busy, start] = useBusy();
+  const refresh = (): void => start(() => perform('mcp.refresh', { profile, name }));
 
   async function remove(): Promise<void> {
     const question = { title: t('removeNamed', { name }), description: t('removeHint'), action: t('remove') };
@@ -63,7 +64,7 @@ export function ServerRow({
           <div className="font-medium">{name}</div>
           <div className="truncate font-mono text-xs text-dim">{targetLine(server.target)}</div>
         </div>
-        <IconButton icon={RefreshCw} label={t('refresh', { name })} onClick={() => busy || refresh()} />
+        <IconButton icon={RefreshCw} label={t('refresh', { name })} onClick={refresh} />
         <IconButton icon={Pencil} label={t('edit', { name })} onClick={edit} />
         <IconButton icon={Trash2} label={t('removeNamed', { name })} onClick={remove} />
         <Switch

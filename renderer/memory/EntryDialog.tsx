@@ -1,12 +1,11 @@
 import { type ReactNode, useState } from 'react';
 import type { MemoryTarget } from '#shared/memory.ts';
-import { answerOf } from '#shared/refusal.ts';
 import { host } from '../host.ts';
-import { say } from '../i18n.ts';
 import { Button } from '../ui/Button.tsx';
 import { Dialog, DialogActions } from '../ui/Dialog.tsx';
 import { Field } from '../ui/Field.tsx';
 import { Textarea } from '../ui/Input.tsx';
+import { useSubmit } from '../ui/submit.ts';
 import { t } from './strings.ts';
 
 interface EntryDialogProps {
@@ -19,16 +18,12 @@ interface EntryDialogProps {
 
 export function EntryDialog({ profile, target, match, close }: EntryDialogProps): ReactNode {
   const [text, setText] = useState(match ?? '');
-  const [error, setError] = useState<string | null>(null);
-
-  async function save(): Promise<void> {
+  const ready = text.trim() !== '';
+  const { submit, busy, error } = useSubmit(ready, async () => {
     const entry = { profile, target, text };
-    const answer = await answerOf(() =>
-      match ? host.call('memory.replace', { ...entry, match }) : host.call('memory.add', entry),
-    );
-    if (answer.ok) close();
-    else setError(say(answer.error));
-  }
+    await (match ? host.call('memory.replace', { ...entry, match }) : host.call('memory.add', entry));
+    close();
+  });
 
   return (
     <Dialog title={t(target)} onClose={close}>
@@ -37,11 +32,11 @@ export function EntryDialog({ profile, target, match, close }: EntryDialogProps)
           className="min-h-20"
           value={text}
           onChange={(event) => setText(event.target.value)}
-          onEnter={save}
+          onEnter={submit}
         />
       </Field>
       <DialogActions>
-        <Button variant="primary" disabled={!text.trim()} onClick={save}>
+        <Button variant="primary" busy={busy} disabled={!ready} onClick={submit}>
           {t('save')}
         </Button>
       </DialogActions>

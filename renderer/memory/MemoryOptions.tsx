@@ -2,13 +2,13 @@ import type { ReactNode } from 'react';
 import type { MEMORY_PROVIDERS } from '#shared/memory.ts';
 import type { ProfileDetail } from '#shared/profile.ts';
 import { host, perform } from '../host.ts';
-import { editSecret } from '../profile/SecretsTab.tsx';
-import { Section } from '../profile/Section.tsx';
+import { editSecret } from '../profile/SecretDialog.tsx';
 import { SettingField } from '../profile/SettingField.tsx';
-import { useCheck } from '../profile/useCheck.tsx';
 import { Button } from '../ui/Button.tsx';
 import { Field } from '../ui/Field.tsx';
+import { Section } from '../ui/Section.tsx';
 import { Select } from '../ui/Select.tsx';
+import { useCheck } from '../ui/useCheck.tsx';
 import { t } from './strings.ts';
 
 const NONE = 'none';

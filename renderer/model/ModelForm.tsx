@@ -1,40 +1,26 @@
-import { CircleAlert, CircleCheck } from 'lucide-react';
-import { type ReactNode, useState } from 'react';
+import type { ReactNode } from 'react';
 import { keyNameOf, providers } from '#shared/providers.ts';
-import { type Answer, answerOf } from '#shared/refusal.ts';
 import { host } from '../host.ts';
 import { say } from '../i18n.ts';
 import { Button } from '../ui/Button.tsx';
 import { Field } from '../ui/Field.tsx';
 import { Input } from '../ui/Input.tsx';
 import { Select } from '../ui/Select.tsx';
-import { blankDraft, connectionOf, keySource, type KnownKeys, type ModelDraft } from './draft.ts';
+import { useCheck, useProbe } from '../ui/useCheck.tsx';
+import {
+  blankDraft,
+  connectionOf,
+  keySource,
+  type KnownKeys,
+  type ModelDraft,
+  providerName,
+} from './draft.ts';
 import { t } from './strings.ts';
 
 interface ModelFormProps {
   draft: ModelDraft;
   known: KnownKeys;
   onChange: (draft: ModelDraft) => void;
-}
-
-/** A call's answer, for as long as `subject` is what it was asked about. */
-function useProbe<T>(
-  subject: unknown,
-  ask: () => Promise<T>,
-): { answer?: Answer<T>; busy: boolean; run: () => void } {
-  const about = JSON.stringify(subject);
-  const [probe, setProbe] = useState<{ about: string; answer?: Answer<T> }>();
-  const current = probe?.about === about ? probe : undefined;
-  return {
-    answer: current?.answer,
-    busy: current !== undefined && !current.answer,
-    run() {
-      setProbe({ about });
-      void answerOf(ask).then((answer) =>
-        setProbe((latest) => (latest?.about === about ? { about, answer } : latest)),
-      );
-    },
-  };
 }
 
 function ModelList({
@@ -74,9 +60,10 @@ function ModelList({
 export function ModelForm({ draft, known, onChange }: ModelFormProps): ReactNode {
   const connection = connectionOf(draft, known);
   const list = useProbe(connection, () => host.call('model.list', { connection }));
-  const test = useProbe([connection, draft.model], () =>
-    host.call('model.test', { connection, model: draft.model }),
-  );
+  const test = useCheck([connection, draft.model], async () => {
+    await host.call('model.test', { connection, model: draft.model });
+    return t('works');
+  });
   const set = (changes: Partial<ModelDraft>): void => onChange({ ...draft, ...changes });
   const provider = providers[draft.provider];
   const keyHints = {
@@ -92,13 +79,10 @@ export function ModelForm({ draft, known, onChange }: ModelFormProps): ReactNode
         <Select
           value={draft.provider}
           onChange={(next) => onChange(blankDraft(next))}
-          options={Object.entries(providers).map(([value, { label }]) => ({
-            value,
-            label: value === 'custom' ? t('custom') : label,
-          }))}
+          options={Object.keys(providers).map((value) => ({ value, label: providerName(value) }))}
         />
       </Field>
-      {(!provider?.needsKey || connection.baseUrl) && (
+      {(!provider?.needsKey || draft.baseUrl !== provider.baseUrl) && (
         <Field label={t('address')}>
           <Input
             placeholder="http://127.0.0.1:8080/v1"
@@ -140,15 +124,7 @@ export function ModelForm({ draft, known, onChange }: ModelFormProps): ReactNode
           <ModelList ids={list.answer.value} typed={draft.model} onPick={(model) => set({ model })} />
         )}
       </Field>
-      {test.answer && (
-        <p
-          role="status"
-          className={`flex gap-1.5 wrap-anywhere [&>svg]:mt-0.5 ${test.answer.ok ? 'text-good' : 'text-danger'}`}
-        >
-          {test.answer.ok ? <CircleCheck /> : <CircleAlert />}
-          {test.answer.ok ? t('works') : say(test.answer.error)}
-        </p>
-      )}
+      {test.outcome}
     </div>
   );
 }

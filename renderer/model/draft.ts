@@ -1,5 +1,9 @@
 import type { Connection } from '#shared/api/setup.ts';
 import { providers } from '#shared/providers.ts';
+import { t } from './strings.ts';
+
+export const providerName = (provider: string): string =>
+  provider === 'custom' ? t('custom') : (providers[provider]?.label ?? provider);
 
 /** What the model form holds. */
 export interface ModelDraft {

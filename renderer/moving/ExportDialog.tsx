@@ -1,12 +1,14 @@
 import { FolderOpen } from 'lucide-react';
-import { type ReactNode, useState, useTransition } from 'react';
+import { type ReactNode, useState } from 'react';
 import type { ExportReport } from '#shared/api/moving.ts';
 import { desktop } from '../desktop.ts';
 import { attempt, perform } from '../host.ts';
+import { reveal } from '../paths.ts';
 import { Button } from '../ui/Button.tsx';
-import { Dialog, DialogActions } from '../ui/Dialog.tsx';
+import { Dialog, DialogActions, DialogFooter } from '../ui/Dialog.tsx';
 import { Field } from '../ui/Field.tsx';
 import { showOverlay } from '../ui/overlay.tsx';
+import { useBusy } from '../ui/submit.ts';
 import { Switch } from '../ui/Switch.tsx';
 import { LeftOutList } from './Report.tsx';
 import { t } from './strings.ts';
@@ -18,14 +20,14 @@ function Saved({ report: { file, leftOut }, close }: { report: ExportReport; clo
         {t('saved', { file })}
       </p>
       <LeftOutList leftOut={leftOut} />
-      <div className="flex justify-end gap-2">
-        <Button icon={FolderOpen} onClick={() => attempt(desktop.call('path.reveal', { path: file }))}>
+      <DialogFooter>
+        <Button icon={FolderOpen} onClick={() => reveal(file)}>
           {t('reveal')}
         </Button>
         <Button variant="primary" onClick={close}>
           {t('done')}
         </Button>
-      </div>
+      </DialogFooter>
     </>
   );
 }
@@ -34,7 +36,7 @@ function ExportDialog({ profile, close }: { profile?: string; close: () => void 
   const [history, setHistory] = useState(true);
   const [secrets, setSecrets] = useState(false);
   const [saved, setSaved] = useState<ExportReport>();
-  const [busy, start] = useTransition();
+  const [busy, start] = useBusy();
 
   async function save(): Promise<void> {
     const file = await attempt(desktop.call('pick.target', { name: `${profile ?? 'team'}.tar.gz` }));

@@ -1,17 +1,15 @@
 import { FolderOpen, Play } from 'lucide-react';
-import { type ReactNode, useState, useTransition } from 'react';
+import { type ReactNode, useState } from 'react';
 import type { ImportReport } from '#shared/api/moving.ts';
-import { desktop } from '../desktop.ts';
-import { attempt, perform, type Query, useHostQuery } from '../host.ts';
+import { perform, type Query, useHostQuery } from '../host.ts';
+import { pickFiles, pickFolder } from '../paths.ts';
 import { Button } from '../ui/Button.tsx';
-import { Dialog, DialogActions } from '../ui/Dialog.tsx';
+import { Dialog, DialogActions, DialogFooter } from '../ui/Dialog.tsx';
 import { showOverlay } from '../ui/overlay.tsx';
 import { Loaded } from '../ui/States.tsx';
+import { useBusy } from '../ui/submit.ts';
 import { addsAnything, Report } from './Report.tsx';
 import { t } from './strings.ts';
-
-/** The buttons stay in view while a long report scrolls. */
-const FOOTER = 'sticky -bottom-5 -mx-5 -mt-2 -mb-5 bg-card px-5 pt-2 pb-5';
 
 interface Props {
   title: string;
@@ -28,7 +26,7 @@ function Imported({ report, close }: { report: ImportReport; close: () => void }
   return (
     <>
       <Report report={report} title={t('added')} />
-      <div className={`${FOOTER} flex justify-end gap-2`}>
+      <DialogFooter>
         {report.paused > 0 && (
           <Button icon={Play} onClick={async () => (await perform('hermes.startTasks', {})) && close()}>
             {t('startTasks', { count: report.paused })}
@@ -37,14 +35,14 @@ function Imported({ report, close }: { report: ImportReport; close: () => void }
         <Button variant="primary" onClick={close}>
           {t('done')}
         </Button>
-      </div>
+      </DialogFooter>
     </>
   );
 }
 
 function ImportDialog({ title, description, preview, run, close, source, choose }: Props): ReactNode {
   const [imported, setImported] = useState<ImportReport>();
-  const [busy, start] = useTransition();
+  const [busy, start] = useBusy();
   return (
     <Dialog title={title} description={description} onClose={close}>
       {imported ? (
@@ -77,8 +75,7 @@ function ImportDialog({ title, description, preview, run, close, source, choose 
 function HermesImport({ close }: { close: () => void }): ReactNode {
   const [folder, setFolder] = useState<string>();
   const preview = useHostQuery('hermes.preview', { folder });
-  const pick = async (): Promise<void> =>
-    setFolder((await attempt(desktop.call('pick.folder', {}))) ?? folder);
+  const pick = async (): Promise<void> => setFolder((await pickFolder()) ?? folder);
   return (
     <ImportDialog
       title={t('hermes')}
@@ -92,8 +89,7 @@ function HermesImport({ close }: { close: () => void }): ReactNode {
   );
 }
 
-const pickFile = async (): Promise<string | undefined> =>
-  (await attempt(desktop.call('pick.files', {})))?.[0];
+const pickFile = async (): Promise<string | undefined> => (await pickFiles())[0];
 
 function ArchiveImport({ first, close }: { first: string; close: () => void }): ReactNode {
   const [file, setFile] = useState(first);

@@ -2,9 +2,9 @@
 import { Download, FolderInput, Upload } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useHostQuery } from '../host.ts';
-import { Row } from '../profile/Section.tsx';
 import { Button } from '../ui/Button.tsx';
 import { Field } from '../ui/Field.tsx';
+import { Row } from '../ui/Section.tsx';
 import { exportArchive } from './ExportDialog.tsx';
 import { importArchive, importHermes } from './ImportDialog.tsx';
 import { t } from './strings.ts';

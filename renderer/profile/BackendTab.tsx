@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import type { ProfileDetail } from '#shared/profile.ts';
 import { BackendForm } from '../backend/BackendForm.tsx';
 import { Targets } from '../backend/Targets.tsx';
-import { Section } from './Section.tsx';
+import { Section } from '../ui/Section.tsx';
 import { SettingField } from './SettingField.tsx';
 import { t } from './strings.ts';
 

@@ -1,19 +1,20 @@
 import { Copy, KeyRound } from 'lucide-react';
-import { type ReactNode, useTransition } from 'react';
+import type { ReactNode } from 'react';
 import type { ProfileDetail } from '#shared/profile.ts';
 import type { Phrase } from '#shared/refusal.ts';
 import { MASK } from '#shared/settings.ts';
 import { perform } from '../host.ts';
 import { language, say } from '../i18n.ts';
 import { Button } from '../ui/Button.tsx';
+import { Notice } from '../ui/Section.tsx';
+import { useBusy } from '../ui/submit.ts';
 import { cloneAgent } from './actions.ts';
-import { Notice } from './Section.tsx';
 import { useFreshClone } from './store.ts';
 import { t } from './strings.ts';
 
 /** Copies the agent in one click, and opens the copy's settings. */
 export function CloneButton({ profile }: { profile: string }): ReactNode {
-  const [busy, start] = useTransition();
+  const [busy, start] = useBusy();
   return (
     <Button icon={Copy} busy={busy} onClick={() => start(() => cloneAgent(profile))}>
       {t('clone')}

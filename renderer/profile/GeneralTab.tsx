@@ -2,13 +2,13 @@ import { Check, FolderOpen, Trash2 } from 'lucide-react';
 import { RadioGroup } from 'radix-ui';
 import { type ReactNode, useId } from 'react';
 import { DEFAULT_PROFILE, PROFILE_COLORS, type ProfileDetail } from '#shared/profile.ts';
-import { desktop } from '../desktop.ts';
-import { attempt, host, perform } from '../host.ts';
+import { host, perform } from '../host.ts';
 import { ExportRow } from '../moving/entrances.tsx';
+import { reveal } from '../paths.ts';
 import { Button } from '../ui/Button.tsx';
+import { SavedField } from '../ui/SavedField.tsx';
+import { Row, Rows } from '../ui/Section.tsx';
 import { deleteAgent, renameAgent } from './actions.ts';
-import { SavedField } from './SavedField.tsx';
-import { Row, Rows } from './Section.tsx';
 import { useFreshClone } from './store.ts';
 import { t } from './strings.ts';
 
@@ -88,7 +88,7 @@ export function GeneralTab({ profile }: { profile: ProfileDetail }): ReactNode {
           )}
         </Row>
         <Row title={t('folder')} detail={path}>
-          <Button icon={FolderOpen} onClick={() => attempt(desktop.call('path.reveal', { path }))}>
+          <Button icon={FolderOpen} onClick={() => reveal(path)}>
             {t('showFolder')}
           </Button>
         </Row>

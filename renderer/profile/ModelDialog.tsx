@@ -7,8 +7,8 @@ import { ModelForm } from '../model/ModelForm.tsx';
 import { Button } from '../ui/Button.tsx';
 import { Dialog, DialogActions } from '../ui/Dialog.tsx';
 import { showOverlay } from '../ui/overlay.tsx';
+import { useSubmit } from '../ui/submit.ts';
 import { t } from './model-strings.ts';
-import { useCheck } from './useCheck.tsx';
 
 interface ModelDialogProps {
   profile: ProfileDetail;
@@ -28,19 +28,18 @@ function ModelDialog({ profile, slot, close }: ModelDialogProps): ReactNode {
     environment: useHostQuery('setup.state', {}).data?.environmentKeys ?? [],
     saved: profile.model ? { ...saved, profile: profile.name } : undefined,
   };
-  const save = useCheck(draft, async () => {
+  const ready = draft.model.trim() !== '';
+  const { submit, busy, error } = useSubmit(ready, async () => {
     const connection = connectionOf(draft, known);
     await host.call('model.save', { profile: profile.name, connection, model: draft.model, slot });
     close();
-    return '';
   });
 
   return (
     <Dialog title={t(slot === 'main' ? 'connect' : 'addFallback')} onClose={close}>
       <ModelForm draft={draft} known={known} onChange={setDraft} />
-      {save.outcome}
-      <DialogActions>
-        <Button variant="primary" busy={save.busy} disabled={!draft.model.trim()} onClick={save.run}>
+      <DialogActions error={error}>
+        <Button variant="primary" busy={busy} disabled={!ready} onClick={submit}>
           {t('save')}
         </Button>
       </DialogActions>

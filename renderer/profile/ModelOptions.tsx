@@ -3,9 +3,9 @@ import { API_MODES, REASONING_EFFORTS } from '#shared/model.ts';
 import type { ProfileDetail } from '#shared/profile.ts';
 import { perform } from '../host.ts';
 import { Field } from '../ui/Field.tsx';
+import { Section } from '../ui/Section.tsx';
 import { Select } from '../ui/Select.tsx';
 import { t } from './model-strings.ts';
-import { Section } from './Section.tsx';
 import { SettingField } from './SettingField.tsx';
 
 const AUTOMATIC = 'automatic';

@@ -1,14 +1,14 @@
 import { ArrowUp, Plug, Plus, Trash2 } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { ProfileDetail } from '#shared/profile.ts';
-import { providers } from '#shared/providers.ts';
 import type { ModelSettings } from '#shared/settings.ts';
 import { host, perform } from '../host.ts';
+import { providerName } from '../model/draft.ts';
 import { Button, IconButton } from '../ui/Button.tsx';
+import { Row, Rows, Section } from '../ui/Section.tsx';
+import { useCheck } from '../ui/useCheck.tsx';
 import { t } from './model-strings.ts';
 import { chooseModel } from './ModelDialog.tsx';
-import { Row, Rows, Section } from './Section.tsx';
-import { useCheck } from './useCheck.tsx';
 
 interface ModelRowProps {
   profile: string;
@@ -23,8 +23,7 @@ function ModelRow({ profile, block, position, children }: ModelRowProps): ReactN
     await host.call('model.testSaved', { profile, position });
     return t('works');
   });
-  const provider = block.provider ?? 'custom';
-  const detail = [providers[provider]?.label ?? provider, block.base_url].filter(Boolean).join(' · ');
+  const detail = [providerName(block.provider ?? 'custom'), block.base_url].filter(Boolean).join(' · ');
   return (
     <Row title={block.default} detail={detail} below={check.outcome}>
       <Button

@@ -3,7 +3,7 @@ import type { ProfileDetail } from '#shared/profile.ts';
 import { Editor } from '../editor/Editor.tsx';
 import { perform } from '../host.ts';
 import { Button } from '../ui/Button.tsx';
-import { Notice } from './Section.tsx';
+import { Notice } from '../ui/Section.tsx';
 import { setPersonaDraft, usePersonaDrafts } from './store.ts';
 import { t } from './strings.ts';
 

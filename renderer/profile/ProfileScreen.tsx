@@ -1,17 +1,17 @@
 import { FolderOpen, MessageSquare } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { ProfileDetail } from '#shared/profile.ts';
-import { desktop } from '../desktop.ts';
-import { attempt, useHostQuery } from '../host.ts';
+import { useHostQuery } from '../host.ts';
 import { say } from '../i18n.ts';
 import { navigate } from '../navigation.ts';
+import { reveal } from '../paths.ts';
 import { Avatar } from '../ui/Avatar.tsx';
 import { Button } from '../ui/Button.tsx';
 import { ScreenHeader } from '../ui/ScreenHeader.tsx';
+import { Notice } from '../ui/Section.tsx';
 import { Loaded } from '../ui/States.tsx';
 import { Tabs } from '../ui/Tabs.tsx';
 import { CloneButton, CloneNote } from './Clone.tsx';
-import { Notice } from './Section.tsx';
 import { t } from './strings.ts';
 import { TABS } from './tabs.ts';
 
@@ -44,7 +44,7 @@ function Settings({ profile, tab }: { profile: ProfileDetail; tab?: string }): R
         <div className="flex w-full max-w-3xl flex-1 flex-col gap-7 p-6">
           {problem && (
             <Notice title={t('broken')} lines={[say(problem), t('brokenHint')]} urgent>
-              <Button icon={FolderOpen} onClick={() => attempt(desktop.call('path.reveal', { path }))}>
+              <Button icon={FolderOpen} onClick={() => reveal(path)}>
                 {t('showFolder')}
               </Button>
             </Notice>

@@ -1,9 +1,9 @@
-import { type ReactNode, useState } from 'react';
+import type { ReactNode } from 'react';
 import type { ProfileDetail } from '#shared/profile.ts';
-import { answerOf } from '#shared/refusal.ts';
 import { host } from '../host.ts';
-import { defineStrings, say } from '../i18n.ts';
+import { defineStrings } from '../i18n.ts';
 import { Field } from '../ui/Field.tsx';
+import { useSubmit } from '../ui/submit.ts';
 import { Switch } from '../ui/Switch.tsx';
 
 const t = defineStrings('secretStore', {
@@ -15,17 +15,13 @@ const t = defineStrings('secretStore', {
 });
 
 export function SecretStore({ profile }: { profile: ProfileDetail }): ReactNode {
-  const [error, setError] = useState<string | null>(null);
-
-  async function move(on: boolean): Promise<void> {
-    const store = on ? 'keychain' : 'file';
-    const answer = await answerOf(() => host.call('secret.move', { profile: profile.name, store }));
-    setError(answer.ok ? null : say(answer.error));
-  }
-
+  const isOn = profile.settings.secret_store === 'keychain';
+  const { submit, error } = useSubmit(true, () =>
+    host.call('secret.move', { profile: profile.name, store: isOn ? 'file' : 'keychain' }),
+  );
   return (
     <Field inline label={t('label')} hint={t('hint')} error={error}>
-      <Switch checked={profile.settings.secret_store === 'keychain'} onChange={move} />
+      <Switch checked={isOn} onChange={() => submit()} />
     </Field>
   );
 }

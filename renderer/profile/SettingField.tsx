@@ -5,8 +5,8 @@ import { Refusal } from '#shared/refusal.ts';
 import { schemaAt } from '#shared/setting-keys.ts';
 import { host, perform } from '../host.ts';
 import { Field } from '../ui/Field.tsx';
+import { SavedField } from '../ui/SavedField.tsx';
 import { Switch } from '../ui/Switch.tsx';
-import { SavedField } from './SavedField.tsx';
 
 interface SettingFieldProps {
   profile: ProfileDetail;

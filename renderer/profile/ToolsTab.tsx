@@ -3,9 +3,9 @@ import type { ProfileDetail } from '#shared/profile.ts';
 import { perform, useHostQuery } from '../host.ts';
 import { say } from '../i18n.ts';
 import { Button } from '../ui/Button.tsx';
+import { Row, Rows, Section } from '../ui/Section.tsx';
 import { Loaded } from '../ui/States.tsx';
 import { Switch } from '../ui/Switch.tsx';
-import { Row, Rows, Section } from './Section.tsx';
 import { t } from './strings.ts';
 import { describeToolset } from './toolset-strings.ts';
 

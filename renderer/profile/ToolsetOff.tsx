@@ -3,7 +3,7 @@ import type { ProfileDetail } from '#shared/profile.ts';
 import { perform } from '../host.ts';
 import { defineStrings } from '../i18n.ts';
 import { Button } from '../ui/Button.tsx';
-import { Notice } from './Section.tsx';
+import { Notice } from '../ui/Section.tsx';
 
 const t = defineStrings('toolsetOff', {
   title: ['This is switched off', '此功能已关闭'],

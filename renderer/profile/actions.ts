@@ -1,8 +1,9 @@
 import { toast } from 'sonner';
 import type { Profile } from '#shared/profile.ts';
-import { desktop } from '../desktop.ts';
-import { attempt, host, perform } from '../host.ts';
+import { moveDrafts } from '../chat/drafts.ts';
+import { host, perform } from '../host.ts';
 import { navigate, useRoute } from '../navigation.ts';
+import { reveal } from '../paths.ts';
 import { confirm } from '../ui/overlay.tsx';
 import { setPersonaDraft, useFreshClone, usePersonaDrafts } from './store.ts';
 import { t } from './strings.ts';
@@ -29,6 +30,7 @@ export async function cloneAgent(from: string): Promise<void> {
 
 export async function renameAgent({ name: from, path }: Profile, name: string): Promise<void> {
   const renamed = await host.call('profile.rename', { profile: from, name });
+  moveDrafts(from, renamed.name);
   setPersonaDraft(renamed.path, usePersonaDrafts.getState()[path]);
   setPersonaDraft(path, undefined);
   useFreshClone.setState(({ clone }) => ({ clone: clone?.name === from ? { ...clone, name } : clone }));
@@ -46,13 +48,14 @@ export async function deleteAgent({ name, displayName, path }: Profile): Promise
   });
   const deleted = sure && (await perform('profile.delete', { profile: name }));
   if (!deleted) return;
+  moveDrafts(name);
   setPersonaDraft(path, undefined);
   useFreshClone.setState({ clone: null });
   navigate({ screen: 'board' });
   toast(t('deleted', { name: displayName }), {
     action: {
       label: t('showFolder'),
-      onClick: () => attempt(desktop.call('path.reveal', { path: deleted.trash })),
+      onClick: () => reveal(deleted.trash),
     },
   });
 }

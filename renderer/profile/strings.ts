@@ -109,7 +109,8 @@ export const t = defineStrings('profile', {
   replaceSecret: ['Replace {{name}}', '替换 {{name}}'],
   secretExists: ['This replaces the secret of the same name.', '这会替换同名的密钥。'],
   secretValue: ['Value', '值'],
-  secretValueHint: ['Stored in a file that only you can read.', '保存在只有你能读取的文件中。'],
+  keychainHint: ['Stored in the system keychain.', '保存在系统钥匙串中。'],
+  fileHint: ['Stored in a file that only you can read.', '保存在只有你能读取的文件中。'],
   removeSecretHint: [
     'Whatever uses it stops working, and the value cannot be brought back.',
     '依赖它的功能将无法使用，且该值无法恢复。',

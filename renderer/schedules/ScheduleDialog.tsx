@@ -1,15 +1,16 @@
-import { type ReactNode, type SubmitEvent, useState } from 'react';
+import { type ReactNode, useState } from 'react';
 import type { Schedule } from '#shared/api/schedules.ts';
 import { DEFAULT_PROFILE } from '#shared/profile.ts';
-import { perform, useHostQuery } from '../host.ts';
+import { host, useHostQuery } from '../host.ts';
 import { language, say } from '../i18n.ts';
-import { useTeam } from '../team/store.ts';
+import { agentOptions } from '../team/store.ts';
 import { Button } from '../ui/Button.tsx';
 import { Dialog, DialogActions } from '../ui/Dialog.tsx';
 import { Field } from '../ui/Field.tsx';
 import { Input, Textarea } from '../ui/Input.tsx';
 import { showOverlay } from '../ui/overlay.tsx';
 import { Select } from '../ui/Select.tsx';
+import { useSubmit } from '../ui/submit.ts';
 import { t } from './strings.ts';
 
 export const PRESETS = [
@@ -95,8 +96,7 @@ function Timing({ draft: { schedule, timezone }, change }: PartProps): ReactNode
 }
 
 function Delivery({ draft: { profile, session }, change }: PartProps): ReactNode {
-  const { data: sessions = [] } = useHostQuery('session.list', { profile });
-  const chats = sessions.filter(({ source }) => source === 'chat');
+  const { data: chats = [] } = useHostQuery('session.list', { profile, source: 'chat' });
   return (
     <Field label={t('deliver')}>
       <Select
@@ -112,23 +112,21 @@ function Delivery({ draft: { profile, session }, change }: PartProps): ReactNode
 }
 
 function ScheduleDialog({ editing, close }: { editing?: Schedule; close: () => void }): ReactNode {
-  const profiles = useTeam((team) => team.profiles);
   const [draft, setDraft] = useState<Draft>(editing ?? blank);
   const change = (changes: Partial<Draft>): void => setDraft({ ...draft, ...changes });
-
-  async function save(event: SubmitEvent): Promise<void> {
-    event.preventDefault();
+  const ready = draft.prompt.trim() !== '';
+  const { submit, busy, error } = useSubmit(ready, async () => {
     const { profile, name, prompt, schedule, timezone, ifMissed, session } = draft;
     const fields = { profile, name, prompt, schedule, timezone, ifMissed, session };
-    const saving = editing
-      ? perform('schedule.edit', { id: editing.id, ...fields })
-      : perform('schedule.create', fields);
-    if (await saving) close();
-  }
+    await (editing
+      ? host.call('schedule.edit', { id: editing.id, ...fields })
+      : host.call('schedule.create', fields));
+    close();
+  });
 
   return (
     <Dialog title={t(editing ? 'edit' : 'add')} onClose={close}>
-      <form className="space-y-3" onSubmit={save}>
+      <form className="space-y-3" onSubmit={submit}>
         <Field label={t('prompt')}>
           <Textarea
             className="min-h-16"
@@ -141,7 +139,7 @@ function ScheduleDialog({ editing, close }: { editing?: Schedule; close: () => v
             <Select
               value={draft.profile}
               onChange={(profile) => change({ profile, session: null })}
-              options={profiles.map(({ name, displayName }) => ({ value: name, label: displayName }))}
+              options={agentOptions()}
             />
           </Field>
           <Field label={t('name')}>
@@ -159,8 +157,8 @@ function ScheduleDialog({ editing, close }: { editing?: Schedule; close: () => v
           </Field>
           <Delivery draft={draft} change={change} />
         </div>
-        <DialogActions>
-          <Button type="submit" variant="primary" disabled={!draft.prompt.trim()}>
+        <DialogActions error={error}>
+          <Button type="submit" variant="primary" busy={busy} disabled={!ready}>
             {t('save')}
           </Button>
         </DialogActions>

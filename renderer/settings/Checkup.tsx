@@ -2,10 +2,12 @@ import { CircleAlert, CircleCheck, DatabaseBackup, Stethoscope, TriangleAlert } 
 import { type ReactNode, useState } from 'react';
 import { toast } from 'sonner';
 import type { Finding } from '#shared/api/upkeep.ts';
+import { nameOf } from '../board/Agent.tsx';
 import { perform } from '../host.ts';
 import { say } from '../i18n.ts';
 import { Button } from '../ui/Button.tsx';
 import { Field } from '../ui/Field.tsx';
+import { useBusy } from '../ui/submit.ts';
 import { RestoreButton } from './RestoreButton.tsx';
 import { t } from './strings.ts';
 
@@ -21,7 +23,7 @@ function FindingRow({ finding: { level, area, profile, phrase } }: { finding: Fi
     <li className="flex gap-2">
       <Icon role="img" aria-label={t(`level_${level}`)} className={`mt-0.5 shrink-0 ${color}`} />
       <span className="w-36 shrink-0 truncate">
-        {[profile, t(`area_${area}`)].filter(Boolean).join(' · ')}
+        {[profile && nameOf(profile), t(`area_${area}`)].filter(Boolean).join(' · ')}
       </span>
       <span className="min-w-0 text-dim wrap-anywhere">{say(phrase)}</span>
     </li>
@@ -31,13 +33,12 @@ function FindingRow({ finding: { level, area, profile, phrase } }: { finding: Fi
 /** The doctor's checks, with what is wrong first, and a backup on demand. */
 export function Checkup(): ReactNode {
   const [findings, setFindings] = useState<Finding[]>([]);
-  const [busy, setBusy] = useState(false);
+  const [checking, startCheck] = useBusy();
+  const [backingUp, startBackup] = useBusy();
 
   async function check(): Promise<void> {
-    setBusy(true);
     const found = (await perform('home.check', {})) ?? [];
     setFindings(Object.keys(LEVELS).flatMap((level) => found.filter((it) => it.level === level)));
-    setBusy(false);
   }
 
   async function backUp(): Promise<void> {
@@ -47,12 +48,12 @@ export function Checkup(): ReactNode {
   return (
     <>
       <Field inline label={t('backups')} hint={t('backupsHint')}>
-        <Button icon={DatabaseBackup} onClick={backUp}>
+        <Button icon={DatabaseBackup} busy={backingUp} onClick={() => startBackup(backUp)}>
           {t('backUp')}
         </Button>
       </Field>
       <Field inline label={t('checkup')} hint={t('checkupHint')}>
-        <Button icon={Stethoscope} busy={busy} onClick={check}>
+        <Button icon={Stethoscope} busy={checking} onClick={() => startCheck(check)}>
           {t('check')}
         </Button>
       </Field>
@@ -64,8 +65,8 @@ export function Checkup(): ReactNode {
       )}
       {findings.length > 0 && (
         <ul aria-label={t('checkup')} className="space-y-1.5">
-          {findings.map((finding) => (
-            <FindingRow key={`${finding.profile} ${finding.area}`} finding={finding} />
+          {findings.map((finding, index) => (
+            <FindingRow key={index} finding={finding} />
           ))}
         </ul>
       )}

@@ -4,6 +4,7 @@ import { desktop, useDesktop } from '../desktop.ts';
 import { attempt } from '../host.ts';
 import { MovingSettings } from '../moving/entrances.tsx';
 import { t as moving } from '../moving/strings.ts';
+import { reveal } from '../paths.ts';
 import { Button } from '../ui/Button.tsx';
 import { Field } from '../ui/Field.tsx';
 import { ScreenHeader } from '../ui/ScreenHeader.tsx';
@@ -69,7 +70,7 @@ export function SettingsScreen(): ReactNode {
           </Section>
           <Section title={t('troupe')}>
             <Field inline label={t('home')} hint={home}>
-              <Button icon={FolderOpen} onClick={() => attempt(desktop.call('path.reveal', { path: home }))}>
+              <Button icon={FolderOpen} onClick={() => reveal(home)}>
                 {t('reveal')}
               </Button>
             </Field>

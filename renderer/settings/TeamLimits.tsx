@@ -1,8 +1,7 @@
-import { type ReactNode, useState } from 'react';
+import type { ReactNode } from 'react';
 import { DEFAULT_PROFILE } from '#shared/profile.ts';
-import { perform, useHostQuery } from '../host.ts';
-import { Field } from '../ui/Field.tsx';
-import { Input } from '../ui/Input.tsx';
+import { host, useHostQuery } from '../host.ts';
+import { SavedField } from '../ui/SavedField.tsx';
 import { Loaded } from '../ui/States.tsx';
 import { LeadPicker } from './LeadPicker.tsx';
 import { t } from './strings.ts';
@@ -28,30 +27,13 @@ interface LimitProps {
 }
 
 function Limit({ name, unit, saved }: LimitProps): ReactNode {
-  const [typed, setTyped] = useState<string | null>(null);
-  const isValid = typed === null || /^\s*([1-9]\d{0,5})?\s*$/.test(typed);
-
-  async function save(): Promise<void> {
-    if (typed === null || !isValid) return;
-    await perform('config.set', {
-      profile: DEFAULT_PROFILE,
-      values: { [`kanban.${name}`]: Number(typed) * unit || null },
-    });
-    setTyped(null);
+  async function save(text: string): Promise<void> {
+    if (!/^([1-9]\d{0,5})?$/.test(text)) throw new Error(t('notACount'));
+    const values = { [`kanban.${name}`]: Number(text) * unit || null };
+    await host.call('config.set', { profile: DEFAULT_PROFILE, values });
   }
-
-  return (
-    <Field inline label={t(name)} hint={t(`${name}Hint`)} error={isValid ? null : t('notACount')}>
-      <Input
-        inputMode="numeric"
-        className="w-20! text-right"
-        value={typed ?? (saved ? Math.ceil(saved / unit) : '')}
-        onChange={(event) => setTyped(event.target.value)}
-        onBlur={save}
-        onEnter={save}
-      />
-    </Field>
-  );
+  const value = saved ? `${Math.ceil(saved / unit)}` : '';
+  return <SavedField inline label={t(name)} hint={t(`${name}Hint`)} value={value} save={save} />;
 }
 
 export function TeamLimits(): ReactNode {

@@ -11,6 +11,7 @@ import { ArchiveButton, HermesOffer } from '../moving/entrances.tsx';
 import { LanguagePicker } from '../settings/LanguagePicker.tsx';
 import { Avatar } from '../ui/Avatar.tsx';
 import { Button } from '../ui/Button.tsx';
+import { useBusy } from '../ui/submit.ts';
 import { Checkbox } from '../ui/Switch.tsx';
 import { t } from './strings.ts';
 
@@ -18,18 +19,16 @@ export function FirstRun({ setup }: { setup: Result<'setup.state'> }): ReactNode
   const known = { environment: setup.environmentKeys };
   const [draft, setDraft] = useState(blankDraft(setup.environmentKeys[0] ?? 'openai'));
   const [team, setTeam] = useState(setup.starterTeam.map(({ name }) => name));
-  const [busy, setBusy] = useState(false);
+  const [busy, start] = useBusy();
 
   async function finish(): Promise<void> {
     const choice = { connection: connectionOf(draft, known), model: draft.model };
-    setBusy(true);
     // A wrong key is better found here than by the first task.
     await attempt(
       host
         .call('model.test', choice)
         .then(() => host.call('setup.finish', { ...choice, team, language: language() })),
     );
-    setBusy(false);
   }
 
   return (
@@ -85,7 +84,7 @@ export function FirstRun({ setup }: { setup: Result<'setup.state'> }): ReactNode
             className="h-8! px-5"
             busy={busy}
             disabled={!draft.model.trim()}
-            onClick={finish}
+            onClick={() => start(finish)}
           >
             {t('start')}
           </Button>

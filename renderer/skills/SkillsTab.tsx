@@ -3,14 +3,14 @@ import { type ReactNode, useState } from 'react';
 import { toast } from 'sonner';
 import type { ProfileDetail } from '#shared/profile.ts';
 import type { Skill, SkillDetail } from '#shared/skill.ts';
-import { desktop } from '../desktop.ts';
-import { attempt, perform, useHostQuery } from '../host.ts';
+import { perform, useHostQuery } from '../host.ts';
 import { say } from '../i18n.ts';
-import { Row, Rows, Section } from '../profile/Section.tsx';
+import { reveal } from '../paths.ts';
 import { ToolsetOff } from '../profile/ToolsetOff.tsx';
 import { Button, IconButton } from '../ui/Button.tsx';
 import { Input } from '../ui/Input.tsx';
 import { confirm, showOverlay } from '../ui/overlay.tsx';
+import { Row, Rows, Section } from '../ui/Section.tsx';
 import { Loaded } from '../ui/States.tsx';
 import { Switch } from '../ui/Switch.tsx';
 import { AddSkills } from './AddSkills.tsx';
@@ -37,8 +37,9 @@ function SkillRow({ profile, skill }: { profile: string; skill: Skill }): ReactN
     const deleted =
       (await confirm({ ...question, danger: true })) && (await perform('skill.delete', { profile, name }));
     if (!deleted) return;
-    const reveal = (): unknown => attempt(desktop.call('path.reveal', { path: deleted.trash }));
-    toast(t('deleted', { name }), { action: { label: t('showFolder'), onClick: reveal } });
+    toast(t('deleted', { name }), {
+      action: { label: t('showFolder'), onClick: () => reveal(deleted.trash) },
+    });
   }
 
   return (

@@ -23,7 +23,6 @@ export const t = defineStrings('skills', {
     'Every skill found there is copied. An agent follows a skill and runs its scripts, so add only ones that you trust.',
     '其中的所有技能都会被复制。智能体会照技能行事并运行其中的脚本，请只添加你信任的技能。',
   ],
-  browse: ['Choose a folder', '选择文件夹'],
   replace: ['Replace skills of the same name', '替换同名技能'],
   addAction: ['Add', '添加'],
   added: ['Added {{names}}.', '已添加 {{names}}。'],

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import type { ProfileDetail } from '#shared/profile.ts';
-import { Section } from '../profile/Section.tsx';
 import { SettingField } from '../profile/SettingField.tsx';
+import { Section } from '../ui/Section.tsx';
 import { t } from './strings.ts';
 
 const SETTINGS = ['model', 'max_concurrent_children', 'child_timeout', 'max_spawn_depth'] as const;

@@ -9,9 +9,7 @@ import {
   type LucideIcon,
 } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { Spending } from '#shared/api/usage.ts';
 import type { Subagent, SubagentState } from '#shared/subagents.ts';
-import { amountText, costText } from '../usage/words.ts';
 import { t } from './strings.ts';
 
 const LOOKS: Record<SubagentState | 'paused', [icon: LucideIcon, tone: string]> = {
@@ -36,9 +34,3 @@ export function Standing({ subagent }: { subagent: Subagent }): ReactNode {
     </span>
   );
 }
-
-/** The cost where the price is known, and otherwise the tokens. */
-export const formatSpending = (spending: Spending): string =>
-  spending.cost === null
-    ? amountText('tokens', spending.inputTokens + spending.outputTokens)
-    : costText(spending);

@@ -8,7 +8,8 @@ import { useTranscript } from '../transcript/useTranscript.ts';
 import { Button } from '../ui/Button.tsx';
 import { Dialog } from '../ui/Dialog.tsx';
 import { Loaded } from '../ui/States.tsx';
-import { formatSpending, Standing } from './Standing.tsx';
+import { formatSpending } from '../usage/words.ts';
+import { Standing } from './Standing.tsx';
 import { outdatesSubagents, useOpenSubagent } from './store.ts';
 import { t } from './strings.ts';
 

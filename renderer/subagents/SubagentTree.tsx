@@ -6,10 +6,12 @@ import { perform, useHostQuery } from '../host.ts';
 import { say } from '../i18n.ts';
 import { describeDoing } from '../team/doing.ts';
 import { useTeam } from '../team/store.ts';
+import { ShownSession } from '../transcript/contexts.ts';
 import { IconButton } from '../ui/Button.tsx';
 import { ErrorState } from '../ui/States.tsx';
-import { formatSpending, Standing } from './Standing.tsx';
-import { outdatesSubagents, ShownSession, useOpenSubagent } from './store.ts';
+import { formatSpending } from '../usage/words.ts';
+import { Standing } from './Standing.tsx';
+import { outdatesSubagents, useOpenSubagent } from './store.ts';
 import { t } from './strings.ts';
 
 const LABEL_LENGTH = 80;

@@ -1,11 +1,7 @@
-import { createContext } from 'react';
 import { create } from 'zustand';
 import type { HostEvent } from '#shared/api/events.ts';
 import type { Session } from '#shared/session.ts';
 import { useHostQuery } from '../host.ts';
-
-/** The session whose transcript is being shown. */
-export const ShownSession = createContext<{ profile: string; id: string } | null>(null);
 
 /** The subagent whose transcript is open. */
 export const useOpenSubagent = create<{ open: { profile: string; id: string } | null }>(() => ({

@@ -1,8 +1,6 @@
-import { type ReactNode, type SubmitEvent, useState } from 'react';
+import { type ReactNode, useState } from 'react';
 import { DEFAULT_PROFILE } from '#shared/profile.ts';
-import { answerOf } from '#shared/refusal.ts';
 import { host } from '../host.ts';
-import { say } from '../i18n.ts';
 import { navigate } from '../navigation.ts';
 import { Button } from '../ui/Button.tsx';
 import { Dialog, DialogActions } from '../ui/Dialog.tsx';
@@ -10,6 +8,7 @@ import { Field } from '../ui/Field.tsx';
 import { Input, Textarea } from '../ui/Input.tsx';
 import { showOverlay } from '../ui/overlay.tsx';
 import { Select } from '../ui/Select.tsx';
+import { useSubmit } from '../ui/submit.ts';
 import { useTeam } from './store.ts';
 import { t } from './strings.ts';
 
@@ -18,24 +17,16 @@ function AddAgent({ close }: { close: () => void }): ReactNode {
   const [name, setName] = useState('');
   const [description, setDescription] = useState('');
   const [from, setFrom] = useState(profiles.find((profile) => profile.model)?.name ?? DEFAULT_PROFILE);
-  const [error, setError] = useState<string | null>(null);
-  const [busy, setBusy] = useState(false);
-
-  async function create(event: SubmitEvent): Promise<void> {
-    event.preventDefault();
-    setBusy(true);
-    const answer = await answerOf(() =>
-      host.call('profile.create', { name: name.trim(), description, from }),
-    );
-    setBusy(false);
-    if (!answer.ok) return setError(say(answer.error));
+  const ready = name.trim() !== '';
+  const { submit, busy, error } = useSubmit(ready, async () => {
+    const created = await host.call('profile.create', { name: name.trim(), description, from });
     close();
-    navigate({ screen: 'profile', profile: answer.value.name });
-  }
+    navigate({ screen: 'profile', profile: created.name });
+  });
 
   return (
     <Dialog title={t('add')} description={t('addHint')} onClose={close}>
-      <form className="space-y-4" onSubmit={create}>
+      <form className="space-y-4" onSubmit={submit}>
         <Field label={t('name')} hint={t('nameHint')} error={error}>
           <Input value={name} onChange={(event) => setName(event.target.value)} />
         </Field>
@@ -57,7 +48,7 @@ function AddAgent({ close }: { close: () => void }): ReactNode {
           />
         </Field>
         <DialogActions>
-          <Button type="submit" variant="primary" busy={busy} disabled={!name.trim()}>
+          <Button type="submit" variant="primary" busy={busy} disabled={!ready}>
             {t('create')}
           </Button>
         </DialogActions>

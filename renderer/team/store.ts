@@ -16,6 +16,9 @@ export const useTeam = create<Team>(() => ({ profiles: [], activities: [], loade
 export const useProfile = (name: string | null): Profile | undefined =>
   useTeam((team) => team.profiles.find((profile) => profile.name === name));
 
+export const agentOptions = (): { value: string; label: string }[] =>
+  useTeam.getState().profiles.map(({ name, displayName }) => ({ value: name, label: displayName }));
+
 export function followTeam(): () => void {
   const stops = [
     follow('profile.list', {}, ['profiles.changed'], ({ data }) =>

@@ -2,6 +2,7 @@ import { clsx } from 'clsx';
 import { X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { TerminalInfo } from '#shared/api/terminals.ts';
+import { labelOf } from '../backend/Where.tsx';
 import { perform } from '../host.ts';
 import { useProfile } from '../team/store.ts';
 import { Avatar } from '../ui/Avatar.tsx';
@@ -11,7 +12,7 @@ import { t } from './strings.ts';
 
 export function TerminalTab({ terminal, chosen }: { terminal: TerminalInfo; chosen: boolean }): ReactNode {
   const profile = useProfile(terminal.profile);
-  const name = `${profile?.displayName ?? terminal.profile} · ${terminal.taskTitle ?? terminal.backend}`;
+  const name = `${profile?.displayName ?? terminal.profile} · ${terminal.taskTitle ?? labelOf(terminal.backend)}`;
   return (
     <li
       className={clsx(

@@ -15,7 +15,7 @@ function placeOnScreen(): TerminalPlace {
   if (route.screen === 'chat' && route.session !== NEW_CHAT)
     return { profile: route.profile, session: route.session };
   if ('profile' in route) return { profile: route.profile };
-  if (route.screen === 'board' && route.task) return { task: route.task };
+  if ('task' in route && route.task) return { task: route.task };
   return { profile: useTeam.getState().profiles.find(({ active }) => active)?.name ?? DEFAULT_PROFILE };
 }
 

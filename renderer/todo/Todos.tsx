@@ -2,6 +2,7 @@ import { Circle, CircleCheck, CircleDot, CircleSlash, ListChecks, type LucideIco
 import type { ReactNode } from 'react';
 import type { TaskDetail } from '#shared/board.ts';
 import { isOpen, type Todo } from '#shared/tools/todo.ts';
+import { isFinished } from '../board/layout.ts';
 import { useHostQuery } from '../host.ts';
 import { Fold } from '../transcript/Fold.tsx';
 import { t } from './strings.ts';
@@ -54,6 +55,5 @@ export function Todos({ profile, session }: { profile: string; session: string }
 
 export function TaskTodos({ detail: { task, runs } }: { detail: TaskDetail }): ReactNode {
   const run = runs.at(-1);
-  const isOver = task.status === 'done' || task.status === 'archived';
-  return run && !isOver && <Todos profile={run.profile} session={run.session} />;
+  return run && !isFinished(task) && <Todos profile={run.profile} session={run.session} />;
 }

@@ -1,7 +1,7 @@
 import { clsx } from 'clsx';
 import { FileDiff } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import { CopyButton } from './CopyButton.tsx';
+import { CopyButton } from '../ui/CopyButton.tsx';
 import { t } from './strings.ts';
 
 const FIRST_LINES = 400;

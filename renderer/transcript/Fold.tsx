@@ -1,8 +1,6 @@
 import { ChevronRight, type LucideIcon } from 'lucide-react';
-import { createContext, type ReactNode, use, useState } from 'react';
-
-/** The ids of the open folds. A windowed list keeps them here, as its rows come and go. */
-export const OpenFolds = createContext<Set<string> | null>(null);
+import { type ReactNode, use, useState } from 'react';
+import { OpenFolds, ShownSession } from './contexts.ts';
 
 interface FoldProps {
   id: string;
@@ -15,9 +13,11 @@ interface FoldProps {
 /** One line that opens. */
 export function Fold({ id, icon: Icon, line, children }: FoldProps): ReactNode {
   const folds = use(OpenFolds);
-  const [open, setOpen] = useState(folds?.has(id) ?? false);
+  // A task's log holds several sessions, each of which numbers its messages by itself.
+  const key = `${use(ShownSession)?.id} ${id}`;
+  const [open, setOpen] = useState(folds?.has(key) ?? false);
   const toggle = (): void => {
-    folds?.[open ? 'delete' : 'add'](id);
+    folds?.[open ? 'delete' : 'add'](key);
     setOpen(!open);
   };
   return (

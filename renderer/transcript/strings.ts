@@ -3,9 +3,7 @@ import { defineStrings } from '../i18n.ts';
 export const t = defineStrings('transcript', {
   transcript: ['Conversation', '对话内容'],
   latest: ['Jump to the latest', '跳到最新'],
-  copy: ['Copy', '复制'],
   copyCode: ['Copy code', '复制代码'],
-  copied: ['Copied', '已复制'],
   imageWithheld: ['Image not loaded', '图片未加载'],
   image: ['Image', '图片'],
   done: ['Done', '已完成'],

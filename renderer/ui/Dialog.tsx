@@ -13,15 +13,26 @@ interface DialogProps {
   children: ReactNode;
 }
 
-/** Open for as long as it is rendered. Focus then goes back to where it was. */
+/**
+ * Open for as long as it is rendered. Focus then goes back to where it was. Once it has been typed in, a stray click
+ * beside it no longer closes it.
+ */
 export function Dialog({ title, description, wide, onClose, children }: DialogProps): ReactNode {
   const [opener] = useState(document.activeElement);
+  const [isTypedIn, setTypedIn] = useState(false);
+  // An input method takes Escape to drop its candidates, and a field that saves itself to undo the typing.
+  const onEscapeKeyDown = (event: KeyboardEvent): void => {
+    if (event.isComposing || (event.target as Element).matches('[data-unsaved=true]')) event.preventDefault();
+  };
   return (
     <Radix.Root open onOpenChange={onClose}>
       <Radix.Portal>
         <Radix.Overlay className="fixed inset-0 z-40 bg-black/40" />
         <Radix.Content
           {...(description ? {} : { 'aria-describedby': undefined })}
+          onInput={() => setTypedIn(true)}
+          onInteractOutside={(event) => isTypedIn && event.preventDefault()}
+          onEscapeKeyDown={onEscapeKeyDown}
           onCloseAutoFocus={() =>
             document.activeElement === document.body && opener instanceof HTMLElement && opener.focus()
           }
@@ -47,14 +58,13 @@ export function Dialog({ title, description, wide, onClose, children }: DialogPr
   );
 }
 
-/** Why it was refused, then Cancel and the dialog's own buttons. They stay in sight while the dialog scrolls. */
-export function DialogActions({
-  error,
-  children,
-}: {
+interface FooterProps {
   error?: string | null;
   children: ReactNode;
-}): ReactNode {
+}
+
+/** Why it was refused, then the dialog's buttons. They stay in sight while the dialog scrolls. */
+export function DialogFooter({ error, children }: FooterProps): ReactNode {
   return (
     <div className="sticky -bottom-5 -mx-5 -mt-2 -mb-5 space-y-3 bg-card px-5 pt-2 pb-5">
       {error && (
@@ -66,12 +76,19 @@ export function DialogActions({
           {error}
         </p>
       )}
-      <div className="flex justify-end gap-2">
-        <Radix.Close asChild>
-          <Button>{t('cancel')}</Button>
-        </Radix.Close>
-        {children}
-      </div>
+      <div className="flex justify-end gap-2">{children}</div>
     </div>
+  );
+}
+
+/** A footer that begins with Cancel. */
+export function DialogActions({ error, children }: FooterProps): ReactNode {
+  return (
+    <DialogFooter error={error}>
+      <Radix.Close asChild>
+        <Button>{t('cancel')}</Button>
+      </Radix.Close>
+      {children}
+    </DialogFooter>
   );
 }

@@ -29,7 +29,7 @@ export function formatDuration(ms: number): string {
     minutes: Math.floor(total / 60) % 60,
     seconds: total % 60,
   };
-  if (parts.hours > 0) return t('hours', parts);
+  if (parts.hours > 0) return t(parts.minutes > 0 ? 'hoursMinutes' : 'hours', parts);
   if (parts.minutes === 0) return t('seconds', parts);
   return t(parts.minutes < 10 && parts.seconds > 0 ? 'minutesSeconds' : 'minutes', parts);
 }
@@ -48,3 +48,15 @@ export const formatCount = (count: number): string =>
   count.toLocaleString(language(), { notation: 'compact' });
 
 export const formatCost = (dollars: number): string => formatAmount('cost', dollars);
+
+const SIZE_UNITS = ['byte', 'kilobyte', 'megabyte', 'gigabyte'];
+
+export function formatSize(bytes: number): string {
+  const step = Math.min(Math.floor(Math.log2(Math.max(bytes, 1)) / 10), SIZE_UNITS.length - 1);
+  if (step === 0) return `${bytes} B`;
+  return (bytes / 1024 ** step).toLocaleString(language(), {
+    style: 'unit',
+    unit: SIZE_UNITS[step],
+    maximumFractionDigits: 1,
+  });
+}

@@ -1,8 +1,8 @@
 import type { ReactNode } from 'react';
 import { DEFAULT_PROFILE, type ProfileDetail } from '#shared/profile.ts';
 import { USUAL_MAX_TURNS } from '#shared/settings.ts';
-import { Section } from '../profile/Section.tsx';
 import { SettingField } from '../profile/SettingField.tsx';
+import { Section } from '../ui/Section.tsx';
 import { Caps } from './Caps.tsx';
 import { t } from './strings.ts';
 

@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import type { Params } from '#shared/api/index.ts';
 import type { Cap } from '#shared/budget.ts';
+import { nameOf } from '../board/Agent.tsx';
 import { useHostQuery } from '../host.ts';
 import { say } from '../i18n.ts';
 import { t } from './strings.ts';
@@ -23,7 +24,7 @@ function Gauge({ cap: { scope, of, unit, spent, limit } }: { cap: Cap }): ReactN
   return (
     <li className="space-y-1">
       <p className="flex justify-between gap-3 text-xs">
-        <span className="truncate">{t(`cap_${scope}`, { of })}</span>
+        <span className="truncate">{t(`cap_${scope}`, { of: scope === 'agent' ? nameOf(of) : of })}</span>
         <span className="shrink-0 text-dim">
           {t('spentOf', { spent: amountText(unit, spent), limit: amountText(unit, limit) })}
         </span>

@@ -3,6 +3,7 @@ import { lazy, type ReactNode, Suspense, useState } from 'react';
 import { type Grouping, GROUPINGS, type Spending, type UsageReport } from '#shared/api/usage.ts';
 import type { Unit } from '#shared/budget.ts';
 import { DEFAULT_PROFILE } from '#shared/profile.ts';
+import { nameOf } from '../board/Agent.tsx';
 import { perform, useHostQuery } from '../host.ts';
 import { navigate } from '../navigation.ts';
 import { Button } from '../ui/Button.tsx';
@@ -70,7 +71,10 @@ function Table({ rows, by }: { rows: UsageReport['rows']; by: Grouping }): React
 function Report({ report, by }: { report: UsageReport; by: Grouping }): ReactNode {
   const [unit, setUnit] = useState<Unit>('tokens');
   if (report.total.calls === 0) return <Empty icon={ChartColumn} title={t('empty')} hint={t('emptyHint')} />;
-  const rows = report.rows.map((row) => ({ ...row, label: row.label || t('chats') }));
+  const rows = report.rows.map((row) => ({
+    ...row,
+    label: by === 'agent' ? nameOf(row.key) : row.label || t('chats'),
+  }));
   return (
     <div className="space-y-4">
       <dl className="grid grid-cols-4 gap-3">

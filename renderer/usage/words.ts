@@ -11,3 +11,9 @@ export function costText({ cost, unpricedCalls }: Spending): string {
   if (unpricedCalls === 0) return formatCost(cost ?? 0);
   return cost === null ? t('unknown') : t('partlyKnown', { cost: formatCost(cost) });
 }
+
+/** The cost where the price is known, and otherwise the tokens. */
+export const formatSpending = (spending: Spending): string =>
+  spending.cost === null
+    ? amountText('tokens', spending.inputTokens + spending.outputTokens)
+    : costText(spending);

@@ -1,23 +1,24 @@
 import { Trash2 } from 'lucide-react';
-import { type ReactNode, useState, useTransition } from 'react';
+import { type ReactNode, useState } from 'react';
 import type { ProfileDetail } from '#shared/profile.ts';
 import { perform, useHostQuery } from '../host.ts';
 import { say } from '../i18n.ts';
-import { Row, Rows, Section } from '../profile/Section.tsx';
 import { SettingField } from '../profile/SettingField.tsx';
 import { Button, IconButton } from '../ui/Button.tsx';
 import { Field } from '../ui/Field.tsx';
 import { Input } from '../ui/Input.tsx';
 import { confirm } from '../ui/overlay.tsx';
+import { Row, Rows, Section } from '../ui/Section.tsx';
 import { Loaded } from '../ui/States.tsx';
+import { useBusy } from '../ui/submit.ts';
 import { Switch } from '../ui/Switch.tsx';
 import { t } from './strings.ts';
 
 function SignIn({ profile }: { profile: string }): ReactNode {
   const [url, setUrl] = useState('');
-  const [busy, start] = useTransition();
+  const [busy, start] = useBusy();
   function open(): void {
-    if (busy || !url.trim()) return;
+    if (!url.trim()) return;
     start(async () => {
       if (await perform('browser.signIn', { profile, url })) setUrl('');
     });

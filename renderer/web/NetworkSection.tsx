@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import type { ProfileDetail } from '#shared/profile.ts';
-import { Section } from '../profile/Section.tsx';
 import { SettingField } from '../profile/SettingField.tsx';
+import { Section } from '../ui/Section.tsx';
 import { t } from './strings.ts';
 
 export function NetworkSection({ profile }: { profile: ProfileDetail }): ReactNode {

@@ -3,14 +3,14 @@ import { type ReactNode, useState } from 'react';
 import type { ProfileDetail } from '#shared/profile.ts';
 import { SEARCH_SERVICES, type SearchService } from '#shared/web.ts';
 import { host, perform, useHostQuery } from '../host.ts';
-import { Section } from '../profile/Section.tsx';
 import { SettingField } from '../profile/SettingField.tsx';
-import { useCheck } from '../profile/useCheck.tsx';
 import { Button } from '../ui/Button.tsx';
 import { Field } from '../ui/Field.tsx';
 import { Input } from '../ui/Input.tsx';
+import { Section } from '../ui/Section.tsx';
 import { Select } from '../ui/Select.tsx';
 import { Loaded } from '../ui/States.tsx';
+import { useCheck } from '../ui/useCheck.tsx';
 import { t } from './strings.ts';
 
 const OPTIONS = Object.entries(SEARCH_SERVICES).map(([value, { label }]) => ({ value, label }));

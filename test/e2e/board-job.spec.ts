@@ -64,7 +64,9 @@ test('from first run, three agents in three processes finish three chained tasks
     await expect(panel.getByRole('log')).toContainText('work.md');
     await expectAccessible(page);
     await panel.getByLabel('What should change?').fill('Add a footer');
-    await page.keyboard.press('Enter');
+    await opener('Write the post').click();
+    await opener('Build the page').click();
+    await panel.getByLabel('What should change?').press('Enter');
     await expect(panel.getByRole('log').getByText('Handed in for review')).toHaveCount(2);
     expect(await written('Build the page')).toContain('Add a footer');
     await page.getByRole('button', { name: /^Inbox/ }).click();

@@ -21,6 +21,7 @@ test('settings, the palette and the menus work, and the app comes back as it was
   await test.step('a shortcut opens the settings, which save as they change', async () => {
     await page.keyboard.press('ControlOrMeta+,');
     await page.getByLabel('Tasks at once', { exact: true }).fill('0');
+    await page.keyboard.press('Enter');
     await expect(page.getByRole('alert')).toHaveText('Enter a whole number, 1 or more.');
     await page.getByLabel('Tasks at once', { exact: true }).fill('3');
     await page.keyboard.press('Enter');

@@ -19,7 +19,9 @@ test('an agent is set up, edited by hand meanwhile, cloned and deleted from its 
   await page.getByRole('radio', { name: 'Teal' }).click();
   await expect.poll(read('profile.yaml')).toMatch(/description: Writes code\ncolor: "#0f766e"/);
 
+  await page.getByLabel('Display name').fill('Cody');
   await tab('Persona');
+  await expect(page.getByRole('heading', { name: 'Cody' })).toBeVisible();
   const editor = page.getByRole('textbox', { name: 'Persona' });
   await editor.fill('# Mine');
   writeFileSync(file('SOUL.md'), 'By hand.');
@@ -57,6 +59,9 @@ test('an agent is set up, edited by hand meanwhile, cloned and deleted from its 
   await page.keyboard.press('Enter');
   await expect(page.getByRole('alert')).toContainText('Give a number');
   await expectAccessible(page);
+  await page.getByLabel('Time limit').fill('');
+  await page.keyboard.press('Enter');
+  await expect(page.getByLabel('Time limit')).toHaveValue('180');
   await page.getByLabel('Time limit').fill('45');
   await page.keyboard.press('Enter');
   await expect.poll(read('config.yaml')).toContain('timeout: 45');
@@ -66,6 +71,9 @@ test('an agent is set up, edited by hand meanwhile, cloned and deleted from its 
   await tab('Secrets');
   await press('Add a secret');
   await dialog.getByLabel('Name').fill('GITHUB_TOKEN');
+  await dialog.getByLabel('Value').press('Enter');
+  // Neither an Enter with no value nor a stray click closes the dialog.
+  await page.mouse.click(5, 5);
   await dialog.getByLabel('Value').fill('gh-secret');
   await press('Save');
   await expect(page.getByRole('listitem').filter({ hasText: 'GITHUB_TOKEN' })).toBeVisible();

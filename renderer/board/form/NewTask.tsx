@@ -9,6 +9,7 @@ import { Dialog, DialogActions } from '../../ui/Dialog.tsx';
 import { Field } from '../../ui/Field.tsx';
 import { Input, Textarea } from '../../ui/Input.tsx';
 import { showOverlay } from '../../ui/overlay.tsx';
+import { useSubmit } from '../../ui/submit.ts';
 import { Checkbox } from '../../ui/Switch.tsx';
 import { CapFields } from '../../usage/CapFields.tsx';
 import { filterTasks } from '../layout.ts';
@@ -23,7 +24,6 @@ import {
 } from './fields.tsx';
 import { ParentsField } from './Parents.tsx';
 import { t } from './strings.ts';
-import { useSubmit } from './submit.ts';
 
 /** Below the title and description, two to a row. A wide one has the class `col-span-full`. */
 const FIELDS: ComponentType<FieldProps>[] = [AssigneeField, ReviewerField, ParentsField, AttachmentsField];
@@ -37,12 +37,11 @@ const MORE_FIELDS: ComponentType<FieldProps>[] = [
   CapFields,
 ];
 
-/** What was typed into a dialog that was then closed, perhaps by a stray click. The next blank one starts with it. */
+/** What was typed into a dialog that was then closed. The next blank one starts with it. */
 const useUnsent = create<Pick<TaskDraft, 'title' | 'body'>>(() => ({ title: '' }));
 
 async function send(draft: TaskDraft): Promise<void> {
   const task = await host.call('task.create', draft);
-  useUnsent.setState({ title: '' }, true);
   const isInSight =
     useRoute.getState().screen === 'board' && filterTasks([task], useBoardView.getState().filter).length > 0;
   if (isInSight) return;
@@ -55,9 +54,14 @@ function NewTask({ initial, onClose }: { initial: TaskDraft; onClose: () => void
   const [draft, setDraft] = useState(initial);
   const change = (changes: Partial<TaskDraft>): void => setDraft((now) => ({ ...now, ...changes }));
   const ready = draft.title.trim() !== '';
-  const { submit, busy, error } = useSubmit(ready, () => send(draft).then(onClose));
+  const { submit, busy, error } = useSubmit(ready, async () => {
+    await send(draft);
+    if (useUnsent.getState().title === initial.title) useUnsent.setState({ title: '' }, true);
+    onClose();
+  });
   function dismiss(): void {
-    useUnsent.setState({ title: draft.title, body: draft.body });
+    const { title, body } = draft;
+    if (title !== initial.title || body !== initial.body) useUnsent.setState({ title, body });
     onClose();
   }
   const grid = (fields: ComponentType<FieldProps>[]): ReactNode => (

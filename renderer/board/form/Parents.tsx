@@ -4,6 +4,7 @@ import { Popover } from 'radix-ui';
 import { type ReactNode, useState } from 'react';
 import { useHostQuery } from '../../host.ts';
 import { Button, IconButton } from '../../ui/Button.tsx';
+import { Floating } from '../../ui/Floating.tsx';
 import { Loaded } from '../../ui/States.tsx';
 import { filterTasks, isFinished, NO_FILTER } from '../layout.ts';
 import { useTasks } from '../store.ts';
@@ -56,23 +57,15 @@ function TaskPicker({ onPick, ...rest }: PickerProps): ReactNode {
       <Popover.Trigger asChild>
         <Button icon={Plus}>{t('addParent')}</Button>
       </Popover.Trigger>
-      <Popover.Portal>
-        <Popover.Content
-          aria-label={t('findTask')}
-          align="start"
-          sideOffset={4}
-          collisionPadding={8}
-          className="floating w-72"
-        >
-          <Matches
-            {...rest}
-            onPick={(id) => {
-              setOpen(false);
-              onPick(id);
-            }}
-          />
-        </Popover.Content>
-      </Popover.Portal>
+      <Floating aria-label={t('findTask')} className="w-72">
+        <Matches
+          {...rest}
+          onPick={(id) => {
+            setOpen(false);
+            onPick(id);
+          }}
+        />
+      </Floating>
     </Popover.Root>
   );
 }

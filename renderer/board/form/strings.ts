@@ -21,7 +21,6 @@ export const t = defineStrings('taskForm', {
     'Leave empty for the agent’s own folder if it has one, or else a new one.',
     '留空则使用智能体自己的文件夹；没有的话会新建一个。',
   ],
-  browse: ['Choose a folder', '选择文件夹'],
   parents: ['Waits for', '前置任务'],
   addParent: ['Add a task', '添加任务'],
   removeParent: ['Do not wait for it', '不再等待它'],

@@ -1,10 +1,4 @@
-import '@xyflow/react/dist/base.css';
 import {
-  BaseEdge,
-  type Edge,
-  EdgeLabelRenderer,
-  type EdgeProps,
-  getBezierPath,
   Handle,
   MarkerType,
   type Node,
@@ -15,12 +9,14 @@ import {
   ReactFlowProvider,
   useReactFlow,
 } from '@xyflow/react';
-import { Maximize, Minus, Plus, X } from 'lucide-react';
+import '@xyflow/react/dist/base.css';
+import { Maximize, Minus, Plus } from 'lucide-react';
 import { type ReactNode, useEffect, useEffectEvent, useMemo } from 'react';
 import { IconButton } from '../../ui/Button.tsx';
 import { t } from '../strings.ts';
 import { arrange, type Linked, type Place } from './arrange.ts';
-import { GAP, PITCH, SIZE, useShowStart, useSight } from './viewport.ts';
+import { Arrow, type LinkEdge } from './Arrow.tsx';
+import { DOT, PITCH, SIZE, useShowStart, useSight } from './viewport.ts';
 
 export interface GraphItem extends Linked {
   title: string;
@@ -41,8 +37,6 @@ export interface GraphProps<Item extends GraphItem> {
   onUnlink: (link: Link) => void;
 }
 
-const DOT = 10;
-
 // With its size and handles known in advance, a node needs no measuring before its links are drawn.
 const dot = { y: (SIZE.height - DOT) / 2, width: DOT, height: DOT };
 const HANDLES: Node['handles'] = [
@@ -52,7 +46,6 @@ const HANDLES: Node['handles'] = [
 const HANDLE = 'size-2.5 rounded-full border border-dim bg-card! hover:border-accent hover:bg-accent!';
 
 type ItemNode = Node<{ render: () => ReactNode }>;
-type LinkEdge = Edge<{ label: string; remove: () => void }>;
 
 function Box({ data }: NodeProps<ItemNode>): ReactNode {
   return (
@@ -61,38 +54,6 @@ function Box({ data }: NodeProps<ItemNode>): ReactNode {
       <Handle type="target" position={Position.Left} className={HANDLE} />
       <Handle type="source" position={Position.Right} className={HANDLE} />
     </div>
-  );
-}
-
-type Ends = Pick<EdgeProps, 'sourceX' | 'sourceY' | 'targetX' | 'targetY'>;
-
-/** A link that skips a column runs between two rows, where no item hides it. Returns its path and its middle. */
-function detour({ sourceX, sourceY, targetX, targetY }: Ends): [string, number, number] {
-  const y = sourceY + ((targetY < sourceY ? -1 : 1) * PITCH.down) / 2;
-  const bend = GAP.across / 2 - DOT / 2;
-  const leave = `C ${sourceX + bend},${sourceY} ${sourceX + bend},${y} ${sourceX + 2 * bend},${y}`;
-  const arrive = `C ${targetX - bend},${y} ${targetX - bend},${targetY} ${targetX},${targetY}`;
-  return [`M ${sourceX},${sourceY} ${leave} H ${targetX - 2 * bend} ${arrive}`, (sourceX + targetX) / 2, y];
-}
-
-function Arrow({ data, markerEnd, ...ends }: EdgeProps<LinkEdge>): ReactNode {
-  const [path, x, y] = ends.targetX - ends.sourceX > SIZE.width ? detour(ends) : getBezierPath(ends);
-  return (
-    <>
-      <BaseEdge path={path} markerEnd={markerEnd} className="stroke-dim!" />
-      <EdgeLabelRenderer>
-        <button
-          type="button"
-          aria-label={data?.label}
-          title={data?.label}
-          style={{ left: x, top: y }}
-          className="nopan pointer-events-auto absolute -translate-1/2 rounded-full border bg-card p-1 opacity-0 hover:opacity-100 focus-visible:opacity-100"
-          onClick={data?.remove}
-        >
-          <X />
-        </button>
-      </EdgeLabelRenderer>
-    </>
   );
 }
 

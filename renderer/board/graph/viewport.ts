@@ -4,6 +4,8 @@ import { useShallow } from 'zustand/shallow';
 import type { Place } from './arrange.ts';
 
 export const SIZE = { width: 220, height: 88 };
+/** Across the dot at which a link begins or ends. */
+export const DOT = 10;
 export const GAP = { across: 64, down: 16 };
 export const PITCH = { across: SIZE.width + GAP.across, down: SIZE.height + GAP.down };
 

@@ -1,11 +1,12 @@
 import { ArrowUp } from 'lucide-react';
-import { type ReactNode, useState } from 'react';
+import type { ReactNode } from 'react';
 import { create } from 'zustand';
 import type { Task } from '#shared/board.ts';
 import { perform } from '../../host.ts';
 import { useInbox } from '../../inbox/store.ts';
 import { Button, IconButton } from '../../ui/Button.tsx';
 import { Textarea } from '../../ui/Input.tsx';
+import { useBusy } from '../../ui/submit.ts';
 import { ACTIONS, runAction, verbsFor } from '../actions.tsx';
 import { isFinished } from '../layout.ts';
 import type { Verb } from '../move/plan.ts';
@@ -28,16 +29,14 @@ export function Composer({ task }: { task: Task }): ReactNode {
   const { id } = task;
   const text = useDrafts((drafts) => drafts[id] ?? '');
   const asks = useInbox((inbox) => inbox.items.some((item) => item.task === id));
-  const [busy, setBusy] = useState(false);
+  const [, start] = useBusy();
   const note = text.trim();
 
-  async function send(usesNote: boolean, work: () => Promise<unknown>): Promise<void> {
-    if (busy) return;
-    setBusy(true);
-    const sent = await work();
-    setBusy(false);
-    if (sent && usesNote) useDrafts.setState((drafts) => ({ [id]: drafts[id]?.replace(text, '') }));
-  }
+  const send = (usesNote: boolean, work: () => Promise<unknown>): void =>
+    start(async () => {
+      if ((await work()) && usesNote)
+        useDrafts.setState((drafts) => ({ [id]: drafts[id]?.replace(text, '') }));
+    });
   const comment = (): unknown => note && send(true, () => perform('task.comment', { id, body: note }));
   const verbs = verbsFor(task).filter((verb) => !(asks && ANSWERS.includes(verb)));
 
@@ -64,7 +63,7 @@ export function Composer({ task }: { task: Task }): ReactNode {
       <div className="flex flex-wrap gap-1">
         {verbs.map((verb) => {
           const { icon, label, note: takes } = ACTIONS[verb];
-          const run = (): void => void send(!!takes, () => runAction(verb, task, note));
+          const run = (): void => send(!!takes, () => runAction(verb, task, note));
           if (verb === 'archive')
             return <IconButton key={verb} icon={icon} label={label()} className="ml-auto" onClick={run} />;
           return (

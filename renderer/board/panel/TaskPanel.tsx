@@ -2,8 +2,8 @@ import { clsx } from 'clsx';
 import { FolderOpen, SquareTerminal, X } from 'lucide-react';
 import { type KeyboardEvent, type ReactNode, useEffect, useRef, useState } from 'react';
 import type { Task, TaskDetail } from '#shared/board.ts';
-import { desktop } from '../../desktop.ts';
-import { attempt, useHostQuery } from '../../host.ts';
+import { useHostQuery } from '../../host.ts';
+import { reveal } from '../../paths.ts';
 import { openTerminal } from '../../terminal/store.ts';
 import { IconButton } from '../../ui/Button.tsx';
 import { formatDuration } from '../../ui/format.ts';
@@ -68,11 +68,7 @@ function WorkspaceButtons({ task: { id, workspace } }: { task: Task }): ReactNod
   return (
     workspace !== null && (
       <>
-        <IconButton
-          icon={FolderOpen}
-          label={t('openFolder')}
-          onClick={() => void attempt(desktop.call('path.reveal', { path: workspace }))}
-        />
+        <IconButton icon={FolderOpen} label={t('openFolder')} onClick={() => reveal(workspace)} />
         <IconButton
           icon={SquareTerminal}
           label={t('openTerminal')}

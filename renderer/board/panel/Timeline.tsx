@@ -1,14 +1,12 @@
-// Events, comments and what each of the task's agents said and did, in the order in which it happened.
-import { type ReactNode, useEffect, useRef, useState } from 'react';
-import { Virtualizer } from 'virtua';
+import { type ReactNode, useEffect, useState } from 'react';
 import type { Comment, TaskDetail, TaskRun } from '#shared/board.ts';
 import type { Transcript } from '#shared/session.ts';
-import { ShownSession } from '../../subagents/store.ts';
-import { OpenFolds } from '../../transcript/Fold.tsx';
+import { ShownSession } from '../../transcript/contexts.ts';
 import { Live } from '../../transcript/Live.tsx';
+// Events, comments and what each of the task's agents said and did, in the order in which it happened.
+import { Log } from '../../transcript/Log.tsx';
 import { Markdown } from '../../transcript/Markdown.tsx';
 import { MessageView } from '../../transcript/MessageView.tsx';
-import { useStickToEnd } from '../../transcript/useStickToEnd.ts';
 import { followTranscript } from '../../transcript/useTranscript.ts';
 import { formatTime } from '../../ui/format.ts';
 import { Agent } from '../Agent.tsx';
@@ -87,26 +85,14 @@ const entriesOf = ({ task, comments, events, runs }: TaskDetail, transcripts: Tr
 export function Timeline({ detail }: { detail: TaskDetail }): ReactNode {
   const transcripts = useTranscripts(detail.runs);
   const live = transcripts.find(({ session }) => session.state === 'running');
-  const [folds] = useState(() => new Set<string>());
-  const scroller = useRef<HTMLDivElement>(null);
-  useStickToEnd(scroller, true);
   return (
-    <div
-      ref={scroller}
-      role="log"
-      aria-live="off"
-      aria-label={t('timeline')}
-      tabIndex={0}
-      className="min-h-0 flex-1 overflow-y-auto -outline-offset-2 [overflow-anchor:none]"
+    <Log
+      label={t('timeline')}
+      className="px-1 py-2"
+      rows={entriesOf(detail, transcripts)}
+      render={({ key, node }) => <div key={key}>{node}</div>}
     >
-      <div className="px-3 py-2">
-        <OpenFolds value={folds}>
-          <Virtualizer scrollRef={scroller} data={entriesOf(detail, transcripts)} bufferSize={400}>
-            {({ key, node }) => <div key={key}>{node}</div>}
-          </Virtualizer>
-          {live && <Live transcript={live} />}
-        </OpenFolds>
-      </div>
-    </div>
+      {live && <Live transcript={live} />}
+    </Log>
   );
 }

@@ -2,7 +2,8 @@ import { clsx } from 'clsx';
 import { Plus } from 'lucide-react';
 import { type ReactNode, useMemo, useState } from 'react';
 import { VList } from 'virtua';
-import { useProfile, useTeam } from '../../team/store.ts';
+import { Where } from '../../backend/Where.tsx';
+import { useTeam } from '../../team/store.ts';
 import { Button, IconButton } from '../../ui/Button.tsx';
 import { Agent, nameOf } from '../Agent.tsx';
 import { newTask } from '../form/NewTask.tsx';
@@ -31,14 +32,13 @@ interface Row extends Lane {
 
 function LaneTitle({ lane, toggle }: { lane: Lane; toggle: () => void }): ReactNode {
   const { agent, cells } = lane;
-  const backend = useProfile(agent)?.backend;
   const hidden = cells.reduce((sum, { tasks, shown }) => sum + tasks.length - shown, 0);
   return (
     <div className="flex h-9 items-center gap-2 px-1 pt-1">
       <h3 className="min-w-0 font-semibold">
         <Agent name={agent} />
       </h3>
-      <span className="text-xs text-dim">{backend}</span>
+      <Where agent={agent} />
       {agent !== null && (
         <IconButton
           icon={Plus}

@@ -1,16 +1,17 @@
-// A file is only ever drawn here or shown in its folder. Nothing hands it to a program that might run it.
 import { FolderOpen } from 'lucide-react';
 import { lazy, type ReactNode, Suspense, useState } from 'react';
 import type { Preview, TaskFile } from '#shared/workspace.ts';
-import { desktop } from '../../desktop.ts';
-import { attempt, useHostQuery } from '../../host.ts';
+import { useHostQuery } from '../../host.ts';
+// A file is only ever drawn here or shown in its folder. Nothing hands it to a program that might run it.
+import { reveal } from '../../paths.ts';
 import { CodeBlock } from '../../transcript/CodeBlock.tsx';
 import { Markdown } from '../../transcript/Markdown.tsx';
 import { Button } from '../../ui/Button.tsx';
 import { Dialog } from '../../ui/Dialog.tsx';
+import { formatSize } from '../../ui/format.ts';
 import { showOverlay } from '../../ui/overlay.tsx';
 import { Loaded, Loading } from '../../ui/States.tsx';
-import { formatSize, t } from '../strings.ts';
+import { t } from '../strings.ts';
 import { NoPreview } from './NoPreview.tsx';
 
 const Csv = lazy(async () => ({ default: (await import('./Csv.tsx')).Csv }));
@@ -72,11 +73,7 @@ function PreviewDialog({
         </Suspense>
       </div>
       {location && (
-        <Button
-          icon={FolderOpen}
-          className="self-start"
-          onClick={() => void attempt(desktop.call('path.reveal', { path: location }))}
-        >
+        <Button icon={FolderOpen} className="self-start" onClick={() => reveal(location)}>
           {t('reveal')}
         </Button>
       )}

@@ -1,13 +1,15 @@
 import { clsx } from 'clsx';
-import type { ReactNode } from 'react';
+import { type ReactNode, useEffect } from 'react';
 import { describePlan, planOf, useHand } from './carry.ts';
+import { followMouse } from './mouse.ts';
 import { t } from './strings.ts';
 
 /** The id of the text that tells a screen reader how to move a card. */
 export const CARD_KEYS = 'card-keys';
 
-/** Says what dropping the card in hand would do. */
-export function Hint(): ReactNode {
+/** For every screen with cards: it follows the card in hand, and says what dropping it would do. */
+export function Carrying(): ReactNode {
+  useEffect(followMouse, []);
   const carried = useHand((hand) => hand.carried);
   const plan = carried && planOf(carried);
   return (

@@ -1,7 +1,7 @@
 import { Refusal } from '#shared/refusal.ts';
 import { host } from '../host.ts';
-import { useCheck } from '../profile/useCheck.tsx';
 import { confirm } from '../ui/overlay.tsx';
+import { type Check, useCheck } from '../ui/useCheck.tsx';
 import { t } from './strings.ts';
 
 async function test(profile: string, place?: string, trust?: string): Promise<string> {
@@ -16,8 +16,5 @@ async function test(profile: string, place?: string, trust?: string): Promise<st
 }
 
 /** The outcome stays until `subject` changes. */
-export const useBackendTest = (
-  subject: unknown,
-  profile: string,
-  place?: string,
-): ReturnType<typeof useCheck> => useCheck(subject, () => test(profile, place));
+export const useBackendTest = (subject: unknown, profile: string, place?: string): Check =>
+  useCheck(subject, () => test(profile, place));

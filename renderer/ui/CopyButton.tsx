@@ -2,7 +2,7 @@ import { Check, Copy } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { desktop } from '../desktop.ts';
 import { attempt } from '../host.ts';
-import { IconButton } from '../ui/Button.tsx';
+import { IconButton } from './Button.tsx';
 import { t } from './strings.ts';
 
 export function CopyButton({ text, label = t('copy') }: { text: string; label?: string }): ReactNode {

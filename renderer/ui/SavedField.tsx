@@ -1,8 +1,10 @@
-import { type ReactNode, useState } from 'react';
+import { type ReactNode, useEffect, useEffectEvent, useRef, useState } from 'react';
+import { toast } from 'sonner';
 import { answerOf } from '#shared/refusal.ts';
 import { say } from '../i18n.ts';
-import { Field } from '../ui/Field.tsx';
-import { Input, Textarea } from '../ui/Input.tsx';
+import { Field } from './Field.tsx';
+import { Input, Textarea } from './Input.tsx';
+import { t } from './strings.ts';
 
 interface SavedFieldProps {
   label: string;
@@ -10,6 +12,8 @@ interface SavedFieldProps {
   placeholder?: string;
   value: string;
   multiline?: boolean;
+  /** A short number at the right of its label. */
+  inline?: boolean;
   /** Starts with its text selected, ready to be typed over. */
   selected?: boolean;
   /** Rejects with the reason to show. */
@@ -23,11 +27,13 @@ export function SavedField({
   placeholder,
   value,
   multiline,
+  inline,
   selected,
   save,
 }: SavedFieldProps): ReactNode {
   const [draft, setDraft] = useState<{ text: string; sent?: boolean; error?: string } | null>(null);
   const [stored, setStored] = useState(value);
+  const isGone = useRef(false);
   if (stored !== value) {
     setStored(value);
     if (draft?.sent && !draft.error) setDraft(null);
@@ -39,15 +45,28 @@ export function SavedField({
     const sent = { text: draft.text, sent: true };
     setDraft(sent);
     const answer = await answerOf(() => save(sent.text.trim()));
-    if (!answer.ok) setDraft((now) => ({ text: now?.text ?? sent.text, error: say(answer.error) }));
+    // Emptying a setting brings back its default, which may be the value that it had.
+    if (answer.ok) return setDraft((now) => (now === sent && !sent.text.trim() ? null : now));
+    const error = say(answer.error);
+    if (isGone.current) toast.error(t('notSaved', { label }), { description: error });
+    else setDraft((now) => ({ text: now?.text ?? sent.text, error }));
   }
+
+  // A tab or a shortcut takes the field away with no blur.
+  const leave = useEffectEvent(() => {
+    isGone.current = true;
+    void commit();
+  });
+  useEffect(() => () => leave(), []);
 
   const Control = multiline ? Textarea : Input;
   return (
-    <Field label={label} hint={hint} error={draft?.error}>
+    <Field inline={inline} label={label} hint={hint} error={draft?.error}>
       <Control
         value={draft?.text ?? value}
         placeholder={placeholder}
+        className={inline ? 'w-20! text-right' : undefined}
+        data-unsaved={draft !== null && !draft.sent}
         autoFocus={selected}
         onFocus={(event) => selected && event.target.select()}
         onChange={(event) => setDraft({ text: event.target.value })}

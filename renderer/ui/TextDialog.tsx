@@ -1,9 +1,9 @@
 import { type ReactNode, useState } from 'react';
-import { Button } from '../../ui/Button.tsx';
-import { Dialog, DialogActions } from '../../ui/Dialog.tsx';
-import { Field } from '../../ui/Field.tsx';
-import { Input, Textarea } from '../../ui/Input.tsx';
-import { showOverlay } from '../../ui/overlay.tsx';
+import { Button } from './Button.tsx';
+import { Dialog, DialogActions } from './Dialog.tsx';
+import { Field } from './Field.tsx';
+import { Input, Textarea } from './Input.tsx';
+import { showOverlay } from './overlay.tsx';
 import { useSubmit } from './submit.ts';
 
 interface Request {
