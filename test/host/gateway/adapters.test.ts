@@ -1,10 +1,12 @@
 // The same story on each chat app, through its real SDK.
 import { readFileSync } from 'node:fs';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
+import { openAdapter } from '#host/gateway/bots/platforms.ts';
 import type { Script } from '#host/tour/scripted-model.ts';
 import { agentOf, calls, lastText } from '../../support/team.ts';
 import { botsOf, connected, teamWithBot } from './support/bot.ts';
 import { serveDiscord } from './support/discord.ts';
+import { RETRY_AFTER } from './support/service.ts';
 import { serveSlack } from './support/slack.ts';
 import { serveTelegram } from './support/telegram.ts';
 
@@ -114,4 +116,50 @@ test('Slack has guild routes, is told of commands that it lets through, and its 
   expect((await ask('!help')).text).toContain('`!status`');
   const file = { name: 'private.png', type: 'image/png', content: 'pixels' };
   expect((await ask('See', { file })).text).toContain('files:read');
+});
+
+// Discord's SDK does the waiting itself.
+test.each(PLATFORMS.slice(0, 2))('the wait that $platform asks for is heard', async ({ platform, serve }) => {
+  const { secrets, baseUrl, failures, close } = await serve();
+  onTestFinished(close);
+  const adapter = await openAdapter(platform, { tokens: Object.values(secrets), baseUrl });
+  failures.push(429);
+  const error = await adapter.send({ guild: '', chat: '1', thread: '' }, 'Hi', []).catch((it: unknown) => it);
+  expect(adapter.classify(error)).toEqual({ kind: 'passing', waitMs: RETRY_AFTER * 1000 });
+});
+
+test('a Discord message outlasts a failed look-up of its channel', async () => {
+  const service = await serveDiscord();
+  const routes = 'gateway: { profile_routes: [{ platform: discord, chat_id: 55, profile: ada }] }';
+  const { ask, next } = await teamWithBot('discord', service, script, routes);
+  service.failedLookUps.push(502);
+  service.say('hi', { group: '55', thread: '7' });
+  expect(await next()).toMatchObject({ text: 'ada heard hi', thread: '7' });
+
+  service.failedLookUps.push(403);
+  expect(await ask('hi', { group: '55', thread: '8' })).toMatchObject({
+    text: 'default heard hi',
+    thread: '8',
+  });
+});
+
+test('a Telegram group that becomes a supergroup keeps its route, its session and its replies', async () => {
+  const service = await serveTelegram();
+  const routes = 'gateway: { profile_routes: [{ platform: telegram, chat_id: -5, profile: ada }] }';
+  const { ask, next, chat, call } = await teamWithBot(
+    'telegram',
+    service,
+    (it) => `${agentOf(it)} ${it.step}`,
+    routes,
+  );
+  await ask('hi', { group: '-5' });
+  service.upgrade('-5', '-1005', 'delivered');
+  expect(await ask('hi', { group: '-1005' })).toMatchObject({ text: 'ada 1', chat: '-1005' });
+
+  await ask('hi', { group: '-6' });
+  const { session } = (await call('gateway.status', {})).chats.at(-1)!;
+  service.upgrade('-6', '-1006', 'missed');
+  await chat('From the app', { profile: 'default', session });
+  expect(await next()).toMatchObject({ text: 'default 1', chat: '-1006' });
+  expect((await ask('hi', { group: '-1006' })).text).toBe('default 2');
 });

@@ -50,6 +50,8 @@ export interface Listener {
   reconnecting(): void;
   /** Resolves once the update is stored, and may be confirmed to the platform. */
   receive(update: Update): Promise<void>;
+  /** The platform has given a chat another id. */
+  moved(from: string, to: string): void;
 }
 
 export interface Failure {
@@ -57,6 +59,8 @@ export interface Failure {
   kind: 'token' | 'conflict' | 'refused' | 'passing';
   /** When the platform says how long to wait. */
   waitMs?: number;
+  /** The chat's new id, when its old one is why the message was refused. */
+  movedTo?: string;
 }
 
 export interface Adapter {

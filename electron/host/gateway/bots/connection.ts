@@ -2,6 +2,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Host } from '../../host.ts';
 import { receive } from '../chats/inbound.ts';
+import { followChat } from '../chats/moved.ts';
 import { flush } from '../chats/outbox.ts';
 import { catchUp } from '../chats/relay.ts';
 import type { Access, Failure, Listener } from './adapter.ts';
@@ -30,6 +31,10 @@ function listenerFor(host: Host, bot: Bot): Listener {
       const stored = receive(host, bot, update);
       bot.receiving = stored.catch(host.fault);
       await stored;
+    },
+    moved(from, to) {
+      signal.throwIfAborted();
+      followChat(host, bot, from, to);
     },
   };
 }

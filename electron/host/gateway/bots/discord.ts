@@ -1,4 +1,5 @@
 // Discord's REST API and gateway. Direct messages and mentions come whole, so no privileged intent is asked for.
+import { setTimeout as sleep } from 'node:timers/promises';
 import { DiscordAPIError, REST, type RESTOptions } from '@discordjs/rest';
 import { type SessionInfo, WebSocketManager, WebSocketShardEvents } from '@discordjs/ws';
 import {
@@ -25,10 +26,12 @@ import {
   type Adapter,
   type Button,
   download,
+  type Failure,
   failureOfStatus,
   REQUEST_TIMEOUT_MS,
   type Update,
 } from './adapter.ts';
+import { backoff } from './bot.ts';
 
 const INTENTS = GatewayIntentBits.GuildMessages | GatewayIntentBits.DirectMessages;
 const THREADS = [ChannelType.PublicThread, ChannelType.PrivateThread, ChannelType.AnnouncementThread];
@@ -51,6 +54,21 @@ function rowsOf(buttons: Button[]): RESTPostAPIChannelMessageJSONBody['component
   }));
 }
 
+const classify = (error: unknown): Failure =>
+  error instanceof DiscordAPIError ? failureOfStatus(error.status) : { kind: 'passing' };
+
+/** Discord delivers an event once, so what is needed to take it in is tried until it works or the bot stops. */
+async function insist<T>(signal: AbortSignal, work: () => Promise<T>): Promise<T> {
+  for (let failures = 0; ; failures += 1) {
+    try {
+      return await work();
+    } catch (error) {
+      if (classify(error).kind !== 'passing') throw error;
+      await sleep(backoff(failures), undefined, { signal });
+    }
+  }
+}
+
 export function open({ tokens: [token = ''], baseUrl = 'https://discord.com/api' }: Access): Adapter {
   const client = new REST({
     api: baseUrl.replace(/\/+$/, ''),
@@ -67,15 +85,21 @@ export function open({ tokens: [token = ''], baseUrl = 'https://discord.com/api'
   const places = new Map<string, Place>();
   /** The session that an outage cut off. Discord sends what was missed to whoever resumes it. */
   let interrupted: SessionInfo | null = null;
+  /** Events are taken in one after another, whichever connection they came by. */
+  let inTurn: Promise<unknown> = Promise.resolve();
 
   /** To Discord a thread is a channel of its own, and only a look-up tells whose. */
-  async function placeOf(guild: string | undefined, id: string): Promise<Place> {
-    if (!guild) return { guild: '', chat: id, thread: '' };
-    const known = places.get(id);
+  async function placeOf(guild: string | undefined, id: string, signal: AbortSignal): Promise<Place> {
+    const own = { guild: guild ?? '', chat: id, thread: '' };
+    const known = guild ? places.get(id) : own;
     if (known) return known;
-    const channel = (await rest().get(Routes.channel(id))) as APIChannel;
+    // One that the bot may not look at can still be answered, as a chat of its own.
+    const channel = (await insist(signal, () => rest().get(Routes.channel(id))).catch(
+      () => null,
+    )) as APIChannel | null;
+    if (!channel) return own;
     const parent = THREADS.includes(channel.type) && 'parent_id' in channel && channel.parent_id;
-    const place = parent ? { guild, chat: parent, thread: id } : { guild, chat: id, thread: '' };
+    const place = parent ? { ...own, chat: parent, thread: id } : own;
     places.set(id, place);
     return place;
   }
@@ -83,6 +107,7 @@ export function open({ tokens: [token = ''], baseUrl = 'https://discord.com/api'
   async function readMessage(
     message: GatewayMessageCreateDispatchData,
     me: APIUser,
+    signal: AbortSignal,
   ): Promise<Update | undefined> {
     const { id, author, guild_id: guild, mentions, attachments } = message;
     if (author.bot || ![MessageType.Default, MessageType.Reply].includes(message.type)) return undefined;
@@ -90,7 +115,7 @@ export function open({ tokens: [token = ''], baseUrl = 'https://discord.com/api'
     return {
       kind: 'message',
       id,
-      place: await placeOf(guild, message.channel_id),
+      place: await placeOf(guild, message.channel_id, signal),
       direct: !guild,
       user: author.id,
       name: author.username,
@@ -104,7 +129,7 @@ export function open({ tokens: [token = ''], baseUrl = 'https://discord.com/api'
     };
   }
 
-  async function readPress(press: APIInteraction): Promise<Update | undefined> {
+  async function readPress(press: APIInteraction, signal: AbortSignal): Promise<Update | undefined> {
     const user = press.member?.user ?? press.user;
     if (press.type !== InteractionType.MessageComponent || !user) return undefined;
     const { id, guild_id: guild, message } = press;
@@ -114,7 +139,7 @@ export function open({ tokens: [token = ''], baseUrl = 'https://discord.com/api'
     return {
       kind: 'press',
       id,
-      place: await placeOf(guild, message.channel_id),
+      place: await placeOf(guild, message.channel_id, signal),
       direct: !guild,
       user: user.id,
       name: user.username,
@@ -124,9 +149,13 @@ export function open({ tokens: [token = ''], baseUrl = 'https://discord.com/api'
     };
   }
 
-  async function read(payload: GatewayDispatchPayload, me: APIUser): Promise<Update | undefined> {
-    if (payload.t === GatewayDispatchEvents.MessageCreate) return readMessage(payload.d, me);
-    return payload.t === GatewayDispatchEvents.InteractionCreate ? readPress(payload.d) : undefined;
+  async function read(
+    payload: GatewayDispatchPayload,
+    me: APIUser,
+    signal: AbortSignal,
+  ): Promise<Update | undefined> {
+    if (payload.t === GatewayDispatchEvents.MessageCreate) return readMessage(payload.d, me, signal);
+    return payload.t === GatewayDispatchEvents.InteractionCreate ? readPress(payload.d, signal) : undefined;
   }
 
   const post = (
@@ -163,7 +192,6 @@ export function open({ tokens: [token = ''], baseUrl = 'https://discord.com/api'
         hasConnected = true;
         if (!isOver) listener.connected(me.username);
       };
-      let inTurn: Promise<unknown> = Promise.resolve();
       gateway
         .on(WebSocketShardEvents.Ready, connected)
         .on(WebSocketShardEvents.Resumed, connected)
@@ -176,8 +204,8 @@ export function open({ tokens: [token = ''], baseUrl = 'https://discord.com/api'
         })
         .on(WebSocketShardEvents.Dispatch, (payload) => {
           inTurn = inTurn
-            .then(() => read(payload, me))
-            .then((update) => update && listener.receive(update))
+            .then(() => read(payload, me, signal))
+            .then((update) => update && insist(signal, () => listener.receive(update)))
             .catch(ended.reject);
         });
       const connecting = gateway.connect().then(() => (isOver ? gateway.destroy() : undefined));
@@ -194,7 +222,6 @@ export function open({ tokens: [token = ''], baseUrl = 'https://discord.com/api'
     send: (place, content, buttons) => post(place, { content, components: rowsOf(buttons) }),
     sendFile: (place, name, data) => post(place, {}, [{ name, data }]),
     typing: (place) => rest().post(Routes.channelTyping(channelOf(place))),
-    classify: (error) =>
-      error instanceof DiscordAPIError ? failureOfStatus(error.status) : { kind: 'passing' },
+    classify,
   };
 }

@@ -238,8 +238,10 @@ export function open({ tokens: [token = '', appToken = ''], baseUrl }: Access): 
       if (error instanceof WebAPIRateLimitedError)
         return { kind: 'passing', waitMs: error.retryAfter * 1000 };
       if (error instanceof WebAPIHTTPError) return failureOfStatus(error.statusCode);
-      if (!(error instanceof WebAPIPlatformError) || PASSING_ERRORS.test(error.data.error))
-        return { kind: 'passing' };
+      if (!(error instanceof WebAPIPlatformError)) return { kind: 'passing' };
+      const seconds = error.data.response_metadata?.retryAfter;
+      if (PASSING_ERRORS.test(error.data.error))
+        return { kind: 'passing', waitMs: seconds && seconds * 1000 };
       return { kind: TOKEN_ERRORS.test(error.data.error) ? 'token' : 'refused' };
     },
   };

@@ -50,6 +50,15 @@ function senderOf(
   };
 }
 
+/** Both the group and the supergroup that it became are told. */
+function moveIn({
+  chat,
+  migrate_from_chat_id: from,
+  migrate_to_chat_id: to,
+}: Message): { from: number; to: number } | undefined {
+  return from || to ? { from: from ?? chat.id, to: to ?? chat.id } : undefined;
+}
+
 const topicOf = ({ thread }: Place): { message_thread_id?: number } =>
   thread ? { message_thread_id: Number(thread) } : {};
 
@@ -121,6 +130,8 @@ export function open({ tokens: [token = ''], baseUrl = 'https://api.telegram.org
         );
         if (timeout === 0) listener.connected(`@${me.username}`);
         for (const each of updates) {
+          const move = each.message && moveIn(each.message);
+          if (move) listener.moved(String(move.from), String(move.to));
           const update = read(each, me);
           if (update) await listener.receive(update);
           offset = each.update_id + 1;
@@ -153,7 +164,12 @@ export function open({ tokens: [token = ''], baseUrl = 'https://api.telegram.org
       if (status === 409) return { kind: 'conflict' };
       // A token of the wrong shape is no path at all.
       if (status === 404) return { kind: 'token' };
-      return { ...failureOfStatus(status), waitMs: parameters.retry_after && parameters.retry_after * 1000 };
+      const { retry_after: seconds, migrate_to_chat_id: successor } = parameters;
+      return {
+        ...failureOfStatus(status),
+        waitMs: seconds && seconds * 1000,
+        movedTo: successor?.toString(),
+      };
     },
   };
 }

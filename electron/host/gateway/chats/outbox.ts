@@ -9,6 +9,7 @@ import { explain } from '../bots/platforms.ts';
 import { split } from '../bots/split.ts';
 import { type Address, shownSettingsOf } from '../routing.ts';
 import { type AgentFile, mediaIn, readAgentFile } from './files.ts';
+import { followChat } from './moved.ts';
 
 /** How long a message on its way may hold up a bot that is stopping. If it is cut off, it is sent again later. */
 const PARTING_MS = 2000;
@@ -54,6 +55,10 @@ async function sendAll(host: Host, bot: Bot, adapter: Adapter): Promise<void> {
     } catch (error) {
       if (signal.aborted) return;
       const failure = adapter.classify(error);
+      if (failure.movedTo) {
+        followChat(host, bot, letter.chat, failure.movedTo);
+        continue;
+      }
       const problem = explain(host.profiles, bot.platform, failure, error);
       showBot(host, bot, { problem });
       if (failure.kind !== 'refused') {

@@ -1,7 +1,7 @@
 // Discord's REST API and gateway: discord.com/developers/docs
 import { Hono } from 'hono';
 import type { WebSocket } from 'ws';
-import { listen, OWNER, type Sent, type Service, valueOf } from './service.ts';
+import { listen, OWNER, RETRY_AFTER, type Sent, type Service, valueOf } from './service.ts';
 
 const TOKEN = 'discord-token-of-the-tests';
 const ME = { id: '700', username: 'team_bot', bot: true };
@@ -19,9 +19,10 @@ const failure = (status: number, message: string, code = 0) => Response.json({ m
 const buttonsIn = ({ components = [] }: Outgoing) =>
   components.flatMap((row) => row.components.map(({ label, custom_id }) => ({ label, value: custom_id })));
 
-export async function serveDiscord(): Promise<Service> {
+export async function serveDiscord(): Promise<Service & { failedLookUps: number[] }> {
   const sent: Sent[] = [];
   const failures: number[] = [];
+  const failedLookUps: number[] = [];
   const files: string[] = [];
   const parents = new Map<string, string>();
   const events: string[] = [];
@@ -46,6 +47,8 @@ export async function serveDiscord(): Promise<Service> {
       }),
     )
     .get('/v10/channels/:id', (c) => {
+      const status = failedLookUps.shift();
+      if (status) return failure(status, 'No channel to show');
       const parent_id = parents.get(c.req.param('id'));
       // A channel's own parent is its category.
       return c.json(parent_id ? { type: 11, parent_id } : { type: 0, parent_id: '5' });
@@ -58,10 +61,15 @@ export async function serveDiscord(): Promise<Service> {
     .post('/v10/channels/:id/messages', async (c) => {
       const place = placeOf(c.req.param('id'));
       const status = failures.shift();
-      if (status)
-        return status === 429
-          ? c.json({ retry_after: 0.01 }, 429, { 'retry-after': '0.01' })
-          : failure(status, 'Missing Access', 50_001);
+      if (status === 429) {
+        const limited = {
+          message: 'You are being rate limited.',
+          retry_after: RETRY_AFTER - 0.2,
+          global: false,
+        };
+        return c.json(limited, 429, { 'retry-after': `${RETRY_AFTER}`, 'x-ratelimit-scope': 'user' });
+      }
+      if (status) return failure(status, 'Missing Access', 50_001);
       const upload = (await c.req.parseBody())['files[0]'] as File | undefined;
       if (upload)
         return c.json({
@@ -118,6 +126,7 @@ export async function serveDiscord(): Promise<Service> {
     baseUrl: `http://${host}`,
     sent,
     failures,
+    failedLookUps,
     goDown,
     close,
     say(text, { user = OWNER, group, thread, mention = true, file } = {}) {

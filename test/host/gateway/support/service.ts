@@ -30,6 +30,9 @@ export interface Saying {
 
 export const OWNER = 1001;
 
+/** After a 429. Telegram's field, and Slack's and Discord's header, are whole seconds. */
+export const RETRY_AFTER = 1;
+
 export interface Service {
   secrets: Record<string, string>;
   baseUrl: string;

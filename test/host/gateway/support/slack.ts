@@ -1,6 +1,6 @@
 // Slack's Web API and Socket Mode: docs.slack.dev/apis
 import { type Context, Hono } from 'hono';
-import { listen, OWNER, type Sent, type Service, valueOf } from './service.ts';
+import { listen, OWNER, RETRY_AFTER, type Sent, type Service, valueOf } from './service.ts';
 
 const [BOT_TOKEN, APP_TOKEN] = ['xoxb-of-the-tests', 'xapp-of-the-tests'];
 
@@ -42,8 +42,9 @@ export async function serveSlack(): Promise<Service> {
     .post('/api/users.info', async (c) => ok({ user: { real_name: `User ${(await formOf(c)).user}` } }))
     .post('/api/chat.postMessage', async (c) => {
       const status = failures.shift();
-      if (status)
-        return status === 429 ? c.body(null, 429, { 'retry-after': '0' }) : failure('not_in_channel');
+      if (status === 429)
+        return c.json({ ok: false, error: 'ratelimited' }, 429, { 'retry-after': `${RETRY_AFTER}` });
+      if (status) return failure('not_in_channel');
       const form = await formOf(c);
       const blocks = JSON.parse(form.blocks!) as Block[];
       const { text, verbatim } = blocks[0]!.text!;
@@ -83,12 +84,14 @@ export async function serveSlack(): Promise<Service> {
   sockets.on('connection', (socket) => {
     socket.on('message', (data: Buffer) => unacknowledged.delete(JSON.parse(data.toString()).envelope_id));
     socket.send(JSON.stringify({ type: 'hello' }));
+    // Slack's tries come at once, after a minute and after five. Here the next comes as soon as it can.
     unacknowledged.forEach((envelope) => socket.send(envelope));
   });
   function deliver(type: string, payload: object) {
     const envelope_id = `envelope-${++last}`;
     const envelope = JSON.stringify({ type, envelope_id, payload });
-    unacknowledged.set(envelope_id, envelope);
+    // A press that is not acknowledged is shown to its user as an error, and is not sent again.
+    if (type === 'events_api') unacknowledged.set(envelope_id, envelope);
     [...sockets.clients].at(-1)?.send(envelope);
   }
 

@@ -1,7 +1,7 @@
 // Telegram's Bot API: core.telegram.org/bots/api
 import { EventEmitter, once } from 'node:events';
 import { Hono } from 'hono';
-import { listen, OWNER, type Sent, type Service, valueOf } from './service.ts';
+import { listen, OWNER, RETRY_AFTER, type Sent, type Service, valueOf } from './service.ts';
 
 const TOKEN = '700:telegram-token-of-the-tests';
 const ME = { id: 700, is_bot: true, first_name: 'Bot', username: 'team_bot' };
@@ -20,10 +20,17 @@ interface Outgoing {
   reply_markup?: { inline_keyboard: { text: string; callback_data: string }[][] };
 }
 
-export async function serveTelegram(): Promise<Service & { rival(on: boolean): void }> {
+interface Telegram extends Service {
+  rival(on: boolean): void;
+  /** Makes a supergroup of a group. The bot misses the notices if it is off for over a day. */
+  upgrade(group: string, supergroup: string, notices: 'delivered' | 'missed'): void;
+}
+
+export async function serveTelegram(): Promise<Telegram> {
   const sent: Sent[] = [];
   const failures: number[] = [];
   const files: string[] = [];
+  const successors = new Map<string, number>();
   let updates: { update_id: number }[] = [];
   const news = new EventEmitter().setMaxListeners(0);
   let [last, hasRival] = [0, false];
@@ -42,9 +49,13 @@ export async function serveTelegram(): Promise<Service & { rival(on: boolean): v
     reply_markup,
   }: Outgoing) {
     const status = failures.shift();
-    if (status)
-      return failure(status, status === 429 ? 'Too Many Requests' : 'Forbidden: not here', {
-        retry_after: 0.01,
+    if (status === 429)
+      return failure(429, `Too Many Requests: retry after ${RETRY_AFTER}`, { retry_after: RETRY_AFTER });
+    if (status) return failure(status, 'Forbidden: not here');
+    const migrate_to_chat_id = successors.get(chat_id);
+    if (migrate_to_chat_id)
+      return failure(400, 'Bad Request: group chat was upgraded to a supergroup chat', {
+        migrate_to_chat_id,
       });
     const bare = parse_mode ? text.replaceAll(TAG, '') : text;
     if (parse_mode && /[<>]|&(?!(lt|gt|amp|quot);)/.test(bare))
@@ -111,6 +122,18 @@ export async function serveTelegram(): Promise<Service & { rival(on: boolean): v
     rival(on) {
       hasRival = on;
       wake();
+    },
+    upgrade(group, supergroup, notices) {
+      const [from, to] = [Number(group), Number(supergroup)];
+      successors.set(group, to);
+      if (notices === 'missed') return;
+      for (const notice of [
+        { chat: { id: from, type: 'group' }, migrate_to_chat_id: to },
+        { chat: { id: to, type: 'supergroup' }, migrate_from_chat_id: from },
+      ]) {
+        const update = { update_id: ++last, message: { message_id: last, from: person(OWNER), ...notice } };
+        deliver(update);
+      }
     },
     say(said, { user = OWNER, group, thread, mention = true, file } = {}) {
       const text = group && mention ? `@${ME.username} ${said}` : said;
