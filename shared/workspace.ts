@@ -95,6 +95,10 @@ export const GAPS = {
     en: `Files over ${megabytes(LIMITS.carriedBytes)} were left on the agent’s machine.`,
     zh: `超过 ${megabytes(LIMITS.carriedBytes)} 的文件留在了智能体的机器上。`,
   },
+  undelivered: {
+    en: `A file or folder that the agent delivered was too large to fetch, and was left where the agent ran. The limits are ${megabytes(LIMITS.carriedBytes)} and ${LIMITS.folderEntries.toLocaleString('en')} files.`,
+    zh: `智能体交付的文件或文件夹太大，未能取回，留在了它的运行环境中。上限为 ${megabytes(LIMITS.carriedBytes)}、${LIMITS.folderEntries} 个文件。`,
+  },
   imported: {
     en: 'What its runs in Hermes changed and spent is not in this record.',
     zh: '它在 Hermes 中运行时的改动和花费不在此记录中。',

@@ -5,17 +5,15 @@ import { dirname } from 'node:path';
 import { openBackend } from '#backends/index.ts';
 import { baseEnvironment } from '#backends/local/environment.ts';
 import { quote } from '#backends/shell/quote.ts';
-import { Refusal } from '#shared/refusal.ts';
 import { backendSpec } from '../backends/spec.ts';
 import type { Host } from '../host.ts';
 import type { Profiles } from '../profiles/profiles.ts';
 import { farFolder } from './far-folder.ts';
+import { farShell, LONGEST_COMMAND_MS } from './far-shell.ts';
 import type { Folder } from './folder.ts';
 import { FAR_ROOT, taskFolder } from './layout.ts';
 import { localFolder } from './local-folder.ts';
 import { filesAt, type Station } from './station.ts';
-
-const LONGEST_COMMAND_MS = 15 * 60_000;
 
 export interface Machine {
   far: boolean;
@@ -57,35 +55,12 @@ function farMachine(profiles: Profiles, { profile, settings }: NonNullable<Stati
     backendSpec(profiles, profile, { settings, workspace: FAR_ROOT, work: task }),
     null,
   );
-
-  async function execute(script: string): Promise<{ ok: boolean; output: Buffer }> {
-    const chunks: Buffer[] = [];
-    const job = backend.start(`(${script}\n)`, {
-      mode: 'foreground',
-      workdir: '/',
-      onOutput: (it) => chunks.push(it),
-    });
-    const overdue = setTimeout(() => job.stop(), LONGEST_COMMAND_MS);
-    const end = await job.ended.finally(() => clearTimeout(overdue));
-    if (end.kind === 'exited') return { ok: end.code === 0, output: Buffer.concat(chunks) };
-    throw new Refusal(`The machine of ${profile} stopped answering.`, `${profile} 的机器不再响应。`);
-  }
-
-  async function ask(script: string): Promise<Buffer> {
-    const { ok, output } = await execute(script);
-    if (ok) return output;
-    const complaint = output.subarray(-500).toString().trim();
-    throw new Refusal(
-      `The files on the machine of ${profile} could not be handled: ${complaint}`,
-      `无法处理 ${profile} 机器上的文件：${complaint}`,
-    );
-  }
-
+  const { execute, ...shell } = farShell(backend, profile);
   return {
     far: true,
     ownFolder: () => backend.resolve(`${FAR_ROOT}/${task}`),
     resolve: (path) => backend.resolve(path),
-    folder: (root) => farFolder({ ask, upload: (content) => backend.writeTemporary('files', content) }, root),
+    folder: (root) => farFolder(shell, root),
     hasFolder: async (path) => (await execute(`[ -d ${quote(path)} ]`)).ok,
     async run(...words) {
       const { ok, output } = await execute(words.map(quote).join(' '));

@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, rmSync } from 'node:fs';
+import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import type { Script } from '#host/tour/scripted-model.ts';
@@ -38,10 +38,10 @@ const gathering = (more: string, artifacts: string[]): Script =>
 
 describe.skipIf(lacks(SSHD))('over SSH', () => {
   test('a task reads its inputs there, is checked there, and all that it wrote is home before it is done', async () => {
-    const far = gathering('mkdir sub; echo undeclared > sub/extra; echo outside > ~/aside', [
-      'all',
-      '~/aside',
-    ]);
+    const far = gathering(
+      'mkdir sub; echo undeclared > sub/extra; cd; echo outside > aside; mkdir -p site/css huge; echo red > site/css/a; truncate -s 300M huge/disk',
+      ['all', '~/aside', '~/site', '~/huge'],
+    );
     const team = await teamWith(await startSshd(), (request) =>
       (agentOf(request) === 'far' ? far : asTold)(request),
     );
@@ -63,11 +63,15 @@ describe.skipIf(lacks(SSHD))('over SSH', () => {
       'sub/extra': 'undeclared\n',
     });
     expect(task.verdict).toBe('passed');
+    const delivered = join(team.home, 'kanban/delivered', id);
     expect(runs[0]!.artifacts).toEqual([
       join(task.workspace!, 'all'),
-      join(team.home, 'kanban/delivered', id, 'aside'),
+      join(delivered, 'aside'),
+      join(delivered, 'site'),
+      team.side.at('far/huge'),
     ]);
-    expect(readFileSync(runs[0]!.artifacts[1]!, 'utf8')).toBe('outside\n');
+    expect(textsIn(delivered)).toEqual({ aside: 'outside\n', 'site/css/a': 'red\n' });
+    expect((await team.call('task.receipt', { id })).gaps).toEqual(['undelivered']);
 
     await team.call('task.clean', { id });
     expect(textsIn(team.side.at('far/.troupe-work'))).toEqual({});
