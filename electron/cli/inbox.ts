@@ -1,11 +1,11 @@
 import type { Command } from 'commander';
 import { parseAmount } from '#shared/budget.ts';
-import type { Digest, InboxItem } from '#shared/inbox.ts';
+import { type Digest, type InboxItem, nextStep } from '#shared/inbox.ts';
 import { action, type Cli } from './action.ts';
 import { answerText, endOfTurn } from './chat/turn.ts';
 import { amount } from './option-values.ts';
 import { indent, localTime, table } from './output.ts';
-import { nextStep, questionText } from './question.ts';
+import { questionText } from './question.ts';
 import { costText } from './spending.ts';
 
 function itemText(item: InboxItem): string {

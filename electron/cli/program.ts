@@ -71,6 +71,15 @@ function addCommonOptions(command: Command): void {
   command.commands.forEach(addCommonOptions);
 }
 
+/** For every verb, whether or not it acts on an agent, and before any of them sets the board working. */
+async function requireNamedProfile(_program: Command, verb: Command): Promise<void> {
+  const { profile } = verb.optsWithGlobals<{ profile?: string }>();
+  if (profile === undefined) return;
+  const { resolveHome } = await import('#host/home.ts');
+  const { requireProfile } = await import('#host/profiles/roster.ts');
+  requireProfile(resolveHome(), profile);
+}
+
 /** Runs one command line, and sets the exit status: 0 done, 1 failed or refused, 2 wrong usage. */
 export async function runCommandLine(args: string[], workerEntry: string): Promise<void> {
   const program = new Command('troupe')
@@ -78,6 +87,7 @@ export async function runCommandLine(args: string[], workerEntry: string): Promi
     .version(manifest.version)
     .enablePositionalOptions()
     .setOptionValue('workerEntry', workerEntry)
+    .hook('preAction', requireNamedProfile)
     .exitOverride();
   for (const addGroup of GROUPS) addGroup(program);
   addCommonOptions(program);

@@ -18,19 +18,3 @@ export const questionText = ({ message, choices, detail }: InboxItem): string =>
   detail.approval
     ? approvalText(detail.approval)
     : [message, ...choices.map((choice) => `  - ${oneLine(choice)}`)].join('\n');
-
-/** The command that deals with an item. */
-export function nextStep(item: InboxItem): string {
-  switch (item.kind) {
-    case 'approval':
-      return `Allow it with \`troupe inbox approve ${item.id}\`, or refuse with \`troupe inbox deny ${item.id} [NOTE]\`.`;
-    case 'question':
-      return `Answer with \`troupe inbox answer ${item.id} TEXT\`.`;
-    case 'review':
-      return `Approve with \`troupe inbox approve ${item.id}\`, or ask for changes with \`troupe inbox answer ${item.id} TEXT\`.`;
-    case 'budget':
-      return `Add ${item.detail.cap?.unit === 'cost' ? 'dollars' : 'tokens'} with \`troupe inbox topup ${item.id} AMOUNT\`.`;
-    case 'failure':
-      return `Try again with \`troupe kanban unblock ${item.task}\`.`;
-  }
-}

@@ -4,14 +4,16 @@ import { expect, test } from 'vitest';
 import type { Task } from '#shared/board.ts';
 import { commandLine, commandLineWithModel, temporaryFolder } from '../support/cli.ts';
 
-test('a misspelt assignee or profile is refused with the nearest name', async () => {
+test('a misspelt agent or board is refused by any verb, an agent with the nearest name', async () => {
   const troupe = commandLine();
   await troupe.text(['profile', 'create', 'writer']);
 
   expect(await troupe.refusal(['kanban', 'create', 'A', '--assignee', 'wrtier', '--json'])).toContain(
     'writer',
   );
-  expect(await troupe.refusal(['-p', 'wrtier', 'sessions', 'list'])).toContain('writer');
+  for (const line of ['-p wrtier kanban list', 'kanban create A -p wrtier', 'gateway run -p wrtier'])
+    expect(await troupe.refusal(line.split(' '))).toContain('"writer"');
+  expect(await troupe.refusal(['kanban', '--board', 'nowhere', 'watch'])).toContain('nowhere');
   expect(await troupe.json(['kanban', 'list'])).toEqual([]);
 });
 

@@ -1,7 +1,8 @@
 import type { TurnEnd } from '#shared/api/chat.ts';
+import { nextStep } from '#shared/inbox.ts';
 import { paragraphs } from '#shared/text.ts';
 import type { Cli } from '../action.ts';
-import { nextStep, questionText } from '../question.ts';
+import { questionText } from '../question.ts';
 
 interface Address {
   profile: string;

@@ -4,6 +4,7 @@ import { DEFAULT_BOARD, type Status, STATUSES } from '#shared/board.ts';
 import { action, type Cli } from '../action.ts';
 import { note, say } from '../output.ts';
 import { transcriptText } from '../transcript.ts';
+import { requireNamedBoard } from './named-board.ts';
 import { receiptText } from './receipt.ts';
 import { detailText, eventLine, taskTable } from './text.ts';
 
@@ -24,17 +25,16 @@ async function list(cli: Cli, { status, assignee, archived }: Filter): Promise<v
     status || assignee
       ? 'No task matches.'
       : 'The board is empty; add a task with `troupe kanban create TITLE`.';
-  cli.print(tasks, tasks.length > 0 ? taskTable(tasks, await cli.call('inbox.list', {})) : none);
+  cli.print(tasks, tasks.length > 0 ? taskTable(tasks) : none);
 }
 
 async function show(cli: Cli, id: string): Promise<void> {
   const detail = await cli.call('task.show', { id });
   const receipt = await cli.call('task.receipt', { id });
-  const inbox = await cli.call('inbox.list', {});
   const hasReceipt = detail.task.verdict !== null || receipt.checks.length + receipt.files.length > 0;
   cli.print(
     { ...detail, receipt },
-    `${detailText(detail, inbox)}${hasReceipt ? `\n\n${receiptText(receipt)}` : ''}`,
+    `${detailText(detail)}${hasReceipt ? `\n\n${receiptText(receipt)}` : ''}`,
   );
 }
 
@@ -55,6 +55,7 @@ async function log(cli: Cli, id: string): Promise<void> {
 
 /** With `--json` the events are one array, an element to a line, which is closed when the command ends. */
 async function watch(cli: Cli): Promise<void> {
+  await requireNamedBoard(cli);
   const { promise: interrupted, resolve } = Promise.withResolvers<void>();
   let separator = '';
   const stopListening = cli.on((change) => {

@@ -1,5 +1,6 @@
 import type { Cli } from '../action.ts';
 import { note } from '../output.ts';
+import { requireNamedBoard } from './named-board.ts';
 import type { Progress } from './progress.ts';
 import { eventLine, taskTable } from './text.ts';
 
@@ -42,6 +43,7 @@ async function standstill(cli: Cli, progress: Progress): Promise<void> {
 }
 
 export async function workBoard(cli: Cli): Promise<void> {
+  await requireNamedBoard(cli);
   const { showProgress } = await import('./progress.ts');
   await standstill(cli, showProgress(cli.json));
   const tasks = await cli.call('task.list', { board: cli.namedBoard });
@@ -51,7 +53,7 @@ export async function workBoard(cli: Cli): Promise<void> {
     cli.print({ open: 0, tasks }, tasks.length > 0 ? 'Every task is done.' : 'The board is empty.');
     return;
   }
-  cli.print({ open, tasks }, `\n${taskTable(waiting, await cli.call('inbox.list', {}))}`);
+  cli.print({ open, tasks }, `\n${taskTable(waiting)}`);
   const count = open === 1 ? '1 task' : `${open} tasks`;
   note(`${count} cannot move without you; \`troupe kanban list\` and \`troupe inbox list\` say why.`);
   process.exitCode = 1;

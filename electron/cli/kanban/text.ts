@@ -1,30 +1,27 @@
 // Tasks as people read them.
 import type { Task, TaskDetail, TaskEvent, TaskRun } from '#shared/board.ts';
 import { formatDuration } from '#shared/duration.ts';
-import type { InboxItem } from '#shared/inbox.ts';
 import { indent, localTime, oneLine, table } from '../output.ts';
-import { nextStep } from '../question.ts';
 
-/** Where a card stands after a change. */
-export function standing({ id, status, assignee, waiting }: Task): string {
-  const state = `${id} is ${status === 'triage' || status === 'review' ? 'in ' : ''}${status}`;
-  return `${state}${assignee ? `, with ${assignee}` : ''}.${waiting ? ` ${oneLine(waiting.message)}` : ''}`;
+/** Why a card waits. The last line of a blocked card's message is the way out. */
+function waitingLines({ status, waiting }: Task): string[] {
+  if (!waiting) return [];
+  return status === 'blocked' ? waiting.message.split(/\n(?=.*$)/) : [waiting.message];
 }
 
-/** Why a card waits. A blocked card's reason is often somebody's own words, which name no way out. */
-function waitingLines({ id, status, waiting }: Task, inbox: InboxItem[]): string[] {
-  if (!waiting) return [];
-  if (status !== 'blocked') return [waiting.message];
-  const item = inbox.find(({ task }) => task === id);
-  return [waiting.message, item ? nextStep(item) : `Go on with \`troupe kanban unblock ${id}\`.`];
+/** Where a card stands after a change. */
+export function standing(task: Task): string {
+  const { id, status, assignee } = task;
+  const state = `${id} is ${status === 'triage' || status === 'review' ? 'in ' : ''}${status}`;
+  return `${state}${assignee ? `, with ${assignee}` : ''}. ${waitingLines(task).map(oneLine).join('\n')}`.trimEnd();
 }
 
 /** A row for each card, and beneath it why the card waits. */
-export function taskTable(tasks: Task[], inbox: InboxItem[]): string {
+export function taskTable(tasks: Task[]): string {
   const rows = tasks.map(({ id, status, assignee, title }) => [id, status, assignee ?? '-', title]);
   const [heading, ...lines] = table([['ID', 'STATUS', 'AGENT', 'TITLE'], ...rows]).split('\n');
   const reasons = tasks.map((task) =>
-    waitingLines(task, inbox)
+    waitingLines(task)
       .map((line, at) => `\n  ${at === 0 ? '↳' : ' '} ${oneLine(line)}`)
       .join(''),
   );
@@ -42,13 +39,10 @@ function runText({ profile, pid, outcome, startedAt, error, artifacts }: TaskRun
   return [heading.filter(Boolean).join('  '), ...details].join('\n');
 }
 
-export function detailText(
-  { task, parents, children, comments, events, runs }: TaskDetail,
-  inbox: InboxItem[],
-): string {
+export function detailText({ task, parents, children, comments, events, runs }: TaskDetail): string {
   const facts = [
     ['Status', task.status],
-    ...waitingLines(task, inbox).map((line, at) => [at === 0 ? 'Waiting' : '', line]),
+    ...waitingLines(task).map((line, at) => [at === 0 ? 'Waiting' : '', line]),
     ['Doing', task.note ?? ''],
     ['Agent', task.assignee ?? 'nobody'],
     ['Reviewer', task.reviewer ?? ''],

@@ -1,5 +1,6 @@
 // What keeps a card from running. The dispatcher obeys the same answer that the card shows.
 import type { Waiting } from '#shared/board.ts';
+import type { InboxItem } from '#shared/inbox.ts';
 import { PERSON } from '#shared/profile.ts';
 import { type Phrase, phraseOf } from '#shared/refusal.ts';
 import { isPaused } from '../board/board.ts';
@@ -7,6 +8,7 @@ import { type Card, unfinishedParentsOf } from '../board/cards.ts';
 import { type OpenRun, openRuns } from '../board/run-records.ts';
 import { overlaps } from '../board/workspace.ts';
 import type { Host } from '../host.ts';
+import { openItems } from '../inbox/items.ts';
 import { awaitedBy } from '../lead/waits.ts';
 import { describeCap, spentDailyCap } from '../usage/parking.ts';
 import { accountOf, activeCooldown } from './cooldowns.ts';
@@ -60,6 +62,7 @@ export function surveyHolds(host: Host): Holds {
   const open = openRuns(host.board);
   const runs = open.filter(({ unreachable }) => !unreachable);
   const agents = new Map<string | null, Waiting | null>();
+  let items: Map<string | null, InboxItem[]> | undefined;
 
   function onAgent(assignee: string | null): Waiting | null {
     if (!agents.has(assignee)) agents.set(assignee, holdOnAgent(host, assignee, runs));
@@ -79,7 +82,12 @@ export function surveyHolds(host: Host): Holds {
       case 'review':
         return outOfReach(card, open) ?? onAgent(card.agent) ?? holdOnCard(card, open);
       case 'blocked':
-        return waiting.person(JSON.parse(card.blockedReason as string) as Phrase);
+        items ??= Map.groupBy(openItems(host.board), ({ task }) => task);
+        return waiting.person(
+          card.id,
+          JSON.parse(card.blockedReason as string) as Phrase,
+          items.get(card.id)?.[0],
+        );
       default:
         return null;
     }

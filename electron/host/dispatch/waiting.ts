@@ -1,5 +1,6 @@
 // Each reason for which a card waits, worded with the action that would free it.
 import type { Waiting, WaitingKind } from '#shared/board.ts';
+import { type InboxItem, nextStep } from '#shared/inbox.ts';
 import type { ModelFailure } from '#shared/model.ts';
 import type { Phrase } from '#shared/refusal.ts';
 import type { Card } from '../board/cards.ts';
@@ -55,7 +56,11 @@ export const waiting = {
     'Nothing is working the board. Open the app, or run: troupe kanban run',
     '当前没有程序在处理看板。请打开应用，或运行 troupe kanban run。',
   ),
-  person: ({ en, zh }: Phrase): Waiting => because('person', en, zh),
+  /** The reason is often somebody's own words, which name no way out. The app has buttons for that. */
+  person: (id: string, { en, zh }: Phrase, item: InboxItem | undefined): Waiting => ({
+    ...because('person', en, zh),
+    message: `${en}\n${item ? nextStep(item) : `Go on with \`troupe kanban unblock ${id}\`.`}`,
+  }),
   outOfReach: (id: string, { en, zh }: Phrase): Waiting =>
     because(
       'out_of_reach',

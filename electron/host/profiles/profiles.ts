@@ -1,18 +1,17 @@
 // The home's profiles, read from their folders on every call: the files are the only state.
-import { mkdirSync, readdirSync, rmSync, statSync } from 'node:fs';
+import { mkdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import type { ModelEndpoint } from '#shared/model.ts';
-import { DEFAULT_PROFILE, isProfileName, type Profile, PROFILE_COLORS } from '#shared/profile.ts';
+import { DEFAULT_PROFILE, type Profile, PROFILE_COLORS } from '#shared/profile.ts';
 import { Refusal } from '#shared/refusal.ts';
 import { type Settings, settings } from '#shared/settings.ts';
-import { quoted } from '#shared/text.ts';
-import { nearest } from '../nearest.ts';
 import { readSecrets } from '../secrets/store.ts';
 import { endpointsOf, providerOf } from './endpoints.ts';
 import type { Secrets } from './env-file.ts';
 import { identity } from './identity.ts';
 import { ACTIVE_FILE, FILES, furnish, profileDir, profilesDir, stagingDir } from './layout.ts';
 import { expandPlaceholders } from './placeholders.ts';
+import { hasProfile, profileNames, requireProfile } from './roster.ts';
 import { readText } from './text-file.ts';
 import { watchProfiles } from './watch.ts';
 import { yamlReader } from './yaml-file.ts';
@@ -44,35 +43,20 @@ export interface Profiles {
   close(this: void): Promise<void>;
 }
 
-function unknownProfile(name: string, names: string[]): Refusal {
-  const guess = nearest(name, names);
-  const shown = quoted(name);
-  return new Refusal(
-    `There is no agent named ${shown}.${guess ? ` Did you mean "${guess}"?` : ''} The agents are: ${names.join(', ')}.`,
-    `没有名为 ${shown} 的智能体。${guess ? `是不是“${guess}”？` : ''}现有的智能体：${names.join('、')}。`,
-  );
-}
-
 export function openProfiles(home: string, onChange: () => void): Profiles {
   furnish(home);
+  mkdirSync(profilesDir(home), { recursive: true });
   // A crash in the middle of a clone leaves keys behind.
   rmSync(stagingDir(home), { recursive: true, force: true });
   const readSettings = yamlReader(settings);
   const readIdentity = yamlReader(identity);
   let watcher: ReturnType<typeof watchProfiles> | undefined;
 
-  const has = (name: string): boolean =>
-    isProfileName(name) &&
-    statSync(profileDir(home, name), { throwIfNoEntry: false })?.isDirectory() === true;
-
-  function names(): string[] {
-    mkdirSync(profilesDir(home), { recursive: true });
-    const others = readdirSync(profilesDir(home)).filter((name) => name !== DEFAULT_PROFILE && has(name));
-    return [DEFAULT_PROFILE, ...others.sort()];
-  }
+  const has = (name: string): boolean => hasProfile(home, name);
+  const names = (): string[] => profileNames(home);
 
   function dir(name: string): string {
-    if (!has(name)) throw unknownProfile(name, names());
+    requireProfile(home, name);
     return profileDir(home, name);
   }
 

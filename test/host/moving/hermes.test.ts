@@ -123,7 +123,7 @@ test('tasks keep their ids, links, comments, runs and files', async () => {
     runs: [{ outcome: 'interrupted', pid: null, endedAt: expect.any(Number) }],
   });
   expect(textsIn(join(home, 'kanban/attachments/t_00000002'))).toEqual({ 'brief.txt': 'Be brief.' });
-  expect((await call('task.show', { id: 't_00000004' })).task.waiting?.message).toBe('Which currency?');
+  expect((await call('task.show', { id: 't_00000004' })).task.waiting?.phrase.en).toBe('Which currency?');
 });
 
 test('agents that are here stay as they are, and imported tasks run only once they are started', async () => {
