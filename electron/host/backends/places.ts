@@ -1,6 +1,4 @@
 // Where a chat works: on its agent's backend, unless the person or the agent has moved it.
-import { mkdirSync } from 'node:fs';
-import { join } from 'node:path';
 import type { Place } from '#shared/api/backends.ts';
 import { sshTarget } from '#shared/backend-settings.ts';
 import { backendKind, BACKENDS } from '#shared/backends.ts';
@@ -12,7 +10,6 @@ import type { RunOwner } from '../runs/run.ts';
 import type { Conversation } from '../sessions/histories.ts';
 import { enqueue } from '../sessions/queue.ts';
 import { readSession, readValue, storeValue } from '../sessions/sessions.ts';
-import { FAR_ROOT } from '../workspaces/layout.ts';
 import type { Site } from './spec.ts';
 
 /** The places that a chat was moved to. The agent's move is the later, since the person's undoes it. */
@@ -83,16 +80,8 @@ function settingsAt(profiles: Profiles, profile: string, place: string): Termina
 
 export function chatSite(profiles: Profiles, profile: string, place?: string): Site {
   const own = profiles.settings(profile).terminal;
-  if (place === undefined || place === own.backend)
-    return { settings: own, workspace: chatFolder(profiles, profile), work: CHATS };
-  const settings = settingsAt(profiles, profile, place);
-  if (backendKind(settings.backend).files === 'far') {
-    const cwd = profiles.expand(profile, settings.cwd) || `${FAR_ROOT}/chats`;
-    return { settings, workspace: /^(\/|~$|~\/)/.test(cwd) ? cwd : `~/${cwd}`, work: CHATS };
-  }
-  const workspace = join(profiles.dir(profile), 'workspace');
-  mkdirSync(workspace, { recursive: true });
-  return { settings, workspace, work: CHATS };
+  const settings = place === undefined || place === own.backend ? own : settingsAt(profiles, profile, place);
+  return { settings, workspace: chatFolder(profiles, { profile, settings }), work: CHATS };
 }
 
 export function siteOf(profiles: Profiles, conversation: Conversation, owner: RunOwner): Site {

@@ -18,24 +18,25 @@ const isFar = (profiles: Profiles, profile: string | null): boolean =>
   filesAt(stationOf(profiles, profile)) === 'far';
 
 /** `terminal.cwd`, where a relative path is inside the profile's `workspace/`, or on a far machine inside its home. */
-function configuredFolder(profiles: Profiles, profile: string): string | undefined {
-  const cwd = profiles.expand(profile, profiles.settings(profile).terminal.cwd);
+function configuredFolder(profiles: Profiles, station: NonNullable<Station>): string | undefined {
+  const cwd = profiles.expand(station.profile, station.settings.cwd);
   if (!cwd) return undefined;
-  if (isFar(profiles, profile)) return cwd.startsWith('/') ? cwd : `~/${cwd.replace(/^~(\/|$)/, '')}`;
-  return resolve(profiles.dir(profile), 'workspace', expandHome(cwd));
+  if (filesAt(station) === 'far') return cwd.startsWith('/') ? cwd : `~/${cwd.replace(/^~(\/|$)/, '')}`;
+  return resolve(profiles.dir(station.profile), 'workspace', expandHome(cwd));
 }
 
-/** The folder of a profile's chats, made if need be. */
-export function chatFolder(profiles: Profiles, profile: string): string {
-  if (isFar(profiles, profile)) return configuredFolder(profiles, profile) ?? `${FAR_ROOT}/chats`;
-  const path = configuredFolder(profiles, profile) ?? join(profiles.dir(profile), 'workspace');
+/** The folder of a profile's chats on a backend, made if need be. */
+export function chatFolder(profiles: Profiles, station: NonNullable<Station>): string {
+  const configured = configuredFolder(profiles, station);
+  if (filesAt(station) === 'far') return configured ?? `${FAR_ROOT}/chats`;
+  const path = configured ?? join(profiles.dir(station.profile), 'workspace');
   mkdirSync(path, { recursive: true });
   return path;
 }
 
 export function defaultWorkspace(profiles: Profiles, assignee: string | null): Workspace {
-  const isScratch = assignee === null || isFleeting(stationOf(profiles, assignee));
-  const path = isScratch ? undefined : configuredFolder(profiles, assignee);
+  const station = stationOf(profiles, assignee);
+  const path = station && !isFleeting(station) ? configuredFolder(profiles, station) : undefined;
   const workspace = path && !isFar(profiles, assignee) ? realPath(path) : (path ?? null);
   return { workspaceKind: path ? 'dir' : 'scratch', workspace, workspaceFixed: 0, repository: null };
 }

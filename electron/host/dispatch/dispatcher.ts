@@ -16,8 +16,8 @@ import { createNews, type News, publish } from './publish.ts';
 import { nextCard, QUEUED } from './queue.ts';
 import { workCard } from './task-run.ts';
 
-/** setTimeout fires at once when given more. */
-const LONGEST_TIMER_MS = 2 ** 31 - 1;
+/** Timers stand still while the computer sleeps, so the clock is read this often while anything waits for a time. */
+const LONGEST_NAP_MS = 60_000;
 /** No event says that a full disk has room again. */
 const AFTER_FAULT_MS = 5000;
 
@@ -72,7 +72,7 @@ function setAlarm(host: Host, wanted: number): void {
   const cooldowns = [...dispatch.cooldowns.values()].map(({ until }) => until).filter((until) => until > now);
   const next = Math.min(wanted, retry ?? Infinity, ...cooldowns);
   if (next < Infinity)
-    dispatch.alarm = setTimeout(() => wake(host), Math.min(next - now + 1, LONGEST_TIMER_MS));
+    dispatch.alarm = setTimeout(() => wake(host), Math.min(next - now + 1, LONGEST_NAP_MS));
 }
 
 function pass(host: Host): void {

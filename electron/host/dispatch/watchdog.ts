@@ -36,8 +36,10 @@ const progressOf = (host: Host, root: Run): string =>
     ]),
   );
 
-/** A command that asked for an hour is not stuck within that hour. */
-function secondsAskedFor({ conversation }: Run): number {
+/** A command that asked for an hour is not stuck within that hour, nor is a model that the person gave one. */
+function secondsAskedFor({ conversation, activity, models }: Run): number {
+  if (activity.doing.kind === 'thinking' || activity.doing.kind === 'retry')
+    return Math.max(...models.flatMap((it) => [it.firstTokenTimeout ?? 0, it.idleTimeout ?? 0]));
   const message = lastMessage(conversation);
   const call = message?.role === 'assistant' && message.calls.find(({ state }) => state === 'started');
   const parsed = call && parseCall(call);
@@ -67,8 +69,8 @@ function judge(host: Host, task: string, run: Run, clocks: Clocks): RunEnd | und
   return undefined;
 }
 
-/** Resolves to how the run ended: as `ending` says, unless the watchdog ended it. */
-export async function watchRun(
+/** Watches a run until `ending`, which gives the watchdog's reason if that is why it ended. */
+export function watchRun(
   host: Host,
   task: string,
   conversation: Conversation,
@@ -76,7 +78,6 @@ export async function watchRun(
 ): Promise<RunEnd> {
   const clocks: Clocks = { running: 0, silent: 0, idle: 0 };
   let progress = '';
-  let verdict: RunEnd | undefined;
 
   function tick(run: Run): void {
     const seen = progressOf(host, run);
@@ -89,19 +90,19 @@ export async function watchRun(
       () => (clocks.silent = 0),
       () => {},
     );
-    verdict = judge(host, task, run, clocks);
-    if (verdict) void stopRun(run, verdict);
+    const end = judge(host, task, run, clocks);
+    if (!end) return;
+    clearInterval(timer);
+    void stopRun(run, end);
   }
 
   const timer = setInterval(() => {
     const run = liveRun(host, conversation);
     try {
-      if (run && !verdict) tick(run);
+      if (run) tick(run);
     } catch (error) {
       host.fault(error);
     }
   }, TICK_MS);
-  const end = await ending;
-  clearInterval(timer);
-  return verdict ?? end;
+  return ending.finally(() => clearInterval(timer));
 }

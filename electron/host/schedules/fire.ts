@@ -11,8 +11,7 @@ import { nextAfter } from './timing.ts';
 
 /** A firing that is later than this was missed. */
 const GRACE_MS = 5 * 60_000;
-/** Timers stand still while the computer sleeps, so the clock is read this often while a schedule is on. */
-const LONGEST_NAP_MS = 60_000;
+const AFTER_FAULT_MS = 60_000;
 const MOST_COUNTED = 1000;
 
 export function fire(host: Host, schedule: Schedule, dueAt: number, count = 1): void {
@@ -70,8 +69,6 @@ export function fireSchedules(host: Host): number {
     }
   }
   const times = host.db.column<number>('SELECT next_at FROM schedules WHERE next_at IS NOT NULL');
-  // One that is still due has failed, and is tried again after a nap.
-  return times.length === 0
-    ? Infinity
-    : Math.min(now + LONGEST_NAP_MS, ...times.filter((time) => time > now));
+  // One that is still due has failed.
+  return Math.min(...times.map((time) => (time > now ? time : now + AFTER_FAULT_MS)));
 }

@@ -10,9 +10,6 @@ import { closeItem } from '../inbox/items.ts';
 import { capsOf, keyOf } from './caps.ts';
 import { budgetWaits } from './parking.ts';
 
-/** Timers stand still while the computer sleeps, so midnight is looked for, not timed. */
-const LOOK_AGAIN_MS = 60_000;
-
 function hasEased(host: Host, cap: Cap): boolean {
   if (cap.day !== null && cap.day !== dayOf()) return true;
   return (capsOf(host, cap).find(({ unit }) => unit === cap.unit)?.limit ?? Infinity) > cap.limit;
@@ -20,6 +17,7 @@ function hasEased(host: Host, cap: Cap): boolean {
 
 /** Lets go on all that waits on a cap which has since risen, gone or renewed. Returns when to look again. */
 export function resumeFunded(host: Host, actor: string | null = null): number {
+  const midnight = new Date().setHours(24, 0, 0, 0);
   let next = Infinity;
   for (const { item, cap } of budgetWaits(host)) {
     if (hasEased(host, cap)) {
@@ -27,7 +25,7 @@ export function resumeFunded(host: Host, actor: string | null = null): number {
         closeItem(host.board, item.id, null);
         goOnAfter(host, item, actor);
       });
-    } else if (cap.day !== null) next = Date.now() + LOOK_AGAIN_MS;
+    } else if (cap.day !== null) next = midnight;
   }
   return next;
 }

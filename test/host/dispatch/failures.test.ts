@@ -20,7 +20,7 @@ test('failures back off, and the limit blocks the card with the real cause', asy
   const team = await startTeam(() => refusal, limits('failure_limit: 2'));
   const { task, runs } = await team.until(await team.create(), 'blocked');
   expect(runs.map(({ outcome }) => outcome)).toEqual(['failed', 'failed']);
-  expect(task.waiting?.message).toContain('Unknown model');
+  expect(task.waiting?.message).toMatch(/Unknown model.*\nTry again with `troupe kanban unblock t_\w{8}`\.$/);
   const shown = team.events.flatMap((event) => (event.type === 'tasks.changed' ? event.tasks : []));
   expect(shown.map(({ waiting }) => waiting?.kind)).toContain('backoff');
 });
@@ -59,17 +59,18 @@ test('a run that passes its time limit is ended with its command', async () => {
   expect(runs).toMatchObject([{ outcome: 'timed_out', error: 'The run passed its time limit of 1s.' }]);
 });
 
-test('a live run that gets nowhere is ended, unless its command asked for that long', async () => {
+test('a live run that gets nowhere is ended, unless its command or its model was given that long', async () => {
   const team = await startTeam(
     (request) =>
-      agentOf(request) === 'ada'
-        ? { text: 'Hm', fault: 'hang' }
-        : inTurn(calls('terminal', { command: 'sleep 600', timeout: 900 }))(request),
-    { agents: ['ada', 'bob'], ...limits('failure_limit: 1, stall_timeout: 3') },
+      agentOf(request) === 'bob'
+        ? calls('terminal', { command: 'sleep 600', timeout: 900 })
+        : { text: 'Hm', fault: 'hang' },
+    { agents: ['ada', 'bob', 'cy'], ...limits('failure_limit: 1, stall_timeout: 3') },
   );
-  const patient = await team.create({ assignee: 'bob' });
-  await expect.poll(() => team.requests.length).toBe(1);
+  await team.call('config.set', { profile: 'cy', values: { 'model.first_token_timeout': 900 } });
+  const patient = [await team.create({ assignee: 'bob' }), await team.create({ assignee: 'cy' })];
+  await expect.poll(() => team.requests.length).toBe(2);
   const { runs } = await team.until(await team.create(), 'blocked');
   expect(runs).toMatchObject([{ outcome: 'stalled', error: 'The run made no progress for 3s.' }]);
-  expect((await team.show(patient)).task.status).toBe('running');
+  for (const id of patient) expect((await team.show(id)).task.status).toBe('running');
 });

@@ -1,4 +1,4 @@
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import type { Turn } from '#host/tour/scripted-model.ts';
 import type { ApiMode } from '#shared/model.ts';
 import { testModel } from '#worker/models/index.ts';
@@ -76,6 +76,27 @@ describe('a failure inside a 200 answer', () => {
 });
 
 describe('waiting', () => {
+  test.each<ApiMode>(['chat_completions', 'responses', 'anthropic_messages'])(
+    'for a first byte lasts as long as the setting says, past the limits of fetch and the SDK: %s',
+    async (apiMode) => {
+      const [asked, answer] = [Promise.withResolvers<void>(), Promise.withResolvers<Turn>()];
+      const { ask, requests } = await bench(() => (asked.resolve(), answer.promise), {
+        apiMode,
+        firstTokenTimeout: 3600,
+      });
+      // Its five minutes are counted on a clock that a test cannot move.
+      const fetch = vi.spyOn(globalThis, 'fetch');
+      vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'] });
+      onTestFinished(() => void (vi.useRealTimers(), fetch.mockRestore()));
+      const reply = ask();
+      await asked.promise;
+      vi.advanceTimersByTime(3_599_000);
+      vi.useRealTimers();
+      answer.resolve('At last.');
+      expect([(await reply).text, requests.length, fetch.mock.calls]).toEqual(['At last.', 1, []]);
+    },
+  );
+
   const limited = (after: string): Turn => ({ status: 429, headers: { 'retry-after': after } });
 
   test('a short Retry-After is shown, and can be stopped', async () => {
