@@ -1,15 +1,36 @@
 import { rmSync } from 'node:fs';
+import { setImmediate } from 'node:timers/promises';
 import { afterAll, describe, expect, test } from 'vitest';
+import { liveProcesses } from '#backends/local/processes.ts';
 import { windowsDrives, windowsShell } from '#backends/local/windows.ts';
 import { shellPath } from '#backends/shell/paths.ts';
 import { conformance } from './support/conformance.ts';
-import { newFolder } from './support/far-side.ts';
+import { newFolder, opened, say, specFor } from './support/far-side.ts';
 
 describe('local', () => {
   const folder = newFolder();
   const stop = () => rmSync(folder, { recursive: true, force: true });
   afterAll(stop);
-  conformance(() => ({ folder, settings: {}, stop }));
+  const far = { folder, settings: {}, stop };
+  conformance(() => far);
+
+  test('a command is not lost when the shell that waited for it has been killed', async () => {
+    const spec = specFor(far);
+    const backend = opened(spec);
+    const own = () => liveProcesses().filter(({ scope }) => scope?.startsWith(spec.scope));
+    // A job's scope is the longest: its conversation's two parts, then its backend's, its lane's and its own.
+    const waiting = () => own().find(({ scope }) => scope!.split('/').length === 5);
+    await say(backend, 'export KEPT=yes');
+    await expect.poll(waiting).toBeDefined();
+    const { pid } = waiting()!;
+    expect(await say(backend, 'echo $$')).toBe(`${pid}\n`);
+
+    await expect.poll(waiting).toBeDefined();
+    process.kill(waiting()!.pid, 'SIGKILL');
+    await expect.poll(own).toHaveLength(1);
+    await setImmediate();
+    expect(await say(backend, 'echo $KEPT')).toBe('yes\n');
+  });
 });
 
 describe('on Windows', () => {

@@ -4,7 +4,14 @@ import { Refusal } from '#shared/refusal.ts';
 import type { Job, JobEnd } from '../backend.ts';
 import type { Channel } from '../transport.ts';
 import { markReader } from './marks.ts';
-import { inputRequest, lanePrelude, runRequest, stopRequest, type JobScript } from './scripts.ts';
+import {
+  inputRequest,
+  lanePrelude,
+  runRequest,
+  stopRequest,
+  warmRequest,
+  type JobScript,
+} from './scripts.ts';
 import { changedExports, parseEnvironment, type Environment } from './state.ts';
 
 /** How long an exited command's output may stay open before it counts as held by something left running. */
@@ -45,6 +52,8 @@ export async function openLane(channel: Channel, scope: string, env: Record<stri
   const token = uniqueId();
   const ready = Promise.withResolvers<Environment>();
   let occupant: Occupant | null = null;
+  /** The job whose shell has been started ahead. */
+  let waiting: string | undefined;
   let closing = false;
   let reported: Buffer[] = [];
   const report = (): string => Buffer.concat(reported).toString();
@@ -52,6 +61,8 @@ export async function openLane(channel: Channel, scope: string, env: Record<stri
   const onMark = ([id, word, detail]: string[]): void => {
     if (word === 'begin') reported = [];
     else if (word === 'ready') ready.resolve(parseEnvironment(report().split('\0')));
+    // It speaks before its time only when something has killed it.
+    else if (id === waiting) waiting = undefined;
     else if (occupant && id === occupant.id) occupant.onMark(word, detail);
   };
   channel.stdout.on('data', markReader(token, { onMark, onData: (chunk) => occupant?.onData(chunk) }));
@@ -66,9 +77,17 @@ export async function openLane(channel: Channel, scope: string, env: Record<stri
   channel.stdin.write(lanePrelude(token, `${scope}/${uniqueId()}`, env));
   const environment = await ready.promise;
 
+  function vacate(): void {
+    occupant = null;
+    waiting = uniqueId();
+    if (!closing) channel.stdin.write(warmRequest(waiting));
+  }
+
   function run(request: JobRequest): Job {
-    const id = uniqueId();
-    const line = runRequest(token, id, request);
+    // A job's input is opened before its shell starts.
+    const id = (!request.hasInput && waiting) || uniqueId();
+    const line = runRequest(id, request);
+    waiting = undefined;
     const { promise: ended, resolve, reject } = Promise.withResolvers<JobEnd>();
     const heard = new Set<string | undefined>();
     let code: number | undefined;
@@ -92,7 +111,7 @@ export async function openLane(channel: Channel, scope: string, env: Record<stri
       onMark(word, detail) {
         heard.add(word);
         if (word === 'stopped') {
-          occupant = null;
+          vacate();
           end({ kind: 'stopped' });
         }
         if (phase === 'stopping' || word === 'stopped') return;
@@ -105,7 +124,7 @@ export async function openLane(channel: Channel, scope: string, env: Record<stri
         // The exit and the report come on different streams, in either order.
         if (heard.has('exit') && !heard.has('reported')) return;
         if (heard.has('idle')) {
-          occupant = null;
+          vacate();
           exited();
         } else if (heard.has('exit') && !request.hasInput) timer ??= setTimeout(exited, DRAIN_MS);
       },

@@ -57,27 +57,54 @@ troupe_end() {
 }`;
 
 /**
- * `troupe_run JOB SCRIPT` runs in the background, so that the lane goes on reading: it hears a stop, and the end of
- * its input. The job's shell is a new program because only then does it show its own scope to `troupe_end`. `cat`
- * ends when the last process that could write to the job's output has gone.
+ * `troupe_shell JOB` runs the script on its stdin. The job's shell is a new program because only then does it show its
+ * own scope to `troupe_end`. `cat` ends when the last process that could write to the job's output has gone.
  */
+const SHELL = `
+troupe_shell() {
+  {
+    (
+      trap - HUP INT QUIT TERM PIPE
+      export TROUPE_SCOPE="$troupe_scope/$1"
+      exec "\${BASH:-sh}" -s 2>&1
+    )
+    troupe_say "$1" exit $?
+    troupe_say "$1" reported >&7
+  } | cat
+  troupe_say "$1" idle
+}`;
+
+/**
+ * `troupe_warm JOB` starts the next job's shell while the model thinks, and has it read from descriptor 8. Only bash
+ * can make such a pipe without writing to a disk.
+ */
+const WARM = `
+troupe_warm() {
+  [ -n "$BASH" ] && eval 'exec 8> >(troupe_shell "$1")' && troupe_waiting=$1 && printf %s "$troupe_opening" >&8
+}`;
+
+/** `troupe_run JOB SCRIPT` does not wait, so that the lane goes on reading: it hears a stop, and the end of its input. */
 const RUN = `
 troupe_run() {
-  {
-    {
-      (
-        trap - HUP INT QUIT TERM PIPE
-        export TROUPE_SCOPE="$troupe_scope/$1"
-        exec "\${BASH:-sh}" -s 2>&1 <<EOF
-$2
+  if [ "$1" = "$troupe_waiting" ]; then
+    printf '%s\\n' "$2" >&8
+    exec 8>&-
+  else
+    exec 8>&-
+    troupe_shell "$1" <<EOF &
+$troupe_opening$2
 EOF
-      )
-      troupe_say "$1" exit $?
-      troupe_say "$1" reported >&7
-    } | cat
-    troupe_say "$1" idle
-  } &
+  fi
 }`;
+
+/**
+ * `troupe_report JOB` is called after the command and also on exit, because a command may call `exit` or set its own
+ * trap. It says nothing when the command has taken descriptor 7 for a file.
+ */
+const REPORT =
+  `troupe_report() { set +aeux; [ -n "$troupe_reported" ] || [ -f /dev/fd/7 ] || ` +
+  `{ troupe_say "$1" begin; command printf '%s\\0' "$PWD"; ${PRINT_ENVIRONMENT} && troupe_say "$1" state; } >&7; ` +
+  `troupe_reported=1; }; troupe_reported=`;
 
 /** `troupe_open_input` puts a new pipe on descriptor 6, for a background job's stdin. */
 const OPEN_INPUT = `
@@ -91,7 +118,8 @@ export function lanePrelude(token: string, scope: string, env: Record<string, st
   return `${exportLines(env)}
 exec 7>&2 2>/dev/null
 troupe_scope=${quote(scope)}
-${say(token)}${PROCESSES}${END}${RUN}${OPEN_INPUT}
+troupe_opening=${quote(`${say(token)}; ${REPORT}; `)}
+${say(token)}${PROCESSES}${END}${SHELL}${WARM}${RUN}${OPEN_INPUT}
 trap '' HUP INT QUIT TERM PIPE
 trap 'troupe_end "$troupe_scope/"; kill -s KILL -- -$$ || kill -KILL -$$' EXIT
 { troupe_say lane begin; ${PRINT_ENVIRONMENT}; troupe_say lane ready; } >&7
@@ -107,25 +135,18 @@ export interface JobScript {
   hasInput: boolean;
 }
 
-/**
- * The report is made after the command and also on exit, because a command may call `exit` or set its own trap.
- * It is left out when the command has taken descriptor 7 for a file.
- */
-const report = (job: string): string =>
-  `troupe_report() { set +aeux; [ -n "$troupe_reported" ] || [ -f /dev/fd/7 ] || ` +
-  `{ troupe_say ${job} begin; command printf '%s\\0' "$PWD"; ${PRINT_ENVIRONMENT} && troupe_say ${job} state; } >&7; ` +
-  `troupe_reported=1; }; troupe_reported=; trap '{ troupe_report; } 2>/dev/null' EXIT`;
+export const warmRequest = (job: string): string => `troupe_warm ${job}\n`;
 
 /** The braces make the job's shell read the whole script before its stdin is taken away. */
-export function runRequest(token: string, job: string, script: JobScript): string {
+export function runRequest(job: string, script: JobScript): string {
+  const report = `troupe_report ${job}`;
   const steps = [
-    say(token),
     `cd -- ${quotePath(script.cwd)} 2>/dev/null || { troupe_say ${job} nowhere; exit 1; }`,
     exportLines(script.exports),
-    script.reports ? report(job) : 'exec 7>&-',
+    script.reports ? `trap '{ ${report}; } 2>/dev/null' EXIT` : 'exec 7>&-',
     script.hasInput ? 'exec <&6 6<&-' : 'exec </dev/null 6<&-',
     `eval ${quote(script.command)}`,
-    script.reports ? '{ troupe_status=$?; troupe_report; exit $troupe_status; } 2>/dev/null' : 'exit',
+    script.reports ? `{ troupe_status=$?; ${report}; exit $troupe_status; } 2>/dev/null` : 'exit',
   ];
   const openInput = script.hasInput ? 'troupe_open_input; ' : '';
   return `${openInput}troupe_run ${job} ${quote(`{ ${steps.join('; ')}; }`)}\n`;

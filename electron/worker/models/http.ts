@@ -6,19 +6,27 @@ import { request as httpsRequest } from 'node:https';
 
 const CONNECT_TIMEOUT_MS = 5000;
 
+/** How long an answer may go on after its reader has had enough. */
+const LINGER_MS = 1000;
+
 /** Statuses for which a Response may not have a body. */
 const BODILESS = [204, 205, 304];
 
-/** It reads one chunk ahead, which reaches the end behind a last event and so keeps the connection for the next call. */
 function bodyOf(answer: IncomingMessage): ReadableStream<Uint8Array> {
   const chunks = answer[Symbol.asyncIterator]();
+  /** A reader stops at the last event. Only an answer that is read to its end leaves the connection for the next call. */
+  async function discardRest(): Promise<void> {
+    const timer = setTimeout(() => answer.destroy(), LINGER_MS).unref();
+    while (!(await chunks.next()).done);
+    clearTimeout(timer);
+  }
   return new ReadableStream({
     async pull(controller) {
       const { done, value } = await chunks.next();
       if (done) controller.close();
       else controller.enqueue(value as Uint8Array);
     },
-    cancel: () => void answer.destroy(),
+    cancel: () => void discardRest().catch(() => {}),
   });
 }
 
@@ -27,12 +35,14 @@ export async function exchange(
   init: RequestInit,
   headers: Record<string, string>,
 ): Promise<Response> {
+  init.signal?.throwIfAborted();
   const request = (url.protocol === 'https:' ? httpsRequest : httpRequest)(url, {
     method: init.method,
     headers,
-    signal: init.signal ?? undefined,
     timeout: CONNECT_TIMEOUT_MS,
   });
+  // Given the signal itself, Node destroys the socket with an error that nothing hears once the answer is complete.
+  init.signal?.addEventListener('abort', () => request.destroy());
   request.on('timeout', () => request.socket?.connecting && request.destroy(new Error('no answer')));
   // Once the answer has begun, its body reports the errors.
   request.on('error', () => {});

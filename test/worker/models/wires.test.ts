@@ -1,3 +1,4 @@
+import { globalAgent } from 'node:http';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { API_MODES } from '#shared/model.ts';
 import { listModels, testModel } from '#worker/models/index.ts';
@@ -71,6 +72,12 @@ describe.each(API_MODES)('over %s', (apiMode) => {
     const { ask, progress } = await bench([{ text: 'Half', calls, fault }, 'Whole'], { apiMode });
     expect(await ask()).toMatchObject({ text: 'Whole', calls: [] });
     expect(progress.slice(-2)).toMatchObject([{ kind: 'retry' }, { delta: 'Whole' }]);
+  });
+
+  test('the connection is kept for the next call, though the answer ends after its last event', async () => {
+    const { ask, url } = await bench([{ text: 'Fine.', pace: 5 }], { apiMode });
+    await ask();
+    await expect.poll(() => Object.keys(globalAgent.freeSockets).join()).toContain(new URL(url).host);
   });
 
   test('stopping rejects with the reason and hangs up', async () => {

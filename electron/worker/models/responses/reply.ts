@@ -1,9 +1,14 @@
-import type { Response, ResponseOutputItem, ResponseStreamEvent } from 'openai/resources/responses/responses';
+import { _iterSSEMessages as serverEvents } from 'openai/core/streaming';
+import type {
+  Response as Outcome,
+  ResponseOutputItem,
+  ResponseStreamEvent,
+} from 'openai/resources/responses/responses';
 import { settleCalls } from '../history.ts';
 import { inBandError, type Listener, WireFault, type WireReply } from '../wire.ts';
 import type { ResponsesReplay } from './request.ts';
 
-function replyOf(items: ResponseOutputItem[], { usage, incomplete_details }: Response): WireReply {
+function replyOf(items: ResponseOutputItem[], { usage, incomplete_details }: Outcome): WireReply {
   if (incomplete_details?.reason === 'content_filter') throw new WireFault('filtered');
   const messages = items.filter((item) => item.type === 'message');
   const thoughts = items.filter((item) => item.type === 'reasoning');
@@ -41,12 +46,13 @@ function replyOf(items: ResponseOutputItem[], { usage, incomplete_details }: Res
   };
 }
 
-export async function readResponsesReply(
-  events: AsyncIterable<ResponseStreamEvent>,
-  listener: Listener,
-): Promise<WireReply> {
+export async function readResponsesReply(response: Response, listener: Listener): Promise<WireReply> {
   const items: ResponseOutputItem[] = [];
-  for await (const event of events) {
+  // The SDK's own iterator hangs up when it is left at the last event, and each call would then connect anew.
+  for await (const { data } of serverEvents(response, new AbortController())) {
+    if (data.startsWith('[DONE]')) break;
+    const event = JSON.parse(data || '{}') as ResponseStreamEvent & { error?: unknown };
+    if (event.error) throw inBandError(event.error);
     switch (event.type) {
       case 'response.output_text.delta':
       case 'response.refusal.delta':
