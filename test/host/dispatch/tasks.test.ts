@@ -36,7 +36,7 @@ test('a question parks the task, and the answer becomes the result of that same 
   const id = await team.create();
   expect((await team.until(id, 'blocked')).task.waiting).toMatchObject({
     kind: 'person',
-    message: 'Which colour?',
+    message: expect.stringMatching(/^Which colour\?\nAnswer with `troupe inbox answer i_\w{8} TEXT`\.$/),
   });
   const [item] = await team.call('inbox.list', {});
   await team.call('inbox.answer', { id: item!.id, text: 'Green' });
