@@ -2,13 +2,13 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { bundleIfStale, EVERY_TARGET } from './bundle.js';
+import { mendGlobalGitInstall } from './global-git-install.js';
 import { fail, root } from './script.js';
 
+await mendGlobalGitInstall();
+
 if (!existsSync(join(root, 'node_modules/electron-vite'))) {
-  fail(
-    'Troupe is built with its devDependencies, which are not installed. In a checkout, run `npm ci`. ' +
-      'npm leaves them out of a global install from git, so use `npm install -g "$(npm pack -s URL)"`.',
-  );
+  fail('Troupe is built with its devDependencies, which are not installed. Run `npm ci` first.');
 }
 
 // After `npm ci` in a checkout, the command works at once, and the window is built when it is first opened.
