@@ -11,7 +11,9 @@ const countsText = (counts: Counts): string =>
   CARGO.flatMap((cargo) => {
     const count = counts[cargo];
     if (!count) return [];
-    return cargo === 'persona' ? cargo : `${count} ${count > 1 ? cargo : (ONE[cargo] ?? cargo.slice(0, -1))}`;
+    return cargo === 'persona' || cargo === 'usage'
+      ? cargo
+      : `${count} ${count > 1 ? cargo : (ONE[cargo] ?? cargo.slice(0, -1))}`;
   }).join(', ') || 'empty';
 
 function leftOutText(leftOut: LeftOut[]): string {
@@ -53,16 +55,18 @@ interface ExportOptions {
   team?: boolean;
   secrets?: boolean;
   history: boolean;
+  board: boolean;
   force?: boolean;
 }
 
 async function exportArchive(cli: Cli, name: string | undefined, options: ExportOptions): Promise<void> {
-  const { output, team, secrets, history, force: replace } = options;
+  const { output, team, secrets, history, board, force: replace } = options;
   if (team && name !== undefined) throw new Error('Give either an agent’s name or --team.');
   const profile = team ? undefined : (name ?? (await cli.profile()));
   const file = absolutePath(output ?? `${profile ?? 'team'}.tar.gz`);
-  const report = await cli.call('archive.export', { profile, file, secrets, history, replace });
-  const saved = `Saved ${report.agents.join(', ')} in ${file}.${secrets ? ' It holds secrets, unencrypted.' : ''}`;
+  const report = await cli.call('archive.export', { profile, file, secrets, history, board, replace });
+  const tasks = report.tasks > 0 ? ` and the board (${countsText({ tasks: report.tasks })})` : '';
+  const saved = `Saved ${report.agents.join(', ')}${tasks} in ${file}.${secrets ? ' It holds secrets, unencrypted.' : ''}`;
   cli.print(report, paragraphs(saved, leftOutText(report.leftOut)));
 }
 
@@ -73,14 +77,15 @@ export function addArchiveCommands(profile: Command): void {
     .command('export [name]')
     .description('save an agent, or the whole team, as one archive')
     .option('-o, --output <file>', 'where to save it (default: NAME.tar.gz)')
-    .option('--team', "every agent, and the team's settings")
+    .option('--team', "every agent, the team's settings and the board")
     .option('--secrets', 'put keys and tokens in')
-    .option('--no-history', 'leave memory and conversations out')
+    .option('--no-history', 'leave memory, conversations and the board out')
+    .option('--no-board', "leave the team's tasks and their files out")
     .option('--force', 'replace the file if it is there')
     .action(action(exportArchive));
   profile
     .command('import <file>')
-    .description('add the agents of an archive; none that is here is replaced')
+    .description('add the agents and tasks of an archive; nothing here is replaced')
     .option('--name <name>', 'what to call its one agent')
     .option(...DRY_RUN)
     .action(

@@ -34,6 +34,7 @@ function Saved({ report: { file, leftOut }, close }: { report: ExportReport; clo
 
 function ExportDialog({ profile, close }: { profile?: string; close: () => void }): ReactNode {
   const [history, setHistory] = useState(true);
+  const [board, setBoard] = useState(true);
   const [secrets, setSecrets] = useState(false);
   const [saved, setSaved] = useState<ExportReport>();
   const [busy, start] = useBusy();
@@ -41,7 +42,8 @@ function ExportDialog({ profile, close }: { profile?: string; close: () => void 
   async function save(): Promise<void> {
     const file = await attempt(desktop.call('pick.target', { name: `${profile ?? 'team'}.tar.gz` }));
     // The system's dialog has asked about replacing it.
-    if (file) setSaved(await perform('archive.export', { profile, file, history, secrets, replace: true }));
+    if (file)
+      setSaved(await perform('archive.export', { profile, file, history, board, secrets, replace: true }));
   }
 
   return (
@@ -54,9 +56,14 @@ function ExportDialog({ profile, close }: { profile?: string; close: () => void 
         <Saved report={saved} close={close} />
       ) : (
         <>
-          <Field inline label={t('history')} hint={t('historyHint')}>
+          <Field inline label={t('history')} hint={t(profile ? 'historyHint' : 'teamHistoryHint')}>
             <Switch checked={history} onChange={setHistory} />
           </Field>
+          {!profile && history && (
+            <Field inline label={t('withBoard')} hint={t('withBoardHint')}>
+              <Switch checked={board} onChange={setBoard} />
+            </Field>
+          )}
           <Field inline label={t('secrets')} hint={t('secretsHint')}>
             <Switch checked={secrets} onChange={setSecrets} />
           </Field>

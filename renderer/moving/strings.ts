@@ -16,8 +16,8 @@ export const t = defineStrings('moving', {
     '其中的设置和技能可以在这台电脑上运行程序，请只导入你信任的归档。',
   ],
   archiveRowHint: [
-    'Adds the agents of an exported file. None is replaced.',
-    '添加导出文件中的智能体，不会替换现有的。',
+    'Adds the agents and tasks of an exported file. Nothing is replaced.',
+    '添加导出文件中的智能体和任务，不会替换现有的。',
   ],
   chooseFile: ['Choose a file', '选择文件'],
   import: ['Import', '导入'],
@@ -39,8 +39,8 @@ export const t = defineStrings('moving', {
 
   exportTeam: ['Export the team', '导出团队'],
   exportTeamHint: [
-    'One archive with every agent and the team’s settings. The board is not in it.',
-    '一个归档，包含所有智能体和团队设置，不含看板。',
+    'One archive with every agent, the team’s settings and the board, to move to another computer.',
+    '一个归档，包含所有智能体、团队设置和看板，可用于迁移到另一台电脑。',
   ],
   exportAgent: ['Export this agent', '导出这个智能体'],
   exportNamed: ['Export {{name}}', '导出 {{name}}'],
@@ -51,6 +51,15 @@ export const t = defineStrings('moving', {
   export: ['Export', '导出'],
   history: ['Include memory and conversations', '包含记忆和对话'],
   historyHint: ['Switch this off for an archive that you will share.', '如果要分享给别人，请关闭此项。'],
+  teamHistoryHint: [
+    'Switch this off for an archive that you will share. The board then stays out too.',
+    '如果要分享给别人，请关闭此项；看板也将不包含在内。',
+  ],
+  withBoard: ['Include the board', '包含看板'],
+  withBoardHint: [
+    'Every task, with its comments, runs, attachments and scratch workspace.',
+    '所有任务及其评论、运行记录、附件和临时工作区。',
+  ],
   secrets: ['Include keys and tokens', '包含密钥和令牌'],
   secretsHint: [
     'The archive is not encrypted: whoever has it can use them.',
@@ -72,6 +81,7 @@ export const cargoText = defineStrings('cargo', {
   skills_other: ['{{count}} skills', '{{count}} 个技能'],
   conversations_one: ['{{count}} conversation', '{{count}} 个对话'],
   conversations_other: ['{{count}} conversations', '{{count}} 个对话'],
+  usage: ['Token usage', 'Token 用量'],
   files_one: ['{{count}} file or folder', '{{count}} 个文件或文件夹'],
   files_other: ['{{count}} files or folders', '{{count}} 个文件或文件夹'],
   schedules_one: ['{{count}} schedule', '{{count}} 个定时任务'],

@@ -11,6 +11,7 @@ export const CARGO = [
   'memories',
   'skills',
   'conversations',
+  'usage',
   'files',
   'schedules',
   'channels',
@@ -47,6 +48,7 @@ export interface ImportReport {
 export interface ExportReport {
   file: string;
   agents: string[];
+  tasks: number;
   leftOut: LeftOut[];
 }
 
@@ -68,6 +70,8 @@ export const movingApi = {
     file: path,
     secrets: z.boolean().default(false),
     history: z.boolean().default(true),
+    /** The team's, and only with `history`, as a task goes on in its conversation. */
+    board: z.boolean().default(true),
     replace: z.boolean().default(false),
   }).returns<ExportReport>(),
   'archive.preview': read(archive).returns<ImportReport>(),

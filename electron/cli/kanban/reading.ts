@@ -1,12 +1,13 @@
 import { once } from 'node:events';
 import { type Command, Option } from 'commander';
-import { DEFAULT_BOARD, type Status, STATUSES } from '#shared/board.ts';
+import { DEFAULT_BOARD, type Status, STATUSES, type TaskRun } from '#shared/board.ts';
+import type { Transcript } from '#shared/session.ts';
 import { action, type Cli } from '../action.ts';
 import { note, say } from '../output.ts';
 import { transcriptText } from '../transcript.ts';
 import { requireNamedBoard } from './named-board.ts';
 import { receiptText } from './receipt.ts';
-import { detailText, eventLine, taskTable } from './text.ts';
+import { bareRunText, detailText, eventLine, taskTable } from './text.ts';
 
 interface Filter {
   status?: Status;
@@ -38,18 +39,24 @@ async function show(cli: Cli, id: string): Promise<void> {
   );
 }
 
+/** Nothing if it was deleted, alone or with its agent, or if the run was imported without one. */
+async function transcriptOf(cli: Cli, { profile, session }: TaskRun): Promise<Transcript | undefined> {
+  if (!(await cli.call('profile.list', {})).some(({ name }) => name === profile)) return undefined;
+  const sessions = await cli.call('session.list', { profile });
+  return sessions.some(({ id }) => id === session)
+    ? cli.call('session.show', { profile, session })
+    : undefined;
+}
+
 async function log(cli: Cli, id: string): Promise<void> {
   const { runs } = await cli.call('task.show', { id });
-  const transcripts = [];
+  const [transcripts, texts] = [[] as object[], [] as string[]];
   // A run that resumes another shares its session.
-  for (const { profile, session } of new Map(runs.map((run) => [run.session, run])).values()) {
-    // The person may have deleted the agent or the session since; the other runs are still worth reading.
-    const transcript = await cli
-      .call('session.show', { profile, session })
-      .catch((error: Error) => note(error.message));
+  for (const run of new Map(runs.map((it) => [it.session, it])).values()) {
+    const transcript = await transcriptOf(cli, run);
     if (transcript) transcripts.push({ ...transcript.session, messages: transcript.messages });
+    texts.push(transcript ? transcriptText(run.profile, transcript.messages) : bareRunText(run));
   }
-  const texts = transcripts.map(({ profile, messages }) => transcriptText(profile, messages));
   cli.print(transcripts, runs.length > 0 ? texts.join('\n\n') : `${id} has not run yet.`);
 }
 

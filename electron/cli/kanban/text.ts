@@ -39,6 +39,12 @@ function runText({ profile, pid, outcome, startedAt, error, artifacts }: TaskRun
   return [heading.filter(Boolean).join('  '), ...details].join('\n');
 }
 
+/** In a log, for a run whose conversation is not there. */
+export function bareRunText(run: TaskRun): string {
+  const lines = [run.summary, 'No conversation is stored for this run.'].filter((line) => line !== null);
+  return [runText(run), ...lines.map(indent)].join('\n');
+}
+
 export function detailText({ task, parents, children, comments, events, runs }: TaskDetail): string {
   const facts = [
     ['Status', task.status],

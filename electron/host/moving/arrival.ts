@@ -37,3 +37,6 @@ export function freeName(home: string, wanted: string, spoken: string[]): string
   for (let count = 2; !isFree(name); count += 1) name = `${stem}-${count}`;
   return name;
 }
+
+/** An id names folders, so it has to be harmless in a path. */
+export const isUsableTaskId = (id: string): boolean => /^[\w-]{1,64}$/.test(id);

@@ -2,7 +2,7 @@
 import type { movingApi } from '#shared/api/moving.ts';
 import type { Handlers } from '../handlers.ts';
 import { findHermes } from './hermes/home.ts';
-import { startPausedTasks } from './hermes/paused.ts';
+import { startPausedTasks } from './paused.ts';
 
 const hermes = (): Promise<typeof import('./hermes/import.ts')> => import('./hermes/import.ts');
 const archive = (): Promise<typeof import('./archive/import.ts')> => import('./archive/import.ts');

@@ -7,14 +7,15 @@ import type { Database } from '../storage/database.ts';
 export function recordCall(
   db: Database,
   spender: { profile: string; task: string | null },
-  reply: Reply,
+  reply: Pick<Reply, 'provider' | 'model' | 'usage'>,
+  at = Date.now(),
 ): void {
   const { provider, model, usage } = reply;
   if (!usage) return;
   db.run(
     `INSERT INTO usage (day, profile, task, provider, model, input_tokens, cached_tokens, output_tokens, cost, created_at)
-     VALUES (@day, @profile, @task, @provider, @model, @inputTokens, @cachedTokens, @outputTokens, @cost, @now)`,
-    { ...usage, ...spender, provider, model, day: dayOf(), now: Date.now() },
+     VALUES (@day, @profile, @task, @provider, @model, @inputTokens, @cachedTokens, @outputTokens, @cost, @at)`,
+    { ...usage, ...spender, provider, model, day: dayOf(new Date(at)), at },
   );
 }
 

@@ -115,6 +115,8 @@ test('a bad archive is refused with its cause, and nothing of it is kept', async
     [archiveOf({ path: 'agents/ada/skills/../../../../x' }), 'no file of an agent'],
     [archiveOf({ path: join(outside, 'x') }), 'no file of an agent'],
     [archiveOf({ path: 'agents/default/kanban.db' }), 'no file of an agent'],
+    [archiveOf({ path: 'kanban/workspaces/t_1/../../../x' }), 'no file of an agent'],
+    [archiveOf({ path: 'kanban.db', text: noise }), 'board in the archive is damaged'],
     [archiveOf({ path: 'agents/ada/skills/out', type: 'SymbolicLink', linkpath: outside }), 'a link'],
     [archiveOf({ path: 'agents/ada/SOUL.md', type: 'Link', linkpath: 'troupe.json' }), 'a link'],
     [archiveOf({ path: 'agents/ada/state.db', size: 3 * 1024 ** 3 }), 'more than 2 GiB'],

@@ -63,8 +63,19 @@ export function hermesHome(files: Record<string, string> = {}): string {
   ];
   database(join(root, 'state.db'), {
     sessions: [
-      { id: 'chat_1', started_at: WHEN, model: 'small' },
-      { id: 'work_1', started_at: WHEN + 11, title: 'Figures' },
+      { id: 'chat_1', started_at: WHEN, model: 'small', input_tokens: 9, estimated_cost_usd: 0 },
+      { id: 'empty_1', started_at: WHEN + 5 },
+      {
+        id: 'work_1',
+        started_at: WHEN + 11,
+        title: 'Figures',
+        api_call_count: 3,
+        input_tokens: 1000,
+        cache_read_tokens: 100,
+        cache_write_tokens: 50,
+        output_tokens: 20,
+        estimated_cost_usd: 0.5,
+      },
     ],
     messages: [
       said('chat_1', 'user', '热泵的费用, with key-of-the-default'),
@@ -102,6 +113,7 @@ export function hermesHome(files: Record<string, string> = {}): string {
       { id: 2, task_id: 't_00000002', started_at: WHEN + 21, status: 'running', worker_pid: process.pid },
     ],
     task_events: [
+      { task_id: 't_00000001', run_id: 1, kind: 'spawned', payload: '{"pid":4242}', created_at: WHEN + 10 },
       { task_id: 't_00000004', kind: 'blocked', payload: '{"reason":"Which currency?"}', created_at: WHEN },
     ],
     task_attachments: [{ task_id: 't_00000002', filename: 'brief.txt', stored_path: '/moved/x1_brief.txt' }],

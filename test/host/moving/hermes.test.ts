@@ -39,6 +39,7 @@ test('the preview is what the import adds, the source is untouched, and a second
     'Sweep',
     'auth.json',
     'curator',
+    'empty_1',
     'kanban.dispatch_interval_seconds',
     'tenant',
   ]);
@@ -112,7 +113,7 @@ test('tasks keep their ids, links, comments, runs and files', async () => {
       createdBy: 'me',
       completedAt: (WHEN + 20) * 1000,
     },
-    runs: [{ profile: 'default', outcome: 'completed', session: 'work_1' }],
+    runs: [{ profile: 'default', outcome: 'completed', session: 'work_1', pid: 4242 }],
   });
   expect(textsIn(workspace)).toEqual({ 'notes.md': 'Three figures.' });
   expect(await call('task.show', { id: 't_00000002' })).toMatchObject({
@@ -120,10 +121,43 @@ test('tasks keep their ids, links, comments, runs and files', async () => {
     parents: ['t_00000001'],
     children: ['t_00000003'],
     comments: [{ author: 'scout', body: '请使用欧元。', createdAt: (WHEN + 30) * 1000 }],
-    runs: [{ outcome: 'interrupted', pid: null, endedAt: expect.any(Number) }],
+    runs: [{ outcome: 'interrupted', pid: process.pid, endedAt: expect.any(Number) }],
   });
   expect(textsIn(join(home, 'kanban/attachments/t_00000002'))).toEqual({ 'brief.txt': 'Be brief.' });
   expect((await call('task.show', { id: 't_00000004' })).task.waiting?.phrase.en).toBe('Which currency?');
+});
+
+test('what Hermes spent is counted once, on its day and its task', async () => {
+  const { folder, call } = await imported();
+  await call('hermes.import', { folder });
+  const spent = {
+    calls: 3,
+    inputTokens: 1150,
+    cachedTokens: 100,
+    outputTokens: 20,
+    cost: expect.closeTo(0.5),
+  };
+  expect((await call('usage.report', { by: 'task', days: 3650 })).rows).toMatchObject([
+    { key: 't_00000001', ...spent },
+    { key: '', calls: 1, inputTokens: 9, cost: null },
+  ]);
+  expect((await call('usage.report', { by: 'day', days: 1 })).rows).toEqual([]);
+});
+
+test('allowed commands and bans are carried, and an allowed kind of risk is named', async () => {
+  const config = String.raw`
+command_allowlist: ['sudo apt-get install *', rm -rf old, recursive delete, 'rm\s+-[^\s]*r']
+approvals: {mode: off, deny: ['git push*', 'dd of=/dev/sd[a-z]?']}`;
+  const { call, report } = await imported({ 'profiles/scout/config.yaml': config });
+  expect(await call('config.get', { profile: 'scout', key: 'approvals' })).toEqual({
+    mode: 'off',
+    allow: ['sudo apt-get install *', 'rm -rf old'],
+    deny: ['git push*', 'dd of=/dev/sd**'],
+  });
+  expect(leftOut(report).filter((name) => name.startsWith('command_allowlist'))).toEqual([
+    'command_allowlist: recursive delete',
+    String.raw`command_allowlist: rm\s+-[^\s]*r`,
+  ]);
 });
 
 test('agents that are here stay as they are, and imported tasks run only once they are started', async () => {
@@ -162,14 +196,14 @@ test('routes follow an agent that arrives under another name, from Hermes and fr
 });
 
 test('a worker’s conversation that goes on after compression stays with its task', async () => {
-  const sessions = [{ id: 'first' }, { id: 'second', parent_session_id: 'first', input_tokens: 9 }];
+  const sessions = [{ id: 'first' }, { id: 'second', parent_session_id: 'first' }];
   const folder = folderWith({ 'SOUL.md': 'Busy.' });
   database(join(folder, 'state.db'), {
     sessions,
-    messages: [said('first', 'user', 'work kanban task t_1')],
+    messages: [said('first', 'user', 'work kanban task t_1'), said('second', 'user', 'So far…')],
   }).close();
   const { call } = await openHome();
-  expect(leftOut(await call('hermes.import', { folder }))).toEqual(['input_tokens']);
+  expect(leftOut(await call('hermes.import', { folder }))).toEqual([]);
   expect(await call('session.list', { profile: 'default' })).toMatchObject([
     { task: 't_1' },
     { task: 't_1' },

@@ -1,13 +1,9 @@
 // Only what is named here goes into an archive, and known secrets are masked in all of it.
-import { isUtf8 } from 'node:buffer';
-import { randomUUID } from 'node:crypto';
-import { existsSync, statSync } from 'node:fs';
-import { mkdir, readFile, rename, rm, stat, writeFile } from 'node:fs/promises';
+import { existsSync, readdirSync, statSync } from 'node:fs';
+import { writeFile } from 'node:fs/promises';
 import { dirname, isAbsolute, join } from 'node:path';
-import { create } from 'tar';
 import { Document, parseDocument } from 'yaml';
-import type { z } from 'zod';
-import type { ExportReport, movingApi } from '#shared/api/moving.ts';
+import type { ExportReport } from '#shared/api/moving.ts';
 import { answerOf, Refusal, unwrap } from '#shared/refusal.ts';
 import { HOME_SECTIONS } from '#shared/setting-keys.ts';
 import { settings } from '#shared/settings.ts';
@@ -20,59 +16,17 @@ import { secretNames } from '../../profiles/secrets.ts';
 import { readText } from '../../profiles/text-file.ts';
 import { parseYaml } from '../../profiles/yaml-file.ts';
 import { listSchedules } from '../../schedules/store.ts';
-import { type Mask, secretMasker } from '../../secrets/mask.ts';
+import { secretMasker } from '../../secrets/mask.ts';
 import { filesToCopy } from '../../skills/folder.ts';
 import { listSkills } from '../../skills/library.ts';
 import { ownFilesOf, pathWithin, realPath } from '../../workspaces/layout.ts';
 import { type Leave, leaving, unlessUnreadable } from '../left-out.ts';
 import { withScratch } from '../scratch.ts';
-import {
-  FORMAT,
-  HISTORY,
-  isArchivePath,
-  isOverLimit,
-  MANIFEST,
-  manifest,
-  MAX_FILES,
-  MAX_GIB,
-} from './format.ts';
+import { addBoard } from './export-board.ts';
+import { FORMAT, HISTORY, MANIFEST, manifest } from './format.ts';
 import { exportHistory } from './history.ts';
-
-type Wanted = z.output<(typeof movingApi)['archive.export']['params']>;
-
-interface Packing {
-  host: Host;
-  wanted: Wanted;
-  scratch: string;
-  mask: Mask;
-  /** Relative to `scratch`. */
-  paths: string[];
-}
-
-const WHY = {
-  secret: { en: 'Secrets go in only when asked for.', zh: '只有在明确要求时才会包含密钥。' },
-  holdsSecret: { en: 'It is not text, and holds a secret.', zh: '它不是文本文件，且含有密钥。' },
-  name: { en: 'Its name would not work on every system.', zh: '它的名称并非在所有系统上都可用。' },
-};
-
-/** Returns where to write it. */
-async function add({ scratch, paths }: Packing, path: string): Promise<string> {
-  paths.push(path);
-  await mkdir(dirname(join(scratch, path)), { recursive: true });
-  return join(scratch, path);
-}
-
-async function addFile(packing: Packing, name: string, path: string, leave: Leave): Promise<void> {
-  const { host, mask } = packing;
-  const source = join(host.profiles.dir(name), path);
-  if (!existsSync(source) || ownFilesOf(host.home)(realPath(source))) return;
-  if (!isArchivePath(`agents/${name}/${path}`)) return leave(path, WHY.name);
-  const bytes = await readFile(source);
-  const text = bytes.toString();
-  if (!isUtf8(bytes) && mask(text) !== text) return leave(path, WHY.holdsSecret);
-  const { mode } = await stat(source);
-  await writeFile(await add(packing, `agents/${name}/${path}`), isUtf8(bytes) ? mask(text) : bytes, { mode });
-}
+import { add, addFile, type Packing, save, type Wanted } from './packing.ts';
+import { WHY } from './reasons.ts';
 
 function configOf({ host, wanted, mask }: Packing, name: string, leave: Leave): string {
   const file = join(host.profiles.dir(name), FILES.config);
@@ -100,9 +54,14 @@ async function addAgent(packing: Packing, name: string, leave: Leave): Promise<v
     const files = path ? await unlessUnreadable(leave, skill, () => filesToCopy(path)) : [];
     for (const file of files ?? []) paths.push(`${pathWithin(profiles.dir(name), path ?? '')}/${file}`);
   }
-  for (const path of paths) await addFile(packing, name, path, leave);
+  for (const path of paths) {
+    const reason = await addFile(packing, join(profiles.dir(name), path), `agents/${name}/${path}`);
+    if (reason) leave(path, reason);
+  }
+  for (const folder of ['workspace', 'plans'].map((it) => join(profiles.dir(name), it)))
+    if (existsSync(folder) && readdirSync(folder).length > 0) leave(folder, WHY.folder);
   if (wanted.history && host.sessions.existing().includes(name)) {
-    await exportHistory(host, name, await place(HISTORY), packing.mask);
+    await exportHistory(packing, name, await place(HISTORY));
   }
 }
 
@@ -123,26 +82,6 @@ function requireTarget(home: string, { file, replace }: Wanted): void {
   }
 }
 
-async function save({ scratch, paths, wanted }: Packing): Promise<void> {
-  const bytes = paths.reduce((sum, path) => sum + statSync(join(scratch, path)).size, 0);
-  if (isOverLimit(paths.length, bytes)) {
-    throw new Refusal(
-      `An archive holds up to ${MAX_GIB} GiB in ${MAX_FILES} files, and this is more. Export one agent at a time, or leave the history out.`,
-      `一个归档最多容纳 ${MAX_GIB} GiB、${MAX_FILES} 个文件，已超出。请逐个导出智能体，或不包含历史记录。`,
-    );
-  }
-  const draft = `${wanted.file}.${randomUUID()}.part`;
-  try {
-    await create(
-      { file: draft, cwd: scratch, gzip: true, portable: true, strict: true, mode: PRIVATE },
-      paths,
-    );
-    await rename(draft, wanted.file);
-  } finally {
-    await rm(draft, { force: true });
-  }
-}
-
 export function exportArchive(host: Host, wanted: Wanted): Promise<ExportReport> {
   const { profiles, board } = host;
   const names = wanted.profile === undefined ? profiles.names() : [wanted.profile];
@@ -152,13 +91,14 @@ export function exportArchive(host: Host, wanted: Wanted): Promise<ExportReport>
     // A value in the keychain can be masked only once it has been fetched.
     for (const name of names) await answerOf(() => profiles.secrets(name));
     const packing: Packing = { host, wanted, scratch, mask: secretMasker(profiles), paths: [] };
-    const report: ExportReport = { file: wanted.file, agents: names, leftOut: [] };
+    const report: ExportReport = { file: wanted.file, agents: names, tasks: 0, leftOut: [] };
     const agents = names.map((name) => ({ name, schedules: packing.mask(listSchedules(board, name)) }));
     await writeFile(
       await add(packing, MANIFEST),
       JSON.stringify(manifest.parse({ format: FORMAT, agents }), null, 2),
     );
     for (const name of names) await addAgent(packing, name, leaving(report.leftOut, name));
+    if (wanted.profile === undefined) report.tasks = await addBoard(packing, leaving(report.leftOut, null));
     await save(packing);
     return report;
   });

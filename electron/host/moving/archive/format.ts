@@ -1,11 +1,32 @@
-// An archive is a gzipped tar: troupe.json, and a folder agents/NAME for each agent.
+// An archive is a gzipped tar: troupe.json, a folder agents/NAME for each agent, and a team's board as a home has it.
 import { z } from 'zod';
 import { isProfileName } from '#shared/profile.ts';
 import { MEMORY_FILES } from '../../memory/file.ts';
 import { FILES } from '../../profiles/layout.ts';
+import { TASK_AREAS } from '../../workspaces/layout.ts';
 
 export const MANIFEST = 'troupe.json';
 export const HISTORY = 'state.db';
+
+export const BOARD = 'kanban.db';
+
+/** What the board knows of its tasks, each table after those that it refers to. */
+export const BOARD_TABLES = [
+  'tasks',
+  'goals',
+  'waits',
+  'lineage',
+  'rounds',
+  'links',
+  'comments',
+  'events',
+  'runs',
+  'checks',
+  'record_gaps',
+  'inbox',
+  'usage',
+  'topups',
+];
 
 export const MAX_GIB = 2;
 export const MAX_FILES = 50_000;
@@ -38,8 +59,10 @@ const OWN_FILES = new Set([...Object.values(FILES), ...MEMORY_FILES, HISTORY]);
 
 /** Whether an archive may hold a file at this path. Windows would read `\` and `:` as leading elsewhere. */
 export function isArchivePath(path: string): boolean {
-  if (path === MANIFEST) return true;
+  if (path === MANIFEST || path === BOARD) return true;
   const [top, name = '', ...inner] = path.split('/');
+  if (top === 'kanban' && TASK_AREAS.some((area) => area === name))
+    return inner.length > 1 && inner.every((part) => /^(?![. ]+$)[^\\:]+$/.test(part));
   if (top !== 'agents' || !isProfileName(name)) return false;
   const isSkillFile =
     inner.length > 1 && inner[0] === 'skills' && inner.every((part) => /^[^.\\:][^\\:]*$/.test(part));

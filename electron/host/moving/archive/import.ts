@@ -30,6 +30,7 @@ import { type Leave, leaving } from '../left-out.ts';
 import { withScratch } from '../scratch.ts';
 import { HISTORY, type Manifest } from './format.ts';
 import { putToRest } from './history.ts';
+import { admitBoard, prepareBoard } from './import-board.ts';
 import { unpack } from './unpack.ts';
 
 interface Arrival {
@@ -147,14 +148,16 @@ function addSchedules({ board, sessions }: Host, { name, schedules }: Arrival): 
   }
 }
 
-async function moveIn(host: Host, arrivals: Arrival[]): Promise<void> {
-  const moveAll = (): void => {
-    for (const arrival of arrivals) {
-      if (arrival.name === DEFAULT_PROFILE) fillDefault(host, arrival);
-      else admit(host.home, arrival.staged, arrival.name);
-      addSchedules(host, arrival);
-    }
-  };
+async function moveIn(host: Host, arrivals: Arrival[], addBoard: () => void): Promise<void> {
+  const moveAll = (): void =>
+    host.db.transaction(() => {
+      addBoard();
+      for (const arrival of arrivals) {
+        if (arrival.name === DEFAULT_PROFILE) fillDefault(host, arrival);
+        else admit(host.home, arrival.staged, arrival.name);
+        addSchedules(host, arrival);
+      }
+    });
   if (arrivals.some(({ name }) => name === DEFAULT_PROFILE))
     await withProfileReleased(host, DEFAULT_PROFILE, moveAll);
   else moveAll();
@@ -174,6 +177,8 @@ export const importArchive = (
       const counts = prepare(host, arrival, names, leaving(report.leftOut, arrival.name));
       report.agents.push({ name: arrival.name, from: arrival.from, counts });
     }
-    if (mode === 'apply') await moveIn(host, arrivals);
+    prepareBoard(host, scratch, names, report);
+    if (mode === 'apply')
+      await moveIn(host, arrivals, () => report.boards.length > 0 && admitBoard(host, scratch));
     return report;
   });

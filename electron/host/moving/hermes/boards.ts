@@ -9,13 +9,14 @@ import { dependsOn } from '../../board/edit.ts';
 import type { Workspace } from '../../board/workspace.ts';
 import { readText } from '../../profiles/text-file.ts';
 import { secretMasker } from '../../secrets/mask.ts';
+import { isUsableTaskId } from '../arrival.ts';
 import { giveWay, inSlices } from '../slices.ts';
 import { namesIn } from './home.ts';
 import { count, type Plan, type Share } from './plan.ts';
 import { WHY } from './reasons.ts';
 import { isUnset, jsonOf, recordOf, type Row, type Snapshot, textOf, timeOf } from './snapshot.ts';
 import { planAttachments, planWorkspace } from './task-files.ts';
-import { EVENTS, type HermesTask, isPaused, storeTask } from './task.ts';
+import { type HermesTask, isCarried, isPaused, storeTask } from './task.ts';
 
 export interface HermesBoard {
   slug: string;
@@ -24,9 +25,6 @@ export interface HermesBoard {
   /** Holds its `workspaces` and `attachments`. */
   area: string;
 }
-
-/** An id names folders, so it has to be harmless in a path. */
-const USABLE_ID = /^[\w-]{1,64}$/;
 
 const FIELDS_LOST = [
   'tenant',
@@ -104,7 +102,7 @@ function tally(share: Share, source: Snapshot, { id, row, comments, runs, events
   count(share, 'runs', runs.length);
   for (const field of FIELDS_LOST)
     if (!isUnset(row[field]) && row[field] !== 0) share.leave(field, WHY.taskField);
-  for (const { kind } of events) if (!EVENTS[textOf(kind)]) share.leave(textOf(kind), WHY.event);
+  for (const { kind } of events) if (!isCarried(textOf(kind))) share.leave(textOf(kind), WHY.event);
   for (const { platform } of source.rows('kanban_notify_subs', ['task_id', id])) {
     share.leave(textOf(platform), WHY.subscription);
   }
@@ -122,7 +120,7 @@ export async function planBoard(share: Share, from: HermesBoard, planned: Set<st
     const here = findCard(host.board, id);
     await giveWay(host);
     if (here?.createdAt === (timeOf(row.created_at) ?? 0)) continue;
-    if (here || planned.has(id) || !USABLE_ID.test(id)) {
+    if (here || planned.has(id) || !isUsableTaskId(id)) {
       share.leave(`${id} (${textOf(row.title)})`, WHY.taskId);
       continue;
     }

@@ -79,9 +79,9 @@ async function survey(plan: Plan): Promise<ImportReport> {
   return report;
 }
 
-async function apply({ host, steps }: Plan): Promise<void> {
+async function apply({ host, steps, lastSteps }: Plan): Promise<void> {
   try {
-    for (const step of steps) {
+    for (const step of [...steps, ...lastSteps]) {
       await giveWay(host);
       await step();
     }
@@ -109,6 +109,7 @@ export function importHermes(
       root,
       scratch,
       steps: [],
+      lastSteps: [],
       names: namesHere(
         host,
         profilesIn(root).map(({ from }) => from),

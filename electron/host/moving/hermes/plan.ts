@@ -7,11 +7,15 @@ import { readState, writeState } from '../../profiles/state-file.ts';
 import type { Leave } from '../left-out.ts';
 import type { Snapshot } from './snapshot.ts';
 
+type Step = () => void | Promise<void>;
+
 export interface Plan {
   host: Host;
   root: string;
   scratch: string;
-  steps: (() => void | Promise<void>)[];
+  steps: Step[];
+  /** Those that need the tasks to be here. */
+  lastSteps: Step[];
   /** The name here of each profile of Hermes. */
   names: Map<string, string>;
   /** Each task's conversations, for its runs. */
@@ -51,9 +55,14 @@ export const writeLedger = (dir: string, { from, taken }: AgentShare): void =>
   writeState(join(dir, LEDGER), { from, taken: [...taken] });
 
 /** Plans `work` in the agent's folder, and then notes `keys` as brought. */
-export function bring(agent: AgentShare, keys: string[], work: (dir: string) => void | Promise<void>): void {
+export function bring(
+  agent: AgentShare,
+  keys: string[],
+  work: (dir: string) => void | Promise<void>,
+  steps = agent.plan.steps,
+): void {
   if (keys.length === 0) return;
-  const { host, steps } = agent.plan;
+  const { host } = agent.plan;
   steps.push(async () => {
     await work(host.profiles.dir(agent.name));
     for (const key of keys) agent.taken.add(key);

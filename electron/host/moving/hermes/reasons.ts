@@ -41,10 +41,11 @@ export const WHY = {
     en: 'Troupe keeps no events of this kind. Runs keep their outcomes.',
     zh: 'Troupe 不记录这类事件。每次运行的结果都已保留。',
   },
-  usage: {
-    en: 'What Hermes spent is not counted in Troupe’s usage or budgets.',
-    zh: 'Hermes 的用量不计入 Troupe 的用量和预算。',
+  allowance: {
+    en: 'Troupe allows commands and patterns with *, and no whole kind of risk. It asks where it sees one.',
+    zh: 'Troupe 只能放行具体命令和带 * 的模式，不能放行一整类风险；遇到风险时它会询问你。',
   },
+  emptyConversation: { en: 'This conversation has no messages.', zh: '这个对话没有任何消息。' },
   subscription: {
     en: 'Chats are not told about imported tasks.',
     zh: '导入的任务不会向聊天应用发送通知。',

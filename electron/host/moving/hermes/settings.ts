@@ -7,6 +7,7 @@ import { isRecord } from '../../plain-data.ts';
 import { declarations } from '../../tools/catalog.ts';
 import { TEAM_KEEPS_SETTINGS } from '../arrival.ts';
 import type { Leave } from '../left-out.ts';
+import { approvalsOf } from './approvals.ts';
 import { type ModelSource, translateModel } from './model.ts';
 import { WHY } from './reasons.ts';
 import { isUnset, listOf, recordOf, type Row, textOf } from './snapshot.ts';
@@ -22,6 +23,7 @@ const READ_APART = new Set([
   'platform_toolsets.cli',
   'agent.disabled_toolsets',
   'timezone',
+  'command_allowlist',
   '_config_version',
 ]);
 
@@ -101,7 +103,8 @@ export function translateSettings(source: ModelSource, forTeam: boolean): Settin
     fallback_providers: fallbacks.flatMap((it) => translateModel(source, 'fallback_providers', it) ?? []),
   };
   const toolsets = toolsetsOf(config, leave);
-  const sections = Object.entries({ ...config, terminal }).filter(([name, value]) => {
+  const approvals = approvalsOf(config, leave);
+  const sections = Object.entries({ ...config, terminal, approvals }).filter(([name, value]) => {
     const stays = !forTeam && HOME_SECTIONS.includes(name) && !isUnset(value);
     if (stays) leave(name, TEAM_KEEPS_SETTINGS);
     return !stays;

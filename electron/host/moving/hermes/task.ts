@@ -7,7 +7,7 @@ import { insertCard } from '../../board/cards.ts';
 import { cardWithKey } from '../../board/edit.ts';
 import type { Workspace } from '../../board/workspace.ts';
 import { noteGap } from '../../changes/changes.ts';
-import { PAUSED } from './paused.ts';
+import { PAUSED } from '../paused.ts';
 import type { Plan } from './plan.ts';
 import { jsonOf, recordOf, type Row, textOf, timeOf } from './snapshot.ts';
 
@@ -37,7 +37,7 @@ const OUTCOMES: Record<string, RunOutcome> = {
   gave_up: 'failed',
 };
 
-export const EVENTS: Record<string, TaskEventKind> = {
+const EVENTS: Record<string, TaskEventKind> = {
   created: 'created',
   edited: 'edited',
   reprioritized: 'edited',
@@ -59,6 +59,11 @@ export const EVENTS: Record<string, TaskEventKind> = {
   archived: 'archived',
 };
 
+/** It says only which process a run had, and Troupe keeps that with the run. */
+const SPAWNED = 'spawned';
+
+export const isCarried = (kind: string): boolean => kind === SPAWNED || Object.hasOwn(EVENTS, kind);
+
 /** Hermes' names for the person. */
 const THE_PERSON = ['', 'user', 'dashboard'];
 
@@ -72,7 +77,7 @@ function nameHere({ names }: Plan, written: unknown): string {
 const payloadOf = (event: Row | undefined): Row => recordOf(jsonOf(event?.payload));
 
 function blockedReason(task: HermesTask): Phrase | null {
-  if (isPaused(task)) return PAUSED;
+  if (isPaused(task)) return PAUSED.hermes;
   if (task.row.status !== 'blocked') return null;
   const { reason, error } = payloadOf(task.events.findLast(({ kind }) => EVENTS[textOf(kind)] === 'blocked'));
   const text = textOf(reason ?? error ?? task.row.last_failure_error ?? task.row.last_spawn_error);
@@ -80,7 +85,7 @@ function blockedReason(task: HermesTask): Phrase | null {
 }
 
 /** A run that was going on ends here, so that nothing looks for its processes. */
-function storeRun(plan: Plan, { db }: Board, { id, row }: HermesTask, run: Row): void {
+function storeRun(plan: Plan, { db }: Board, { id, row, events }: HermesTask, run: Row): void {
   const profile = nameHere(plan, run.profile ?? row.assignee);
   const startedAt = timeOf(run.started_at) ?? Date.now();
   const endedAt = timeOf(run.ended_at);
@@ -91,13 +96,15 @@ function storeRun(plan: Plan, { db }: Board, { id, row }: HermesTask, run: Row):
         it.profile === profile && it.startedAt >= startedAt && it.startedAt < (endedAt ?? Infinity) + 1000,
     );
   const metadata = recordOf(jsonOf(run.metadata));
+  const spawned = events.find(({ kind, run_id: of }) => kind === SPAWNED && of === run.id);
   db.run(
-    `INSERT INTO runs (task, profile, role, session, scope, outcome, summary, metadata, error, started_at, ended_at)
-     VALUES (@id, @profile, 'work', @session, '', @outcome, @summary, @metadata, @error, @startedAt, @endedAt)`,
+    `INSERT INTO runs (task, profile, role, session, pid, scope, outcome, summary, metadata, error, started_at, ended_at)
+     VALUES (@id, @profile, 'work', @session, @pid, '', @outcome, @summary, @metadata, @error, @startedAt, @endedAt)`,
     {
       id,
       profile,
       session: session?.id ?? `${id}-run-${textOf(run.id)}`,
+      pid: Math.trunc(Number(run.worker_pid ?? payloadOf(spawned).pid)) || null,
       outcome: OUTCOMES[textOf(run.outcome ?? run.status)] ?? 'interrupted',
       summary: textOf(run.summary) || null,
       metadata: Object.keys(metadata).length > 0 ? JSON.stringify(metadata) : null,

@@ -1,0 +1,75 @@
+// The board, as it goes into a team's archive: its records, and the folders that Troupe keeps for its tasks.
+import { existsSync } from 'node:fs';
+import { lstat, readdir } from 'node:fs/promises';
+import { basename, join } from 'node:path';
+import { type Card, SELECT_CARDS } from '../../board/cards.ts';
+import { boardSchema } from '../../storage/board-schema.ts';
+import type { Database } from '../../storage/database.ts';
+import { pathWithin, TASK_AREAS, taskFolder } from '../../workspaces/layout.ts';
+import { type Leave, unlessUnreadable } from '../left-out.ts';
+import { BOARD, BOARD_TABLES } from './format.ts';
+import { copyMasked, tablesOf } from './masked-copy.ts';
+import { add, addFile, type Packing, requireRoom } from './packing.ts';
+import { WHY } from './reasons.ts';
+
+const INSTALLED = new Set(['node_modules', '.venv', '__pycache__']);
+const ENV_FILE = /^\.env(\.(?!example|sample|template).+)?$/;
+
+/** Undo needs each file's versions exactly as they were, which masking rules out. */
+function trim(db: Database): void {
+  db.run("INSERT OR IGNORE INTO record_gaps SELECT task, 'imported' FROM changes");
+  db.run("DELETE FROM flags WHERE name != 'home'");
+  db.run('DELETE FROM inbox WHERE task IS NULL');
+  db.run("DELETE FROM topups WHERE cap NOT LIKE 'task:%'");
+  const kept = ['boards', 'flags', ...BOARD_TABLES];
+  for (const table of tablesOf(db)) if (!kept.includes(table)) db.run(`DELETE FROM ${table}`);
+}
+
+/** The files at or under `path`, which is relative to the home, each with its size. */
+async function* filesAt(packing: Packing, path: string, leave: Leave): AsyncGenerator<[string, number]> {
+  const source = join(packing.host.home, path);
+  const stats = await unlessUnreadable(leave, path, () => lstat(source));
+  if (!stats) return;
+  if (INSTALLED.has(basename(path))) leave(path, WHY.installed);
+  else if (stats.isDirectory()) {
+    const names = await unlessUnreadable(leave, path, () => readdir(source));
+    for (const name of names ?? []) yield* filesAt(packing, `${path}/${name}`, leave);
+  } else if (!stats.isFile()) leave(path, WHY.link);
+  else if (ENV_FILE.test(basename(path)) && !packing.wanted.secrets) leave(path, WHY.secret);
+  else yield [path, stats.size];
+}
+
+/** A worktree is of no use without its repository, which has the task's branch. */
+const foldersOf = (home: string, { id, workspaceKind }: Card): string[] =>
+  TASK_AREAS.filter((area) => area !== 'workspaces' || workspaceKind !== 'worktree')
+    .map((area) => taskFolder(home, area, id))
+    .filter((folder) => existsSync(folder));
+
+/** Returns how many tasks went in. */
+export async function addBoard(packing: Packing, leave: Leave): Promise<number> {
+  const { host, wanted } = packing;
+  const cards = host.db.all<Card>(SELECT_CARDS);
+  if (cards.length === 0) return 0;
+  if (!wanted.board || !wanted.history) {
+    leave(BOARD, WHY.boardUnwanted);
+    return 0;
+  }
+  const paths: string[] = [];
+  let bytes = 0;
+  for (const card of cards) {
+    const elsewhere = card.repository ?? (card.workspaceKind === 'scratch' ? null : card.workspace);
+    if (elsewhere && pathWithin(join(host.home, 'kanban'), elsewhere) === null) leave(elsewhere, WHY.folder);
+    for (const folder of foldersOf(host.home, card)) {
+      for await (const [path, size] of filesAt(packing, pathWithin(host.home, folder) ?? '', leave))
+        requireRoom(paths.push(path), (bytes += size));
+    }
+  }
+  await copyMasked(packing, host.db, boardSchema, await add(packing, BOARD), { trim });
+  // A project whose key had become a mask would not run.
+  const files = wanted.secrets ? { ...packing, mask: <T>(value: T): T => value } : packing;
+  for (const path of paths) {
+    const reason = await unlessUnreadable(leave, path, () => addFile(files, join(host.home, path), path));
+    if (reason) leave(path, reason);
+  }
+  return cards.length;
+}

@@ -1,0 +1,73 @@
+// The files of an archive are gathered in a scratch folder, with known secrets masked, and then packed.
+import { isUtf8 } from 'node:buffer';
+import { randomUUID } from 'node:crypto';
+import { existsSync, statSync } from 'node:fs';
+import { mkdir, readFile, rename, rm, stat, writeFile } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import { create } from 'tar';
+import type { z } from 'zod';
+import type { movingApi } from '#shared/api/moving.ts';
+import { type Phrase, Refusal } from '#shared/refusal.ts';
+import type { Host } from '../../host.ts';
+import { PRIVATE } from '../../profiles/layout.ts';
+import type { Mask } from '../../secrets/mask.ts';
+import { ownFilesOf, realPath } from '../../workspaces/layout.ts';
+import { isArchivePath, isOverLimit, MAX_FILES, MAX_GIB } from './format.ts';
+import { MAX_FILE_MIB, WHY } from './reasons.ts';
+
+export type Wanted = z.output<(typeof movingApi)['archive.export']['params']>;
+
+export interface Packing {
+  host: Host;
+  wanted: Wanted;
+  scratch: string;
+  mask: Mask;
+  /** Relative to `scratch`. */
+  paths: string[];
+}
+
+export function requireRoom(files: number, bytes: number): void {
+  if (!isOverLimit(files, bytes)) return;
+  throw new Refusal(
+    `An archive holds up to ${MAX_GIB} GiB in ${MAX_FILES} files, and this is more. Export one agent at a time, or leave the board or the history out.`,
+    `一个归档最多容纳 ${MAX_GIB} GiB、${MAX_FILES} 个文件，已超出。请逐个导出智能体，或不包含看板或历史记录。`,
+  );
+}
+
+/** Returns where to write it. */
+export async function add({ scratch, paths }: Packing, path: string): Promise<string> {
+  paths.push(path);
+  await mkdir(dirname(join(scratch, path)), { recursive: true });
+  return join(scratch, path);
+}
+
+/** Returns why it stays behind, if it does. */
+export async function addFile(packing: Packing, source: string, path: string): Promise<Phrase | undefined> {
+  const { host, mask } = packing;
+  if (!existsSync(source) || ownFilesOf(host.home)(realPath(source))) return undefined;
+  if (!isArchivePath(path)) return WHY.name;
+  const { mode, size } = await stat(source);
+  if (size > MAX_FILE_MIB * 1024 ** 2) return WHY.large;
+  const bytes = await readFile(source);
+  const text = bytes.toString();
+  if (!isUtf8(bytes) && mask(text) !== text) return WHY.holdsSecret;
+  await writeFile(await add(packing, path), isUtf8(bytes) ? mask(text) : bytes, { mode });
+  return undefined;
+}
+
+export async function save({ scratch, paths, wanted }: Packing): Promise<void> {
+  requireRoom(
+    paths.length,
+    paths.reduce((sum, path) => sum + statSync(join(scratch, path)).size, 0),
+  );
+  const draft = `${wanted.file}.${randomUUID()}.part`;
+  try {
+    await create(
+      { file: draft, cwd: scratch, gzip: true, portable: true, strict: true, mode: PRIVATE },
+      paths,
+    );
+    await rename(draft, wanted.file);
+  } finally {
+    await rm(draft, { force: true });
+  }
+}

@@ -1,0 +1,71 @@
+// What conversations spent. Hermes keeps one total for each, which is shared evenly among its calls, on its first day.
+import type { Usage } from '#shared/model.ts';
+import type { Board } from '../../board/board.ts';
+import { findCard } from '../../board/cards.ts';
+import { dayOf } from '../../day.ts';
+import { recordCall } from '../../usage/ledger.ts';
+import { inSlices } from '../slices.ts';
+import type { Found } from './conversations.ts';
+import { type AgentShare, bring, count } from './plan.ts';
+import type { Row } from './snapshot.ts';
+
+/** Against a damaged count. The totals stay right. */
+const MOST_CALLS = 100_000;
+
+const amountOf = (value: unknown): number => (typeof value === 'number' && value > 0 ? value : 0);
+
+function totalOf(row: Row): Usage {
+  const cachedTokens = amountOf(row.cache_read_tokens);
+  const cost = amountOf(row.actual_cost_usd) || amountOf(row.estimated_cost_usd);
+  return {
+    // Hermes counts what went through the cache apart from the rest.
+    inputTokens: amountOf(row.input_tokens) + cachedTokens + amountOf(row.cache_write_tokens),
+    cachedTokens,
+    outputTokens: amountOf(row.output_tokens),
+    cost: cost || (row.cost_status === 'included' ? 0 : null),
+    contextWindow: null,
+  };
+}
+
+const hasSpent = (row: Row): boolean => totalOf(row).inputTokens + totalOf(row).outputTokens > 0;
+
+function record(board: Board, profile: string, { row, task, provider, model, createdAt }: Found): void {
+  const total = totalOf(row);
+  const calls = Math.min(Math.ceil(amountOf(row.api_call_count)) || 1, MOST_CALLS);
+  const spender = { profile, task: task && findCard(board, task) ? task : null };
+  for (let call = 0; call < calls; call += 1) {
+    const part = (tokens: number): number => Math.floor((tokens + call) / calls);
+    const usage = {
+      ...total,
+      inputTokens: part(total.inputTokens),
+      cachedTokens: part(total.cachedTokens),
+      outputTokens: part(total.outputTokens),
+      cost: total.cost && total.cost / calls,
+    };
+    recordCall(board.db, spender, { provider, model, usage }, createdAt);
+  }
+}
+
+function* store(board: Board, profile: string, sessions: Found[]): Generator<void> {
+  // By an import that was cut short before it could note them.
+  const isStored = ({ createdAt: at }: Found): unknown =>
+    board.db.get(
+      'SELECT 1 FROM usage WHERE day = ? AND profile = ? AND created_at = ?',
+      dayOf(new Date(at)),
+      profile,
+      at,
+    );
+  for (const found of sessions.filter((it) => !isStored(it))) {
+    record(board, profile, found);
+    yield;
+  }
+}
+
+export function planUsage(agent: AgentShare, sessions: Found[]): void {
+  const { host, lastSteps } = agent.plan;
+  const keyOf = ({ id }: Found): string => `usage:${id}`;
+  const fresh = sessions.filter((it) => hasSpent(it.row) && !agent.taken.has(keyOf(it)));
+  count(agent, 'usage', fresh.length);
+  const work = (): Promise<void> => inSlices(host, host.db, store(host.board, agent.name, fresh));
+  bring(agent, fresh.map(keyOf), work, lastSteps);
+}
