@@ -52,8 +52,10 @@ export const gatewaySettings = z.looseObject({
 
 export type GatewaySettings = z.output<typeof gatewaySettings>;
 
+export const platformAddress = z.url({ protocol: /^https?$/ });
+
 const platform = z
-  .looseObject({ enabled: z.boolean().default(true), base_url: z.url({ protocol: /^https?$/ }).optional() })
+  .looseObject({ enabled: z.boolean().default(true), base_url: platformAddress.optional() })
   .prefault({});
 
 export const platformSettings = z.looseObject({

@@ -1,9 +1,7 @@
-import { type ReactNode, type SubmitEvent, useState, useTransition } from 'react';
+import { type ReactNode, useState } from 'react';
 import type { BotStatus } from '#shared/api/gateway.ts';
-import { type Platform, PLATFORM_NAMES, PLATFORMS } from '#shared/gateway.ts';
-import { answerOf } from '#shared/refusal.ts';
-import { host } from '../host.ts';
-import { say } from '../i18n.ts';
+import { type Platform, PLATFORM_NAMES, platformAddress, PLATFORMS } from '#shared/gateway.ts';
+import { host, useHostQuery } from '../host.ts';
 import { agentOptions } from '../team/store.ts';
 import { Button } from '../ui/Button.tsx';
 import { CopyButton } from '../ui/CopyButton.tsx';
@@ -12,6 +10,7 @@ import { Field } from '../ui/Field.tsx';
 import { Input } from '../ui/Input.tsx';
 import { showOverlay } from '../ui/overlay.tsx';
 import { Select } from '../ui/Select.tsx';
+import { useSubmit } from '../ui/submit.ts';
 import { slackManifest } from './slack-manifest.ts';
 import { t } from './strings.ts';
 
@@ -23,23 +22,23 @@ function BotDialog({ initial, close }: { initial: Which; close: () => void }): R
   const [platform, setPlatform] = useState<Platform>(initial.platform);
   const [profile, setProfile] = useState(initial.profile);
   const [tokens, setTokens] = useState<Record<string, string>>({});
-  const [error, setError] = useState('');
-  const [busy, start] = useTransition();
+  // By platform, so that changing the app never sends its token to another's address.
+  const [addresses, setAddresses] = useState<Partial<Record<Platform, string>>>({});
+  const saved = useHostQuery('profile.show', { profile }).data?.settings.platforms[platform].base_url;
+  const typed = addresses[platform];
   const { secrets } = PLATFORMS[platform];
 
-  function connect(event: SubmitEvent): void {
-    event.preventDefault();
+  const { submit, busy, error } = useSubmit(true, async () => {
+    const baseUrl = typed === undefined ? undefined : typed.trim() || null;
+    if (baseUrl && !platformAddress.safeParse(baseUrl).success) throw new Error(t('notAnAddress'));
     const given = secrets.map((name) => tokens[name] ?? '');
-    start(async () => {
-      const answer = await answerOf(() => host.call('gateway.connect', { profile, platform, tokens: given }));
-      if (answer.ok) close();
-      else setError(say(answer.error));
-    });
-  }
+    await host.call('gateway.connect', { profile, platform, tokens: given, baseUrl });
+    close();
+  });
 
   return (
     <Dialog title={t('connectBot')} onClose={close}>
-      <form className="flex flex-col gap-4" onSubmit={connect} onChange={() => setError('')}>
+      <form className="flex flex-col gap-4" onSubmit={submit}>
         <div className="grid grid-cols-2 gap-3">
           <Field label={t('app')}>
             <Select value={platform} options={APPS} onChange={setPlatform} />
@@ -62,6 +61,15 @@ function BotDialog({ initial, close }: { initial: Which; close: () => void }): R
             />
           </Field>
         ))}
+        <details open={saved !== undefined}>
+          <summary className="w-fit cursor-pointer rounded-sm text-dim">{t('ownServer')}</summary>
+          <Field label={t('address')} hint={t('addressHint')} className="mt-3">
+            <Input
+              value={typed ?? saved ?? ''}
+              onChange={(event) => setAddresses({ ...addresses, [platform]: event.target.value })}
+            />
+          </Field>
+        </details>
         <DialogActions error={error}>
           <Button type="submit" variant="primary" busy={busy}>
             {t('connect')}

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { nameOf } from '../board/Agent.tsx';
-import { useHostQuery } from '../host.ts';
+import { perform, useHostQuery } from '../host.ts';
 import { Button } from '../ui/Button.tsx';
 import { ScreenHeader } from '../ui/ScreenHeader.tsx';
 import { Notice } from '../ui/Section.tsx';
@@ -12,6 +12,14 @@ import { People } from './People.tsx';
 import { Routes } from './Routes.tsx';
 import { t } from './strings.ts';
 
+function GatewayNotice({ pid }: { pid: number }): ReactNode {
+  return (
+    <Notice title={t('gateway')} lines={[t('gatewayHint')]}>
+      <Button onClick={() => perform('gateway.stop', { pid })}>{t('stopGateway')}</Button>
+    </Notice>
+  );
+}
+
 export function ChannelsScreen(): ReactNode {
   const query = useHostQuery('gateway.status', {}, ['gateway.changed', 'profiles.changed']);
   return (
@@ -21,6 +29,7 @@ export function ChannelsScreen(): ReactNode {
         {(status) => (
           <div className="relative overflow-y-auto">
             <div className="mx-auto flex max-w-3xl flex-col gap-8 p-5">
+              {status.pid !== null && <GatewayNotice pid={status.pid} />}
               {status.stopped.map((profile) => (
                 <Notice key={profile} title={t('stopped', { agent: nameOf(profile) })} lines={[]}>
                   <Button onClick={() => switchChannel(profile, 'enabled', true)}>{t('switchOn')}</Button>

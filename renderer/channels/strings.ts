@@ -9,6 +9,12 @@ export const t = defineStrings('channels', {
   removeTitle: ['Remove {{name}}?', '移除{{name}}？'],
   stopped: ['All of {{agent}}’s channels are switched off', '{{agent}} 的所有渠道都已关闭'],
   switchOn: ['Switch them on', '开启'],
+  gateway: ['A gateway is running in the background', '有一个网关正在后台运行'],
+  gatewayHint: [
+    'It keeps the team working and reachable after you quit this app.',
+    '退出本应用后，它会让团队继续工作并保持可联系。',
+  ],
+  stopGateway: ['Stop the gateway', '停止网关'],
 
   bots: ['Chat apps', '聊天应用'],
   botsHint: [
@@ -21,6 +27,13 @@ export const t = defineStrings('channels', {
   changeToken: ['Change the token of {{name}}', '更换{{name}}的令牌'],
   botToken: ['Bot token', '机器人令牌'],
   appToken: ['App-level token', '应用级令牌'],
+  ownServer: ['Use a server of your own', '使用自己的服务器'],
+  address: ['Server address', '服务器地址'],
+  addressHint: [
+    'The token is sent there. Leave it empty for the chat app’s own.',
+    '令牌会发送到该地址。留空则使用聊天应用的官方地址。',
+  ],
+  notAnAddress: ['The address must begin with http:// or https://.', '地址必须以 http:// 或 https:// 开头。'],
   telegram: [
     'In Telegram, send /newbot to @BotFather, and copy the token that it gives you.',
     '在 Telegram 中给 @BotFather 发送 /newbot，然后复制它给出的令牌。',

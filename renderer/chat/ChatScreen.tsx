@@ -1,5 +1,6 @@
 import { MessageSquare, Plug, UserX } from 'lucide-react';
 import { type ReactNode, useEffect, useRef } from 'react';
+import { toast } from 'sonner';
 import type { Profile } from '#shared/profile.ts';
 import type { Session } from '#shared/session.ts';
 import { useHostEvent, useHostQuery } from '../host.ts';
@@ -48,6 +49,7 @@ function Conversation({ agent, session }: { agent: Profile; session: string | un
   const query = useTranscript(profile, session);
   const chat: Chat = { profile, session, transcript: query.data };
   const stored = query.data?.session;
+  const isReadOnly = stored !== undefined && stored.source !== 'chat';
   const list = useRef<LogHandle>(null);
   useHostEvent((event) => {
     if (event.type === 'session.deleted' && event.profile === profile && event.session === session)
@@ -60,7 +62,7 @@ function Conversation({ agent, session }: { agent: Profile; session: string | un
   return (
     <>
       <ChatHeader chat={chat} agent={agent} />
-      <DropZone onFiles={(files) => attach(chat, files)}>
+      <DropZone onFiles={(files) => (isReadOnly ? toast(t('readOnly')) : attach(chat, files))}>
         <div className="flex min-h-0 flex-1 flex-col text-base">
           {session ? (
             <Loaded query={query}>{(data) => <Messages key={session} ref={list} transcript={data} />}</Loaded>
@@ -73,7 +75,7 @@ function Conversation({ agent, session }: { agent: Profile; session: string | un
             {session &&
               strips.map((Strip, position) => <Strip key={position} profile={profile} session={session} />)}
           </div>
-          {stored && stored.source !== 'chat' ? (
+          {isReadOnly ? (
             <ReadOnly session={stored} />
           ) : (
             <Composer chat={chat} agent={agent} onSend={() => list.current?.showLatest()} />

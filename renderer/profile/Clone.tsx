@@ -12,12 +12,12 @@ import { cloneAgent } from './actions.ts';
 import { useFreshClone } from './store.ts';
 import { t } from './strings.ts';
 
-/** Copies the agent in one click, and opens the copy's settings. */
-export function CloneButton({ profile }: { profile: string }): ReactNode {
+/** Copies the agent in one click, and opens the copy's settings. A `whole` copy has its memory and history too. */
+export function CloneButton({ profile, whole = false }: { profile: string; whole?: boolean }): ReactNode {
   const [busy, start] = useBusy();
   return (
-    <Button icon={Copy} busy={busy} onClick={() => start(() => cloneAgent(profile))}>
-      {t('clone')}
+    <Button icon={Copy} busy={busy} onClick={() => start(() => cloneAgent(profile, whole))}>
+      {t(whole ? 'cloneAll' : 'clone')}
     </Button>
   );
 }
@@ -28,7 +28,7 @@ export function CloneNote({ profile }: { profile: ProfileDetail }): ReactNode {
   const { clone } = useFreshClone();
   if (clone?.name !== profile.name) return null;
 
-  const lines = [t('copied', { list: listed(clone.copied) })];
+  const lines = [t(clone.whole ? 'copiedAll' : 'copied', { list: listed(clone.copied) })];
   if (clone.withheld.length > 0) lines.push(t('withheld', { list: listed(clone.withheld) }));
   if (clone.keysDropped) lines.push(t('keysDropped'));
   const hasKeys = profile.secrets.length > 0 || JSON.stringify(profile.settings).includes(MASK);

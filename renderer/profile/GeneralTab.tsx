@@ -2,13 +2,16 @@ import { Check, FolderOpen, Trash2 } from 'lucide-react';
 import { RadioGroup } from 'radix-ui';
 import { type ReactNode, useId } from 'react';
 import { DEFAULT_PROFILE, PROFILE_COLORS, type ProfileDetail } from '#shared/profile.ts';
+import { switchChannel } from '../channels/actions.ts';
 import { host, perform } from '../host.ts';
 import { ExportRow } from '../moving/entrances.tsx';
 import { reveal } from '../paths.ts';
 import { Button } from '../ui/Button.tsx';
 import { SavedField } from '../ui/SavedField.tsx';
 import { Row, Rows } from '../ui/Section.tsx';
+import { Switch } from '../ui/Switch.tsx';
 import { deleteAgent, renameAgent } from './actions.ts';
+import { CloneButton } from './Clone.tsx';
 import { useFreshClone } from './store.ts';
 import { t } from './strings.ts';
 
@@ -87,10 +90,20 @@ export function GeneralTab({ profile }: { profile: ProfileDetail }): ReactNode {
             <Button onClick={() => perform('profile.use', { profile: name })}>{t('makeDefault')}</Button>
           )}
         </Row>
+        <Row title={t('reachable')} detail={t('reachableHint')}>
+          <Switch
+            aria-label={t('reachable')}
+            checked={profile.settings.platforms.enabled}
+            onChange={(on) => switchChannel(name, 'enabled', on)}
+          />
+        </Row>
         <Row title={t('folder')} detail={path}>
           <Button icon={FolderOpen} onClick={() => reveal(path)}>
             {t('showFolder')}
           </Button>
+        </Row>
+        <Row title={t('fullCopy')} detail={t('fullCopyHint')}>
+          <CloneButton profile={name} whole />
         </Row>
         <ExportRow profile={name} />
         {!isHome && (

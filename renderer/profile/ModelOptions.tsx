@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import { API_MODES, REASONING_EFFORTS } from '#shared/model.ts';
 import type { ProfileDetail } from '#shared/profile.ts';
+import type { ModelSettings } from '#shared/settings.ts';
 import { perform } from '../host.ts';
 import { Field } from '../ui/Field.tsx';
 import { Section } from '../ui/Section.tsx';
@@ -13,34 +14,47 @@ const AUTOMATIC = 'automatic';
 const CHOICES = { reasoning_effort: REASONING_EFFORTS, api_mode: API_MODES };
 const COUNTS = ['context_length', 'max_tokens', 'first_token_timeout', 'idle_timeout'] as const;
 
+interface OptionsProps {
+  profile: ProfileDetail;
+  block: ModelSettings;
+  /** The dotted key of `block`. */
+  section: string;
+}
+
+export function OptionFields({ profile, block, section }: OptionsProps): ReactNode {
+  return (
+    <div className="grid grid-cols-2 gap-4">
+      {(['reasoning_effort', 'api_mode'] as const).map((key) => (
+        <Field key={key} label={t(key)}>
+          <Select
+            value={block[key] ?? AUTOMATIC}
+            options={([AUTOMATIC, ...CHOICES[key]] as const).map((value) => ({ value, label: t(value) }))}
+            onChange={(value) =>
+              perform('config.set', {
+                profile: profile.name,
+                values: { [`${section}.${key}`]: value === AUTOMATIC ? null : value },
+              })
+            }
+          />
+        </Field>
+      ))}
+      {COUNTS.map((key) => (
+        <SettingField
+          key={key}
+          profile={profile}
+          setting={`${section}.${key}`}
+          label={t(key)}
+          placeholder={t(AUTOMATIC)}
+        />
+      ))}
+    </div>
+  );
+}
+
 export function ModelOptions({ profile }: { profile: ProfileDetail }): ReactNode {
   return (
     <Section title={t('options')} hint={t('optionsHint')}>
-      <div className="grid grid-cols-2 gap-4">
-        {(['reasoning_effort', 'api_mode'] as const).map((key) => (
-          <Field key={key} label={t(key)}>
-            <Select
-              value={profile.settings.model[key] ?? AUTOMATIC}
-              options={([AUTOMATIC, ...CHOICES[key]] as const).map((value) => ({ value, label: t(value) }))}
-              onChange={(value) =>
-                perform('config.set', {
-                  profile: profile.name,
-                  values: { [`model.${key}`]: value === AUTOMATIC ? null : value },
-                })
-              }
-            />
-          </Field>
-        ))}
-        {COUNTS.map((key) => (
-          <SettingField
-            key={key}
-            profile={profile}
-            setting={`model.${key}`}
-            label={t(key)}
-            placeholder={t(AUTOMATIC)}
-          />
-        ))}
-      </div>
+      <OptionFields profile={profile} block={profile.settings.model} section="model" />
     </Section>
   );
 }

@@ -1,14 +1,16 @@
-import { ArrowUp, Plug, Plus, Trash2 } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { ArrowUp, Plug, Plus, SlidersHorizontal, Trash2 } from 'lucide-react';
+import { type ComponentProps, type ReactNode, useState } from 'react';
 import type { ProfileDetail } from '#shared/profile.ts';
 import type { ModelSettings } from '#shared/settings.ts';
 import { host, perform } from '../host.ts';
 import { providerName } from '../model/draft.ts';
 import { Button, IconButton } from '../ui/Button.tsx';
+import { Dialog } from '../ui/Dialog.tsx';
 import { Row, Rows, Section } from '../ui/Section.tsx';
 import { useCheck } from '../ui/useCheck.tsx';
 import { t } from './model-strings.ts';
 import { chooseModel } from './ModelDialog.tsx';
+import { OptionFields } from './ModelOptions.tsx';
 
 interface ModelRowProps {
   profile: string;
@@ -60,6 +62,25 @@ export function MainModel({ profile }: { profile: ProfileDetail }): ReactNode {
   );
 }
 
+function FallbackOptions(props: ComponentProps<typeof OptionFields>): ReactNode {
+  const [open, setOpen] = useState(false);
+  const title = t('optionsOf', { name: props.block.default ?? '' });
+  const close = (): void => setOpen(false);
+  return (
+    <>
+      <IconButton icon={SlidersHorizontal} label={title} onClick={() => setOpen(true)} />
+      {open && (
+        <Dialog title={title} description={t('optionsHint')} onClose={close}>
+          <OptionFields {...props} />
+          <Button variant="primary" className="self-end" onClick={close}>
+            {t('done')}
+          </Button>
+        </Dialog>
+      )}
+    </>
+  );
+}
+
 export function FallbackModels({ profile }: { profile: ProfileDetail }): ReactNode {
   const move = (from: number, to: number | null): unknown =>
     perform('model.moveFallback', { profile: profile.name, from, to });
@@ -70,6 +91,7 @@ export function FallbackModels({ profile }: { profile: ProfileDetail }): ReactNo
           const name = block.default ?? '';
           return (
             <ModelRow key={index} profile={profile.name} block={block} position={index + 1}>
+              <FallbackOptions profile={profile} block={block} section={`fallback_providers.${index}`} />
               <IconButton
                 icon={ArrowUp}
                 label={t('earlier', { name })}

@@ -16,15 +16,15 @@ function copyName(source: string, taken: string[]): string {
   return `${stem}-${number}`;
 }
 
-export async function cloneAgent(from: string): Promise<void> {
+export async function cloneAgent(from: string, whole: boolean): Promise<void> {
   const team = (await perform('profile.list', {})) ?? [];
   const name = copyName(
     from,
     team.map((profile) => profile.name),
   );
-  const clone = await perform('profile.create', { name, from, copy: 'settings' });
+  const clone = await perform('profile.create', { name, from, copy: whole ? 'all' : 'settings' });
   if (!clone) return;
-  useFreshClone.setState({ clone });
+  useFreshClone.setState({ clone: { ...clone, whole } });
   navigate({ screen: 'profile', profile: name });
 }
 

@@ -17,7 +17,7 @@ export const setPersonaDraft = (path: string, draft: PersonaDraft | undefined): 
   void usePersonaDrafts.setState({ [path]: draft });
 
 interface FreshClone {
-  clone: (CreatedProfile & { keysDropped?: boolean }) | null;
+  clone: (CreatedProfile & { whole: boolean; keysDropped?: boolean }) | null;
 }
 
 /** The copy that was just made, until its note is put away. */

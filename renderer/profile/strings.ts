@@ -49,6 +49,11 @@ export const t = defineStrings('profile', {
   ],
   isDefault: ['This one', '就是它'],
   makeDefault: ['Make default', '设为默认'],
+  reachable: ['Reachable from outside', '可从外部联系'],
+  reachableHint: [
+    'Through the chat apps and the HTTP API that are set up in Channels.',
+    '通过在“渠道”中设置的聊天应用和 HTTP API。',
+  ],
   folder: ['Its files', '它的文件'],
   deleteAgent: ['Delete this agent', '删除此智能体'],
   deleteTitle: ['Delete {{name}}?', '删除 {{name}}？'],
@@ -60,6 +65,13 @@ export const t = defineStrings('profile', {
   deleted: ['Moved {{name}} to the trash folder.', '已将 {{name}} 移入回收文件夹。'],
 
   clone: ['Clone', '克隆'],
+  fullCopy: ['A full copy', '完整副本'],
+  fullCopyHint: [
+    'A new agent with the same memory and history too.',
+    '新建一个智能体，连同它的记忆和历史一起复制。',
+  ],
+  cloneAll: ['Clone everything', '全部克隆'],
+  copiedAll: ['Copied: {{list}}.', '已复制：{{list}}。'],
   cloneOf: ['A copy of {{name}}', '{{name}} 的副本'],
   copied: ['Copied: {{list}}. Memory and history start empty.', '已复制：{{list}}。记忆和历史从空白开始。'],
   withheld: ['Left out: {{list}}.', '未复制：{{list}}。'],

@@ -40,24 +40,21 @@ function KeyField({ profile, secret }: { profile: ProfileDetail; secret: string 
 }
 
 function ServiceForm({ profile, service }: { profile: ProfileDetail; service: SearchService }): ReactNode {
-  const { secret } = SEARCH_SERVICES[service];
+  const { secret, url } = SEARCH_SERVICES[service];
   const check = useCheck([profile.settings.web, profile.secrets], async () => {
     const [first] = await host.call('web.testSearch', { profile: profile.name });
     return first ? t('found', { title: first.title }) : t('foundNothing');
   });
   return (
     <>
-      {secret ? (
-        <KeyField profile={profile} secret={secret} />
-      ) : (
-        <SettingField
-          profile={profile}
-          setting="web.searxng_url"
-          label={t('address')}
-          hint={t('searxngHint')}
-          placeholder="http://localhost:8080"
-        />
-      )}
+      {secret && <KeyField profile={profile} secret={secret} />}
+      <SettingField
+        profile={profile}
+        setting={`web.${service}_url`}
+        label={t('address')}
+        hint={t(url ? 'proxyHint' : 'searxngHint')}
+        placeholder={url ?? 'http://localhost:8080'}
+      />
       <Button icon={Search} className="self-start" busy={check.busy} onClick={check.run}>
         {t('test')}
       </Button>

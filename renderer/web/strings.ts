@@ -14,6 +14,10 @@ export const t = defineStrings('web', {
     'Your own SearXNG, with its JSON format switched on.',
     '你自己的 SearXNG，需要开启 JSON 格式。',
   ],
+  proxyHint: [
+    'Only for a gateway in front of the service. The key is sent there.',
+    '仅在该服务前面有网关时填写，密钥会发送到该地址。',
+  ],
   key: ['API key', 'API 密钥'],
   keyHint: ['Kept with this agent’s secrets.', '保存在此智能体的密钥中。'],
   keySaved: ['Saved. Type a new one to replace it.', '已保存。输入新密钥即可替换。'],

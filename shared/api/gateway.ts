@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { type GatewaySettings, type Platform, PLATFORM_NAMES } from '../gateway.ts';
+import { type GatewaySettings, type Platform, platformAddress, PLATFORM_NAMES } from '../gateway.ts';
 import type { Phrase } from '../refusal.ts';
 import { act, read, write } from './method.ts';
 
@@ -54,7 +54,12 @@ export const gatewayApi = {
   /** Asks the platform who the bot is, and answers with its name. */
   'gateway.test': act(bot).returns<string>(),
   /** Saves a bot's tokens, in the order of the platform's secrets, once the platform has accepted them. */
-  'gateway.connect': act({ ...bot, tokens: z.array(z.string().trim()) }).returns<string>(),
+  'gateway.connect': act({
+    ...bot,
+    tokens: z.array(z.string().trim()),
+    /** Saved with them. Null is the platform's own address; left out, the saved one stays. */
+    baseUrl: platformAddress.nullable().optional(),
+  }).returns<string>(),
   /** Deletes a bot's tokens. */
   'gateway.disconnect': act(bot).returns<null>(),
   /** Replaces the agent's API key with a random one. This is the only time that it is shown. */

@@ -10,16 +10,18 @@ test('a bot is connected, paired and routed, and the HTTP API switched on, from 
   launch,
 }) => {
   const { page, call } = await launch({ team: ['coder'] });
-  const values = { 'platforms.telegram.base_url': telegram.baseUrl, 'gateway.api.port': 0 };
-  await call('config.set', { profile: 'default', values });
+  await call('config.set', { profile: 'default', values: { 'gateway.api.port': 0 } });
   const press = (name: string) => page.getByRole('button', { name, exact: true }).click();
   const dialog = page.getByRole('dialog');
 
   await press('Channels');
   await press('Connect a bot');
+  await dialog.getByText('Use a server of your own').click();
+  await dialog.getByLabel('Server address').fill(telegram.baseUrl);
   await dialog.getByLabel('Bot token').fill('700:a-wrong-token');
   await page.keyboard.press('Enter');
   await expect(dialog.getByRole('alert')).toContainText('Telegram does not accept the token');
+  expect(await call('config.get', { profile: 'default', key: 'platforms.telegram.base_url' })).toBeNull();
   await expectAccessible(page);
   await dialog.getByLabel('Bot token').fill(telegram.secrets.TELEGRAM_BOT_TOKEN!);
   await press('Connect');

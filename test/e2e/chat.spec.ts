@@ -244,4 +244,14 @@ test('a person chats with an agent', async ({ launch, folder }) => {
     await expect(page.getByRole('heading', { name: /^Chat with/ })).toBeVisible();
     expect(await troupe.call('session.list', { profile })).toEqual([]);
   });
+
+  await test.step('a draft follows its agent to a new name', async () => {
+    await composer.fill('Half a thought');
+    await button('Agent settings').click();
+    await page.getByLabel('Name', { exact: true }).fill('builder');
+    await page.keyboard.press('Enter');
+    await page.getByRole('heading', { name: 'builder' }).waitFor();
+    await button('Chat').click();
+    await expect(composer).toHaveValue('Half a thought');
+  });
 });

@@ -1,6 +1,7 @@
 import type { Script } from '#host/tour/scripted-model.ts';
 import { expect, test } from './support/app.ts';
 import { expectAccessible } from './support/axe.ts';
+import { boardOf } from './support/board.ts';
 
 const call = (name: string, args: object) => ({ calls: [{ name, args }], usage: { cost: 0.01 } });
 
@@ -48,6 +49,10 @@ test('a goal goes from one sentence, through an edited plan and live subagents, 
   await expect(page.getByText('0 of 2 tasks done')).toBeVisible();
   await expectAccessible(page);
   await page.getByRole('button', { name: 'Start the plan' }).click();
+
+  const { card, drag } = boardOf(page);
+  await drag(card('Write the post').filter({ hasText: 'Waits for' }), page.locator('[data-agent=coder]'));
+  await expect(card('Write the post')).toContainText('coder');
 
   await page.getByRole('button', { name: 'Study the market', exact: true }).click();
   const tree = page.getByRole('list', { name: 'Subagents' });

@@ -48,6 +48,14 @@ test('an agent is set up, edited by hand meanwhile, cloned and deleted from its 
   expect(model.requests).toMatchObject([{ model: 'spare', key: 'sk-right' }]);
   await expectAccessible(page);
 
+  await press('Options of spare');
+  await dialog.getByLabel('Longest reply').fill('1');
+  await page.keyboard.press('Escape');
+  await expect(dialog.getByLabel('Longest reply')).toHaveValue('');
+  await dialog.getByLabel('Context window').fill('8000');
+  await press('Done');
+  await expect.poll(read('config.yaml')).toMatch(/default: spare[^]*context_length: 8000/);
+
   await tab('Tools');
   await page.getByRole('switch', { name: 'Terminal' }).click();
   await expect(page.getByRole('switch', { name: 'Terminal' })).not.toBeChecked();

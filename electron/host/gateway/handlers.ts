@@ -4,6 +4,7 @@ import { API_KEY, commandMark, PLATFORMS } from '#shared/gateway.ts';
 import { DEFAULT_PROFILE } from '#shared/profile.ts';
 import type { Handlers } from '../handlers.ts';
 import type { Host } from '../host.ts';
+import { setConfig } from '../profiles/config.ts';
 import { setSecret, unsetSecret } from '../profiles/secrets.ts';
 import { describeBots } from './bots/bots.ts';
 import { identify } from './bots/platforms.ts';
@@ -58,11 +59,14 @@ export const gatewayHandlers: Handlers<typeof gatewayApi> = {
   'gateway.test': ({ profiles }, { profile, platform }) =>
     identify(profiles, platform, accessOf(profiles, { bot: profile, platform })),
 
-  async 'gateway.connect'({ profiles }, { profile, platform, tokens }) {
+  async 'gateway.connect'({ profiles }, { profile, platform, tokens, baseUrl }) {
     const secrets = Object.fromEntries(
       PLATFORMS[platform].secrets.map((key, index) => [key, tokens[index] ?? '']),
     );
-    const name = await identify(profiles, platform, accessOf(profiles, { bot: profile, platform }, secrets));
+    const access = accessOf(profiles, { bot: profile, platform }, secrets);
+    if (baseUrl !== undefined) access.baseUrl = baseUrl ?? undefined;
+    const name = await identify(profiles, platform, access);
+    if (baseUrl !== undefined) setConfig(profiles, profile, { [`platforms.${platform}.base_url`]: baseUrl });
     for (const [key, value] of Object.entries(secrets)) setSecret(profiles, profile, key, value);
     return name;
   },

@@ -37,7 +37,9 @@ export function openDesk(options: HostOptions, onAttach: (role: Role) => void): 
   const host = openHost(options, (event) => clients.forEach((client) => client.listener(event)));
 
   function review(): void {
+    const before = host.gateway.pid;
     host.gateway.pid = clients.values().find(({ role }) => role === 'gateway')?.pid ?? null;
+    if (host.gateway.pid !== before) host.emit({ type: 'gateway.changed' });
     if (!host.leaving)
       setDispatching(
         host,
