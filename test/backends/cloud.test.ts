@@ -5,6 +5,7 @@ import { endScopeThere } from '#backends/index.ts';
 import { localTransport } from '#backends/local/transport.ts';
 import { backendKind } from '#shared/backends.ts';
 import { temporaryFolder } from '#test/support/cli.ts';
+import { fakeClock } from '#test/support/clock.ts';
 import { done, startTeam } from '#test/support/team.ts';
 import { conformance } from './support/conformance.ts';
 import { startDaytona } from './support/daytona-server.ts';
@@ -102,8 +103,7 @@ describe('daytona, on a loopback server', () => {
 
 test('what runs in a sandbox is killed when its lease is no longer renewed', async () => {
   const spec = specFor({ folder: temporaryFolder(), settings: {}, stop() {} });
-  vi.useFakeTimers({ toFake: ['setInterval', 'clearInterval'] });
-  onTestFinished(() => void vi.useRealTimers());
+  fakeClock({ toFake: ['setInterval', 'clearInterval'] });
   const transport = leased(await localTransport({ ...spec, scope: 'unleased' }), {
     scope: spec.scope,
     seconds: 0.3,

@@ -2,7 +2,7 @@ import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import type { Task } from '#shared/board.ts';
-import { commandLine, commandLineWithModel, temporaryFolder } from '../support/cli.ts';
+import { commandLine, commandLineWithModel, temporaryFolder } from '#test/support/cli.ts';
 
 test('a misspelt agent or board is refused by any verb, an agent with the nearest name', async () => {
   const troupe = commandLine();
@@ -15,13 +15,6 @@ test('a misspelt agent or board is refused by any verb, an agent with the neares
     expect(await troupe.refusal(line.split(' '))).toContain('"writer"');
   expect(await troupe.refusal(['kanban', '--board', 'nowhere', 'watch'])).toContain('nowhere');
   expect(await troupe.json(['kanban', 'list'])).toEqual([]);
-});
-
-test('a bad profile name is refused, and makes no profile', async () => {
-  const troupe = commandLine();
-  for (const name of ['../out', 'me'])
-    expect(await troupe.refusal(['profile', 'create', name])).toContain(name);
-  expect(await troupe.json(['profile', 'list'])).toMatchObject([{ name: 'default' }]);
 });
 
 test('a cycle, an unknown id and an empty title are refused, and change nothing', async () => {

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import type { Script } from '#host/tour/scripted-model.ts';
 import type { Session } from '#shared/session.ts';
-import { commandLineWithModel } from '../support/cli.ts';
+import { commandLineWithModel } from '#test/support/cli.ts';
 
 const asksFirst: Script = ({ step, messages }) =>
   step === 0

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import manifest from '#package' with { type: 'json' };
 import type { Task } from '#shared/board.ts';
-import { CLI, commandLine, temporaryFolder } from '../support/cli.ts';
+import { CLI, commandLine, temporaryFolder } from '#test/support/cli.ts';
 
 test('help, the version and wrong usage leave the home untouched', async () => {
   const troupe = commandLine();

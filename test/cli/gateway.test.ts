@@ -2,16 +2,15 @@ import { expect, onTestFinished, test } from 'vitest';
 import { connect } from '#host/connect.ts';
 import type { GatewayStatus } from '#shared/api/gateway.ts';
 import type { Task, TaskDetail } from '#shared/board.ts';
-import { botsOf, homeWithBot } from '../host/gateway/support/bot.ts';
-import { serveDiscord } from '../host/gateway/support/discord.ts';
-import { serveSlack } from '../host/gateway/support/slack.ts';
-import { serveTelegram } from '../host/gateway/support/telegram.ts';
-import { commandLineWithModel } from '../support/cli.ts';
+import { botsOf, homeWithBot } from '#test/host/gateway/support/bot.ts';
+import { serveDiscord } from '#test/host/gateway/support/discord.ts';
+import { serveSlack } from '#test/host/gateway/support/slack.ts';
+import { serveTelegram } from '#test/host/gateway/support/telegram.ts';
+import { commandLineWithModel } from '#test/support/cli.ts';
+import { done } from '#test/support/turns.ts';
 
 test('one gateway works the board until it is told to end', async () => {
-  const { troupe } = await commandLineWithModel(() => ({
-    calls: [{ name: 'kanban_complete', args: { summary: 'Done' } }],
-  }));
+  const { troupe } = await commandLineWithModel(() => done());
   const gateway = troupe.start(['gateway', 'run']);
   await expect.poll(() => gateway.output.stdout).toContain('The gateway is running');
 

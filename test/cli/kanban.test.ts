@@ -1,21 +1,19 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import type { Turn } from '#host/tour/scripted-model.ts';
 import type { Task, TaskDetail } from '#shared/board.ts';
 import type { InboxItem } from '#shared/inbox.ts';
 import type { Profile } from '#shared/profile.ts';
-import { commandLine, commandLineWithModel, temporaryFolder } from '../support/cli.ts';
-
-const call = (name: string, args: unknown): Turn => ({ calls: [{ name, args }] });
+import { commandLine, commandLineWithModel, temporaryFolder } from '#test/support/cli.ts';
+import { calls, done, shell } from '#test/support/turns.ts';
 
 test('three chained tasks are done by three agents in three processes, each with its own key and persona', async () => {
   const team = ['researcher', 'writer', 'reviewer'];
   const { troupe, model } = await commandLineWithModel(({ key, step }) => {
     const name = key?.replace('key-of-', '');
     return step === 0
-      ? call('terminal', { command: `echo "by $TROUPE_PROFILE" > ${name}.md` })
-      : call('kanban_complete', { summary: `Handoff from ${name}`, artifacts: [`${name}.md`] });
+      ? shell(`echo "by $TROUPE_PROFILE" > ${name}.md`)
+      : calls('kanban_complete', { summary: `Handoff from ${name}`, artifacts: [`${name}.md`] });
   });
   const ids: string[] = [];
   for (const name of team) {
@@ -54,8 +52,8 @@ test('three chained tasks are done by three agents in three processes, each with
 test('a task that asks is blocked, and goes on after `inbox answer`', async () => {
   const { troupe } = await commandLineWithModel(({ step, messages }) =>
     step === 0
-      ? call('clarify', { question: 'Which colour?', choices: ['red', 'green'] })
-      : call('kanban_complete', { summary: `Painted: ${messages.at(-1)?.text}` }),
+      ? calls('clarify', { question: 'Which colour?', choices: ['red', 'green'] })
+      : calls('kanban_complete', { summary: `Painted: ${messages.at(-1)?.text}` }),
   );
   const { id } = await troupe.json<Task>(['kanban', 'create', 'Paint', '--assignee', 'default']);
 
@@ -116,7 +114,7 @@ test('each verb moves its card, and `watch` reports them as one JSON array', asy
 });
 
 test('`run` on a paused board says so and fails', async () => {
-  const { troupe, model } = await commandLineWithModel(() => call('kanban_complete', { summary: 'Done' }));
+  const { troupe, model } = await commandLineWithModel(() => done());
   await troupe.text(['kanban', 'init']);
   await troupe.text(['kanban', 'pause']);
   await troupe.text(['kanban', 'create', 'A', '--assignee', 'default']);
@@ -131,7 +129,7 @@ test('`run` on a paused board says so and fails', async () => {
 });
 
 test('on a terminal `run` shows what each agent is doing, and leaves only the events behind', async () => {
-  const { troupe } = await commandLineWithModel(() => call('terminal', { command: 'sleep 600' }));
+  const { troupe } = await commandLineWithModel(() => shell('sleep 600'));
   const { id } = await troupe.json<Task>(['kanban', 'create', 'Wait', '--assignee', 'default']);
   const run = troupe.onTerminal(['kanban', 'run']);
 
@@ -145,7 +143,7 @@ test('on a terminal `run` shows what each agent is doing, and leaves only the ev
 
 test('an interrupted `run` leaves its task for the next one', async () => {
   const { troupe, model } = await commandLineWithModel(() =>
-    model.requests.length === 1 ? { fault: 'hang' } : call('kanban_complete', { summary: 'Done' }),
+    model.requests.length === 1 ? { fault: 'hang' } : done(),
   );
   await troupe.text(['kanban', 'create', 'A', '--assignee', 'default']);
   const first = troupe.start(['kanban', 'run']);

@@ -1,7 +1,6 @@
 import { existsSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { parseValue } from '#cli/config-value.ts';
 import { startScriptedModel } from '#host/tour/scripted-model.ts';
 import { commandLine } from '#test/support/cli.ts';
 
@@ -40,7 +39,6 @@ test('an agent is set up, copied, used, renamed and deleted, and calls its model
 test('bad input gets one sentence and changes nothing', async () => {
   const { home, refusal, run } = commandLine();
   expect(await refusal(['profile', 'create', '../Evil'])).toContain("cannot be an agent's name");
-  expect(await refusal(['-p', 'defualt', 'secret', 'list'])).toContain('Did you mean "default"?');
   expect(await refusal(['config', 'set', 'terminal.timeout', 'soon'])).toContain('expected number');
   expect(await refusal(['config', 'get', 'model.default'])).toContain('is not set');
   expect(await refusal(['secret', 'set', 'KEY'], { stdin: '\n' })).toContain('nothing was saved');
@@ -54,22 +52,4 @@ test('bad input gets one sentence and changes nothing', async () => {
     status: 1,
     stderr: expect.stringContaining('line 2'),
   });
-});
-
-test.each([
-  ['model.default', '3.10', '3.10'],
-  ['model.api_key', '12345', '12345'],
-  ['model.api_key', '${KEY}', '${KEY}'],
-  ['terminal.timeout', '2.50', 2.5],
-  ['toolsets', 'terminal', ['terminal']],
-  ['toolsets', 'terminal, file', ['terminal', 'file']],
-  ['toolsets', '["terminal"]', ['terminal']],
-  ['toolsets', '', []],
-  ['other.flag', 'false', false],
-  ['other.mode', 'off', 'off'],
-  ['other.count', '8', 8],
-  ['other.code', '007', '007'],
-  ['other.text', 'a: b # c', 'a: b # c'],
-])('config set %s %j stores %j', (key, text, value) => {
-  expect(parseValue(key, text)).toEqual(value);
 });

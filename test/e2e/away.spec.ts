@@ -1,4 +1,5 @@
 import type { Script } from '#host/tour/scripted-model.ts';
+import { calls, done } from '#test/support/turns.ts';
 import { expect, test } from './support/app.ts';
 import { expectAccessible } from './support/axe.ts';
 import { clickNewest, notifications, shownCount } from './support/dunst.ts';
@@ -6,11 +7,8 @@ import { clickNewest, notifications, shownCount } from './support/dunst.ts';
 const script: Script = ({ messages, step }) => {
   const brief = messages[0]?.text ?? '';
   if (brief.includes('Endless')) return { fault: 'hang' };
-  if (step === 0)
-    return {
-      calls: [{ name: 'clarify', args: { question: 'In <b>which</b> tone?', choices: ['Warm', 'Dry'] } }],
-    };
-  return { calls: [{ name: 'kanban_complete', args: { summary: 'Written.' } }] };
+  if (step === 0) return calls('clarify', { question: 'In <b>which</b> tone?', choices: ['Warm', 'Dry'] });
+  return done('Written.');
 };
 
 test('with its window closed the team works on, and calls the person back', async ({ launch }) => {

@@ -1,6 +1,7 @@
 import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Script } from '#host/tour/scripted-model.ts';
+import { done, shell } from '#test/support/turns.ts';
 import { lacks } from '../backends/support/engines.ts';
 import { SSHD, startSshd } from '../backends/support/sshd.ts';
 import { expect, test } from './support/app.ts';
@@ -8,10 +9,9 @@ import { expectAccessible } from './support/axe.ts';
 import { terminalPane } from './support/terminal.ts';
 
 const script: Script = ({ step, tools, messages }) => {
-  if (step === 0)
-    return { calls: [{ name: 'terminal', args: { command: 'echo "home is $HOME" | tee where.txt' } }] };
+  if (step === 0) return shell('echo "home is $HOME" | tee where.txt');
   if (!JSON.stringify(tools).includes('kanban_complete')) return `It said: ${messages.at(-1)?.text}`;
-  return { calls: [{ name: 'kanban_complete', args: { summary: 'Looked around.' } }] };
+  return done('Looked around.');
 };
 
 test.skip(lacks(SSHD), 'sshd is not installed');

@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Script } from '#host/tour/scripted-model.ts';
+import { calls, done } from '#test/support/turns.ts';
 import { expect, test } from './support/app.ts';
 import { expectAccessible } from './support/axe.ts';
 import { boardOf } from './support/board.ts';
@@ -16,8 +17,8 @@ const script: Script = ({ messages, tools }) => {
   if (!tools.includes('kanban_complete')) return 'Hello.';
   const last = messages.at(-1)!;
   return last.role === 'user'
-    ? { calls: [{ name: 'write_file', args: { path: 'work.md', content: last.text } }] }
-    : { calls: [{ name: 'kanban_complete', args: { summary: 'It is in **work.md**.' } }] };
+    ? calls('write_file', { path: 'work.md', content: last.text })
+    : done('It is in **work.md**.');
 };
 
 test('from first run, three agents in three processes finish three chained tasks, and take feedback', async ({

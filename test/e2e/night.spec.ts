@@ -3,11 +3,11 @@ import { once } from 'node:events';
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Script, Turn } from '#host/tour/scripted-model.ts';
+import { shell } from '#test/support/turns.ts';
 import { root } from '../../build/script.js';
 import { expect, test, type Troupe } from './support/app.ts';
 import { expectAccessible } from './support/axe.ts';
 
-const shell = (command: string): Turn => ({ calls: [{ name: 'terminal', args: { command } }] });
 const done = (summary: string): Turn => ({
   calls: [{ name: 'kanban_complete', args: { summary } }],
   usage: { inputTokens: 900, outputTokens: 100, cost: 0.02 },

@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import type { Script } from '#host/tour/scripted-model.ts';
+import { calls } from '#test/support/turns.ts';
 import { expect, test } from './support/app.ts';
 import { expectAccessible } from './support/axe.ts';
 import { terminalPane } from './support/terminal.ts';
@@ -8,9 +9,7 @@ import { terminalPane } from './support/terminal.ts';
 const env = { SHELL: '/bin/sh' };
 
 const script: Script = ({ step }) =>
-  step === 0
-    ? { calls: [{ name: 'terminal', args: { command: 'sleep 600', background: true } }] }
-    : 'It is running.';
+  step === 0 ? calls('terminal', { command: 'sleep 600', background: true }) : 'It is running.';
 
 test('the terminal takes commands in tabs, and survives a reload', async ({ launch }) => {
   const { app, page, home, call, desktop } = await launch({ env, script, team: ['writer'] });

@@ -1,11 +1,13 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, onTestFinished, test, vi } from 'vitest';
+import { expect, test, vi } from 'vitest';
+import { fakeClock } from '#test/support/clock.ts';
+import { isAlive } from '#test/support/processes.ts';
 import { calls, done, inTurn, lastText, shell, startTeam } from '#test/support/team.ts';
-import { failure, isAlive, toolBench } from '#test/support/tools.ts';
+import { failure, toolBench } from '#test/support/tools.ts';
 
 const SERVER = 'sleep 600 & echo $! >pid; wait';
-const AWAIT_PID = 'until [ -s pid ]; do :; done; cat pid';
+const AWAIT_PID = 'until [ -s pid ]; do sleep 0.01; done; cat pid';
 const idIn = (text: string) => /p_[0-9a-f]{8}/.exec(text)![0];
 
 test('a background command takes input over several turns, and gives each piece of output once', async () => {
@@ -31,8 +33,7 @@ test('a background command takes input over several turns, and gives each piece 
 
 test('a chat’s process keeps its worker from idling out, and is listed and stopped from the command line', async () => {
   const { sh, tool, cli, session, call } = await toolBench();
-  vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'], shouldAdvanceTime: true });
-  onTestFinished(() => void vi.useRealTimers());
+  fakeClock({ toFake: ['setTimeout', 'clearTimeout'], shouldAdvanceTime: true });
   const id = idIn(await sh(SERVER, { background: true }));
   const pid = await sh(AWAIT_PID);
   await vi.advanceTimersByTimeAsync(10 * 60_000);

@@ -1,19 +1,16 @@
-import { existsSync, readFileSync, statSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { connect } from '#host/connect.ts';
 import type { TerminalPlace } from '#shared/api/terminals.ts';
-import { CLI, temporaryFolder } from '../support/cli.ts';
+import { temporaryFolder } from '#test/support/cli.ts';
+import { isAlive, pidIn } from '#test/support/processes.ts';
+import { openHome } from './profiles/open-home.ts';
 
 async function openShell() {
   // The person's own shell has start-up files that could print anything.
   vi.stubEnv('SHELL', '/bin/sh');
-  const home = temporaryFolder();
-  const host = await connect({ home, role: 'command', workerEntry: join(CLI, '../worker.js') });
-  onTestFinished(async () => {
-    await host.close();
-    vi.unstubAllEnvs();
-  });
+  onTestFinished(() => void vi.unstubAllEnvs());
+  const { home, ...host } = await openHome();
 
   async function open(place: TerminalPlace) {
     const { id, folder } = await host.call('terminal.open', { place });
@@ -78,9 +75,8 @@ test('a reader that goes away does not hold the shell up, and is redrawn if it r
 
 test('closing a terminal ends what it started; a shell that fails stays to be read', async () => {
   const { host, open, shell } = await openShell();
-  await shell.type('sleep 600 & echo $! > new; mv new pid\r');
-  await expect.poll(() => existsSync(join(shell.folder, 'pid'))).toBe(true);
-  const pid = Number(readFileSync(join(shell.folder, 'pid'), 'utf8'));
+  await shell.type('sleep 600 & echo $! > pid\r');
+  const pid = await pidIn(join(shell.folder, 'pid'));
   const [fails, ends] = [await open({ profile: 'default' }), await open({ profile: 'default' })];
 
   await host.call('terminal.close', { id: shell.id });
@@ -88,7 +84,7 @@ test('closing a terminal ends what it started; a shell that fails stays to be re
   await ends.type('exit\r');
 
   await expect.poll(() => host.call('terminal.list', {})).toMatchObject([{ id: fails.id, exitCode: 3 }]);
-  await expect.poll(() => existsSync(`/proc/${pid}/cwd`)).toBe(false);
+  await expect.poll(() => isAlive(pid)).toBe(false);
   await expect(shell.type('ls\r')).rejects.toThrow('has closed');
 });
 

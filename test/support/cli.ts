@@ -10,6 +10,7 @@ import { expect, onTestFinished } from 'vitest';
 import { type Script, startScriptedModel } from '#host/tour/scripted-model.ts';
 
 export const CLI = join(import.meta.dirname, '../../out/main/cli.js');
+export const WORKER = join(CLI, '../worker.js');
 
 export interface Outcome {
   status: number | null;

@@ -1,4 +1,5 @@
-// Real processes, seen through Linux's /proc.
+// Real processes. Finding them by parent or by folder needs Linux's /proc.
+import { spawnSync } from 'node:child_process';
 import { existsSync, readdirSync, readFileSync, readlinkSync } from 'node:fs';
 import { expect } from 'vitest';
 
@@ -10,9 +11,11 @@ function orElse<T>(fallback: T, read: () => T): T {
   }
 }
 
-/** A zombie is dead. */
-export const isAlive = (pid: number) =>
-  orElse(false, () => !/\) Z /.test(readFileSync(`/proc/${pid}/stat`, 'utf8')));
+/** A zombie has ended, though nothing may ever collect it in a container. */
+export function isAlive(pid: number | string): boolean {
+  const { stdout } = spawnSync('ps', ['-o', 'stat=', '-p', String(pid).trim()], { encoding: 'utf8' });
+  return /^\s*[^Z\s]/.test(stdout);
+}
 
 export const childrenOf = (pid: number) =>
   orElse('', () => readFileSync(`/proc/${pid}/task/${pid}/children`, 'utf8'))

@@ -6,7 +6,9 @@ type Call = [name: string, args?: unknown];
 
 export async function startPuppets(options?: Parameters<typeof startTeam>[1]) {
   const team = await startTeam(({ messages }) => {
-    const wanted = /^Call: (.*)/.exec(messages.at(-1)!.text)?.[1];
+    // A note from the runtime may follow the order.
+    const unanswered = messages.slice(messages.findLastIndex(({ role }) => role !== 'user') + 1);
+    const wanted = /^Call: (.*)/m.exec(unanswered.map(({ text }) => text).join('\n'))?.[1];
     return wanted ? { calls: JSON.parse(wanted) } : 'Done.';
   }, options);
 
@@ -25,7 +27,12 @@ export async function startPuppets(options?: Parameters<typeof startTeam>[1]) {
       const made = messages.flatMap((message) => (message.role === 'assistant' ? message.calls : []));
       return made.slice(-calls.length).map(({ result }) => result!);
     }
-    return { begin, invokeAll, invoke: async (...call: Call) => (await invokeAll(call))[0]! };
+    return {
+      session: () => session!,
+      begin,
+      invokeAll,
+      invoke: async (...call: Call) => (await invokeAll(call))[0]!,
+    };
   }
 
   /** The tools that a new chat is told of. */

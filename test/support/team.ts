@@ -3,38 +3,17 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished } from 'vitest';
 import { connect } from '#host/connect.ts';
-import {
-  type Script,
-  type ScriptedRequest,
-  startScriptedModel,
-  type Turn,
-} from '#host/tour/scripted-model.ts';
+import { type Script, startScriptedModel } from '#host/tour/scripted-model.ts';
 import type { HostEvent } from '#shared/api/events.ts';
 import type { Role } from '#shared/api/home.ts';
 import type { Params } from '#shared/api/index.ts';
 import type { Status } from '#shared/board.ts';
-import { commandLine } from './cli.ts';
+import { commandLine, WORKER } from './cli.ts';
 
-const WORKER = join(import.meta.dirname, '../../out/main/worker.js');
-
-/** A turn that makes one tool call. */
-export const calls = (name: string, args: unknown = {}) => ({ calls: [{ name, args }] });
-export const shell = (command: string) => calls('terminal', { command });
-export const done = (summary = 'Done.') => calls('kanban_complete', { summary });
-
-/** Plays these turns in every conversation, and then the last one again and again. */
-export const inTurn =
-  (...turns: (Turn | Script)[]): Script =>
-  (request) => {
-    const turn = turns[Math.min(request.step, turns.length - 1)]!;
-    return typeof turn === 'function' ? turn(request) : turn;
-  };
+export * from './turns.ts';
 
 /** For an agent whose script does something risky on purpose. */
 export const NO_APPROVALS = 'approvals: { mode: off }';
-
-export const agentOf = ({ key }: ScriptedRequest) => key?.replace('key-of-', '');
-export const lastText = ({ messages }: ScriptedRequest) => messages.at(-1)!.text;
 
 interface HomeOptions {
   /** Besides `default`. Each has the key `key-of-NAME` and the persona `I am NAME.` */
@@ -102,7 +81,11 @@ export async function makeHome(script: Script, { agents = ['ada'], config = {} }
     };
   }
 
-  return { home, folderOf, cli, model, requests: model.requests, attach };
+  /** Like `create`, through `troupe kanban create` with these options. */
+  const createByCommand = async (...options: string[]) =>
+    (await cli.json<{ id: string }>(['kanban', 'create', 'Job', '--assignee', agents[0]!, ...options])).id;
+
+  return { home, folderOf, cli, createByCommand, model, requests: model.requests, attach };
 }
 
 /** A home whose host is this process, working the board. */

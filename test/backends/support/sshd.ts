@@ -1,10 +1,10 @@
 // A real sshd for each connection to a loopback port, as under inetd, so that a test can cut them.
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { type AddressInfo, createServer, type Socket } from 'node:net';
-import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { newFolder } from './far-side.ts';
 
 export const SSHD = '/usr/sbin/sshd';
 
@@ -15,7 +15,7 @@ export function makeKey(path: string, passphrase = '', type = 'ed25519'): string
 
 /** `more` is added to the server's configuration. */
 export async function startSshd(more = '') {
-  const folder = realpathSync(mkdtempSync(join(tmpdir(), 'troupe-')));
+  const folder = newFolder();
   const at = (name: string) => join(folder, name);
   mkdirSync(at('far'));
   // sshd wants this folder, but only when it is root's.

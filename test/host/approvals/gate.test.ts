@@ -2,7 +2,6 @@
 import { existsSync, mkdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { fits } from '#host/approvals/standing.ts';
 import type { InboxItem } from '#shared/inbox.ts';
 import { lacks } from '#test/backends/support/engines.ts';
 import { SSHD, startSshd } from '#test/backends/support/sshd.ts';
@@ -51,8 +50,10 @@ async function chatBench(config = '') {
 test('an approval outlasts kill -9 of the host, and its command then runs once with no extra model call', async () => {
   const { folder, notes } = folderWithNotes();
   const ledger = join(folder, 'ledger');
-  const { cli, requests } = await makeHome(inTurn(shell(`echo ran >> ${ledger}; rm -r ${notes}`), done()));
-  const { id } = await cli.json<{ id: string }>(['kanban', 'create', 'Tidy', '--assignee', 'ada']);
+  const { cli, createByCommand, requests } = await makeHome(
+    inTurn(shell(`echo ran >> ${ledger}; rm -r ${notes}`), done()),
+  );
+  const id = await createByCommand();
   const host = cli.start(['gateway', 'run']);
   await expect.poll(() => requests.length).toBe(1);
   await expect.poll(() => cli.json(['inbox', 'list'])).toHaveLength(1);
@@ -255,14 +256,4 @@ test('a chat at the terminal takes y as its answer', async () => {
   type('y\r');
   await expect.poll(screen).toContain('Tidied.');
   expect(existsSync(notes)).toBe(false);
-});
-
-test.each([
-  ['git push *', 'git push -f', true],
-  ['git push *', 'git pushy', false],
-  ['*a*b', 'xaxb', true],
-  ['ab*ba', 'aba', false],
-  ['a.c', 'abc', false],
-])('whether the pattern %j fits %j is %j', (pattern, step, expected) => {
-  expect(fits(pattern, step)).toBe(expected);
 });

@@ -43,19 +43,10 @@ test('when its rounds are used up, the person decides', async () => {
 });
 
 test('the person reviews from the command line', async () => {
-  const { cli, until, call } = await startTeam(inTurn(done('Draft'), (request) => done(lastText(request))));
-  const args = [
-    'kanban',
-    'create',
-    'Essay',
-    '--assignee',
-    'ada',
-    '--reviewer',
-    'me',
-    '--max-runtime',
-    '1h30m',
-  ];
-  const { id } = await cli.json<{ id: string }>(args);
+  const { cli, createByCommand, until, call } = await startTeam(
+    inTurn(done('Draft'), (request) => done(lastText(request))),
+  );
+  const id = await createByCommand('--reviewer', 'me', '--max-runtime', '1h30m');
   expect((await until(id, 'review')).task).toMatchObject({ maxRuntime: 5400, waiting: { kind: 'person' } });
   expect(await call('inbox.list', {})).toMatchObject([{ kind: 'review', message: 'Draft' }]);
 

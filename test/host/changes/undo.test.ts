@@ -135,15 +135,7 @@ test('a task that works above the home records none of its databases or secrets'
 test('changes are recorded even when the host is killed in the middle of them', async () => {
   const folder = folderWith({ a: 'before' });
   const home = await makeHome(inTurn(shell('echo after > a; sleep 600')));
-  const { id } = await home.cli.json<{ id: string }>([
-    'kanban',
-    'create',
-    'Job',
-    '--assignee',
-    'ada',
-    '--workspace',
-    `dir:${folder}`,
-  ]);
+  const id = await home.createByCommand('--workspace', `dir:${folder}`);
   const running = home.cli.start(['kanban', 'run']);
   await expect.poll(() => textsIn(folder).a).toBe('after\n');
   running.child.kill('SIGKILL');

@@ -1,10 +1,10 @@
-import { expect, onTestFinished, test, vi } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { coolDown, type Cooldowns } from '#host/dispatch/cooldowns.ts';
+import { fakeClock } from '#test/support/clock.ts';
 
 /** The seconds waited after each refusal, which comes this many seconds after the last wait ended. */
 function waitsAfter(gaps: number[], retryAfterMs?: number): number[] {
-  vi.useFakeTimers();
-  onTestFinished(() => void vi.useRealTimers());
+  fakeClock();
   const cooldowns: Cooldowns = new Map();
   return gaps.map((gap) => {
     vi.advanceTimersByTime(gap * 1000);

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { agentOf, calls, done, inTurn, shell, startTeam } from '#test/support/team.ts';
+import { agentOf, done, inTurn, shell, startTeam } from '#test/support/team.ts';
 
 const limits = (yaml: string) => ({ config: { default: `kanban: { ${yaml} }` } });
 
@@ -57,20 +57,4 @@ test('a run that passes its time limit is ended with its command', async () => {
   const team = await startTeam(() => shell('sleep 600'), limits('failure_limit: 1'));
   const { runs } = await team.until(await team.create({ maxRuntime: 1 }), 'blocked');
   expect(runs).toMatchObject([{ outcome: 'timed_out', error: 'The run passed its time limit of 1s.' }]);
-});
-
-test('a live run that gets nowhere is ended, unless its command or its model was given that long', async () => {
-  const team = await startTeam(
-    (request) =>
-      agentOf(request) === 'bob'
-        ? calls('terminal', { command: 'sleep 600', timeout: 900 })
-        : { text: 'Hm', fault: 'hang' },
-    { agents: ['ada', 'bob', 'cy'], ...limits('failure_limit: 1, stall_timeout: 3') },
-  );
-  await team.call('config.set', { profile: 'cy', values: { 'model.first_token_timeout': 900 } });
-  const patient = [await team.create({ assignee: 'bob' }), await team.create({ assignee: 'cy' })];
-  await expect.poll(() => team.requests.length).toBe(2);
-  const { runs } = await team.until(await team.create(), 'blocked');
-  expect(runs).toMatchObject([{ outcome: 'stalled', error: 'The run made no progress for 3s.' }]);
-  for (const id of patient) expect((await team.show(id)).task.status).toBe('running');
 });

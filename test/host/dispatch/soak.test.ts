@@ -27,7 +27,11 @@ test(
     function killWorker() {
       const workers = childrenOf(host.child.pid!);
       const victim = workers[below(workers.length || 1)];
-      if (victim && process.kill(victim, 'SIGKILL')) kills.workers += 1;
+      try {
+        if (victim && process.kill(victim, 'SIGKILL')) kills.workers += 1;
+      } catch {
+        // It had just ended by itself.
+      }
     }
     function killHost() {
       if (host.child.kill('SIGKILL')) kills.hosts += 1;

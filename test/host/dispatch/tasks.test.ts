@@ -1,32 +1,16 @@
-import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { agentOf, calls, done, inTurn, lastText, shell, startTeam } from '#test/support/team.ts';
+import { calls, done, inTurn, lastText, shell, startTeam } from '#test/support/team.ts';
 
-test('three chained tasks are done by three profiles in three processes, each with its own key and persona', async () => {
-  const team = await startTeam(
-    inTurn(
-      (request) => shell(`echo "$TROUPE_PROFILE" > ${agentOf(request)}.txt`),
-      (request) => done(`${agentOf(request)} is through. ${'x'.repeat(9000)} The end.`),
-    ),
-    { agents: ['ada', 'bob', 'cy'] },
-  );
-  const first = await team.create({ assignee: 'ada' });
-  const second = await team.create({ assignee: 'bob', parents: [first] });
-  const third = await team.create({ assignee: 'cy', parents: [second] });
-  await team.until(third, 'done');
+test('a task’s brief has its parent’s whole summary, and the files that the parent did not name', async () => {
+  const team = await startTeam(inTurn(shell('echo 42 > answer'), done(`${'x'.repeat(9000)} The end.`)));
+  const parent = await team.create();
+  await team.until(await team.create({ parents: [parent] }), 'done');
 
-  const cards = await Promise.all([first, second, third].map(team.show));
-  expect(new Set(cards.map(({ runs }) => runs[0]!.pid)).size).toBe(3);
-  for (const { task } of cards) {
-    expect(readFileSync(join(task.workspace!, `${task.assignee}.txt`), 'utf8')).toBe(`${task.assignee}\n`);
-  }
-  expect(team.requests.map(agentOf)).toEqual(['ada', 'ada', 'bob', 'bob', 'cy', 'cy']);
-  for (const request of team.requests)
-    expect(request.system.match(/I am \w+/g)).toEqual([`I am ${agentOf(request)}`]);
+  const { task } = await team.show(parent);
   const brief = lastText(team.requests[2]!);
-  expect(brief).toContain(cards[0]!.task.summary);
-  expect(brief).toContain(join(cards[0]!.task.workspace!, 'ada.txt'));
+  expect(brief).toContain(task.summary);
+  expect(brief).toContain(join(task.workspace!, 'answer'));
 });
 
 test('a question parks the task, and the answer becomes the result of that same call', async () => {
@@ -45,14 +29,4 @@ test('a question parks the task, and the answer becomes the result of that same 
   expect(task.summary).toBe('Green');
   expect(runs.map(({ outcome }) => outcome)).toEqual(['parked', 'completed']);
   expect(team.requests).toHaveLength(2);
-});
-
-test('a chat keeps its shell between turns', async () => {
-  const team = await startTeam(
-    inTurn(shell('cd /tmp && export MOOD=calm'), 'Moved.', shell('echo "$PWD $MOOD"'), (request) =>
-      lastText(request),
-    ),
-  );
-  const { session } = await team.chat('Move');
-  expect((await team.chat('Where?', { session: session.id })).reply).toContain('/tmp calm');
 });

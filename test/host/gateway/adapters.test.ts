@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 import { expect, onTestFinished, test } from 'vitest';
 import { openAdapter } from '#host/gateway/bots/platforms.ts';
 import type { Script } from '#host/tour/scripted-model.ts';
-import { agentOf, calls, lastText } from '../../support/team.ts';
+import { agentOf, calls, lastText } from '#test/support/team.ts';
 import { botsOf, connected, teamWithBot } from './support/bot.ts';
 import { serveDiscord } from './support/discord.ts';
 import { RETRY_AFTER } from './support/service.ts';

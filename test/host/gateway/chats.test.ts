@@ -2,8 +2,8 @@
 import { appendFileSync, existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { temporaryFolder } from '../../support/cli.ts';
-import { agentOf, calls, done, lastText, shell } from '../../support/team.ts';
+import { temporaryFolder } from '#test/support/cli.ts';
+import { agentOf, calls, done, lastText, shell } from '#test/support/team.ts';
 import { botsOf, connected, homeWithBot, teamWithBot } from './support/bot.ts';
 import { OWNER } from './support/service.ts';
 import { serveTelegram } from './support/telegram.ts';

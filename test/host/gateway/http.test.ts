@@ -3,7 +3,7 @@ import OpenAI from 'openai';
 import { expect, test } from 'vitest';
 import type { Script } from '#host/tour/scripted-model.ts';
 import type { Task, TaskDetail } from '#shared/board.ts';
-import { agentOf, calls, done, inTurn, lastText, startTeam } from '../../support/team.ts';
+import { agentOf, calls, done, inTurn, lastText, startTeam } from '#test/support/team.ts';
 
 async function serve(script: Script) {
   const team = await startTeam(script, { agents: ['ada', 'keyless'] });

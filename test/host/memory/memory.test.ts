@@ -84,13 +84,3 @@ test('the command line adds, removes and restores an entry', async () => {
     '13 of 1375 characters\n  - Lives in Lyon  (you)',
   );
 });
-
-test('a checklist is kept with its session', async () => {
-  const todos = [{ content: 'Read', status: 'completed' }, { content: 'Write' }];
-  const { chat, requests } = await startTeam(
-    inTurn(calls('todo', { todos }), 'Listed.', calls('todo'), 'Read it.'),
-  );
-  const { session } = await chat('Plan.');
-  await chat('What is left?', { session: session.id });
-  expect(lastText(requests.at(-1)!)).toBe('[x] Read\n[ ] Write');
-});

@@ -1,7 +1,8 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { existsSync, readdirSync, symlinkSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { startScriptedModel } from '#host/tour/scripted-model.ts';
+import { folderWith, textsIn } from '#test/support/folders.ts';
 import { openHome } from './open-home.ts';
 
 const CONFIG = `# mine
@@ -37,10 +38,7 @@ async function livedInHome() {
     'cron/jobs.json': '[]',
     'workspace/draft.md': 'Draft.',
   };
-  for (const [name, text] of Object.entries(files)) {
-    mkdirSync(dirname(join(home, name)), { recursive: true });
-    writeFileSync(join(home, name), text);
-  }
+  folderWith(files, home);
 
   async function chatOnce(profile: string): Promise<string> {
     const model = await startScriptedModel(() => 'Hello.');
@@ -54,21 +52,12 @@ async function livedInHome() {
   return { home, call, chatOnce };
 }
 
-/** Every file in a folder, with its text. */
-const contents = (dir: string): Record<string, string> =>
-  Object.fromEntries(
-    readdirSync(dir, { recursive: true, withFileTypes: true })
-      .filter((entry) => !entry.isDirectory())
-      .map((entry) => join(entry.parentPath, entry.name))
-      .map((file) => [file.slice(dir.length + 1), readFileSync(file, 'utf8')]),
-  );
-
 describe('creating', () => {
   test('a blank profile takes the model block and its one key, and says so', async () => {
     const { call } = await livedInHome();
     const blank = await call('profile.create', { name: 'blank', displayName: '小白' });
     expect(blank.copied.map(({ en }) => en)).toEqual(['model settings', 'OPENAI_API_KEY']);
-    expect(contents(blank.path)).toEqual({
+    expect(textsIn(blank.path)).toEqual({
       'config.yaml': 'model:\n  provider: openai\n  default: m1\n',
       '.env': 'OPENAI_API_KEY=sk-model\n',
       'SOUL.md': expect.not.stringContaining('Be brief.'),
@@ -81,13 +70,14 @@ describe('creating', () => {
     await call('profile.create', { name: 'sibling' });
     symlinkSync(join(home, 'gone'), join(home, 'skills/dangling'));
     const clone = await call('profile.create', { name: 'twin', copy: 'settings' });
-    expect(contents(clone.path)).toEqual({
+    expect(textsIn(clone.path)).toEqual({
       'config.yaml': expect.stringMatching(/^# mine\nmodel:[^]*sk-literal}\n$/),
       '.env': 'OPENAI_API_KEY=sk-model\nGITHUB_TOKEN=gh-other\n',
       'SOUL.md': 'Be brief.',
       'profile.yaml': expect.any(String),
       'skills/tea/SKILL.md': 'Boil water.',
     });
+    expect(readdirSync(join(clone.path, 'skills'))).toEqual(['tea']);
     expect(clone.withheld.map(({ en }) => en)).toEqual(
       expect.arrayContaining(['TELEGRAM_BOT_TOKEN', 'API_SERVER_KEY']),
     );
@@ -98,7 +88,7 @@ describe('creating', () => {
     const id = await chatOnce('default');
     const clone = await call('profile.create', { name: 'twin', copy: 'all' });
     await call('session.delete', { profile: 'default', session: id });
-    expect(contents(clone.path)['memories/MEMORY.md']).toBe('Likes tea.');
+    expect(textsIn(clone.path)['memories/MEMORY.md']).toBe('Likes tea.');
     expect(await call('session.list', { profile: 'twin' })).toMatchObject([{ id }]);
   });
 
@@ -107,7 +97,7 @@ describe('creating', () => {
     const without = await call('profile.create', { name: 'a', copy: 'settings', secrets: false });
     const dropped = await call('profile.create', { name: 'b', copy: 'settings' });
     await call('secret.clear', { profile: 'b' });
-    expect(JSON.stringify([contents(without.path), contents(dropped.path)])).not.toMatch(/sk-|gh-|channel-/);
+    expect(JSON.stringify([textsIn(without.path), textsIn(dropped.path)])).not.toMatch(/sk-|gh-|channel-/);
   });
 
   test('bad names, a broken source and a lost race leave nothing behind', async () => {
@@ -146,7 +136,7 @@ describe('changing', () => {
     expect(existsSync(before.path)).toBe(false);
 
     const { trash } = await call('profile.delete', { profile: 'new' });
-    expect(contents(trash)['.env']).toBe('OPENAI_API_KEY=sk-model\n');
+    expect(textsIn(trash)['.env']).toBe('OPENAI_API_KEY=sk-model\n');
     expect(await call('profile.create', { name: 'new' })).toMatchObject({ active: false });
     expect(await call('session.list', { profile: 'new' })).toEqual([]);
   });

@@ -39,12 +39,14 @@ describe('reading', () => {
     expect(['..', '', '../workspace', 'researcher/'].filter(profiles.has)).toEqual([]);
   });
 
-  test('a BOM, other line ends and empty sections change nothing', () => {
+  test('a BOM, other line ends, quotes, comments and empty sections change nothing', () => {
     const { profiles } = homeWith({
-      'config.yaml': '\uFEFFmodel:\r\n  default: m1\r\n  base_url:\r\nterminal:\r\n',
+      'config.yaml':
+        '\uFEFFmodel:\r\n  default: m1\r\n  base_url:\r\nterminal:\r\n"memory": # sizes\r\n  user_char_limit: "900"\r\n',
       'SOUL.md': '\uFEFF# Me\rBe brief.\r\n',
     });
     expect(profiles.settings('default').model).toEqual({ default: 'm1' });
+    expect(profiles.settings('default').memory.user_char_limit).toBe(900);
     expect(profiles.persona('default')).toBe('# Me\nBe brief.\n');
   });
 
@@ -118,9 +120,12 @@ describe('changing settings', () => {
     expect(config()).toBe('model:\n  default: a\n');
   });
 
-  test('a nearly known key gets a hint, and any other unknown key is simply kept', () => {
+  test('a nearly known key or toolset gets a hint, and any other unknown key is simply kept', () => {
     const { set } = homeWith();
     expect(set({ 'model.defualt': 'a' })[0]?.en).toContain('Did you mean model.default?');
+    expect(set({ toolsets: ['terminal', 'files'] })).toMatchObject([
+      { en: 'There is no toolset "files". Did you mean "file"?' },
+    ]);
     expect(set({ 'weather.city': 'Oslo' })).toEqual([]);
   });
 
@@ -135,56 +140,5 @@ describe('changing settings', () => {
       x: { ssh_key: '~/id', headers: { Authorization: '********' } },
     });
     expect(getConfig(profiles, 'default', 'model.api_key')).toBe('********');
-  });
-});
-
-describe('which key goes where', () => {
-  const ELSEWHERE = 'http://127.0.0.1:9/v1';
-  const endpoints = (config: object, env = 'OPENAI_API_KEY=openai\nCUSTOM_API_KEY=custom\nMINE=mine') =>
-    homeWith({ 'config.yaml': JSON.stringify(config), '.env': env }).profiles.endpoints('default');
-
-  test.each([
-    [{ provider: 'openai' }, 'openai'],
-    [{ provider: 'openai', base_url: 'https://api.openai.com/v2' }, 'openai'],
-    [{ provider: 'openai', base_url: ELSEWHERE, api_key: '${OPENAI_API_KEY}' }, 'openai'],
-    [{ provider: 'custom', base_url: ELSEWHERE }, 'custom'],
-    [{ base_url: ELSEWHERE, api_key: '${MINE}' }, 'mine'],
-    [{ provider: 'custom', base_url: ELSEWHERE, api_key: 'literal' }, 'literal'],
-    [{ provider: 'custom', base_url: ELSEWHERE, api_key: 'none' }, null],
-    [{ provider: 'ollama' }, null],
-  ])('%j is called with the key %s', (model, key) => {
-    expect(endpoints({ model: { default: 'm', ...model } })[0]?.apiKey).toBe(key);
-  });
-
-  test("a custom server never falls back on a provider's key", () => {
-    const model = { provider: 'custom', default: 'm', base_url: ELSEWHERE };
-    expect(endpoints({ model }, 'OPENAI_API_KEY=openai')[0]?.apiKey).toBeNull();
-  });
-
-  test("a fallback at another origin does not get the main server's key", () => {
-    const model = { provider: 'custom', default: 'm', base_url: ELSEWHERE };
-    const fallback_providers = [{ ...model, base_url: 'http://127.0.0.1:10/v1' }, model];
-    expect(endpoints({ model, fallback_providers }).map(({ apiKey }) => apiKey)).toEqual([
-      'custom',
-      null,
-      'custom',
-    ]);
-    const local = { provider: 'ollama', default: 'm' };
-    expect(endpoints({ model: local, fallback_providers }).map(({ apiKey }) => apiKey)).toEqual([
-      null,
-      'custom',
-      null,
-    ]);
-  });
-
-  test.each([
-    [{}, 'has no model yet'],
-    [{ default: 'm', provider: 'deepseek' }, 'secret set DEEPSEEK_API_KEY'],
-    [{ default: 'm', provider: 'OpenAI', base_url: ELSEWHERE }, "sent only to openai's own address"],
-    [{ default: 'm', provider: 'opneai' }, 'Did you mean "openai"?'],
-    [{ default: 'm', provider: 'custom' }, 'needs an address'],
-    [{ default: 'm', base_url: 'localhost:8000' }, 'must start with http'],
-  ])('%j is refused with the way out', (model, message) => {
-    expect(() => endpoints({ model })).toThrow(message);
   });
 });

@@ -1,9 +1,10 @@
-import { appendFileSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { appendFileSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { openProfiles } from '#host/profiles/profiles.ts';
 import { maskSecrets } from '#host/secrets/mask.ts';
 import { temporaryFolder } from '#test/support/cli.ts';
+import { folderWith } from '#test/support/folders.ts';
 import { calls, done, inTurn, lastText, shell, startTeam } from '#test/support/team.ts';
 
 const TOKEN = 'tok-4f9a1c77e2b0d865';
@@ -66,8 +67,7 @@ test('file tools refuse to write a mask over the secret that it stands for', asy
   );
   appendFileSync(join(folderOf('ada'), '.env'), `TOKEN=${TOKEN}\n`);
   const file = join(folderOf('ada'), 'workspace', 'app.ini');
-  mkdirSync(dirname(file), { recursive: true });
-  writeFileSync(file, `token=${TOKEN}\nport=1\n`);
+  folderWith({ 'workspace/app.ini': `token=${TOKEN}\nport=1\n` }, folderOf('ada'));
   await chat('Change the port.');
   expect(requests.slice(1, 4).map(lastText)).toEqual(
     ['token=[secret:TOKEN]', 'Not written', 'Not written'].map((text) => expect.stringContaining(text)),

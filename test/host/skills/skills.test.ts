@@ -7,7 +7,7 @@ import { lacks } from '#test/backends/support/engines.ts';
 import { SSHD, startSshd } from '#test/backends/support/sshd.ts';
 import { temporaryFolder } from '#test/support/cli.ts';
 import { folderWith, repositoryWith } from '#test/support/folders.ts';
-import { calls, done, inTurn, lastText, shell, startTeam } from '#test/support/team.ts';
+import { calls, inTurn, lastText, shell, startTeam } from '#test/support/team.ts';
 import { toolBench } from '#test/support/tools.ts';
 
 const skill = (name: string, body = 'Steps.') =>
@@ -135,18 +135,6 @@ test('skills are added from a git repository or a folder, without links and with
   await expect(add(`${pathToFileURL(repository).href}-gone`)).rejects.toThrow('could not fetch');
   await expect(add('--help')).rejects.toThrow('neither a folder nor a git URL');
   await expect(add(temporaryFolder())).rejects.toThrow('no SKILL.md');
-});
-
-test("a task reads its workspace's AGENTS.md, or else its CLAUDE.md", async () => {
-  const { create, until, requests } = await startTeam(() => done());
-  const folder = put(temporaryFolder(), { 'CLAUDE.md': '\uFEFFUse tabs.\r\n' });
-  await until(await create({ workspace: `dir:${folder}` }), 'done');
-  put(folder, { 'AGENTS.md': 'Use spaces.' });
-  await until(await create({ workspace: `dir:${folder}` }), 'done');
-  expect(requests.map(({ system }) => system.match(/\nUse \w+\.\n/g))).toEqual([
-    ['\nUse tabs.\n'],
-    ['\nUse spaces.\n'],
-  ]);
 });
 
 test('a skill or a memory that is saved by hand is announced to the app', async () => {

@@ -1,10 +1,9 @@
-import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { liveProcesses } from '#backends/local/processes.ts';
 import { ask } from '#host/inbox/ask.ts';
 import { type ToolGate, toolGates } from '#host/runs/gates.ts';
 import type { Subagent } from '#shared/subagents.ts';
+import { isAlive, pidIn } from '#test/support/processes.ts';
 import { calls, done, inTurn, lastText, makeHome, shell, startTeam } from '#test/support/team.ts';
 import { delegate, family, goalOf, HANG, isChild, parentThat, subagentsOf, untilStates } from './scripts.ts';
 
@@ -50,7 +49,7 @@ test('after kill -9 a result that was not yet delivered comes exactly once, and 
     ),
   );
   const { child, ended } = home.cli.start(['-p', 'ada', 'chat', '-q', 'Go']);
-  await expect.poll(() => home.requests, { timeout: 20_000 }).toHaveLength(4);
+  await expect.poll(() => home.requests).toHaveLength(4);
   const list = () => home.cli.json<Subagent[]>(['-p', 'ada', 'subagents', 'list']);
   await expect.poll(async () => (await list()).map(({ state }) => state)).toEqual(['SUCCEEDED', 'RUNNING']);
   child.kill('SIGKILL');
@@ -80,15 +79,12 @@ test.for(['chat', 'task'])('stopping a %s stops its children and their commands'
   );
   const id =
     kind === 'task' ? await team.create() : (await team.call('chat.send', { profile: 'ada', text: 'Go' })).id;
-  const file = join(team.folderOf('ada'), 'workspace', 'pid');
-  await expect.poll(() => existsSync(file) && readFileSync(file, 'utf8')).toMatch(/\d+\n/);
-
+  const pid = await pidIn(join(team.folderOf('ada'), 'workspace', 'pid'));
   await (kind === 'task'
     ? team.call('task.stop', { id })
     : team.call('chat.stop', { profile: 'ada', session: id }));
   await untilStates(team, 'CANCELLED', 'CANCELLED');
-  const pid = Number(readFileSync(file, 'utf8'));
-  await expect.poll(() => liveProcesses().map((live) => live.pid)).not.toContain(pid);
+  await expect.poll(() => isAlive(pid)).toBe(false);
   expect(team.requests.filter(isChild)).toHaveLength(1);
 });
 

@@ -22,12 +22,3 @@ test('arguments that are no whole JSON object are answered with an error, and th
   ]);
   expect(readdirSync(join(team.folderOf('ada'), 'workspace'))).toEqual([]);
 });
-
-test('a misspelt toolset gets a hint', async () => {
-  const team = await startTeam(() => 'Hello.');
-  const { hints } = await team.call('config.set', {
-    profile: 'ada',
-    values: { toolsets: ['terminal', 'files'] },
-  });
-  expect(hints).toMatchObject([{ en: 'There is no toolset "files". Did you mean "file"?' }]);
-});

@@ -1,6 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { folderWith } from '#test/support/folders.ts';
 import { calls, done, inTurn, shell, startTeam } from '#test/support/team.ts';
 
 const WIRES = ['chat_completions', 'responses', 'anthropic_messages'];
@@ -45,3 +46,15 @@ test.each(WIRES)(
     expect(team.requests.map(({ raw }) => prefixOf(raw))).toEqual(Array(4).fill(prefixOf(first!.raw)));
   },
 );
+
+test("a task reads its workspace's AGENTS.md, or else its CLAUDE.md", async () => {
+  const { create, until, requests } = await startTeam(() => done());
+  const folder = folderWith({ 'CLAUDE.md': '\uFEFFUse tabs.\r\n' });
+  await until(await create({ workspace: `dir:${folder}` }), 'done');
+  folderWith({ 'AGENTS.md': 'Use spaces.' }, folder);
+  await until(await create({ workspace: `dir:${folder}` }), 'done');
+  expect(requests.map(({ system }) => system.match(/\nUse \w+\.\n/g))).toEqual([
+    ['\nUse tabs.\n'],
+    ['\nUse spaces.\n'],
+  ]);
+});

@@ -4,12 +4,11 @@ import { expect, test } from 'vitest';
 import { connect } from '#host/connect.ts';
 import { startTour } from '#host/tour/tour.ts';
 import { starters } from '#resources/team/starters.ts';
-
-const workerEntry = join(import.meta.dirname, '../../../out/main/worker.js');
+import { WORKER } from '#test/support/cli.ts';
 
 test('the tour works its goal through real workers and subagents, owns up to its script, and leaves nothing behind', async () => {
   const tour = await startTour({ pace: 0 });
-  const client = await connect({ home: tour.home, role: 'app', workerEntry });
+  const client = await connect({ home: tour.home, role: 'app', workerEntry: WORKER });
   const { call } = client;
   const settled = () => expect.poll(() => call('board.state', {})).toMatchObject({ moving: false });
   try {

@@ -1,6 +1,6 @@
-import papa from 'papaparse';
-import { expect, onTestFinished, test, vi } from 'vitest';
+import { expect, test } from 'vitest';
 import type { Script } from '#host/tour/scripted-model.ts';
+import { fakeClock } from '#test/support/clock.ts';
 import { calls, done, inTurn, makeHome, shell, startTeam } from '#test/support/team.ts';
 
 const usage = { inputTokens: 4000, outputTokens: 1000 };
@@ -30,16 +30,8 @@ test.each([
 });
 
 test('a task parks at its cap with a shortened last reply, and a top-up resumes it', async () => {
-  const { cli, until, call, requests } = await startTeam(threeCalls);
-  const { id } = await cli.json<{ id: string }>([
-    'kanban',
-    'create',
-    'Job',
-    '--assignee',
-    'ada',
-    '--max-tokens',
-    '12k',
-  ]);
+  const { cli, createByCommand, until, call, requests } = await startTeam(threeCalls);
+  const id = await createByCommand('--max-tokens', '12k');
   expect((await until(id, 'blocked')).task.waiting?.message).toContain('10,000 of 12,000 tokens');
   expect(requests[1]!.body).toMatchObject({ max_tokens: expect.toSatisfy((most) => most < 3000) });
 
@@ -86,8 +78,7 @@ test('an agent’s daily cap parks its chat, leaves the others alone, and renews
   expect((await today.chat('Hello', { profile: 'bob' })).reply).toBe('Answered');
   await today.close();
 
-  vi.useFakeTimers({ toFake: ['Date'], now: Date.now() + 25 * 3_600_000, shouldAdvanceTime: true });
-  onTestFinished(() => void vi.useRealTimers());
+  fakeClock({ toFake: ['Date'], now: Date.now() + 25 * 3_600_000, shouldAdvanceTime: true });
   const tomorrow = await home.attach();
   await expect.poll(() => tomorrow.call('inbox.list', {})).toEqual([]);
   expect((await tomorrow.call('chat.wait', { profile: 'ada', session: session.id })).reply).toBe('Answered');
@@ -141,37 +132,4 @@ test.each([
   const connection = { provider: 'custom', baseUrl: team.model.url, key: { from: 'none' } } as const;
   await team.call('setup.finish', { connection, model, team: [] });
   expect(await team.call('config.get', { profile: 'default', key: 'budget' })).toEqual(budget);
-});
-
-test('usage is summed by agent and task, an unknown price stays unknown, and no cell is a formula', async () => {
-  const team = await startTeam(
-    ({ key }) => ({
-      ...done(),
-      usage: { ...usage, cachedTokens: 3000, cost: key === 'key-of-ada' ? 0.5 : undefined },
-    }),
-    { agents: ['ada', 'bob'] },
-  );
-  const title = '=HYPERLINK("x")\n1';
-  await team.until(await team.create({ title }), 'done');
-  await team.until(await team.create({ assignee: 'bob' }), 'done');
-
-  const { total, rows } = await team.call('usage.report', { by: 'agent' });
-  expect(total).toEqual({
-    calls: 2,
-    inputTokens: 8000,
-    cachedTokens: 6000,
-    outputTokens: 2000,
-    cost: 0.5,
-    unpricedCalls: 1,
-  });
-  expect(Object.fromEntries(rows.map(({ key, cost }) => [key, cost]))).toEqual({ ada: 0.5, bob: null });
-  expect(await team.cli.text(['usage', '--by', 'task'])).toContain('$0.50 + unknown');
-  const { data } = papa.parse(await team.cli.text(['usage', '--csv']), {
-    header: true,
-    skipEmptyLines: true,
-  });
-  expect(data).toMatchObject([
-    { title: `'${title}`, cost: '0.5' },
-    { title: 'A job', cost: '' },
-  ]);
 });

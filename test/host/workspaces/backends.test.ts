@@ -154,7 +154,7 @@ describe.skipIf(lacks(SSHD))('over SSH', () => {
       done(),
     );
     const home = await makeHome(script, { config: { ada: `terminal: ${JSON.stringify(side.settings)}` } });
-    const { id } = await home.cli.json<{ id: string }>(['kanban', 'create', 'Job', '--assignee', 'ada']);
+    const id = await home.createByCommand();
     const running = home.cli.start(['kanban', 'run']);
     await expect.poll(() => existsSync(side.at(`far/.troupe-work/${id}/work`))).toBe(true);
     side.setReachable(false);

@@ -3,12 +3,12 @@ import { once } from 'node:events';
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { liveProcesses } from '#backends/local/processes.ts';
 import { findMcpTool, nameTools } from '#host/mcp/tools.ts';
 import { openProfiles } from '#host/profiles/profiles.ts';
 import type { McpServer } from '#shared/mcp.ts';
 import { temporaryFolder } from '#test/support/cli.ts';
 import { everything } from '#test/support/everything.ts';
+import { isAlive } from '#test/support/processes.ts';
 import { startPuppets } from '#test/support/puppet.ts';
 import { redirect, serveSite } from '#test/support/site.ts';
 
@@ -21,8 +21,6 @@ function noted({ command, args, env } = everything) {
     pids: () => (existsSync(log) ? readFileSync(log, 'utf8').trim().split('\n').map(Number) : []),
   };
 }
-
-const isAlive = (pid: number) => liveProcesses().some((live) => live.pid === pid);
 
 /** Left alone it would listen on every interface. */
 const ON_LOOPBACK = `data:text/javascript,import { Server } from 'node:net'; const { listen } = Server.prototype;

@@ -1,6 +1,7 @@
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import type { Turn } from '#host/tour/scripted-model.ts';
 import type { ApiMode } from '#shared/model.ts';
+import { fakeClock } from '#test/support/clock.ts';
 import { testModel } from '#worker/models/index.ts';
 import { bench, caller, delta, endpointAt, KEY, refusal, serve, user } from './bench.ts';
 
@@ -86,8 +87,8 @@ describe('waiting', () => {
       });
       // Its five minutes are counted on a clock that a test cannot move.
       const fetch = vi.spyOn(globalThis, 'fetch');
-      vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'] });
-      onTestFinished(() => void (vi.useRealTimers(), fetch.mockRestore()));
+      onTestFinished(() => fetch.mockRestore());
+      fakeClock({ toFake: ['setTimeout', 'clearTimeout'] });
       const reply = ask();
       await asked.promise;
       vi.advanceTimersByTime(3_599_000);

@@ -1,6 +1,7 @@
 import { existsSync, mkdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { failure, isAlive, toolBench } from '#test/support/tools.ts';
+import { isAlive } from '#test/support/processes.ts';
+import { failure, toolBench } from '#test/support/tools.ts';
 
 test('the directory and exports persist in their own conversation, and a workdir does not', async () => {
   const { sh, tool, at, folder, conversation } = await toolBench();
@@ -43,7 +44,7 @@ test('a command returns though its child holds the output open, and a timeout ki
   expect(await sh('sleep 600 & echo started')).toBe('started');
   expect(await sh('cat; echo "no input"')).toBe('no input');
 
-  const command = `sh -c 'trap "" TERM; sleep 600 & echo $! >pid; wait' & until [ -s pid ]; do :; done; echo so far; wait`;
+  const command = `sh -c 'trap "" TERM; sleep 600 & echo $! >pid; wait' & until [ -s pid ]; do sleep 0.01; done; echo so far; wait`;
   expect(await tool('terminal', { command, timeout: 1 })).toMatchObject(
     failure(/^so far\n\[Timed out after 1 s/),
   );

@@ -5,7 +5,7 @@ import { expect, onTestFinished } from 'vitest';
 import type { Script } from '#host/tour/scripted-model.ts';
 import type { HostClient } from '#shared/api/index.ts';
 import type { Platform } from '#shared/gateway.ts';
-import { makeHome } from '../../../support/team.ts';
+import { makeHome } from '#test/support/team.ts';
 import type { Saying, Sent, Service } from './service.ts';
 
 export async function homeWithBot(platform: Platform, service: Service, script: Script, config = '') {
