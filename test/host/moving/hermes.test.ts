@@ -210,6 +210,33 @@ test('a worker’s conversation that goes on after compression stays with its ta
   ]);
 });
 
+test('a conversation with no title takes its task’s, its first words or its day', async () => {
+  const folder = folderWith({ 'SOUL.md': 'Busy.' });
+  const openings = {
+    named: 'work kanban task t_1',
+    worker: 'work kanban task t_1',
+    blank: 'Plan\n  the week',
+    long: 'word '.repeat(30),
+    silent: '',
+  };
+  const titles: Record<string, string> = { named: 'Figures', blank: ' ' };
+  database(join(folder, 'state.db'), {
+    sessions: Object.keys(openings).map((id) => ({ id, title: titles[id], started_at: WHEN })),
+    messages: Object.entries(openings).map(([id, text]) => said(id, 'user', text)),
+  }).close();
+  database(join(folder, 'kanban.db'), { tasks: [task('t_1', 'done')] }).close();
+  const { call } = await openHome();
+  await call('hermes.import', { folder });
+  const sessions = await call('session.list', { profile: 'default' });
+  expect(Object.fromEntries(sessions.map(({ id, title }) => [id, title]))).toEqual({
+    named: 'Figures',
+    worker: 'A task that is done',
+    blank: 'Plan the week',
+    long: `${'word '.repeat(15)}word…`,
+    silent: expect.stringMatching(/^2026-05-2[89]$/),
+  });
+});
+
 test('what cannot be read is named, the rest arrives, and a second try brings what was mended', async () => {
   const broken = {
     'profiles/scout/config.yaml': 'model: [',

@@ -118,6 +118,7 @@ export async function planBoard(share: Share, from: HermesBoard, planned: Set<st
   for (const row of source.rows('tasks')) {
     const id = textOf(row.id);
     const here = findCard(host.board, id);
+    if (!plan.taskTitles.has(id)) plan.taskTitles.set(id, textOf(row.title));
     await giveWay(host);
     if (here?.createdAt === (timeOf(row.created_at) ?? 0)) continue;
     if (here || planned.has(id) || !isUsableTaskId(id)) {

@@ -115,6 +115,7 @@ export function importHermes(
         profilesIn(root).map(({ from }) => from),
       ),
       taskSessions: new Map(),
+      taskTitles: new Map(),
       async open(file) {
         const snapshot = await openSnapshot(file, scratch);
         snapshots.push(snapshot);

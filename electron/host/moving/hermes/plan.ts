@@ -20,6 +20,8 @@ export interface Plan {
   names: Map<string, string>;
   /** Each task's conversations, for its runs. */
   taskSessions: Map<string, { id: string; profile: string; startedAt: number }[]>;
+  /** For those conversations. Complete once the boards are planned. */
+  taskTitles: Map<string, string>;
   /** Closed when the import ends. */
   open(file: string): Promise<Snapshot>;
 }
