@@ -1,12 +1,10 @@
 // The same story on each chat app, through its real SDK.
 import { readFileSync } from 'node:fs';
-import { expect, onTestFinished, test } from 'vitest';
-import { openAdapter } from '#host/gateway/bots/platforms.ts';
+import { expect, test } from 'vitest';
 import type { Script } from '#host/tour/scripted-model.ts';
 import { agentOf, calls, lastText } from '#test/support/team.ts';
 import { botsOf, connected, teamWithBot } from './support/bot.ts';
 import { serveDiscord } from './support/discord.ts';
-import { RETRY_AFTER } from './support/service.ts';
 import { serveSlack } from './support/slack.ts';
 import { serveTelegram } from './support/telegram.ts';
 
@@ -61,9 +59,10 @@ test.each(PLATFORMS)('a paired owner talks to the team on $platform', async ({ p
     thread: '7',
   });
 
-  service.failures.push(429);
+  service.failures.push(502, 429);
   const parts = [(await ask('long')).text];
   while (!parts.at(-1)!.endsWith('The end.')) parts.push((await next()).text);
+  expect(service.tooEarly()).toBe(0);
   expect(parts.length).toBeGreaterThan(2);
   expect(parts.join().match(/\d+(?= &)/g)).toEqual(LINES.map((_, line) => String(line)));
   for (const part of parts) expect(part.match(/```|<\/?pre>/g)).toHaveLength(2);
@@ -118,21 +117,23 @@ test('Slack has guild routes, is told of commands that it lets through, and its 
   expect((await ask('See', { file })).text).toContain('files:read');
 });
 
-// Discord's SDK does the waiting itself.
-test.each(PLATFORMS.slice(0, 2))('the wait that $platform asks for is heard', async ({ platform, serve }) => {
-  const { secrets, baseUrl, failures, close } = await serve();
-  onTestFinished(close);
-  const adapter = await openAdapter(platform, { tokens: Object.values(secrets), baseUrl });
-  failures.push(429);
-  const error = await adapter.send({ guild: '', chat: '1', thread: '' }, 'Hi', []).catch((it: unknown) => it);
-  expect(adapter.classify(error)).toEqual({ kind: 'passing', waitMs: RETRY_AFTER * 1000 });
+test('what Discord held during an outage arrives, though the way back is rate-limited', async () => {
+  const service = await serveDiscord();
+  const team = await teamWithBot('discord', service, script);
+  const comeBack = service.goDown();
+  await expect.poll(() => botsOf(team)).toMatchObject([{ state: 'failed' }]);
+  service.say('still there?');
+  service.failedLookUps.push(429);
+  comeBack();
+  expect((await team.next()).text).toBe('default heard still there?');
+  expect(service.failedLookUps).toEqual([]);
 });
 
 test('a Discord message outlasts a failed look-up of its channel', async () => {
   const service = await serveDiscord();
   const routes = 'gateway: { profile_routes: [{ platform: discord, chat_id: 55, profile: ada }] }';
   const { ask, next } = await teamWithBot('discord', service, script, routes);
-  service.failedLookUps.push(502);
+  service.failedLookUps.push(502, 429);
   service.say('hi', { group: '55', thread: '7' });
   expect(await next()).toMatchObject({ text: 'ada heard hi', thread: '7' });
 

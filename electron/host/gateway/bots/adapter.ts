@@ -55,8 +55,11 @@ export interface Listener {
 }
 
 export interface Failure {
-  /** `token` and `conflict` need the person; `refused` is about one message, and would be refused again. */
-  kind: 'token' | 'conflict' | 'refused' | 'passing';
+  /**
+   * `token` and `conflict` need the person; `refused` is about one message, and would be refused again.
+   * `limited` and `passing` mend themselves.
+   */
+  kind: 'token' | 'conflict' | 'refused' | 'limited' | 'passing';
   /** When the platform says how long to wait. */
   waitMs?: number;
   /** The chat's new id, when its old one is why the message was refused. */
@@ -76,7 +79,7 @@ export interface Adapter {
   send(place: Place, markdown: string, buttons: Button[]): Promise<unknown>;
   sendFile(place: Place, name: string, content: Buffer): Promise<unknown>;
   typing?(place: Place): Promise<unknown>;
-  classify(error: unknown): Failure;
+  classify(this: void, error: unknown): Failure;
 }
 
 export const REQUEST_TIMEOUT_MS = 120_000;
@@ -84,7 +87,12 @@ export const REQUEST_TIMEOUT_MS = 120_000;
 export const download = (url: string, headers?: Record<string, string>): Promise<Response> =>
   fetch(url, { headers, signal: AbortSignal.timeout(REQUEST_TIMEOUT_MS) });
 
+/** A wait of nothing counts as none given, so that the caller backs off and does not ask again at once. */
+export const limited = (waitMs = 0): Failure =>
+  waitMs > 0 ? { kind: 'limited', waitMs } : { kind: 'limited' };
+
 export function failureOfStatus(status: number): Failure {
   if (status === 401) return { kind: 'token' };
-  return { kind: status < 500 && status !== 408 && status !== 429 ? 'refused' : 'passing' };
+  if (status === 429) return limited();
+  return { kind: status >= 400 && status < 500 && status !== 408 ? 'refused' : 'passing' };
 }

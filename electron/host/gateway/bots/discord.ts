@@ -1,6 +1,6 @@
 // Discord's REST API and gateway. Direct messages and mentions come whole, so no privileged intent is asked for.
 import { setTimeout as sleep } from 'node:timers/promises';
-import { DiscordAPIError, REST, type RESTOptions } from '@discordjs/rest';
+import { DiscordAPIError, RateLimitError, REST, type RESTOptions } from '@discordjs/rest';
 import { type SessionInfo, WebSocketManager, WebSocketShardEvents } from '@discordjs/ws';
 import {
   type APIChannel,
@@ -28,6 +28,7 @@ import {
   download,
   type Failure,
   failureOfStatus,
+  limited,
   REQUEST_TIMEOUT_MS,
   type Update,
 } from './adapter.ts';
@@ -54,8 +55,10 @@ function rowsOf(buttons: Button[]): RESTPostAPIChannelMessageJSONBody['component
   }));
 }
 
-const classify = (error: unknown): Failure =>
-  error instanceof DiscordAPIError ? failureOfStatus(error.status) : { kind: 'passing' };
+function classify(error: unknown): Failure {
+  if (error instanceof RateLimitError) return limited(error.retryAfter);
+  return error instanceof DiscordAPIError ? failureOfStatus(error.status) : { kind: 'passing' };
+}
 
 /** Discord delivers an event once, so what is needed to take it in is tried until it works or the bot stops. */
 async function insist<T>(signal: AbortSignal, work: () => Promise<T>): Promise<T> {
@@ -63,8 +66,9 @@ async function insist<T>(signal: AbortSignal, work: () => Promise<T>): Promise<T
     try {
       return await work();
     } catch (error) {
-      if (classify(error).kind !== 'passing') throw error;
-      await sleep(backoff(failures), undefined, { signal });
+      const { kind, waitMs = backoff(failures) } = classify(error);
+      if (kind !== 'passing' && kind !== 'limited') throw error;
+      await sleep(waitMs, undefined, { signal });
     }
   }
 }
@@ -74,6 +78,8 @@ export function open({ tokens: [token = ''], baseUrl = 'https://discord.com/api'
     api: baseUrl.replace(/\/+$/, ''),
     timeout: REQUEST_TIMEOUT_MS,
     retries: 0,
+    // Whoever calls does the waiting. The library's own cannot be stopped, and is none at a 429 without headers.
+    rejectOnRateLimit: () => true,
     // Its own copy of undici does not know Node's FormData, and an upload would hang.
     makeRequest: fetch as RESTOptions['makeRequest'],
     hashSweepInterval: 0,
@@ -175,7 +181,6 @@ export function open({ tokens: [token = ''], baseUrl = 'https://discord.com/api'
       signal.throwIfAborted();
       // The library's own store of sessions is one for the whole process, where several bots have a shard 0.
       let session = interrupted;
-      interrupted = null;
       let [isOver, hasConnected] = [false, false];
       const gateway = new WebSocketManager({
         token,
@@ -185,6 +190,10 @@ export function open({ tokens: [token = ''], baseUrl = 'https://discord.com/api'
         retrieveSessionInfo: () => (isOver ? new Promise(() => {}) : session),
         updateSessionInfo: (_shard, info) => void (session = info),
       });
+      // The library keeps the answer. Until there is one, the session stays for the next try.
+      await gateway.fetchGatewayInformation();
+      signal.throwIfAborted();
+      interrupted = null;
       const ended = Promise.withResolvers<void>();
       const end = (): void => ended.resolve();
       signal.addEventListener('abort', end);

@@ -24,6 +24,10 @@ const MEANINGS: Record<Failure['kind'], (app: string, said: string) => Phrase> =
     zh: `另一个程序正在接收这个机器人的 ${app} 消息。请停止它，或换一个机器人。（${said}）`,
   }),
   refused: (app, said) => ({ en: `${app} refused: ${said}`, zh: `${app} 拒绝了请求：${said}` }),
+  limited: (app) => ({
+    en: `${app} is limiting this bot’s rate. It has to wait a while, and nothing is lost.`,
+    zh: `${app} 正在限制这个机器人的请求速率。需要稍等片刻，不会丢失任何内容。`,
+  }),
   passing: (app, said) => ({
     en: `${app} cannot be reached just now. (${said})`,
     zh: `暂时无法连接 ${app}。（${said}）`,

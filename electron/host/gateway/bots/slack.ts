@@ -15,8 +15,10 @@ import {
   type Adapter,
   type Button,
   download,
+  type Failure,
   failureOfStatus,
   type IncomingFile,
+  limited,
   REQUEST_TIMEOUT_MS,
   type Update,
 } from './adapter.ts';
@@ -28,7 +30,18 @@ const ACK_MS = 2000;
 const TOKEN_ERRORS =
   /^(invalid_auth|not_authed|account_inactive|token_revoked|token_expired|not_allowed_token_type)$/;
 const PASSING_ERRORS =
-  /^(ratelimited|rate_limited|internal_error|fatal_error|service_unavailable|request_timeout)$/;
+  /^(internal_error|fatal_error|service_unavailable|request_timeout|team_added_to_org|org_login_required)$/;
+
+function classify(error: unknown): Failure {
+  if (error instanceof WebAPIRateLimitedError) return limited(error.retryAfter * 1000);
+  if (error instanceof WebAPIHTTPError) return failureOfStatus(error.statusCode);
+  if (!(error instanceof WebAPIPlatformError)) return { kind: 'passing' };
+  const { error: code, response_metadata: metadata } = error.data;
+  if (/^rate_?limited$/.test(code)) return limited((metadata?.retryAfter ?? 0) * 1000);
+  if (TOKEN_ERRORS.test(code)) return { kind: 'token' };
+  // The SDK gives a body that is not JSON, such as a proxy's page, in the place of a code.
+  return { kind: PASSING_ERRORS.test(code) || !/^\w+$/.test(code) ? 'passing' : 'refused' };
+}
 
 const render = renderer({
   strong: (text) => `*${text}*`,
@@ -110,11 +123,13 @@ export function open({ tokens: [token = '', appToken = ''], baseUrl }: Access): 
   const names = new Map<string, string>();
 
   async function nameOf(user: string): Promise<string> {
-    // Without the scope to read names, the id will do.
-    const name =
-      names.get(user) ?? (await web.users.info({ user }).catch(() => undefined))?.user?.real_name ?? user;
-    names.set(user, name);
-    return name;
+    try {
+      if (!names.has(user)) names.set(user, (await web.users.info({ user })).user?.real_name ?? user);
+    } catch (error) {
+      // The id will do: for good without the scope to read names, and otherwise for this message.
+      if (classify(error).kind === 'refused') names.set(user, user);
+    }
+    return names.get(user) ?? user;
   }
 
   async function fetchFile(url: string, mediaType: string | undefined): Promise<Response> {
@@ -234,15 +249,6 @@ export function open({ tokens: [token = '', appToken = ''], baseUrl }: Access): 
       );
     },
 
-    classify(error) {
-      if (error instanceof WebAPIRateLimitedError)
-        return { kind: 'passing', waitMs: error.retryAfter * 1000 };
-      if (error instanceof WebAPIHTTPError) return failureOfStatus(error.statusCode);
-      if (!(error instanceof WebAPIPlatformError)) return { kind: 'passing' };
-      const seconds = error.data.response_metadata?.retryAfter;
-      if (PASSING_ERRORS.test(error.data.error))
-        return { kind: 'passing', waitMs: seconds && seconds * 1000 };
-      return { kind: TOKEN_ERRORS.test(error.data.error) ? 'token' : 'refused' };
-    },
+    classify,
   };
 }

@@ -9,6 +9,7 @@ import {
   download,
   failureOfStatus,
   type IncomingFile,
+  limited,
   REQUEST_TIMEOUT_MS,
   type Update,
 } from './adapter.ts';
@@ -68,6 +69,15 @@ export function open({ tokens: [token = ''], baseUrl = 'https://api.telegram.org
     apiRoot,
     timeoutSeconds: REQUEST_TIMEOUT_MS / 1000,
     baseFetchConfig: { duplex: 'half' },
+  });
+
+  /** Asking again during a wait can lengthen it, so the typing sign is left out until it is over. */
+  let quietUntil = 0;
+  api.config.use(async (call, ...request) => {
+    const response = await call(...request);
+    const seconds = !response.ok && response.parameters?.retry_after;
+    if (seconds) quietUntil = Math.max(quietUntil, Date.now() + seconds * 1000);
+    return response;
   });
 
   function filesOf({ photo, document, video, audio, voice, video_note }: Message): IncomingFile[] {
@@ -156,7 +166,9 @@ export function open({ tokens: [token = ''], baseUrl = 'https://api.telegram.org
 
     sendFile: (place, name, content) =>
       api.sendDocument(place.chat, new InputFile(content, name), topicOf(place)),
-    typing: (place) => api.sendChatAction(place.chat, 'typing', topicOf(place)),
+    async typing(place) {
+      if (Date.now() >= quietUntil) await api.sendChatAction(place.chat, 'typing', topicOf(place));
+    },
 
     classify(error) {
       if (!(error instanceof GrammyError)) return { kind: 'passing' };
@@ -165,11 +177,8 @@ export function open({ tokens: [token = ''], baseUrl = 'https://api.telegram.org
       // A token of the wrong shape is no path at all.
       if (status === 404) return { kind: 'token' };
       const { retry_after: seconds, migrate_to_chat_id: successor } = parameters;
-      return {
-        ...failureOfStatus(status),
-        waitMs: seconds && seconds * 1000,
-        movedTo: successor?.toString(),
-      };
+      if (seconds) return limited(seconds * 1000);
+      return { ...failureOfStatus(status), movedTo: successor?.toString() };
     },
   };
 }

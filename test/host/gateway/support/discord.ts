@@ -1,7 +1,7 @@
 // Discord's REST API and gateway: discord.com/developers/docs
 import { Hono } from 'hono';
 import type { WebSocket } from 'ws';
-import { listen, OWNER, RETRY_AFTER, type Sent, type Service, valueOf } from './service.ts';
+import { failing, listen, OWNER, RETRY_AFTER, type Sent, type Service, valueOf } from './service.ts';
 
 const TOKEN = 'discord-token-of-the-tests';
 const ME = { id: '700', username: 'team_bot', bot: true };
@@ -16,12 +16,31 @@ interface Outgoing {
 }
 
 const failure = (status: number, message: string, code = 0) => Response.json({ message, code }, { status });
+const rateLimited = () =>
+  Response.json(
+    { message: 'You are being rate limited.', retry_after: RETRY_AFTER, global: false },
+    {
+      status: 429,
+      headers: {
+        'retry-after': `${RETRY_AFTER}`,
+        'x-ratelimit-limit': '5',
+        'x-ratelimit-remaining': '0',
+        'x-ratelimit-reset-after': RETRY_AFTER.toFixed(3),
+        'x-ratelimit-scope': 'user',
+      },
+    },
+  );
 const buttonsIn = ({ components = [] }: Outgoing) =>
   components.flatMap((row) => row.components.map(({ label, custom_id }) => ({ label, value: custom_id })));
 
-export async function serveDiscord(): Promise<Service & { failedLookUps: number[] }> {
+interface Discord extends Service {
+  /** The next look-ups of a channel, and of the gateway's address, fail with these statuses. */
+  failedLookUps: number[];
+}
+
+export async function serveDiscord(): Promise<Discord> {
   const sent: Sent[] = [];
-  const failures: number[] = [];
+  const { failures, next: nextFailure, tooEarly } = failing();
   const failedLookUps: number[] = [];
   const files: string[] = [];
   const parents = new Map<string, string>();
@@ -39,6 +58,11 @@ export async function serveDiscord(): Promise<Service & { failedLookUps: number[
         : Promise.resolve(failure(401, '401: Unauthorized')),
     )
     .get('/v10/users/:me', (c) => c.json(ME))
+    .on('GET', ['/v10/gateway/bot', '/v10/channels/:id'], (_, next) => {
+      const status = failedLookUps.shift();
+      if (!status) return next();
+      return Promise.resolve(status === 429 ? rateLimited() : failure(status, 'Nothing to show'));
+    })
     .get('/v10/gateway/bot', (c) =>
       c.json({
         url: `ws://${c.req.header('host')}`,
@@ -47,8 +71,6 @@ export async function serveDiscord(): Promise<Service & { failedLookUps: number[
       }),
     )
     .get('/v10/channels/:id', (c) => {
-      const status = failedLookUps.shift();
-      if (status) return failure(status, 'No channel to show');
       const parent_id = parents.get(c.req.param('id'));
       // A channel's own parent is its category.
       return c.json(parent_id ? { type: 11, parent_id } : { type: 0, parent_id: '5' });
@@ -60,16 +82,10 @@ export async function serveDiscord(): Promise<Service & { failedLookUps: number[
     })
     .post('/v10/channels/:id/messages', async (c) => {
       const place = placeOf(c.req.param('id'));
-      const status = failures.shift();
-      if (status === 429) {
-        const limited = {
-          message: 'You are being rate limited.',
-          retry_after: RETRY_AFTER - 0.2,
-          global: false,
-        };
-        return c.json(limited, 429, { 'retry-after': `${RETRY_AFTER}`, 'x-ratelimit-scope': 'user' });
-      }
-      if (status) return failure(status, 'Missing Access', 50_001);
+      const status = nextFailure();
+      if (status === 429) return rateLimited();
+      if (status)
+        return status < 500 ? failure(status, 'Missing Access', 50_001) : failure(status, 'Bad Gateway');
       const upload = (await c.req.parseBody())['files[0]'] as File | undefined;
       if (upload)
         return c.json({
@@ -126,6 +142,7 @@ export async function serveDiscord(): Promise<Service & { failedLookUps: number[
     baseUrl: `http://${host}`,
     sent,
     failures,
+    tooEarly,
     failedLookUps,
     goDown,
     close,

@@ -33,12 +33,31 @@ export const OWNER = 1001;
 /** After a 429. Telegram's field, and Slack's and Discord's header, are whole seconds. */
 export const RETRY_AFTER = 1;
 
+/** Fails requests with the statuses in `failures`. After a 429 it refuses all until the wait is over, as the platforms do. */
+export function failing() {
+  const failures: number[] = [];
+  let [limitedUntil, early] = [0, 0];
+  function next(): number | undefined {
+    // A timer may fire a little before its time.
+    if (Date.now() < limitedUntil - 20) {
+      early += 1;
+      return 429;
+    }
+    const status = failures.shift();
+    if (status === 429) limitedUntil = Date.now() + RETRY_AFTER * 1000;
+    return status;
+  }
+  return { failures, next, tooEarly: () => early };
+}
+
 export interface Service {
   secrets: Record<string, string>;
   baseUrl: string;
   sent: Sent[];
   /** The next messages of the bot's fail with these statuses. */
   failures: number[];
+  /** How many came during a wait that the bot had been told of. */
+  tooEarly(this: void): number;
   /** Returns the function that delivers it again. */
   say(text: string, saying?: Saying): () => void;
   press(message: Sent, label: string, user?: number): void;

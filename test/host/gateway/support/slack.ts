@@ -1,6 +1,6 @@
 // Slack's Web API and Socket Mode: docs.slack.dev/apis
 import { type Context, Hono } from 'hono';
-import { listen, OWNER, RETRY_AFTER, type Sent, type Service, valueOf } from './service.ts';
+import { failing, listen, OWNER, RETRY_AFTER, type Sent, type Service, valueOf } from './service.ts';
 
 const [BOT_TOKEN, APP_TOKEN] = ['xoxb-of-the-tests', 'xapp-of-the-tests'];
 
@@ -17,7 +17,7 @@ const buttonsIn = (blocks: Block[]) =>
 
 export async function serveSlack(): Promise<Service> {
   const sent: Sent[] = [];
-  const failures: number[] = [];
+  const { failures, next: nextFailure, tooEarly } = failing();
   const files: { name: string; content: string }[] = [];
   const unacknowledged = new Map<string, string>();
   let last = 0;
@@ -41,10 +41,11 @@ export async function serveSlack(): Promise<Service> {
     .post('/api/apps.connections.open', (c) => ok({ url: `ws://${c.req.header('host')}/link` }))
     .post('/api/users.info', async (c) => ok({ user: { real_name: `User ${(await formOf(c)).user}` } }))
     .post('/api/chat.postMessage', async (c) => {
-      const status = failures.shift();
+      const status = nextFailure();
       if (status === 429)
         return c.json({ ok: false, error: 'ratelimited' }, 429, { 'retry-after': `${RETRY_AFTER}` });
-      if (status) return failure('not_in_channel');
+      // Only an outage has a status of its own: a refusal comes with a 200.
+      if (status) return status < 500 ? failure('not_in_channel') : new Response('Bad Gateway', { status });
       const form = await formOf(c);
       const blocks = JSON.parse(form.blocks!) as Block[];
       const { text, verbatim } = blocks[0]!.text!;
@@ -100,6 +101,7 @@ export async function serveSlack(): Promise<Service> {
     baseUrl: `http://${host}/api/`,
     sent,
     failures,
+    tooEarly,
     goDown,
     close,
     say(said, { user = OWNER, group, thread, mention = true, file } = {}) {

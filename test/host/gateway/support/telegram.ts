@@ -1,7 +1,7 @@
 // Telegram's Bot API: core.telegram.org/bots/api
 import { EventEmitter, once } from 'node:events';
 import { Hono } from 'hono';
-import { listen, OWNER, RETRY_AFTER, type Sent, type Service, valueOf } from './service.ts';
+import { failing, listen, OWNER, RETRY_AFTER, type Sent, type Service, valueOf } from './service.ts';
 
 const TOKEN = '700:telegram-token-of-the-tests';
 const ME = { id: 700, is_bot: true, first_name: 'Bot', username: 'team_bot' };
@@ -28,7 +28,7 @@ interface Telegram extends Service {
 
 export async function serveTelegram(): Promise<Telegram> {
   const sent: Sent[] = [];
-  const failures: number[] = [];
+  const { failures, next: nextFailure, tooEarly } = failing();
   const files: string[] = [];
   const successors = new Map<string, number>();
   let updates: { update_id: number }[] = [];
@@ -48,10 +48,10 @@ export async function serveTelegram(): Promise<Telegram> {
     link_preview_options,
     reply_markup,
   }: Outgoing) {
-    const status = failures.shift();
+    const status = nextFailure();
     if (status === 429)
       return failure(429, `Too Many Requests: retry after ${RETRY_AFTER}`, { retry_after: RETRY_AFTER });
-    if (status) return failure(status, 'Forbidden: not here');
+    if (status) return failure(status, status < 500 ? 'Forbidden: not here' : 'Bad Gateway');
     const migrate_to_chat_id = successors.get(chat_id);
     if (migrate_to_chat_id)
       return failure(400, 'Bad Request: group chat was upgraded to a supergroup chat', {
@@ -117,6 +117,7 @@ export async function serveTelegram(): Promise<Telegram> {
     baseUrl: `http://${host}`,
     sent,
     failures,
+    tooEarly,
     goDown,
     close,
     rival(on) {
