@@ -106,7 +106,8 @@ test('what runs in a sandbox is killed when its lease is no longer renewed', asy
   fakeClock({ toFake: ['setInterval', 'clearInterval'] });
   const transport = leased(await localTransport({ ...spec, scope: 'unleased' }), {
     scope: spec.scope,
-    seconds: 0.3,
+    // The command has to start within two of these.
+    seconds: 1.5,
   });
   onTestFinished(() => transport.close?.());
   const child = sleeper();

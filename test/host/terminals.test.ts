@@ -3,8 +3,8 @@ import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import type { TerminalPlace } from '#shared/api/terminals.ts';
 import { temporaryFolder } from '#test/support/cli.ts';
+import { openHome } from '#test/support/open-home.ts';
 import { isAlive, pidIn } from '#test/support/processes.ts';
-import { openHome } from './profiles/open-home.ts';
 
 async function openShell() {
   // The person's own shell has start-up files that could print anything.

@@ -117,6 +117,19 @@ test('Slack has guild routes, is told of commands that it lets through, and its 
   expect((await ask('See', { file })).text).toContain('files:read');
 });
 
+test('a Slack user’s name is looked up again after a rate limit', async () => {
+  const service = await serveSlack();
+  const { ask, codeFor, call } = await teamWithBot('slack', service, script);
+  service.failedLookUps.push('ratelimited');
+  service.say('Not for a stranger', { ...STRANGER, group: '55' });
+  await ask('hi');
+  await call('gateway.pair', { code: await codeFor(STRANGER) });
+  expect(service.failedLookUps).toEqual([]);
+  expect((await call('gateway.status', {})).pairings).toContainEqual(
+    expect.objectContaining({ name: 'User 2002' }),
+  );
+});
+
 test('what Discord held during an outage arrives, though the way back is rate-limited', async () => {
   const service = await serveDiscord();
   const team = await teamWithBot('discord', service, script);

@@ -2,9 +2,9 @@ import { expect, test } from 'vitest';
 import type { Script } from '#host/tour/scripted-model.ts';
 import type { HostClient } from '#shared/api/index.ts';
 import type { GoalDetail, GoalPhase } from '#shared/goals.ts';
+import { madeIn, make, titleOf, waitForAll } from '#test/host/lead/scripts.ts';
 import { temporaryFolder } from '#test/support/cli.ts';
 import { agentOf, calls, done, inTurn, lastText, makeHome, startTeam } from '#test/support/team.ts';
-import { madeIn, make, titleOf, waitForAll } from '../lead/scripts.ts';
 
 const agents = ['lead', 'bob'];
 const led =

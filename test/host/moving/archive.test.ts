@@ -3,9 +3,9 @@ import { join } from 'node:path';
 import { gunzipSync, gzipSync } from 'node:zlib';
 import { Header, type HeaderData } from 'tar';
 import { expect, test } from 'vitest';
-import { openHome } from '#test/host/profiles/open-home.ts';
 import { temporaryFolder } from '#test/support/cli.ts';
 import { folderWith } from '#test/support/folders.ts';
+import { openHome } from '#test/support/open-home.ts';
 import { startTeam } from '#test/support/team.ts';
 
 const LATE_KEY = 'latersavedkey0123456789';

@@ -3,9 +3,9 @@ import { join } from 'node:path';
 import Sqlite from 'better-sqlite3';
 import { expect, onTestFinished, test } from 'vitest';
 import type { ImportReport } from '#shared/api/moving.ts';
-import { openHome } from '#test/host/profiles/open-home.ts';
 import { temporaryFolder } from '#test/support/cli.ts';
 import { folderWith, textsIn } from '#test/support/folders.ts';
+import { openHome } from '#test/support/open-home.ts';
 import { done, startTeam } from '#test/support/team.ts';
 import { database, fingerprint, hermesHome, said, task, WHEN } from './hermes-home.ts';
 

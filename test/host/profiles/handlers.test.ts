@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { startScriptedModel } from '#host/tour/scripted-model.ts';
 import { folderWith, textsIn } from '#test/support/folders.ts';
-import { openHome } from './open-home.ts';
+import { openHome } from '#test/support/open-home.ts';
 
 const CONFIG = `# mine
 model:

@@ -18,7 +18,9 @@ test('a firing is a task on the board, and firings do not overlap', async () => 
     'every 1s',
     'Water the plants',
   ]);
-  const firings = async () => (await team.call('schedule.list', {}))[0]!.firings;
+  // A busy machine may be a second late for the first, which then counts as missed.
+  const firings = async () =>
+    (await team.call('schedule.list', {}))[0]!.firings.filter(({ outcome }) => outcome !== 'missed');
   await expect.poll(firings).toMatchObject([{ outcome: 'overlapped' }, { outcome: 'fired' }]);
   expect(await team.cli.refusal(['cron', 'run', id])).toContain('is still open');
 

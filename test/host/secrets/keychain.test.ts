@@ -4,6 +4,7 @@ import { once } from 'node:events';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
+import { lacks } from '#test/backends/support/engines.ts';
 import { commandLineWithModel, temporaryFolder } from '#test/support/cli.ts';
 
 function daemon(command: string, args: string[], env: NodeJS.ProcessEnv) {
@@ -35,7 +36,7 @@ async function startBus() {
   return { env, unlock };
 }
 
-test.runIf(process.platform === 'linux')(
+test.runIf(process.platform === 'linux' && !lacks('dbus-daemon', 'gnome-keyring-daemon'))(
   'secrets move to the keychain and back, and stay where they are while there is none',
   async () => {
     const { env, unlock } = await startBus();

@@ -4,7 +4,7 @@ import { expect, onTestFinished, test, vi } from 'vitest';
 import { openProfiles } from '#host/profiles/profiles.ts';
 import { startScriptedModel } from '#host/tour/scripted-model.ts';
 import type { Connection } from '#shared/api/setup.ts';
-import { openHome } from '../profiles/open-home.ts';
+import { openHome } from '#test/support/open-home.ts';
 
 const profile = 'default';
 
@@ -129,4 +129,15 @@ test('a model is not saved over a broken file, and neither is its key', async ()
     'line 1',
   );
   expect(readFileSync(join(home, '.env'), 'utf8')).toBe('CUSTOM_API_KEY=key-1\n');
+});
+
+test.each([
+  ['gpt-4o', { daily_cost: 10 }],
+  ['unpriced', { daily_tokens: 10_000_000 }],
+])('first run on %s sets a daily cap that can hold it', async (name, budget) => {
+  const model = await startScriptedModel(() => 'OK');
+  onTestFinished(model.close);
+  const { call } = await openHome();
+  await call('setup.finish', { connection: custom(model.url, { from: 'none' }), model: name, team: [] });
+  expect(await call('config.get', { profile, key: 'budget' })).toEqual(budget);
 });

@@ -14,8 +14,6 @@ const skill = (name: string, body = 'Steps.') =>
   `---\nname: ${name}\ndescription: For ${name} jobs.\n---\n${body}\n`;
 const manage = (action: string, more = {}) => calls('skill_manage', { action, name: 'greet', ...more });
 
-const put = (root: string, files: Record<string, string>) => folderWith(files, root);
-
 test('an agent writes a skill, mends it and runs its script; later prompts list it without its body', async () => {
   const { chat, call, requests } = await startTeam(
     inTurn(
@@ -51,10 +49,10 @@ test("the skill tools stay inside a skill's folder, and keep its SKILL.md sound"
   const { chat, requests, folderOf } = await startTeam(
     inTurn({ calls: attempts.flatMap((turn) => turn.calls) }, 'Oh.'),
   );
-  const folder = put(join(folderOf('ada'), 'skills/social/greet'), {
-    'SKILL.md': skill('greet'),
-    'logo.png': '\0',
-  });
+  const folder = folderWith(
+    { 'SKILL.md': skill('greet'), 'logo.png': '\0' },
+    join(folderOf('ada'), 'skills/social/greet'),
+  );
   symlinkSync(folderOf('ada'), join(folder, 'out'));
   await chat('Try.');
   const reasons = [
@@ -83,13 +81,13 @@ test.each([
     '\n---\ndescription: >\n  Use when:\n  untidy\nmetadata: { a: 1 }\n---',
   ],
 ])('a SKILL.md with %s reads like a clean one', (_, text) => {
-  const folder = put(join(temporaryFolder(), 'tidy'), { 'SKILL.md': text });
+  const folder = folderWith({ 'SKILL.md': text }, join(temporaryFolder(), 'tidy'));
   expect(readSkill(folder)).toMatchObject({ name: 'tidy', description: 'Use when: untidy', problem: null });
 });
 
 test('a broken skill is shown with its line and kept from the agent, and a bundled one can be made its own', async () => {
   const { chat, call, requests, folderOf } = await startTeam(() => 'Hello.');
-  put(join(folderOf('ada'), 'skills'), { 'bad/SKILL.md': '---\nname: bad\ndescription: [1]\n---\n' });
+  folderWith({ 'skills/bad/SKILL.md': '---\nname: bad\ndescription: [1]\n---\n' }, folderOf('ada'));
   const named = { profile: 'ada', name: 'research' };
   await expect(call('skill.delete', named)).rejects.toThrow('switched off');
   await expect(call('skill.edit', { ...named, text: skill('research'), textWas: '' })).rejects.toThrow(
@@ -127,7 +125,7 @@ test('skills are added from a git repository or a folder, without links and with
   expect((await call('skill.show', { profile: 'ada', name: 'one' })).files).toEqual(['references/notes.md']);
   expect(existsSync(join(folderOf('ada'), 'skills/one/link'))).toBe(false);
 
-  put(repository, { 'skills/one/SKILL.md': skill('one', 'Newer.') });
+  folderWith({ 'skills/one/SKILL.md': skill('one', 'Newer.') }, repository);
   expect(await add(join(repository, 'skills/one'))).toMatchObject({ added: [], skipped: [{ name: 'one' }] });
   await cli.text(['-p', 'ada', 'skills', 'add', '--replace', 'skills/one'], { cwd: repository });
   expect(await cli.text(['-p', 'ada', 'skills', 'show', 'one'])).toContain('Newer.');
@@ -144,7 +142,7 @@ test('a skill or a memory that is saved by hand is announced to the app', async 
   await expect.poll(announced).toBeGreaterThan(0);
   for (const file of ['memories/USER.md', 'skills/a/SKILL.md']) {
     const before = announced();
-    put(folderOf('ada'), { [file]: skill('a') });
+    folderWith({ [file]: skill('a') }, folderOf('ada'));
     await expect.poll(announced).toBeGreaterThan(before);
   }
 });

@@ -123,13 +123,3 @@ test('a cap in money on a model with no known price says that it cannot hold', a
     stderr: expect.stringContaining('No price is known for scripted'),
   });
 });
-
-test.each([
-  ['gpt-4o', { daily_cost: 10 }],
-  ['scripted', { daily_tokens: 10_000_000 }],
-])('first run on %s sets a daily cap that can hold it', async (model, budget) => {
-  const team = await startTeam(() => done());
-  const connection = { provider: 'custom', baseUrl: team.model.url, key: { from: 'none' } } as const;
-  await team.call('setup.finish', { connection, model, team: [] });
-  expect(await team.call('config.get', { profile: 'default', key: 'budget' })).toEqual(budget);
-});

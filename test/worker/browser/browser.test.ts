@@ -1,8 +1,12 @@
 // Against the machine's real Chromium.
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, onTestFinished, test } from 'vitest';
+import { beforeEach, expect, onTestFinished, test } from 'vitest';
+import { openProfiles } from '#host/profiles/profiles.ts';
+import { browserSetup } from '#host/web/browser.ts';
 import type { ToolResult } from '#shared/session.ts';
+import { MAY_SKIP } from '#test/backends/support/engines.ts';
+import { temporaryFolder } from '#test/support/cli.ts';
 import { startPuppets } from '#test/support/puppet.ts';
 import { redirect, type Route, serveSite } from '#test/support/site.ts';
 
@@ -18,6 +22,11 @@ const refOf = ({ text }: ToolResult, element: string) =>
   new RegExp(`${element}.*?\\[ref=(\\w+)\\]`).exec(text)![1];
 
 const browsing = (host: string) => `toolsets: [browser]\nweb: { allowed_hosts: ["${host}"] }`;
+
+beforeEach(({ skip }) => {
+  const profiles = openProfiles(temporaryFolder(), () => {});
+  skip(MAY_SKIP && !browserSetup(profiles, 'default').ok, 'There is no browser on this machine.');
+});
 
 test('an agent fills in a form, answers a dialog, follows a new tab and takes a picture', async () => {
   const site = await serveSite(

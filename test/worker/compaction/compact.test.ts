@@ -2,9 +2,9 @@ import { expect, test } from 'vitest';
 import type { ScriptedRequest, Turn } from '#host/tour/scripted-model.ts';
 import type { ModelEndpoint } from '#shared/model.ts';
 import type { Message } from '#shared/session.ts';
+import { endpointAt, prefix, readCall, refusal, serve, stored, user } from '#test/worker/models/bench.ts';
 import { type Compactor, compactNow, replyWithinWindow } from '#worker/compaction/compact.ts';
 import { openModel } from '#worker/models/index.ts';
-import { endpointAt, prefix, readCall, refusal, serve, stored, user } from '../models/bench.ts';
 
 const WINDOW = 8000;
 

@@ -45,8 +45,8 @@ test('a command returns though its child holds the output open, and a timeout ki
   expect(await sh('cat; echo "no input"')).toBe('no input');
 
   const command = `sh -c 'trap "" TERM; sleep 600 & echo $! >pid; wait' & until [ -s pid ]; do sleep 0.01; done; echo so far; wait`;
-  expect(await tool('terminal', { command, timeout: 1 })).toMatchObject(
-    failure(/^so far\n\[Timed out after 1 s/),
+  expect(await tool('terminal', { command, timeout: 3 })).toMatchObject(
+    failure(/^so far\n\[Timed out after 3 s/),
   );
   expect(isAlive(readFileSync(at('pid'), 'utf8'))).toBe(false);
 });

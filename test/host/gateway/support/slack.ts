@@ -15,7 +15,13 @@ const formOf = async (c: Context) => (await c.req.parseBody()) as Record<string,
 const buttonsIn = (blocks: Block[]) =>
   blocks.flatMap(({ elements = [] }) => elements.map(({ text, value }) => ({ label: text.text, value })));
 
-export async function serveSlack(): Promise<Service> {
+interface Slack extends Service {
+  /** The next look-ups of a user fail with these errors. */
+  failedLookUps: string[];
+}
+
+export async function serveSlack(): Promise<Slack> {
+  const failedLookUps: string[] = [];
   const sent: Sent[] = [];
   const { failures, next: nextFailure, tooEarly } = failing();
   const files: { name: string; content: string }[] = [];
@@ -39,7 +45,10 @@ export async function serveSlack(): Promise<Service> {
     })
     .post('/api/auth.test', () => ok({ user: 'team_bot', user_id: 'UBOT' }))
     .post('/api/apps.connections.open', (c) => ok({ url: `ws://${c.req.header('host')}/link` }))
-    .post('/api/users.info', async (c) => ok({ user: { real_name: `User ${(await formOf(c)).user}` } }))
+    .post('/api/users.info', async (c) => {
+      const error = failedLookUps.shift();
+      return error ? failure(error) : ok({ user: { real_name: `User ${(await formOf(c)).user}` } });
+    })
     .post('/api/chat.postMessage', async (c) => {
       const status = nextFailure();
       if (status === 429)
@@ -102,6 +111,7 @@ export async function serveSlack(): Promise<Service> {
     sent,
     failures,
     tooEarly,
+    failedLookUps,
     goDown,
     close,
     say(said, { user = OWNER, group, thread, mention = true, file } = {}) {

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
 import { connect } from '#host/connect.ts';
-import { temporaryFolder, WORKER } from '#test/support/cli.ts';
+import { temporaryFolder, WORKER } from './cli.ts';
 
 /** A real host on a new home, with nothing dispatching. */
 export async function openHome() {
