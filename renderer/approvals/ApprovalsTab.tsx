@@ -3,6 +3,7 @@ import { RULE_LISTS, type Standing, type StandingRule, visible } from '#shared/a
 import type { ProfileDetail } from '#shared/profile.ts';
 import { perform, useHostQuery } from '../host.ts';
 import { navigate } from '../navigation.ts';
+import { changeSetting } from '../profile/config.ts';
 import { Button } from '../ui/Button.tsx';
 import { Field } from '../ui/Field.tsx';
 import { Input } from '../ui/Input.tsx';
@@ -79,8 +80,7 @@ function RuleList({
 
 export function ApprovalsTab({ profile: { name, settings } }: { profile: ProfileDetail }): ReactNode {
   const query = useHostQuery('approvals.list', { profile: name }, ['profiles.changed']);
-  const setMode = (on: boolean): Promise<unknown> =>
-    perform('config.set', { profile: name, values: { 'approvals.mode': on ? null : 'off' } });
+  const setMode = (on: boolean): Promise<unknown> => changeSetting(name, 'approvals.mode', on ? null : 'off');
   return (
     <>
       <Section title={t('title')} hint={t('hint')}>

@@ -6,6 +6,7 @@ import { backendKind, BACKENDS, isBackendName } from '#shared/backends.ts';
 import type { ProfileDetail } from '#shared/profile.ts';
 import { perform } from '../host.ts';
 import { say } from '../i18n.ts';
+import { changeSetting } from '../profile/config.ts';
 import { editSecret } from '../profile/SecretDialog.tsx';
 import { Button } from '../ui/Button.tsx';
 import { Field } from '../ui/Field.tsx';
@@ -35,9 +36,7 @@ export function BackendForm({ profile }: { profile: ProfileDetail }): ReactNode 
           value={kind ? terminal.backend : ''}
           placeholder={terminal.backend}
           options={Object.keys(BACKENDS).map((value) => ({ value, label: labelOf(value) }))}
-          onChange={(backend) =>
-            perform('config.set', { profile: profile.name, values: { 'terminal.backend': backend } })
-          }
+          onChange={(backend) => changeSetting(profile.name, 'terminal.backend', backend)}
         />
       </Field>
       <Fields

@@ -2,11 +2,12 @@ import { Pencil, Plug, Plus, Trash2 } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { fieldTexts, sshTarget } from '#shared/backend-settings.ts';
 import type { ProfileDetail } from '#shared/profile.ts';
-import { host, perform } from '../host.ts';
 import { say } from '../i18n.ts';
+import { changeSetting, saveSetting } from '../profile/config.ts';
 import { Button, IconButton } from '../ui/Button.tsx';
-import { Dialog, DialogActions } from '../ui/Dialog.tsx';
+import { Dialog, DialogDone } from '../ui/Dialog.tsx';
 import { Field } from '../ui/Field.tsx';
+import { FormDialog } from '../ui/FormDialog.tsx';
 import { Input } from '../ui/Input.tsx';
 import { confirm } from '../ui/overlay.tsx';
 import { Row, Rows, Section } from '../ui/Section.tsx';
@@ -23,29 +24,21 @@ function AddTarget({ profile, close }: { profile: ProfileDetail; close: () => vo
   const isTaken = Object.hasOwn(profile.settings.terminal.ssh_targets, name);
   const texts = fieldTexts.get(sshTarget.shape.ssh_host);
   const ready = /^[\p{L}\d_-]{1,64}$/u.test(name) && !isTaken && address.trim() !== '';
-  const { submit, busy, error } = useSubmit(ready, () => {
-    const values = { [`${keyOf(name)}.ssh_host`]: address.trim() };
-    return host.call('config.set', { profile: profile.name, values }).then(close);
-  });
+  const form = useSubmit(ready, () =>
+    saveSetting(profile.name, `${keyOf(name)}.ssh_host`, address.trim()).then(close),
+  );
 
   return (
-    <Dialog title={t('addTarget')} onClose={close}>
-      <form className="space-y-4" onSubmit={submit}>
-        <Field label={t('name')} hint={t('nameHint')} error={isTaken ? t('nameTaken') : undefined}>
-          <Input value={name} onChange={(event) => setName(event.target.value.trim())} />
+    <FormDialog title={t('addTarget')} form={form} action={t('add')} onClose={close}>
+      <Field label={t('name')} hint={t('nameHint')} error={isTaken ? t('nameTaken') : undefined}>
+        <Input value={name} onChange={(event) => setName(event.target.value.trim())} />
+      </Field>
+      {texts && (
+        <Field label={say(texts.label)} hint={say(texts.hint)}>
+          <Input value={address} onChange={(event) => setAddress(event.target.value)} />
         </Field>
-        {texts && (
-          <Field label={say(texts.label)} hint={say(texts.hint)}>
-            <Input value={address} onChange={(event) => setAddress(event.target.value)} />
-          </Field>
-        )}
-        <DialogActions error={error}>
-          <Button type="submit" variant="primary" busy={busy} disabled={!ready}>
-            {t('add')}
-          </Button>
-        </DialogActions>
-      </form>
-    </Dialog>
+      )}
+    </FormDialog>
   );
 }
 
@@ -56,8 +49,7 @@ function Target({ profile, name }: { profile: ProfileDetail; name: string }): Re
 
   async function remove(): Promise<void> {
     const question = { title: t('removeNamed', { name }), description: t('removeHint'), action: t('remove') };
-    if (await confirm({ ...question, danger: true }))
-      await perform('config.set', { profile: profile.name, values: { [keyOf(name)]: null } });
+    if (await confirm({ ...question, danger: true })) await changeSetting(profile.name, keyOf(name), null);
   }
 
   return (
@@ -74,9 +66,7 @@ function Target({ profile, name }: { profile: ProfileDetail; name: string }): Re
       {editing && (
         <Dialog title={name} onClose={() => setEditing(false)}>
           <Fields profile={profile} section={keyOf(name)} settings={sshTarget.shape} />
-          <Button variant="primary" className="self-end" onClick={() => setEditing(false)}>
-            {t('done')}
-          </Button>
+          <DialogDone />
         </Dialog>
       )}
     </Row>

@@ -41,7 +41,6 @@ export const t = defineStrings('backend', {
   remove: ['Remove', '移除'],
   removeNamed: ['Remove {{name}}', '移除 {{name}}'],
   removeHint: ['Nothing on that machine is deleted.', '那台机器上的内容不会被删除。'],
-  done: ['Done', '完成'],
   usual: ['Usual', '默认'],
   gone: ['Removed machine', '已移除的机器'],
   release: ['Release', '放行'],

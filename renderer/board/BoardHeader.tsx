@@ -3,13 +3,12 @@ import type { ComponentType, ReactNode } from 'react';
 import { giveGoal } from '../goals/GiveGoal.tsx';
 import { t as goals } from '../goals/strings.ts';
 import { perform, useHostQuery } from '../host.ts';
-import { useTeam } from '../team/store.ts';
+import { Agent, useAgents } from '../team/Agent.tsx';
 import { Button, IconButton } from '../ui/Button.tsx';
 import { Input } from '../ui/Input.tsx';
 import { Menu, MenuItem } from '../ui/Menu.tsx';
 import { ScreenHeader } from '../ui/ScreenHeader.tsx';
 import { Segmented } from '../ui/Tabs.tsx';
-import { Agent } from './Agent.tsx';
 import { BoardPicker } from './BoardPicker.tsx';
 import { newTask } from './form/NewTask.tsx';
 import { setFilter, useBoardView, VIEWS } from './store.ts';
@@ -53,7 +52,7 @@ const BUTTONS: ComponentType[] = [PauseButton, GoalButton, NewTaskButton];
 
 function AgentFilter(): ReactNode {
   const chosen = useBoardView((view) => view.filter.agent);
-  const agents = [undefined, null, ...useTeam((team) => team.profiles).map(({ name }) => name)];
+  const agents = [undefined, null, ...useAgents()];
   const trigger = (
     <Button variant="ghost" icon={ListFilter} className="max-w-40 shrink!" title={t('filterByAgent')}>
       {chosen === undefined ? <span className={WHEN_ROOMY}>{t('everyAgent')}</span> : <Agent name={chosen} />}

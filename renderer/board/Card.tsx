@@ -4,7 +4,7 @@ import type { Task } from '#shared/board.ts';
 import { Where } from '../backend/Where.tsx';
 import { ReceiptMarks } from '../files/Verdict.tsx';
 import { useRoute } from '../navigation.ts';
-import { Agent } from './Agent.tsx';
+import { Agent } from '../team/Agent.tsx';
 import { CardMenu } from './CardMenu.tsx';
 import { priorityName } from './form/fields.tsx';
 import { columnOf, isFinished } from './layout.ts';
@@ -12,8 +12,9 @@ import { useHand } from './move/carry.ts';
 import { CARD_KEYS } from './move/Carrying.tsx';
 import { useCardFocus } from './move/focus.ts';
 import { useDraggable } from './move/mouse.ts';
-import { Progress, WayOut } from './Progress.tsx';
+import { Progress } from './Progress.tsx';
 import { openTask } from './store.ts';
+import { WayOut } from './WayOut.tsx';
 
 interface CardProps {
   task: Task;

@@ -2,10 +2,9 @@ import { Ellipsis, ListPlus } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Task } from '#shared/board.ts';
 import { perform } from '../host.ts';
-import { useTeam } from '../team/store.ts';
+import { Agent, useAgents } from '../team/Agent.tsx';
 import { Menu, MenuItem, MenuSeparator } from '../ui/Menu.tsx';
 import { ACTIONS, runAction, verbsFor } from './actions.tsx';
-import { Agent } from './Agent.tsx';
 import { newTask } from './form/NewTask.tsx';
 import { isFinished } from './layout.ts';
 import { t } from './strings.ts';
@@ -16,7 +15,7 @@ export function AssignItems({ task, role }: { task: Task; role: 'assignee' | 're
     role === 'reviewer'
       ? perform('task.edit', { id, reviewer: name })
       : perform('task.assign', { id, assignee: name });
-  return useTeam((team) => team.profiles).map(({ name }) => (
+  return useAgents().map((name) => (
     <MenuItem key={name} disabled={name === task[role]} onSelect={() => give(name)}>
       <Agent name={name} />
     </MenuItem>

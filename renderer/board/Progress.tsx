@@ -1,4 +1,3 @@
-// The one line that says what is happening to a task, and the button that would get it moving.
 import { clsx } from 'clsx';
 import {
   Archive,
@@ -16,23 +15,13 @@ import {
 import type { ReactNode } from 'react';
 import type { Task, WaitingKind } from '#shared/board.ts';
 import { gistOf } from '#shared/gist.ts';
-import { releaseLabel, releaseTask } from '../backend/release.ts';
-import { openGoal } from '../goals/place.ts';
-import { t as goals } from '../goals/strings.ts';
-import { perform } from '../host.ts';
 import { say } from '../i18n.ts';
-import { useInbox } from '../inbox/store.ts';
-import { navigate } from '../navigation.ts';
+// The one line that says what is happening to a task.
+import { nameOf } from '../team/Agent.tsx';
 import { describeDoing } from '../team/doing.ts';
 import { useTeam } from '../team/store.ts';
-import { Button } from '../ui/Button.tsx';
 import { formatDuration } from '../ui/format.ts';
-import { Menu } from '../ui/Menu.tsx';
 import { useNow } from '../ui/Time.tsx';
-import { runAction } from './actions.tsx';
-import { nameOf } from './Agent.tsx';
-import { AssignItems } from './CardMenu.tsx';
-import { openTask } from './store.ts';
 import { t } from './strings.ts';
 
 /** Any other reason passes with time, and gets a clock. */
@@ -112,48 +101,5 @@ export function Progress({ task }: { task: Task }): ReactNode {
     <Line icon={status === 'archived' ? Archive : Clock} tone="text-dim">
       {t(status === 'archived' ? 'archived' : 'starting')}
     </Line>
-  );
-}
-
-type Way = [label: string, go: () => unknown];
-
-const toModel = ({ reviewing, reviewer, assignee }: Task): Way => [
-  t('checkModel'),
-  () => navigate({ screen: 'profile', profile: (reviewing ? reviewer : assignee) ?? '', tab: 'model' }),
-];
-
-const WAYS_OUT: Partial<Record<WaitingKind, (task: Task, asks: boolean) => Way>> = {
-  triage: (task) => [t('promote'), () => runAction('promote', task)],
-  draft: ({ creator }) => [goals('seePlan'), () => openGoal(creator ?? undefined)],
-  no_model: toModel,
-  unreachable: toModel,
-  out_of_reach: ({ id }) => [releaseLabel(), () => releaseTask(id)],
-  paused: () => [t('resume'), () => perform('board.pause', { paused: false })],
-  capacity: () => [t('limits'), () => navigate({ screen: 'settings' })],
-  person: (task, asks) =>
-    asks
-      ? [t(task.reviewing ? 'review' : 'answer'), () => openTask(task.id)]
-      : [t('unblock'), () => runAction('unblock', task)],
-};
-
-const SMALL = 'relative h-6! px-2! text-xs';
-
-export function WayOut({ task }: { task: Task }): ReactNode {
-  const asks = useInbox((inbox) => inbox.items.some((item) => item.task === task.id));
-  const kind = task.waiting?.kind;
-  if (kind === 'unassigned' || kind === 'missing_profile') {
-    return (
-      <Menu align="start" trigger={<Button className={SMALL}>{t('assign')}</Button>}>
-        <AssignItems task={task} role={task.reviewing ? 'reviewer' : 'assignee'} />
-      </Menu>
-    );
-  }
-  const way = kind && WAYS_OUT[kind]?.(task, asks);
-  return (
-    way && (
-      <Button className={SMALL} onClick={() => void way[1]()}>
-        {way[0]}
-      </Button>
-    )
   );
 }

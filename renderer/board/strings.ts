@@ -52,8 +52,6 @@ export const t = defineStrings('board', {
   showMore: ['Show {{count}} more', '显示其余 {{count}} 个'],
   showFewer: ['Show fewer', '收起'],
 
-  you: ['You', '你'],
-  unassigned: ['No agent', '未分配'],
   starting: ['Starting', '即将开始'],
   reviewing: ['{{agent}} is reviewing', '{{agent}} 正在审核'],
   goesOnIn: ['Goes on in {{time}}', '{{time}}后继续'],

@@ -3,10 +3,10 @@ import type { BotStatus } from '#shared/api/gateway.ts';
 import { type Platform, PLATFORM_NAMES, platformAddress, PLATFORMS } from '#shared/gateway.ts';
 import { host, useHostQuery } from '../host.ts';
 import { agentOptions } from '../team/store.ts';
-import { Button } from '../ui/Button.tsx';
 import { CopyButton } from '../ui/CopyButton.tsx';
-import { Dialog, DialogActions } from '../ui/Dialog.tsx';
+import { Disclosure } from '../ui/Disclosure.tsx';
 import { Field } from '../ui/Field.tsx';
+import { FormDialog } from '../ui/FormDialog.tsx';
 import { Input } from '../ui/Input.tsx';
 import { showOverlay } from '../ui/overlay.tsx';
 import { Select } from '../ui/Select.tsx';
@@ -28,7 +28,7 @@ function BotDialog({ initial, close }: { initial: Which; close: () => void }): R
   const typed = addresses[platform];
   const { secrets } = PLATFORMS[platform];
 
-  const { submit, busy, error } = useSubmit(true, async () => {
+  const form = useSubmit(true, async () => {
     const baseUrl = typed === undefined ? undefined : typed.trim() || null;
     if (baseUrl && !platformAddress.safeParse(baseUrl).success) throw new Error(t('notAnAddress'));
     const given = secrets.map((name) => tokens[name] ?? '');
@@ -37,46 +37,38 @@ function BotDialog({ initial, close }: { initial: Which; close: () => void }): R
   });
 
   return (
-    <Dialog title={t('connectBot')} onClose={close}>
-      <form className="flex flex-col gap-4" onSubmit={submit}>
-        <div className="grid grid-cols-2 gap-3">
-          <Field label={t('app')}>
-            <Select value={platform} options={APPS} onChange={setPlatform} />
-          </Field>
-          <Field label={t('agent')}>
-            <Select value={profile} options={agentOptions()} onChange={setProfile} />
-          </Field>
-        </div>
-        <div className="flex items-start gap-2 rounded-lg bg-well p-3">
-          <p>{t(platform)}</p>
-          {platform === 'slack' && <CopyButton text={slackManifest(profile)} label={t('manifest')} />}
-        </div>
-        {secrets.map((name, index) => (
-          <Field key={name} label={t(index === 0 ? 'botToken' : 'appToken')}>
-            <Input
-              type="password"
-              required
-              value={tokens[name] ?? ''}
-              onChange={(event) => setTokens({ ...tokens, [name]: event.target.value })}
-            />
-          </Field>
-        ))}
-        <details open={saved !== undefined}>
-          <summary className="w-fit cursor-pointer rounded-sm text-dim">{t('ownServer')}</summary>
-          <Field label={t('address')} hint={t('addressHint')} className="mt-3">
-            <Input
-              value={typed ?? saved ?? ''}
-              onChange={(event) => setAddresses({ ...addresses, [platform]: event.target.value })}
-            />
-          </Field>
-        </details>
-        <DialogActions error={error}>
-          <Button type="submit" variant="primary" busy={busy}>
-            {t('connect')}
-          </Button>
-        </DialogActions>
-      </form>
-    </Dialog>
+    <FormDialog title={t('connectBot')} form={form} action={t('connect')} onClose={close}>
+      <div className="grid grid-cols-2 gap-3">
+        <Field label={t('app')}>
+          <Select value={platform} options={APPS} onChange={setPlatform} />
+        </Field>
+        <Field label={t('agent')}>
+          <Select value={profile} options={agentOptions()} onChange={setProfile} />
+        </Field>
+      </div>
+      <div className="flex items-start gap-2 rounded-lg bg-well p-3">
+        <p>{t(platform)}</p>
+        {platform === 'slack' && <CopyButton text={slackManifest(profile)} label={t('manifest')} />}
+      </div>
+      {secrets.map((name, index) => (
+        <Field key={name} label={t(index === 0 ? 'botToken' : 'appToken')}>
+          <Input
+            type="password"
+            required
+            value={tokens[name] ?? ''}
+            onChange={(event) => setTokens({ ...tokens, [name]: event.target.value })}
+          />
+        </Field>
+      ))}
+      <Disclosure summary={t('ownServer')} open={saved !== undefined}>
+        <Field label={t('address')} hint={t('addressHint')}>
+          <Input
+            value={typed ?? saved ?? ''}
+            onChange={(event) => setAddresses({ ...addresses, [platform]: event.target.value })}
+          />
+        </Field>
+      </Disclosure>
+    </FormDialog>
   );
 }
 

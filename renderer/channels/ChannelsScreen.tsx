@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
-import { nameOf } from '../board/Agent.tsx';
 import { perform, useHostQuery } from '../host.ts';
+import { nameOf } from '../team/Agent.tsx';
 import { Button } from '../ui/Button.tsx';
 import { ScreenHeader } from '../ui/ScreenHeader.tsx';
 import { Notice } from '../ui/Section.tsx';

@@ -10,6 +10,7 @@ import { useTeam } from '../team/store.ts';
 import { Button, IconButton } from '../ui/Button.tsx';
 import { CopyButton } from '../ui/CopyButton.tsx';
 import { Dialog } from '../ui/Dialog.tsx';
+import { Disclosure } from '../ui/Disclosure.tsx';
 import { Field } from '../ui/Field.tsx';
 import { confirm, showOverlay } from '../ui/overlay.tsx';
 import { Row, Rows, Section } from '../ui/Section.tsx';
@@ -80,20 +81,17 @@ export function HttpApi({ status: { api, settings } }: { status: GatewayStatus }
           <div className="w-40">
             <SettingField profile={home} setting="gateway.api.port" label={t('port')} />
           </div>
-          <details>
-            <summary className="w-fit cursor-pointer rounded-sm text-dim">{t('reach')}</summary>
-            <div className="mt-3 space-y-4">
-              {(['host', 'allowed_hosts', 'allowed_origins'] as const).map((key) => (
-                <SettingField
-                  key={key}
-                  profile={home}
-                  setting={`gateway.api.${key}`}
-                  label={t(key)}
-                  hint={t(`${key}Hint`)}
-                />
-              ))}
-            </div>
-          </details>
+          <Disclosure summary={t('reach')}>
+            {(['host', 'allowed_hosts', 'allowed_origins'] as const).map((key) => (
+              <SettingField
+                key={key}
+                profile={home}
+                setting={`gateway.api.${key}`}
+                label={t(key)}
+                hint={t(`${key}Hint`)}
+              />
+            ))}
+          </Disclosure>
           <Rows>
             {served.map((profile) => (
               <KeyRow key={profile.name} profile={profile} api={api} />

@@ -3,12 +3,12 @@ import { type ReactNode, useState } from 'react';
 import type { BotStatus, GatewayStatus } from '#shared/api/gateway.ts';
 import type { ProfileRoute } from '#shared/gateway.ts';
 import { DEFAULT_PROFILE } from '#shared/profile.ts';
-import { nameOf } from '../board/Agent.tsx';
-import { host } from '../host.ts';
+import { saveSetting } from '../profile/config.ts';
+import { nameOf } from '../team/Agent.tsx';
 import { agentOptions, useProfile } from '../team/store.ts';
 import { Button, IconButton } from '../ui/Button.tsx';
-import { Dialog, DialogActions } from '../ui/Dialog.tsx';
 import { Field } from '../ui/Field.tsx';
+import { FormDialog } from '../ui/FormDialog.tsx';
 import { Input } from '../ui/Input.tsx';
 import { Row, Rows, Section } from '../ui/Section.tsx';
 import { Select } from '../ui/Select.tsx';
@@ -34,7 +34,7 @@ function RouteDialog({ bots, routes, close }: RouteDialogProps): ReactNode {
   // Telegram has nothing above a chat.
   const fields = IDS.filter((id) => id !== 'guild_id' || bot?.platform !== 'telegram');
 
-  const { submit, busy, error } = useSubmit(profile !== '', async () => {
+  const form = useSubmit(profile !== '', async () => {
     const given = fields.map((id) => [id, ids[id]?.trim()]).filter(([, value]) => value);
     const route = {
       platform: bot?.platform,
@@ -42,42 +42,40 @@ function RouteDialog({ bots, routes, close }: RouteDialogProps): ReactNode {
       ...Object.fromEntries(given),
       profile,
     };
-    const values = { 'gateway.profile_routes': [...routes, route] };
-    await host.call('config.set', { profile: DEFAULT_PROFILE, values });
+    await saveSetting(DEFAULT_PROFILE, 'gateway.profile_routes', [...routes, route]);
     close();
   });
 
   return (
-    <Dialog title={t('addRoute')} description={t('routeHint')} onClose={close}>
-      <form className="flex flex-col gap-4" onSubmit={submit}>
-        <Field label={t('through')}>
-          <Select
-            value={chosen}
-            options={bots.map((each, index) => ({ value: String(index), label: botName(each) }))}
-            onChange={choose}
-          />
-        </Field>
-        <div className="grid auto-cols-fr grid-flow-col gap-3">
-          {fields.map((id) => (
-            <Field key={id} label={t(id)}>
-              <Input
-                className="font-mono"
-                value={ids[id] ?? ''}
-                onChange={(event) => setIds({ ...ids, [id]: event.target.value })}
-              />
-            </Field>
-          ))}
-        </div>
-        <Field label={t('agent')}>
-          <Select value={profile} options={agentOptions()} onChange={setProfile} />
-        </Field>
-        <DialogActions error={error}>
-          <Button type="submit" variant="primary" busy={busy} disabled={!profile}>
-            {t('add')}
-          </Button>
-        </DialogActions>
-      </form>
-    </Dialog>
+    <FormDialog
+      title={t('addRoute')}
+      description={t('routeHint')}
+      form={form}
+      action={t('add')}
+      onClose={close}
+    >
+      <Field label={t('through')}>
+        <Select
+          value={chosen}
+          options={bots.map((each, index) => ({ value: String(index), label: botName(each) }))}
+          onChange={choose}
+        />
+      </Field>
+      <div className="grid auto-cols-fr grid-flow-col gap-3">
+        {fields.map((id) => (
+          <Field key={id} label={t(id)}>
+            <Input
+              className="font-mono"
+              value={ids[id] ?? ''}
+              onChange={(event) => setIds({ ...ids, [id]: event.target.value })}
+            />
+          </Field>
+        ))}
+      </div>
+      <Field label={t('agent')}>
+        <Select value={profile} options={agentOptions()} onChange={setProfile} />
+      </Field>
+    </FormDialog>
   );
 }
 

@@ -1,5 +1,5 @@
 import { type Platform, PLATFORMS } from '#shared/gateway.ts';
-import { nameOf } from '../board/Agent.tsx';
+import { nameOf } from '../team/Agent.tsx';
 import { t } from './strings.ts';
 
 export const botName = ({ profile, platform }: { profile: string; platform: Platform }): string =>

@@ -1,15 +1,15 @@
-// A plan that has not started, and the means to change it.
 import { Play, Plus, X } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { Task } from '#shared/board.ts';
 import type { GoalDetail } from '#shared/goals.ts';
-import { Agent } from '../board/Agent.tsx';
 import { AssigneeField } from '../board/form/fields.tsx';
 import { openTask } from '../board/store.ts';
 import { host, perform } from '../host.ts';
+import { Agent } from '../team/Agent.tsx';
 import { Button, IconButton } from '../ui/Button.tsx';
-import { Dialog, DialogActions } from '../ui/Dialog.tsx';
 import { Field } from '../ui/Field.tsx';
+// A plan that has not started, and the means to change it.
+import { FormDialog } from '../ui/FormDialog.tsx';
 import { Input } from '../ui/Input.tsx';
 import { showOverlay } from '../ui/overlay.tsx';
 import { useSubmit } from '../ui/submit.ts';
@@ -48,26 +48,16 @@ function AddTask({ id, onClose }: { id: string; onClose: () => void }): ReactNod
   const [title, setTitle] = useState('');
   const [assignee, setAssignee] = useState<string | null>(null);
   const ready = title.trim() !== '' && assignee !== null;
-  const { submit, busy, error } = useSubmit(ready, () =>
+  const form = useSubmit(ready, () =>
     host.call('goal.add', { id, title, assignee: assignee ?? '' }).then(onClose),
   );
   return (
-    <Dialog title={t('add')} onClose={onClose}>
-      <Field label={t('title')} error={error}>
-        <Input
-          value={title}
-          maxLength={500}
-          onChange={(event) => setTitle(event.target.value)}
-          onEnter={submit}
-        />
+    <FormDialog title={t('add')} form={form} action={t('addAction')} onClose={onClose}>
+      <Field label={t('title')}>
+        <Input value={title} maxLength={500} onChange={(event) => setTitle(event.target.value)} />
       </Field>
       <AssigneeField draft={{ assignee }} change={(changes) => setAssignee(changes.assignee ?? null)} />
-      <DialogActions>
-        <Button variant="primary" busy={busy} disabled={!ready} onClick={submit}>
-          {t('addAction')}
-        </Button>
-      </DialogActions>
-    </Dialog>
+    </FormDialog>
   );
 }
 

@@ -1,7 +1,7 @@
 import { clsx } from 'clsx';
 import type { ReactNode } from 'react';
 import type { Goal, GoalPhase } from '#shared/goals.ts';
-import { Agent } from '../board/Agent.tsx';
+import { Agent } from '../team/Agent.tsx';
 import { formatSpending } from '../usage/words.ts';
 import { t } from './strings.ts';
 

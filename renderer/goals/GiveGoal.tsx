@@ -1,19 +1,18 @@
 import { type ReactNode, useState } from 'react';
 import { create } from 'zustand';
-import { Agent } from '../board/Agent.tsx';
 import type { TaskDraft } from '../board/form/fields.tsx';
 import { useBoardView } from '../board/store.ts';
 import { host } from '../host.ts';
+import { Agent } from '../team/Agent.tsx';
 import { useTeam } from '../team/store.ts';
-import { Button } from '../ui/Button.tsx';
-import { Dialog, DialogActions } from '../ui/Dialog.tsx';
 import { Field } from '../ui/Field.tsx';
 import { FolderInput } from '../ui/FolderInput.tsx';
+import { FormDialog } from '../ui/FormDialog.tsx';
 import { Textarea } from '../ui/Input.tsx';
 import { showOverlay } from '../ui/overlay.tsx';
 import { Select } from '../ui/Select.tsx';
 import { useSubmit } from '../ui/submit.ts';
-import { Checkbox } from '../ui/Switch.tsx';
+import { LabelledCheckbox } from '../ui/Switch.tsx';
 import { CapFields } from '../usage/CapFields.tsx';
 import { openGoal } from './place.ts';
 import { t } from './strings.ts';
@@ -35,7 +34,7 @@ function GiveGoal({ onClose }: { onClose: () => void }): ReactNode {
     label: <Agent name={name} />,
   }));
   const ready = text.trim() !== '';
-  const { submit, busy, error } = useSubmit(ready, async () => {
+  const form = useSubmit(ready, async () => {
     const { id } = await host.call('goal.create', {
       text,
       start,
@@ -50,13 +49,20 @@ function GiveGoal({ onClose }: { onClose: () => void }): ReactNode {
   });
 
   return (
-    <Dialog title={t('give')} description={t('giveHint')} onClose={onClose}>
+    <FormDialog
+      title={t('give')}
+      description={t('giveHint')}
+      form={form}
+      action={t('send')}
+      aside={<LabelledCheckbox label={t('atOnce')} checked={start} onChange={setStart} />}
+      onClose={onClose}
+    >
       <Field label={t('goal')}>
         <Textarea
           value={text}
           className="min-h-20"
           onChange={(event) => useWords.setState({ text: event.target.value })}
-          onEnter={submit}
+          onEnter={form.submit}
         />
       </Field>
       <Field label={t('lead')}>
@@ -72,16 +78,7 @@ function GiveGoal({ onClose }: { onClose: () => void }): ReactNode {
       <div className="grid grid-cols-2 gap-3">
         <CapFields draft={caps} change={(changes) => setCaps({ ...caps, ...changes })} />
       </div>
-      <DialogActions error={error}>
-        <label className="-order-1 mr-auto flex items-center gap-2">
-          <Checkbox checked={start} onChange={setStart} />
-          {t('atOnce')}
-        </label>
-        <Button variant="primary" busy={busy} disabled={!ready} onClick={submit}>
-          {t('send')}
-        </Button>
-      </DialogActions>
-    </Dialog>
+    </FormDialog>
   );
 }
 

@@ -4,8 +4,9 @@ import type { GoalDetail } from '#shared/goals.ts';
 import { Card } from '../board/Card.tsx';
 import { Graph } from '../board/graph/Graph.tsx';
 import { Carrying } from '../board/move/Carrying.tsx';
-import { Progress, WayOut } from '../board/Progress.tsx';
+import { Progress } from '../board/Progress.tsx';
 import { openTask } from '../board/store.ts';
+import { WayOut } from '../board/WayOut.tsx';
 import { perform, useHostQuery } from '../host.ts';
 import { Markdown } from '../transcript/Markdown.tsx';
 import { IconButton } from '../ui/Button.tsx';
@@ -62,8 +63,6 @@ function Plan({ goal: { id, phase, tasks } }: { goal: GoalDetail }): ReactNode {
       render={(task) =>
         task.status === 'triage' ? <DraftCard goal={id} task={task} /> : <Card task={task} inGraph />
       }
-      onLink={(link) => void perform('task.link', link)}
-      onUnlink={(link) => void perform('task.unlink', link)}
     />
   );
 }

@@ -5,6 +5,7 @@ import type { ProfileDetail } from '#shared/profile.ts';
 import { useHostQuery } from '../host.ts';
 import { SettingField } from '../profile/SettingField.tsx';
 import { Button } from '../ui/Button.tsx';
+import { Disclosure } from '../ui/Disclosure.tsx';
 import { showOverlay } from '../ui/overlay.tsx';
 import { Rows, Section } from '../ui/Section.tsx';
 import { Loaded } from '../ui/States.tsx';
@@ -14,14 +15,13 @@ import { t } from './strings.ts';
 
 function TimeLimits({ profile, server }: { profile: ProfileDetail; server: string }): ReactNode {
   return (
-    <details>
-      <summary className="w-fit cursor-pointer rounded-sm text-xs text-dim">{t('timeLimits')}</summary>
-      <div className="mt-2 grid grid-cols-2 gap-4 pb-1">
+    <Disclosure summary={t('timeLimits')} className="text-xs text-dim">
+      <div className="grid grid-cols-2 gap-4 pb-1">
         {(['connect_timeout', 'timeout'] as const).map((key) => (
           <SettingField key={key} profile={profile} setting={`mcp_servers.${server}.${key}`} label={t(key)} />
         ))}
       </div>
-    </details>
+    </Disclosure>
   );
 }
 

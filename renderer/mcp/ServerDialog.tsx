@@ -2,9 +2,8 @@ import { type ChangeEvent, type ReactNode, useState } from 'react';
 import { type McpServer, type McpTarget, readPairs } from '#shared/mcp.ts';
 import { host } from '../host.ts';
 import { say } from '../i18n.ts';
-import { Button } from '../ui/Button.tsx';
-import { Dialog, DialogActions } from '../ui/Dialog.tsx';
 import { Field } from '../ui/Field.tsx';
+import { FormDialog } from '../ui/FormDialog.tsx';
 import { Input, Textarea } from '../ui/Input.tsx';
 import { Select } from '../ui/Select.tsx';
 import { useSubmit } from '../ui/submit.ts';
@@ -66,7 +65,7 @@ export function ServerDialog({ profile, server, close }: ServerDialogProps): Rea
   });
 
   const ready = name !== '' && (isRemote ? draft.url : draft.command).trim() !== '';
-  const { submit, busy, error } = useSubmit(ready, async () => {
+  const form = useSubmit(ready, async () => {
     const target = targetOf(draft, isRemote);
     const { problem } = await host.call('mcp.save', { profile, name, target, replace: isSaved });
     if (!problem) return close();
@@ -75,48 +74,46 @@ export function ServerDialog({ profile, server, close }: ServerDialogProps): Rea
   });
 
   return (
-    <Dialog title={isSaved ? t('edit', { name }) : t('add')} onClose={close}>
-      <form className="space-y-4" onSubmit={submit}>
-        {!isSaved && (
-          <Field label={t('name')}>
-            <Input placeholder="notes" {...bind('name')} />
-          </Field>
-        )}
-        <Field label={t('kind')}>
-          <Select
-            value={isRemote ? 'remote' : 'local'}
-            options={(['local', 'remote'] as const).map((value) => ({ value, label: t(value) }))}
-            onChange={(kind) => setRemote(kind === 'remote')}
-          />
+    <FormDialog
+      title={isSaved ? t('edit', { name }) : t('add')}
+      form={form}
+      action={t('save')}
+      onClose={close}
+    >
+      {!isSaved && (
+        <Field label={t('name')}>
+          <Input placeholder="notes" {...bind('name')} />
         </Field>
-        {isRemote ? (
-          <>
-            <Field label={t('url')}>
-              <Input placeholder="https://example.com/mcp" {...bind('url')} />
-            </Field>
-            <Field label={t('headers')} hint={t('pairsHint')}>
-              <Textarea placeholder="Authorization: Bearer ${TOKEN}" {...bind('headers')} />
-            </Field>
-          </>
-        ) : (
-          <>
-            <Field label={t('command')} hint={t('commandHint')}>
-              <Input placeholder="npx" {...bind('command')} />
-            </Field>
-            <Field label={t('args')} hint={t('argsHint')}>
-              <Textarea placeholder={'-y\n@modelcontextprotocol/server-memory'} {...bind('args')} />
-            </Field>
-            <Field label={t('env')} hint={t('pairsHint')}>
-              <Textarea placeholder="API_TOKEN=${API_TOKEN}" {...bind('env')} />
-            </Field>
-          </>
-        )}
-        <DialogActions error={error}>
-          <Button type="submit" variant="primary" busy={busy} disabled={!ready}>
-            {t('save')}
-          </Button>
-        </DialogActions>
-      </form>
-    </Dialog>
+      )}
+      <Field label={t('kind')}>
+        <Select
+          value={isRemote ? 'remote' : 'local'}
+          options={(['local', 'remote'] as const).map((value) => ({ value, label: t(value) }))}
+          onChange={(kind) => setRemote(kind === 'remote')}
+        />
+      </Field>
+      {isRemote ? (
+        <>
+          <Field label={t('url')}>
+            <Input placeholder="https://example.com/mcp" {...bind('url')} />
+          </Field>
+          <Field label={t('headers')} hint={t('pairsHint')}>
+            <Textarea placeholder="Authorization: Bearer ${TOKEN}" {...bind('headers')} />
+          </Field>
+        </>
+      ) : (
+        <>
+          <Field label={t('command')} hint={t('commandHint')}>
+            <Input placeholder="npx" {...bind('command')} />
+          </Field>
+          <Field label={t('args')} hint={t('argsHint')}>
+            <Textarea placeholder={'-y\n@modelcontextprotocol/server-memory'} {...bind('args')} />
+          </Field>
+          <Field label={t('env')} hint={t('pairsHint')}>
+            <Textarea placeholder="API_TOKEN=${API_TOKEN}" {...bind('env')} />
+          </Field>
+        </>
+      )}
+    </FormDialog>
   );
 }

@@ -4,6 +4,7 @@ import { type McpServer, targetLine } from '#shared/mcp.ts';
 import { perform } from '../host.ts';
 import { say } from '../i18n.ts';
 import { IconButton } from '../ui/Button.tsx';
+import { Disclosure } from '../ui/Disclosure.tsx';
 import { confirm } from '../ui/overlay.tsx';
 import { useBusy } from '../ui/submit.ts';
 import { Switch } from '../ui/Switch.tsx';
@@ -16,11 +17,11 @@ interface ServerProps {
 
 function Tools({ profile, server: { name, tools } }: ServerProps): ReactNode {
   return (
-    <details>
-      <summary className="w-fit cursor-pointer rounded-sm text-xs text-dim">
-        {t('toolsOn', { on: tools.filter(({ enabled }) => enabled).length, all: tools.length })}
-      </summary>
-      <ul className="mt-2 space-y-2 pb-1">
+    <Disclosure
+      summary={t('toolsOn', { on: tools.filter(({ enabled }) => enabled).length, all: tools.length })}
+      className="text-xs text-dim"
+    >
+      <ul className="space-y-2 pb-1">
         {tools.map((tool) => (
           <li key={tool.name} className="flex items-center gap-4">
             <div className="min-w-0 flex-1">
@@ -36,7 +37,7 @@ function Tools({ profile, server: { name, tools } }: ServerProps): ReactNode {
           </li>
         ))}
       </ul>
-    </details>
+    </Disclosure>
   );
 }
 

@@ -1,7 +1,8 @@
 import type { ReactNode } from 'react';
 import type { MEMORY_PROVIDERS } from '#shared/memory.ts';
 import type { ProfileDetail } from '#shared/profile.ts';
-import { host, perform } from '../host.ts';
+import { host } from '../host.ts';
+import { changeSetting } from '../profile/config.ts';
 import { editSecret } from '../profile/SecretDialog.tsx';
 import { SettingField } from '../profile/SettingField.tsx';
 import { Button } from '../ui/Button.tsx';
@@ -64,10 +65,7 @@ export function ExternalMemory({ profile }: { profile: ProfileDetail }): ReactNo
     label,
   }));
   const choose = (chosen: string): unknown =>
-    perform('config.set', {
-      profile: profile.name,
-      values: { 'memory.provider': chosen === NONE ? null : chosen },
-    });
+    changeSetting(profile.name, 'memory.provider', chosen === NONE ? null : chosen);
   return (
     <Section title={t('external')} hint={t('externalHint')}>
       <Field inline label={t('service')}>

@@ -2,22 +2,32 @@ import { Pencil, Plus, Trash2, Undo2 } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Memory, MemoryFile } from '#shared/memory.ts';
 import type { ProfileDetail } from '#shared/profile.ts';
-import { perform, useHostQuery } from '../host.ts';
+import { host, perform, useHostQuery } from '../host.ts';
 import { ToolsetOff } from '../profile/ToolsetOff.tsx';
 import { Button, IconButton } from '../ui/Button.tsx';
-import { showOverlay } from '../ui/overlay.tsx';
+import { Disclosure } from '../ui/Disclosure.tsx';
 import { Row, Rows, Section } from '../ui/Section.tsx';
 import { Loaded } from '../ui/States.tsx';
+import { askForText } from '../ui/TextDialog.tsx';
 import { Author } from './Author.tsx';
-import { EntryDialog } from './EntryDialog.tsx';
 import { t } from './strings.ts';
 
 const ENTRY = 'font-normal whitespace-pre-wrap';
 
 function Entries({ profile, file }: { profile: string; file: MemoryFile }): ReactNode {
   const { target, entries, used, limit } = file;
-  const edit = (match?: string): void =>
-    showOverlay((close) => <EntryDialog profile={profile} target={target} match={match} close={close} />);
+  const edit = (match?: string): Promise<boolean> =>
+    askForText({
+      title: t(target),
+      label: t('entry'),
+      action: t('save'),
+      initial: match,
+      multiline: true,
+      save: (text) =>
+        match
+          ? host.call('memory.replace', { profile, target, text, match })
+          : host.call('memory.add', { profile, target, text }),
+    });
 
   return (
     <Section title={t(target)} hint={t(`${target}Hint`)}>
@@ -58,8 +68,7 @@ function Entries({ profile, file }: { profile: string; file: MemoryFile }): Reac
 
 function Changes({ profile, changes }: { profile: string; changes: Memory['changes'] }): ReactNode {
   return (
-    <details className="space-y-3">
-      <summary className="w-fit text-base font-semibold">{t('changes')}</summary>
+    <Disclosure summary={t('changes')} className="text-base font-semibold">
       <p className="text-dim">{t('changesHint')}</p>
       <Rows>
         {changes.map((change) => (
@@ -91,7 +100,7 @@ function Changes({ profile, changes }: { profile: string; changes: Memory['chang
           </Row>
         ))}
       </Rows>
-    </details>
+    </Disclosure>
   );
 }
 

@@ -5,7 +5,7 @@ import { desktop } from '../desktop.ts';
 import { attempt, perform } from '../host.ts';
 import { reveal } from '../paths.ts';
 import { Button } from '../ui/Button.tsx';
-import { Dialog, DialogActions, DialogFooter } from '../ui/Dialog.tsx';
+import { Dialog, DialogActions, DialogDone } from '../ui/Dialog.tsx';
 import { Field } from '../ui/Field.tsx';
 import { showOverlay } from '../ui/overlay.tsx';
 import { useBusy } from '../ui/submit.ts';
@@ -20,14 +20,11 @@ function Saved({ report: { file, leftOut }, close }: { report: ExportReport; clo
         {t('saved', { file })}
       </p>
       <LeftOutList leftOut={leftOut} />
-      <DialogFooter>
+      <DialogDone>
         <Button icon={FolderOpen} onClick={() => reveal(file)}>
           {t('reveal')}
         </Button>
-        <Button variant="primary" onClick={close}>
-          {t('done')}
-        </Button>
-      </DialogFooter>
+      </DialogDone>
     </>
   );
 }

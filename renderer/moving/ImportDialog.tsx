@@ -4,7 +4,7 @@ import type { ImportReport } from '#shared/api/moving.ts';
 import { perform, type Query, useHostQuery } from '../host.ts';
 import { pickFiles, pickFolder } from '../paths.ts';
 import { Button } from '../ui/Button.tsx';
-import { Dialog, DialogActions, DialogFooter } from '../ui/Dialog.tsx';
+import { Dialog, DialogActions, DialogDone } from '../ui/Dialog.tsx';
 import { showOverlay } from '../ui/overlay.tsx';
 import { Loaded } from '../ui/States.tsx';
 import { useBusy } from '../ui/submit.ts';
@@ -26,16 +26,13 @@ function Imported({ report, close }: { report: ImportReport; close: () => void }
   return (
     <>
       <Report report={report} title={t('added')} />
-      <DialogFooter>
+      <DialogDone>
         {report.paused > 0 && (
           <Button icon={Play} onClick={async () => (await perform('hermes.startTasks', {})) && close()}>
             {t('startTasks', { count: report.paused })}
           </Button>
         )}
-        <Button variant="primary" onClick={close}>
-          {t('done')}
-        </Button>
-      </DialogFooter>
+      </DialogDone>
     </>
   );
 }

@@ -3,6 +3,7 @@ import type { ReactNode } from 'react';
 import { CARGO, type Counts, type ImportReport, type LeftOut } from '#shared/api/moving.ts';
 import { DEFAULT_BOARD } from '#shared/board.ts';
 import { say } from '../i18n.ts';
+import { Disclosure } from '../ui/Disclosure.tsx';
 import { cargoText, t } from './strings.ts';
 
 interface LineProps {
@@ -28,11 +29,11 @@ function Line({ icon: Icon, name, aside, counts }: LineProps): ReactNode {
 export function LeftOutList({ leftOut }: { leftOut: LeftOut[] }): ReactNode {
   if (leftOut.length === 0) return null;
   return (
-    <details>
-      <summary className="font-medium">
-        {t('leftOut', { count: leftOut.flatMap(({ names }) => names).length })}
-      </summary>
-      <ul className="mt-2 space-y-2 wrap-anywhere">
+    <Disclosure
+      summary={t('leftOut', { count: leftOut.flatMap(({ names }) => names).length })}
+      className="font-medium"
+    >
+      <ul className="space-y-2 wrap-anywhere">
         {leftOut.map(({ agent, names, reason }) => (
           <li key={`${agent} ${reason.en}`}>
             <div className="text-xs text-dim">
@@ -42,7 +43,7 @@ export function LeftOutList({ leftOut }: { leftOut: LeftOut[] }): ReactNode {
           </li>
         ))}
       </ul>
-    </details>
+    </Disclosure>
   );
 }
 

@@ -21,7 +21,6 @@ export const t = defineStrings('moving', {
   ],
   chooseFile: ['Choose a file', '选择文件'],
   import: ['Import', '导入'],
-  done: ['Done', '完成'],
   wouldAdd: ['What will be added', '将会添加'],
   added: ['What was added', '已添加'],
   nothingNew: ['There is nothing new to import.', '没有可导入的新内容。'],

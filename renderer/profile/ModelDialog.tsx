@@ -4,8 +4,7 @@ import { providers } from '#shared/providers.ts';
 import { host, useHostQuery } from '../host.ts';
 import { blankDraft, connectionOf, type ModelDraft } from '../model/draft.ts';
 import { ModelForm } from '../model/ModelForm.tsx';
-import { Button } from '../ui/Button.tsx';
-import { Dialog, DialogActions } from '../ui/Dialog.tsx';
+import { FormDialog } from '../ui/FormDialog.tsx';
 import { showOverlay } from '../ui/overlay.tsx';
 import { useSubmit } from '../ui/submit.ts';
 import { t } from './model-strings.ts';
@@ -29,21 +28,21 @@ function ModelDialog({ profile, slot, close }: ModelDialogProps): ReactNode {
     saved: profile.model ? { ...saved, profile: profile.name } : undefined,
   };
   const ready = draft.model.trim() !== '';
-  const { submit, busy, error } = useSubmit(ready, async () => {
+  const form = useSubmit(ready, async () => {
     const connection = connectionOf(draft, known);
     await host.call('model.save', { profile: profile.name, connection, model: draft.model, slot });
     close();
   });
 
   return (
-    <Dialog title={t(slot === 'main' ? 'connect' : 'addFallback')} onClose={close}>
+    <FormDialog
+      title={t(slot === 'main' ? 'connect' : 'addFallback')}
+      form={form}
+      action={t('save')}
+      onClose={close}
+    >
       <ModelForm draft={draft} known={known} onChange={setDraft} />
-      <DialogActions error={error}>
-        <Button variant="primary" busy={busy} disabled={!ready} onClick={submit}>
-          {t('save')}
-        </Button>
-      </DialogActions>
-    </Dialog>
+    </FormDialog>
   );
 }
 

@@ -2,10 +2,10 @@ import type { ReactNode } from 'react';
 import { API_MODES, REASONING_EFFORTS } from '#shared/model.ts';
 import type { ProfileDetail } from '#shared/profile.ts';
 import type { ModelSettings } from '#shared/settings.ts';
-import { perform } from '../host.ts';
 import { Field } from '../ui/Field.tsx';
 import { Section } from '../ui/Section.tsx';
 import { Select } from '../ui/Select.tsx';
+import { changeSetting } from './config.ts';
 import { t } from './model-strings.ts';
 import { SettingField } from './SettingField.tsx';
 
@@ -30,10 +30,7 @@ export function OptionFields({ profile, block, section }: OptionsProps): ReactNo
             value={block[key] ?? AUTOMATIC}
             options={([AUTOMATIC, ...CHOICES[key]] as const).map((value) => ({ value, label: t(value) }))}
             onChange={(value) =>
-              perform('config.set', {
-                profile: profile.name,
-                values: { [`${section}.${key}`]: value === AUTOMATIC ? null : value },
-              })
+              changeSetting(profile.name, `${section}.${key}`, value === AUTOMATIC ? null : value)
             }
           />
         </Field>

@@ -5,7 +5,7 @@ import type { ModelSettings } from '#shared/settings.ts';
 import { host, perform } from '../host.ts';
 import { providerName } from '../model/draft.ts';
 import { Button, IconButton } from '../ui/Button.tsx';
-import { Dialog } from '../ui/Dialog.tsx';
+import { Dialog, DialogDone } from '../ui/Dialog.tsx';
 import { Row, Rows, Section } from '../ui/Section.tsx';
 import { useCheck } from '../ui/useCheck.tsx';
 import { t } from './model-strings.ts';
@@ -65,16 +65,14 @@ export function MainModel({ profile }: { profile: ProfileDetail }): ReactNode {
 function FallbackOptions(props: ComponentProps<typeof OptionFields>): ReactNode {
   const [open, setOpen] = useState(false);
   const title = t('optionsOf', { name: props.block.default ?? '' });
-  const close = (): void => setOpen(false);
+
   return (
     <>
       <IconButton icon={SlidersHorizontal} label={title} onClick={() => setOpen(true)} />
       {open && (
-        <Dialog title={title} description={t('optionsHint')} onClose={close}>
+        <Dialog title={title} description={t('optionsHint')} onClose={() => setOpen(false)}>
           <OptionFields {...props} />
-          <Button variant="primary" className="self-end" onClick={close}>
-            {t('done')}
-          </Button>
+          <DialogDone />
         </Dialog>
       )}
     </>

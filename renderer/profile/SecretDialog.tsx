@@ -1,9 +1,8 @@
 import { type ReactNode, useState } from 'react';
 import type { ProfileDetail } from '#shared/profile.ts';
 import { host } from '../host.ts';
-import { Button } from '../ui/Button.tsx';
-import { Dialog, DialogActions } from '../ui/Dialog.tsx';
 import { Field } from '../ui/Field.tsx';
+import { FormDialog } from '../ui/FormDialog.tsx';
 import { Input, Textarea } from '../ui/Input.tsx';
 import { showOverlay } from '../ui/overlay.tsx';
 import { useSubmit } from '../ui/submit.ts';
@@ -21,43 +20,38 @@ function SecretDialog({ profile, name, close }: SecretDialogProps): ReactNode {
   const [value, setValue] = useState('');
   const key = name ?? typedName.trim();
   const ready = key !== '' && value.trim() !== '';
-  const { submit, busy, error } = useSubmit(ready, () =>
+  const form = useSubmit(ready, () =>
     host.call('secret.set', { profile: profile.name, key, value: value.trim() }).then(close),
   );
 
   return (
-    <Dialog
+    <FormDialog
       title={name && profile.secrets.includes(name) ? t('replaceSecret', { name }) : t('addSecret')}
+      form={form}
+      action={t('save')}
       onClose={close}
     >
-      <form className="space-y-4" onSubmit={submit}>
-        {!name && (
-          <Field label={t('name')} hint={profile.secrets.includes(key) && t('secretExists')}>
-            <Input
-              className="font-mono"
-              placeholder="GITHUB_TOKEN"
-              value={typedName}
-              onChange={(event) => setTypedName(event.target.value)}
-            />
-          </Field>
-        )}
-        <Field label={t('secretValue')} hint={t(`${profile.settings.secret_store}Hint`)}>
-          {/* A password input would drop the line breaks of a pasted private key. */}
-          <Textarea
-            className="max-h-24 [-webkit-text-security:disc]"
-            spellCheck={false}
-            value={value}
-            onChange={(event) => setValue(event.target.value)}
-            onEnter={submit}
+      {!name && (
+        <Field label={t('name')} hint={profile.secrets.includes(key) && t('secretExists')}>
+          <Input
+            className="font-mono"
+            placeholder="GITHUB_TOKEN"
+            value={typedName}
+            onChange={(event) => setTypedName(event.target.value)}
           />
         </Field>
-        <DialogActions error={error}>
-          <Button type="submit" variant="primary" busy={busy} disabled={!ready}>
-            {t('save')}
-          </Button>
-        </DialogActions>
-      </form>
-    </Dialog>
+      )}
+      <Field label={t('secretValue')} hint={t(`${profile.settings.secret_store}Hint`)}>
+        {/* A password input would drop the line breaks of a pasted private key. */}
+        <Textarea
+          className="max-h-24 [-webkit-text-security:disc]"
+          spellCheck={false}
+          value={value}
+          onChange={(event) => setValue(event.target.value)}
+          onEnter={form.submit}
+        />
+      </Field>
+    </FormDialog>
   );
 }
 

@@ -3,10 +3,10 @@ import { z } from 'zod';
 import type { ProfileDetail } from '#shared/profile.ts';
 import { Refusal } from '#shared/refusal.ts';
 import { schemaAt } from '#shared/setting-keys.ts';
-import { host, perform } from '../host.ts';
 import { Field } from '../ui/Field.tsx';
 import { SavedField } from '../ui/SavedField.tsx';
 import { Switch } from '../ui/Switch.tsx';
+import { changeSetting, saveSetting } from './config.ts';
 
 interface SettingFieldProps {
   profile: ProfileDetail;
@@ -37,10 +37,7 @@ export function SettingField({ profile, setting, label, hint, placeholder }: Set
   if (schema instanceof z.ZodBoolean) {
     return (
       <Field inline label={label} hint={hint}>
-        <Switch
-          checked={value === true}
-          onChange={(on) => perform('config.set', { profile: profile.name, values: { [setting]: on } })}
-        />
+        <Switch checked={value === true} onChange={(on) => changeSetting(profile.name, setting, on)} />
       </Field>
     );
   }
@@ -57,9 +54,7 @@ export function SettingField({ profile, setting, label, hint, placeholder }: Set
       placeholder={placeholder}
       multiline={isList}
       value={textOf(value)}
-      save={(text) =>
-        host.call('config.set', { profile: profile.name, values: { [setting]: text ? parse(text) : null } })
-      }
+      save={(text) => saveSetting(profile.name, setting, text ? parse(text) : null)}
     />
   );
 }

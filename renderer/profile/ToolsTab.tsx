@@ -6,6 +6,7 @@ import { Button } from '../ui/Button.tsx';
 import { Row, Rows, Section } from '../ui/Section.tsx';
 import { Loaded } from '../ui/States.tsx';
 import { Switch } from '../ui/Switch.tsx';
+import { changeSetting } from './config.ts';
 import { t } from './strings.ts';
 import { describeToolset } from './toolset-strings.ts';
 
@@ -40,10 +41,7 @@ export function ToolsTab({ profile }: { profile: ProfileDetail }): ReactNode {
         )}
       </Loaded>
       {profile.settings.toolsets && (
-        <Button
-          className="self-start"
-          onClick={() => perform('config.set', { profile: profile.name, values: { toolsets: null } })}
-        >
+        <Button className="self-start" onClick={() => changeSetting(profile.name, 'toolsets', null)}>
           {t('defaultTools')}
         </Button>
       )}

@@ -1,9 +1,9 @@
 import type { ReactNode } from 'react';
 import type { ProfileDetail } from '#shared/profile.ts';
-import { perform } from '../host.ts';
 import { defineStrings } from '../i18n.ts';
 import { Button } from '../ui/Button.tsx';
 import { Notice } from '../ui/Section.tsx';
+import { changeSetting } from './config.ts';
 
 const t = defineStrings('toolsetOff', {
   title: ['This is switched off', '此功能已关闭'],
@@ -15,10 +15,12 @@ const t = defineStrings('toolsetOff', {
 export function ToolsetOff({ profile, toolset }: { profile: ProfileDetail; toolset: string }): ReactNode {
   const { toolsets } = profile.settings;
   if (!toolsets || toolsets.includes(toolset)) return null;
-  const values = { toolsets: [...toolsets, toolset] };
+
   return (
     <Notice title={t('title')} lines={[t('hint')]}>
-      <Button onClick={() => perform('config.set', { profile: profile.name, values })}>{t('on')}</Button>
+      <Button onClick={() => changeSetting(profile.name, 'toolsets', [...toolsets, toolset])}>
+        {t('on')}
+      </Button>
     </Notice>
   );
 }

@@ -19,7 +19,6 @@ export const t = defineStrings('profileModel', {
 
   options: ['Options', '选项'],
   optionsOf: ['Options of {{name}}', '{{name}} 的选项'],
-  done: ['Done', '完成'],
   optionsHint: ['Most models need none of these.', '大多数模型无需设置这些选项。'],
   automatic: ['Automatic', '自动'],
   reasoning_effort: ['How hard it thinks', '思考强度'],

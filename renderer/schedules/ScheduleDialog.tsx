@@ -5,8 +5,8 @@ import { host, useHostQuery } from '../host.ts';
 import { language, say } from '../i18n.ts';
 import { agentOptions } from '../team/store.ts';
 import { Button } from '../ui/Button.tsx';
-import { Dialog, DialogActions } from '../ui/Dialog.tsx';
 import { Field } from '../ui/Field.tsx';
+import { FormDialog } from '../ui/FormDialog.tsx';
 import { Input, Textarea } from '../ui/Input.tsx';
 import { showOverlay } from '../ui/overlay.tsx';
 import { Select } from '../ui/Select.tsx';
@@ -115,7 +115,7 @@ function ScheduleDialog({ editing, close }: { editing?: Schedule; close: () => v
   const [draft, setDraft] = useState<Draft>(editing ?? blank);
   const change = (changes: Partial<Draft>): void => setDraft({ ...draft, ...changes });
   const ready = draft.prompt.trim() !== '';
-  const { submit, busy, error } = useSubmit(ready, async () => {
+  const form = useSubmit(ready, async () => {
     const { profile, name, prompt, schedule, timezone, ifMissed, session } = draft;
     const fields = { profile, name, prompt, schedule, timezone, ifMissed, session };
     await (editing
@@ -125,45 +125,38 @@ function ScheduleDialog({ editing, close }: { editing?: Schedule; close: () => v
   });
 
   return (
-    <Dialog title={t(editing ? 'edit' : 'add')} onClose={close}>
-      <form className="space-y-3" onSubmit={submit}>
-        <Field label={t('prompt')}>
-          <Textarea
-            className="min-h-16"
-            value={draft.prompt}
-            onChange={(event) => change({ prompt: event.target.value })}
+    <FormDialog title={t(editing ? 'edit' : 'add')} form={form} action={t('save')} onClose={close}>
+      <Field label={t('prompt')}>
+        <Textarea
+          className="min-h-16"
+          value={draft.prompt}
+          onChange={(event) => change({ prompt: event.target.value })}
+        />
+      </Field>
+      <div className="grid grid-cols-2 gap-3">
+        <Field label={t('agent')}>
+          <Select
+            value={draft.profile}
+            onChange={(profile) => change({ profile, session: null })}
+            options={agentOptions()}
           />
         </Field>
-        <div className="grid grid-cols-2 gap-3">
-          <Field label={t('agent')}>
-            <Select
-              value={draft.profile}
-              onChange={(profile) => change({ profile, session: null })}
-              options={agentOptions()}
-            />
-          </Field>
-          <Field label={t('name')}>
-            <Input value={draft.name} onChange={(event) => change({ name: event.target.value })} />
-          </Field>
-        </div>
-        <Timing draft={draft} change={change} />
-        <div className="grid grid-cols-2 gap-3">
-          <Field label={t('ifMissed')}>
-            <Select
-              value={draft.ifMissed}
-              onChange={(ifMissed) => change({ ifMissed })}
-              options={(['run', 'skip'] as const).map((value) => ({ value, label: t(value) }))}
-            />
-          </Field>
-          <Delivery draft={draft} change={change} />
-        </div>
-        <DialogActions error={error}>
-          <Button type="submit" variant="primary" busy={busy} disabled={!ready}>
-            {t('save')}
-          </Button>
-        </DialogActions>
-      </form>
-    </Dialog>
+        <Field label={t('name')}>
+          <Input value={draft.name} onChange={(event) => change({ name: event.target.value })} />
+        </Field>
+      </div>
+      <Timing draft={draft} change={change} />
+      <div className="grid grid-cols-2 gap-3">
+        <Field label={t('ifMissed')}>
+          <Select
+            value={draft.ifMissed}
+            onChange={(ifMissed) => change({ ifMissed })}
+            options={(['run', 'skip'] as const).map((value) => ({ value, label: t(value) }))}
+          />
+        </Field>
+        <Delivery draft={draft} change={change} />
+      </div>
+    </FormDialog>
   );
 }
 

@@ -2,9 +2,9 @@ import { CircleAlert, CircleCheck, DatabaseBackup, Stethoscope, TriangleAlert } 
 import { type ReactNode, useState } from 'react';
 import { toast } from 'sonner';
 import type { Finding } from '#shared/api/upkeep.ts';
-import { nameOf } from '../board/Agent.tsx';
 import { perform } from '../host.ts';
 import { say } from '../i18n.ts';
+import { nameOf } from '../team/Agent.tsx';
 import { Button } from '../ui/Button.tsx';
 import { Field } from '../ui/Field.tsx';
 import { useBusy } from '../ui/submit.ts';

@@ -1,8 +1,8 @@
 import type { ReactNode } from 'react';
 import { DEFAULT_PROFILE } from '#shared/profile.ts';
-import { Agent } from '../board/Agent.tsx';
-import { Choice, useAgents } from '../board/form/fields.tsx';
-import { perform } from '../host.ts';
+import { changeSetting } from '../profile/config.ts';
+import { Agent, useAgents } from '../team/Agent.tsx';
+import { Choice } from '../ui/Choice.tsx';
 import { t } from './strings.ts';
 
 export function LeadPicker({ saved }: { saved: string | undefined }): ReactNode {
@@ -14,12 +14,7 @@ export function LeadPicker({ saved }: { saved: string | undefined }): ReactNode 
       value={saved ?? null}
       values={[null, ...useAgents()]}
       show={(name) => (name === null ? t('noLead') : <Agent name={name} />)}
-      onChange={(name) =>
-        void perform('config.set', {
-          profile: DEFAULT_PROFILE,
-          values: { 'kanban.orchestrator_profile': name },
-        })
-      }
+      onChange={(name) => void changeSetting(DEFAULT_PROFILE, 'kanban.orchestrator_profile', name)}
     />
   );
 }

@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import { DEFAULT_PROFILE } from '#shared/profile.ts';
-import { host, useHostQuery } from '../host.ts';
+import { useHostQuery } from '../host.ts';
+import { saveSetting } from '../profile/config.ts';
 import { SavedField } from '../ui/SavedField.tsx';
 import { Loaded } from '../ui/States.tsx';
 import { LeadPicker } from './LeadPicker.tsx';
@@ -29,8 +30,7 @@ interface LimitProps {
 function Limit({ name, unit, saved }: LimitProps): ReactNode {
   async function save(text: string): Promise<void> {
     if (!/^([1-9]\d{0,5})?$/.test(text)) throw new Error(t('notACount'));
-    const values = { [`kanban.${name}`]: Number(text) * unit || null };
-    await host.call('config.set', { profile: DEFAULT_PROFILE, values });
+    await saveSetting(DEFAULT_PROFILE, `kanban.${name}`, Number(text) * unit || null);
   }
   const value = saved ? `${Math.ceil(saved / unit)}` : '';
   return <SavedField inline label={t(name)} hint={t(`${name}Hint`)} value={value} save={save} />;

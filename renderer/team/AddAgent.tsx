@@ -2,9 +2,8 @@ import { type ReactNode, useState } from 'react';
 import { DEFAULT_PROFILE } from '#shared/profile.ts';
 import { host } from '../host.ts';
 import { navigate } from '../navigation.ts';
-import { Button } from '../ui/Button.tsx';
-import { Dialog, DialogActions } from '../ui/Dialog.tsx';
 import { Field } from '../ui/Field.tsx';
+import { FormDialog } from '../ui/FormDialog.tsx';
 import { Input, Textarea } from '../ui/Input.tsx';
 import { showOverlay } from '../ui/overlay.tsx';
 import { Select } from '../ui/Select.tsx';
@@ -18,42 +17,35 @@ function AddAgent({ close }: { close: () => void }): ReactNode {
   const [description, setDescription] = useState('');
   const [from, setFrom] = useState(profiles.find((profile) => profile.model)?.name ?? DEFAULT_PROFILE);
   const ready = name.trim() !== '';
-  const { submit, busy, error } = useSubmit(ready, async () => {
+  const form = useSubmit(ready, async () => {
     const created = await host.call('profile.create', { name: name.trim(), description, from });
     close();
     navigate({ screen: 'profile', profile: created.name });
   });
 
   return (
-    <Dialog title={t('add')} description={t('addHint')} onClose={close}>
-      <form className="space-y-4" onSubmit={submit}>
-        <Field label={t('name')} hint={t('nameHint')} error={error}>
-          <Input value={name} onChange={(event) => setName(event.target.value)} />
-        </Field>
-        <Field label={t('description')} hint={t('descriptionHint')}>
-          <Textarea
-            className="min-h-14"
-            value={description}
-            onChange={(event) => setDescription(event.target.value)}
-          />
-        </Field>
-        <Field label={t('modelFrom')}>
-          <Select
-            value={from}
-            onChange={setFrom}
-            options={profiles.map(({ name, displayName, model }) => ({
-              value: name,
-              label: `${displayName} · ${model ?? t('noModel')}`,
-            }))}
-          />
-        </Field>
-        <DialogActions>
-          <Button type="submit" variant="primary" busy={busy} disabled={!ready}>
-            {t('create')}
-          </Button>
-        </DialogActions>
-      </form>
-    </Dialog>
+    <FormDialog title={t('add')} description={t('addHint')} form={form} action={t('create')} onClose={close}>
+      <Field label={t('name')} hint={t('nameHint')}>
+        <Input value={name} onChange={(event) => setName(event.target.value)} />
+      </Field>
+      <Field label={t('description')} hint={t('descriptionHint')}>
+        <Textarea
+          className="min-h-14"
+          value={description}
+          onChange={(event) => setDescription(event.target.value)}
+        />
+      </Field>
+      <Field label={t('modelFrom')}>
+        <Select
+          value={from}
+          onChange={setFrom}
+          options={profiles.map(({ name, displayName, model }) => ({
+            value: name,
+            label: `${displayName} · ${model ?? t('noModel')}`,
+          }))}
+        />
+      </Field>
+    </FormDialog>
   );
 }
 

@@ -2,6 +2,8 @@ import { defineStrings } from '../i18n.ts';
 
 export const t = defineStrings('team', {
   team: ['Team', '团队'],
+  you: ['You', '你'],
+  unassigned: ['No agent', '未分配'],
   idle: ['Idle', '空闲'],
   needsYou: ['Needs you', '需要你处理'],
   noModel: ['No model yet', '尚未设置模型'],

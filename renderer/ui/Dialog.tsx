@@ -64,7 +64,7 @@ interface FooterProps {
 }
 
 /** Why it was refused, then the dialog's buttons. They stay in sight while the dialog scrolls. */
-export function DialogFooter({ error, children }: FooterProps): ReactNode {
+function DialogFooter({ error, children }: FooterProps): ReactNode {
   return (
     <div className="sticky -bottom-5 -mx-5 -mt-2 -mb-5 space-y-3 bg-card px-5 pt-2 pb-5">
       {error && (
@@ -89,6 +89,18 @@ export function DialogActions({ error, children }: FooterProps): ReactNode {
         <Button>{t('cancel')}</Button>
       </Radix.Close>
       {children}
+    </DialogFooter>
+  );
+}
+
+/** A footer that ends with Done, for a dialog with nothing left to send. */
+export function DialogDone({ children }: { children?: ReactNode }): ReactNode {
+  return (
+    <DialogFooter>
+      {children}
+      <Radix.Close asChild>
+        <Button variant="primary">{t('done')}</Button>
+      </Radix.Close>
     </DialogFooter>
   );
 }

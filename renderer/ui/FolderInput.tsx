@@ -8,15 +8,14 @@ import { t } from './strings.ts';
 interface FolderInputProps {
   value: string;
   onChange: (value: string) => void;
-  onEnter?: () => void;
 }
 
 /** A path that is typed, or chosen in the system's dialog. */
-export function FolderInput({ value, onChange, onEnter }: FolderInputProps): ReactNode {
+export function FolderInput({ value, onChange }: FolderInputProps): ReactNode {
   const browse = async (): Promise<void> => onChange((await pickFolder()) ?? value);
   return (
     <div className="flex items-center gap-1">
-      <Input value={value} onChange={(event) => onChange(event.target.value)} onEnter={onEnter} />
+      <Input value={value} onChange={(event) => onChange(event.target.value)} />
       <IconButton icon={FolderOpen} label={t('browse')} onClick={browse} />
     </div>
   );

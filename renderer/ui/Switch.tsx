@@ -38,3 +38,12 @@ export function Checkbox({ onChange, ...rest }: ToggleProps): ReactNode {
     </RadixCheckbox.Root>
   );
 }
+
+export function LabelledCheckbox({ label, ...rest }: ToggleProps & { label: string }): ReactNode {
+  return (
+    <label className="flex items-center gap-2">
+      <Checkbox {...rest} />
+      {label}
+    </label>
+  );
+}

@@ -1,7 +1,6 @@
 import { type ReactNode, useState } from 'react';
-import { Button } from './Button.tsx';
-import { Dialog, DialogActions } from './Dialog.tsx';
 import { Field } from './Field.tsx';
+import { FormDialog } from './FormDialog.tsx';
 import { Input, Textarea } from './Input.tsx';
 import { showOverlay } from './overlay.tsx';
 import { useSubmit } from './submit.ts';
@@ -23,24 +22,26 @@ interface Request {
 function TextDialog({ request, end }: { request: Request; end: (saved: boolean) => void }): ReactNode {
   const [text, setText] = useState(request.initial ?? '');
   const ready = request.optional || text.trim() !== '';
-  const { submit, busy, error } = useSubmit(ready, () => request.save(text.trim()).then(() => end(true)));
+  const form = useSubmit(ready, () => request.save(text.trim()).then(() => end(true)));
   const Control = request.multiline ? Textarea : Input;
   return (
-    <Dialog title={request.title} description={request.description} onClose={() => end(false)}>
-      <Field label={request.label} error={error}>
+    <FormDialog
+      title={request.title}
+      description={request.description}
+      form={form}
+      action={request.action}
+      onClose={() => end(false)}
+    >
+      <Field label={request.label}>
         <Control
           value={text}
+          className={request.multiline ? 'min-h-20' : undefined}
           maxLength={request.maxLength}
           onChange={(event) => setText(event.target.value)}
-          onEnter={submit}
+          onEnter={form.submit}
         />
       </Field>
-      <DialogActions>
-        <Button variant="primary" busy={busy} disabled={!ready} onClick={submit}>
-          {request.action}
-        </Button>
-      </DialogActions>
-    </Dialog>
+    </FormDialog>
   );
 }
 

@@ -3,6 +3,7 @@ import { defineStrings } from '../i18n.ts';
 export const t = defineStrings('ui', {
   cancel: ['Cancel', '取消'],
   close: ['Close', '关闭'],
+  done: ['Done', '完成'],
   copy: ['Copy', '复制'],
   copied: ['Copied', '已复制'],
   browse: ['Choose a folder', '选择文件夹'],

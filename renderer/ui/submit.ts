@@ -16,7 +16,8 @@ export function useBusy(): [busy: boolean, start: (work: () => Promise<unknown>)
   return [busy, start];
 }
 
-interface Submission {
+export interface Submission {
+  ready: boolean;
   /** For a form, a button or a key. Does nothing until the form is ready, or while it is being sent. */
   submit: (event?: SyntheticEvent) => void;
   busy: boolean;
@@ -36,5 +37,5 @@ export function useSubmit(ready: boolean, send: () => Promise<unknown>): Submiss
       if (!answer.ok) setError(say(answer.error));
     });
   }
-  return { submit, busy, error };
+  return { ready, submit, busy, error };
 }

@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import type { Unit } from '#shared/budget.ts';
-import { Choice, type FieldProps } from '../board/form/fields.tsx';
+import type { FieldProps } from '../board/form/fields.tsx';
+import { Choice } from '../ui/Choice.tsx';
 import { t } from './strings.ts';
 import { amountText } from './words.ts';
 

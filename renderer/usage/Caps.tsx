@@ -1,9 +1,9 @@
 import type { ReactNode } from 'react';
 import type { Params } from '#shared/api/index.ts';
 import type { Cap } from '#shared/budget.ts';
-import { nameOf } from '../board/Agent.tsx';
 import { useHostQuery } from '../host.ts';
 import { say } from '../i18n.ts';
+import { nameOf } from '../team/Agent.tsx';
 import { t } from './strings.ts';
 import { amountText } from './words.ts';
 

@@ -3,6 +3,7 @@ import { type ReactNode, useState } from 'react';
 import type { ProfileDetail } from '#shared/profile.ts';
 import { SEARCH_SERVICES, type SearchService } from '#shared/web.ts';
 import { host, perform, useHostQuery } from '../host.ts';
+import { changeSetting } from '../profile/config.ts';
 import { SettingField } from '../profile/SettingField.tsx';
 import { Button } from '../ui/Button.tsx';
 import { Field } from '../ui/Field.tsx';
@@ -75,9 +76,7 @@ export function SearchSection({ profile }: { profile: ProfileDetail }): ReactNod
                 value={search ?? ''}
                 options={OPTIONS}
                 placeholder={t('chooseService')}
-                onChange={(service) =>
-                  perform('config.set', { profile: profile.name, values: { 'web.backend': service } })
-                }
+                onChange={(service) => changeSetting(profile.name, 'web.backend', service)}
               />
             </Field>
             {search && <ServiceForm key={search} profile={profile} service={search} />}

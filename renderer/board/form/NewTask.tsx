@@ -4,13 +4,13 @@ import { create } from 'zustand';
 import { AttachmentsField, ChecksField, WorkspaceField } from '../../files/fields.tsx';
 import { host } from '../../host.ts';
 import { useRoute } from '../../navigation.ts';
-import { Button } from '../../ui/Button.tsx';
-import { Dialog, DialogActions } from '../../ui/Dialog.tsx';
+import { Disclosure } from '../../ui/Disclosure.tsx';
 import { Field } from '../../ui/Field.tsx';
+import { FormDialog } from '../../ui/FormDialog.tsx';
 import { Input, Textarea } from '../../ui/Input.tsx';
 import { showOverlay } from '../../ui/overlay.tsx';
 import { useSubmit } from '../../ui/submit.ts';
-import { Checkbox } from '../../ui/Switch.tsx';
+import { LabelledCheckbox } from '../../ui/Switch.tsx';
 import { CapFields } from '../../usage/CapFields.tsx';
 import { filterTasks } from '../layout.ts';
 import { openTask, useBoardView } from '../store.ts';
@@ -54,7 +54,7 @@ function NewTask({ initial, onClose }: { initial: TaskDraft; onClose: () => void
   const [draft, setDraft] = useState(initial);
   const change = (changes: Partial<TaskDraft>): void => setDraft((now) => ({ ...now, ...changes }));
   const ready = draft.title.trim() !== '';
-  const { submit, busy, error } = useSubmit(ready, async () => {
+  const form = useSubmit(ready, async () => {
     await send(draft);
     if (useUnsent.getState().title === initial.title) useUnsent.setState({ title: '' }, true);
     onClose();
@@ -72,13 +72,24 @@ function NewTask({ initial, onClose }: { initial: TaskDraft; onClose: () => void
     </div>
   );
   return (
-    <Dialog title={t('newTask')} onClose={dismiss}>
+    <FormDialog
+      title={t('newTask')}
+      form={form}
+      action={t('create')}
+      aside={
+        <LabelledCheckbox
+          label={t('triage')}
+          checked={draft.triage ?? false}
+          onChange={(triage) => change({ triage })}
+        />
+      }
+      onClose={dismiss}
+    >
       <Field label={t('title')}>
         <Input
           value={draft.title}
           maxLength={500}
           onChange={(event) => change({ title: event.target.value })}
-          onEnter={submit}
         />
       </Field>
       <Field label={t('body')}>
@@ -87,27 +98,12 @@ function NewTask({ initial, onClose }: { initial: TaskDraft; onClose: () => void
           placeholder={t('bodyHint')}
           className="min-h-20"
           onChange={(event) => change({ body: event.target.value })}
-          onKeyDown={(event) => event.key === 'Enter' && (event.ctrlKey || event.metaKey) && submit()}
+          onKeyDown={(event) => event.key === 'Enter' && (event.ctrlKey || event.metaKey) && form.submit()}
         />
       </Field>
       {grid(FIELDS)}
-      <details className="open:space-y-3">
-        <summary className="w-fit cursor-default rounded-sm text-dim select-none hover:text-ink">
-          {t('more')}
-        </summary>
-        {grid(MORE_FIELDS)}
-      </details>
-
-      <DialogActions error={error}>
-        <label className="-order-1 mr-auto flex items-center gap-2">
-          <Checkbox checked={draft.triage ?? false} onChange={(triage) => change({ triage })} />
-          {t('triage')}
-        </label>
-        <Button variant="primary" busy={busy} disabled={!ready} onClick={submit}>
-          {t('create')}
-        </Button>
-      </DialogActions>
-    </Dialog>
+      <Disclosure summary={t('more')}>{grid(MORE_FIELDS)}</Disclosure>
+    </FormDialog>
   );
 }
 

@@ -1,12 +1,10 @@
-// The fields of a task. The dialog for a new task lists them, and a task's panel those that can still change.
 import type { ReactNode } from 'react';
 import type { Params } from '#shared/api/index.ts';
 import { PERSON } from '#shared/profile.ts';
-import { useTeam } from '../../team/store.ts';
-import { Field } from '../../ui/Field.tsx';
+import { Agent, useAgents } from '../../team/Agent.tsx';
+// The fields of a task. The dialog for a new task lists them, and a task's panel those that can still change.
+import { Choice } from '../../ui/Choice.tsx';
 import { formatDuration } from '../../ui/format.ts';
-import { Select } from '../../ui/Select.tsx';
-import { Agent } from '../Agent.tsx';
 import { t } from './strings.ts';
 
 export type TaskDraft = Params<'task.create'>;
@@ -15,31 +13,6 @@ export interface FieldProps<Key extends keyof TaskDraft = keyof TaskDraft> {
   draft: Pick<TaskDraft, Key>;
   change: (changes: Partial<Pick<TaskDraft, Key>>) => void;
 }
-
-interface ChoiceProps<Value> {
-  label: string;
-  hint?: string;
-  inline?: boolean;
-  value: Value;
-  values: Value[];
-  show: (value: Value) => ReactNode;
-  onChange: (value: Value) => void;
-}
-
-/** A value that was set elsewhere, such as on the command line, joins the usual ones. */
-export function Choice<Value>({ value, values, show, onChange, ...field }: ChoiceProps<Value>): ReactNode {
-  const options = [...new Set([...values, value])].map((it) => ({
-    value: JSON.stringify(it),
-    label: show(it),
-  }));
-  return (
-    <Field {...field} className="min-w-0">
-      <Select value={JSON.stringify(value)} options={options} onChange={(it) => onChange(JSON.parse(it))} />
-    </Field>
-  );
-}
-
-export const useAgents = (): string[] => useTeam((team) => team.profiles).map(({ name }) => name);
 
 export function AssigneeField({ draft, change }: FieldProps<'assignee'>): ReactNode {
   return (

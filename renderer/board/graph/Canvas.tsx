@@ -9,32 +9,23 @@ import {
   ReactFlowProvider,
   useReactFlow,
 } from '@xyflow/react';
-import '@xyflow/react/dist/base.css';
 import { Maximize, Minus, Plus } from 'lucide-react';
 import { type ReactNode, useEffect, useEffectEvent, useMemo } from 'react';
+import '@xyflow/react/dist/base.css';
+import type { Task } from '#shared/board.ts';
+import { perform } from '../../host.ts';
 import { IconButton } from '../../ui/Button.tsx';
 import { t } from '../strings.ts';
-import { arrange, type Linked, type Place } from './arrange.ts';
+import { arrange, type Place } from './arrange.ts';
 import { Arrow, type LinkEdge } from './Arrow.tsx';
 import { DOT, PITCH, SIZE, useShowStart, useSight } from './viewport.ts';
 
-export interface GraphItem extends Linked {
-  title: string;
-}
-
-interface Link {
-  parent: string;
-  child: string;
-}
-
-export interface GraphProps<Item extends GraphItem> {
-  items: readonly Item[];
+export interface GraphProps {
+  items: readonly Task[];
   /** Fills a box of 220 by 88 pixels. */
-  render: (item: Item) => ReactNode;
+  render: (item: Task) => ReactNode;
   /** When this changes, the view goes back to the graph's start. */
   subject?: unknown;
-  onLink: (link: Link) => void;
-  onUnlink: (link: Link) => void;
 }
 
 // With its size and handles known in advance, a node needs no measuring before its links are drawn.
@@ -72,7 +63,7 @@ function Zoom({ showStart }: { showStart: () => void }): ReactNode {
   );
 }
 
-function Flow({ items, subject, render, onLink, onUnlink }: GraphProps<GraphItem>): ReactNode {
+function Flow({ items, subject, render }: GraphProps): ReactNode {
   const places = useMemo(() => arrange(items), [items]);
   const links = useMemo(() => {
     const byId = new Map(items.map((item) => [item.id, item]));
@@ -80,7 +71,7 @@ function Flow({ items, subject, render, onLink, onUnlink }: GraphProps<GraphItem
       child.parents.flatMap((id) => byId.get(id) ?? []).map((parent) => ({ parent, child })),
     );
   }, [items]);
-  const placeOf = ({ id }: GraphItem): Place => places.get(id) as Place;
+  const placeOf = ({ id }: Task): Place => places.get(id) as Place;
 
   const isReady = useReactFlow().viewportInitialized;
   const showStart = useShowStart(places);
@@ -109,7 +100,7 @@ function Flow({ items, subject, render, onLink, onUnlink }: GraphProps<GraphItem
     markerEnd: { type: MarkerType.ArrowClosed, color: 'var(--color-dim)', width: 18, height: 18 },
     data: {
       label: t('unlink', { child: child.title, parent: parent.title }),
-      remove: () => onUnlink({ parent: parent.id, child: child.id }),
+      remove: () => void perform('task.unlink', { parent: parent.id, child: child.id }),
     },
   }));
   return (
@@ -129,7 +120,7 @@ function Flow({ items, subject, render, onLink, onUnlink }: GraphProps<GraphItem
         edgesFocusable={false}
         elementsSelectable={false}
         panActivationKeyCode={null}
-        onConnect={({ source, target }) => onLink({ parent: source, child: target })}
+        onConnect={({ source, target }) => void perform('task.link', { parent: source, child: target })}
       >
         <Zoom showStart={showStart} />
       </ReactFlow>
@@ -137,7 +128,7 @@ function Flow({ items, subject, render, onLink, onUnlink }: GraphProps<GraphItem
   );
 }
 
-export function Canvas(props: GraphProps<GraphItem>): ReactNode {
+export function Canvas(props: GraphProps): ReactNode {
   return (
     <ReactFlowProvider>
       <Flow {...props} />

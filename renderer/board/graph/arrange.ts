@@ -1,6 +1,6 @@
 // Where each item of a dependency graph goes, in whole columns and rows.
 
-export interface Linked {
+interface Linked {
   id: string;
   /** Those that are not in the graph are ignored. There are no cycles. */
   parents: readonly string[];

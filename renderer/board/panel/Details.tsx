@@ -2,11 +2,11 @@ import type { ComponentType, ReactNode } from 'react';
 import type { TaskDetail } from '#shared/board.ts';
 import { SavedChecks } from '../../files/fields.tsx';
 import { host, perform } from '../../host.ts';
+import { nameOf } from '../../team/Agent.tsx';
 import { formatTime } from '../../ui/format.ts';
 import { SavedField } from '../../ui/SavedField.tsx';
 import { CapFields } from '../../usage/CapFields.tsx';
 import { Caps } from '../../usage/Caps.tsx';
-import { nameOf } from '../Agent.tsx';
 import {
   AssigneeField,
   type FieldProps,

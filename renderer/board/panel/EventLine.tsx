@@ -16,10 +16,9 @@ import {
 import type { ReactNode } from 'react';
 import type { TaskEvent, TaskEventKind, TaskRun } from '#shared/board.ts';
 import { defineStrings, say } from '../../i18n.ts';
+import { nameOf } from '../../team/Agent.tsx';
 import { formatTime } from '../../ui/format.ts';
-import { nameOf } from '../Agent.tsx';
 import { TaskTitle } from '../form/Parents.tsx';
-import { t as board } from '../strings.ts';
 import { outcomeName } from './Runs.tsx';
 
 const sentence = defineStrings<TaskEventKind>('taskEvent', {
@@ -80,7 +79,7 @@ export function EventLine({ event, runs }: { event: TaskEvent; runs: TaskRun[] }
       <div className="min-w-0 flex-1 wrap-anywhere">
         {sentence(kind, { actor: who ? nameOf(who) : 'Troupe' })}{' '}
         {kind === 'requeued' && run?.outcome && `· ${outcomeName(run.outcome)}`}
-        {means === 'agent' && (detail === null ? board('unassigned') : nameOf(detail))}
+        {means === 'agent' && nameOf(detail)}
         {means === 'task' && detail && <TaskTitle id={detail} />}
         {!means && detail && <p className="whitespace-pre-wrap text-dim">{phrase ? say(phrase) : detail}</p>}
       </div>

@@ -3,10 +3,10 @@ import { Play } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { RunOutcome, TaskDetail, TaskRun } from '#shared/board.ts';
 import { defineStrings, say } from '../../i18n.ts';
+import { Agent } from '../../team/Agent.tsx';
 import { Markdown } from '../../transcript/Markdown.tsx';
 import { formatDuration, formatTime } from '../../ui/format.ts';
 import { Empty } from '../../ui/States.tsx';
-import { Agent } from '../Agent.tsx';
 import { t } from './strings.ts';
 
 export const outcomeName = defineStrings<RunOutcome>('outcome', {

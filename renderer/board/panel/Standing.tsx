@@ -4,7 +4,8 @@ import type { TaskDetail } from '#shared/board.ts';
 import { InboxCard } from '../../inbox/InboxCard.tsx';
 import { useInbox } from '../../inbox/store.ts';
 import { Markdown } from '../../transcript/Markdown.tsx';
-import { Progress, WayOut } from '../Progress.tsx';
+import { Progress } from '../Progress.tsx';
+import { WayOut } from '../WayOut.tsx';
 import { t } from './strings.ts';
 
 /** Where the task stands: what it needs from the person, what it waits for or does, and what it has handed in. */

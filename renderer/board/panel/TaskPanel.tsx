@@ -4,12 +4,12 @@ import { type KeyboardEvent, type ReactNode, useEffect, useRef, useState } from 
 import type { Task, TaskDetail } from '#shared/board.ts';
 import { useHostQuery } from '../../host.ts';
 import { reveal } from '../../paths.ts';
+import { Agent } from '../../team/Agent.tsx';
 import { openTerminal } from '../../terminal/store.ts';
 import { IconButton } from '../../ui/Button.tsx';
 import { formatDuration } from '../../ui/format.ts';
 import { Loaded } from '../../ui/States.tsx';
 import { Tabs } from '../../ui/Tabs.tsx';
-import { Agent } from '../Agent.tsx';
 import { columnOf } from '../layout.ts';
 import { focusCard } from '../move/carry.ts';
 import { openTask, useBoardView } from '../store.ts';

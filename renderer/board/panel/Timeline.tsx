@@ -1,6 +1,7 @@
 import { type ReactNode, useEffect, useState } from 'react';
 import type { Comment, TaskDetail, TaskRun } from '#shared/board.ts';
 import type { Transcript } from '#shared/session.ts';
+import { Agent } from '../../team/Agent.tsx';
 import { ShownSession } from '../../transcript/contexts.ts';
 import { Live } from '../../transcript/Live.tsx';
 // Events, comments and what each of the task's agents said and did, in the order in which it happened.
@@ -9,7 +10,6 @@ import { Markdown } from '../../transcript/Markdown.tsx';
 import { MessageView } from '../../transcript/MessageView.tsx';
 import { followTranscript } from '../../transcript/useTranscript.ts';
 import { formatTime } from '../../ui/format.ts';
-import { Agent } from '../Agent.tsx';
 import { EventLine } from './EventLine.tsx';
 import { t } from './strings.ts';
 

@@ -3,9 +3,9 @@ import { Plus } from 'lucide-react';
 import { type ReactNode, useMemo, useState } from 'react';
 import { VList } from 'virtua';
 import { Where } from '../../backend/Where.tsx';
+import { Agent, nameOf } from '../../team/Agent.tsx';
 import { useTeam } from '../../team/store.ts';
 import { Button, IconButton } from '../../ui/Button.tsx';
-import { Agent, nameOf } from '../Agent.tsx';
 import { newTask } from '../form/NewTask.tsx';
 import { type Cell, laneOf } from '../layout.ts';
 import { useCardKeys } from '../move/keyboard.ts';
@@ -57,10 +57,7 @@ function LaneTitle({ lane, toggle }: { lane: Lane; toggle: () => void }): ReactN
 
 function LaneSlot({ cell, row: { index, rows } }: { cell: Cell; row: Row }): ReactNode {
   const tint = useAimTint((target) => isCell(target, cell));
-  const name = t('cell', {
-    agent: cell.agent ? nameOf(cell.agent) : t('unassigned'),
-    column: t(cell.column),
-  });
+  const name = t('cell', { agent: nameOf(cell.agent ?? null), column: t(cell.column) });
   return (
     <div
       role="group"
