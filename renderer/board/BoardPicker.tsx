@@ -24,14 +24,14 @@ export const newBoard = (): Promise<boolean> =>
     save: async (name) => showBoard((await host.call('board.create', { name })).slug),
   });
 
-const rename = ({ slug, name }: BoardSummary): Promise<boolean> =>
+const rename = (board: BoardSummary): Promise<boolean> =>
   askForText({
     title: t('renameBoard'),
     label: t('boardName'),
     action: t('rename'),
-    initial: name,
+    initial: titleOf(board),
     maxLength: MAX_NAME,
-    save: (text) => host.call('board.rename', { slug, name: text }),
+    save: (text) => host.call('board.rename', { slug: board.slug, name: text }),
   });
 
 async function remove({ slug, name }: BoardSummary): Promise<void> {

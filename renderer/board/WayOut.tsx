@@ -1,11 +1,12 @@
-// The button that would get a waiting task moving.
 import type { ReactNode } from 'react';
 import type { Task, WaitingKind } from '#shared/board.ts';
+// The button that would get a waiting task moving.
+import type { InboxItem } from '#shared/inbox.ts';
 import { releaseLabel, releaseTask } from '../backend/release.ts';
 import { openGoal } from '../goals/place.ts';
 import { t as goals } from '../goals/strings.ts';
 import { perform } from '../host.ts';
-import { useInbox } from '../inbox/store.ts';
+import { useAsk } from '../inbox/store.ts';
 import { navigate } from '../navigation.ts';
 import { Button } from '../ui/Button.tsx';
 import { Menu } from '../ui/Menu.tsx';
@@ -21,7 +22,7 @@ const toModel = ({ reviewing, reviewer, assignee }: Task): Way => [
   () => navigate({ screen: 'profile', profile: (reviewing ? reviewer : assignee) ?? '', tab: 'model' }),
 ];
 
-const WAYS_OUT: Partial<Record<WaitingKind, (task: Task, asks: boolean) => Way>> = {
+const WAYS_OUT: Partial<Record<WaitingKind, (task: Task, ask?: InboxItem) => Way>> = {
   triage: (task) => [t('promote'), () => runAction('promote', task)],
   draft: ({ creator }) => [goals('seePlan'), () => openGoal(creator ?? undefined)],
   no_model: toModel,
@@ -29,16 +30,14 @@ const WAYS_OUT: Partial<Record<WaitingKind, (task: Task, asks: boolean) => Way>>
   out_of_reach: ({ id }) => [releaseLabel(), () => releaseTask(id)],
   paused: () => [t('resume'), () => perform('board.pause', { paused: false })],
   capacity: () => [t('limits'), () => navigate({ screen: 'settings' })],
-  person: (task, asks) =>
-    asks
-      ? [t(task.reviewing ? 'review' : 'answer'), () => openTask(task.id)]
-      : [t('unblock'), () => runAction('unblock', task)],
+  person: (task, ask) =>
+    ask ? [t(`ask_${ask.kind}`), () => openTask(task.id)] : [t('unblock'), () => runAction('unblock', task)],
 };
 
 const SMALL = 'relative h-6! px-2! text-xs';
 
 export function WayOut({ task }: { task: Task }): ReactNode {
-  const asks = useInbox((inbox) => inbox.items.some((item) => item.task === task.id));
+  const ask = useAsk(task.id);
   const kind = task.waiting?.kind;
   if (kind === 'unassigned' || kind === 'missing_profile') {
     return (
@@ -47,7 +46,7 @@ export function WayOut({ task }: { task: Task }): ReactNode {
       </Menu>
     );
   }
-  const way = kind && WAYS_OUT[kind]?.(task, asks);
+  const way = kind && WAYS_OUT[kind]?.(task, ask);
   return (
     way && (
       <Button className={SMALL} onClick={() => void way[1]()}>

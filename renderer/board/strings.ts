@@ -60,8 +60,11 @@ export const t = defineStrings('board', {
   followUp: ['Add a task after it', '添加后续任务'],
 
   assign: ['Assign', '分配'],
-  answer: ['Answer', '处理'],
-  review: ['Review', '审核'],
+  ask_question: ['Answer', '回答'],
+  ask_review: ['Review', '审核'],
+  ask_approval: ['Decide', '审批'],
+  ask_budget: ['Top up', '追加预算'],
+  ask_failure: ['See why', '查看原因'],
   resume: ['Resume', '恢复'],
   limits: ['Limits', '调整上限'],
   checkModel: ['Check model', '检查模型'],

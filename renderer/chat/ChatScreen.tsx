@@ -1,9 +1,10 @@
-import { MessageSquare, Plug, UserX } from 'lucide-react';
+import { CircleAlert, MessageSquare, Plug, UserX } from 'lucide-react';
 import { type ReactNode, useEffect, useRef } from 'react';
 import { toast } from 'sonner';
 import type { Profile } from '#shared/profile.ts';
 import type { Session } from '#shared/session.ts';
 import { useHostEvent, useHostQuery } from '../host.ts';
+import { say } from '../i18n.ts';
 import { isChatWindow, navigate } from '../navigation.ts';
 import { useProfile } from '../team/store.ts';
 import type { LogHandle } from '../transcript/Log.tsx';
@@ -20,10 +21,17 @@ import { strips } from './slots.ts';
 import { t } from './strings.ts';
 
 function Welcome({
-  agent: { name: profile, displayName: name, description, model },
+  agent: { name: profile, displayName: name, description, model, problem },
 }: {
   agent: Profile;
 }): ReactNode {
+  if (problem) {
+    return (
+      <Empty icon={CircleAlert} title={t('broken', { name })} hint={say(problem)}>
+        <Button onClick={() => navigate({ screen: 'profile', profile })}>{t('settings')}</Button>
+      </Empty>
+    );
+  }
   if (model)
     return <Empty icon={MessageSquare} title={t('start', { name })} hint={description || t('startHint')} />;
   return (

@@ -1,4 +1,5 @@
 // What can be done to a conversation, from its menus and by slash commands.
+import { toast } from 'sonner';
 import type { ExportFormat } from '#shared/api/sessions.ts';
 import type { Session } from '#shared/session.ts';
 import { newTask } from '../board/form/NewTask.tsx';
@@ -37,6 +38,16 @@ export async function deleteChat(session: Session): Promise<void> {
 export async function exportChat(session: Session, format: ExportFormat): Promise<void> {
   const text = await perform('session.export', { ...addressOf(session), format });
   if (text !== undefined) download(`${session.title}.${EXTENSIONS[format]}`, text);
+}
+
+/** All of an agent's chats and task runs, oldest first. */
+export async function exportHistory(profile: string, format: ExportFormat): Promise<void> {
+  const sessions = await host.call('session.list', { profile });
+  if (sessions.length === 0) return void toast(t('noChats'));
+  const texts: string[] = [];
+  for (const session of sessions.toReversed())
+    texts.push(await host.call('session.export', { ...addressOf(session), format }));
+  download(`${profile}.${EXTENSIONS[format]}`, texts.join(format === 'markdown' ? '\n' : ''));
 }
 
 /** Opens the new-task form with the chat's latest words, since a task's run knows only its card. */

@@ -6,6 +6,7 @@ export const t = defineStrings('chat', {
   start: ['Chat with {{name}}', '与 {{name}} 对话'],
   startHint: ['Ask anything, or drop a file here.', '随便问点什么，或把文件拖到这里。'],
   noModel: ['{{name}} has no model yet', '{{name}} 还没有模型'],
+  broken: ['The settings of {{name}} have a mistake', '{{name}} 的设置有误'],
   connect: ['Connect a model', '连接模型'],
   ownWindow: ['Open in its own window', '在独立窗口中打开'],
   settings: ['Agent settings', '智能体设置'],
@@ -33,6 +34,12 @@ export const t = defineStrings('chat', {
   ],
   markdown: ['Export as Markdown', '导出为 Markdown'],
   sharegpt: ['Export as ShareGPT JSONL', '导出为 ShareGPT JSONL'],
+  history: ['Its conversations', '它的对话'],
+  historyHint: [
+    'Every chat and task run in one file, to read or to train on.',
+    '把所有对话和任务运行存为一个文件，供阅读或训练。',
+  ],
+  exportAll: ['Export all', '全部导出'],
   makeTask: ['Make this a task', '转为任务'],
   taskIntro: [
     'This task comes from a chat. Its latest messages follow.',

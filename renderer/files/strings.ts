@@ -23,10 +23,20 @@ export const t = defineStrings('files', {
   clean: ['Clean up', '清理'],
   cleanTitle: ['Delete this task’s files?', '删除这个任务的文件？'],
   cleanHint: [
-    'The folders that Troupe made for it are deleted, with its attachments, and its changes can no longer be shown or undone. Your own folders stay, and so does a branch that is not merged.',
-    '将删除 Troupe 为它创建的文件夹和附件，它的改动也将无法再查看或撤销。你自己的文件夹和尚未合并的分支都会保留。',
+    'The folders that Troupe made are deleted, attachments too, and the changes can no longer be shown or undone. Your own folders stay, and so does a branch that is not merged.',
+    '将删除 Troupe 创建的文件夹和附件，改动也将无法再查看或撤销。你自己的文件夹和尚未合并的分支都会保留。',
   ],
   cleaned: ['The task’s files are cleaned up.', '任务的文件已清理。'],
+  archivedFiles: ['Files of archived tasks', '已归档任务的文件'],
+  archivedFilesHint: ['They are kept until you clean them up.', '清理之前会一直保留。'],
+  noneArchived: ['No task is archived.', '没有已归档的任务。'],
+  cleanArchivedTitle_one: ['Delete the files of 1 archived task?', '删除 1 个已归档任务的文件？'],
+  cleanArchivedTitle_other: [
+    'Delete the files of {{count}} archived tasks?',
+    '删除 {{count}} 个已归档任务的文件？',
+  ],
+  cleanedArchived_one: ['Cleaned up 1 task.', '已清理 1 个任务。'],
+  cleanedArchived_other: ['Cleaned up {{count}} tasks.', '已清理 {{count}} 个任务。'],
 
   binary: ['This is not a text file.', '这不是文本文件。'],
   too_large: ['It is too large to show.', '文件太大，无法显示。'],

@@ -2,16 +2,17 @@ import { Play, Plus, X } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { Task } from '#shared/board.ts';
 import type { GoalDetail } from '#shared/goals.ts';
-import { AssigneeField } from '../board/form/fields.tsx';
 import { openTask } from '../board/store.ts';
 import { host, perform } from '../host.ts';
 import { Agent } from '../team/Agent.tsx';
+import { agentOptions } from '../team/store.ts';
 import { Button, IconButton } from '../ui/Button.tsx';
 import { Field } from '../ui/Field.tsx';
 // A plan that has not started, and the means to change it.
 import { FormDialog } from '../ui/FormDialog.tsx';
 import { Input } from '../ui/Input.tsx';
 import { showOverlay } from '../ui/overlay.tsx';
+import { Select } from '../ui/Select.tsx';
 import { useSubmit } from '../ui/submit.ts';
 import { askForText } from '../ui/TextDialog.tsx';
 import { t } from './strings.ts';
@@ -46,17 +47,17 @@ export function DraftCard({ goal, task }: { goal: string; task: Task }): ReactNo
 
 function AddTask({ id, onClose }: { id: string; onClose: () => void }): ReactNode {
   const [title, setTitle] = useState('');
-  const [assignee, setAssignee] = useState<string | null>(null);
-  const ready = title.trim() !== '' && assignee !== null;
-  const form = useSubmit(ready, () =>
-    host.call('goal.add', { id, title, assignee: assignee ?? '' }).then(onClose),
-  );
+  const [assignee, setAssignee] = useState('');
+  const ready = title.trim() !== '' && assignee !== '';
+  const form = useSubmit(ready, () => host.call('goal.add', { id, title, assignee }).then(onClose));
   return (
     <FormDialog title={t('add')} form={form} action={t('addAction')} onClose={onClose}>
       <Field label={t('title')}>
         <Input value={title} maxLength={500} onChange={(event) => setTitle(event.target.value)} />
       </Field>
-      <AssigneeField draft={{ assignee }} change={(changes) => setAssignee(changes.assignee ?? null)} />
+      <Field label={t('agent')}>
+        <Select value={assignee} options={agentOptions()} onChange={setAssignee} />
+      </Field>
     </FormDialog>
   );
 }

@@ -3,8 +3,7 @@ import { create } from 'zustand';
 import type { TaskDraft } from '../board/form/fields.tsx';
 import { useBoardView } from '../board/store.ts';
 import { host } from '../host.ts';
-import { Agent } from '../team/Agent.tsx';
-import { useTeam } from '../team/store.ts';
+import { agentOptions } from '../team/store.ts';
 import { Field } from '../ui/Field.tsx';
 import { FolderInput } from '../ui/FolderInput.tsx';
 import { FormDialog } from '../ui/FormDialog.tsx';
@@ -29,10 +28,7 @@ function GiveGoal({ onClose }: { onClose: () => void }): ReactNode {
   const [folder, setFolder] = useState('');
   const [start, setStart] = useState(false);
   const [caps, setCaps] = useState<Pick<TaskDraft, 'maxCost' | 'maxTokens'>>({});
-  const agents = useTeam((team) => team.profiles).map(({ name }) => ({
-    value: name,
-    label: <Agent name={name} />,
-  }));
+
   const ready = text.trim() !== '';
   const form = useSubmit(ready, async () => {
     const { id } = await host.call('goal.create', {
@@ -68,7 +64,7 @@ function GiveGoal({ onClose }: { onClose: () => void }): ReactNode {
       <Field label={t('lead')}>
         <Select
           value={lead}
-          options={[{ value: USUAL_LEAD, label: t('usualLead') }, ...agents]}
+          options={[{ value: USUAL_LEAD, label: t('usualLead') }, ...agentOptions()]}
           onChange={setLead}
         />
       </Field>

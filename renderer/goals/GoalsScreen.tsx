@@ -12,7 +12,7 @@ import { GOAL_EVENTS, openGoal } from './place.ts';
 import { t } from './strings.ts';
 
 function Rows({ goals }: { goals: Goal[] }): ReactNode {
-  if (goals.length === 0) return <Empty icon={Target} title={t('empty')} hint={t('giveHint')} />;
+  if (goals.length === 0) return <Empty icon={Target} title={t('empty')} hint={t('emptyHint')} />;
   return (
     <div className="min-h-0 flex-1 overflow-y-auto">
       <ul className="mx-auto max-w-3xl space-y-2 p-5">

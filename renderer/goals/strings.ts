@@ -8,6 +8,10 @@ export const t = defineStrings('goals', {
     '负责人会把它拆成任务分给团队，最后汇报一份结果。',
   ],
   empty: ['No goals yet', '还没有目标'],
+  emptyHint: [
+    'Give a goal in a sentence. The lead splits it into tasks for the team, and reports one result.',
+    '用一句话下达目标。负责人会把它拆成任务分给团队，最后汇报一份结果。',
+  ],
   goal: ['What do you want done?', '你想完成什么？'],
   lead: ['Lead', '负责人'],
   usualLead: ['The team’s lead', '团队的负责人'],
@@ -43,6 +47,7 @@ export const t = defineStrings('goals', {
   add: ['Add a task', '添加任务'],
   addAction: ['Add', '添加'],
   title: ['Title', '标题'],
+  agent: ['Agent', '智能体'],
   drop: ['Remove “{{title}}” from the plan', '从计划中移除“{{title}}”'],
   revise: ['Ask for another plan', '重新制定计划'],
   redraft: ['Redraft', '重新制定'],

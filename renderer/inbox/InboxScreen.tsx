@@ -1,6 +1,8 @@
 import { ArrowUpRight, Inbox } from 'lucide-react';
 import type { ReactNode } from 'react';
+import type { Task } from '#shared/board.ts';
 import type { RankedItem } from '#shared/inbox.ts';
+import { showBoard } from '../board/store.ts';
 import { useHostQuery } from '../host.ts';
 import { navigate } from '../navigation.ts';
 import { useProfile } from '../team/store.ts';
@@ -56,13 +58,29 @@ function Entry({ item }: { item: RankedItem }): ReactNode {
   );
 }
 
+/** Blocked tasks that ask nothing: those that the person set aside, or that an import paused. */
+function Held({ tasks }: { tasks: Task[] }): ReactNode {
+  const [first] = tasks;
+  return (
+    first && (
+      <p className="flex items-center justify-between gap-3 rounded-lg bg-well py-2 pr-2 pl-3">
+        {t('held', { count: tasks.length })}
+        <Button onClick={() => showBoard(first.board)}>{t('showHeld')}</Button>
+      </p>
+    )
+  );
+}
+
 function Entries(): ReactNode {
   const { items, loaded, error } = useInbox();
   const digest = useHostQuery('inbox.digest', {}, ['inbox.changed', 'tasks.changed', 'schedules.changed']);
+  const blocked = useHostQuery('task.list', { status: 'blocked' }, ['tasks.changed', 'board.changed']);
+  const held = (blocked.data ?? []).filter(({ id }) => !items.some(({ task }) => task === id));
+  const isClear = items.length + held.length === 0;
   const news = digest.data && hasNews(digest.data) && digest.data;
   if (error) return <ErrorState error={error} retry={() => location.reload()} />;
   if (!loaded) return <Loading />;
-  if (items.length === 0 && !news)
+  if (isClear && !news)
     return (
       <Loaded query={digest}>{() => <Empty icon={Inbox} title={t('empty')} hint={t('emptyHint')} />}</Loaded>
     );
@@ -71,12 +89,13 @@ function Entries(): ReactNode {
       <div className="mx-auto max-w-3xl space-y-8 p-5">
         <section aria-label={t('needsYou')} className="space-y-2">
           <h2 className="caption">{t('needsYou')}</h2>
-          {items.length === 0 && <p className="rounded-lg bg-well p-3 text-dim">{t('empty')}</p>}
+          {isClear && <p className="rounded-lg bg-well p-3 text-dim">{t('empty')}</p>}
           <ul className="space-y-5 empty:hidden">
             {items.map((item) => (
               <Entry key={item.id} item={item} />
             ))}
           </ul>
+          <Held tasks={held} />
         </section>
         {digest.error && <ErrorState error={digest.error} retry={digest.reload} />}
         {news && <Digest digest={news} />}

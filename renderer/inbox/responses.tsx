@@ -6,6 +6,7 @@ import { HandedInFiles } from '../files/HandedInFiles.tsx';
 import { openGoal } from '../goals/place.ts';
 import { t as goals } from '../goals/strings.ts';
 import { perform } from '../host.ts';
+import { navigate } from '../navigation.ts';
 import { Button } from '../ui/Button.tsx';
 import { Textarea } from '../ui/Input.tsx';
 import { useBusy } from '../ui/submit.ts';
@@ -109,15 +110,22 @@ export function GiveVerdict({ item: { id, task, detail } }: { item: InboxItem })
 }
 
 export function RetryFailure({ item }: { item: InboxItem }): ReactNode {
-  const { task } = item;
+  const { task, profile } = item;
   if (!task) return <AnswerQuestion item={item} />;
   return (
-    <Reply
-      id={item.id}
-      label={t('noteLabel')}
-      action={t('retry')}
-      optional
-      send={(note) => perform('task.unblock', { id: task, note: note || undefined })}
-    />
+    <>
+      {profile && (
+        <Button onClick={() => navigate({ screen: 'profile', profile, tab: 'model' })}>
+          {t('agentSettings')}
+        </Button>
+      )}
+      <Reply
+        id={item.id}
+        label={t('noteLabel')}
+        action={t('retry')}
+        optional
+        send={(note) => perform('task.unblock', { id: task, note: note || undefined })}
+      />
+    </>
   );
 }

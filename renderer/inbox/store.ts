@@ -16,3 +16,7 @@ export const followInbox = (): (() => void) =>
   follow('inbox.list', {}, ['inbox.changed'], ({ data = [], error }) =>
     useInbox.setState({ items: data, loaded: true, error }),
   );
+
+/** What a task asks of the person now, if anything. */
+export const useAsk = (task: string): RankedItem | undefined =>
+  useInbox((inbox) => inbox.items.find((item) => item.task === task));

@@ -18,6 +18,12 @@ export const t = defineStrings('inbox', {
   budget: ['Out of budget', '预算已用完'],
   needsYou: ['Needs you', '需要你处理'],
   frees: ['Frees {{count}} tasks', '可解锁 {{count}} 个任务'],
+  held_one: ['1 task is on hold until you unblock it.', '有 1 个任务已搁置，等你让它继续。'],
+  held_other: [
+    '{{count}} tasks are on hold until you unblock them.',
+    '有 {{count}} 个任务已搁置，等你让它们继续。',
+  ],
+  showHeld: ['Show on the board', '在看板上查看'],
   news: ['What has happened', '最新动态'],
   since: ['Since {{time}}', '{{time}} 以来'],
   totals: ['{{count}} done · {{tokens}} · cost {{cost}}', '完成 {{count}} 个 · {{tokens}} · 费用 {{cost}}'],
@@ -29,8 +35,9 @@ export const t = defineStrings('inbox', {
   missed_other: ['{{count}} scheduled runs were missed', '错过了 {{count}} 次定时运行'],
   answerLabel: ['Your answer', '你的回答'],
   answer: ['Answer', '回答'],
-  noteLabel: ['A note for the next try (optional)', '给下次尝试的备注（可选）'],
+  noteLabel: ['A note for the next try', '给下次尝试的备注（可选）'],
   retry: ['Try again', '重试'],
+  agentSettings: ['Agent settings', '智能体设置'],
   openTask: ['Open task', '打开任务'],
   openChat: ['Open chat', '打开对话'],
 });

@@ -10,7 +10,7 @@ export const t = defineStrings('model', {
     'Kept on this computer, and sent only to this provider.',
     '只保存在这台电脑上，也只会发给这家服务商。',
   ],
-  keySaved: ['Leave empty to keep the saved key.', '留空则沿用已保存的密钥。'],
+  keySaved: ['Leave empty to keep the saved key, if there is one.', '留空则沿用已保存的密钥（如果有）。'],
   keyFound: ['Leave empty to use {{name}} from your environment.', '留空则使用环境变量 {{name}}。'],
   model: ['Model', '模型'],
   modelPlaceholder: ['Pick from the list, or type an id', '从列表中选择，或输入模型 ID'],

@@ -2,18 +2,18 @@ import { FolderOpen } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { ExportReport } from '#shared/api/moving.ts';
 import { desktop } from '../desktop.ts';
-import { attempt, perform } from '../host.ts';
+import { host } from '../host.ts';
 import { reveal } from '../paths.ts';
 import { Button } from '../ui/Button.tsx';
 import { Dialog, DialogActions, DialogDone } from '../ui/Dialog.tsx';
 import { Field } from '../ui/Field.tsx';
 import { showOverlay } from '../ui/overlay.tsx';
-import { useBusy } from '../ui/submit.ts';
+import { useSubmit } from '../ui/submit.ts';
 import { Switch } from '../ui/Switch.tsx';
 import { LeftOutList } from './Report.tsx';
 import { t } from './strings.ts';
 
-function Saved({ report: { file, leftOut }, close }: { report: ExportReport; close: () => void }): ReactNode {
+function Saved({ report: { file, leftOut } }: { report: ExportReport }): ReactNode {
   return (
     <>
       <p role="status" className="wrap-anywhere">
@@ -34,14 +34,12 @@ function ExportDialog({ profile, close }: { profile?: string; close: () => void 
   const [board, setBoard] = useState(true);
   const [secrets, setSecrets] = useState(false);
   const [saved, setSaved] = useState<ExportReport>();
-  const [busy, start] = useBusy();
-
-  async function save(): Promise<void> {
-    const file = await attempt(desktop.call('pick.target', { name: `${profile ?? 'team'}.tar.gz` }));
+  const { submit, busy, error } = useSubmit(true, async () => {
+    const file = await desktop.call('pick.target', { name: `${profile ?? 'team'}.tar.gz` });
     // The system's dialog has asked about replacing it.
     if (file)
-      setSaved(await perform('archive.export', { profile, file, history, board, secrets, replace: true }));
-  }
+      setSaved(await host.call('archive.export', { profile, file, history, board, secrets, replace: true }));
+  });
 
   return (
     <Dialog
@@ -50,7 +48,7 @@ function ExportDialog({ profile, close }: { profile?: string; close: () => void 
       onClose={close}
     >
       {saved ? (
-        <Saved report={saved} close={close} />
+        <Saved report={saved} />
       ) : (
         <>
           <Field inline label={t('history')} hint={t(profile ? 'historyHint' : 'teamHistoryHint')}>
@@ -64,8 +62,8 @@ function ExportDialog({ profile, close }: { profile?: string; close: () => void 
           <Field inline label={t('secrets')} hint={t('secretsHint')}>
             <Switch checked={secrets} onChange={setSecrets} />
           </Field>
-          <DialogActions>
-            <Button variant="primary" busy={busy} onClick={() => start(save)}>
+          <DialogActions error={error}>
+            <Button variant="primary" busy={busy} onClick={submit}>
               {t('export')}
             </Button>
           </DialogActions>

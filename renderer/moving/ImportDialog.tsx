@@ -1,13 +1,14 @@
 import { FolderOpen, Play } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { ImportReport } from '#shared/api/moving.ts';
-import { perform, type Query, useHostQuery } from '../host.ts';
+import { host, type Query, useHostQuery } from '../host.ts';
 import { pickFiles, pickFolder } from '../paths.ts';
 import { Button } from '../ui/Button.tsx';
 import { Dialog, DialogActions, DialogDone } from '../ui/Dialog.tsx';
 import { showOverlay } from '../ui/overlay.tsx';
 import { Loaded } from '../ui/States.tsx';
-import { useBusy } from '../ui/submit.ts';
+import { useSubmit } from '../ui/submit.ts';
+import { startImported } from './paused.ts';
 import { addsAnything, Report } from './Report.tsx';
 import { t } from './strings.ts';
 
@@ -15,7 +16,7 @@ interface Props {
   title: string;
   description: string;
   preview: Query<ImportReport>;
-  run: () => Promise<ImportReport | undefined>;
+  run: () => Promise<ImportReport>;
   close: () => void;
   /** Where it is from, and the button that changes that. */
   source: string | undefined;
@@ -28,7 +29,7 @@ function Imported({ report, close }: { report: ImportReport; close: () => void }
       <Report report={report} title={t('added')} />
       <DialogDone>
         {report.paused > 0 && (
-          <Button icon={Play} onClick={async () => (await perform('hermes.startTasks', {})) && close()}>
+          <Button icon={Play} onClick={async () => (await startImported()) && close()}>
             {t('startTasks', { count: report.paused })}
           </Button>
         )}
@@ -39,7 +40,8 @@ function Imported({ report, close }: { report: ImportReport; close: () => void }
 
 function ImportDialog({ title, description, preview, run, close, source, choose }: Props): ReactNode {
   const [imported, setImported] = useState<ImportReport>();
-  const [busy, start] = useBusy();
+  const ready = preview.data !== undefined && addsAnything(preview.data);
+  const { submit, busy, error } = useSubmit(ready, () => run().then(setImported));
   return (
     <Dialog title={title} description={description} onClose={close}>
       {imported ? (
@@ -53,13 +55,8 @@ function ImportDialog({ title, description, preview, run, close, source, choose 
             </Button>
           </div>
           <Loaded query={preview}>{(report) => <Report report={report} title={t('wouldAdd')} />}</Loaded>
-          <DialogActions>
-            <Button
-              variant="primary"
-              busy={busy}
-              disabled={!preview.data || !addsAnything(preview.data)}
-              onClick={() => start(async () => setImported(await run()))}
-            >
+          <DialogActions error={error}>
+            <Button variant="primary" busy={busy} disabled={!ready} onClick={submit}>
               {t('import')}
             </Button>
           </DialogActions>
@@ -78,7 +75,7 @@ function HermesImport({ close }: { close: () => void }): ReactNode {
       title={t('hermes')}
       description={t('hermesHint')}
       preview={preview}
-      run={() => perform('hermes.import', { folder })}
+      run={() => host.call('hermes.import', { folder })}
       close={close}
       source={folder ?? preview.data?.source}
       choose={{ label: t('otherFolder'), run: pick }}
@@ -95,7 +92,7 @@ function ArchiveImport({ first, close }: { first: string; close: () => void }): 
       title={t('archive')}
       description={t('archiveHint')}
       preview={useHostQuery('archive.preview', { file })}
-      run={() => perform('archive.import', { file })}
+      run={() => host.call('archive.import', { file })}
       close={close}
       source={file}
       choose={{ label: t('chooseFile'), run: async () => setFile((await pickFile()) ?? file) }}

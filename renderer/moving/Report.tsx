@@ -20,7 +20,14 @@ function Line({ icon: Icon, name, aside, counts }: LineProps): ReactNode {
       <Icon className="mt-0.5 shrink-0 text-dim" />
       <div className="min-w-0 wrap-anywhere">
         <span className="font-medium">{name}</span> <span className="text-xs text-dim">{aside}</span>
-        <div className="text-xs text-dim">{parts.join(' · ') || t('empty')}</div>
+        <div className="text-xs text-dim">
+          {parts.map((part, index) => (
+            <span key={part} className="inline-block whitespace-pre">
+              {index < parts.length - 1 ? `${part} · ` : part}
+            </span>
+          ))}
+          {parts.length === 0 && t('empty')}
+        </div>
       </div>
     </li>
   );

@@ -1,5 +1,4 @@
-// The ways into importing and exporting, from first run, Settings and an agent's settings.
-import { Download, FolderInput, Upload } from 'lucide-react';
+import { Download, FolderInput, Play, Upload } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useHostQuery } from '../host.ts';
 import { Button } from '../ui/Button.tsx';
@@ -7,6 +6,8 @@ import { Field } from '../ui/Field.tsx';
 import { Row } from '../ui/Section.tsx';
 import { exportArchive } from './ExportDialog.tsx';
 import { importArchive, importHermes } from './ImportDialog.tsx';
+// The ways into importing and exporting, from first run, Settings and an agent's settings.
+import { startImported } from './paused.ts';
 import { t } from './strings.ts';
 
 export function HermesOffer(): ReactNode {
@@ -39,6 +40,11 @@ export function MovingSettings(): ReactNode {
       <Field inline label={t('archive')} hint={t('archiveRowHint')}>
         <Button icon={Download} onClick={importArchive}>
           {t('chooseFile')}
+        </Button>
+      </Field>
+      <Field inline label={t('imported')} hint={t('importedHint')}>
+        <Button icon={Play} onClick={startImported}>
+          {t('startAll')}
         </Button>
       </Field>
       <Field inline label={t('exportTeam')} hint={t('exportTeamHint')}>

@@ -34,6 +34,15 @@ export const t = defineStrings('moving', {
   ],
   startTasks_one: ['Start {{count}} paused task', '启动 {{count}} 个暂停的任务'],
   startTasks_other: ['Start {{count}} paused tasks', '启动 {{count}} 个暂停的任务'],
+  imported: ['Imported tasks', '导入的任务'],
+  importedHint: [
+    'Unfinished ones stay paused until you start them.',
+    '未完成的任务会保持暂停，直到你启动它们。',
+  ],
+  startAll: ['Start imported tasks', '启动导入的任务'],
+  started_one: ['Started 1 task.', '已启动 1 个任务。'],
+  started_other: ['Started {{count}} tasks.', '已启动 {{count}} 个任务。'],
+  nonePaused: ['No imported task is paused.', '没有处于暂停状态的导入任务。'],
   leftOut: ['Left out ({{count}})', '未包含（{{count}}）'],
 
   exportTeam: ['Export the team', '导出团队'],

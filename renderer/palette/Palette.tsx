@@ -57,7 +57,7 @@ function Finder(): ReactNode {
           value={query}
           onValueChange={setQuery}
           placeholder={t('placeholder')}
-          className="h-11 flex-1 text-base outline-none placeholder:text-dim"
+          className="h-11 flex-1 text-base outline-none"
         />
       </div>
       <Cmdk.List label={t('results')} className="max-h-[56vh] scroll-py-1 overflow-y-auto p-1">

@@ -3,6 +3,7 @@ import { RadioGroup } from 'radix-ui';
 import { type ReactNode, useId } from 'react';
 import { DEFAULT_PROFILE, PROFILE_COLORS, type ProfileDetail } from '#shared/profile.ts';
 import { switchChannel } from '../channels/actions.ts';
+import { HistoryRow } from '../chat/HistoryRow.tsx';
 import { host, perform } from '../host.ts';
 import { ExportRow } from '../moving/entrances.tsx';
 import { reveal } from '../paths.ts';
@@ -106,6 +107,7 @@ export function GeneralTab({ profile }: { profile: ProfileDetail }): ReactNode {
           <CloneButton profile={name} whole />
         </Row>
         <ExportRow profile={name} />
+        <HistoryRow profile={name} />
         {!isHome && (
           <Row title={t('deleteAgent')} detail={t('deleteHint')}>
             <Button icon={Trash2} className="text-danger" onClick={() => deleteAgent(profile)}>

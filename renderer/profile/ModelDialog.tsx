@@ -1,12 +1,16 @@
 import { type ReactNode, useState } from 'react';
 import type { ProfileDetail } from '#shared/profile.ts';
 import { providers } from '#shared/providers.ts';
+import { answerOf } from '#shared/refusal.ts';
 import { host, useHostQuery } from '../host.ts';
+import { say } from '../i18n.ts';
 import { blankDraft, connectionOf, type ModelDraft } from '../model/draft.ts';
 import { ModelForm } from '../model/ModelForm.tsx';
+import { nameOf, useAgents } from '../team/Agent.tsx';
 import { FormDialog } from '../ui/FormDialog.tsx';
 import { showOverlay } from '../ui/overlay.tsx';
 import { useSubmit } from '../ui/submit.ts';
+import { LabelledCheckbox } from '../ui/Switch.tsx';
 import { t } from './model-strings.ts';
 
 interface ModelDialogProps {
@@ -27,10 +31,18 @@ function ModelDialog({ profile, slot, close }: ModelDialogProps): ReactNode {
     environment: useHostQuery('setup.state', {}).data?.environmentKeys ?? [],
     saved: profile.model ? { ...saved, profile: profile.name } : undefined,
   };
+  const others = useAgents().filter((name) => name !== profile.name);
+  const [forAll, setForAll] = useState(false);
   const ready = draft.model.trim() !== '';
   const form = useSubmit(ready, async () => {
-    const connection = connectionOf(draft, known);
-    await host.call('model.save', { profile: profile.name, connection, model: draft.model, slot });
+    const choice = { connection: connectionOf(draft, known), model: draft.model, slot };
+    await host.call('model.save', { profile: profile.name, ...choice });
+    const refusals: string[] = [];
+    for (const name of forAll ? others : []) {
+      const answer = await answerOf(() => host.call('model.save', { profile: name, ...choice }));
+      if (!answer.ok) refusals.push(t('notFor', { name: nameOf(name), reason: say(answer.error) }));
+    }
+    if (refusals.length > 0) throw new Error(refusals.join('\n'));
     close();
   });
 
@@ -39,6 +51,10 @@ function ModelDialog({ profile, slot, close }: ModelDialogProps): ReactNode {
       title={t(slot === 'main' ? 'connect' : 'addFallback')}
       form={form}
       action={t('save')}
+      aside={
+        slot === 'main' &&
+        others.length > 0 && <LabelledCheckbox label={t('forAll')} checked={forAll} onChange={setForAll} />
+      }
       onClose={close}
     >
       <ModelForm draft={draft} known={known} onChange={setDraft} />

@@ -7,6 +7,8 @@ export const t = defineStrings('profileModel', {
   connect: ['Connect a model', '连接模型'],
   change: ['Change', '更换'],
   save: ['Save', '保存'],
+  forAll: ['Use it for every agent', '用于所有智能体'],
+  notFor: ['Not saved for {{name}}. {{reason}}', '未能为 {{name}} 保存。{{reason}}'],
   test: ['Test', '测试'],
   testNamed: ['Test {{name}}', '测试 {{name}}'],
   works: ['It answered.', '连接正常。'],
@@ -17,7 +19,7 @@ export const t = defineStrings('profileModel', {
   earlier: ['Try {{name}} earlier', '更早尝试 {{name}}'],
   remove: ['Remove {{name}}', '移除 {{name}}'],
 
-  options: ['Options', '选项'],
+  options: ['Options of the main model', '主模型的选项'],
   optionsOf: ['Options of {{name}}', '{{name}} 的选项'],
   optionsHint: ['Most models need none of these.', '大多数模型无需设置这些选项。'],
   automatic: ['Automatic', '自动'],
@@ -35,5 +37,5 @@ export const t = defineStrings('profileModel', {
   context_length: ['Context window, in tokens', '上下文窗口（token）'],
   max_tokens: ['Longest reply, in tokens', '最长回复（token）'],
   first_token_timeout: ['Seconds to wait for a reply to start', '等待回复开始的秒数'],
-  idle_timeout: ['Seconds of silence allowed within a reply', '回复中途允许停顿的秒数'],
+  idle_timeout: ['Seconds of silence within a reply', '回复中途允许停顿的秒数'],
 });

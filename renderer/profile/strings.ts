@@ -49,10 +49,10 @@ export const t = defineStrings('profile', {
   ],
   isDefault: ['This one', '就是它'],
   makeDefault: ['Make default', '设为默认'],
-  reachable: ['Reachable from outside', '可从外部联系'],
+  reachable: ['Answers in its channels', '在渠道中回复'],
   reachableHint: [
-    'Through the chat apps and the HTTP API that are set up in Channels.',
-    '通过在“渠道”中设置的聊天应用和 HTTP API。',
+    'When off, no chat app or HTTP request that is set up in Channels reaches it.',
+    '关闭后，在“渠道”中设置的聊天应用和 HTTP 请求都无法联系它。',
   ],
   folder: ['Its files', '它的文件'],
   deleteAgent: ['Delete this agent', '删除此智能体'],
@@ -64,11 +64,11 @@ export const t = defineStrings('profile', {
   delete: ['Delete', '删除'],
   deleted: ['Moved {{name}} to the trash folder.', '已将 {{name}} 移入回收文件夹。'],
 
-  clone: ['Clone', '克隆'],
+  clone: ['Clone agent', '克隆智能体'],
   fullCopy: ['A full copy', '完整副本'],
   fullCopyHint: [
-    'A new agent with the same memory and history too.',
-    '新建一个智能体，连同它的记忆和历史一起复制。',
+    'Like Clone agent, with its memory and history too.',
+    '与“克隆智能体”相同，但连同它的记忆和历史一起复制。',
   ],
   cloneAll: ['Clone everything', '全部克隆'],
   copiedAll: ['Copied: {{list}}.', '已复制：{{list}}。'],

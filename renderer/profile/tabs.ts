@@ -37,7 +37,7 @@ export const TABS: [ProfileTab, ...ProfileTab[]] = [
   {
     id: 'model',
     label: () => t('model'),
-    sections: [MainModel, FallbackModels, BudgetSettings, ModelOptions],
+    sections: [MainModel, FallbackModels, ModelOptions, BudgetSettings],
   },
   { id: 'tools', label: () => t('tools'), sections: [ToolsTab, DelegationSettings] },
   { id: 'approvals', label: () => approvalText('tab'), sections: [ApprovalsTab] },

@@ -12,13 +12,7 @@ import { showOverlay } from '../ui/overlay.tsx';
 import { Select } from '../ui/Select.tsx';
 import { useSubmit } from '../ui/submit.ts';
 import { t } from './strings.ts';
-
-export const PRESETS = [
-  ['hourly', '0 * * * *'],
-  ['daily', '0 9 * * *'],
-  ['weekdays', '0 9 * * 1-5'],
-  ['weekly', '0 9 * * 1'],
-] as const;
+import { describeTiming, PRESETS } from './timing.ts';
 
 type Draft = Pick<Schedule, 'profile' | 'name' | 'prompt' | 'schedule' | 'timezone' | 'ifMissed' | 'session'>;
 
@@ -75,15 +69,15 @@ function Timing({ draft: { schedule, timezone }, change }: PartProps): ReactNode
         </datalist>
       </div>
       <div className="flex flex-wrap gap-1">
-        {PRESETS.map(([name, value]) => (
+        {PRESETS.map((value) => (
           <Button
-            key={name}
+            key={value}
             variant="ghost"
             className="text-xs"
             aria-pressed={value === schedule}
             onClick={() => change({ schedule: value })}
           >
-            {t(name)}
+            {describeTiming(value)}
           </Button>
         ))}
       </div>

@@ -12,8 +12,9 @@ import { confirm } from '../ui/overlay.tsx';
 import { ScreenHeader } from '../ui/ScreenHeader.tsx';
 import { Empty, Loaded } from '../ui/States.tsx';
 import { Switch } from '../ui/Switch.tsx';
-import { openSchedule, PRESETS } from './ScheduleDialog.tsx';
+import { openSchedule } from './ScheduleDialog.tsx';
 import { t } from './strings.ts';
+import { describeTiming } from './timing.ts';
 
 const CHIP = 'rounded-md px-1.5 py-0.5 text-xs';
 
@@ -50,10 +51,10 @@ async function remove({ id, name }: Schedule): Promise<void> {
 function ScheduleRow({ schedule }: { schedule: Schedule }): ReactNode {
   const { id, name, paused, nextAt, firings } = schedule;
   const profile = useProfile(schedule.profile);
-  const preset = PRESETS.find(([, value]) => value === schedule.schedule);
+
   const facts = [
     profile?.displayName ?? schedule.profile,
-    `${preset ? t(preset[0]) : schedule.schedule} (${schedule.timezone})`,
+    `${describeTiming(schedule.schedule)} (${schedule.timezone})`,
     nextAt ? t('next', { time: formatTime(nextAt) }) : t(paused ? 'paused' : 'over'),
   ];
   return (

@@ -6,6 +6,7 @@ import { perform } from '../host.ts';
 import { say } from '../i18n.ts';
 import { nameOf } from '../team/Agent.tsx';
 import { Button } from '../ui/Button.tsx';
+import { Disclosure } from '../ui/Disclosure.tsx';
 import { Field } from '../ui/Field.tsx';
 import { useBusy } from '../ui/submit.ts';
 import { RestoreButton } from './RestoreButton.tsx';
@@ -22,7 +23,7 @@ function FindingRow({ finding: { level, area, profile, phrase } }: { finding: Fi
   return (
     <li className="flex gap-2">
       <Icon role="img" aria-label={t(`level_${level}`)} className={`mt-0.5 shrink-0 ${color}`} />
-      <span className="w-36 shrink-0 truncate">
+      <span className="w-40 shrink-0 wrap-anywhere">
         {[profile && nameOf(profile), t(`area_${area}`)].filter(Boolean).join(' · ')}
       </span>
       <span className="min-w-0 text-dim wrap-anywhere">{say(phrase)}</span>
@@ -30,9 +31,21 @@ function FindingRow({ finding: { level, area, profile, phrase } }: { finding: Fi
   );
 }
 
+function Findings({ label, findings }: { label: string; findings: Finding[] }): ReactNode {
+  return (
+    <ul aria-label={label} className="space-y-1.5 empty:hidden">
+      {findings.map((finding, index) => (
+        <FindingRow key={index} finding={finding} />
+      ))}
+    </ul>
+  );
+}
+
 /** The doctor's checks, with what is wrong first, and a backup on demand. */
 export function Checkup(): ReactNode {
   const [findings, setFindings] = useState<Finding[]>([]);
+  const sound = findings.filter(({ level }) => level === 'ok');
+  const wrong = findings.filter(({ level }) => level !== 'ok');
   const [checking, startCheck] = useBusy();
   const [backingUp, startBackup] = useBusy();
 
@@ -42,7 +55,9 @@ export function Checkup(): ReactNode {
   }
 
   async function backUp(): Promise<void> {
-    if (await perform('home.backUp', {})) toast.success(t('backedUp'));
+    if (!(await perform('home.backUp', {}))) return;
+    toast.success(t('backedUp'));
+    setFindings((found) => found.filter(({ area }) => area !== 'backups'));
   }
 
   return (
@@ -64,11 +79,15 @@ export function Checkup(): ReactNode {
         </div>
       )}
       {findings.length > 0 && (
-        <ul aria-label={t('checkup')} className="space-y-1.5">
-          {findings.map((finding, index) => (
-            <FindingRow key={index} finding={finding} />
-          ))}
-        </ul>
+        <div className="space-y-2">
+          <Findings label={t('checkup')} findings={wrong} />
+          <Disclosure
+            summary={t(wrong.length > 0 ? 'restSound' : 'allSound', { checks: sound.length })}
+            className="text-good"
+          >
+            <Findings label={t('level_ok')} findings={sound} />
+          </Disclosure>
+        </div>
       )}
     </>
   );

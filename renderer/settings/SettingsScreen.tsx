@@ -1,6 +1,7 @@
 import { FolderOpen, Power } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { desktop, useDesktop } from '../desktop.ts';
+import { CleanArchived } from '../files/CleanArchived.tsx';
 import { attempt } from '../host.ts';
 import { MovingSettings } from '../moving/entrances.tsx';
 import { t as moving } from '../moving/strings.ts';
@@ -63,6 +64,7 @@ export function SettingsScreen(): ReactNode {
             <TeamLimits />
           </Section>
           <Section title={t('health')}>
+            <CleanArchived />
             <Checkup />
           </Section>
           <Section title={moving('section')}>

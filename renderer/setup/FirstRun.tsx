@@ -11,29 +11,24 @@ import { ArchiveButton, HermesOffer } from '../moving/entrances.tsx';
 import { LanguagePicker } from '../settings/LanguagePicker.tsx';
 import { Avatar } from '../ui/Avatar.tsx';
 import { Button } from '../ui/Button.tsx';
-import { useBusy } from '../ui/submit.ts';
 import { Checkbox } from '../ui/Switch.tsx';
+import { useProbe } from '../ui/useCheck.tsx';
 import { t } from './strings.ts';
 
 export function FirstRun({ setup }: { setup: Result<'setup.state'> }): ReactNode {
   const known = { environment: setup.environmentKeys };
   const [draft, setDraft] = useState(blankDraft(setup.environmentKeys[0] ?? 'openai'));
   const [team, setTeam] = useState(setup.starterTeam.map(({ name }) => name));
-  const [busy, start] = useBusy();
-
-  async function finish(): Promise<void> {
-    const choice = { connection: connectionOf(draft, known), model: draft.model };
+  const choice = { connection: connectionOf(draft, known), model: draft.model };
+  const finish = useProbe(choice, async () => {
     // A wrong key is better found here than by the first task.
-    await attempt(
-      host
-        .call('model.test', choice)
-        .then(() => host.call('setup.finish', { ...choice, team, language: language() })),
-    );
-  }
+    await host.call('model.test', choice);
+    await host.call('setup.finish', { ...choice, team, language: language() });
+  });
 
   return (
     <main className="flex flex-1 overflow-y-auto">
-      <div className="m-auto w-4xl space-y-6 p-8">
+      <div className="m-auto w-4xl space-y-6 p-8 short:space-y-4 short:py-4">
         <header className="flex items-center gap-3">
           <img src={icon} alt="" className="size-12" />
           <div className="flex-1">
@@ -71,7 +66,13 @@ export function FirstRun({ setup }: { setup: Result<'setup.state'> }): ReactNode
           </section>
         </div>
         <footer className="flex items-center gap-3 border-t pt-4">
-          <p className="flex-1 text-xs text-dim">{t('rights')}</p>
+          {finish.answer?.ok === false ? (
+            <p role="alert" className="flex-1 wrap-anywhere text-danger">
+              {say(finish.answer.error)}
+            </p>
+          ) : (
+            <p className="flex-1 text-xs text-dim">{t('rights')}</p>
+          )}
           <Button
             icon={Play}
             className="h-8!"
@@ -82,9 +83,9 @@ export function FirstRun({ setup }: { setup: Result<'setup.state'> }): ReactNode
           <Button
             variant="primary"
             className="h-8! px-5"
-            busy={busy}
+            busy={finish.busy}
             disabled={!draft.model.trim()}
-            onClick={() => start(finish)}
+            onClick={finish.run}
           >
             {t('start')}
           </Button>

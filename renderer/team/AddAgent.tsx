@@ -2,6 +2,7 @@ import { type ReactNode, useState } from 'react';
 import { DEFAULT_PROFILE } from '#shared/profile.ts';
 import { host } from '../host.ts';
 import { navigate } from '../navigation.ts';
+import { t as profileText } from '../profile/strings.ts';
 import { Field } from '../ui/Field.tsx';
 import { FormDialog } from '../ui/FormDialog.tsx';
 import { Input, Textarea } from '../ui/Input.tsx';
@@ -14,21 +15,31 @@ import { t } from './strings.ts';
 function AddAgent({ close }: { close: () => void }): ReactNode {
   const profiles = useTeam((team) => team.profiles);
   const [name, setName] = useState('');
+  const [displayName, setDisplayName] = useState('');
   const [description, setDescription] = useState('');
   const [from, setFrom] = useState(profiles.find((profile) => profile.model)?.name ?? DEFAULT_PROFILE);
   const ready = name.trim() !== '';
   const form = useSubmit(ready, async () => {
-    const created = await host.call('profile.create', { name: name.trim(), description, from });
+    const created = await host.call('profile.create', { name: name.trim(), displayName, description, from });
     close();
     navigate({ screen: 'profile', profile: created.name });
   });
 
   return (
     <FormDialog title={t('add')} description={t('addHint')} form={form} action={t('create')} onClose={close}>
-      <Field label={t('name')} hint={t('nameHint')}>
-        <Input value={name} onChange={(event) => setName(event.target.value)} />
-      </Field>
-      <Field label={t('description')} hint={t('descriptionHint')}>
+      <div className="grid grid-cols-2 gap-3">
+        <Field label={t('name')} hint={t('nameHint')}>
+          <Input value={name} onChange={(event) => setName(event.target.value)} />
+        </Field>
+        <Field label={profileText('displayName')} hint={profileText('displayNameHint')}>
+          <Input
+            value={displayName}
+            placeholder={name}
+            onChange={(event) => setDisplayName(event.target.value)}
+          />
+        </Field>
+      </div>
+      <Field label={profileText('description')} hint={profileText('descriptionHint')}>
         <Textarea
           className="min-h-14"
           value={description}
@@ -39,9 +50,9 @@ function AddAgent({ close }: { close: () => void }): ReactNode {
         <Select
           value={from}
           onChange={setFrom}
-          options={profiles.map(({ name, displayName, model }) => ({
-            value: name,
-            label: `${displayName} · ${model ?? t('noModel')}`,
+          options={profiles.map((each) => ({
+            value: each.name,
+            label: `${each.displayName} · ${each.model ?? t('noModel')}`,
           }))}
         />
       </Field>

@@ -57,7 +57,7 @@ export function Words({ id, text, reasoning }: Draft & { id?: number }): ReactNo
         </Fold>
       )}
       {text.trim() && (
-        <div className="py-1.5">
+        <div className="px-1 py-1.5">
           <Markdown text={text} streaming={streaming} />
         </div>
       )}
@@ -76,7 +76,7 @@ function Footer({ message, Actions }: MessageViewProps): ReactNode {
     <div
       className={clsx(
         'flex items-center text-xs text-dim opacity-0 group-hover/message:opacity-100 focus-within:opacity-100',
-        message.role === 'user' ? 'flex-row-reverse' : '-ml-1.5',
+        message.role === 'user' ? 'flex-row-reverse' : '-ml-0.5',
       )}
     >
       <CopyButton text={message.text} />

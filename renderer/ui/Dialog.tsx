@@ -15,7 +15,7 @@ interface DialogProps {
 
 /**
  * Open for as long as it is rendered. Focus then goes back to where it was. Once it has been typed in, a stray click
- * beside it no longer closes it.
+ * beside it no longer closes it. A click on a toast never does.
  */
 export function Dialog({ title, description, wide, onClose, children }: DialogProps): ReactNode {
   const [opener] = useState(document.activeElement);
@@ -24,6 +24,9 @@ export function Dialog({ title, description, wide, onClose, children }: DialogPr
   const onEscapeKeyDown = (event: KeyboardEvent): void => {
     if (event.isComposing || (event.target as Element).matches('[data-unsaved=true]')) event.preventDefault();
   };
+  const onInteractOutside = (event: Event): void => {
+    if (isTypedIn || (event.target as Element).closest('[data-sonner-toaster]')) event.preventDefault();
+  };
   return (
     <Radix.Root open onOpenChange={onClose}>
       <Radix.Portal>
@@ -31,13 +34,13 @@ export function Dialog({ title, description, wide, onClose, children }: DialogPr
         <Radix.Content
           {...(description ? {} : { 'aria-describedby': undefined })}
           onInput={() => setTypedIn(true)}
-          onInteractOutside={(event) => isTypedIn && event.preventDefault()}
+          onInteractOutside={onInteractOutside}
           onEscapeKeyDown={onEscapeKeyDown}
           onCloseAutoFocus={() =>
             document.activeElement === document.body && opener instanceof HTMLElement && opener.focus()
           }
           className={clsx(
-            'floating fixed top-[8vh] left-1/2 flex max-h-[84vh] max-w-[92vw] -translate-x-1/2 scroll-pb-20 flex-col gap-4 overflow-y-auto p-5 outline-none',
+            'floating fixed top-[8vh] left-1/2 flex max-h-[84vh] max-w-[92vw] -translate-x-1/2 scroll-pb-20 flex-col gap-4 overflow-y-auto p-5 outline-none short:top-3 short:max-h-[calc(100vh-1.5rem)]',
             wide ? 'w-3xl' : 'w-lg',
           )}
         >

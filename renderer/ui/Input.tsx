@@ -65,7 +65,7 @@ export function Textarea({ onEnter, onKeyDown, bare, className, ...rest }: Texta
     <textarea
       className={clsx(
         'block field-sizing-content max-h-[40vh] w-full min-w-0 resize-none',
-        bare ? 'outline-none placeholder:text-dim' : 'control py-[5.7px]',
+        bare ? 'outline-none' : 'control py-[5.7px]',
         className,
       )}
       {...useFieldControl()}

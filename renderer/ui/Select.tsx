@@ -3,6 +3,7 @@ import { Check, ChevronDown } from 'lucide-react';
 import { Select as Radix } from 'radix-ui';
 import type { ReactNode } from 'react';
 import { useFieldControl } from './Field.tsx';
+import { t } from './strings.ts';
 
 export interface Option<Value extends string> {
   /** Never the empty string, which stands for no choice. */
@@ -23,7 +24,7 @@ export function Select<Value extends string>({
   value,
   options,
   onChange,
-  placeholder,
+  placeholder = t('choose'),
   className,
   ...rest
 }: Choosing<Value> & { placeholder?: string; disabled?: boolean }): ReactNode {

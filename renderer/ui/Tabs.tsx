@@ -20,7 +20,7 @@ export function Tabs<Value extends string>({
     >
       <Radix.List
         className={clsx(
-          'flex shrink-0 gap-x-0.5 overflow-x-auto lg:gap-x-2 shadow-[inset_0_-1px_var(--color-line)]',
+          'flex shrink-0 gap-x-0.5 overflow-x-auto lg:gap-x-2 [&:lang(zh)]:gap-x-2 shadow-[inset_0_-1px_var(--color-line)]',
           className,
         )}
         {...rest}

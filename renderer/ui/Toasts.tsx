@@ -8,9 +8,11 @@ export function Toasts(): ReactNode {
     <Toaster
       position="bottom-center"
       duration={6000}
+      closeButton
       containerAriaLabel={t('notifications')}
       toastOptions={{
         unstyled: true,
+        closeButtonAriaLabel: t('hideToast'),
         classNames: {
           toast:
             'floating pointer-events-auto flex w-full items-center gap-2.5 px-3 py-2.5 font-sans wrap-anywhere',
@@ -18,6 +20,7 @@ export function Toasts(): ReactNode {
           success: '[&_[data-icon]]:text-good',
           content: 'flex-1',
           description: 'text-xs text-dim!',
+          closeButton: 'order-last shrink-0 rounded-md p-1.5 text-dim! hover:bg-hover',
           actionButton: 'h-7 shrink-0 rounded-md border px-2.5 hover:bg-hover',
         },
       }}

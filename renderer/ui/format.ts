@@ -21,6 +21,10 @@ export function formatTime(time: number): string {
   });
 }
 
+/** "Jan 31". */
+export const formatDay = (date: Date): string =>
+  date.toLocaleDateString(language(), { month: 'short', day: 'numeric' });
+
 /** "40 s", "3 min 58 s", "25 min", "2 h 5 min". */
 export function formatDuration(ms: number): string {
   const total = Math.max(0, Math.round(ms / 1000));

@@ -14,7 +14,13 @@ export function BudgetSettings({ profile }: { profile: ProfileDetail }): ReactNo
       <Caps profile={isTeam ? undefined : profile.name} />
       <div className="grid grid-cols-2 gap-3">
         {(['daily_cost', 'daily_tokens', 'task_cost', 'task_tokens'] as const).map((name) => (
-          <SettingField key={name} profile={profile} setting={`budget.${name}`} label={t(name)} />
+          <SettingField
+            key={name}
+            profile={profile}
+            setting={`budget.${name}`}
+            label={t(name)}
+            placeholder={t(isTeam || name.startsWith('daily') ? 'noCap' : 'likeTheTeam')}
+          />
         ))}
         <SettingField
           profile={profile}

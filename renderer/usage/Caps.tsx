@@ -5,7 +5,7 @@ import { useHostQuery } from '../host.ts';
 import { say } from '../i18n.ts';
 import { nameOf } from '../team/Agent.tsx';
 import { t } from './strings.ts';
-import { amountText } from './words.ts';
+import { shareText } from './words.ts';
 
 const NEARLY = 0.8;
 
@@ -20,14 +20,13 @@ export function Meter({ share }: { share: number }): ReactNode {
   );
 }
 
-function Gauge({ cap: { scope, of, unit, spent, limit } }: { cap: Cap }): ReactNode {
+function Gauge({ cap }: { cap: Cap }): ReactNode {
+  const { scope, of, spent, limit } = cap;
   return (
     <li className="space-y-1">
       <p className="flex justify-between gap-3 text-xs">
         <span className="truncate">{t(`cap_${scope}`, { of: scope === 'agent' ? nameOf(of) : of })}</span>
-        <span className="shrink-0 text-dim">
-          {t('spentOf', { spent: amountText(unit, spent), limit: amountText(unit, limit) })}
-        </span>
+        <span className="shrink-0 text-dim">{shareText(cap)}</span>
       </p>
       <Meter share={spent / limit} />
     </li>

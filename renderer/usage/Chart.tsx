@@ -15,31 +15,40 @@ const SERIES = {
 } as const;
 
 const AXIS = { tickLine: false, axisLine: false, tick: { fill: 'var(--color-dim)', fontSize: 11 } };
-const LONGEST_LABEL = 14;
+const LONGEST_LABEL = 24;
+
+const shortened = (label: string): string =>
+  label.length > LONGEST_LABEL ? `${label.slice(0, LONGEST_LABEL)}…` : label;
+
+interface ChartProps {
+  rows: UsageRow[];
+  unit: Unit;
+  /** The bars run from left to right, which leaves room for a name beside each. */
+  across: boolean;
+}
 
 /** The table under it holds the same figures, so a screen reader skips this. */
-export function Chart({ rows, unit }: { rows: UsageRow[]; unit: Unit }): ReactNode {
+export function Chart({ rows, unit, across }: ChartProps): ReactNode {
   const format = unit === 'cost' ? formatCost : formatCount;
+  const names = { ...AXIS, type: 'category', dataKey: 'label', tickFormatter: shortened } as const;
+  const amounts = { ...AXIS, type: 'number', tickFormatter: format } as const;
   return (
     <BarChart
       responsive
       accessibilityLayer={false}
       data={rows}
-      maxBarSize={40}
-      className="h-56 w-full"
+      layout={across ? 'vertical' : 'horizontal'}
+      maxBarSize={across ? 20 : 40}
+      className="h-64 w-full"
       aria-hidden
     >
-      <CartesianGrid vertical={false} stroke="var(--color-line)" />
-      <XAxis
-        {...AXIS}
-        dataKey="label"
-        tickFormatter={(label: string) =>
-          label.length > LONGEST_LABEL ? `${label.slice(0, LONGEST_LABEL)}…` : label
-        }
-      />
-      <YAxis {...AXIS} width={56} tickFormatter={format} />
+      <CartesianGrid vertical={across} horizontal={!across} stroke="var(--color-line)" />
+      {across ? <XAxis {...amounts} /> : <XAxis {...names} minTickGap={24} />}
+      {across ? <YAxis {...names} width="auto" interval={0} /> : <YAxis {...amounts} width={56} />}
       <Tooltip
-        cursor={{ fill: 'var(--color-well)' }}
+        cursor={{ fill: 'var(--color-well)', stroke: 'none' }}
+        separator=" "
+        itemSorter={() => 0}
         contentStyle={{ background: 'var(--color-card)', borderColor: 'var(--color-line)', borderRadius: 7 }}
         formatter={(value) => format(Number(value))}
       />

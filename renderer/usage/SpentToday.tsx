@@ -1,10 +1,9 @@
 import type { ReactNode } from 'react';
 import { useHostQuery } from '../host.ts';
 import { navigate } from '../navigation.ts';
-import { formatCount } from '../ui/format.ts';
 import { Meter } from './Caps.tsx';
 import { t } from './strings.ts';
-import { amountText } from './words.ts';
+import { shareText } from './words.ts';
 
 /** In the sidebar: the team's daily cap that is nearest to being spent. */
 export function SpentToday(): ReactNode {
@@ -13,8 +12,7 @@ export function SpentToday(): ReactNode {
     .filter(({ scope }) => scope === 'team')
     .toSorted((a, b) => b.spent / b.limit - a.spent / a.limit);
   if (!cap) return null;
-  const { unit, spent, limit } = cap;
-  const used = unit === 'cost' ? amountText(unit, spent) : formatCount(spent);
+
   return (
     <button
       type="button"
@@ -22,10 +20,9 @@ export function SpentToday(): ReactNode {
       onClick={() => navigate({ screen: 'usage' })}
     >
       <span className="flex justify-between gap-2 whitespace-nowrap">
-        {t('today')}{' '}
-        <span className="truncate">{t('spentOf', { spent: used, limit: amountText(unit, limit) })}</span>
+        {t('today')} <span className="truncate">{shareText(cap)}</span>
       </span>
-      <Meter share={spent / limit} />
+      <Meter share={cap.spent / cap.limit} />
     </button>
   );
 }

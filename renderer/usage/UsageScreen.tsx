@@ -5,7 +5,6 @@ import type { Unit } from '#shared/budget.ts';
 import { DEFAULT_PROFILE } from '#shared/profile.ts';
 import { perform, useHostQuery } from '../host.ts';
 import { navigate } from '../navigation.ts';
-import { nameOf } from '../team/Agent.tsx';
 import { Button } from '../ui/Button.tsx';
 import { download } from '../ui/download.ts';
 import { formatCount } from '../ui/format.ts';
@@ -13,6 +12,7 @@ import { ScreenHeader } from '../ui/ScreenHeader.tsx';
 import { Empty, Loaded } from '../ui/States.tsx';
 import { Segmented } from '../ui/Tabs.tsx';
 import { BudgetSettings } from './BudgetSettings.tsx';
+import { everyDay, labelled } from './rows.ts';
 import { t } from './strings.ts';
 import { costText } from './words.ts';
 
@@ -31,7 +31,7 @@ const FIGURES = [
 
 function Table({ rows, by }: { rows: UsageReport['rows']; by: Grouping }): ReactNode {
   return (
-    <table className="w-full table-fixed text-right tabular-nums [&_:is(td,th)]:py-1.5">
+    <table className="w-full text-right whitespace-nowrap tabular-nums [&_:is(td,th)]:py-1.5">
       <thead className="text-xs text-dim">
         <tr>
           <th className="w-2/5 text-left font-normal">{t(by)}</th>
@@ -45,11 +45,11 @@ function Table({ rows, by }: { rows: UsageReport['rows']; by: Grouping }): React
       <tbody>
         {rows.map((row) => (
           <tr key={row.key} className="border-t">
-            <th scope="row" className="truncate text-left font-normal">
+            <th scope="row" className="max-w-0 truncate text-left font-normal">
               {by === 'task' && row.key ? (
                 <button
                   type="button"
-                  className="hover:underline"
+                  className="block max-w-full truncate hover:underline"
                   onClick={() => navigate({ screen: 'board', task: row.key })}
                 >
                   {row.label}
@@ -68,16 +68,13 @@ function Table({ rows, by }: { rows: UsageReport['rows']; by: Grouping }): React
   );
 }
 
-function Report({ report, by }: { report: UsageReport; by: Grouping }): ReactNode {
+function Report({ report, by, days }: { report: UsageReport; by: Grouping; days: number }): ReactNode {
   const [unit, setUnit] = useState<Unit>('tokens');
   if (report.total.calls === 0) return <Empty icon={ChartColumn} title={t('empty')} hint={t('emptyHint')} />;
-  const rows = report.rows.map((row) => ({
-    ...row,
-    label: by === 'agent' ? nameOf(row.key) : row.label || t('chats'),
-  }));
+  const rows = report.rows.map((row) => labelled(row, by));
   return (
     <div className="space-y-4">
-      <dl className="grid grid-cols-4 gap-3">
+      <dl className="grid grid-cols-[repeat(4,1fr)] gap-3 whitespace-nowrap">
         {FIGURES.map(([name, text]) => (
           <div key={name} className="rounded-lg border bg-card p-3">
             <dt className="text-xs text-dim">{t(name)}</dt>
@@ -91,9 +88,13 @@ function Report({ report, by }: { report: UsageReport; by: Grouping }): ReactNod
         options={(['tokens', 'cost'] as const).map((value) => ({ value, label: t(value) }))}
         onChange={setUnit}
       />
-      <div className="h-56">
+      <div className="h-64">
         <Suspense>
-          <Chart rows={by === 'day' ? rows : rows.slice(0, MOST_BARS)} unit={unit} />
+          <Chart
+            rows={by === 'day' ? everyDay(rows, days) : rows.slice(0, MOST_BARS)}
+            unit={unit}
+            across={by !== 'day'}
+          />
         </Suspense>
       </div>
       <Table rows={(by === 'day' ? rows.toReversed() : rows).slice(0, MOST_ROWS)} by={by} />
@@ -138,7 +139,7 @@ export function UsageScreen(): ReactNode {
       </ScreenHeader>
       <div className="overflow-y-auto">
         <div className="mx-auto flex max-w-3xl flex-col gap-8 p-5">
-          <Loaded query={query}>{(report) => <Report report={report} by={by} />}</Loaded>
+          <Loaded query={query}>{(report) => <Report report={report} by={by} days={days} />}</Loaded>
           {team && <BudgetSettings profile={team} />}
         </div>
       </div>

@@ -27,8 +27,8 @@ export const t = defineStrings('usage', {
   budget: ['Budget', '预算'],
   teamBudget: ['Budget of the team', '团队预算'],
   budgetHint: [
-    'At a cap, work waits in the Inbox until you top it up. Leave a field empty for no cap.',
-    '达到上限后，工作会在收件箱里等你追加预算。留空表示不限。',
+    'At a cap, work waits in the Inbox until you top it up.',
+    '达到上限后，工作会在收件箱里等你追加预算。',
   ],
   daily_cost: ['Dollars a day', '每天（美元）'],
   daily_tokens: ['Tokens a day', '每天（token）'],
@@ -36,6 +36,7 @@ export const t = defineStrings('usage', {
   task_tokens: ['Tokens for one task', '每个任务（token）'],
   max_turns: ['Steps in one run', '单次运行的步数'],
   likeTheTeam: ['As for the team', '与团队相同'],
+  noCap: ['No cap', '不限'],
   today: ['Today', '今日'],
   cap_team: ['The team today', '团队今日'],
   cap_agent: ['{{of}} today', '{{of}} 今日'],

@@ -1,5 +1,5 @@
 import type { Spending } from '#shared/api/usage.ts';
-import type { Unit } from '#shared/budget.ts';
+import type { Cap, Unit } from '#shared/budget.ts';
 import { formatCost, formatCount } from '../ui/format.ts';
 import { t } from './strings.ts';
 
@@ -17,3 +17,10 @@ export const formatSpending = (spending: Spending): string =>
   spending.cost === null
     ? amountText('tokens', spending.inputTokens + spending.outputTokens)
     : costText(spending);
+
+/** "38K of 10M tokens", or "$0.30 of $2.00". */
+export const shareText = ({ unit, spent, limit }: Cap): string =>
+  t('spentOf', {
+    spent: unit === 'cost' ? formatCost(spent) : formatCount(spent),
+    limit: amountText(unit, limit),
+  });

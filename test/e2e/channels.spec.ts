@@ -1,3 +1,7 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { join } from 'node:path';
+import { root } from '../../build/script.js';
 import { serveTelegram } from '../host/gateway/support/telegram.ts';
 import { expect, test } from './support/app.ts';
 import { expectAccessible } from './support/axe.ts';
@@ -60,4 +64,21 @@ test('a bot is connected, paired and routed, and the HTTP API switched on, from 
     .getByRole('button', { name: /^coder/ })
     .click();
   await expect(page.getByText('Telegram: From my phone').first()).toBeVisible();
+});
+
+test('a gateway that runs beside the app is shown, and stopped from it', async ({ launch }) => {
+  const { page, command } = await launch({ team: [] });
+  await page.getByRole('button', { name: 'Channels' }).click();
+  const gateway = spawn(process.execPath, [join(root, 'build/troupe.js'), 'gateway', 'run'], {
+    env: command.env,
+    stdio: 'ignore',
+  });
+  const ended = once(gateway, 'exit');
+  try {
+    await page.getByRole('button', { name: 'Stop the gateway' }).click();
+    await ended;
+    await expect(page.getByText('A gateway is running')).toBeHidden();
+  } finally {
+    gateway.kill();
+  }
 });

@@ -21,7 +21,12 @@ test('first run refuses a wrong key, lists and tests a model, and makes the chos
   await page.getByRole('button', { name: 'List models' }).click();
   await expect(page.getByRole('alert')).toContainText('key');
 
+  await page.getByLabel('Model', { exact: true }).fill('s');
+  await page.getByRole('button', { name: 'Start' }).click();
+  await expect(page.locator('footer').getByRole('alert')).toContainText('key');
+
   await page.getByLabel('API key').fill('right-key');
+  await expect(page.getByRole('alert')).toHaveCount(0);
   await page.getByRole('button', { name: 'List models' }).click();
   await page.getByRole('button', { name: 'small' }).click();
   await page.getByRole('button', { name: 'Test', exact: true }).click();
@@ -38,13 +43,14 @@ test('first run refuses a wrong key, lists and tests a model, and makes the chos
 
   await page.getByRole('button', { name: 'Add an agent' }).click();
   const dialog = page.getByRole('dialog');
-  await dialog.getByLabel('Name').fill('Not a name');
+  await dialog.getByLabel('Name', { exact: true }).fill('Not a name');
   await page.keyboard.press('Enter');
   await expect(dialog.getByRole('alert')).toContainText('Not a name');
   await expectAccessible(page);
-  await dialog.getByLabel('Name').fill('translator');
+  await dialog.getByLabel('Name', { exact: true }).fill('translator');
+  await dialog.getByLabel('Display name').fill('翻译');
   await page.keyboard.press('Enter');
-  await expect(team).toContainText('translator');
+  await expect(team.locator('[data-agent=translator]')).toContainText('翻译');
   await provider.close();
 });
 

@@ -45,6 +45,11 @@ test('a goal goes from one sentence, through an edited plan and live subagents, 
     .getByRole('group', { name: 'A plan to look over' })
     .getByRole('button', { name: 'See the plan' })
     .click();
+  const last = page.getByRole('group', { name: 'Write the post', exact: true });
+  await last.getByRole('button').first().click();
+  await page.getByRole('complementary', { name: 'Task' }).waitFor();
+  await expect(last).toBeInViewport({ ratio: 0.99 });
+  await page.getByRole('button', { name: 'Close the task' }).click();
   await page.getByRole('button', { name: 'Remove “Build a demo” from the plan' }).click();
   await expect(page.getByText('0 of 2 tasks done')).toBeVisible();
   await expectAccessible(page);

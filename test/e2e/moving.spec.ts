@@ -1,8 +1,16 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import type { ElectronApplication } from '@playwright/test';
 import { HERMES_FILES } from '../support/hermes.ts';
 import { expect, test } from './support/app.ts';
 import { expectAccessible } from './support/axe.ts';
+
+/** Answers the system's file dialogs with that file. */
+const pickAlways = (app: ElectronApplication, file: string) =>
+  app.evaluate(({ dialog }, filePath) => {
+    Reflect.set(dialog, 'showSaveDialog', () => Promise.resolve({ filePath }));
+    Reflect.set(dialog, 'showOpenDialog', () => Promise.resolve({ filePaths: [filePath] }));
+  }, file);
 
 test('first run offers to move in from Hermes, and the team is then exported and imported again', async ({
   launch,
@@ -28,11 +36,10 @@ test('first run offers to move in from Hermes, and the team is then exported and
   const team = page.getByRole('list', { name: 'Team' });
   await expect(team).toContainText('侦察员');
 
+  await call('board.pause', { paused: true });
+  await call('task.create', { title: 'Carry on', assignee: 'scout' });
   const file = join(folder, 'team.tar.gz');
-  await app.evaluate(({ dialog: system }, filePath) => {
-    Reflect.set(system, 'showSaveDialog', () => Promise.resolve({ filePath }));
-    Reflect.set(system, 'showOpenDialog', () => Promise.resolve({ filePaths: [filePath] }));
-  }, file);
+  await pickAlways(app, file);
   await page.getByRole('navigation').getByText('Settings', { exact: true }).click();
   await page.getByRole('button', { name: 'Export', exact: true }).click();
   await dialog.getByRole('switch', { name: 'Include keys and tokens' }).click();
@@ -46,4 +53,21 @@ test('first run offers to move in from Hermes, and the team is then exported and
   await press('Done');
   await expect(team.getByRole('listitem')).toHaveCount(4);
   expect(await call('secret.list', { profile: 'scout-2' })).toEqual(['ZAI_API_KEY']);
+
+  await test.step('in a new home its task comes paused, is counted in the Inbox, and is started later', async () => {
+    await app.close();
+    const next = await launch({ team: null, env: { TROUPE_HOME: join(folder, 'next-home') } });
+    await pickAlways(next.app, file);
+    const click = (name: string) => next.page.getByRole('button', { name, exact: true }).click();
+    await click('Import an archive');
+    await click('Import');
+    await click('Done');
+    await next.call('board.pause', { paused: true });
+    await click('Inbox');
+    await expect(next.page.getByText('1 task is on hold')).toBeVisible();
+    await click('Settings');
+    await click('Start imported tasks');
+    await expect(next.page.getByText('Started 1 task.')).toBeVisible();
+    expect(await next.call('task.list', {})).toMatchObject([{ title: 'Carry on', status: 'ready' }]);
+  });
 });

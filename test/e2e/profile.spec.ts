@@ -94,7 +94,7 @@ test('an agent is set up, edited by hand meanwhile, cloned and deleted from its 
   writeFileSync(file('config.yaml'), good);
   await expect(page.getByRole('alert')).toBeHidden();
 
-  await press('Clone');
+  await press('Clone agent');
   await expect(page.getByLabel('Name', { exact: true })).toBeFocused();
   await page.keyboard.type('tester');
   await page.keyboard.press('Enter');
@@ -109,4 +109,51 @@ test('an agent is set up, edited by hand meanwhile, cloned and deleted from its 
   await press('Delete');
   await dialog.getByRole('button', { name: 'Delete' }).click();
   await expect.poll(() => existsSync(file('', 'tester'))).toBe(false);
+});
+
+test('a model and its key go to every agent at once, but for one whose settings are broken', async ({
+  launch,
+}) => {
+  const { page, home, model, call, desktop } = await launch({ team: ['coder', 'lead', 'writer'] });
+  writeFileSync(join(home, 'profiles/lead/config.yaml'), 'model:\n\tdefault: x\n');
+  await page.locator('[data-agent=lead]').click();
+  await expect(page.getByRole('main')).toContainText('config.yaml, line 2');
+
+  await desktop('window.main', { route: { screen: 'profile', profile: 'coder', tab: 'model' } });
+  await page.getByRole('button', { name: 'Change' }).click();
+  const dialog = page.getByRole('dialog');
+  await dialog.getByLabel('API key').fill('sk-new');
+  await dialog.getByRole('checkbox', { name: 'Use it for every agent' }).click();
+  await dialog.getByLabel('Model', { exact: true }).fill('newer');
+  await page.keyboard.press('Enter');
+  await expect(dialog.getByRole('alert')).toHaveText(/^Not saved for lead\. .*line 2/);
+  for (const profile of ['default', 'coder', 'writer'])
+    await call('model.testSaved', { profile, position: 0 });
+  expect(model.requests).toMatchObject(Array.from({ length: 3 }, () => ({ model: 'newer', key: 'sk-new' })));
+});
+
+test('an agent’s conversations are exported as one file, and go with a full copy', async ({
+  launch,
+  folder,
+}) => {
+  const { app, page, call, desktop } = await launch({ team: ['coder'] });
+  for (const text of ['First chat', 'Second chat']) {
+    const { id } = await call('chat.send', { profile: 'coder', text });
+    await call('chat.wait', { profile: 'coder', session: id });
+  }
+  const file = join(folder, 'all.jsonl');
+  await app.evaluate(
+    ({ session }, path) => session.defaultSession.once('will-download', (_, item) => item.setSavePath(path)),
+    file,
+  );
+  await desktop('window.main', { route: { screen: 'profile', profile: 'coder' } });
+  await page.getByRole('button', { name: 'Export all' }).click();
+  await page.getByRole('menuitem', { name: 'ShareGPT' }).click();
+  await expect
+    .poll(() => (existsSync(file) ? readFileSync(file, 'utf8').trimEnd().split('\n') : []))
+    .toEqual([expect.stringContaining('First chat'), expect.stringContaining('Second chat')]);
+
+  await page.getByRole('button', { name: 'Clone everything' }).click();
+  await expect(page.getByText('Copied:')).toContainText('history');
+  expect(await call('session.list', { profile: 'coder-2' })).toHaveLength(2);
 });

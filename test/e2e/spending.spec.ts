@@ -29,6 +29,8 @@ test('a schedule is made and fired, its task is topped up, and its cost is chart
   await goTo('Schedules');
   await page.getByRole('button', { name: 'New schedule' }).click();
   await page.getByLabel('What to do').fill('Sum up the releases');
+  await page.getByRole('button', { name: 'Mondays at 9:00' }).click();
+  await expect(page.getByRole('dialog').getByRole('status')).toContainText('Next: Mon');
   await page.getByLabel('When', { exact: true }).fill('0 25 * * *');
   await expect(page.getByRole('dialog').getByRole('status')).toContainText('is not a schedule');
   await page.getByLabel('When', { exact: true }).fill('2040-01-31 09:00');
@@ -40,6 +42,8 @@ test('a schedule is made and fired, its task is topped up, and its cost is chart
   await expect(page.getByRole('group', { name: 'Latest runs' })).toContainText('needs you');
   await expectAccessible(page);
 
+  await goTo('Board');
+  await expect(page.getByRole('group', { name: 'Sum up the releases' })).toContainText('Top up');
   await goTo('Inbox');
   await expect(page.getByRole('group', { name: 'Out of budget' })).toContainText('$0.30 of $0.31');
   await page.getByLabel('Another amount, in dollars').fill('$2');

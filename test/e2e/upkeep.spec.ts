@@ -1,4 +1,4 @@
-import { readdirSync, writeFileSync } from 'node:fs';
+import { existsSync, readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Script } from '#host/tour/scripted-model.ts';
 import { expect, test } from './support/app.ts';
@@ -57,7 +57,9 @@ test('damaged databases are found and restored in the app, and the work goes on'
     await expect((await check()).first()).toContainText('state.db is damaged');
     await expectAccessible(page);
     await restore();
-    await expect((await check()).filter({ hasText: 'state.db is sound' })).toBeVisible();
+    await check();
+    await page.getByText(/\d+ checks passed/).click();
+    await expect(page.getByRole('list', { name: 'In order' })).toContainText('state.db is sound');
     await expect(page.getByRole('img', { name: 'Problem' })).toHaveCount(0);
     expect(await call('config.get', { profile: 'default', key: 'kanban.orchestrator_profile' })).toBe(
       'author',
@@ -73,5 +75,26 @@ test('damaged databases are found and restored in the app, and the work goes on'
     await page.keyboard.press('Escape');
     await review.getByRole('button', { name: 'Approve' }).click();
     await expect.poll(() => call('task.list', {})).toMatchObject([{ status: 'done' }]);
+  });
+
+  await test.step('the files of archived tasks are cleaned up, and no others', async () => {
+    const { id, workspace } = (await call('task.list', {}))[0]!;
+    await page.getByRole('button', { name: 'Settings', exact: true }).click();
+    const cleanUp = page.getByRole('button', { name: 'Clean up' });
+    await cleanUp.click();
+    await expect(page.getByText('No task is archived.')).toBeVisible();
+    // A toast stays for as long as the pointer is on it.
+    const hide = page.getByLabel('Hide this message');
+    await hide.hover();
+    expect(readdirSync(workspace!)).toEqual(['post.md']);
+
+    await call('task.archive', { id });
+    await cleanUp.press('Enter');
+    await page.getByRole('dialog').waitFor();
+    await hide.click();
+    await expect(hide).toBeHidden();
+    await page.getByRole('dialog').getByRole('button', { name: 'Clean up' }).click();
+    await expect(page.getByText('Cleaned up 1 task.')).toBeVisible();
+    expect(existsSync(workspace!)).toBe(false);
   });
 });

@@ -28,7 +28,7 @@ function Matches({ board, except, onPick }: PickerProps): ReactNode {
         autoFocus
         value={text}
         placeholder={t('findTask')}
-        className="h-9 w-full border-b px-3 outline-none placeholder:text-dim"
+        className="h-9 w-full border-b px-3 outline-none"
         onValueChange={setText}
       />
       <Command.List label={t('parents')} className="max-h-56 overflow-y-auto p-1">

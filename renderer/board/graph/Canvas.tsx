@@ -11,14 +11,15 @@ import {
 } from '@xyflow/react';
 import { Maximize, Minus, Plus } from 'lucide-react';
 import { type ReactNode, useEffect, useEffectEvent, useMemo } from 'react';
-import '@xyflow/react/dist/base.css';
 import type { Task } from '#shared/board.ts';
+import '@xyflow/react/dist/base.css';
 import { perform } from '../../host.ts';
+import { useRoute } from '../../navigation.ts';
 import { IconButton } from '../../ui/Button.tsx';
 import { t } from '../strings.ts';
 import { arrange, type Place } from './arrange.ts';
 import { Arrow, type LinkEdge } from './Arrow.tsx';
-import { DOT, PITCH, SIZE, useShowStart, useSight } from './viewport.ts';
+import { DOT, PITCH, SIZE, useKeepInSight, useShowStart, useSight } from './viewport.ts';
 
 export interface GraphProps {
   items: readonly Task[];
@@ -58,7 +59,7 @@ function Zoom({ showStart }: { showStart: () => void }): ReactNode {
       <IconButton icon={Plus} label={t('zoomIn')} onClick={() => void flow.zoomIn()} />
       <IconButton icon={Minus} label={t('zoomOut')} onClick={() => void flow.zoomOut()} />
       <IconButton icon={Maximize} label={t('fit')} onClick={showStart} />
-      <span className="px-2 text-xs text-dim">{t('linkHint')}</span>
+      <span className="px-2 text-xs text-dim @max-md:hidden">{t('linkHint')}</span>
     </Panel>
   );
 }
@@ -77,6 +78,8 @@ function Flow({ items, subject, render }: GraphProps): ReactNode {
   const showStart = useShowStart(places);
   const restart = useEffectEvent(showStart);
   useEffect(() => restart(), [isReady, subject]);
+  const open = useRoute((route) => ('task' in route ? route.task : undefined));
+  useKeepInSight(open ? places.get(open) : undefined);
 
   const isInSight = useSight();
   const shownLinks = links.filter(({ parent, child }) => isInSight(placeOf(parent), placeOf(child)));
@@ -104,7 +107,7 @@ function Flow({ items, subject, render }: GraphProps): ReactNode {
     },
   }));
   return (
-    <div className="min-h-0 flex-1 [--xy-attribution-background-color:transparent] [&_a]:text-dim!">
+    <div className="@container min-h-0 flex-1 [--xy-attribution-background-color:transparent] [&_a]:text-dim!">
       <ReactFlow
         aria-label={t('graph')}
         nodes={nodes}

@@ -1,5 +1,6 @@
-// The part of a graph that is on screen. The canvas is given only that part, or panning a large graph would stall.
 import { type ReactFlowState, useReactFlow, useStore, useStoreApi } from '@xyflow/react';
+// The part of a graph that is on screen. The canvas is given only that part, or panning a large graph would stall.
+import { useEffect } from 'react';
 import { useShallow } from 'zustand/shallow';
 import type { Place } from './arrange.ts';
 
@@ -41,4 +42,18 @@ export function useShowStart(places: Map<string, Place>): () => void {
       zoom: Math.min(1, Math.max(SMALLEST_READABLE_ZOOM, fitting)),
     });
   };
+}
+
+/** Pans as little as it takes to show a place: a task's panel narrows the graph, and may cover the task's own card. */
+export function useKeepInSight(place: Place | undefined): void {
+  const flow = useReactFlow();
+  const width = useStore((state) => state.width);
+  const column = place?.column;
+  useEffect(() => {
+    if (column === undefined || width === 0) return;
+    const { x, y, zoom } = flow.getViewport();
+    const left = column * PITCH.across * zoom;
+    const [least, most] = [GAP.down - left, width - GAP.down - left - SIZE.width * zoom];
+    void flow.setViewport({ x: Math.max(least, Math.min(x, most)), y, zoom });
+  }, [flow, column, width]);
 }

@@ -3,7 +3,7 @@ import type { ReactNode } from 'react';
 import { create } from 'zustand';
 import type { Task } from '#shared/board.ts';
 import { perform } from '../../host.ts';
-import { useInbox } from '../../inbox/store.ts';
+import { useAsk } from '../../inbox/store.ts';
 import { Button, IconButton } from '../../ui/Button.tsx';
 import { Textarea } from '../../ui/Input.tsx';
 import { useBusy } from '../../ui/submit.ts';
@@ -18,17 +18,17 @@ const useDrafts = create<Record<string, string>>(() => ({}));
 /** An inbox item, shown at the top of the panel, has its own controls for these. */
 const ANSWERS: Verb[] = ['approve', 'requestChanges', 'unblock', 'block'];
 
-function placeholderFor(task: Task): string {
+function placeholderFor(task: Task, asks: boolean): string {
   if (task.status === 'running') return t('steer');
   if (isFinished(task)) return t('commentOrFeedback');
-  return t(task.status === 'blocked' ? 'commentOrNote' : 'comment');
+  return t(task.status === 'blocked' && !asks ? 'commentOrNote' : 'comment');
 }
 
 /** A comment, and what can be done to the task. Text that is typed goes along with an action as its note. */
 export function Composer({ task }: { task: Task }): ReactNode {
   const { id } = task;
   const text = useDrafts((drafts) => drafts[id] ?? '');
-  const asks = useInbox((inbox) => inbox.items.some((item) => item.task === id));
+  const asks = useAsk(id) !== undefined;
   const [, start] = useBusy();
   const note = text.trim();
 
@@ -45,7 +45,7 @@ export function Composer({ task }: { task: Task }): ReactNode {
       <div className="flex items-end gap-1.5">
         <Textarea
           aria-label={t('comment')}
-          placeholder={placeholderFor(task)}
+          placeholder={placeholderFor(task, asks)}
           className="max-h-32!"
           value={text}
           onChange={(event) => useDrafts.setState({ [id]: event.target.value })}

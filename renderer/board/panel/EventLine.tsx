@@ -1,6 +1,7 @@
 import {
   Archive,
   ArrowRight,
+  ArrowUpFromLine,
   Check,
   ClipboardCheck,
   Dot,
@@ -22,30 +23,30 @@ import { TaskTitle } from '../form/Parents.tsx';
 import { outcomeName } from './Runs.tsx';
 
 const sentence = defineStrings<TaskEventKind>('taskEvent', {
-  created: ['{{actor}} created it', '{{actor}} 创建了任务'],
-  edited: ['{{actor}} edited it', '{{actor}} 修改了任务'],
+  created: ['{{actor}} created it', '{{actor}}创建了任务'],
+  edited: ['{{actor}} edited it', '{{actor}}修改了任务'],
   assigned: ['Handed to:', '交给：'],
   linked: ['Now waits for:', '开始等待：'],
   unlinked: ['No longer waits for:', '不再等待：'],
-  commented: ['{{actor}} commented', '{{actor}} 发表了评论'],
-  heartbeat: ['{{actor}} reported progress', '{{actor}} 报告了进展'],
-  promoted: ['{{actor}} promoted it', '{{actor}} 把它转为待办'],
+  commented: ['{{actor}} commented', '{{actor}}发表了评论'],
+  heartbeat: ['{{actor}} reported progress', '{{actor}}报告了进展'],
+  promoted: ['{{actor}} promoted it', '{{actor}}把它转为待办'],
   freed: ['The tasks before it are done', '前置任务已完成'],
   held: ['Held until the tasks before it are done', '暂缓，等待前置任务完成'],
-  started: ['{{actor}} started a run', '{{actor}} 开始运行'],
+  started: ['{{actor}} started a run', '{{actor}}开始运行'],
   requeued: ['Back in line', '重新排队'],
   blocked: ['Blocked', '受阻'],
-  unblocked: ['{{actor}} unblocked it', '{{actor}} 让它继续'],
+  unblocked: ['{{actor}} unblocked it', '{{actor}}让它继续'],
   submitted: ['Handed in for review by:', '提交审核，审核人：'],
-  changes_requested: ['{{actor}} asked for changes', '{{actor}} 要求修改'],
-  completed: ['{{actor}} marked it done', '{{actor}} 将它标为完成'],
+  changes_requested: ['{{actor}} asked for changes', '{{actor}}要求修改'],
+  completed: ['{{actor}} marked it done', '{{actor}}将它标为完成'],
   rejected: ['Not accepted as done', '未被认定为完成'],
-  attached: ['{{actor}} attached a file', '{{actor}} 添加了附件'],
-  merged: ['{{actor}} merged it into:', '{{actor}} 把它合并到：'],
-  undone: ['{{actor}} undid its changes', '{{actor}} 撤销了它的改动'],
-  cleaned: ['{{actor}} cleaned up its files', '{{actor}} 清理了它的文件'],
-  reopened: ['{{actor}} reopened it', '{{actor}} 重新打开了它'],
-  archived: ['{{actor}} archived it', '{{actor}} 归档了它'],
+  attached: ['{{actor}} attached a file', '{{actor}}添加了附件'],
+  merged: ['{{actor}} merged it into:', '{{actor}}把它合并到：'],
+  undone: ['{{actor}} undid its changes', '{{actor}}撤销了它的改动'],
+  cleaned: ['{{actor}} cleaned up its files', '{{actor}}清理了它的文件'],
+  reopened: ['{{actor}} reopened it', '{{actor}}重新打开了它'],
+  archived: ['{{actor}} archived it', '{{actor}}归档了它'],
 });
 
 /** `detail` is shown as words below the sentence, unless it is an agent, a task or nothing for a person to read. */
@@ -55,6 +56,7 @@ const LOOKS: Partial<Record<TaskEventKind, { icon: LucideIcon; detail?: 'agent' 
   assigned: { icon: ArrowRight, detail: 'agent' },
   linked: { icon: Link2, detail: 'task' },
   unlinked: { icon: Link2, detail: 'task' },
+  promoted: { icon: ArrowUpFromLine },
   freed: { icon: Link2 },
   held: { icon: Link2 },
   started: { icon: Play, detail: 'none' },
@@ -76,7 +78,7 @@ export function EventLine({ event, runs }: { event: TaskEvent; runs: TaskRun[] }
   return (
     <div className="flex gap-2 px-1 py-1">
       <Icon className="mt-0.75 text-dim" />
-      <div className="min-w-0 flex-1 wrap-anywhere">
+      <div className="min-w-0 flex-1 wrap-anywhere [text-autospace:normal]">
         {sentence(kind, { actor: who ? nameOf(who) : 'Troupe' })}{' '}
         {kind === 'requeued' && run?.outcome && `· ${outcomeName(run.outcome)}`}
         {means === 'agent' && nameOf(detail)}
