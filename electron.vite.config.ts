@@ -1,13 +1,20 @@
-import { createRequire } from 'node:module';
 import tailwindcss from '@tailwindcss/vite';
 import react from '@vitejs/plugin-react';
 import { defineConfig, type UserConfig } from 'electron-vite';
+import type { Plugin } from 'vite';
+
+/** People's aliases and services name out/main/cli.js, so the folder says what its `.js` files are. */
+const commonJsFolder: Plugin = {
+  name: 'commonjs-folder',
+  generateBundle() {
+    this.emitFile({ type: 'asset', fileName: 'package.json', source: '{ "type": "commonjs" }\n' });
+  },
+};
 
 // Packages under `dependencies` stay on disk because they hold binaries; every other one is bundled.
 const targets = {
   main: {
-    // The package's ES build declares a `__dirname`, which clashes with the one that electron-vite adds.
-    resolve: { alias: { '@discordjs/ws': createRequire(import.meta.url).resolve('@discordjs/ws') } },
+    plugins: [commonJsFolder],
     build: {
       rolldownOptions: {
         input: {
@@ -17,8 +24,17 @@ const targets = {
         },
         // Discord's SDK would load it for a compression that is never asked for.
         external: ['zlib-sync'],
-        // Every process reads its chunks at each start, and half of an SDK is its documentation.
-        output: { comments: { jsdoc: false } },
+        // unpdf looks for its character maps with `import.meta`, and is given them instead.
+        checks: { emptyImportMeta: false },
+        output: {
+          // Importing one of Node's modules loads all that it would have loaded on demand, and requiring it does not.
+          format: 'cjs',
+          // Electron goes by the app's own package.json, which says ES modules.
+          entryFileNames: ({ name }) => (name === 'index' ? 'index.cjs' : '[name].js'),
+          chunkFileNames: '[name]-[hash].js',
+          // Every process reads its chunks at each start, and half of an SDK is its documentation.
+          comments: { jsdoc: false },
+        },
       },
     },
   },

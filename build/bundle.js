@@ -6,7 +6,7 @@ import { fail, root } from './script.js';
 
 const COMMON = ['shared', 'resources', 'package.json', 'package-lock.json', 'electron.vite.config.ts'];
 const TARGETS = {
-  main: { output: 'out/main/index.js', source: 'electron' },
+  main: { output: 'out/main/index.cjs', source: 'electron' },
   preload: { output: 'out/preload/index.cjs', source: 'electron/preload' },
   renderer: { output: 'out/renderer/index.html', source: 'renderer' },
 };

@@ -1,7 +1,7 @@
 import { connect } from '#host/connect.ts';
 import { resolveHome } from '#host/home.ts';
 import type { Role } from '#shared/api/home.ts';
-import { api, type HostClient } from '#shared/api/index.ts';
+import type { HostClient } from '#shared/api/index.ts';
 
 export interface Attachment extends HostClient {
   close(this: void, options?: { now: boolean }): Promise<void>;
@@ -19,13 +19,15 @@ export function requirePerson(): void {
 
 /** Every command reaches the host through here, so this is where an agent's shell is kept to reading. */
 export async function attach(role: Role, workerEntry: string, eager?: boolean): Promise<Attachment> {
-  const readOnly = callingAgent() !== undefined;
   // Any other role sets the dispatcher working.
   if (role !== 'command') requirePerson();
   const host = await connect({ home: resolveHome(), role, workerEntry, eager });
   return {
-    call: (name, params) =>
-      readOnly && api[name].effect !== 'read' ? Promise.reject(onlyReads()) : host.call(name, params),
+    async call(name, params) {
+      // A person's command need not load every method's schema.
+      if (callingAgent() && (await import('#shared/api/index.ts')).api[name].effect !== 'read') throw onlyReads();
+      return host.call(name, params);
+    },
     on: host.on,
     close: (options) => host.close(options),
   };

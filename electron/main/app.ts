@@ -14,10 +14,11 @@ import { mayQuit } from './quit-notice.ts';
 import { guardPages } from './security.ts';
 import { openWindows } from './windows.ts';
 
-export async function startApp(launchedTour: Tour | null): Promise<void> {
+/** `tourFolder` is given when the app was launched for the tour alone. */
+export async function startApp(tourFolder: string | null): Promise<void> {
   const preferences = openPreferences();
-  let opened = adoptLoginPath().then(() => open(launchedTour));
-  const windows = openWindows({ tour: launchedTour !== null });
+  let opened = adoptLoginPath().then(async () => open(tourFolder ? await loadTour(tourFolder) : null));
+  const windows = openWindows({ tour: tourFolder !== null });
 
   async function open(tour: Tour | null): Promise<Connection> {
     const connection = await openConnection(tour);
@@ -45,8 +46,8 @@ export async function startApp(launchedTour: Tour | null): Promise<void> {
   }
 
   async function switchHome(home: 'own' | 'tour'): Promise<void> {
-    if (launchedTour) {
-      // This process keeps its own data in the tour's home, which is about to go.
+    if (tourFolder) {
+      // This process keeps its own data in the tour's folder, which is about to go.
       app.relaunch({ args: process.argv.slice(1).filter((argument) => argument !== '--tour') });
       return app.quit();
     }

@@ -1,10 +1,10 @@
 // The tour: a throw-away home in which a scripted model works a job through the real board, workers and tools.
-import { mkdir, mkdtemp, realpath, rm, writeFile } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
+import { mkdir, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { starters } from '#resources/team/starters.ts';
 import { goal } from '#resources/tour/goal.ts';
 import type { HostClient } from '#shared/api/index.ts';
+import { newTourFolder } from './folder.ts';
 import { play } from './play.ts';
 import { startScriptedModel } from './scripted-model.ts';
 
@@ -21,8 +21,7 @@ export interface Tour {
   close(): Promise<void>;
 }
 
-export async function startTour({ pace = PACE } = {}): Promise<Tour> {
-  const root = await realpath(await mkdtemp(join(tmpdir(), 'troupe-tour-')));
+export async function startTour({ root = newTourFolder(), pace = PACE } = {}): Promise<Tour> {
   const home = join(root, 'home');
   const sources = join(root, 'personas');
   await Promise.all([mkdir(home), mkdir(sources)]);
