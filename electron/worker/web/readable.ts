@@ -8,8 +8,11 @@ const MAX_HTML_CHARACTERS = 5_000_000;
 const TEXT_TYPE = /^text\/|[/+](json|xml|yaml|javascript|toml)$/;
 
 async function fromPdf(bytes: Buffer): Promise<string> {
-  const { extractText } = await import('unpdf');
-  const { text: pages } = await extractText(new Uint8Array(bytes));
+  const [{ extractText }, { CharacterMaps }] = await Promise.all([
+    import('unpdf'),
+    import('#resources/character-maps.ts'),
+  ]);
+  const { text: pages } = await extractText({ data: new Uint8Array(bytes), BinaryDataFactory: CharacterMaps });
   if (!pages.some((page) => page.trim())) throw new Error('The PDF holds no text. It may be a scan.');
   return pages.map((page, index) => `[Page ${index + 1} of ${pages.length}]\n${page}`).join('\n\n');
 }

@@ -2,6 +2,7 @@
 import { ChevronLeft, ChevronRight } from 'lucide-react';
 import { getDocument, GlobalWorkerOptions, type PDFDocumentProxy } from 'pdfjs-dist';
 import { type ReactNode, useEffect, useRef, useState } from 'react';
+import { CharacterMaps } from '#resources/character-maps.ts';
 import { IconButton } from '../../ui/Button.tsx';
 import { Loading } from '../../ui/States.tsx';
 import { t } from '../strings.ts';
@@ -11,28 +12,10 @@ const LONGEST_SIDE = 2000;
 
 GlobalWorkerOptions.workerSrc = new URL('pdfjs-dist/build/pdf.worker.min.mjs', import.meta.url).href;
 
-const bytesOf = (base64: string): Uint8Array => Uint8Array.fromBase64(base64);
-
-/** Chinese and Japanese documents often name a character map and leave it out. The page may fetch nothing, so these are modules. */
-const CHARACTER_MAPS = import.meta.glob<string>('./*.bcmap', {
-  base: '../../../node_modules/pdfjs-dist/cmaps',
-  query: '?url&inline',
-  import: 'default',
-  exhaustive: true,
-});
-
-class BundledData {
-  async fetch({ filename }: { filename: string }): Promise<Uint8Array> {
-    const url = await CHARACTER_MAPS[`./${filename}`]?.();
-    if (!url) throw new Error(`${filename} is not bundled.`);
-    return bytesOf(url.slice(url.indexOf(',') + 1));
-  }
-}
-
 function useDocument(data: string): PDFDocumentProxy | 'damaged' | undefined {
   const [document, setDocument] = useState<PDFDocumentProxy | 'damaged'>();
   useEffect(() => {
-    const loading = getDocument({ data: bytesOf(data), useWasm: false, BinaryDataFactory: BundledData });
+    const loading = getDocument({ data: Uint8Array.fromBase64(data), useWasm: false, BinaryDataFactory: CharacterMaps });
     loading.promise.then(setDocument, () => loading.destroyed || setDocument('damaged'));
     return () => void loading.destroy();
   }, [data]);

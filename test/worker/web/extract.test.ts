@@ -8,12 +8,16 @@ const PROSE = 'Green tea is steamed soon after picking, which keeps the leaf fro
 const ARTICLE = `<!doctype html><html><head><title>On tea</title><script>secretScript()</script></head><body>
 <nav><a href="/shop">Shop menu</a></nav><article><h2>Steaming</h2><p>${PROSE}<a href="/kinds">Kinds</a></p></article></body></html>`;
 
-const PAGE_TEXT = 'BT /F1 12 Tf 20 100 Td (Oolong is half oxidised.) Tj ET';
+// The Chinese font names its character map and leaves it out.
+const PAGE_TEXT = 'BT /F1 12 Tf 20 100 Td (Oolong is half oxidised.) Tj /F2 12 Tf <4E4C9F99> Tj ET';
 const PDF = `%PDF-1.4
 1 0 obj <</Type/Catalog/Pages 2 0 R>> endobj
 2 0 obj <</Type/Pages/Kids[3 0 R]/Count 1>> endobj
 3 0 obj <</Type/Page/Parent 2 0 R/MediaBox[0 0 300 200]/Contents 4 0 R
-/Resources<</Font<</F1<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>>>>>>> endobj
+/Resources<</Font<</F1<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>
+/F2<</Type/Font/Subtype/Type0/BaseFont/STSong-Light/Encoding/UniGB-UCS2-H/DescendantFonts[<</Type/Font
+/Subtype/CIDFontType0/BaseFont/STSong-Light/CIDSystemInfo<</Registry(Adobe)/Ordering(GB1)/Supplement 2>>
+/FontDescriptor<</FontName/STSong-Light/Flags 6>>>>]>>>>>>>> endobj
 4 0 obj <</Length ${PAGE_TEXT.length}>> stream
 ${PAGE_TEXT}
 endstream endobj
@@ -47,7 +51,7 @@ test('pages, PDFs and text are read, and what cannot be read says why', async ()
   expect(article).toContain(`Source: ${site.url}/tea\n# On tea\n\n## Steaming\n\nGreen tea`);
   expect(article).toContain(`[Kinds](${site.url}/kinds)`);
   expect(article).not.toMatch(/Shop menu|secretScript/);
-  expect(paper).toContain('[Page 1 of 1]\nOolong is half oxidised.');
+  expect(paper).toContain('[Page 1 of 1]\nOolong is half oxidised.乌龙');
   expect(chinese).toContain('绿茶');
   expect(missing).toContain('404 Not Found');
 
