@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
-import { CARGO, type Cargo, type Counts, type ImportReport, type LeftOut } from '#shared/api/moving.ts';
+import type { ImportReport, LeftOut } from '#shared/api/moving.ts';
+import { CARGO, type Cargo, type Counts } from '#shared/cargo.ts';
 import { paragraphs } from '#shared/text.ts';
 import { action, type Cli } from './action.ts';
 import { indent, oneLine, table } from './output.ts';

@@ -2,17 +2,19 @@
 import { app } from 'electron';
 import type { Tour } from '#host/tour/tour.ts';
 import type { DesktopState } from '#shared/desktop.ts';
-import { type Connection, loadTour, openConnection } from './connection.ts';
+import type { Connection } from './connection.ts';
 import { desktopHandlers } from './desktop-handlers.ts';
 import { broadcast, serveWindows } from './ipc.ts';
 import { HIDDEN_FLAG } from './login-item.ts';
 import { adoptLoginPath } from './login-path.ts';
 import { installMenus } from './menus.ts';
 import { openPreferences } from './preferences.ts';
-import { startPresence } from './presence.ts';
 import { mayQuit } from './quit-notice.ts';
 import { guardPages } from './security.ts';
 import { openWindows } from './windows.ts';
+
+const loadTour = async (root?: string): Promise<Tour> =>
+  (await import('#host/tour/tour.ts')).startTour({ root });
 
 /** `tourFolder` is given when the app was launched for the tour alone. */
 export async function startApp(tourFolder: string | null): Promise<void> {
@@ -21,6 +23,10 @@ export async function startApp(tourFolder: string | null): Promise<void> {
   const windows = openWindows({ tour: tourFolder !== null });
 
   async function open(tour: Tour | null): Promise<Connection> {
+    const [{ openConnection }, { startPresence }] = await Promise.all([
+      import('./connection.ts'),
+      import('./presence.ts'),
+    ]);
     const connection = await openConnection(tour);
     const stopRelay = connection.on((event) => broadcast('host', event));
     const stopPresence = connection.failure

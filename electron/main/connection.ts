@@ -17,9 +17,6 @@ export interface Connection extends HostClient {
   close(): Promise<void>;
 }
 
-export const loadTour = async (root?: string): Promise<Tour> =>
-  (await import('#host/tour/tour.ts')).startTour({ root });
-
 export async function openConnection(tour: Tour | null): Promise<Connection> {
   const place = { home: tour?.home ?? resolveHome(), tour: tour !== null };
   let client: HomeClient | undefined;

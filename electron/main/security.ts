@@ -1,6 +1,5 @@
 // What a page may load, ask for and go to. Pages show text that models wrote.
-import { readFileSync } from 'node:fs';
-import { extname, join } from 'node:path';
+import { join } from 'node:path';
 import { app, protocol, type Session, session, shell } from 'electron';
 import { Refusal } from '#shared/refusal.ts';
 import { PAGE_FOLDER } from './paths.ts';
@@ -29,28 +28,18 @@ export function registerPageScheme(): void {
   ]);
 }
 
-const MEDIA_TYPES: Record<string, string> = {
-  '.html': 'text/html',
-  '.css': 'text/css',
-  '.js': 'text/javascript',
-  '.mjs': 'text/javascript',
-};
-
-/** Read here and at once: a fetch would go by way of the network process, and wait while the host loads. */
-function servePage(request: Request): Response {
+function pageFile({ url }: Electron.ProtocolRequest): Electron.ProtocolResponse {
   // The URL parser has resolved every `..`, and the path is not decoded, so it stays inside the folder.
-  const file = join(PAGE_FOLDER, new URL(request.url).pathname);
-  const type = MEDIA_TYPES[extname(file)] ?? 'application/octet-stream';
-  return new Response(readFileSync(file), {
-    headers: { 'Content-Type': type, 'Content-Security-Policy': CONTENT_POLICY },
-  });
+  const path = join(PAGE_FOLDER, new URL(url).pathname);
+  return { path, headers: { 'Content-Security-Policy': CONTENT_POLICY } };
 }
 
 /** The browser storage of a home's windows. The tour's is kept in memory only. */
 export function pageSession(tour: boolean): Session {
   const pages = tour ? session.fromPartition(`tour-${crypto.randomUUID()}`) : session.defaultSession;
   if (pages.protocol.isProtocolHandled(SCHEME)) return pages;
-  pages.protocol.handle(SCHEME, servePage);
+  // Not `handle`, which first loads all of Node's fetch: a tenth of the launch.
+  pages.protocol.registerFileProtocol(SCHEME, (request, answer) => answer(pageFile(request)));
   const isAllowed = (permission: string): boolean => permission === 'clipboard-sanitized-write';
   pages.setPermissionCheckHandler((_, permission) => isAllowed(permission));
   pages.setPermissionRequestHandler((_, permission, answer) => answer(isAllowed(permission)));

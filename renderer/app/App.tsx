@@ -1,20 +1,22 @@
 import { Tooltip } from 'radix-ui';
-import { type ReactNode, useEffect } from 'react';
+import type { ReactNode } from 'react';
 import { toast } from 'sonner';
 import { useDesktop } from '../desktop.ts';
 import { useHostEvent, useHostQuery } from '../host.ts';
 import { say } from '../i18n.ts';
-import { followInbox } from '../inbox/store.ts';
 import { Palette } from '../palette/Palette.tsx';
-import { FirstRun } from '../setup/FirstRun.tsx';
 import { TourBanner } from '../setup/TourBanner.tsx';
-import { SubagentDialog } from '../subagents/SubagentDialog.tsx';
-import { followTeam, useTeam } from '../team/store.ts';
+import { useOpenSubagent } from '../subagents/store.ts';
+import { useTeam } from '../team/store.ts';
 import { Overlays } from '../ui/overlay.tsx';
-import { Loaded, Loading } from '../ui/States.tsx';
+import { Loaded } from '../ui/States.tsx';
 import { Toasts } from '../ui/Toasts.tsx';
 import { CannotStart } from './CannotStart.tsx';
+import { onDemand } from './on-demand.tsx';
 import { Workspace } from './Workspace.tsx';
+
+const FirstRun = onDemand(async () => (await import('../setup/FirstRun.tsx')).FirstRun);
+const SubagentDialog = onDemand(async () => (await import('../subagents/SubagentDialog.tsx')).SubagentDialog);
 
 function Setup(): ReactNode {
   const setup = useHostQuery('setup.state', {});
@@ -22,21 +24,18 @@ function Setup(): ReactNode {
 }
 
 function Connected(): ReactNode {
-  const loaded = useTeam((team) => team.loaded);
   // A broken config.yaml hides its model, and is mended in that agent's settings.
   const isNew = useTeam((team) => team.profiles.every(({ model, problem }) => !model && !problem));
-  useEffect(followTeam, []);
-  useEffect(followInbox, []);
+  const subagent = useOpenSubagent((state) => state.open);
   useHostEvent((event) => {
     if (event.type === 'storage.failed') toast.error(say(event.reason), { id: event.type, duration: 60_000 });
   });
-  if (!loaded) return <Loading />;
   if (isNew) return <Setup />;
   return (
     <>
       <Workspace />
       <Palette />
-      <SubagentDialog />
+      {subagent && <SubagentDialog key={subagent.id} {...subagent} />}
     </>
   );
 }

@@ -1,15 +1,19 @@
 import type { ReactNode } from 'react';
 import { BoardScreen } from '../board/BoardScreen.tsx';
-import { ChannelsScreen } from '../channels/ChannelsScreen.tsx';
-import { ChatScreen } from '../chat/ChatScreen.tsx';
-import { GoalsScreen } from '../goals/GoalsScreen.tsx';
-import { InboxScreen } from '../inbox/InboxScreen.tsx';
 import { useRoute } from '../navigation.ts';
-import { ProfileScreen } from '../profile/ProfileScreen.tsx';
-import { SchedulesScreen } from '../schedules/SchedulesScreen.tsx';
-import { SettingsScreen } from '../settings/SettingsScreen.tsx';
-import { UsageScreen } from '../usage/UsageScreen.tsx';
 import { Boundary } from './Boundary.tsx';
+import { onDemand } from './on-demand.tsx';
+
+const ChannelsScreen = onDemand(async () => (await import('../channels/ChannelsScreen.tsx')).ChannelsScreen);
+const ChatScreen = onDemand(async () => (await import('../chat/ChatScreen.tsx')).ChatScreen);
+const GoalsScreen = onDemand(async () => (await import('../goals/GoalsScreen.tsx')).GoalsScreen);
+const InboxScreen = onDemand(async () => (await import('../inbox/InboxScreen.tsx')).InboxScreen);
+const ProfileScreen = onDemand(async () => (await import('../profile/ProfileScreen.tsx')).ProfileScreen);
+const SchedulesScreen = onDemand(
+  async () => (await import('../schedules/SchedulesScreen.tsx')).SchedulesScreen,
+);
+const SettingsScreen = onDemand(async () => (await import('../settings/SettingsScreen.tsx')).SettingsScreen);
+const UsageScreen = onDemand(async () => (await import('../usage/UsageScreen.tsx')).UsageScreen);
 
 /** The screen that the route names. Each is laid out in a flex column that fills the window's middle. */
 function Routed(): ReactNode {

@@ -1,10 +1,12 @@
 import type { ReactNode } from 'react';
-import { TaskPanel } from '../board/panel/TaskPanel.tsx';
 import { isChatWindow, useRoute } from '../navigation.ts';
 import { TerminalPane } from '../terminal/TerminalPane.tsx';
 import { Boundary } from './Boundary.tsx';
+import { onDemand } from './on-demand.tsx';
 import { Screen } from './Screen.tsx';
 import { Sidebar } from './Sidebar.tsx';
+
+const TaskPanel = onDemand(async () => (await import('../board/panel/TaskPanel.tsx')).TaskPanel);
 
 /** Beside the terminal too, so that the panel keeps the window's height. */
 function OpenTask(): ReactNode {

@@ -38,8 +38,8 @@ const Cards = memo(function Cards({
   const archived = useBoardView((state) => state.archived);
   const columns = useMemo(() => columnsFor([...all.values()], archived), [all, archived]);
   const tasks = useMemo(() => filterTasks(all.values(), filter), [all, filter]);
-  // The benchmark times a launch up to this mark.
-  useEffect(() => void requestAnimationFrame(() => performance.mark('usable')), []);
+  // The benchmark times a launch up to this mark. The lists fill during the next frame, so it follows that frame.
+  useEffect(() => void requestAnimationFrame(() => setTimeout(() => performance.mark('usable'))), []);
   if (tasks.length > 0) return <View tasks={tasks} filter={filter} columns={columns} />;
   return all.size > 0 ? (
     <Empty icon={SearchX} title={t('noMatch')}>

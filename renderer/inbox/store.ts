@@ -12,8 +12,8 @@ interface Inbox {
 
 export const useInbox = create<Inbox>(() => ({ items: [], loaded: false, error: null }));
 
-export const followInbox = (): (() => void) =>
-  follow('inbox.list', {}, ['inbox.changed'], ({ data = [], error }) =>
+export const followInbox = (): void =>
+  void follow('inbox.list', {}, ['inbox.changed'], ({ data = [], error }) =>
     useInbox.setState({ items: data, loaded: true, error }),
   );
 

@@ -1,7 +1,8 @@
 import { Bot, type LucideIcon, SquareKanban } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { CARGO, type Counts, type ImportReport, type LeftOut } from '#shared/api/moving.ts';
+import type { ImportReport, LeftOut } from '#shared/api/moving.ts';
 import { DEFAULT_BOARD } from '#shared/board.ts';
+import { CARGO, type Counts } from '#shared/cargo.ts';
 import { say } from '../i18n.ts';
 import { Disclosure } from '../ui/Disclosure.tsx';
 import { cargoText, t } from './strings.ts';

@@ -47,7 +47,7 @@ function Facts({ profile, subagent }: { profile: string; subagent: Subagent }): 
   );
 }
 
-function Opened({ profile, id }: { profile: string; id: string }): ReactNode {
+export function SubagentDialog({ profile, id }: { profile: string; id: string }): ReactNode {
   const { data } = useHostQuery('subagent.show', { profile, id }, outdatesSubagents(profile));
   const transcript = useTranscript(profile, id);
   return (
@@ -58,9 +58,4 @@ function Opened({ profile, id }: { profile: string; id: string }): ReactNode {
       </div>
     </Dialog>
   );
-}
-
-export function SubagentDialog(): ReactNode {
-  const { open } = useOpenSubagent();
-  return open && <Opened key={open.id} {...open} />;
 }

@@ -8,10 +8,9 @@ interface Team {
   profiles: Profile[];
   /** One for each live run, chats and tasks alike. */
   activities: Activity[];
-  loaded: boolean;
 }
 
-export const useTeam = create<Team>(() => ({ profiles: [], activities: [], loaded: false }));
+export const useTeam = create<Team>(() => ({ profiles: [], activities: [] }));
 
 export const useProfile = (name: string | null): Profile | undefined =>
   useTeam((team) => team.profiles.find((profile) => profile.name === name));
@@ -19,20 +18,21 @@ export const useProfile = (name: string | null): Profile | undefined =>
 export const agentOptions = (): { value: string; label: string }[] =>
   useTeam.getState().profiles.map(({ name, displayName }) => ({ value: name, label: displayName }));
 
-export function followTeam(): () => void {
-  const stops = [
-    follow('profile.list', {}, ['profiles.changed'], ({ data }) =>
-      useTeam.setState((team) => ({ profiles: data ?? team.profiles, loaded: true })),
-    ),
-    follow('activity.list', {}, [], ({ data = [] }) => useTeam.setState({ activities: data })),
-    host.on((event) => {
-      if (event.type !== 'activity.changed') return;
-      const others = useTeam
-        .getState()
-        .activities.filter(({ profile, session }) => profile !== event.profile || session !== event.session);
-      const activities = event.activity ? [...others, event.activity] : others;
-      useTeam.setState({ activities: activities.toSorted((a, b) => a.since - b.since) });
-    }),
-  ];
-  return () => stops.forEach((stop) => stop());
+/** Resolves once the agents are known, and follows them for as long as the window is open. */
+export function followTeam(): Promise<void> {
+  const known = Promise.withResolvers<void>();
+  follow('profile.list', {}, ['profiles.changed'], ({ data }) => {
+    if (data) useTeam.setState({ profiles: data });
+    known.resolve();
+  });
+  follow('activity.list', {}, [], ({ data = [] }) => useTeam.setState({ activities: data }));
+  host.on((event) => {
+    if (event.type !== 'activity.changed') return;
+    const others = useTeam
+      .getState()
+      .activities.filter(({ profile, session }) => profile !== event.profile || session !== event.session);
+    const activities = event.activity ? [...others, event.activity] : others;
+    useTeam.setState({ activities: activities.toSorted((a, b) => a.since - b.since) });
+  });
+  return known.promise;
 }

@@ -1,30 +1,8 @@
 // Moving in from Hermes Agent, and moving agents between homes as an archive.
 import { z } from 'zod';
+import type { Counts } from '../cargo.ts';
 import type { Phrase } from '../refusal.ts';
 import { read, write } from './method.ts';
-
-/** What can be carried, in the order in which it is listed. */
-export const CARGO = [
-  'persona',
-  'settings',
-  'keys',
-  'memories',
-  'skills',
-  'conversations',
-  'usage',
-  'files',
-  'schedules',
-  'channels',
-  'tasks',
-  'links',
-  'comments',
-  'runs',
-  'workspaces',
-  'attachments',
-] as const;
-
-export type Cargo = (typeof CARGO)[number];
-export type Counts = Partial<Record<Cargo, number>>;
 
 /** Things that stay behind for one reason. */
 export interface LeftOut {

@@ -7,7 +7,7 @@ import { seedBoard } from './support/seed.ts';
 test('launch', async () => {
   const home = await makeHome(() => 'Hello.', { agents: ['ada', 'bea', 'cy', 'dee'] });
   seedBoard(home, 30);
-  const { floor, troupe } = await medians(7, {
+  const { floor, troupe } = await medians(15, {
     floor: () => timeLaunch(home.home, EMPTY_APP),
     troupe: () => timeLaunch(home.home),
   });

@@ -40,7 +40,7 @@ export function readSkill(path: string): StoredSkill {
   return text === null || text.length > MAX_SKILL_LENGTH ? { ...skill, problem: TOO_LONG } : skill;
 }
 
-const bundled = Object.entries(BUNDLED_SKILLS).map(([name, text]) => parseSkill(name, null, text));
+let bundled: StoredSkill[] | undefined;
 
 export const skillsDir = (profiles: Profiles, profile: string): string =>
   join(profiles.dir(profile), 'skills');
@@ -68,6 +68,7 @@ export function listSkills(profiles: Profiles, profile: string): LoadedSkill[] {
     return first === skill ? skill : { ...skill, problem };
   });
   const { disabled } = profiles.settings(profile).skills;
+  bundled ??= Object.entries(BUNDLED_SKILLS).map(([name, text]) => parseSkill(name, null, text));
   return [...own, ...bundled.filter(({ name }) => !own.some((skill) => skill.name === name))]
     .map((skill) => ({ ...skill, enabled: !disabled.includes(skill.name) }))
     .sort((a, b) => a.name.localeCompare(b.name, 'en'));

@@ -12,7 +12,10 @@ async function fromPdf(bytes: Buffer): Promise<string> {
     import('unpdf'),
     import('#resources/character-maps.ts'),
   ]);
-  const { text: pages } = await extractText({ data: new Uint8Array(bytes), BinaryDataFactory: CharacterMaps });
+  const { text: pages } = await extractText({
+    data: new Uint8Array(bytes),
+    BinaryDataFactory: CharacterMaps,
+  });
   if (!pages.some((page) => page.trim())) throw new Error('The PDF holds no text. It may be a scan.');
   return pages.map((page, index) => `[Page ${index + 1} of ${pages.length}]\n${page}`).join('\n\n');
 }

@@ -15,7 +15,11 @@ GlobalWorkerOptions.workerSrc = new URL('pdfjs-dist/build/pdf.worker.min.mjs', i
 function useDocument(data: string): PDFDocumentProxy | 'damaged' | undefined {
   const [document, setDocument] = useState<PDFDocumentProxy | 'damaged'>();
   useEffect(() => {
-    const loading = getDocument({ data: Uint8Array.fromBase64(data), useWasm: false, BinaryDataFactory: CharacterMaps });
+    const loading = getDocument({
+      data: Uint8Array.fromBase64(data),
+      useWasm: false,
+      BinaryDataFactory: CharacterMaps,
+    });
     loading.promise.then(setDocument, () => loading.destroyed || setDocument('damaged'));
     return () => void loading.destroy();
   }, [data]);

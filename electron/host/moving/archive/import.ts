@@ -2,7 +2,8 @@
 import { existsSync, readdirSync, renameSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { parse } from 'yaml';
-import type { Counts, ImportReport } from '#shared/api/moving.ts';
+import type { ImportReport } from '#shared/api/moving.ts';
+import type { Counts } from '#shared/cargo.ts';
 import { DEFAULT_PROFILE } from '#shared/profile.ts';
 import { Refusal, unwrap } from '#shared/refusal.ts';
 import { HOME_SECTIONS } from '#shared/setting-keys.ts';

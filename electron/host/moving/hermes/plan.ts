@@ -1,7 +1,7 @@
 // An import is planned whole, and the preview is that plan. Each step either is repeatable or records that it was done.
 import { join } from 'node:path';
 import { z } from 'zod';
-import type { Cargo, Counts } from '#shared/api/moving.ts';
+import type { Cargo, Counts } from '#shared/cargo.ts';
 import type { Host } from '../../host.ts';
 import { readState, writeState } from '../../profiles/state-file.ts';
 import type { Leave } from '../left-out.ts';

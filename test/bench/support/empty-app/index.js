@@ -1,7 +1,7 @@
 // The floor of the launch row: one window of the same size, with nothing in it.
 import { app, BrowserWindow } from 'electron';
 
-const page = '<script>requestAnimationFrame(() => performance.mark("usable"))</script>';
+const page = '<script>requestAnimationFrame(() => setTimeout(() => performance.mark("usable")))</script>';
 
 void app
   .whenReady()
