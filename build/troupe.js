@@ -1,8 +1,8 @@
 #!/usr/bin/env node
 // The `troupe` command. With no arguments it opens the app.
 import { existsSync } from 'node:fs';
-import { createRequire } from 'node:module';
 import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import { root, run } from './script.js';
 
 const args = process.argv.slice(2);
@@ -17,7 +17,7 @@ if (args.length === 0 && !process.env.TROUPE_PROFILE) {
 if (!existsSync(cli)) (await import('./bundle.js')).bundle(['main']);
 
 if (Number.parseInt(process.versions.node) >= 22) {
-  createRequire(import.meta.url)(cli);
+  await import(pathToFileURL(cli).href);
 } else {
   // better-sqlite3 crashes Node 20, so the command runs on Electron's Node instead.
   const { ensureRuntime } = await import('./runtime.js');
