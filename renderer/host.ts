@@ -1,4 +1,4 @@
-import { useCallback, useEffect, useEffectEvent, useState } from 'react';
+import { useCallback, useEffect, useEffectEvent, useRef, useState } from 'react';
 import { toast } from 'sonner';
 import type { HostEvent } from '#shared/api/events.ts';
 import type { HostClient, MethodName, Params, Result } from '#shared/api/index.ts';
@@ -38,7 +38,7 @@ export type ReloadOn = HostEvent['type'][] | ((event: HostEvent) => boolean);
 const outdates = (reloadOn: ReloadOn, event: HostEvent): boolean =>
   event.type === 'reconnected' || (Array.isArray(reloadOn) ? reloadOn.includes(event.type) : reloadOn(event));
 
-interface Loaded<T> {
+export interface Loaded<T> {
   /** Undefined until the first answer, and after a refusal. It stays in place during a reload. */
   data: T | undefined;
   error: Phrase | null;
@@ -81,26 +81,29 @@ export function follow<Name extends MethodName>(
   };
 }
 
+/** What `watch` reports, as component state. It is started anew for each `key`, and never shows another key's. */
+export function useFollowed<T>(
+  key: string,
+  watch: (report: (loaded: Loaded<T>) => void) => (() => void) | undefined,
+): Query<T> {
+  const [answer, setAnswer] = useState<Loaded<T> & { key: string }>();
+  const [round, setRound] = useState(0);
+  const start = useEffectEvent((key: string) => watch((loaded) => setAnswer({ ...loaded, key })));
+  useEffect(() => start(key), [key, round]);
+  const reload = useCallback(() => setRound((count) => count + 1), []);
+  const current = answer?.key === key ? answer : undefined;
+  return { data: current?.data, error: current?.error ?? null, reload };
+}
+
 /** A read as component state. Show it with `<Loaded query={…}>` of ui/States.tsx. */
 export function useHostQuery<Name extends MethodName>(
   name: Name,
   params: Params<Name>,
   reloadOn: ReloadOn = [],
 ): Query<Result<Name>> {
-  const request = JSON.stringify([name, params]);
-  const [answer, setAnswer] = useState<Loaded<Result<Name>> & { request: string }>();
-  const [round, setRound] = useState(0);
-  const isOutdatedBy = useEffectEvent((event: HostEvent) => outdates(reloadOn, event));
-  const start = useEffectEvent((request: string) =>
-    follow(
-      name,
-      params,
-      (event) => isOutdatedBy(event),
-      (loaded) => setAnswer({ ...loaded, request }),
-    ),
+  const latest = useRef(reloadOn);
+  useEffect(() => void (latest.current = reloadOn));
+  return useFollowed(JSON.stringify([name, params]), (report) =>
+    follow(name, params, (event) => outdates(latest.current, event), report),
   );
-  useEffect(() => start(request), [request, round]);
-  const reload = useCallback(() => setRound((count) => count + 1), []);
-  const current = answer?.request === request ? answer : undefined;
-  return { data: current?.data, error: current?.error ?? null, reload };
 }

@@ -1,20 +1,17 @@
-import { useCallback, useEffect, useState } from 'react';
 import type { HostEvent } from '#shared/api/events.ts';
 import type { Transcript } from '#shared/session.ts';
-import { follow, host, type Query } from '../host.ts';
+import { follow, host, type Loaded, type Query, useFollowed } from '../host.ts';
 import { applyEvent, concerns } from './apply.ts';
 
 /** However fast a model streams, the page renders at most this often. */
 const RENDER_MS = 50;
 
-type Loaded = Omit<Query<Transcript>, 'reload'>;
-
 export function followTranscript(
   profile: string,
   session: string,
-  report: (loaded: Loaded) => void,
+  report: (loaded: Loaded<Transcript>) => void,
 ): () => void {
-  let latest: Loaded = { data: undefined, error: null };
+  let latest: Loaded<Transcript> = { data: undefined, error: null };
   /** While a load is under way: the events that its answer may not include. */
   let missed: HostEvent[] | null = [];
   let timer: ReturnType<typeof setTimeout> | undefined;
@@ -46,15 +43,7 @@ export function followTranscript(
 }
 
 /** A session as it is now: loaded once, then kept in step by the host's events. With no session, no data. */
-export function useTranscript(profile: string, session: string | undefined): Query<Transcript> {
-  const key = `${profile}/${session}`;
-  const [answer, setAnswer] = useState<Loaded & { key: string }>();
-  const [round, setRound] = useState(0);
-  useEffect(() => {
-    if (session === undefined) return undefined;
-    return followTranscript(profile, session, (loaded) => setAnswer({ ...loaded, key }));
-  }, [profile, session, key, round]);
-  const reload = useCallback(() => setRound((count) => count + 1), []);
-  const current = answer?.key === key ? answer : undefined;
-  return { data: current?.data, error: current?.error ?? null, reload };
-}
+export const useTranscript = (profile: string, session: string | undefined): Query<Transcript> =>
+  useFollowed(`${profile}/${session}`, (report) =>
+    session === undefined ? undefined : followTranscript(profile, session, report),
+  );
