@@ -46,7 +46,9 @@ test('three chained tasks are done by three agents in three processes, each with
   const writersBrief = model.requests[2]?.messages[0]?.text;
   expect(writersBrief).toContain('Handoff from researcher');
   expect(writersBrief).toContain(join(`${details[0]?.task.workspace}`, 'researcher.md'));
-  expect(await troupe.text(['kanban', 'log', `${ids[1]}`])).toContain('· terminal echo');
+  expect(await troupe.text(['kanban', 'log', `${ids[1]}`])).toMatch(
+    /^[\d: -]+writer  completed  pid \d+\n[^]*· terminal echo/,
+  );
 });
 
 test('a task that asks is blocked, and goes on after `inbox answer`', async () => {
@@ -69,6 +71,7 @@ test('a task that asks is blocked, and goes on after `inbox answer`', async () =
     open: 0,
     tasks: [{ status: 'done', summary: expect.stringContaining('green') }],
   });
+  expect(await troupe.text(['kanban', 'log', id])).toMatch(/^.* parked .*\n.* completed .*\n\ntroupe:/);
 });
 
 test('each verb moves its card, and `watch` reports them as one JSON array', async () => {

@@ -7,7 +7,7 @@ import { note, say } from '../output.ts';
 import { transcriptText } from '../transcript.ts';
 import { requireNamedBoard } from './named-board.ts';
 import { receiptText } from './receipt.ts';
-import { bareRunText, detailText, eventLine, taskTable } from './text.ts';
+import { detailText, eventLine, loggedText, taskTable } from './text.ts';
 
 interface Filter {
   status?: Status;
@@ -55,7 +55,8 @@ async function log(cli: Cli, id: string): Promise<void> {
   for (const run of new Map(runs.map((it) => [it.session, it])).values()) {
     const transcript = await transcriptOf(cli, run);
     if (transcript) transcripts.push({ ...transcript.session, messages: transcript.messages });
-    texts.push(transcript ? transcriptText(run.profile, transcript.messages) : bareRunText(run));
+    const sharing = runs.filter(({ session }) => session === run.session);
+    texts.push(loggedText(sharing, transcript && transcriptText(run.profile, transcript.messages)));
   }
   cli.print(transcripts, runs.length > 0 ? texts.join('\n\n') : `${id} has not run yet.`);
 }

@@ -40,10 +40,16 @@ function runText({ profile, pid, outcome, startedAt, error, artifacts }: TaskRun
 }
 
 /** In a log, for a run whose conversation is not there. */
-export function bareRunText(run: TaskRun): string {
+function bareRunText(run: TaskRun): string {
   const lines = [run.summary, 'No conversation is stored for this run.'].filter((line) => line !== null);
   return [runText(run), ...lines.map(indent)].join('\n');
 }
+
+/** One conversation of a log, under the runs that it was held in. */
+export const loggedText = (runs: TaskRun[], conversation: string | undefined): string =>
+  conversation === undefined
+    ? runs.map(bareRunText).join('\n\n')
+    : `${runs.map(runText).join('\n')}\n\n${conversation}`;
 
 export function detailText({ task, parents, children, comments, events, runs }: TaskDetail): string {
   const facts = [
