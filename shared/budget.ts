@@ -14,6 +14,8 @@ export interface Cap {
   spent: number;
 }
 
+export type Limit = Pick<Cap, 'unit' | 'limit'>;
+
 const MULTIPLES: Record<string, number> = { '': 1, k: 1e3, m: 1e6 };
 
 /** Reads `5`, `$2.50`, `1,000,000` or `200k`. Dollars are no amount of tokens. */

@@ -100,8 +100,8 @@ export const GAPS = {
     zh: `智能体交付的文件或文件夹太大，未能取回，留在了它的运行环境中。上限为 ${megabytes(LIMITS.carriedBytes)}、${LIMITS.folderEntries} 个文件。`,
   },
   imported: {
-    en: 'What its runs in Hermes changed and spent is not in this record.',
-    zh: '它在 Hermes 中运行时的改动和花费不在此记录中。',
+    en: 'It was imported from Hermes, so this record begins with its arrival.',
+    zh: '它从 Hermes 导入，此记录从导入时开始。',
   },
   lost: {
     en: 'Its copy on the agent’s machine was gone before it could be fetched, so that run’s last changes are lost.',
@@ -114,6 +114,9 @@ export const GAPS = {
 } satisfies Record<string, Phrase>;
 
 export type RecordGap = keyof typeof GAPS;
+
+/** Nothing went wrong with the record of a task that ran elsewhere. */
+export const isAlarming = (gap: RecordGap): boolean => gap !== 'imported';
 
 /** What Troupe saw for itself. No agent writes any of it. */
 export interface Receipt {

@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import type { ImportReport, LeftOut } from '#shared/api/moving.ts';
+import { formatAmount } from '#shared/budget.ts';
 import { CARGO, type Cargo, type Counts } from '#shared/cargo.ts';
 import { paragraphs } from '#shared/text.ts';
 import { action, type Cli } from './action.ts';
@@ -35,6 +36,15 @@ function pausedText({ agents, paused }: ImportReport): string {
   return rows.length > 0 ? `Paused until you start them:\n${indent(table(rows))}` : '';
 }
 
+function capText({ dailyCap }: ImportReport): string {
+  if (!dailyCap) return '';
+  const rows = dailyCap.map(({ unit, limit }) => [
+    `${formatAmount(unit, limit)}${unit === 'tokens' ? ' tokens' : ''} a day`,
+    `troupe -p default config set budget.daily_${unit} AMOUNT`,
+  ]);
+  return `The team's spending now stops at a cap, which you can change:\n${indent(table(rows))}`;
+}
+
 function printImport(cli: Cli, report: ImportReport, dryRun = false): void {
   const { source, agents, boards, leftOut } = report;
   const rows = [
@@ -48,7 +58,7 @@ function printImport(cli: Cli, report: ImportReport, dryRun = false): void {
     rows.length > 0
       ? `${dryRun ? 'Would import' : 'Imported'} from ${source}:\n${indent(table(rows))}`
       : `There is nothing new in ${source}.`;
-  cli.print(report, paragraphs(added, pausedText(report), leftOutText(leftOut)));
+  cli.print(report, paragraphs(added, pausedText(report), capText(report), leftOutText(leftOut)));
 }
 
 interface ExportOptions {

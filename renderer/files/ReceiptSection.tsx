@@ -2,7 +2,7 @@ import { Check as Tick, Circle, GitBranch, GitMerge, X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Task, TaskDetail } from '#shared/board.ts';
 import { PERSON } from '#shared/profile.ts';
-import { type Check, GAPS, type Receipt } from '#shared/workspace.ts';
+import { type Check, GAPS, isAlarming, type Receipt } from '#shared/workspace.ts';
 import { host } from '../host.ts';
 import { say } from '../i18n.ts';
 import { nameOf } from '../team/Agent.tsx';
@@ -87,7 +87,7 @@ export function ReceiptSection({ detail: { task } }: { detail: TaskDetail }): Re
       </div>
       {ms > 0 && <p className="text-xs text-dim">{spent.join(' · ')}</p>}
       {gaps.map((gap) => (
-        <p key={gap} className="text-xs text-attention">
+        <p key={gap} className={`text-xs ${isAlarming(gap) ? 'text-attention' : 'text-dim'}`}>
           {say(GAPS[gap])}
         </p>
       ))}

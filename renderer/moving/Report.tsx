@@ -5,6 +5,7 @@ import { DEFAULT_BOARD } from '#shared/board.ts';
 import { CARGO, type Counts } from '#shared/cargo.ts';
 import { say } from '../i18n.ts';
 import { Disclosure } from '../ui/Disclosure.tsx';
+import { amountText } from '../usage/words.ts';
 import { cargoText, t } from './strings.ts';
 
 interface LineProps {
@@ -58,7 +59,7 @@ export function LeftOutList({ leftOut }: { leftOut: LeftOut[] }): ReactNode {
 export const addsAnything = ({ agents, boards }: ImportReport): boolean => agents.length + boards.length > 0;
 
 export function Report({ report, title }: { report: ImportReport; title: string }): ReactNode {
-  const { agents, boards, paused, leftOut } = report;
+  const { agents, boards, paused, leftOut, dailyCap } = report;
   const pauses = paused > 0 || agents.some(({ counts }) => counts.schedules ?? counts.channels);
   return (
     <>
@@ -85,6 +86,11 @@ export function Report({ report, title }: { report: ImportReport; title: string 
         ))}
       </ul>
       {pauses && <p className="rounded-lg bg-accent-soft p-3">{t('paused')}</p>}
+      {dailyCap && (
+        <p className="rounded-lg bg-accent-soft p-3">
+          {t('capped', { cap: dailyCap.map(({ unit, limit }) => amountText(unit, limit)).join(t('or')) })}
+        </p>
+      )}
       <LeftOutList leftOut={leftOut} />
     </>
   );

@@ -32,6 +32,11 @@ export const t = defineStrings('moving', {
     'Unfinished tasks, schedules and chat channels stay paused until you start them, so that nothing is done twice.',
     '未完成的任务、定时任务和聊天渠道会保持暂停，直到你启动它们，以免同一件事做两遍。',
   ],
+  capped: [
+    'The team’s spending now stops at {{cap}} a day. You can change that under Usage.',
+    '团队每天的花费上限已设为 {{cap}}，可在“用量”中修改。',
+  ],
+  or: [' or ', ' 或 '],
   startTasks_one: ['Start {{count}} paused task', '启动 {{count}} 个暂停的任务'],
   startTasks_other: ['Start {{count}} paused tasks', '启动 {{count}} 个暂停的任务'],
   imported: ['Imported tasks', '导入的任务'],

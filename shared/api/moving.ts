@@ -1,5 +1,6 @@
 // Moving in from Hermes Agent, and moving agents between homes as an archive.
 import { z } from 'zod';
+import type { Limit } from '../budget.ts';
 import type { Counts } from '../cargo.ts';
 import type { Phrase } from '../refusal.ts';
 import { read, write } from './method.ts';
@@ -21,6 +22,8 @@ export interface ImportReport {
   /** How many of the tasks wait to be started. */
   paused: number;
   leftOut: LeftOut[];
+  /** The daily cap that a new team was given, as it brought none. Not in a preview. */
+  dailyCap?: Limit[];
 }
 
 export interface ExportReport {

@@ -32,6 +32,7 @@ test('first run offers to move in from Hermes, and the team is then exported and
   await expectAccessible(page);
   expect(await call('profile.list', {})).toHaveLength(1);
   await press('Import');
+  await expect(dialog).toContainText(/spending now stops at .*10M tokens a day/);
   await press('Done');
   const team = page.getByRole('list', { name: 'Team' });
   await expect(team).toContainText('侦察员');

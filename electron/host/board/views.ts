@@ -1,5 +1,6 @@
-// Cards as clients see them.
 import type { Task, TaskDetail } from '#shared/board.ts';
+// Cards as clients see them.
+import { isAlarming } from '#shared/workspace.ts';
 import { gapsOf } from '../changes/changes.ts';
 import { verdictOf } from '../checks/checks.ts';
 import { surveyHolds } from '../dispatch/holds.ts';
@@ -27,7 +28,7 @@ export function tasksOf(host: Host, cards: Card[]): Task[] {
       ...task,
       reviewing,
       verdict: isHandedIn ? verdictOf(host.board, card.id) : null,
-      partlyRecorded: isHandedIn && gapsOf(host.board, card.id).length > 0,
+      partlyRecorded: isHandedIn && gapsOf(host.board, card.id).some(isAlarming),
       parents: parentsOf(host.board, card.id),
       waiting: holds.on(card),
     };

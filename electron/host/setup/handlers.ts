@@ -7,15 +7,12 @@ import type { Handlers } from '../handlers.ts';
 import { createProfile } from '../profiles/create.ts';
 import { setFirstCap } from '../usage/first-cap.ts';
 import { connectionEndpoint } from './connection.ts';
+import { isNewHome } from './new-home.ts';
 import { goneFallback, moveFallback, saveModel } from './save-model.ts';
 
 export const setupHandlers: Handlers<typeof setupApi> = {
   'setup.state': ({ profiles }) => ({
-    // A broken config.yaml may well hold a model, and first run could not write to it.
-    needed: profiles
-      .names()
-      .map(profiles.describe)
-      .every(({ model, problem }) => !model && !problem),
+    needed: isNewHome(profiles),
     environmentKeys: Object.keys(providers).filter((provider) => process.env[keyNameOf(provider)]?.trim()),
     starterTeam: starters.map(({ name, description, color }) => ({ name, description, color })),
   }),

@@ -1,4 +1,5 @@
 import type { usageApi } from '#shared/api/usage.ts';
+import type { Cap } from '#shared/budget.ts';
 import type { Phrase } from '#shared/refusal.ts';
 import { readCard } from '../board/cards.ts';
 import type { Handlers } from '../handlers.ts';
@@ -11,6 +12,12 @@ const cannotHold = (model: string): Phrase => ({
   zh: `${model} 的价格未知，因此金额上限对它不起作用。请同时设置 token 上限。`,
 });
 
+/** Whether any of the caps in money lacks one in tokens beside it. */
+const isOnlyInMoney = (caps: Cap[]): boolean =>
+  caps.some(
+    ({ scope, of }) => !caps.some((it) => it.unit === 'tokens' && it.scope === scope && it.of === of),
+  );
+
 export const usageHandlers: Handlers<typeof usageApi> = {
   'usage.report': (host, { by, ...filter }) => reportUsage(host.db, by, filter),
   'usage.csv': (host, filter) => usageCsv(host.db, filter),
@@ -19,7 +26,7 @@ export const usageHandlers: Handlers<typeof usageApi> = {
     const card = task === null ? undefined : readCard(host.board, task);
     const named = card ? [card.assignee, card.reviewer] : [profile ?? host.profiles.names()].flat();
     const agents = host.profiles.names().filter((name) => named.includes(name));
-    const inMoney = agents.filter((name) => capsOver(host, [name], task).some(({ unit }) => unit === 'cost'));
+    const inMoney = agents.filter((name) => isOnlyInMoney(capsOver(host, [name], task)));
     return { caps: capsOver(host, agents, task), warnings: (await unpriced(host, inMoney)).map(cannotHold) };
   },
 };

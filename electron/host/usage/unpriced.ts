@@ -4,7 +4,7 @@ import type { ModelEndpoint } from '#shared/model.ts';
 import type { Host } from '../host.ts';
 import { ratesOf } from './forecast.ts';
 
-function modelsOf({ profiles }: Host, profile: string): ModelEndpoint[] {
+export function modelsOf({ profiles }: Host, profile: string): ModelEndpoint[] {
   try {
     return profiles.endpoints(profile);
   } catch {

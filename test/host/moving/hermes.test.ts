@@ -23,7 +23,7 @@ test('the preview is what the import adds, the source is untouched, and a second
   const { call } = await openHome();
   const preview = await call('hermes.preview', { folder });
   expect(await call('profile.list', {})).toMatchObject([{ name: 'default', model: null }]);
-  expect(await call('hermes.import', { folder })).toEqual(preview);
+  expect(await call('hermes.import', { folder })).toEqual({ ...preview, dailyCap: expect.any(Array) });
   expect(preview).toMatchObject({
     agents: [
       { name: 'default', counts: { keys: 1, memories: 3, conversations: 2, schedules: 2 } },
@@ -125,6 +125,36 @@ test('tasks keep their ids, links, comments, runs and files', async () => {
   });
   expect(textsIn(join(home, 'kanban/attachments/t_00000002'))).toEqual({ 'brief.txt': 'Be brief.' });
   expect((await call('task.show', { id: 't_00000004' })).task.waiting?.phrase.en).toBe('Which currency?');
+});
+
+test('a task that ran in Hermes raises no alarm, and its receipt says where its record begins', async () => {
+  const { call } = await imported();
+  expect((await call('task.show', { id: 't_00000001' })).task.partlyRecorded).toBe(false);
+  expect((await call('task.receipt', { id: 't_00000001' })).gaps).toEqual(['imported']);
+});
+
+test('a question or a failure that blocked a task in Hermes waits in the Inbox, and only its answer starts it', async () => {
+  const { call, until, requests } = await startTeam(() => done(), { agents: ['scout'] });
+  const folder = folderWith({ 'SOUL.md': 'Busy.' });
+  database(join(folder, 'kanban.db'), {
+    tasks: ['t_asks', 't_failed', 't_silent'].map((id) => task(id, 'blocked', { assignee: 'scout' })),
+    task_events: [
+      { task_id: 't_asks', kind: 'blocked', payload: '{"reason":"Which currency?"}' },
+      { task_id: 't_failed', kind: 'gave_up', payload: '{"error":"No such profile"}' },
+    ],
+  }).close();
+  await call('hermes.import', { folder });
+  await call('hermes.import', { folder });
+  expect(await call('hermes.startTasks', {})).toEqual([]);
+  const items = await call('inbox.list', {});
+  expect(items).toMatchObject([
+    { kind: 'question', task: 't_asks', profile: 'scout', message: 'Which currency?' },
+    { kind: 'failure', task: 't_failed', message: 'No such profile' },
+  ]);
+
+  await call('inbox.answer', { id: items[0]!.id, text: 'Euros' });
+  await until('t_asks', 'done');
+  expect(requests.map(({ messages }) => messages[0]?.text)).toEqual([expect.stringContaining('Euros')]);
 });
 
 test('what Hermes spent is counted once, on its day and its task', async () => {

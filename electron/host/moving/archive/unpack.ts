@@ -40,7 +40,7 @@ function judge(file: string): (entry: ReadEntry) => Refusal | undefined {
       return undefined;
     const shown = JSON.stringify(path.slice(0, 120));
     return new Refusal(
-      `${file} holds ${shown}, which is a link or no file of an agent, so nothing was imported. Use an archive made by troupe profile export.`,
+      `${file} holds ${shown}, which is a link or no file of an agent, so nothing was imported. Use an archive that Troupe exported.`,
       `${file} 中的 ${shown} 是链接或不属于智能体的文件，因此未导入任何内容。请使用 Troupe 导出的归档。`,
     );
   };

@@ -93,6 +93,7 @@ function* store(plan: Plan, source: Snapshot, from: HermesBoard, tasks: [Row, Wo
     yield;
   }
   board.report({ kind: 'team' });
+  board.report({ kind: 'inbox' });
 }
 
 function tally(share: Share, source: Snapshot, { id, row, comments, runs, events }: HermesTask): void {

@@ -7,6 +7,7 @@ import { insertCard } from '../../board/cards.ts';
 import { cardWithKey } from '../../board/edit.ts';
 import type { Workspace } from '../../board/workspace.ts';
 import { noteGap } from '../../changes/changes.ts';
+import { addItem } from '../../inbox/items.ts';
 import { PAUSED } from '../paused.ts';
 import type { Plan } from './plan.ts';
 import { jsonOf, recordOf, type Row, textOf, timeOf } from './snapshot.ts';
@@ -76,12 +77,23 @@ function nameHere({ names }: Plan, written: unknown): string {
 
 const payloadOf = (event: Row | undefined): Row => recordOf(jsonOf(event?.payload));
 
+/** What a task was blocked on in Hermes: somebody's question, or a failure. */
+function obstacleOf({ row, events }: HermesTask): { kind: 'question' | 'failure'; message: string } | null {
+  if (row.status !== 'blocked') return null;
+  const event = events.findLast(({ kind }) => EVENTS[textOf(kind)] === 'blocked');
+  const { reason, error } = payloadOf(event);
+  const message = textOf(reason ?? error ?? row.last_failure_error ?? row.last_spawn_error);
+  if (!message) return null;
+  return { kind: reason && event?.kind === 'blocked' ? 'question' : 'failure', message };
+}
+
 function blockedReason(task: HermesTask): Phrase | null {
   if (isPaused(task)) return PAUSED.hermes;
   if (task.row.status !== 'blocked') return null;
-  const { reason, error } = payloadOf(task.events.findLast(({ kind }) => EVENTS[textOf(kind)] === 'blocked'));
-  const text = textOf(reason ?? error ?? task.row.last_failure_error ?? task.row.last_spawn_error);
-  return text ? verbatim(text) : { en: 'It was blocked in Hermes.', zh: '它在 Hermes 中已受阻。' };
+  const obstacle = obstacleOf(task);
+  return obstacle
+    ? verbatim(obstacle.message)
+    : { en: 'It was blocked in Hermes.', zh: '它在 Hermes 中已受阻。' };
 }
 
 /** A run that was going on ends here, so that nothing looks for its processes. */
@@ -144,6 +156,7 @@ export function storeTask(
   const createdAt = timeOf(row.created_at) ?? 0;
   const updatedAt = timeOf(events.at(-1)?.created_at) ?? createdAt;
   const reason = blockedReason(task);
+  const assignee = row.assignee ? nameHere(plan, row.assignee) : null;
   const inReview = row.status === 'review';
   const isFinished = row.status === 'done' || (row.status === 'archived' && Boolean(row.completed_at));
   const key = textOf(row.idempotency_key) || undefined;
@@ -155,7 +168,7 @@ export function storeTask(
     title: textOf(row.title).trim() || id,
     body: textOf(row.body),
     status: reason ? 'blocked' : (row.status as Status),
-    assignee: row.assignee ? nameHere(plan, row.assignee) : null,
+    assignee,
     reviewer: inReview ? PERSON : null,
     stage: inReview ? 'review' : 'work',
     reviewRounds: 0,
@@ -186,4 +199,6 @@ export function storeTask(
   for (const run of runs) storeRun(plan, board, task, run);
   if (runs.length > 0) noteGap(board, id, 'imported');
   for (const event of events) storeEvent(plan, board, task, event);
+  const obstacle = obstacleOf(task);
+  if (obstacle) addItem(board, { ...obstacle, task: id, profile: assignee, session: null });
 }
