@@ -1,5 +1,6 @@
-// The ways in from outside: the HTTP API and the chat apps.
 import { z } from 'zod';
+// The ways in from outside: the HTTP API and the chat apps.
+import { EXPECTED } from './expectations.ts';
 import { DEFAULT_PROFILE } from './profile.ts';
 
 export const PLATFORM_NAMES = ['telegram', 'slack', 'discord'] as const;
@@ -18,7 +19,7 @@ export const commandMark = (platform: Platform): string => (platform === 'slack'
 export const API_KEY = 'API_SERVER_KEY';
 
 /** YAML reads a bare id as a number, which is too coarse for Discord's. */
-const id = z.union([z.string(), z.int().transform(String)], 'Put the id in quotes').optional();
+const id = z.union([z.string(), z.int().transform(String)], EXPECTED.quotedId.en).optional();
 
 const profileRoute = z.object({
   /** For the person who reads the file. */

@@ -1,5 +1,6 @@
-// Searching, reading and browsing the web: the settings, and what the host and a worker tell each other.
 import { z } from 'zod';
+// Searching, reading and browsing the web: the settings, and what the host and a worker tell each other.
+import { EXPECTED } from './expectations.ts';
 import type { Answer } from './refusal.ts';
 
 /** In the order in which they are tried when `web.backend` is unset. */
@@ -16,7 +17,7 @@ export const webAddress = z
   .string()
   .refine(
     (text) => text.includes('${') || (/^https?:\/\//i.test(text) && URL.canParse(text)),
-    'expected an address that begins with http:// or https://',
+    EXPECTED.address.en,
   );
 
 export const webSettings = z.looseObject({

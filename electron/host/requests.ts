@@ -1,8 +1,6 @@
 // The one path of every API call, from whichever client: validate it, then run its handler.
-import type { z } from 'zod';
 import { version } from '#package' with { type: 'json' };
 import { type Api, api, type MethodName } from '#shared/api/index.ts';
-import { Refusal } from '#shared/refusal.ts';
 import { approvalHandlers } from './approvals/handlers.ts';
 import { backendHandlers } from './backends/handlers.ts';
 import { boardHandlers } from './board/handlers.ts';
@@ -12,6 +10,7 @@ import { goalHandlers } from './goals/handlers.ts';
 import type { Handlers } from './handlers.ts';
 import type { Host } from './host.ts';
 import { inboxHandlers } from './inbox/handlers.ts';
+import { badInput } from './invalid.ts';
 import { mcpHandlers } from './mcp/handlers.ts';
 import { memoryHandlers } from './memory/handlers.ts';
 import { movingHandlers } from './moving/handlers.ts';
@@ -72,25 +71,11 @@ export interface Request {
 
 type AnyHandler = (host: Host, params: unknown, request: string) => unknown;
 
-function refuseInput([issue]: z.core.$ZodIssue[]): never {
-  const field = issue?.path.join('.') || 'input';
-  if (issue?.code === 'too_small' && issue.origin === 'string' && issue.minimum === 1) {
-    throw new Refusal(`The ${field} cannot be empty.`, `${field} 不能为空。`);
-  }
-  if (issue?.code === 'too_big' && issue.origin === 'string') {
-    throw new Refusal(
-      `The ${field} is too long: the limit is ${issue.maximum} characters.`,
-      `${field} 太长：最多 ${issue.maximum} 个字符。`,
-    );
-  }
-  throw new Refusal(`The ${field} is not valid. ${issue?.message}.`, `${field} 无效：${issue?.message}`);
-}
-
 export function handleRequest(host: Host, { id, method, params }: Request): unknown {
   if (!Object.hasOwn(api, method)) throw new Error(`There is no API method "${method}".`);
   const name = method as MethodName;
   const parsed = api[name].params.safeParse(params);
-  if (!parsed.success) refuseInput(parsed.error.issues);
+  if (!parsed.success) throw badInput(api[name].params, params, parsed.error.issues[0]);
   const handle = (): unknown =>
     (handlers[name] as AnyHandler)(host, maskBoardText(host.profiles, name, parsed.data), id);
   return api[name].effect === 'write' ? once(host.db, id, handle) : handle();

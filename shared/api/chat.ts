@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { EXPECTED } from '../expectations.ts';
 import type { InboxItem } from '../inbox.ts';
 import type { Session } from '../session.ts';
 import { placeId } from './backends.ts';
@@ -55,7 +56,7 @@ export const chatApi = {
     profile,
     session: session.optional(),
     place: placeId.optional(),
-    name: z.string().regex(/^(?!\.\.?$)[^/\\\p{Cc}]{1,255}$/u, 'It must be a file’s name, with no folder'),
+    name: z.string().regex(/^(?!\.\.?$)[^/\\\p{Cc}]{1,255}$/u, EXPECTED.fileName.en),
     data: base64(Math.ceil(MAX_FILE_BYTES / 3) * 4),
   }).returns<string>(),
   /** Goes on with a turn that failed or was stopped, or else replaces the last reply. */

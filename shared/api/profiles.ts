@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { EXPECTED } from '../expectations.ts';
 import type { CreatedProfile, Profile, ProfileDetail } from '../profile.ts';
 import type { Phrase } from '../refusal.ts';
 import { SECRET_STORES } from '../settings.ts';
@@ -27,7 +28,7 @@ export const profileApi = {
     description,
     color: z
       .string()
-      .regex(/^#[0-9a-f]{6}$/i, 'expected a colour such as #4f46c8')
+      .regex(/^#[0-9a-f]{6}$/i, EXPECTED.color.en)
       .optional(),
     persona: z.string().max(200_000).optional(),
     /** The text that the edit began from. If the file no longer holds it, nothing is written. */

@@ -15,8 +15,8 @@ export function requireSecret({ credentials, owner }: BackendSpec, name: string)
 export const noSandbox =
   (service: string) =>
   (error: unknown): never => {
-    const { en } = phraseOf(error);
-    throw new Refusal(`${service} gave no sandbox: ${en}`, `${service} 未能提供沙盒：${en}`);
+    const { en, zh } = phraseOf(error);
+    throw new Refusal(`${service} gave no sandbox: ${en}`, `${service} 未能提供沙盒：${zh}`);
   };
 
 const SDK_VARIABLES = /^(MODAL_(SERVER_URL|ENVIRONMENT|PROFILE|CONFIG_PATH)|DAYTONA_(API_URL|TARGET))$/;

@@ -64,10 +64,10 @@ export async function reachEngine(spec: BackendSpec): Promise<Engine> {
   const address = engineAddress(spec);
   const docker = new Docker(optionsFor(address, spec.credentials));
   const info = (await docker.info().catch((error: unknown) => {
-    const { en } = phraseOf(error);
+    const { en, zh } = phraseOf(error);
     throw new Refusal(
       `Docker does not answer at ${address} (${en}). Start Docker or Podman, and check that you may use it.`,
-      `Docker 在 ${address} 没有响应（${en}）。请启动 Docker 或 Podman，并确认你有权使用它。`,
+      `Docker 在 ${address} 没有响应（${zh}）。请启动 Docker 或 Podman，并确认你有权使用它。`,
     );
   })) as { SecurityOptions?: string[]; OperatingSystem?: string };
   // A rootless engine and Docker Desktop already give root's files to the person.

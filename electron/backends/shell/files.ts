@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import { text } from 'node:stream/consumers';
+import { Refusal } from '#shared/refusal.ts';
 import type { Files } from '../backend.ts';
 import type { Transport } from '../transport.ts';
 import { quote } from './quote.ts';
@@ -30,7 +31,12 @@ export function shellFiles(ask: (command: string) => Promise<Buffer>, transport:
       channel.stdout.resume();
       const [complaint, code] = await Promise.all([text(channel.stderr), channel.closed]);
       if (code !== 0)
-        throw new Error(complaint.trim() || `The connection dropped while ${path} was being written.`);
+        throw complaint.trim()
+          ? new Error(complaint.trim())
+          : new Refusal(
+              `The connection dropped while ${path} was being written.`,
+              `写入 ${path} 时连接中断。`,
+            );
     },
 
     async list(path) {

@@ -4,7 +4,7 @@ import { Duplex } from 'node:stream';
 import { promisify } from 'node:util';
 import ssh2, { type AnyAuthMethod, type Client, type ServerHostKeyAlgorithm } from 'ssh2';
 import type { BackendSpec } from '#shared/backend.ts';
-import { type Phrase, Refusal, refusalOf } from '#shared/refusal.ts';
+import { type Phrase, phraseOf, Refusal, refusalOf, verbatim } from '#shared/refusal.ts';
 import { type Hop, routeTo } from './config.ts';
 import { type KnownKey, knownKeys, objectionTo } from './known-hosts.ts';
 
@@ -51,10 +51,10 @@ function turnedAway({ user, hostname }: Hop, unusable: string[]): Phrase {
   };
 }
 
-const unreachable = ({ hostname, port }: Hop, cause: string): Refusal =>
+const unreachable = ({ hostname, port }: Hop, { en, zh }: Phrase): Refusal =>
   new Refusal(
-    `${hostname} could not be reached on port ${port}: ${cause}`,
-    `无法连接 ${hostname} 的 ${port} 端口：${cause}`,
+    `${hostname} could not be reached on port ${port}: ${en}`,
+    `无法连接 ${hostname} 的 ${port} 端口：${zh}`,
   );
 
 function proxyStream(command: string): Duplex {
@@ -66,7 +66,7 @@ async function wayTo(hop: Hop, previous: Client | undefined): Promise<Duplex | u
   if (!previous) return hop.proxyCommand ? proxyStream(hop.proxyCommand) : undefined;
   const forward = promisify(previous.forwardOut.bind(previous));
   return forward('127.0.0.1', 0, hop.hostname, hop.port).catch((error: Error) => {
-    throw unreachable(hop, error.message);
+    throw unreachable(hop, phraseOf(error));
   });
 }
 
@@ -77,7 +77,9 @@ async function connectHop(hop: Hop, spec: BackendSpec, previous: Client | undefi
   const client = new ssh2.Client();
   let objection: Refusal | undefined;
   await new Promise<void>((resolve, reject) => {
-    client.once('ready', resolve).once('close', () => reject(unreachable(hop, 'the connection closed')));
+    client
+      .once('ready', resolve)
+      .once('close', () => reject(unreachable(hop, { en: 'the connection closed', zh: '连接已关闭' })));
     client.on('error', ({ level, message }) => {
       // The next way in is tried after an agent that does not answer.
       if (level === 'agent') return;
@@ -86,7 +88,7 @@ async function connectHop(hop: Hop, spec: BackendSpec, previous: Client | undefi
         objection ??
           (level === 'client-authentication'
             ? refusalOf(turnedAway(hop, unusable))
-            : unreachable(hop, message)),
+            : unreachable(hop, verbatim(message))),
       );
     });
     client.connect({

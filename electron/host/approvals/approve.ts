@@ -12,7 +12,7 @@ function allowAlways({ profiles }: Host, { id, profile }: InboxItem, approval: A
   const { risks, repeatable, ...action } = approval;
   if (!repeatable || !profile) {
     throw new Refusal(
-      `${id} can only be approved once. Do that with: troupe inbox approve ${id}`,
+      `${id} can only be approved once. Do that in the Inbox, or run: troupe inbox approve ${id}`,
       `${id} 只能批准一次。`,
     );
   }

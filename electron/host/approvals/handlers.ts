@@ -11,7 +11,7 @@ export const approvalHandlers: Handlers<typeof approvalApi> = {
     const item = requireOpenItem(host.board, id);
     if (item.kind !== 'approval') {
       throw new Refusal(
-        `${id} is a ${item.kind}, which cannot be denied. See how to settle it with: troupe inbox list`,
+        `${id} is a ${item.kind}, which cannot be denied. Settle it in the Inbox, or run: troupe inbox list`,
         `${id} 不是审批请求，无法拒绝。`,
       );
     }

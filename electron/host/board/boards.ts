@@ -24,7 +24,7 @@ export function requireBoard(board: Board, slug: string): string {
   const slugs = slugsOf(board);
   if (slugs.includes(slug)) return slug;
   throw new Refusal(
-    `There is no board "${slug}", only ${slugs.join(', ')}. Make one with: troupe kanban boards create SLUG`,
+    `There is no board "${slug}", only ${slugs.join(', ')}. Make it from the board’s menu, or run: troupe kanban boards create SLUG`,
     `没有名为“${slug}”的看板。现有看板：${slugs.join('、')}。`,
   );
 }

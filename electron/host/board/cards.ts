@@ -64,7 +64,10 @@ export const findCard = ({ db }: Board, id: string): Card | undefined =>
 export function readCard(board: Board, id: string): Card {
   const card = findCard(board, id);
   if (card) return card;
-  throw new Refusal(`There is no task "${id}". See them with: troupe kanban list`, `没有任务“${id}”。`);
+  throw new Refusal(
+    `There is no task "${id}". Look on the board, or run: troupe kanban list`,
+    `没有任务“${id}”。`,
+  );
 }
 
 export function insertCard(board: Board, card: Omit<Card, 'agent'>): void {

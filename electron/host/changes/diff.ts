@@ -10,7 +10,7 @@ const PATCH_CHARACTERS = 2_000_000;
 
 export const notChanged = (task: string, path: string): Refusal =>
   new Refusal(
-    `Task ${task} did not change ${path}. See what it did with: troupe kanban diff ${task} --stat`,
+    `Task ${task} did not change ${path}. See what it did in the task’s panel, or run: troupe kanban diff ${task} --stat`,
     `任务 ${task} 没有改动 ${path}。`,
   );
 

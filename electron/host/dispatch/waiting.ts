@@ -64,7 +64,7 @@ export const waiting = {
   outOfReach: (id: string, { en, zh }: Phrase): Waiting =>
     because(
       'out_of_reach',
-      `Its backend is out of reach, so its last run may still be going there. (${en}) Wait, or release it: troupe backend release ${id}`,
+      `Its backend is out of reach, so its last run may still be going there. (${en}) Wait for it, release the task in the app, or run: troupe backend release ${id}`,
       `无法连接它的运行环境，上一次运行可能仍在那边执行（${zh}）。请等待恢复，或直接放行。`,
     ),
   budget: ({ en, zh }: Phrase): Waiting => because('budget', en, zh),

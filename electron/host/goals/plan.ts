@@ -34,7 +34,7 @@ export function presentPlan(board: Board, id: string, lead: { profile: string; s
 export function requireDrafted(board: Board, id: string): void {
   if (isDrafted(board, id)) return;
   throw new Refusal(
-    `Goal ${id} has no plan waiting to start. See where it stands with: troupe goals show ${id}`,
+    `Goal ${id} has no plan waiting to start. See where it stands under Goals, or run: troupe goals show ${id}`,
     `目标 ${id} 没有等待开始的计划。`,
   );
 }

@@ -20,7 +20,10 @@ export function findGoal({ db }: Board, id: string): GoalRecord | undefined {
 export function readGoal(board: Board, id: string): GoalRecord {
   const goal = findGoal(board, id);
   if (goal) return goal;
-  throw new Refusal(`There is no goal "${id}". See them with: troupe goals list`, `没有目标“${id}”。`);
+  throw new Refusal(
+    `There is no goal "${id}". Look under Goals, or run: troupe goals list`,
+    `没有目标“${id}”。`,
+  );
 }
 
 const isKept = ({ status, completedAt }: Card): boolean => status !== 'archived' || completedAt !== null;

@@ -32,7 +32,7 @@ export const inboxHandlers: Handlers<typeof inboxApi> = {
     if (item.detail.approval) return approveCall(host, item, item.detail.approval, always);
     if (item.kind !== 'review' || !item.task) {
       throw new Refusal(
-        `${id} asks for no approval. Answer it with: troupe inbox answer ${id} TEXT`,
+        `${id} asks for no approval. Answer it in the Inbox, or run: troupe inbox answer ${id} TEXT`,
         `${id} 不需要批准，请直接答复。`,
       );
     }
@@ -47,7 +47,7 @@ export const inboxHandlers: Handlers<typeof inboxApi> = {
     const isPlan = item.task !== null && isDrafted(board, item.task);
     if (item.kind === 'budget') {
       throw new Refusal(
-        `${id} waits for more budget. Give it some with: troupe inbox topup ${id} AMOUNT`,
+        `${id} waits for more budget. Give it some in the Inbox, or run: troupe inbox topup ${id} AMOUNT`,
         `${id} 在等待追加预算。请先追加预算。`,
       );
     }

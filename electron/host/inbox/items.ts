@@ -29,7 +29,7 @@ export function requireOpenItem(board: Board, id: string): InboxItem {
   const row = board.db.get<Row>(`${SELECT} WHERE id = ? AND closed_at IS NULL`, id);
   if (row) return fromRow(row);
   throw new Refusal(
-    `No inbox item "${id}" is waiting; it may have been answered. See what is with: troupe inbox list`,
+    `No inbox item "${id}" is waiting; it may have been answered. Look in the Inbox, or run: troupe inbox list`,
     `收件箱里没有等待处理的“${id}”，它可能已被答复。`,
   );
 }

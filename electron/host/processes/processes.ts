@@ -89,7 +89,7 @@ export async function stopProcess(host: Host, id: string): Promise<ListedProcess
     return found;
   }
   throw new Refusal(
-    `No background process "${id}" is running. See those that are with: troupe process list`,
+    `No background process "${id}" is running; it may have ended. Look in its chat or task, or run: troupe process list`,
     `后台进程“${id}”未在运行，它可能已经结束。`,
   );
 }

@@ -54,7 +54,7 @@ function toolsetHints(names: unknown[]): Phrase[] {
     if (known.includes(name)) return [];
     const guess = nearest(name, known);
     return {
-      en: `There is no toolset "${name}". ${guess ? `Did you mean "${guess}"?` : 'See them with: troupe tools list'}`,
+      en: `There is no toolset "${name}". ${guess ? `Did you mean "${guess}"?` : 'See them in the agent’s settings, or run: troupe tools list'}`,
       zh: `没有名为“${name}”的工具集。${guess ? `是不是“${guess}”？` : ''}`,
     };
   });

@@ -1,6 +1,7 @@
-// profile.yaml: how an agent is shown to people and described to its teammates.
 import { join } from 'node:path';
 import { z } from 'zod';
+// profile.yaml: how an agent is shown to people and described to its teammates.
+import { EXPECTED } from '#shared/expectations.ts';
 import { type Profile, PROFILE_COLORS } from '#shared/profile.ts';
 import { FILES } from './layout.ts';
 import { editYaml, putValue } from './yaml-file.ts';
@@ -12,7 +13,7 @@ export const identity = z.looseObject({
   description: text.optional(),
   color: z
     .string()
-    .regex(/^#[0-9a-f]{6}$/i, 'expected a colour such as "#4f46c8"')
+    .regex(/^#[0-9a-f]{6}$/i, EXPECTED.color.en)
     .optional(),
 });
 

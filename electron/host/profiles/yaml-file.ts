@@ -1,7 +1,17 @@
 // YAML files that people edit by hand: read with the line of any fault, and changed without losing a comment.
-import { type Document, isCollection, isMap, isNode, isScalar, LineCounter, parseDocument } from 'yaml';
+import {
+  type Document,
+  type ErrorCode,
+  isCollection,
+  isMap,
+  isNode,
+  isScalar,
+  LineCounter,
+  parseDocument,
+} from 'yaml';
 import type { z } from 'zod';
 import { type Answer, type Phrase, phraseOf, Refusal, unwrap } from '#shared/refusal.ts';
+import { complaintAbout } from '../invalid.ts';
 import { isRecord } from '../plain-data.ts';
 import { fileReader, readText, writeText } from './text-file.ts';
 
@@ -17,8 +27,16 @@ function withoutNulls(value: unknown): unknown {
 
 interface Fault {
   offset: number;
-  message: string;
+  message: Phrase;
 }
+
+/** The parser speaks only English. */
+const SYNTAX_ZH: Partial<Record<ErrorCode, string>> = {
+  BAD_INDENT: '缩进不对，或括号没有闭合',
+  TAB_AS_INDENT: '不能用制表符缩进',
+  DUPLICATE_KEY: '同一个键出现了两次',
+  MISSING_CHAR: '缺少引号、括号或冒号等符号',
+};
 
 function offsetOf(document: Document, path: Path): number {
   const node = document.getIn(path, true);
@@ -44,19 +62,26 @@ function parseUnquoting<T>(schema: z.ZodType<T>, value: unknown): z.ZodSafeParse
 
 function check<T>(document: Document, schema: z.ZodType<T>): { value: T } | Fault {
   const [error] = document.errors;
-  if (error) return { offset: error.pos[0], message: error.message };
-  try {
-    const parsed = parseUnquoting(schema, withoutNulls(document.toJS() ?? {}));
-    if (parsed.success) return { value: parsed.data };
-    const { path = [], message = '' } = parsed.error.issues[0] ?? {};
-    const reason = message.replace('Invalid input: ', '');
+  if (error)
     return {
-      offset: offsetOf(document, path),
-      message: path.length > 0 ? `${path.join('.')}: ${reason}` : reason,
+      offset: error.pos[0],
+      message: { en: error.message, zh: SYNTAX_ZH[error.code] ?? '不符合 YAML 语法' },
+    };
+  try {
+    const value = withoutNulls(document.toJS() ?? {});
+    const parsed = parseUnquoting(schema, value);
+    if (parsed.success) return { value: parsed.data };
+    const [issue] = parsed.error.issues;
+    const { en, zh } = complaintAbout(schema, value, issue);
+    const key = issue?.path.join('.');
+    const reason = en.replace('Invalid input: ', '');
+    return {
+      offset: offsetOf(document, issue?.path ?? []),
+      message: key ? { en: `${key}: ${reason}`, zh: `${key}：${zh}` } : { en: reason, zh },
     };
   } catch (unresolved) {
     // An alias without an anchor, or one that expands without bound.
-    return { offset: 0, message: phraseOf(unresolved).en };
+    return { offset: 0, message: { en: phraseOf(unresolved).en, zh: '有别名无法展开' } };
   }
 }
 
@@ -69,8 +94,8 @@ export function parseYaml<T>(file: string, text: string, schema: z.ZodType<T>): 
   if ('value' in checked) return { ok: true, value: checked.value };
   const { line } = lineCounter.linePos(Math.min(checked.offset, text.trimEnd().length));
   const error = {
-    en: `${file}, line ${line}: ${checked.message}. Mend that line in a text editor.`,
-    zh: `${file} 第 ${line} 行有误：${checked.message}。请用文本编辑器修正该行。`,
+    en: `${file}, line ${line}: ${checked.message.en}. Mend that line in a text editor.`,
+    zh: `${file} 第 ${line} 行有误：${checked.message.zh}。请用文本编辑器修正该行。`,
   };
   return { ok: false, error };
 }
@@ -140,8 +165,8 @@ export function editYaml(file: string, schema: z.ZodType, edit: (document: Docum
   const checked = check(document, schema);
   if ('message' in checked) {
     throw new Refusal(
-      `${checked.message}. Nothing was changed.`,
-      `设置无效（${checked.message}），未做任何更改。`,
+      `${checked.message.en}. Nothing was changed.`,
+      `设置无效（${checked.message.zh}），未做任何更改。`,
     );
   }
   writeText(

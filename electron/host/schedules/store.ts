@@ -34,7 +34,10 @@ export const findSchedule = (board: Board, id: string): Schedule | undefined =>
 export function readSchedule(board: Board, id: string): Schedule {
   const schedule = findSchedule(board, id);
   if (schedule) return schedule;
-  throw new Refusal(`There is no schedule "${id}". See them with: troupe cron list`, `没有定时任务“${id}”。`);
+  throw new Refusal(
+    `There is no schedule "${id}". Look under Schedules, or run: troupe cron list`,
+    `没有定时任务“${id}”。`,
+  );
 }
 
 export function saveSchedule(board: Board, schedule: StoredSchedule): Schedule {

@@ -55,7 +55,7 @@ function firstFiring(timing: Timing): number | null {
       .replace(/\.$/, '');
     throw new Refusal(
       `"${timing.schedule}" is not a schedule (${cause}). Use a cron expression such as "0 9 * * 1-5", "every 2h", "in 30m" or an ISO time.`,
-      `“${timing.schedule}”不是有效的时间安排（${cause}）。请使用 cron 表达式（如 0 9 * * 1-5）、every 2h、in 30m 或 ISO 时间。`,
+      `“${timing.schedule}”不是有效的时间安排。请使用 cron 表达式（如 0 9 * * 1-5）、every 2h、in 30m 或 ISO 时间。`,
     );
   }
 }

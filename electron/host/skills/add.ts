@@ -39,8 +39,11 @@ async function clone(url: string, scratch: string): Promise<string> {
         '未安装 git。请先安装，或下载该技能后添加它的文件夹。',
       );
     }
-    const reason = stderr?.trim().split('\n')[0] || 'no answer within two minutes';
-    throw new Refusal(`git could not fetch the repository (${reason}).`, `git 无法获取该仓库（${reason}）。`);
+    const said = stderr?.trim().split('\n')[0];
+    throw new Refusal(
+      `git could not fetch the repository (${said || 'no answer within two minutes'}).`,
+      `git 无法获取该仓库（${said || '两分钟内没有响应'}）。`,
+    );
   });
   return inner ? pathIn(folder, decodeURIComponent(inner)) : folder;
 }

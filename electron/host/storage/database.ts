@@ -50,9 +50,9 @@ function migrate(sqlite: Sqlite.Database, migrations: Migrations): void {
 /** SQLite takes an empty or missing file for a new database, which would pass a loss off as a fresh start. */
 function refuseIfLost(file: string): void {
   const size = statSync(file, { throwIfNoEntry: false })?.size;
-  if (size === 0) throw damage(file, 'it is empty');
+  if (size === 0) throw damage(file, { en: 'it is empty', zh: '文件是空的' });
   if (size === undefined && backupsOf(file).length > 0)
-    throw damage(file, 'it is missing, though it has backups');
+    throw damage(file, { en: 'it is missing, though it has backups', zh: '文件不见了，但有备份' });
 }
 
 export function openDatabase(file: string, migrations: Migrations): Database {

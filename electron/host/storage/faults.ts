@@ -1,6 +1,6 @@
 // What SQLite's complaints about a file mean to the person whose file it is.
 import Sqlite from 'better-sqlite3';
-import { Refusal } from '#shared/refusal.ts';
+import { type Phrase, phraseOf, Refusal, verbatim } from '#shared/refusal.ts';
 
 /** The fault lies with the disk or the file, so no other request will fare better until it is mended. */
 export class StorageFault extends Refusal {
@@ -12,16 +12,16 @@ export class StorageFault extends Refusal {
   }
 }
 
-export const damage = (file: string, cause: string): StorageFault =>
+export const damage = (file: string, { en, zh }: Phrase): StorageFault =>
   new StorageFault(
-    `${file} is damaged (${cause}), and was left as it is. Restore its latest backup in the app, or quit Troupe and run: troupe doctor --restore`,
-    `${file} 已损坏（${cause}），未作任何改动。请恢复最近的备份，或退出 Troupe 后运行 troupe doctor --restore。`,
+    `${file} is damaged (${en}), and was left as it is. Restore its latest backup in the app, or quit Troupe and run: troupe doctor --restore`,
+    `${file} 已损坏（${zh}），未作任何改动。请恢复最近的备份，或退出 Troupe 后运行 troupe doctor --restore。`,
     true,
   );
 
 function explain(file: string, error: unknown): unknown {
   if (!(error instanceof Sqlite.SqliteError)) return error;
-  if (/^SQLITE_(CORRUPT|NOTADB)/.test(error.code)) return damage(file, error.message);
+  if (/^SQLITE_(CORRUPT|NOTADB)/.test(error.code)) return damage(file, phraseOf(error));
   if (!/^SQLITE_(FULL|IOERR|READONLY|CANTOPEN)/.test(error.code)) return error;
   return new StorageFault(
     `Nothing can be saved in ${file} (${error.message}). Free some disk space, and check that you may write there. What was saved is safe.`,
@@ -42,5 +42,5 @@ export function verify(sqlite: Sqlite.Database, name = sqlite.name): void {
   // Pages that are remembered from before the damage would pass.
   sqlite.pragma('shrink_memory');
   const verdict = explaining(name, () => String(sqlite.pragma('quick_check(1)', { simple: true })));
-  if (verdict !== 'ok') throw damage(name, verdict.split('\n').at(-1) ?? verdict);
+  if (verdict !== 'ok') throw damage(name, verbatim(verdict.split('\n').at(-1) ?? verdict));
 }

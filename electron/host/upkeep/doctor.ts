@@ -52,8 +52,8 @@ function checkBackups({ file }: Database): Seen {
   const [latest] = backupsOf(file);
   if (latest) return { en: `The latest is ${latest.path}.`, zh: `最近的备份是 ${latest.path}。` };
   return {
-    en: 'There is no backup yet. Make one with: troupe backup',
-    zh: '还没有备份。请点击“立即备份”。',
+    en: 'There is no backup yet. Press “Back up now” in Settings, or run: troupe backup',
+    zh: '还没有备份。请在设置中点击“立即备份”。',
     warning: true,
   };
 }

@@ -3,7 +3,7 @@ import { type ChildProcess, fork } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { sdkEnvironment } from '#backends/cloud/account.ts';
 import { baseEnvironment } from '#backends/local/environment.ts';
-import { Refusal } from '#shared/refusal.ts';
+import { type Phrase, phraseOf, Refusal, verbatim } from '#shared/refusal.ts';
 import { CODE_CACHE } from '../code-cache.ts';
 
 const KEPT_STDERR = 2000;
@@ -15,11 +15,11 @@ export interface WorkerProcess {
   exited: Promise<Refusal>;
 }
 
-function deathOf(cause: string, stderr: string): Refusal {
+function deathOf({ en, zh }: Phrase, stderr: string): Refusal {
   const tail = stderr.trim() && ` ${stderr.trim()}`;
   return new Refusal(
-    `The worker process ended unexpectedly (${cause}).${tail}`,
-    `工作进程意外退出（${cause}）。${tail}`,
+    `The worker process ended unexpectedly (${en}).${tail}`,
+    `工作进程意外退出（${zh}）。${tail}`,
   );
 }
 
@@ -47,8 +47,12 @@ export function forkWorker(entry: string, cwd: string): WorkerProcess {
     stderr = (stderr + text).slice(-KEPT_STDERR);
   });
   const exited = new Promise<Refusal>((resolve) => {
-    child.on('exit', (status, signal) => resolve(deathOf(signal ?? `exit status ${status}`, stderr)));
-    child.on('error', (error) => resolve(deathOf(error.message, stderr)));
+    child.on('exit', (status, signal) =>
+      resolve(
+        deathOf(signal ? verbatim(signal) : { en: `exit status ${status}`, zh: `退出码 ${status}` }, stderr),
+      ),
+    );
+    child.on('error', (error) => resolve(deathOf(phraseOf(error), stderr)));
   });
   return { child, scope, exited };
 }

@@ -6,11 +6,12 @@ import {
   StreamableHTTPClientTransport,
   StreamableHTTPError,
 } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
+import { ErrorCode, McpError } from '@modelcontextprotocol/sdk/types.js';
 import { baseEnvironment } from '#backends/local/environment.ts';
 import { endScope } from '#backends/local/scope.ts';
 import { version } from '#package' with { type: 'json' };
 import type { McpEndpoint } from '#shared/mcp.ts';
-import { Refusal } from '#shared/refusal.ts';
+import { type Phrase, Refusal } from '#shared/refusal.ts';
 import { clipEnd } from '../tools/clip.ts';
 import type { Closable } from '../tools/held.ts';
 import { causeOf } from '../web/cause.ts';
@@ -40,11 +41,21 @@ function transportOf(
   return new StdioClientTransport({ command: target.command, args: target.args, env, cwd, stderr: 'pipe' });
 }
 
-function reasonOf(error: unknown, { target }: McpEndpoint): string {
+/** The SDK's own two complaints. Any other is the server's. */
+const SDK_ZH: Record<number, string> = {
+  [ErrorCode.ConnectionClosed]: '连接已关闭',
+  [ErrorCode.RequestTimeout]: '等待响应超时',
+};
+
+function reasonOf(error: unknown, { target }: McpEndpoint): Phrase {
   if ('command' in target && Object(error).code === 'ENOENT')
-    return `the program ${target.command} was not found`;
+    return { en: `the program ${target.command} was not found`, zh: `找不到程序 ${target.command}` };
   const status = error instanceof StreamableHTTPError ? `HTTP ${error.code}. ` : '';
-  return status + clipEnd(causeOf(error), 500);
+  const { en, zh } = causeOf(error);
+  // Servers use these codes too, with words of their own.
+  const known =
+    error instanceof McpError && /(Connection closed|Request timed out)$/.test(en) && SDK_ZH[error.code];
+  return { en: status + clipEnd(en, 500), zh: known || status + clipEnd(zh, 500) };
 }
 
 export async function connect(endpoint: McpEndpoint, signal?: AbortSignal): Promise<Connection> {
@@ -59,8 +70,12 @@ export async function connect(endpoint: McpEndpoint, signal?: AbortSignal): Prom
     isOpen: () => client.transport !== undefined,
     failure(error) {
       const lastWords = connection.isOpen() ? '' : stderr.trim();
-      const reason = [reasonOf(error, endpoint), lastWords].filter(Boolean).join('\n').toWellFormed();
-      return new Refusal(`The MCP server ${name} failed: ${reason}`, `MCP 服务器 ${name} 出错：${reason}`);
+      const { en, zh } = reasonOf(error, endpoint);
+      const told = (reason: string): string => [reason, lastWords].filter(Boolean).join('\n').toWellFormed();
+      return new Refusal(
+        `The MCP server ${name} failed: ${told(en)}`,
+        `MCP 服务器 ${name} 出错：${told(zh)}`,
+      );
     },
     async close() {
       const { transport } = client;

@@ -1,5 +1,6 @@
 import { ListToolsResultSchema } from '@modelcontextprotocol/sdk/types.js';
 import type { McpEndpoint, McpTool } from '#shared/mcp.ts';
+import { Refusal } from '#shared/refusal.ts';
 import { connect } from './connection.ts';
 
 const MAX_TOOLS = 1000;
@@ -23,7 +24,8 @@ export async function listTools(endpoint: McpEndpoint): Promise<McpTool[]> {
         if (execution?.taskSupport === 'required') continue;
         found.set(name, { name, description, inputSchema, readOnly: annotations?.readOnlyHint === true });
       }
-      if (found.size > MAX_TOOLS) throw new Error(`it lists more than ${MAX_TOOLS} tools`);
+      if (found.size > MAX_TOOLS)
+        throw new Refusal(`it lists more than ${MAX_TOOLS} tools`, `它列出的工具超过 ${MAX_TOOLS} 个`);
       cursor = page.nextCursor;
     } while (cursor);
     return [...found.values()];

@@ -160,10 +160,10 @@ export function failureOf(error: unknown, endpoint: ModelEndpoint): ModelFailure
   const root = causes.at(-1);
   const code = (root as NodeJS.ErrnoException | undefined)?.code;
   if (code === 'UND_ERR_SOCKET' || code === 'ECONNRESET') return ofFault(new WireFault('cut'), url);
-  const cause = quote(code ?? phraseOf(root).en, endpoint);
+  const { en, zh } = phraseOf(code ?? root);
   return failure(
     'unreachable',
-    `Cannot reach the model at ${url} (${cause}); check the URL, the network and that the server is running.`,
-    `无法连接 ${url} 的模型（${cause}），请检查地址和网络，并确认服务已启动。`,
+    `Cannot reach the model at ${url} (${quote(en, endpoint)}); check the URL, the network and that the server is running.`,
+    `无法连接 ${url} 的模型（${quote(zh, endpoint)}），请检查地址和网络，并确认服务已启动。`,
   );
 }

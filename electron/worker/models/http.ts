@@ -1,8 +1,9 @@
-// One HTTP request. Node's fetch gives up after five silent minutes, less than a local model may take to read a
-// prompt, and the library that lifts that limit would slow every worker's start.
 import { once } from 'node:events';
 import { type IncomingMessage, request as httpRequest } from 'node:http';
 import { request as httpsRequest } from 'node:https';
+// One HTTP request. Node's fetch gives up after five silent minutes, less than a local model may take to read a
+// prompt, and the library that lifts that limit would slow every worker's start.
+import { Refusal } from '#shared/refusal.ts';
 
 const CONNECT_TIMEOUT_MS = 5000;
 
@@ -43,7 +44,10 @@ export async function exchange(
   });
   // Given the signal itself, Node destroys the socket with an error that nothing hears once the answer is complete.
   init.signal?.addEventListener('abort', () => request.destroy());
-  request.on('timeout', () => request.socket?.connecting && request.destroy(new Error('no answer')));
+  request.on(
+    'timeout',
+    () => request.socket?.connecting && request.destroy(new Refusal('no answer', '没有响应')),
+  );
   // Once the answer has begun, its body reports the errors.
   request.on('error', () => {});
   const [answer] = (await once(request.end(init.body), 'response')) as [IncomingMessage];

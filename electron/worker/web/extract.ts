@@ -22,7 +22,7 @@ export async function extract(
         text: `Source: ${page.url.href}\n${excerpt(await readable(page), offset, share, 'web_extract')}`,
       };
     } catch (error) {
-      return { text: `Could not read ${address}\n${causeOf(error)}`, isError: true };
+      return { text: `Could not read ${address}\n${causeOf(error).en}`, isError: true };
     }
   }
 

@@ -121,8 +121,8 @@ export async function search(
   const response = await send(url.replace(/(\/search)?\/*$/, '') + path, init, signal).catch(
     (error: unknown) => {
       throw new Refusal(
-        `Cannot reach ${label}: ${causeOf(error)}.`,
-        `无法连接 ${label}：${causeOf(error)}。`,
+        `Cannot reach ${label}: ${causeOf(error).en}.`,
+        `无法连接 ${label}：${causeOf(error).zh}。`,
       );
     },
   );

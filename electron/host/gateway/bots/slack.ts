@@ -1,4 +1,3 @@
-// Slack's Web API, with events over Socket Mode.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { SocketModeClient } from '@slack/socket-mode';
 import {
@@ -10,6 +9,8 @@ import {
   WebAPIRateLimitedError,
   WebClient,
 } from '@slack/web-api';
+// Slack's Web API, with events over Socket Mode.
+import { Refusal } from '#shared/refusal.ts';
 import {
   type Access,
   type Adapter,
@@ -136,7 +137,7 @@ export function open({ tokens: [token = '', appToken = ''], baseUrl }: Access): 
     const response = await download(url, { authorization: `Bearer ${token}` });
     // An app that may not read the file is sent the sign-in page, with a status of 200.
     if (response.headers.get('content-type')?.startsWith('text/html') && mediaType !== 'text/html')
-      throw new Error('the Slack app needs the scope files:read');
+      throw new Refusal('the Slack app needs the scope files:read', 'Slack 应用需要 files:read 权限');
     return response;
   }
 

@@ -26,10 +26,10 @@ async function fetchFile({ name, size, download }: IncomingFile): Promise<Buffer
     if (!response.ok) throw new Error(`HTTP ${response.status}`);
     return Buffer.from(await response.arrayBuffer());
   } catch (error) {
-    const cause = phraseOf(error).en;
+    const { en, zh } = phraseOf(error);
     throw new Refusal(
-      `${name} could not be fetched (${cause}). Send it again.`,
-      `无法获取 ${name}（${cause}）。请重新发送。`,
+      `${name} could not be fetched (${en}). Send it again.`,
+      `无法获取 ${name}（${zh}）。请重新发送。`,
     );
   }
 }

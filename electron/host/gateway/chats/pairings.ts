@@ -92,7 +92,7 @@ export function removePairing(db: Database, who: User): Pairing {
   const pairing = db.get<Pairing>(`${SELECT} WHERE ${OF_USER}`, who);
   if (!pairing) {
     throw new Refusal(
-      `The ${who.platform} bot of ${who.bot} has no such user. See who is paired with: troupe gateway pair`,
+      `The ${who.platform} bot of ${who.bot} has no such user. See who is paired under Channels, or run: troupe gateway pair`,
       `${who.bot} 的机器人没有这个用户。`,
     );
   }

@@ -1,0 +1,12 @@
+// A schema's own messages. zod takes a string, so the Chinese is found by the English.
+import type { Phrase } from './refusal.ts';
+
+export const EXPECTED = {
+  color: { en: 'expected a colour such as "#4f46c8"', zh: '应为颜色，例如 "#4f46c8"' },
+  address: {
+    en: 'expected an address that begins with http:// or https://',
+    zh: '应为以 http:// 或 https:// 开头的地址',
+  },
+  fileName: { en: 'It must be a file’s name, with no folder', zh: '应为不含文件夹的文件名' },
+  quotedId: { en: 'Put the id in quotes', zh: '请给 ID 加上引号' },
+} satisfies Record<string, Phrase>;
