@@ -8,6 +8,7 @@ import type { HostClient } from '#shared/api/index.ts';
 import type { StartFailure } from '#shared/desktop.ts';
 import { phraseOf, refusalOf } from '#shared/refusal.ts';
 import { MAIN_FOLDER } from './paths.ts';
+import { openPreferences } from './preferences.ts';
 
 export interface Connection extends HostClient {
   home: string;
@@ -31,6 +32,6 @@ export async function openConnection(tour: Tour | null): Promise<Connection> {
     const call = (): Promise<never> => Promise.reject(refusalOf(failure));
     return { ...place, failure, call, on: () => () => {}, close };
   }
-  await tour?.begin(client);
+  await tour?.begin(client, openPreferences().language());
   return { ...place, failure: null, call: client.call, on: client.on, close };
 }

@@ -47,11 +47,11 @@ export function FirstRun({ setup }: { setup: Result<'setup.state'> }): ReactNode
           <section className="space-y-3">
             <h2 className="text-base font-semibold">{t('team')}</h2>
             <div className="divide-y rounded-lg border">
-              {setup.starterTeam.map(({ name, description, color }) => (
+              {setup.starterTeam.map(({ name, displayName, description, color }) => (
                 <label key={name} className="flex items-center gap-3 px-3 py-2">
-                  <Avatar profile={{ displayName: name, color }} size="lg" />
+                  <Avatar profile={{ displayName: say(displayName), color }} size="lg" />
                   <span className="min-w-0 flex-1">
-                    <span className="block font-medium">{name}</span>
+                    <span className="block font-medium">{say(displayName)}</span>
                     <span className="line-clamp-2 text-xs text-dim">{say(description)}</span>
                   </span>
                   <Checkbox

@@ -25,7 +25,12 @@ export const IN_TASK: Phrase = {
   zh: '这个任务已由真实的工作进程接手，但演示的模型是预设脚本，无法完成它。请退出演示并连接一个模型。',
 };
 
-export const OFF_SCRIPT =
-  "A file that this step needs is missing or has changed, and the tour's scripted model cannot improvise. Start the tour again to see the whole job.";
+export const OFF_SCRIPT: Phrase = {
+  en: "A file that this step needs is missing or has changed, and the tour's scripted model cannot improvise. Start the tour again to see the whole job.",
+  zh: '这一步需要的文件不见了或已被改动，而演示的预设脚本无法随机应变。请重新开始演示，查看完整的过程。',
+};
 
-export const WAITING = 'They work side by side, and I will see only their reports. I will wait for those.';
+export const WAITING: Phrase = {
+  en: 'They work side by side, and I will see only their reports. I will wait for those.',
+  zh: '它们同时工作，我只会看到各自的报告。我等报告回来。',
+};

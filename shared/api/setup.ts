@@ -27,14 +27,14 @@ export const setupApi = {
     needed: boolean;
     /** Providers whose key is in the host's environment. */
     environmentKeys: string[];
-    starterTeam: { name: string; description: Phrase; color: string }[];
+    starterTeam: { name: string; displayName: Phrase; description: Phrase; color: string }[];
   }>(),
   /** Saves the model for `default`, and makes the named starter agents with it. */
   'setup.finish': write({
     connection,
     model,
     team: z.array(z.string()),
-    /** Of their descriptions. */
+    /** Of their display names, descriptions and personas. */
     language: z.enum(['en', 'zh']).default('en'),
   }).returns<Profile[]>(),
 

@@ -70,6 +70,16 @@ test('the tour is offered at first run, and leaving it finds the own home as it 
   expect(existsSync(dirname(home))).toBe(false);
 });
 
+test('the tour speaks the language that was picked at first run', async ({ launch }) => {
+  const { app, page, desktop } = await launch({ team: null });
+  await desktop('app.prefer', { language: 'zh' });
+  const touring = app.waitForEvent('window');
+  await page.getByRole('button', { name: '先看看演示' }).click({ noWaitAfter: true });
+  const tour = await touring;
+  await expect(tour.getByRole('list', { name: '团队' })).toContainText('研究员');
+  await expect(tour.getByText('为这个团队做一页经过核查的指南').first()).toBeVisible();
+});
+
 test('--tour starts its job in a throw-away home and leaves nothing behind', async ({ launch }) => {
   const { app, page, home, call, desktop } = await launch({ args: ['--tour'] });
   await expect(page.getByText('The model is scripted')).toBeVisible();

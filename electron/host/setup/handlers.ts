@@ -14,7 +14,12 @@ export const setupHandlers: Handlers<typeof setupApi> = {
   'setup.state': ({ profiles }) => ({
     needed: isNewHome(profiles),
     environmentKeys: Object.keys(providers).filter((provider) => process.env[keyNameOf(provider)]?.trim()),
-    starterTeam: starters.map(({ name, description, color }) => ({ name, description, color })),
+    starterTeam: starters.map(({ name, displayName, description, color }) => ({
+      name,
+      displayName,
+      description,
+      color,
+    })),
   }),
   'setup.finish': async (host, { connection, model, team, language }) => {
     const { profiles } = host;
@@ -30,10 +35,13 @@ export const setupHandlers: Handlers<typeof setupApi> = {
     await setFirstCap(host);
     for (const starter of starters.filter(({ name }) => team.includes(name))) {
       if (!profiles.has(starter.name)) {
-        const description = starter.description[language];
+        const shown = starter.displayName[language];
         await createProfile(host, {
           ...starter,
-          description,
+          // One that only repeats the name would outlive a renaming.
+          displayName: shown === starter.name ? undefined : shown,
+          description: starter.description[language],
+          persona: starter.persona[language],
           from: DEFAULT_PROFILE,
           copy: 'model',
           secrets: true,

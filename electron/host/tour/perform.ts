@@ -5,10 +5,13 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Fault, ScriptedRequest, Speech, Turn } from './script.ts';
 import { FAULT_POINT, type Pieces, type ServedWire } from './wires/wire.ts';
 
+/** Chinese has no spaces, and a word of it is about two characters. */
+const WORD = /\p{Script=Han}{1,2}|[^\s\p{Script=Han}]+\s?|\s/gu;
+
 const tokensIn = (text: string): number => Math.ceil(text.length / 4);
 
 function piecesOf(speech: Speech, request: ScriptedRequest): Pieces {
-  const split = (text = ''): string[] => (speech.pace ? text.split(/(?<=\s)/) : [text]).filter(Boolean);
+  const split = (text = ''): string[] => (speech.pace ? (text.match(WORD) ?? []) : [text]).filter(Boolean);
   const calls = (speech.calls ?? []).map(({ name, args }) => {
     const json = typeof args === 'string' ? args : JSON.stringify(args);
     // Halved between characters, since half a surrogate pair is not text.

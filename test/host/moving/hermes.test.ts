@@ -127,7 +127,7 @@ test('tasks keep their ids, links, comments, runs and files', async () => {
   expect((await call('task.show', { id: 't_00000004' })).task.waiting?.phrase.en).toBe('Which currency?');
 });
 
-test('a task that ran in Hermes raises no alarm, and its receipt says where its record begins', async () => {
+test('a task that ran in Hermes raises no alarm, and its receipt says where it is from', async () => {
   const { call } = await imported();
   expect((await call('task.show', { id: 't_00000001' })).task.partlyRecorded).toBe(false);
   expect((await call('task.receipt', { id: 't_00000001' })).gaps).toEqual(['imported']);
