@@ -27,7 +27,7 @@ export async function startApp(tourFolder: string | null): Promise<void> {
       import('./connection.ts'),
       import('./presence.ts'),
     ]);
-    const connection = await openConnection(tour);
+    const connection = await openConnection(tour, preferences.language());
     const stopRelay = connection.on((event) => broadcast('host', event));
     const stopPresence = connection.failure
       ? null

@@ -5,10 +5,9 @@ import { resolveHome } from '#host/home.ts';
 import { StorageFault } from '#host/storage/faults.ts';
 import type { Tour } from '#host/tour/tour.ts';
 import type { HostClient } from '#shared/api/index.ts';
-import type { StartFailure } from '#shared/desktop.ts';
+import type { Language, StartFailure } from '#shared/desktop.ts';
 import { phraseOf, refusalOf } from '#shared/refusal.ts';
 import { MAIN_FOLDER } from './paths.ts';
-import { openPreferences } from './preferences.ts';
 
 export interface Connection extends HostClient {
   home: string;
@@ -18,7 +17,7 @@ export interface Connection extends HostClient {
   close(): Promise<void>;
 }
 
-export async function openConnection(tour: Tour | null): Promise<Connection> {
+export async function openConnection(tour: Tour | null, language: Language): Promise<Connection> {
   const place = { home: tour?.home ?? resolveHome(), tour: tour !== null };
   let client: HomeClient | undefined;
   const close = async (): Promise<void> => {
@@ -32,6 +31,6 @@ export async function openConnection(tour: Tour | null): Promise<Connection> {
     const call = (): Promise<never> => Promise.reject(refusalOf(failure));
     return { ...place, failure, call, on: () => () => {}, close };
   }
-  await tour?.begin(client, openPreferences().language());
+  await tour?.begin(client, language);
   return { ...place, failure: null, call: client.call, on: client.on, close };
 }
