@@ -9,40 +9,46 @@ import { seedBoard, seedChats } from './support/seed.ts';
 /** Time for the next spare worker to start. */
 const BETWEEN_TASKS_MS = 500;
 
-const MEASURES = {
-  open: 'launch → usable board',
-  rare: 'search, a rare word',
-  common: 'search, a common word',
-  dispatch: 'new task → first request',
-};
-
-/** With ten messages for each task, in chats of a hundred. The app is open throughout. */
-async function measure(tasks: number): Promise<Record<keyof typeof MEASURES, number>> {
+/** With ten messages for each task, in chats of a hundred. */
+async function homeOf(tasks: number) {
   const { script, untilRequest } = stopwatch(() => done());
   const home = await makeHome(script);
   seedBoard(home, tasks);
   seedChats(home, tasks / 10, 100);
-  const launch = await medians(3, { open: () => timeLaunch(home.home) });
+  return { ...home, untilRequest };
+}
 
-  const app = await openApp(home.home);
+async function inApp(home: Awaited<ReturnType<typeof homeOf>>) {
+  await openApp(home.home);
   const client = await home.attach('command');
-  const search = (query: string) => () =>
-    timed(async () => expect(await client.call('session.search', { profile: 'ada', query })).not.toEqual([]));
-  const searches = await medians(51, { rare: search('ref421x'), common: search('invoice') });
-  const dispatching = await medians(7, {
+  return {
+    search: (query: string) =>
+      timed(async () =>
+        expect(await client.call('session.search', { profile: 'ada', query })).not.toEqual([]),
+      ),
     async dispatch() {
       await sleep(BETWEEN_TASKS_MS);
-      return untilRequest(client.create);
+      return home.untilRequest(client.create);
     },
-  });
-  await client.close();
-  await app.close();
-  return { ...launch, ...searches, ...dispatching };
+  };
+}
+
+async function sideBySide<T>(
+  name: string,
+  rounds: number,
+  [small, large]: T[],
+  take: (of: T) => Promise<number>,
+) {
+  const { tenth, whole } = await medians(rounds, { tenth: () => take(small!), whole: () => take(large!) });
+  compare(`A large home: ${name}`, whole, ['a tenth of it', tenth], 2);
 }
 
 test('scale', async () => {
-  const tenth = await measure(1000);
-  const whole = await measure(10_000);
-  for (const [key, name] of Object.entries(MEASURES) as [keyof typeof MEASURES, string][])
-    compare(`A large home: ${name}`, whole[key], ['a tenth of it', tenth[key]], 2);
+  const homes = [await homeOf(1000), await homeOf(10_000)];
+  await sideBySide('launch → usable board', 3, homes, ({ home }) => timeLaunch(home));
+
+  const apps = [await inApp(homes[0]!), await inApp(homes[1]!)];
+  await sideBySide('new task → first request', 7, apps, (app) => app.dispatch());
+  await sideBySide('search, a rare word', 101, apps, (app) => app.search('ref421x'));
+  await sideBySide('search, a common word', 101, apps, (app) => app.search('invoice'));
 });
