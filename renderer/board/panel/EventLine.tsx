@@ -73,7 +73,10 @@ const LOOKS: Partial<Record<TaskEventKind, { icon: LucideIcon; detail?: 'agent' 
 export function EventLine({ event, runs }: { event: TaskEvent; runs: TaskRun[] }): ReactNode {
   const { kind, actor, detail, phrase, createdAt } = event;
   const { icon: Icon = Dot, detail: means } = LOOKS[kind] ?? {};
-  const run = runs.findLast(({ startedAt }) => startedAt <= createdAt);
+  // Hermes counts in seconds, so the run after a requeue may share its time.
+  const run = runs.findLast(({ startedAt }) =>
+    kind === 'requeued' ? startedAt < createdAt : startedAt <= createdAt,
+  );
   const who = actor ?? (kind === 'started' ? run?.profile : undefined);
   return (
     <div className="flex gap-2 px-1 py-1">
