@@ -49,6 +49,7 @@ test('scale', async () => {
 
   const apps = [await inApp(homes[0]!), await inApp(homes[1]!)];
   await sideBySide('new task → first request', 7, apps, (app) => app.dispatch());
+  expect(homes[1]!.requests).toHaveLength(homes[0]!.requests.length);
   await sideBySide('search, a rare word', 101, apps, (app) => app.search('ref421x'));
   await sideBySide('search, a common word', 101, apps, (app) => app.search('invoice'));
 });
