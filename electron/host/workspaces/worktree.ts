@@ -90,14 +90,28 @@ export async function commitWork(repository: Repository, card: Card): Promise<vo
   await git.must('update-ref', `refs/heads/${branchOf(card.id)}`, 'HEAD');
 }
 
+/** Where git believes the task's worktree to be. After a move to another home, that is not where it is made. */
+async function knownFolder({ git }: Repository, task: string): Promise<string | undefined> {
+  const folders = (await git.must('worktree', 'list', '--porcelain')).match(/(?<=^worktree ).+/gm);
+  return folders?.find((folder) => folder.endsWith(`/${task}`));
+}
+
+const checkedOutElsewhere = (task: string, folder: string): Refusal =>
+  new Refusal(
+    `${branchOf(task)} is still checked out in ${folder}. Commit what you need there, and delete that folder.`,
+    `${branchOf(task)} 仍检出在 ${folder}。请先在那里提交需要的内容，再删除该文件夹。`,
+  );
+
 /** Checks out the task's branch, which is made at `start` if it is not there. */
 async function checkOut(repository: Repository, task: string, folder: string, start: string): Promise<void> {
   const { git, machine } = repository;
   if (await machine.hasFolder(stateOf(repository, task))) {
     if ((await git.ask('rev-parse', '--resolve-git-dir', `${folder}/.git`)) !== null) return;
-    // Its folder was deleted by hand. Not `worktree prune`, which would forget the person's own worktrees too.
     await machine.run('rmdir', folder);
-    await git.must('worktree', 'remove', '--force', folder);
+    const known = (await knownFolder(repository, task)) ?? folder;
+    if (await machine.hasFolder(known)) throw checkedOutElsewhere(task, known);
+    // Its folder is gone. Not `worktree prune`, which would forget the person's own worktrees too.
+    await git.must('worktree', 'remove', '--force', known);
   }
   const what = (await hasBranch(repository, task))
     ? [folder, branchOf(task)]
