@@ -100,8 +100,8 @@ export const GAPS = {
     zh: `智能体交付的文件或文件夹太大，未能取回，留在了它的运行环境中。上限为 ${megabytes(LIMITS.carriedBytes)}、${LIMITS.folderEntries} 个文件。`,
   },
   imported: {
-    en: 'It came from Hermes, so the files that it changed there are not listed.',
-    zh: '它从 Hermes 导入，因此未列出它在那里改动的文件。',
+    en: 'It was imported, so the files that it changed before then are not listed.',
+    zh: '它是导入的，因此未列出它在导入之前改动的文件。',
   },
   lost: {
     en: 'Its copy on the agent’s machine was gone before it could be fetched, so that run’s last changes are lost.',

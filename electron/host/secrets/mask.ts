@@ -38,11 +38,12 @@ function secretsOf(profiles: Profiles, profile: string): Named[] {
 }
 
 /** The mask for each spelling of each value. Every profile's, since a local shell can read any profile's files. */
-function masksOf(profiles: Profiles): Map<string, string> {
+function masksOf(profiles: Profiles, more: Named[] = []): Map<string, string> {
   const masks = profiles
     .names()
     .flatMap((profile) => secretsOf(profiles, profile))
     .filter((secret) => !isPlainSetting(secret))
+    .concat(more)
     .flatMap(([name, value]) =>
       // A key of several lines is also shown line by line, with numbers between.
       [value, JSON.stringify(value).slice(1, -1), ...value.split(/\r?\n/)]
@@ -56,8 +57,8 @@ function masksOf(profiles: Profiles): Map<string, string> {
 export type Mask = <T>(value: T) => T;
 
 /** `maskSecrets` for many values in a row, with the secrets read once. */
-export function secretMasker(profiles: Profiles): Mask {
-  const masks = [...masksOf(profiles)];
+export function secretMasker(profiles: Profiles, more?: Named[]): Mask {
+  const masks = [...masksOf(profiles, more)];
   const mask = (text: string): string =>
     masks.reduce((rest, [secret, shown]) => rest.split(secret).join(shown), text);
   return (value) => mapStrings(value, mask);

@@ -1,8 +1,9 @@
 import { readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gunzipSync, gzipSync } from 'node:zlib';
-import { Header, type HeaderData } from 'tar';
+import { create, extract, Header, type HeaderData } from 'tar';
 import { expect, test } from 'vitest';
+import { parse } from 'yaml';
 import { temporaryFolder } from '#test/support/cli.ts';
 import { folderWith } from '#test/support/folders.ts';
 import { openHome } from '#test/support/open-home.ts';
@@ -96,6 +97,78 @@ test('a team moves to a new home with its settings, and with its keys when asked
   expect(again.leftOut).toMatchObject([{ agent: 'default-2', names: ['kanban'] }]);
 });
 
+test('keys inside addresses and arguments stay behind, and settings that lose one still load', async () => {
+  const { call, chat, folderOf } = await startTeam(() => 'It refused hidden-in-a-query.', {
+    config: {
+      ada: `
+web: {searxng_url: 'http://127.0.0.1:9/searx'}
+terminal: {timeout: '900', cwd: null}
+platforms: {telegram: {base_url: 'http://127.0.0.1:9/searx'}}
+approvals: {deny: ['curl *token=*']}
+mcp_servers:
+  far: {enabled: false, url: 'http://127.0.0.1:9/mcp?api_key=hidden-in-a-query&page=1'}
+  near:
+    enabled: false
+    command: serve
+    args: [--api-key, hidden1, --token=hidden2, --header, 'Authorization: Bearer hidden3', --key, ./key.pem]
+    env: {DATABASE_URL: 'postgres://me:hidden4@db/shop', GITHUB_PAT: hidden5, COMPAT: old}`,
+    },
+  });
+  await chat('Try it');
+  const timezone = 'Asia/Shanghai';
+  await call('schedule.create', { profile: 'ada', schedule: '@daily', prompt: 'Look.', timezone });
+  await call('secret.set', { profile: 'ada', key: 'TZ', value: timezone });
+  await call('secret.set', { profile: 'ada', key: 'SEARX', value: 'http://127.0.0.1:9/searx' });
+  const file = newFile();
+  const { leftOut } = await call('archive.export', { profile: 'ada', file });
+  expect(
+    gunzipSync(readFileSync(file))
+      .toString('latin1')
+      .match(/hidden[-\d]/g),
+  ).toBeNull();
+  expect(leftOut[0]?.names).toEqual(
+    expect.arrayContaining([
+      'MCP_SERVERS_FAR_URL (config.yaml)',
+      'platforms.telegram.base_url (config.yaml)',
+    ]),
+  );
+
+  await call('archive.import', { file, name: 'eve' });
+  expect(await call('schedule.list', { profile: 'eve' })).toMatchObject([{ timezone }]);
+  expect(parse(readFileSync(join(folderOf('eve'), 'config.yaml'), 'utf8'))).toMatchObject({
+    web: { searxng_url: '${SEARX}' },
+    terminal: { timeout: '900' },
+    approvals: { deny: ['curl *token=*'] },
+    mcp_servers: {
+      far: { url: 'http://127.0.0.1:9/mcp?api_key=${MCP_SERVERS_FAR_URL}&page=1' },
+      near: {
+        args: expect.arrayContaining(['--token=${MCP_SERVERS_NEAR_ARGS_2}', './key.pem']),
+        env: { DATABASE_URL: 'postgres://me:${MCP_SERVERS_NEAR_ENV_DATABASE_URL}@db/shop', COMPAT: 'old' },
+      },
+    },
+  });
+});
+
+test('with its secrets, an agent’s files arrive as they were', async () => {
+  const { call, folderOf } = await usedTeam();
+  const file = newFile();
+  await call('archive.export', { profile: 'ada', file, secrets: true });
+  await call('archive.import', { file, name: 'eve' });
+  expect(readFileSync(join(folderOf('eve'), 'memories/MEMORY.md'), 'utf8')).toBe(`Uses ${LATE_KEY}.\n`);
+});
+
+test('an archive that was unpacked on a Mac and packed again, folder and all, is taken', async () => {
+  const { call } = await usedTeam();
+  const [file, again, desktop] = [newFile(), newFile(), temporaryFolder()];
+  await call('archive.export', { file });
+  const litter = ['._team', 'team/._troupe.json', 'team/agents/.DS_Store', 'team/agents/ada/._SOUL.md'];
+  folderWith(Object.fromEntries(litter.map((path) => [path, 'Finder'])), desktop);
+  await extract({ file, cwd: join(desktop, 'team') });
+  await create({ file: again, cwd: desktop, gzip: true }, ['._team', 'team']);
+  const { agents } = await call('archive.preview', { file });
+  expect((await call('archive.import', { file: again })).agents).toEqual(agents);
+});
+
 function archiveOf(...entries: (HeaderData & { text?: string })[]): Buffer {
   const agents = ['ada', 'bo'].map((name) => ({ name, schedules: [] }));
   const all = [{ path: 'troupe.json', text: JSON.stringify({ format: 1, agents }) }, ...entries];
@@ -124,6 +197,9 @@ test('a bad archive is refused with its cause, and nothing of it is kept', async
     [archiveOf({ path: 'agents/bo/config.yaml', text: 'model: [' }), 'bo/config.yaml, line 1'],
     [archiveOf({ path: 'troupe.json', text: '{"format":2}' }), 'newer version'],
     [archiveOf({ path: 'agents/bo/SOUL.md', text: noise }).subarray(0, 5000), 'not a whole Troupe archive'],
+    [archiveOf({ path: '../troupe.json' }), 'no file of an agent'],
+    [archiveOf({ path: 'team/../troupe.json' }), 'no file of an agent'],
+    [Buffer.from(`PK\x03\x04${noise}`), 'is a zip file'],
     [Buffer.from('Just some text.'), 'not a whole Troupe archive'],
     [Buffer.alloc(0), 'not a whole Troupe archive'],
   ];

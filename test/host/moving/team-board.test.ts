@@ -1,9 +1,10 @@
-import { readFileSync } from 'node:fs';
+import { execFileSync } from 'node:child_process';
+import { readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
 import { temporaryFolder } from '#test/support/cli.ts';
-import { folderWith, textsIn } from '#test/support/folders.ts';
+import { asTold, folderWith, repositoryWith, textsIn, told } from '#test/support/folders.ts';
 import { calls, done, inTurn, shell, startTeam } from '#test/support/team.ts';
 
 const LATE_KEY = 'latersavedkey0123456789';
@@ -71,4 +72,47 @@ test('a team’s board joins another with its files and questions, and its work 
 
   const again = await to.call('archive.import', { file });
   expect([again.boards, again.leftOut.at(-1)?.names]).toEqual([[], ['kanban.db']]);
+});
+
+test('a task’s repository and key files go along only with the secrets, and then still work', async () => {
+  const from = await startTeam(asTold);
+  const commit = 'git init -q; git add .; git -c user.name=a -c user.email=a@b commit -qm First; git gc -q';
+  const id = await from.create(told(`echo ${LATE_KEY} > .npmrc; ${commit}; mkdir empty`));
+  const { task } = await from.until(id, 'done');
+  folderWith({ 'windows.txt': Buffer.from(`\uFEFF${LATE_KEY}`, 'utf16le') }, task.workspace!);
+  await from.call('secret.set', { profile: 'ada', key: 'LATE_KEY', value: LATE_KEY });
+
+  async function moved(secrets: boolean): Promise<string> {
+    const [file, to] = [join(temporaryFolder(), 'team.tar.gz'), await startTeam(asTold)];
+    await from.call('archive.export', { file, secrets });
+    await to.call('archive.import', { file });
+    return (await to.show(id)).task.workspace!;
+  }
+  expect(readdirSync(await moved(false))).toEqual(['empty']);
+  const cwd = await moved(true);
+  expect(execFileSync('git', ['show', 'HEAD:.npmrc'], { cwd, encoding: 'utf8' })).toBe(`${LATE_KEY}\n`);
+});
+
+test('a worktree’s task goes on in its new home, though its repository and agent are named in .env', async () => {
+  const { path } = repositoryWith({ base: '0\n' });
+  const [agents, assignee] = [['the-researcher'], 'the-researcher'];
+  const script = inTurn(shell('echo 1 > first'), done(), shell('echo 2 > second'), done());
+  const from = await startTeam(script, { agents });
+  const id = await from.create({ assignee, workspace: `worktree:${path}`, reviewer: 'me' });
+  const old = (await from.until(id, 'review')).task.workspace!;
+  await from.call('secret.set', { profile: assignee, key: 'PROJECT', value: path });
+  await from.call('secret.set', { profile: assignee, key: 'BOT_NAME', value: assignee });
+  const file = join(temporaryFolder(), 'team.tar.gz');
+  const { leftOut } = await from.call('archive.export', { file, secrets: true });
+  expect(leftOut.flatMap(({ names }) => names)).toEqual([path, old]);
+
+  const to = await startTeam(script);
+  await to.call('archive.import', { file });
+  await to.call('config.set', { profile: 'default', values: { 'kanban.failure_limit': 1 } });
+  await to.call('task.requestChanges', { id, reason: 'More.' });
+  expect((await to.until(id, 'blocked')).task.waiting?.message).toContain(`is still checked out in ${old}`);
+  rmSync(old, { recursive: true });
+  await to.call('task.unblock', { id });
+  const { task } = await to.until(id, 'review');
+  expect(textsIn(task.workspace!)).toEqual({ base: '0\n', first: '1\n', second: '2\n' });
 });

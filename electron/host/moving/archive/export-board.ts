@@ -7,13 +7,14 @@ import { boardSchema } from '../../storage/board-schema.ts';
 import type { Database } from '../../storage/database.ts';
 import { pathWithin, TASK_AREAS, taskFolder } from '../../workspaces/layout.ts';
 import { type Leave, unlessUnreadable } from '../left-out.ts';
-import { BOARD, BOARD_TABLES } from './format.ts';
+import { BOARD, BOARD_TABLES, isArchivePath } from './format.ts';
 import { copyMasked, tablesOf } from './masked-copy.ts';
 import { add, addFile, type Packing, requireRoom } from './packing.ts';
 import { WHY } from './reasons.ts';
 
 const INSTALLED = new Set(['node_modules', '.venv', '__pycache__']);
-const ENV_FILE = /^\.env(\.(?!example|sample|template).+)?$/;
+const KEY_FILE =
+  /^\.env(\.(?!example|sample|template).+)?$|^\.(envrc|netrc|npmrc|pypirc|git-credentials|ssh|aws)$/;
 
 /** Undo needs each file's versions exactly as they were, which masking rules out. */
 function trim(db: Database): void {
@@ -25,17 +26,20 @@ function trim(db: Database): void {
   for (const table of tablesOf(db)) if (!kept.includes(table)) db.run(`DELETE FROM ${table}`);
 }
 
-/** The files at or under `path`, which is relative to the home, each with its size. */
+/** The files and empty folders at or under `path`, which is relative to the home, each with its size. */
 async function* filesAt(packing: Packing, path: string, leave: Leave): AsyncGenerator<[string, number]> {
   const source = join(packing.host.home, path);
   const stats = await unlessUnreadable(leave, path, () => lstat(source));
   if (!stats) return;
-  if (INSTALLED.has(basename(path))) leave(path, WHY.installed);
+  const [own, { secrets }] = [basename(path), packing.wanted];
+  if (INSTALLED.has(own)) leave(path, WHY.installed);
+  else if (!secrets && KEY_FILE.test(own)) leave(path, WHY.secret);
+  else if (!secrets && own === '.git') leave(path, WHY.gitHistory);
   else if (stats.isDirectory()) {
     const names = await unlessUnreadable(leave, path, () => readdir(source));
+    if (names?.length === 0 && isArchivePath(path)) yield [path, 0];
     for (const name of names ?? []) yield* filesAt(packing, `${path}/${name}`, leave);
   } else if (!stats.isFile()) leave(path, WHY.link);
-  else if (ENV_FILE.test(basename(path)) && !packing.wanted.secrets) leave(path, WHY.secret);
   else yield [path, stats.size];
 }
 
@@ -59,16 +63,17 @@ export async function addBoard(packing: Packing, leave: Leave): Promise<number> 
   for (const card of cards) {
     const elsewhere = card.repository ?? (card.workspaceKind === 'scratch' ? null : card.workspace);
     if (elsewhere && pathWithin(join(host.home, 'kanban'), elsewhere) === null) leave(elsewhere, WHY.folder);
+    // What it has not handed in is on no branch yet.
+    if (card.repository && card.workspace && card.completedAt === null && card.status !== 'archived')
+      leave(card.workspace, WHY.folder);
     for (const folder of foldersOf(host.home, card)) {
       for await (const [path, size] of filesAt(packing, pathWithin(host.home, folder) ?? '', leave))
         requireRoom(paths.push(path), (bytes += size));
     }
   }
   await copyMasked(packing, host.db, boardSchema, await add(packing, BOARD), { trim });
-  // A project whose key had become a mask would not run.
-  const files = wanted.secrets ? { ...packing, mask: <T>(value: T): T => value } : packing;
   for (const path of paths) {
-    const reason = await unlessUnreadable(leave, path, () => addFile(files, join(host.home, path), path));
+    const reason = await unlessUnreadable(leave, path, () => addFile(packing, join(host.home, path), path));
     if (reason) leave(path, reason);
   }
   return cards.length;

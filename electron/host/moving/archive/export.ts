@@ -1,20 +1,14 @@
-// Only what is named here goes into an archive, and known secrets are masked in all of it.
+// Only what is named here goes into an archive.
 import { existsSync, readdirSync, statSync } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
 import { dirname, isAbsolute, join } from 'node:path';
-import { Document, parseDocument } from 'yaml';
 import type { ExportReport } from '#shared/api/moving.ts';
-import { answerOf, Refusal, unwrap } from '#shared/refusal.ts';
-import { HOME_SECTIONS } from '#shared/setting-keys.ts';
-import { settings } from '#shared/settings.ts';
+import { answerOf, Refusal } from '#shared/refusal.ts';
 import type { Host } from '../../host.ts';
 import { MEMORY_FILES } from '../../memory/file.ts';
 import { editEnv } from '../../profiles/env-file.ts';
 import { FILES, PRIVATE } from '../../profiles/layout.ts';
-import { dropLiteralKeys } from '../../profiles/literal-keys.ts';
 import { secretNames } from '../../profiles/secrets.ts';
-import { readText } from '../../profiles/text-file.ts';
-import { parseYaml } from '../../profiles/yaml-file.ts';
 import { listSchedules } from '../../schedules/store.ts';
 import { secretMasker } from '../../secrets/mask.ts';
 import { filesToCopy } from '../../skills/folder.ts';
@@ -22,24 +16,13 @@ import { listSkills } from '../../skills/library.ts';
 import { ownFilesOf, pathWithin, realPath } from '../../workspaces/layout.ts';
 import { type Leave, leaving, unlessUnreadable } from '../left-out.ts';
 import { withScratch } from '../scratch.ts';
+import { withoutEmbeddedKeys } from './embedded-keys.ts';
 import { addBoard } from './export-board.ts';
+import { configOf } from './export-config.ts';
 import { FORMAT, HISTORY, MANIFEST, manifest } from './format.ts';
 import { exportHistory } from './history.ts';
 import { add, addFile, type Packing, save, type Wanted } from './packing.ts';
 import { WHY } from './reasons.ts';
-
-function configOf({ host, wanted, mask }: Packing, name: string, leave: Leave): string {
-  const file = join(host.profiles.dir(name), FILES.config);
-  const text = readText(file);
-  unwrap(parseYaml(file, text, settings));
-  const document = parseDocument(text, { merge: true });
-  const local = ['secret_store', ...(wanted.profile === undefined ? [] : HOME_SECTIONS)];
-  for (const key of local.filter((it) => document.has(it))) document.delete(key);
-  if (wanted.secrets) return document.contents ? document.toString() : '';
-  for (const key of dropLiteralKeys(document, () => true)) leave(`${key} (${FILES.config})`, WHY.secret);
-  // From its values alone, since a comment may hold an old key.
-  return new Document(mask(document.toJS() ?? {})).toString();
-}
 
 async function addAgent(packing: Packing, name: string, leave: Leave): Promise<void> {
   const { host, wanted } = packing;
@@ -90,9 +73,18 @@ export function exportArchive(host: Host, wanted: Wanted): Promise<ExportReport>
   return withScratch(host.home, async (scratch) => {
     // A value in the keychain can be masked only once it has been fetched.
     for (const name of names) await answerOf(() => profiles.secrets(name));
-    const packing: Packing = { host, wanted, scratch, mask: secretMasker(profiles), paths: [] };
+    const embedded = names.flatMap((name) => [...withoutEmbeddedKeys(profiles.settings(name)).keys]);
+    const mask = secretMasker(profiles, wanted.secrets ? [] : embedded);
+    const packing: Packing = { host, wanted, scratch, mask, paths: [] };
     const report: ExportReport = { file: wanted.file, agents: names, tasks: 0, leftOut: [] };
-    const agents = names.map((name) => ({ name, schedules: packing.mask(listSchedules(board, name)) }));
+    const agents = names.map((name) => ({
+      name,
+      schedules: listSchedules(board, name).map((it) => ({
+        ...it,
+        name: mask(it.name),
+        prompt: mask(it.prompt),
+      })),
+    }));
     await writeFile(
       await add(packing, MANIFEST),
       JSON.stringify(manifest.parse({ format: FORMAT, agents }), null, 2),

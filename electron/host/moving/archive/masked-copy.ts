@@ -17,6 +17,10 @@ interface Care {
 
 const PAGE = 50;
 
+/** Names and places that the records hang together by. People keep such values in `.env` too. */
+const UNMASKED =
+  /^flags\.|\.(assignee|reviewer|agent|created_by|author|actor|profile|board|slug|model|workspace|repository|folder|artifacts)$/;
+
 export const tablesOf = (db: Database): string[] =>
   db.column("SELECT name FROM pragma_table_list WHERE type = 'table' AND name NOT LIKE 'sqlite%'");
 
@@ -25,7 +29,8 @@ function* maskTable({ mask }: Packing, db: Database, table: string, care: Care):
     db.all(`SELECT rowid AS at, * FROM ${table} WHERE rowid > ? ORDER BY rowid LIMIT ${PAGE}`, at);
   for (let rows = pageAfter(0); rows.length > 0; rows = pageAfter(rows.at(-1)?.at ?? Infinity)) {
     for (const row of rows) {
-      for (const [column, value] of Object.entries(mask(row)).filter(([it, masked]) => masked !== row[it])) {
+      for (const [column, value] of Object.entries(mask(row))) {
+        if (value === row[column] || UNMASKED.test(`${table}.${column}`)) continue;
         db.run(`UPDATE ${table} SET ${column} = ? WHERE rowid = ?`, value, row.at);
         care.reindex?.(db, table, row);
       }

@@ -1,4 +1,4 @@
-// The files of an archive are gathered in a scratch folder, with known secrets masked, and then packed.
+// The files of an archive are gathered in a scratch folder, and then packed.
 import { isUtf8 } from 'node:buffer';
 import { randomUUID } from 'node:crypto';
 import { existsSync, statSync } from 'node:fs';
@@ -41,17 +41,28 @@ export async function add({ scratch, paths }: Packing, path: string): Promise<st
   return join(scratch, path);
 }
 
-/** Returns why it stays behind, if it does. */
+/** What goes in for a file's content, or nothing if it holds a secret that cannot be masked. */
+function masked({ wanted, mask }: Packing, bytes: Buffer): Buffer | string | undefined {
+  // A project or a skill whose key had become a mask would not run.
+  if (wanted.secrets) return bytes;
+  const isText = isUtf8(bytes);
+  const text = isText ? mask(bytes.toString()) : bytes.toString();
+  // UTF-16 has a NUL beside each of a key's characters.
+  const narrow = text.replaceAll('\0', '');
+  if (mask(narrow) !== narrow) return undefined;
+  return isText ? text : bytes;
+}
+
+/** Adds a file, or a folder without what is in it. Returns why it stays behind, if it does. */
 export async function addFile(packing: Packing, source: string, path: string): Promise<Phrase | undefined> {
-  const { host, mask } = packing;
-  if (!existsSync(source) || ownFilesOf(host.home)(realPath(source))) return undefined;
+  if (!existsSync(source) || ownFilesOf(packing.host.home)(realPath(source))) return undefined;
   if (!isArchivePath(path)) return WHY.name;
-  const { mode, size } = await stat(source);
-  if (size > MAX_FILE_MIB * 1024 ** 2) return WHY.large;
-  const bytes = await readFile(source);
-  const text = bytes.toString();
-  if (!isUtf8(bytes) && mask(text) !== text) return WHY.holdsSecret;
-  await writeFile(await add(packing, path), isUtf8(bytes) ? mask(text) : bytes, { mode });
+  const stats = await stat(source);
+  if (stats.isDirectory()) return void (await mkdir(await add(packing, path)));
+  if (stats.size > MAX_FILE_MIB * 1024 ** 2) return WHY.large;
+  const content = masked(packing, await readFile(source));
+  if (content === undefined) return WHY.holdsSecret;
+  await writeFile(await add(packing, path), content, { mode: stats.mode });
   return undefined;
 }
 

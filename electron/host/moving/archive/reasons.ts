@@ -6,7 +6,11 @@ export const MAX_FILE_MIB = 256;
 
 export const WHY = {
   secret: { en: 'Secrets go in only when asked for.', zh: '只有在明确要求时才会包含密钥。' },
-  holdsSecret: { en: 'It is not text, and holds a secret.', zh: '它不是文本文件，且含有密钥。' },
+  holdsSecret: { en: 'It is not UTF-8 text, and holds a secret.', zh: '它不是 UTF-8 文本，且含有密钥。' },
+  gitHistory: {
+    en: 'Git’s history may hold a secret, so it goes in only with the secrets.',
+    zh: 'Git 历史中可能含有密钥，因此只有在包含密钥时才会包含它。',
+  },
   name: { en: 'Its name would not work on every system.', zh: '它的名称并非在所有系统上都可用。' },
   large: { en: `It is larger than ${MAX_FILE_MIB} MiB.`, zh: `它超过了 ${MAX_FILE_MIB} MiB。` },
   link: { en: 'An archive holds no links or special files.', zh: '归档不包含链接和特殊文件。' },

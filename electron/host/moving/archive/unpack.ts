@@ -18,11 +18,26 @@ import {
   MAX_GIB,
 } from './format.ts';
 
+const ZIP_SIGNATURE = 'PK\x03\x04';
+
+const zipped = (file: string): Refusal =>
+  new Refusal(
+    `${file} is a zip file, so nothing was imported. Unzip it, and import the .tar.gz in it, or pack its files with tar.`,
+    `${file} 是 zip 文件，因此未导入任何内容。请先解压，再导入其中的 .tar.gz，或用 tar 重新打包。`,
+  );
+
 const notArchive = (file: string, cause: string): Refusal =>
   new Refusal(
     `${file} is not a whole Troupe archive (${cause}), so nothing was imported. Export it again.`,
     `${file} 不是完整的 Troupe 归档（${cause}），因此未导入任何内容。请重新导出。`,
   );
+
+/** What macOS and Windows add to a folder that somebody has opened, or packed again. */
+const LITTER = /(^|\/)(\._[^/]*|\.DS_Store|Thumbs\.db)$/;
+
+/** An entry's place in the archive, without the folder that it was unpacked into and packed again with. */
+const placeOf = (path: string): string =>
+  path.replace(/^(\.\/)?((?!agents\/|kanban\/)[^./\\:][^/]*\/)?/, '').replace(/\/$/, '');
 
 /** Returns the judge of each entry in turn, which gives the reason to refuse the archive, if there is one. */
 function judge(file: string): (entry: ReadEntry) => Refusal | undefined {
@@ -36,7 +51,7 @@ function judge(file: string): (entry: ReadEntry) => Refusal | undefined {
         `${file} 解压后会超过 ${MAX_GIB} GiB 或 ${MAX_FILES} 个文件，因此未导入任何内容。`,
       );
     }
-    if (type === 'Directory' || (type === 'File' && isArchivePath(path.replace(/^\.\//, ''))))
+    if (type === 'Directory' || (type === 'File' && (LITTER.test(path) || isArchivePath(placeOf(path)))))
       return undefined;
     const shown = JSON.stringify(path.slice(0, 120));
     return new Refusal(
@@ -58,6 +73,7 @@ async function inspect(file: string): Promise<void> {
     },
   });
   parser.on('error', (error: Error) => stream.destroy(error));
+  stream.once('data', (chunk) => chunk.indexOf(ZIP_SIGNATURE) === 0 && stream.destroy(zipped(file)));
   stream.on('data', (chunk) => parser.write(chunk as Buffer));
   await once(stream, 'end');
   const ended = once(parser, 'end');
@@ -65,13 +81,16 @@ async function inspect(file: string): Promise<void> {
   await ended;
 }
 
-/** Folders are made as files need them, and a file keeps nothing of its mode but whether it can be run. */
+/** Only a task's folders may be empty, and a file keeps nothing of its mode but whether it can be run. */
 async function write(file: string, cwd: string): Promise<void> {
   // Judged again, as the file may have changed since.
   const objection = judge(file);
   const filter = (_: string, entry: unknown): boolean => {
-    if (!(entry instanceof ReadEntry) || objection(entry) || entry.type !== 'File') return false;
-    entry.mode = (entry.mode ?? 0) & 0o100 ? 0o700 : 0o600;
+    if (!(entry instanceof ReadEntry) || objection(entry) || LITTER.test(entry.path)) return false;
+    entry.path = placeOf(entry.path);
+    const isFolder = entry.type === 'Directory';
+    if (isFolder && !(entry.path.startsWith('kanban/') && isArchivePath(entry.path))) return false;
+    entry.mode = isFolder || (entry.mode ?? 0) & 0o100 ? 0o700 : 0o600;
     return true;
   };
   await extract({ file, cwd, filter, strict: true, preserveOwner: false });
