@@ -1,5 +1,5 @@
-import { z } from 'zod';
 // The ways in from outside: the HTTP API and the chat apps.
+import { z } from 'zod';
 import { EXPECTED } from './expectations.ts';
 import { DEFAULT_PROFILE } from './profile.ts';
 

@@ -1,5 +1,5 @@
-import { z } from 'zod';
 // Searching, reading and browsing the web: the settings, and what the host and a worker tell each other.
+import { z } from 'zod';
 import { EXPECTED } from './expectations.ts';
 import type { Answer } from './refusal.ts';
 

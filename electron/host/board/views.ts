@@ -1,5 +1,5 @@
-import type { Task, TaskDetail } from '#shared/board.ts';
 // Cards as clients see them.
+import type { Task, TaskDetail } from '#shared/board.ts';
 import { isAlarming } from '#shared/workspace.ts';
 import { gapsOf } from '../changes/changes.ts';
 import { verdictOf } from '../checks/checks.ts';

@@ -1,6 +1,6 @@
+// profile.yaml: how an agent is shown to people and described to its teammates.
 import { join } from 'node:path';
 import { z } from 'zod';
-// profile.yaml: how an agent is shown to people and described to its teammates.
 import { EXPECTED } from '#shared/expectations.ts';
 import { type Profile, PROFILE_COLORS } from '#shared/profile.ts';
 import { FILES } from './layout.ts';

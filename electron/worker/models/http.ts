@@ -1,8 +1,8 @@
+// One HTTP request. Node's fetch gives up after five silent minutes, less than a local model may take to read a
+// prompt, and the library that lifts that limit would slow every worker's start.
 import { once } from 'node:events';
 import { type IncomingMessage, request as httpRequest } from 'node:http';
 import { request as httpsRequest } from 'node:https';
-// One HTTP request. Node's fetch gives up after five silent minutes, less than a local model may take to read a
-// prompt, and the library that lifts that limit would slow every worker's start.
 import { Refusal } from '#shared/refusal.ts';
 
 const CONNECT_TIMEOUT_MS = 5000;

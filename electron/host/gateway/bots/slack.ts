@@ -1,3 +1,4 @@
+// Slack's Web API, with events over Socket Mode.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { SocketModeClient } from '@slack/socket-mode';
 import {
@@ -9,7 +10,6 @@ import {
   WebAPIRateLimitedError,
   WebClient,
 } from '@slack/web-api';
-// Slack's Web API, with events over Socket Mode.
 import { Refusal } from '#shared/refusal.ts';
 import {
   type Access,
