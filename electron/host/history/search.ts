@@ -6,7 +6,7 @@ import { readMessagesFrom } from '../sessions/messages.ts';
 import { readSession, titlesLike } from '../sessions/sessions.ts';
 import { likeOf, matchOf, patternOf, termsOf, wholeText } from './words.ts';
 
-/** Words that are in more messages than this tell little apart, so the newest are ranked first. */
+/** Words that were said more often than this tell little apart, so the newest matches are ranked first. */
 const NEWEST_MATCHES = 2000;
 const BEFORE_MATCH = 30;
 const SNIPPET_LENGTH = 200;
@@ -21,26 +21,34 @@ export interface Search {
   except?: { session: string; after: number };
 }
 
+interface Best {
+  session: string;
+  id: number;
+  /** Whether a message of the session has the words outside its tool calls. */
+  said: number;
+}
+
 // What was said counts for more than what a tool printed. With min(), SQLite takes the other columns from that row.
 const BEST_OF_EACH_SESSION = `
   WITH found AS MATERIALIZED (
-    SELECT rowid AS id, bm25(message_words, 8, 1) AS score FROM message_words WHERE message_words MATCH @match
+    SELECT rowid AS id, bm25(message_words, 8, 1) AS score, bm25(message_words, 1, 0) < 0 AS said
+    FROM message_words WHERE message_words MATCH @match
     ORDER BY rowid DESC LIMIT @among),
   best AS (
-    SELECT session, id, min(score) AS score FROM found JOIN messages USING (id)
+    SELECT session, id, min(score) AS score, sum(said) AS said FROM found JOIN messages USING (id)
     WHERE session != @session OR id <= @after GROUP BY session)
-  SELECT session, best.id FROM best JOIN sessions ON sessions.id = session
+  SELECT session, best.id, said FROM best JOIN sessions ON sessions.id = session
   WHERE parent IS NULL AND source = coalesce(@source, source) ORDER BY score, best.id DESC`;
 
 /** Each matching session's best message, best first. */
 function bestMessages({ db }: History, terms: string[][], search: Search): Map<string, number> {
   const { limit, source = null, anyWord, except = { session: '', after: 0 } } = search;
   const values = { match: matchOf(terms, anyWord ? 'OR' : 'AND'), source, ...except };
-  const rank = (among: number): { session: string; id: number }[] =>
-    db.all(BEST_OF_EACH_SESSION, { ...values, among });
+  const rank = (among: number): Best[] => db.all(BEST_OF_EACH_SESSION, { ...values, among });
   // When one word is enough, the newest matches are of the commonest word, and the rare one is what counts.
   const newest = anyWord ? [] : rank(NEWEST_MATCHES);
-  return new Map((newest.length >= limit ? newest : rank(-1)).map(({ session, id }) => [session, id]));
+  const isEnough = newest.filter(({ said }) => said).length >= limit;
+  return new Map((isEnough ? newest : rank(-1)).map(({ session, id }) => [session, id]));
 }
 
 function snippetOf(text: string, pattern: RegExp): string {

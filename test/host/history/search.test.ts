@@ -102,6 +102,19 @@ test('an old match is found behind thousands of newer ones in one chat', () => {
   expect(titles('walrus')).toEqual(['Long', 'Old']);
 });
 
+test('what was said long ago still comes before thousands of newer lines that tools printed', () => {
+  const busy = Array.from({ length: 12 }, (_, index) => [`Busy ${index}`, 'Hello']);
+  const { conversations, titles } = historyOf({ Old: 'walrus', ...Object.fromEntries(busy) });
+  const call = { id: 'c', name: 'terminal', arguments: '{}' };
+  const reply = { text: '', reasoning: '', calls: [call], provider: 'p', model: 'm', usage: null };
+  for (let printed = 0; printed < 2100; printed++) {
+    const conversation = conversations[1 + (printed % busy.length)]!;
+    const { id } = appendReply(conversation, reply, () => 'ls');
+    finishCall(conversation, { message: id, position: 0 }, { text: 'walrus.txt' });
+  }
+  expect(titles('walrus')[0]).toBe('Old');
+});
+
 test('an agent finds what a summary has replaced in its own chat', async () => {
   const { call, chat } = await startTeam((request) => {
     const said = lastText(request);
