@@ -47,9 +47,11 @@ export type WaitingKind =
 /** Why a card is not moving, and what would free it. */
 export interface Waiting {
   kind: WaitingKind;
-  /** `phrase` in English. For a blocked card, a last line gives the command that frees it. */
   message: string;
+  /** `message` in each language. */
   phrase: Phrase;
+  /** The command that frees a blocked card, whose `message` is only its question or cause. */
+  next?: string;
   /** When it goes on by itself. */
   until?: number;
 }

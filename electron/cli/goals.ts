@@ -4,6 +4,7 @@ import type { Goal, GoalDetail } from '#shared/goals.ts';
 import { paragraphs } from '#shared/text.ts';
 import { action, type Cli } from './action.ts';
 import { warnOfCaps, withCaps } from './caps.ts';
+import { waitingLines } from './kanban/text.ts';
 import { indent, listing, oneLine, table } from './output.ts';
 import { absolutePath } from './paths.ts';
 import { spendingText } from './spending.ts';
@@ -13,7 +14,7 @@ const progressText = ({ progress }: Goal): string => `${progress.done} of ${prog
 function nextStep({ id, phase, task }: GoalDetail): string | undefined {
   if (phase === 'drafted')
     return `Edit the tasks with \`troupe kanban\` if you like, then start the plan with \`troupe goals start ${id}\`.`;
-  return task.summary === null ? task.waiting?.message : `Result:\n${indent(task.summary)}`;
+  return task.summary === null ? waitingLines(task).join('\n') : `Result:\n${indent(task.summary)}`;
 }
 
 function goalText(goal: GoalDetail): string {

@@ -3,11 +3,9 @@ import type { Task, TaskDetail, TaskEvent, TaskRun } from '#shared/board.ts';
 import { formatDuration } from '#shared/duration.ts';
 import { indent, localTime, oneLine, table } from '../output.ts';
 
-/** Why a card waits. The last line of a blocked card's message is the way out. */
-function waitingLines({ status, waiting }: Task): string[] {
-  if (!waiting) return [];
-  return status === 'blocked' ? waiting.message.split(/\n(?=.*$)/) : [waiting.message];
-}
+/** Why a card waits, and then the way out. */
+export const waitingLines = ({ waiting }: Task): string[] =>
+  [waiting?.message, waiting?.next].filter((line) => line !== undefined);
 
 /** Where a card stands after a change. */
 export function standing(task: Task): string {

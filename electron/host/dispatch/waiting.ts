@@ -59,7 +59,7 @@ export const waiting = {
   /** The reason is often somebody's own words, which name no way out. The app has buttons for that. */
   person: (id: string, { en, zh }: Phrase, item: InboxItem | undefined): Waiting => ({
     ...because('person', en, zh),
-    message: `${en}\n${item ? nextStep(item) : `Go on with \`troupe kanban unblock ${id}\`.`}`,
+    next: item ? nextStep(item) : `Go on with \`troupe kanban unblock ${id}\`.`,
   }),
   outOfReach: (id: string, { en, zh }: Phrase): Waiting =>
     because(

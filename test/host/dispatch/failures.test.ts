@@ -20,7 +20,8 @@ test('failures back off, and the limit blocks the card with the real cause', asy
   const team = await startTeam(() => refusal, limits('failure_limit: 2'));
   const { task, runs } = await team.until(await team.create(), 'blocked');
   expect(runs.map(({ outcome }) => outcome)).toEqual(['failed', 'failed']);
-  expect(task.waiting?.message).toMatch(/Unknown model.*\nTry again with `troupe kanban unblock t_\w{8}`\.$/);
+  expect(task.waiting?.message).toContain('Unknown model');
+  expect(task.waiting?.next).toBe(`Try again with \`troupe kanban unblock ${task.id}\`.`);
   const shown = team.events.flatMap((event) => (event.type === 'tasks.changed' ? event.tasks : []));
   expect(shown.map(({ waiting }) => waiting?.kind)).toContain('backoff');
 });

@@ -20,7 +20,8 @@ test('a question parks the task, and the answer becomes the result of that same 
   const id = await team.create();
   expect((await team.until(id, 'blocked')).task.waiting).toMatchObject({
     kind: 'person',
-    message: expect.stringMatching(/^Which colour\?\nAnswer with `troupe inbox answer i_\w{8} TEXT`\.$/),
+    message: 'Which colour?',
+    next: expect.stringMatching(/^Answer with `troupe inbox answer i_\w{8} TEXT`\.$/),
   });
   const [item] = await team.call('inbox.list', {});
   await team.call('inbox.answer', { id: item!.id, text: 'Green' });
