@@ -37,7 +37,9 @@ test('an alias chats and configures as its agent, and never takes the place of a
   expect(await ada('chat', '-q', 'Hi')).toContain('Hello.');
   expect(model.requests).toMatchObject([{ model: 'of ada' }]);
 
-  expect(await troupe.refusal(alias('--name', 'sh'))).toContain('is another command');
+  for (const name of ['sh', 'cd'])
+    expect(await troupe.refusal(alias('--name', name))).toContain('is another command');
+  expect(await troupe.refusal(alias('--dir', join(bin, 'ada')))).toContain('is a file');
   await troupe.text(alias('--remove'));
   expect(existsSync(join(bin, 'ada'))).toBe(false);
 });

@@ -1,5 +1,7 @@
 // A small script that makes `NAME …` mean `troupe -p NAME …`.
+import { spawnSync } from 'node:child_process';
 import { existsSync, lstatSync, mkdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { devNull } from 'node:os';
 import { delimiter, join, resolve } from 'node:path';
 import { quote } from '#backends/shell/quote.ts';
 import { isProfileName } from '#shared/profile.ts';
@@ -39,17 +41,24 @@ const isAlias = (file: string): boolean =>
 export const searchPath = (): string[] =>
   (process.env.PATH ?? '').split(delimiter).flatMap((folder) => (folder ? resolve(folder) : []));
 
+/** The person's shell would run its own command, such as `cd`, and never look for the alias. */
+const isShellWord = (name: string): boolean =>
+  !isWindows &&
+  spawnSync('/bin/sh', ['-c', 'command -v "$0"', name], { env: { PATH: devNull } }).status === 0;
+
 /** An alias may neither replace a program nor hide one. */
 function requireUnused(name: string, file: string): void {
   const endings = isWindows ? ['.exe', '.cmd', '.bat'] : [''];
   const onPath = searchPath().flatMap((folder) => endings.map((ending) => join(folder, name + ending)));
   const other = [...[file].filter(isThere), ...onPath.filter(existsSync)].find((path) => !isAlias(path));
-  if (other || name === 'troupe') {
+  if (other || name === 'troupe' || isShellWord(name)) {
     throw new Error(`${other ?? name} is another command. Give the alias another name with --name.`);
   }
 }
 
 function fileFor(folder: string, name: string): string {
+  if (existsSync(folder) && !statSync(folder).isDirectory())
+    throw new Error(`${folder} is a file. Give --dir a folder.`);
   if (isProfileName(name)) return join(folder, isWindows ? `${name}.cmd` : name);
   throw new Error(`"${name}" cannot name a command. Use lower-case letters, digits, - and _.`);
 }

@@ -171,7 +171,12 @@ test('an archive that was unpacked on a Mac and packed again, folder and all, is
 
 function archiveOf(...entries: (HeaderData & { text?: string })[]): Buffer {
   const agents = ['ada', 'bo'].map((name) => ({ name, schedules: [] }));
-  const all = [{ path: 'troupe.json', text: JSON.stringify({ format: 1, agents }) }, ...entries];
+  const identities = agents.map(({ name }) => ({ path: `agents/${name}/profile.yaml`, text: '' }));
+  const all = [
+    { path: 'troupe.json', text: JSON.stringify({ format: 1, agents }) },
+    ...identities,
+    ...entries,
+  ];
   const blocks = all.flatMap(({ text = '', ...data }) => {
     const header = Buffer.alloc(512);
     new Header({ type: 'File', mode: 0o644, size: text.length, ...data }).encode(header);
@@ -197,6 +202,10 @@ test('a bad archive is refused with its cause, and nothing of it is kept', async
     [archiveOf({ path: 'agents/bo/config.yaml', text: 'model: [' }), 'bo/config.yaml, line 1'],
     [archiveOf({ path: 'troupe.json', text: '{"format":2}' }), 'newer version'],
     [archiveOf({ path: 'agents/bo/SOUL.md', text: noise }).subarray(0, 5000), 'not a whole Troupe archive'],
+    [
+      archiveOf({ path: 'troupe.json', text: '{"format":1,"agents":[{"name":"cy","schedules":[]}]}' }),
+      '(agents/cy)',
+    ],
     [archiveOf({ path: '../troupe.json' }), 'no file of an agent'],
     [archiveOf({ path: 'team/../troupe.json' }), 'no file of an agent'],
     [Buffer.from(`PK\x03\x04${noise}`), 'is a zip file'],

@@ -1,6 +1,6 @@
 // An archive may come from anyone, so all of it is checked before any of it is written.
 import { once } from 'node:events';
-import { createReadStream, statSync } from 'node:fs';
+import { createReadStream, existsSync, statSync } from 'node:fs';
 import { isAbsolute, join } from 'node:path';
 import { extract, Parser, ReadEntry } from 'tar';
 import { z } from 'zod';
@@ -109,6 +109,8 @@ export async function unpack(home: string, file: string, folder: string): Promis
   }
   const path = join(folder, MANIFEST);
   const read = readState(path, manifest);
+  const lost = read?.agents.find(({ name }) => !existsSync(join(folder, 'agents', name)));
+  if (lost) throw notArchive(file, `agents/${lost.name}`);
   if (read) return read;
   if (!readState(path, z.object({ format: z.number().gt(FORMAT) }))) throw notArchive(file, MANIFEST);
   throw new Refusal(
