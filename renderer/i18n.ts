@@ -27,9 +27,9 @@ export function defineStrings<Key extends string>(
   feature: string,
   strings: Record<Key, [en: string, zh: string]>,
 ): (key: WithoutPlural<Key>, values?: Record<string, string | number>) => string {
-  for (const [key, [en, zh]] of Object.entries<[string, string]>(strings)) {
-    i18n.addResource('en', feature, key, en);
-    i18n.addResource('zh', feature, key, zh);
+  for (const [at, language] of ['en', 'zh'].entries()) {
+    const texts = Object.entries<string[]>(strings).map(([key, both]) => [key, both[at]]);
+    i18n.addResourceBundle(language, feature, Object.fromEntries(texts));
   }
   return (key, values) =>
     i18n.t(key as string, { ns: feature, count: values?.count as number | undefined, replace: values });

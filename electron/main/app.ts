@@ -4,7 +4,7 @@ import type { Tour } from '#host/tour/tour.ts';
 import type { DesktopState } from '#shared/desktop.ts';
 import type { Connection } from './connection.ts';
 import { desktopHandlers } from './desktop-handlers.ts';
-import { broadcast, serveWindows } from './ipc.ts';
+import { broadcast, pageFetched, serveWindows } from './ipc.ts';
 import { HIDDEN_FLAG } from './login-item.ts';
 import { adoptLoginPath } from './login-path.ts';
 import { installMenus } from './menus.ts';
@@ -19,14 +19,20 @@ const loadTour = async (root?: string): Promise<Tour> =>
 /** `tourFolder` is given when the app was launched for the tour alone. */
 export async function startApp(tourFolder: string | null): Promise<void> {
   const preferences = openPreferences();
-  let opened = adoptLoginPath().then(async () => open(tourFolder ? await loadTour(tourFolder) : null));
+  // The host shares this thread with the windows. Some of its code loads while the page's process starts, and the
+  // rest of its start goes beside the page's script.
+  const parts = Promise.all([
+    import('./connection.ts'),
+    import('./presence.ts'),
+    import('#shared/api/index.ts'),
+  ]);
+  let opened = Promise.all([adoptLoginPath(), pageFetched()]).then(async () =>
+    open(tourFolder ? await loadTour(tourFolder) : null),
+  );
   const windows = openWindows({ tour: tourFolder !== null });
 
   async function open(tour: Tour | null): Promise<Connection> {
-    const [{ openConnection }, { startPresence }] = await Promise.all([
-      import('./connection.ts'),
-      import('./presence.ts'),
-    ]);
+    const [{ openConnection }, { startPresence }] = await parts;
     const connection = await openConnection(tour, preferences.language());
     const stopRelay = connection.on((event) => broadcast('host', event));
     const stopPresence = connection.failure

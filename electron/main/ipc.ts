@@ -1,3 +1,5 @@
+import { once } from 'node:events';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { BrowserWindow, ipcMain } from 'electron';
 import { z } from 'zod';
 import type { HostClient, MethodName } from '#shared/api/index.ts';
@@ -5,6 +7,8 @@ import { type Channel, type ChannelEvents, desktopApi, type DesktopMethod } from
 import { answerOf, Refusal } from '#shared/refusal.ts';
 import type { DesktopHandlers } from './desktop-handlers.ts';
 import { isOwnPage } from './security.ts';
+
+const PAGE_PATIENCE_MS = 500;
 
 const isDesktopMethod = (name: string): name is DesktopMethod => Object.hasOwn(desktopApi, name);
 
@@ -26,6 +30,10 @@ export function serveWindows(host: () => Promise<HostClient>, handlers: DesktopH
     }).then((answer) => JSON.stringify(answer)),
   );
 }
+
+/** Resolves once a page can start without this process, or when none has said so in good time. */
+export const pageFetched = (): Promise<unknown> =>
+  Promise.race([once(ipcMain, 'fetched'), sleep(PAGE_PATIENCE_MS)]);
 
 export function broadcast<Name extends Channel>(channel: Name, event: ChannelEvents[Name]): void {
   for (const { webContents } of BrowserWindow.getAllWindows()) {

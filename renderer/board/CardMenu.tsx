@@ -22,18 +22,10 @@ export function AssignItems({ task, role }: { task: Task; role: 'assignee' | 're
   ));
 }
 
-export function CardMenu({ task }: { task: Task }): ReactNode {
-  const trigger = (
-    <button
-      type="button"
-      aria-label={t('cardMenu', { title: task.title })}
-      className="absolute top-1.5 right-1.5 rounded-md bg-hover p-1 opacity-0 group-hover:opacity-100 focus-visible:opacity-100 aria-expanded:opacity-100"
-    >
-      <Ellipsis />
-    </button>
-  );
+/** Rendered only while the menu is open. */
+function Choices({ task }: { task: Task }): ReactNode {
   return (
-    <Menu trigger={trigger}>
+    <>
       {verbsFor(task).map((verb) => (
         <MenuItem key={verb} icon={ACTIONS[verb].icon} onSelect={() => void runAction(verb, task)}>
           {ACTIONS[verb].label()}
@@ -49,6 +41,23 @@ export function CardMenu({ task }: { task: Task }): ReactNode {
           <AssignItems task={task} role="assignee" />
         </>
       )}
+    </>
+  );
+}
+
+export function CardMenu({ task }: { task: Task }): ReactNode {
+  const trigger = (
+    <button
+      type="button"
+      aria-label={t('cardMenu', { title: task.title })}
+      className="absolute top-1.5 right-1.5 rounded-md bg-hover p-1 opacity-0 group-hover:opacity-100 focus-visible:opacity-100 aria-expanded:opacity-100"
+    >
+      <Ellipsis />
+    </button>
+  );
+  return (
+    <Menu trigger={trigger}>
+      <Choices task={task} />
     </Menu>
   );
 }
