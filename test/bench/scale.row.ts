@@ -45,7 +45,7 @@ async function sideBySide<T>(
 
 test('scale', async () => {
   const homes = [await homeOf(1000), await homeOf(10_000)];
-  await sideBySide('launch → usable board', 3, homes, ({ home }) => timeLaunch(home));
+  await sideBySide('launch → usable board', 5, homes, ({ home }) => timeLaunch(home));
 
   const apps = [await inApp(homes[0]!), await inApp(homes[1]!)];
   await sideBySide('new task → first request', 7, apps, (app) => app.dispatch());

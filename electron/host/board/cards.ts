@@ -86,8 +86,13 @@ export function updateCard(board: Board, id: string, changes: Partial<Card>): vo
   board.report({ kind: 'card', id });
 }
 
-export const parentsOf = ({ db }: Board, id: string): string[] =>
-  db.column('SELECT parent FROM links WHERE child = ? ORDER BY rowid', id);
+export const parentsOfEach = ({ db }: Board, ids: string[]): ((id: string) => string[]) =>
+  db.columnsFor(
+    'SELECT child, parent FROM links WHERE child IN (SELECT value FROM json_each(?)) ORDER BY rowid',
+    ids,
+  );
+
+export const parentsOf = (board: Board, id: string): string[] => parentsOfEach(board, [id])(id);
 
 export const childrenOf = ({ db }: Board, id: string): string[] =>
   db.column('SELECT child FROM links WHERE parent = ? ORDER BY rowid', id);

@@ -1,15 +1,19 @@
 // Cards as clients see them.
 import type { Task, TaskDetail } from '#shared/board.ts';
 import { isAlarming } from '#shared/workspace.ts';
-import { gapsOf } from '../changes/changes.ts';
-import { verdictOf } from '../checks/checks.ts';
+import { gapsOfEach } from '../changes/changes.ts';
+import { verdictsOfEach } from '../checks/checks.ts';
 import { surveyHolds } from '../dispatch/holds.ts';
 import type { Host } from '../host.ts';
-import { type Card, childrenOf, commentsOf, eventsOf, parentsOf, readCard } from './cards.ts';
+import { type Card, childrenOf, commentsOf, eventsOf, parentsOfEach, readCard } from './cards.ts';
 import { runsOf } from './run-records.ts';
 
 export function tasksOf(host: Host, cards: Card[]): Task[] {
   const holds = surveyHolds(host);
+  const ids = cards.map(({ id }) => id);
+  const verdictOf = verdictsOfEach(host.board, ids);
+  const gapsOf = gapsOfEach(host.board, ids);
+  const parentsOf = parentsOfEach(host.board, ids);
   return cards.map((card) => {
     const {
       workspaceFixed: _a,
@@ -27,9 +31,9 @@ export function tasksOf(host: Host, cards: Card[]): Task[] {
     return {
       ...task,
       reviewing,
-      verdict: isHandedIn ? verdictOf(host.board, card.id) : null,
-      partlyRecorded: isHandedIn && gapsOf(host.board, card.id).some(isAlarming),
-      parents: parentsOf(host.board, card.id),
+      verdict: isHandedIn ? verdictOf(card.id) : null,
+      partlyRecorded: isHandedIn && gapsOf(card.id).some(isAlarming),
+      parents: parentsOf(card.id),
       waiting: holds.on(card),
     };
   });

@@ -52,8 +52,10 @@ export function changedFiles(board: Board, task: string): ChangedFile[] {
   return files.filter(({ path }) => !moved.has(path));
 }
 
-export const gapsOf = ({ db }: Board, task: string): RecordGap[] =>
-  db.column('SELECT kind FROM record_gaps WHERE task = ?', task);
+export const gapsOfEach = ({ db }: Board, tasks: string[]): ((task: string) => RecordGap[]) =>
+  db.columnsFor('SELECT task, kind FROM record_gaps WHERE task IN (SELECT value FROM json_each(?))', tasks);
+
+export const gapsOf = (board: Board, task: string): RecordGap[] => gapsOfEach(board, [task])(task);
 
 export function noteGap(board: Board, task: string, kind: RecordGap): void {
   const { changes } = board.db.run('INSERT OR IGNORE INTO record_gaps VALUES (?, ?)', task, kind);

@@ -36,15 +36,20 @@ export function storeResult(board: Board, check: StoredCheck, task: string, run:
 }
 
 /** A pass counts only for the work that was handed in last, and only until a reviewer changes it. */
-export function verdictOf({ db }: Board, task: string): Verdict {
-  const verdicts = db.column<Verdict>(
-    `SELECT CASE WHEN result IS NULL THEN 'unchecked' WHEN result ->> 'exitCode' IS NOT 0 THEN 'failed'
-       WHEN run >= (SELECT iif(outcome = 'completed', id, NULL) FROM runs WHERE task = @task AND role = 'work'
+export function verdictsOfEach({ db }: Board, tasks: string[]): (task: string) => Verdict {
+  const verdictsOfChecks = db.columnsFor<Verdict>(
+    `SELECT task, CASE WHEN result IS NULL THEN 'unchecked' WHEN result ->> 'exitCode' IS NOT 0 THEN 'failed'
+       WHEN run >= (SELECT iif(outcome = 'completed', id, NULL) FROM runs WHERE task = checks.task AND role = 'work'
          ORDER BY id DESC LIMIT 1)
-         AND NOT EXISTS (SELECT 1 FROM changes WHERE task = @task AND changes.run > checks.run) THEN 'passed' ELSE 'unchecked' END
-     FROM checks WHERE task = @task`,
-    { task },
+         AND NOT EXISTS (SELECT 1 FROM changes WHERE task = checks.task AND changes.run > checks.run) THEN 'passed' ELSE 'unchecked' END
+     FROM checks WHERE task IN (SELECT value FROM json_each(?))`,
+    tasks,
   );
-  if (verdicts.includes('failed')) return 'failed';
-  return verdicts.length > 0 && !verdicts.includes('unchecked') ? 'passed' : 'unchecked';
+  return (task) => {
+    const verdicts = verdictsOfChecks(task);
+    if (verdicts.includes('failed')) return 'failed';
+    return verdicts.length > 0 && !verdicts.includes('unchecked') ? 'passed' : 'unchecked';
+  };
 }
+
+export const verdictOf = (board: Board, task: string): Verdict => verdictsOfEach(board, [task])(task);

@@ -13,6 +13,8 @@ export interface Database {
   each<Row>(sql: string, ...values: unknown[]): IterableIterator<Row>;
   /** The first column of every row. */
   column<Value>(sql: string, ...values: unknown[]): Value[];
+  /** `column` for many keys in one read. The statement takes the keys as a JSON array, and selects a key and a value. */
+  columnsFor<Value>(sql: string, keys: string[]): (key: string) => Value[];
   run(sql: string, ...values: unknown[]): { id: number; changes: number };
   /** All or nothing. Transactions nest. */
   transaction<T>(work: () => T): T;
@@ -85,6 +87,11 @@ export function openDatabase(file: string, migrations: Migrations): Database {
           .pluck()
           .all(...values),
       ),
+    columnsFor<Value>(sql: string, keys: string[]) {
+      const rows = explained(() => prepared<[string, Value]>(sql).raw().all(JSON.stringify(keys)));
+      const groups = Map.groupBy(rows, ([key]) => key);
+      return (key: string) => groups.get(key)?.map(([, value]) => value) ?? [];
+    },
     run(sql, ...values) {
       const { lastInsertRowid, changes } = explained(() => prepared(sql).run(...values));
       return { id: Number(lastInsertRowid), changes };

@@ -9,7 +9,7 @@ import { windowFlags } from '../../../build/runtime.js';
 import { root } from '../../../build/script.js';
 import { limit } from './figures.ts';
 
-const UNDISTURBED_MS = 1500;
+const UNDISTURBED_MS = 2000;
 
 export const EMPTY_APP = join(import.meta.dirname, 'empty-app/index.js');
 
