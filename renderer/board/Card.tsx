@@ -1,13 +1,13 @@
 import { clsx } from 'clsx';
 import { memo, type ReactNode } from 'react';
-import type { Task } from '#shared/board.ts';
+import { isFinished, type Task } from '#shared/board.ts';
 import { Where } from '../backend/Where.tsx';
 import { ReceiptMarks } from '../files/Verdict.tsx';
 import { useRoute } from '../navigation.ts';
 import { Agent } from '../team/Agent.tsx';
 import { CardMenu } from './CardMenu.tsx';
 import { priorityName } from './form/fields.tsx';
-import { columnOf, isFinished } from './layout.ts';
+import { columnOf } from './layout.ts';
 import { useHand } from './move/carry.ts';
 import { CARD_KEYS } from './move/Carrying.tsx';
 import { useCardFocus } from './move/focus.ts';

@@ -1,12 +1,11 @@
 import { Ellipsis, ListPlus } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { Task } from '#shared/board.ts';
+import { isFinished, type Task } from '#shared/board.ts';
 import { perform } from '../host.ts';
 import { Agent, useAgents } from '../team/Agent.tsx';
 import { Menu, MenuItem, MenuSeparator } from '../ui/Menu.tsx';
 import { ACTIONS, runAction, verbsFor } from './actions.tsx';
 import { newTask } from './form/NewTask.tsx';
-import { isFinished } from './layout.ts';
 import { t } from './strings.ts';
 
 export function AssignItems({ task, role }: { task: Task; role: 'assignee' | 'reviewer' }): ReactNode {

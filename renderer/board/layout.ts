@@ -1,5 +1,5 @@
 // Which cards are shown, and where.
-import type { Status, Task } from '#shared/board.ts';
+import { isFinished, type Status, type Task } from '#shared/board.ts';
 import { PERSON } from '#shared/profile.ts';
 
 const COLUMNS = ['ideas', 'next', 'working', 'needsYou', 'done', 'archived'] as const;
@@ -18,8 +18,6 @@ const COLUMN_OF: Record<Status, Column> = {
 
 export const columnOf = ({ status, reviewer }: Task): Column =>
   status === 'review' && reviewer === PERSON ? 'needsYou' : COLUMN_OF[status];
-
-export const isFinished = ({ status }: Task): boolean => status === 'done' || status === 'archived';
 
 export interface Filter {
   text: string;

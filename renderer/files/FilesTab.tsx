@@ -1,9 +1,8 @@
 import { File, Files, FolderOpen, Paperclip, Trash2, X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { toast } from 'sonner';
-import type { Task, TaskDetail } from '#shared/board.ts';
+import { isFinished, type Task, type TaskDetail } from '#shared/board.ts';
 import type { TaskFile, TaskFiles } from '#shared/workspace.ts';
-import { isFinished } from '../board/layout.ts';
 import { perform } from '../host.ts';
 import { pickFiles, reveal } from '../paths.ts';
 import { Button, IconButton } from '../ui/Button.tsx';

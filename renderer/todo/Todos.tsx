@@ -1,8 +1,7 @@
 import { Circle, CircleCheck, CircleDot, CircleSlash, ListChecks, type LucideIcon } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { TaskDetail } from '#shared/board.ts';
+import { isFinished, type TaskDetail } from '#shared/board.ts';
 import { isOpen, type Todo } from '#shared/tools/todo.ts';
-import { isFinished } from '../board/layout.ts';
 import { useHostQuery } from '../host.ts';
 import { Fold } from '../transcript/Fold.tsx';
 import { t } from './strings.ts';

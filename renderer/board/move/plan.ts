@@ -1,7 +1,7 @@
 // What dropping a card somewhere would do, or why it cannot go there.
-import type { Task } from '#shared/board.ts';
+import { isFinished, type Task } from '#shared/board.ts';
 import { canMove, type Move } from '#shared/transitions.ts';
-import { type Cell, type Column, columnOf, isFinished } from '../layout.ts';
+import { type Cell, type Column, columnOf } from '../layout.ts';
 
 /** An agent in the sidebar, or a cell. `gap` is the index of the card in front of which it would go. */
 export type Target = { agent: string } | (Cell & { gap?: number });

@@ -1,14 +1,13 @@
 import { ArrowUp } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { create } from 'zustand';
-import type { Task } from '#shared/board.ts';
+import { isFinished, type Task } from '#shared/board.ts';
 import { perform } from '../../host.ts';
 import { useAsk } from '../../inbox/store.ts';
 import { Button, IconButton } from '../../ui/Button.tsx';
 import { Textarea } from '../../ui/Input.tsx';
 import { useBusy } from '../../ui/submit.ts';
 import { ACTIONS, runAction, verbsFor } from '../actions.tsx';
-import { isFinished } from '../layout.ts';
 import type { Verb } from '../move/plan.ts';
 import { t } from './strings.ts';
 
