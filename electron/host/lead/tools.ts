@@ -87,7 +87,7 @@ export const kanbanTools: HostTools<typeof declarations> = {
     );
     const lines = tasksOf(host, cards.slice(0, MOST_LISTED)).map(
       (task) =>
-        `${task.id} ${task.status} (${task.assignee ?? 'unassigned'}): ${task.title}${task.waiting ? ` [${task.waiting.phrase.en}]` : ''}`,
+        `${task.id} ${task.status} (${task.assignee ?? 'unassigned'}): ${task.title}${task.waiting ? ` [${task.waiting.message}]` : ''}`,
     );
     if (cards.length > MOST_LISTED) lines.push('There are more. Filter by status or assignee.');
     return { text: lines.join('\n') || 'There are no such tasks.' };

@@ -124,7 +124,7 @@ test('tasks keep their ids, links, comments, runs and files', async () => {
     runs: [{ outcome: 'interrupted', pid: process.pid, endedAt: expect.any(Number) }],
   });
   expect(textsIn(join(home, 'kanban/attachments/t_00000002'))).toEqual({ 'brief.txt': 'Be brief.' });
-  expect((await call('task.show', { id: 't_00000004' })).task.waiting?.phrase.en).toBe('Which currency?');
+  expect((await call('task.show', { id: 't_00000004' })).task.waiting?.message).toBe('Which currency?');
 });
 
 test('a task that ran in Hermes raises no alarm, and its receipt says where it is from', async () => {
