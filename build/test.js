@@ -27,7 +27,7 @@ const [only, ...args] = process.argv.slice(2);
 if (only === 'soak') {
   const [tasks = '1000', seed = `${Date.now() % 1e6}`] = args;
   Object.assign(process.env, { SOAK_TASKS: tasks, SOAK_SEED: seed });
-  process.exit(await suites.unit?.(['test/host/dispatch/soak.test.ts']));
+  process.exit(await suites.unit?.(['test/host/work/tasks/soak.test.ts']));
 }
 for (const name of only ? [only] : Object.keys(suites)) {
   const suite = suites[name] ?? fail(`There is no suite "${name}". Choose unit or e2e.`);

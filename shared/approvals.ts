@@ -30,7 +30,7 @@ export type Risk = keyof typeof RISKS;
 /** All that a yes is bound to. If any of it differs, the person is asked again. */
 const action = z.object({
   tool: z.string().default('terminal'),
-  /** A command line, a program, a file's path, or an MCP tool's arguments. A standing yes without it covers any. */
+  /** A command line, a program, a file's path, or an MCP tool's arguments. A rule without it covers any. */
   command: z.string().optional(),
   /** Left out where it makes no difference. */
   directory: z.string().optional(),
@@ -40,9 +40,9 @@ const action = z.object({
   paths: z.array(z.string()).optional(),
 });
 
-export type Action = z.output<typeof action>;
+export type ApprovalScope = z.output<typeof action>;
 
-export interface Approval extends Action {
+export interface Approval extends ApprovalScope {
   command: string;
   risks: [Risk, ...Risk[]];
   /** Whether "always" is on offer. */
@@ -50,23 +50,23 @@ export interface Approval extends Action {
 }
 
 /** A pattern that the person wrote, in which `*` is any text, or an action that they allowed for good. */
-const standingRule = z.union([z.string().min(1), action]);
+const ruleMatcher = z.union([z.string().min(1), action]);
 
-export type StandingRule = z.output<typeof standingRule>;
+export type RuleMatcher = z.output<typeof ruleMatcher>;
 
 export const approvalSettings = z.looseObject({
   mode: z.enum(['manual', 'off']).default('manual'),
-  allow: z.array(standingRule).default([]),
+  allow: z.array(ruleMatcher).default([]),
   /** Patterns that are refused without asking, whatever the mode. */
   deny: z.array(z.string().min(1)).default([]),
 });
 
 export const RULE_LISTS = ['allow', 'deny'] as const;
 
-export interface Standing {
+export interface AllowRule {
   id: string;
   list: (typeof RULE_LISTS)[number];
-  rule: StandingRule;
+  rule: RuleMatcher;
 }
 
 /** Spells out the characters that could make a command look like another, on a terminal or in a page. */

@@ -18,7 +18,7 @@ export interface BackendSpec {
   /** With `${NAME}` expanded. */
   settings: TerminalSettings;
   /**
-   * Where the shell starts, and returns to when its directory is gone. On a far backend it may start with `~/`, and
+   * Where the shell starts, and returns to when its directory is gone. On a remote backend it may start with `~/`, and
    * is made at first use.
    */
   workspace: string;

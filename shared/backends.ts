@@ -11,15 +11,15 @@ export interface BackendKind {
   isolates: Phrase;
   /**
    * `here`: this machine's files. `mounted`: the folders in `BackendSpec.mounts`, at the same paths, and no others.
-   * `far`: another machine's, which are reached only through the backend.
+   * `remote`: another machine's, which are reached only through the backend.
    */
-  files: 'here' | 'mounted' | 'far';
+  files: 'here' | 'mounted' | 'remote';
   /** The profile's secrets that the transport is given. Commands never see them. */
   secrets: Record<string, Phrase>;
   /** The host's variables that the transport is given. */
   variables?: string[];
   /** Whether what it starts is out of reach of this machine's `kill`. */
-  farProcesses?: true;
+  remoteProcesses?: true;
 }
 
 export const BACKENDS = {
@@ -39,7 +39,7 @@ export const BACKENDS = {
       '在容器中运行，只能看到工作用的文件夹，并可限制处理器、内存和网络。',
     ]),
     files: 'mounted',
-    farProcesses: true,
+    remoteProcesses: true,
     variables: [
       'DOCKER_HOST',
       'DOCKER_CONTEXT',
@@ -56,8 +56,8 @@ export const BACKENDS = {
       'Another machine, with the rights of its account there and none on this one.',
       '在另一台机器上运行，拥有该账户的权限，无法触及本机。',
     ]),
-    files: 'far',
-    farProcesses: true,
+    files: 'remote',
+    remoteProcesses: true,
     variables: ['SSH_AUTH_SOCK'],
     secrets: { SSH_KEY_PASSPHRASE: phrase(['Key passphrase', '私钥口令']) },
   },
@@ -83,8 +83,8 @@ export const BACKENDS = {
       'A fresh cloud sandbox for each task, with nothing of this machine. It ends when idle.',
       '每个任务一个全新的云端沙盒，与本机完全隔离，空闲时自动结束。',
     ]),
-    files: 'far',
-    farProcesses: true,
+    files: 'remote',
+    remoteProcesses: true,
     secrets: {
       MODAL_TOKEN_ID: phrase(['Token ID', '令牌 ID']),
       MODAL_TOKEN_SECRET: phrase(['Token secret', '令牌密钥']),
@@ -96,8 +96,8 @@ export const BACKENDS = {
       'A cloud sandbox with nothing of this machine. It stops when idle.',
       '云端沙盒，与本机完全隔离，空闲时自动停止。',
     ]),
-    files: 'far',
-    farProcesses: true,
+    files: 'remote',
+    remoteProcesses: true,
     secrets: { DAYTONA_API_KEY: phrase(['API key', 'API 密钥']) },
   },
 } satisfies Record<string, BackendKind>;

@@ -26,7 +26,7 @@ export interface Prefix {
 
 export interface RunSpec {
   session: string;
-  /** Null while the host is still asking MCP servers or a far machine for their parts; `awaitPrefix` then gives it. */
+  /** Null while the host is still asking MCP servers or a remote machine for their parts; `awaitPrefix` then gives it. */
   prefix: Prefix | null;
   history: Message[];
   /** The profile's model, then its fallbacks. */
@@ -73,22 +73,38 @@ export type Admission =
   | { kind: 'settled'; call: ToolCall }
   | { kind: 'end'; end: RunEnd };
 
-/** What a worker may ask. The host accepts only the sessions that it has running on that same channel. */
-export interface HostFunctions extends WebHostFunctions, McpHostFunctions {
-  awaitPrefix(session: string): Promise<Prefix>;
-  /** `contextTokens` estimates the request, without the messages that the host may add. */
-  beforeModel(session: string, contextTokens: number): Promise<NextStep>;
+/** All that a runtime reports and asks during one run. The host stores each step before it answers. */
+export interface RunSteps {
+  awaitPrefix(this: void): Promise<Prefix>;
+  /**
+   * At each point where the agent can be spoken to: the messages to send it, or the run's end. `contextTokens`
+   * estimates the next request without those messages.
+   */
+  nextStep(this: void, contextTokens: number): Promise<NextStep>;
   /** Before each call of a compaction, and before the step's own call goes on after one. */
-  reserve(session: string, size: CallSize): Promise<Allowance>;
+  reserve(this: void, size: CallSize): Promise<Allowance>;
   /** Sent without waiting for an answer. */
-  progress(session: string, progress: ModelProgress): void;
+  progress(this: void, progress: ModelProgress): void;
+  storeReply(this: void, reply: Reply): Promise<AssistantMessage>;
+  storeSummary(this: void, reply: Reply, cut: Cut): Promise<Message>;
+  /** Asks permission for a stored call. The host runs its own tools here. */
+  admitCall(this: void, call: CallRef): Promise<Admission>;
+  storeResult(this: void, call: CallRef, result: ToolResult, shell: ShellState | null): Promise<ToolCall>;
+}
+
+/** The same steps over a worker's channel, where each names its session. */
+export type LoopHostFunctions = {
+  [Name in keyof RunSteps]: (
+    session: string,
+    ...args: Parameters<RunSteps[Name]>
+  ) => ReturnType<RunSteps[Name]>;
+};
+
+/** What a worker may ask. The host accepts only the sessions that it has running on that same channel. */
+export interface HostFunctions extends LoopHostFunctions, WebHostFunctions, McpHostFunctions {
   /** All that the conversation now has running in the background. It may come between runs. */
   processes(session: string, running: BackgroundProcess[]): void;
-  storeReply(session: string, reply: Reply): Promise<AssistantMessage>;
-  storeSummary(session: string, reply: Reply, cut: Cut): Promise<Message>;
   fetchSkill(session: string, request: SkillRequest): Promise<Answer<SkillDelivery>>;
-  beforeTool(session: string, call: CallRef): Promise<Admission>;
-  afterTool(session: string, call: CallRef, result: ToolResult, shell: ShellState | null): Promise<ToolCall>;
 }
 
 export interface WorkerFunctions extends WebWorkerFunctions, McpWorkerFunctions {

@@ -4,37 +4,34 @@ import type { RunOutcome, Status } from './board.ts';
 import type { Cap } from './budget.ts';
 import { type Phrase, verbatim } from './refusal.ts';
 
-export type InboxKind = 'approval' | 'question' | 'failure' | 'review' | 'budget';
-
-/** What some kinds of item carry besides their message. */
-export interface ItemDetail {
-  /** The review is of a goal's plan, which approving starts. */
-  isPlan?: boolean;
-  /** The message in each language, when the words are Troupe's own. */
-  phrase?: Phrase;
-  /** As it stood when the work met it. */
-  cap?: Cap;
-  approval?: Approval;
+/** What each kind of item holds besides its message. `phrase` is the message in each language, when Troupe wrote it. */
+export interface ItemDetails {
+  approval: { phrase: Phrase; approval: Approval };
+  question: { phrase?: never };
+  failure: { phrase?: Phrase };
+  /** With `isPlan` it is of a goal's plan, which approving starts. */
+  review: { phrase?: Phrase; isPlan?: true };
+  /** The cap is as it stood when the work met it. */
+  budget: { phrase: Phrase; cap: Cap };
 }
 
-/** Something that waits for the person. */
-export interface InboxItem {
+export type InboxKind = keyof ItemDetails;
+
+export interface ItemFields {
   id: string;
-  kind: InboxKind;
   task: string | null;
   profile: string | null;
   session: string | null;
   message: string;
   /** Answers that the agent suggests; any other is welcome too. */
   choices: string[];
-  detail: ItemDetail;
   createdAt: number;
 }
 
-export interface RankedItem extends InboxItem {
-  /** How many tasks wait on it. */
-  frees: number;
-}
+/** Something that waits for the person. */
+export type InboxItem<Kind extends InboxKind = InboxKind> = {
+  [Each in Kind]: ItemFields & { kind: Each; detail: ItemDetails[Each] };
+}[Kind];
 
 interface AboutTask {
   task: string;
@@ -67,7 +64,11 @@ export interface Digest {
   spending: Spending;
 }
 
-export const wordsOf = ({ message, detail }: InboxItem): Phrase => detail.phrase ?? verbatim(message);
+/** `frees` is how many tasks wait on it. */
+export type RankedItem = InboxItem & { frees: number };
+
+export const wordsOf = ({ message, detail }: { message: string; detail: { phrase?: Phrase } }): Phrase =>
+  detail.phrase ?? verbatim(message);
 
 /** The command that deals with an item. */
 export function nextStep(item: InboxItem): string {
@@ -79,7 +80,7 @@ export function nextStep(item: InboxItem): string {
     case 'review':
       return `Approve with \`troupe inbox approve ${item.id}\`, or ask for changes with \`troupe inbox answer ${item.id} TEXT\`.`;
     case 'budget':
-      return `Add ${item.detail.cap?.unit === 'cost' ? 'dollars' : 'tokens'} with \`troupe inbox topup ${item.id} AMOUNT\`.`;
+      return `Add ${item.detail.cap.unit === 'cost' ? 'dollars' : 'tokens'} with \`troupe inbox topup ${item.id} AMOUNT\`.`;
     case 'failure':
       return `Try again with \`troupe kanban unblock ${item.task}\`.`;
   }

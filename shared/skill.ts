@@ -41,3 +41,6 @@ export interface SkillDelivery {
   /** Set when it has other files: where they are on this machine and, for a remote shell, their tar in base64. */
   folder?: { path: string; files: string[]; archive?: string };
 }
+
+/** Room for categories, and an end to any loop of links. */
+export const MAX_SKILL_DEPTH = 4;

@@ -1,4 +1,5 @@
 // Cutting text to a length, and putting it together. Lengths are in UTF-16 units, as everywhere in JavaScript.
+import { Refusal } from './refusal.ts';
 
 /** It never ends in half of a character, which providers refuse and screens show as a box. */
 export const clipped = (text: string, length: number): string =>
@@ -29,3 +30,14 @@ export const paragraphs = (...texts: Maybe[]): string => texts.filter(Boolean).j
 /** Nothing when there are no items. */
 export const listOf = (heading: string, items: string[]): Maybe =>
   items.length > 0 && `${heading}:\n${items.map((item) => `- ${item}`).join('\n')}`;
+
+/** Makes any text one word for a POSIX shell. */
+export function quote(text: string): string {
+  if (text.includes('\0')) {
+    throw new Refusal(
+      'A command or path cannot hold a NUL character. Remove it.',
+      '命令或路径中不能包含 NUL 字符，请将其删除。',
+    );
+  }
+  return `'${text.replaceAll("'", `'\\''`)}'`;
+}

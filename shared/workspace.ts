@@ -11,8 +11,8 @@ export const LIMITS = {
   folderBytes: 500 * MEGABYTE,
   /** Nothing is recorded in a folder that holds more. */
   folderEntries: 50_000,
-  /** A larger file is not carried to or from another machine. */
-  carriedBytes: 256 * MEGABYTE,
+  /** A larger file is not synced to or from another machine. */
+  syncedBytes: 256 * MEGABYTE,
 };
 
 /** `shared` is a `dir` whose task does not wait for others that work there. */
@@ -92,12 +92,12 @@ export const GAPS = {
     zh: `文件夹太大，未能记录：其中的文件超过 ${LIMITS.folderEntries} 个。`,
   },
   left_behind: {
-    en: `Files over ${megabytes(LIMITS.carriedBytes)} were left on the agent’s machine.`,
-    zh: `超过 ${megabytes(LIMITS.carriedBytes)} 的文件留在了智能体的机器上。`,
+    en: `Files over ${megabytes(LIMITS.syncedBytes)} were left on the agent’s machine.`,
+    zh: `超过 ${megabytes(LIMITS.syncedBytes)} 的文件留在了智能体的机器上。`,
   },
   undelivered: {
-    en: `A file or folder that the agent delivered was too large to fetch, and was left where the agent ran. The limits are ${megabytes(LIMITS.carriedBytes)} and ${LIMITS.folderEntries.toLocaleString('en')} files.`,
-    zh: `智能体交付的文件或文件夹太大，未能取回，留在了它的运行环境中。上限为 ${megabytes(LIMITS.carriedBytes)}、${LIMITS.folderEntries} 个文件。`,
+    en: `A file or folder that the agent delivered was too large to fetch, and was left where the agent ran. The limits are ${megabytes(LIMITS.syncedBytes)} and ${LIMITS.folderEntries.toLocaleString('en')} files.`,
+    zh: `智能体交付的文件或文件夹太大，未能取回，留在了它的运行环境中。上限为 ${megabytes(LIMITS.syncedBytes)}、${LIMITS.folderEntries} 个文件。`,
   },
   imported: {
     en: 'It was imported, so the files that it changed before then are not listed.',

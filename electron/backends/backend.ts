@@ -9,7 +9,7 @@ export interface Backend {
   prepare(onProgress: OnProgress): Promise<void>;
   /** Starts a command in the shell's directory, with its exports. */
   start(command: string, options: JobOptions): Job;
-  /** Makes a path absolute: a relative one follows the shell's directory, and `~` is the far side's home. */
+  /** Makes a path absolute: a relative one follows the shell's directory, and `~` is the remote side's home. */
   resolve(path: string): Promise<string>;
   files: Files;
   /** Streams `path:line:text` for each match, or the path of each file. */
@@ -18,7 +18,7 @@ export interface Backend {
   writeTemporary(name: string, content: Uint8Array): Promise<string>;
   /** Opens an interactive shell for a person, in the shell's directory. */
   openTerminal(size: TerminalSize): Promise<Terminal>;
-  /** Proves that the far side answers, and says who and where it is. */
+  /** Proves that the remote side answers, and says who and where it is. */
   describe(): Promise<BackendDescription>;
   /** Null until a command has run, unless the backend was opened with a state. */
   shellState(): ShellState | null;

@@ -13,7 +13,7 @@ interface TerminalStreams {
 /** As `ssh` exits when its connection is lost. */
 const LOST = 255;
 
-/** A terminal made of the streams of a far pseudo-terminal. Failures to write or resize show as its exit. */
+/** A terminal made of the streams of a remote pseudo-terminal. Failures to write or resize show as its exit. */
 export function streamTerminal(far: TerminalStreams): Terminal {
   const { input, output } = far;
   input.on('error', () => {});

@@ -2,7 +2,7 @@ import type { Readable, Writable } from 'node:stream';
 import type { Files, OnProgress, Terminal, TerminalSize } from './backend.ts';
 
 /**
- * All that one kind of backend has to supply: a way to start `sh` on the far side. It connects when it is first asked
+ * All that one kind of backend has to supply: a way to start `sh` on the remote side. It connects when it is first asked
  * to, and again after a drop.
  */
 export interface Transport {
@@ -14,9 +14,9 @@ export interface Transport {
   prepare?(onProgress: OnProgress): Promise<void>;
   /** Whether its container or sandbox is running. It starts none. */
   isUp?(): Promise<boolean>;
-  /** A faster way to the files than through the shell, when the far side offers one. */
+  /** A faster way to the files than through the shell, when the remote side offers one. */
   files?(): Promise<Partial<Files> | undefined>;
-  /** The path of a ripgrep on the far side, when the transport brings its own. */
+  /** The path of a ripgrep on the remote side, when the transport brings its own. */
   ripgrep?(): Promise<string>;
   /** A faster way than the shell's to kill every process that is marked with a scope. */
   endScope?(scope: string): Promise<void>;
@@ -24,7 +24,7 @@ export interface Transport {
   close?(): Promise<void>;
 }
 
-/** One process on the far side. Its streams carry any bytes, and it does not outlive this side for long. */
+/** One process on the remote side. Its streams carry any bytes, and it does not outlive this side for long. */
 export interface Channel {
   stdin: Writable;
   stdout: Readable;

@@ -10,7 +10,7 @@ interface Options {
 
 async function alias(cli: Cli, given: string | undefined, options: Options): Promise<void> {
   (await import('./attach.ts')).requirePerson();
-  const { removeAlias, searchPath, writeAlias } = await import('#host/profiles/alias.ts');
+  const { removeAlias, searchPath, writeAlias } = await import('./alias-script.ts');
   const profile = given ?? (await cli.profile());
   const { name = profile } = options;
   const folder = absolutePath(options.dir);

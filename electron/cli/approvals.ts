@@ -1,9 +1,9 @@
 import type { Command } from 'commander';
-import { RULE_LISTS, type Standing } from '#shared/approvals.ts';
+import { RULE_LISTS, type AllowRule } from '#shared/approvals.ts';
 import { action } from './action.ts';
 import { listing, oneLine } from './output.ts';
 
-function cellsOf({ rule }: Standing): [what: string, where: string] {
+function cellsOf({ rule }: AllowRule): [what: string, where: string] {
   if (typeof rule === 'string') return [rule, 'anywhere'];
   const what = [rule.tool === 'terminal' ? '' : rule.tool, rule.command].filter(Boolean).join(' ');
   return [what, [rule.backend, rule.directory].filter(Boolean).join(': ') || 'anywhere'];

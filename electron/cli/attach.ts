@@ -1,5 +1,5 @@
-import { connect } from '#host/connect.ts';
-import { resolveHome } from '#host/home.ts';
+import { connect } from '#host/app/link/connect.ts';
+import { resolveHome } from '#host/base/utils/home.ts';
 import type { Role } from '#shared/api/home.ts';
 import type { HostClient } from '#shared/api/index.ts';
 

@@ -1,5 +1,4 @@
 // The budget options of a task or a goal.
-
 import type { Command } from 'commander';
 import type { Task } from '#shared/board.ts';
 import type { Cli } from './action.ts';

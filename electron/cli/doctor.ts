@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
-import { resolveHome } from '#host/home.ts';
-import type { Finding } from '#shared/api/upkeep.ts';
+import { resolveHome } from '#host/base/utils/home.ts';
+import type { Finding } from '#shared/api/maintenance.ts';
 import { action } from './action.ts';
 import { note, table } from './output.ts';
 
@@ -9,7 +9,7 @@ const MARKS: Record<Finding['level'], string> = { ok: 'ok', warning: 'warning', 
 async function restore(): Promise<void> {
   const { requirePerson } = await import('./attach.ts');
   requirePerson();
-  const restored = (await import('#host/upkeep/restore.ts')).restoreDamaged(resolveHome());
+  const restored = (await import('#host/edges/maintenance/restore.ts')).restoreDamaged(resolveHome());
   for (const { file, backup, kept } of restored) {
     note(`Restored ${file} from ${backup}.${kept ? ` The damaged file is now ${kept}.` : ''}`);
   }

@@ -86,8 +86,8 @@ export function addInboxCommands(program: Command): void {
     .description('raise a spent budget, so that its work goes on')
     .action(
       action(async (cli, id: string, { text, value }: { text: string; value: number }) => {
-        const cap = (await cli.call('inbox.list', {})).find((item) => item.id === id)?.detail.cap;
-        if (!parseAmount(text, cap?.unit))
+        const item = (await cli.call('inbox.list', {})).find((it) => it.id === id);
+        if (item?.kind === 'budget' && !parseAmount(text, item.detail.cap.unit))
           throw new Error('This budget is in tokens, not dollars. Give a number such as 200k.');
         await seeThrough(cli, await cli.call('inbox.topUp', { id, amount: value }), 'Topped up');
       }),

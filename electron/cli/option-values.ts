@@ -1,5 +1,4 @@
 // Commander's parsers for the values of options and arguments.
-
 import { InvalidArgumentError } from 'commander';
 import { parseAmount } from '#shared/budget.ts';
 import { parseDuration } from '#shared/duration.ts';

@@ -3,7 +3,7 @@ import type { CreatedProfile, Profile, ProfileDetail } from '#shared/profile.ts'
 import type { Phrase } from '#shared/refusal.ts';
 import { action, type Cli } from './action.ts';
 import { addAliasCommand } from './alias.ts';
-import { addArchiveCommands } from './moving.ts';
+import { addArchiveCommands } from './import-export.ts';
 import { indent, note, table } from './output.ts';
 
 interface CreateOptions {

@@ -9,11 +9,11 @@ import { addCronCommands } from './cron.ts';
 import { addDoctorCommands } from './doctor.ts';
 import { addGatewayCommands } from './gateway.ts';
 import { addGoalCommands } from './goals.ts';
+import { addImportCommands } from './import-export.ts';
 import { addInboxCommands } from './inbox.ts';
 import { addKanbanCommands } from './kanban/index.ts';
 import { addMcpCommands } from './mcp.ts';
 import { addMemoryCommands } from './memory.ts';
-import { addImportCommands } from './moving.ts';
 import { note, oneLine } from './output.ts';
 import { addProcessCommands } from './process.ts';
 import { addProfileCommands } from './profile.ts';
@@ -75,8 +75,8 @@ function addCommonOptions(command: Command): void {
 async function requireNamedProfile(_program: Command, verb: Command): Promise<void> {
   const { profile } = verb.optsWithGlobals<{ profile?: string }>();
   if (profile === undefined) return;
-  const { resolveHome } = await import('#host/home.ts');
-  const { requireProfile } = await import('#host/profiles/roster.ts');
+  const { resolveHome } = await import('#host/base/utils/home.ts');
+  const { requireProfile } = await import('#host/agents/profiles/list.ts');
   requireProfile(resolveHome(), profile);
 }
 

@@ -14,7 +14,7 @@ function approvalText({ risks, command, paths = [], directory, backend }: Approv
   return visible(lines.filter(Boolean).join('\n'));
 }
 
-export const questionText = ({ message, choices, detail }: InboxItem): string =>
-  detail.approval
+export const questionText = ({ kind, message, choices, detail }: InboxItem): string =>
+  kind === 'approval'
     ? approvalText(detail.approval)
     : [message, ...choices.map((choice) => `  - ${oneLine(choice)}`)].join('\n');

@@ -1,6 +1,6 @@
 // Ties the desktop's parts together, from the first window to quitting.
 import { app } from 'electron';
-import type { Tour } from '#host/tour/tour.ts';
+import type { Tour } from '#host/edges/tour/tour.ts';
 import type { DesktopState } from '#shared/desktop.ts';
 import type { Connection } from './connection.ts';
 import { desktopHandlers } from './desktop-handlers.ts';
@@ -14,7 +14,7 @@ import { guardPages } from './security.ts';
 import { openWindows } from './windows.ts';
 
 const loadTour = async (root?: string): Promise<Tour> =>
-  (await import('#host/tour/tour.ts')).startTour({ root });
+  (await import('#host/edges/tour/tour.ts')).startTour({ root });
 
 /** `tourFolder` is given when the app was launched for the tour alone. */
 export async function startApp(tourFolder: string | null): Promise<void> {
@@ -69,7 +69,7 @@ export async function startApp(tourFolder: string | null): Promise<void> {
   }
 
   async function restore(): Promise<void> {
-    const { restoreDamaged } = await import('#host/upkeep/restore.ts');
+    const { restoreDamaged } = await import('#host/edges/maintenance/restore.ts');
     const restored = opened.then((previous) => previous.close().then(() => restoreDamaged(previous.home)));
     const reopen = (): Promise<Connection> => open(null);
     opened = restored.then(reopen, reopen);

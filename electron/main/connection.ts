@@ -1,9 +1,9 @@
 // The app's tie to one home: the person's own, or the tour's.
 import { join } from 'node:path';
-import { connect, type HomeClient } from '#host/connect.ts';
-import { resolveHome } from '#host/home.ts';
-import { StorageFault } from '#host/storage/faults.ts';
-import type { Tour } from '#host/tour/tour.ts';
+import { connect, type HomeClient } from '#host/app/link/connect.ts';
+import { StorageFault } from '#host/base/storage/faults.ts';
+import { resolveHome } from '#host/base/utils/home.ts';
+import type { Tour } from '#host/edges/tour/tour.ts';
 import type { HostClient } from '#shared/api/index.ts';
 import type { Language, StartFailure } from '#shared/desktop.ts';
 import { phraseOf, refusalOf } from '#shared/refusal.ts';

@@ -3,11 +3,11 @@ import type { Task } from '#shared/board.ts';
 import type { Route } from '#shared/desktop.ts';
 import type { InboxItem } from '#shared/inbox.ts';
 
-export interface Waiting extends InboxItem {
+export type Waiting = InboxItem & {
   /** The task's title, or the name of the agent that asks in a chat. */
   title: string;
   route: Route;
-}
+};
 
 export interface TeamState {
   paused: boolean;

@@ -1,5 +1,5 @@
 import { type ReactNode, useState } from 'react';
-import { RULE_LISTS, type Standing, type StandingRule, visible } from '#shared/approvals.ts';
+import { RULE_LISTS, type AllowRule, type RuleMatcher, visible } from '#shared/approvals.ts';
 import type { ProfileDetail } from '#shared/profile.ts';
 import { perform, useHostQuery } from '../host.ts';
 import { navigate } from '../navigation.ts';
@@ -15,7 +15,7 @@ import { t } from './strings.ts';
 
 const EXAMPLES = { allow: 'sudo apt-get install *', deny: 'git push *' };
 
-function describe(rule: StandingRule): { what: string; where: string } {
+function describe(rule: RuleMatcher): { what: string; where: string } {
   if (typeof rule === 'string') return { what: rule, where: t('anywhere') };
   const { tool, command, backend, directory } = rule;
   return {
@@ -30,8 +30,8 @@ function RuleList({
   rules,
 }: {
   profile: string;
-  list: Standing['list'];
-  rules: Standing[];
+  list: AllowRule['list'];
+  rules: AllowRule[];
 }): ReactNode {
   const [pattern, setPattern] = useState('');
   const add = async (): Promise<void> => {

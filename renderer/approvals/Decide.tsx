@@ -50,11 +50,10 @@ function Facts({ approval }: { approval: Approval }): ReactNode {
 }
 
 /** What an agent asks to do, with the three answers. */
-export function Decide({ item: { id, detail } }: { item: InboxItem }): ReactNode {
+export function Decide({ item: { id, detail } }: { item: InboxItem<'approval'> }): ReactNode {
   const [note, setNote] = useState<string | null>(null);
   const [busy, start] = useBusy();
   const { approval } = detail;
-  if (!approval) return null;
 
   const allow = (always: boolean): void => start(() => perform('inbox.approve', { id, always }));
   const deny = (): void => start(() => perform('inbox.deny', { id, note: note ?? '' }));

@@ -1,6 +1,6 @@
 import { Check } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { Place } from '#shared/api/backends.ts';
+import type { BackendChoice } from '#shared/api/backends.ts';
 import { changeDraft, useDraft } from '../chat/drafts.ts';
 import { perform, useHostQuery } from '../host.ts';
 import { Button } from '../ui/Button.tsx';
@@ -8,7 +8,7 @@ import { Menu, MenuItem } from '../ui/Menu.tsx';
 import { t } from './strings.ts';
 import { iconOf, labelOf, usePreparation } from './Where.tsx';
 
-const nameOf = ({ backend, machine }: Place): string => machine ?? labelOf(backend);
+const nameOf = ({ backend, machine }: BackendChoice): string => machine ?? labelOf(backend);
 
 /** Says where a chat works, and moves it. */
 export function PlaceSwitch(chat: { profile: string; session?: string }): ReactNode {
@@ -25,7 +25,7 @@ export function PlaceSwitch(chat: { profile: string; session?: string }): ReactN
 
   const current = places.find((place) => (planned && !session ? place.id === planned : place.current));
   const name = current ? nameOf(current) : t('gone');
-  const choose = ({ id, own }: Place): void => {
+  const choose = ({ id, own }: BackendChoice): void => {
     if (session) void perform('backend.switch', { profile, session, place: id });
     else changeDraft({ profile, session }, { place: own ? undefined : id });
   };

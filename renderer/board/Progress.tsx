@@ -1,3 +1,4 @@
+// The one line that says what is happening to a task.
 import { clsx } from 'clsx';
 import {
   Archive,
@@ -16,7 +17,6 @@ import type { ReactNode } from 'react';
 import type { Task, WaitingKind } from '#shared/board.ts';
 import { gistOf } from '#shared/gist.ts';
 import { say } from '../i18n.ts';
-// The one line that says what is happening to a task.
 import { nameOf } from '../team/Agent.tsx';
 import { describeDoing } from '../team/doing.ts';
 import { useTeam } from '../team/store.ts';
@@ -24,8 +24,7 @@ import { formatDuration } from '../ui/format.ts';
 import { useNow } from '../ui/Time.tsx';
 import { t } from './strings.ts';
 
-/** Any other reason passes with time, and gets a clock. */
-const ICONS: Partial<Record<WaitingKind, LucideIcon>> = {
+const ICONS: Record<WaitingKind, LucideIcon> = {
   triage: Lightbulb,
   draft: Lightbulb,
   parents: Link2,
@@ -36,6 +35,13 @@ const ICONS: Partial<Record<WaitingKind, LucideIcon>> = {
   out_of_reach: CircleAlert,
   paused: Pause,
   person: Hand,
+  no_dispatcher: Clock,
+  capacity: Clock,
+  budget: Clock,
+  backoff: Clock,
+  rate_limit: Clock,
+  workspace: Clock,
+  stopping: Clock,
 };
 
 function Line({
@@ -81,10 +87,7 @@ export function Progress({ task }: { task: Task }): ReactNode {
   if (status === 'running') return <Working task={task} />;
   if (waiting) {
     return (
-      <Line
-        icon={ICONS[waiting.kind] ?? Clock}
-        tone={waiting.kind === 'person' ? 'text-attention' : 'text-dim'}
-      >
+      <Line icon={ICONS[waiting.kind]} tone={waiting.kind === 'person' ? 'text-attention' : 'text-dim'}>
         {waiting.until !== undefined && <Countdown until={waiting.until} />}
         {say(waiting.phrase)}
       </Line>

@@ -1,6 +1,6 @@
+// The button that would get a waiting task moving.
 import type { ReactNode } from 'react';
 import type { Task, WaitingKind } from '#shared/board.ts';
-// The button that would get a waiting task moving.
 import type { InboxItem } from '#shared/inbox.ts';
 import { releaseLabel, releaseTask } from '../backend/release.ts';
 import { openGoal } from '../goals/place.ts';
@@ -22,7 +22,11 @@ const toModel = ({ reviewing, reviewer, assignee }: Task): Way => [
   () => navigate({ screen: 'profile', profile: (reviewing ? reviewer : assignee) ?? '', tab: 'model' }),
 ];
 
-const WAYS_OUT: Partial<Record<WaitingKind, (task: Task, ask?: InboxItem) => Way>> = {
+/** Null where there is nothing to press. A task with no agent gets a menu instead. */
+const WAYS_OUT: Record<
+  Exclude<WaitingKind, 'unassigned' | 'missing_profile'>,
+  ((task: Task, ask?: InboxItem) => Way) | null
+> = {
   triage: (task) => [t('promote'), () => runAction('promote', task)],
   draft: ({ creator }) => [goals('seePlan'), () => openGoal(creator ?? undefined)],
   no_model: toModel,
@@ -32,6 +36,13 @@ const WAYS_OUT: Partial<Record<WaitingKind, (task: Task, ask?: InboxItem) => Way
   capacity: () => [t('limits'), () => navigate({ screen: 'settings' })],
   person: (task, ask) =>
     ask ? [t(`ask_${ask.kind}`), () => openTask(task.id)] : [t('unblock'), () => runAction('unblock', task)],
+  parents: null,
+  no_dispatcher: null,
+  budget: null,
+  backoff: null,
+  rate_limit: null,
+  workspace: null,
+  stopping: null,
 };
 
 const SMALL = 'relative h-6! px-2! text-xs';

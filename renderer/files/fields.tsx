@@ -1,3 +1,4 @@
+// The fields of a task that are about its files: where it works, what it is handed, and how it is checked.
 import { Paperclip, X } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { LIMITS } from '#shared/workspace.ts';
@@ -7,7 +8,6 @@ import { host } from '../host.ts';
 import { pickFiles } from '../paths.ts';
 import { Button, IconButton } from '../ui/Button.tsx';
 import { Field } from '../ui/Field.tsx';
-// The fields of a task that are about its files: where it works, what it is handed, and how it is checked.
 import { FolderInput } from '../ui/FolderInput.tsx';
 import { formatSize } from '../ui/format.ts';
 import { Textarea } from '../ui/Input.tsx';

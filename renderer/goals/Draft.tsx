@@ -1,3 +1,4 @@
+// A plan that has not started, and the means to change it.
 import { Play, Plus, X } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { Task } from '#shared/board.ts';
@@ -8,7 +9,6 @@ import { Agent } from '../team/Agent.tsx';
 import { agentOptions } from '../team/store.ts';
 import { Button, IconButton } from '../ui/Button.tsx';
 import { Field } from '../ui/Field.tsx';
-// A plan that has not started, and the means to change it.
 import { FormDialog } from '../ui/FormDialog.tsx';
 import { Input } from '../ui/Input.tsx';
 import { showOverlay } from '../ui/overlay.tsx';

@@ -28,7 +28,7 @@ async function cancel(id: string): Promise<void> {
   if (await confirm(question)) await perform('goal.cancel', { id });
 }
 
-function Standing({ goal }: { goal: GoalDetail }): ReactNode {
+function AllowRule({ goal }: { goal: GoalDetail }): ReactNode {
   const { phase, task } = goal;
   if (phase === 'drafted') return <DraftActions goal={goal} />;
   if (phase === 'cancelled' || task.waiting?.kind === 'parents') return null;
@@ -80,7 +80,7 @@ function Body({ goal }: { goal: GoalDetail }): ReactNode {
           {rounds.used > 1 && <span>{t('round', rounds)}</span>}
           {folder && <span className="font-mono wrap-anywhere">{folder}</span>}
         </Facts>
-        <Standing goal={goal} />
+        <AllowRule goal={goal} />
       </div>
       <Plan goal={goal} />
     </>

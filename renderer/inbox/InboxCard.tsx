@@ -17,13 +17,13 @@ import { TopUp } from '../usage/TopUp.tsx';
 import { AnswerQuestion, GiveVerdict, RetryFailure } from './responses.tsx';
 import { t } from './strings.ts';
 
-interface Look {
+interface Look<Kind extends InboxKind> {
   icon: LucideIcon;
   tone: 'attention' | 'danger';
-  Response: (props: { item: InboxItem }) => ReactNode;
+  Response: (props: { item: InboxItem<Kind> }) => ReactNode;
 }
 
-const KINDS: Record<InboxKind, Look> = {
+const KINDS: { [Kind in InboxKind]: Look<Kind> } = {
   approval: { icon: Hand, tone: 'attention', Response: Decide },
   question: { icon: MessageCircleQuestion, tone: 'attention', Response: AnswerQuestion },
   review: { icon: ClipboardCheck, tone: 'attention', Response: GiveVerdict },
@@ -38,11 +38,16 @@ function Words({ item }: { item: InboxItem }): ReactNode {
   return <p className="wrap-anywhere whitespace-pre-wrap">{text}</p>;
 }
 
+function Response<Kind extends InboxKind>({ item }: { item: InboxItem<Kind> }): ReactNode {
+  const look: Look<Kind> = KINDS[item.kind];
+  return <look.Response item={item} />;
+}
+
 /** Something that waits for the person, with the means to settle it in place. */
 export function InboxCard({ item }: { item: InboxItem }): ReactNode {
-  const { icon: Icon, tone, Response } = KINDS[item.kind];
-  const { approval, isPlan } = item.detail;
-  const title = t(isPlan ? 'plan' : item.kind);
+  const { icon: Icon, tone } = KINDS[item.kind];
+  const approval = item.kind === 'approval' && item.detail.approval;
+  const title = t(item.kind === 'review' && item.detail.isPlan ? 'plan' : item.kind);
   return (
     <div
       role="group"

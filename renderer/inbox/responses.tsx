@@ -1,5 +1,5 @@
-import type { ReactNode } from 'react';
 // The controls that settle each kind of inbox item.
+import type { ReactNode } from 'react';
 import { create } from 'zustand';
 import type { InboxItem } from '#shared/inbox.ts';
 import { HandedInFiles } from '../files/HandedInFiles.tsx';
@@ -91,7 +91,7 @@ function JudgePlan({ id, goal }: { id: string; goal: string }): ReactNode {
   );
 }
 
-export function GiveVerdict({ item: { id, task, detail } }: { item: InboxItem }): ReactNode {
+export function GiveVerdict({ item: { id, task, detail } }: { item: InboxItem<'review'> }): ReactNode {
   if (detail.isPlan && task) return <JudgePlan id={id} goal={task} />;
   return (
     <>

@@ -1,6 +1,6 @@
 import { FolderOpen } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import type { ExportReport } from '#shared/api/moving.ts';
+import type { ExportReport } from '#shared/api/import-export.ts';
 import { desktop } from '../desktop.ts';
 import { host } from '../host.ts';
 import { reveal } from '../paths.ts';

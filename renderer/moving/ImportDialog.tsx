@@ -1,6 +1,6 @@
 import { FolderOpen, Play } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import type { ImportReport } from '#shared/api/moving.ts';
+import type { ImportReport } from '#shared/api/import-export.ts';
 import { host, type Query, useHostQuery } from '../host.ts';
 import { pickFiles, pickFolder } from '../paths.ts';
 import { Button } from '../ui/Button.tsx';

@@ -1,8 +1,8 @@
 import { Bot, type LucideIcon, SquareKanban } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { ImportReport, LeftOut } from '#shared/api/moving.ts';
+import type { ImportReport, LeftOut } from '#shared/api/import-export.ts';
 import { DEFAULT_BOARD } from '#shared/board.ts';
-import { CARGO, type Counts } from '#shared/cargo.ts';
+import { EXPORT_PARTS, type Counts } from '#shared/export-parts.ts';
 import { say } from '../i18n.ts';
 import { Disclosure } from '../ui/Disclosure.tsx';
 import { amountText } from '../usage/words.ts';
@@ -16,7 +16,9 @@ interface LineProps {
 }
 
 function Line({ icon: Icon, name, aside, counts }: LineProps): ReactNode {
-  const parts = CARGO.flatMap((cargo) => (counts[cargo] ? cargoText(cargo, { count: counts[cargo] }) : []));
+  const parts = EXPORT_PARTS.flatMap((cargo) =>
+    counts[cargo] ? cargoText(cargo, { count: counts[cargo] }) : [],
+  );
   return (
     <li className="flex gap-2.5 px-3 py-2">
       <Icon className="mt-0.5 shrink-0 text-dim" />

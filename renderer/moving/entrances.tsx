@@ -1,3 +1,4 @@
+// The ways into importing and exporting, from first run, Settings and an agent's settings.
 import { Download, FolderInput, Play, Upload } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useHostQuery } from '../host.ts';
@@ -6,7 +7,6 @@ import { Field } from '../ui/Field.tsx';
 import { Row } from '../ui/Section.tsx';
 import { exportArchive } from './ExportDialog.tsx';
 import { importArchive, importHermes } from './ImportDialog.tsx';
-// The ways into importing and exporting, from first run, Settings and an agent's settings.
 import { startImported } from './paused.ts';
 import { t } from './strings.ts';
 

@@ -1,7 +1,7 @@
 import { CircleAlert, CircleCheck, DatabaseBackup, Stethoscope, TriangleAlert } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { toast } from 'sonner';
-import type { Finding } from '#shared/api/upkeep.ts';
+import type { Finding } from '#shared/api/maintenance.ts';
 import { perform } from '../host.ts';
 import { say } from '../i18n.ts';
 import { nameOf } from '../team/Agent.tsx';

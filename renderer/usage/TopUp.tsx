@@ -7,9 +7,9 @@ import { Input } from '../ui/Input.tsx';
 import { t } from './strings.ts';
 import { amountText } from './words.ts';
 
-export function TopUp({ item: { id, detail } }: { item: InboxItem }): ReactNode {
+export function TopUp({ item: { id, detail } }: { item: InboxItem<'budget'> }): ReactNode {
   const [typed, setTyped] = useState('');
-  if (!detail.cap) return null;
+
   const { unit, limit } = detail.cap;
   const usual = unit === 'cost' ? limit : Math.ceil(limit);
   const other = parseAmount(typed, unit);

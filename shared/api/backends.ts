@@ -8,7 +8,7 @@ const profile = z.string();
 export const placeId = z.string().min(1).max(200);
 
 /** Somewhere that a chat can work. */
-export interface Place {
+export interface BackendChoice {
   id: string;
   backend: string;
   /** For SSH: the target's name, or else the host's. */
@@ -24,7 +24,7 @@ export type BackendTest =
 
 export const backendApi = {
   /** Without a session, for a chat that has not begun. */
-  'backend.places': read({ profile, session: z.string().optional() }).returns<Place[]>(),
+  'backend.places': read({ profile, session: z.string().optional() }).returns<BackendChoice[]>(),
   /** `trust` is the fingerprint of a new SSH host that the person has accepted. */
   'backend.test': act({
     profile,

@@ -64,6 +64,8 @@ export const boardApi = {
     attachments: attachmentPaths.default([]),
     checks: checkCommands.default([]),
     idempotencyKey: z.string().min(1).optional(),
+    /** The chat that asks for it. The task is made in that agent's name, and its result goes there. */
+    chat: z.object({ profile: z.string(), session: z.string() }).optional(),
   }).returns<Task>(),
   'task.edit': write({
     id,

@@ -12,6 +12,11 @@ export const inboxApi = {
   'inbox.topUp': write({ id: z.string(), amount: z.number().positive() }).returns<InboxItem>(),
   /** With `always`, the same action is not asked about again. */
   'inbox.approve': write({ id: z.string(), always: z.boolean().optional() }).returns<InboxItem>(),
+  /** The agent gets the note as the call's result, and goes on. */
+  'inbox.deny': write({
+    id: z.string(),
+    note: z.string().trim().max(200_000).optional(),
+  }).returns<InboxItem>(),
   /** To a review, an answer is a request for changes. To an approval, it is a no with a note. */
   'inbox.answer': write({ id: z.string(), text: z.string().trim().min(1).max(200_000) }).returns<InboxItem>(),
 };

@@ -8,20 +8,24 @@ import { z } from 'zod';
 export type Effect = 'read' | 'write' | 'act';
 
 /** An API method's one declaration. Validation, the client's types and the handler's types come from it. */
-export interface Method<Params extends z.ZodType = z.ZodType, Result = unknown> {
-  effect: Effect;
+export interface Method<
+  Params extends z.ZodType = z.ZodType,
+  Result = unknown,
+  Kind extends Effect = Effect,
+> {
+  effect: Kind;
   params: Params;
   /** Never set: it carries the result's type. */
   result?: Result;
 }
 
-interface Declaring<Shape extends z.ZodRawShape> {
-  returns<Result>(): Method<z.ZodObject<Shape, z.core.$strict>, Result>;
+interface Declaring<Shape extends z.ZodRawShape, Kind extends Effect> {
+  returns<Result>(): Method<z.ZodObject<Shape, z.core.$strict>, Result, Kind>;
 }
 
 const declaring =
-  (effect: Effect) =>
-  <Shape extends z.ZodRawShape>(shape: Shape): Declaring<Shape> => ({
+  <Kind extends Effect>(effect: Kind) =>
+  <Shape extends z.ZodRawShape>(shape: Shape): Declaring<Shape, Kind> => ({
     returns: () => ({ effect, params: z.strictObject(shape) }),
   });
 

@@ -1,9 +1,12 @@
 import { z } from 'zod';
-import { tool } from './declare.ts';
+import { NO_SUBAGENT, noAction, tool } from './declare.ts';
 
 export const cronjobTools = {
   cronjob: tool({
     toolset: 'cronjob',
+    effect: 'write',
+    action: noAction,
+    offeredTo: NO_SUBAGENT,
     description: 'Manage your schedules. Each firing is a new task that knows only its prompt.',
     parameters: z.object({
       action: z.enum(['create', 'list', 'update', 'pause', 'resume', 'run', 'remove']),

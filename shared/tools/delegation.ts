@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { MOST_CHARACTERS, SUBAGENT_ROLES } from '../subagents.ts';
-import { tool } from './declare.ts';
+import { EVERY_RUN, noAction, tool } from './declare.ts';
 
 const job = z.object({
   goal: z.string().trim().min(1).max(MOST_CHARACTERS),
@@ -17,6 +17,9 @@ export type Job = z.output<typeof job>;
 export const delegationTools = {
   delegate_task: tool({
     toolset: 'delegation',
+    effect: 'write',
+    action: noAction,
+    offeredTo: EVERY_RUN,
     description:
       'Give a goal, or several `tasks`, to subagents that work side by side. Each knows only its goal and context, and only its summary comes back. `action` lists or stops yours.',
     parameters: job.partial().extend({

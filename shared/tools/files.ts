@@ -1,28 +1,43 @@
 import { z } from 'zod';
-import { tool } from './declare.ts';
+import { EVERY_RUN, tool } from './declare.ts';
 
 const path = z.string().min(1);
 
 export const fileTools = {
   read_file: tool({
     toolset: 'file',
+    effect: 'read',
+    action: (args) => ({ kind: 'file', access: 'read', path: args.path }),
+    offeredTo: EVERY_RUN,
+    usesBackend: true,
     description: 'Read a text file, with line numbers.',
     parameters: z.object({
       path,
       offset: z.int().min(0).optional().describe('First line, from 1'),
       limit: z.int().positive().optional().describe('Lines'),
     }),
-    reads: true,
     subject: (args) => args.path,
   }),
   write_file: tool({
     toolset: 'file',
+    effect: 'write',
+    action: (args) => ({ kind: 'file', access: 'write', path: args.path }),
+    offeredTo: EVERY_RUN,
+    usesBackend: true,
+    inHandoff: true,
+    writtenText: ({ content }) => [content],
     description: 'Create or overwrite a file, making its folders.',
     parameters: z.object({ path, content: z.string() }),
     subject: (args) => args.path,
   }),
   patch: tool({
     toolset: 'file',
+    effect: 'write',
+    action: (args) => ({ kind: 'file', access: 'write', path: args.path }),
+    offeredTo: EVERY_RUN,
+    usesBackend: true,
+    inHandoff: true,
+    writtenText: (args) => [args.old_string, args.new_string],
     description: 'Replace exact text in a file. old_string must be unique unless replace_all is set.',
     parameters: z.object({
       path,
@@ -34,6 +49,10 @@ export const fileTools = {
   }),
   search_files: tool({
     toolset: 'file',
+    effect: 'read',
+    action: (args) => ({ kind: 'file', access: 'read', path: args.path ?? '.' }),
+    offeredTo: EVERY_RUN,
+    usesBackend: true,
     description: 'Search file contents by regex, or (target: files) file names by glob.',
     parameters: z.object({
       pattern: z.string().min(1),
@@ -41,7 +60,6 @@ export const fileTools = {
       path: z.string().optional(),
       file_glob: z.string().optional(),
     }),
-    reads: true,
     subject: ({ pattern }) => pattern,
   }),
 };

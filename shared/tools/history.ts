@@ -1,9 +1,14 @@
 import { z } from 'zod';
-import { tool } from './declare.ts';
+import { EVERY_RUN, noAction, tool } from './declare.ts';
 
 export const historyTools = {
   session_search: tool({
     toolset: 'session_search',
+    effect: 'read',
+    action: noAction,
+    offeredTo: EVERY_RUN,
+    // A search would only find again what its results quote.
+    unindexed: true,
     description:
       'Search your past chats and tasks by keywords; no query lists the latest. To read one, give session and a message number.',
     parameters: z.object({
@@ -11,7 +16,6 @@ export const historyTools = {
       session: z.string().optional(),
       message: z.int().optional(),
     }),
-    reads: true,
     subject: ({ query, session }) => query ?? session ?? '',
   }),
 };

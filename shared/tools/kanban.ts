@@ -2,13 +2,16 @@
 import { z } from 'zod';
 import { checkCommands } from '../api/workspaces.ts';
 import { STATUSES } from '../board.ts';
-import { tool } from './declare.ts';
+import { EVERY_RUN, NO_SUBAGENT, noAction, TASK_RUNS, tool } from './declare.ts';
 
 const id = z.string().trim().min(1);
 
 export const kanbanTools = {
   kanban_create: tool({
     toolset: 'kanban',
+    effect: 'write',
+    action: noAction,
+    offeredTo: NO_SUBAGENT,
     description: 'Give a teammate a task. It knows only the title, the body and its parents’ handoffs.',
     parameters: z.object({
       title: z.string().trim().min(1).max(500),
@@ -25,25 +28,36 @@ export const kanbanTools = {
   }),
   kanban_link: tool({
     toolset: 'kanban',
+    effect: 'write',
+    action: noAction,
+    offeredTo: NO_SUBAGENT,
     description: 'Make a task wait for another.',
     parameters: z.object({ parent_id: id, child_id: id }),
     subject: ({ parent_id, child_id }) => `${parent_id} → ${child_id}`,
   }),
   kanban_list: tool({
     toolset: 'kanban',
+    effect: 'read',
+    action: noAction,
+    offeredTo: EVERY_RUN,
     description: 'List tasks.',
     parameters: z.object({ status: z.enum(STATUSES).optional(), assignee: z.string().optional() }),
-    reads: true,
     subject: ({ status, assignee }) => [status, assignee].filter(Boolean).join(', '),
   }),
   kanban_unblock: tool({
     toolset: 'kanban',
+    effect: 'write',
+    action: noAction,
+    offeredTo: NO_SUBAGENT,
     description: 'Let a blocked task go on. Comment first with what it needs.',
     parameters: z.object({ task_id: id }),
     subject: ({ task_id }) => task_id,
   }),
   kanban_wait: tool({
     toolset: 'kanban',
+    effect: 'end',
+    action: noAction,
+    offeredTo: TASK_RUNS,
     description: 'Park your task until these finish or one is stuck. You wake with their handoffs.',
     parameters: z.object({ task_ids: z.array(id).min(1) }),
     subject: ({ task_ids }) => task_ids.join(', '),

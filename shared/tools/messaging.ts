@@ -1,9 +1,12 @@
 import { z } from 'zod';
-import { tool } from './declare.ts';
+import { NO_SUBAGENT, noAction, tool } from './declare.ts';
 
 export const messagingTools = {
   send_message: tool({
     toolset: 'messaging',
+    effect: 'write',
+    action: noAction,
+    offeredTo: NO_SUBAGENT,
     description: 'Write to a paired chat. A line MEDIA:path sends a file.',
     parameters: z.object({
       target: z

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { tool } from './declare.ts';
+import { EVERY_RUN, noAction, tool } from './declare.ts';
 
 const name = z.string().min(1);
 
@@ -7,9 +7,11 @@ const name = z.string().min(1);
 export const skillViewTools = {
   skill_view: tool({
     toolset: 'skills',
+    effect: 'read',
+    action: noAction,
+    offeredTo: EVERY_RUN,
     description: "Read a skill's instructions, or one of its files.",
     parameters: z.object({ name, file_path: z.string().optional() }),
-    reads: true,
     subject: (args) => [args.name, args.file_path].filter(Boolean).join('/'),
   }),
 };
@@ -17,12 +19,18 @@ export const skillViewTools = {
 export const skillTools = {
   skills_list: tool({
     toolset: 'skills',
+    effect: 'read',
+    action: noAction,
+    offeredTo: EVERY_RUN,
     description: 'List your skills.',
     parameters: z.object({}),
-    reads: true,
   }),
   skill_manage: tool({
     toolset: 'skills',
+    effect: 'write',
+    action: noAction,
+    offeredTo: EVERY_RUN,
+    writtenText: (args) => [args.content, args.new_string],
     description:
       'Save a procedure worth repeating as a skill, or mend one that proved wrong. ' +
       'content is the whole file; SKILL.md opens with YAML front matter: name, description.',

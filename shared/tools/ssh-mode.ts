@@ -1,9 +1,12 @@
 import { z } from 'zod';
-import { tool } from './declare.ts';
+import { noAction, tool } from './declare.ts';
 
 export const sshModeTools = {
   ssh_mode: tool({
     toolset: 'ssh_mode',
+    effect: 'write',
+    action: noAction,
+    offeredTo: ['chat'],
     description:
       "Move this chat's shell and file tools to a named SSH machine, with the person's approval. request_local undoes your own move.",
     parameters: z.object({

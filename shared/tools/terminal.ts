@@ -1,11 +1,16 @@
 import { z } from 'zod';
-import { tool } from './declare.ts';
+import { EVERY_RUN, NO_SUBAGENT, tool } from './declare.ts';
 
 const timeout = z.number().positive().optional().describe('Seconds');
 
 export const terminalTools = {
   terminal: tool({
     toolset: 'terminal',
+    effect: 'write',
+    action: ({ command, workdir }) => ({ kind: 'command', command, workdir }),
+    offeredTo: EVERY_RUN,
+    usesBackend: true,
+    inHandoff: true,
     description: 'Run a shell command. The directory and exports persist between calls. There is no stdin.',
     parameters: z.object({
       command: z.string().min(1),
@@ -17,6 +22,12 @@ export const terminalTools = {
   }),
   process: tool({
     toolset: 'terminal',
+    effect: 'write',
+    action: ({ action, id, data }) =>
+      action === 'write' && data ? { kind: 'input', process: id, input: data } : undefined,
+    offeredTo: EVERY_RUN,
+    usesBackend: true,
+    onlyWaits: ({ action }) => action === 'wait',
     description: 'Manage background commands. poll and wait give new output; write sends data to stdin.',
     parameters: z.object({
       action: z.enum(['list', 'poll', 'wait', 'write', 'kill']),
@@ -28,6 +39,11 @@ export const terminalTools = {
   }),
   execute_code: tool({
     toolset: 'code_execution',
+    effect: 'write',
+    action: ({ code }) => ({ kind: 'code', code }),
+    offeredTo: NO_SUBAGENT,
+    usesBackend: true,
+    inHandoff: true,
     description:
       "Run a Python (default) or JavaScript program in the shell's directory. Print what you need.",
     parameters: z.object({ code: z.string().min(1), language: z.enum(['python', 'javascript']).optional() }),

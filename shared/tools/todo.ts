@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { tool } from './declare.ts';
+import { EVERY_RUN, noAction, tool } from './declare.ts';
 
 const todo = z.object({
   content: z.string().trim().min(1).max(500),
@@ -13,6 +13,9 @@ export const isOpen = ({ status }: Todo): boolean => status === 'pending' || sta
 export const todoTools = {
   todo: tool({
     toolset: 'todo',
+    effect: 'write',
+    action: noAction,
+    offeredTo: EVERY_RUN,
     description:
       'Your checklist for a job of several steps. Send the whole list to replace it, or nothing to read it.',
     parameters: z.object({ todos: z.array(todo).max(100).optional() }),

@@ -4,11 +4,6 @@ import { leased } from '#backends/cloud/lease.ts';
 import { endScopeThere } from '#backends/index.ts';
 import { localTransport } from '#backends/local/transport.ts';
 import { backendKind } from '#shared/backends.ts';
-import { temporaryFolder } from '#test/support/cli.ts';
-import { fakeClock } from '#test/support/clock.ts';
-import { done, startTeam } from '#test/support/team.ts';
-import { conformance } from './support/conformance.ts';
-import { startDaytona } from './support/daytona-server.ts';
 import {
   countHere,
   type FarSide,
@@ -18,7 +13,12 @@ import {
   say,
   sleeper,
   specFor,
-} from './support/far-side.ts';
+} from '#test/backends/support/remote-side.ts';
+import { temporaryFolder } from '#test/support/cli.ts';
+import { fakeClock } from '#test/support/clock.ts';
+import { done, startTeam } from '#test/support/team.ts';
+import { conformance } from './support/conformance.ts';
+import { startDaytona } from './support/daytona-server.ts';
 import { startModal } from './support/modal-server.ts';
 import { wholeJob } from './support/whole-job.ts';
 

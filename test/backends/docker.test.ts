@@ -9,12 +9,12 @@ import { engineAddress } from '#backends/docker/engine.ts';
 import { ensureImage } from '#backends/docker/image.ts';
 import { openBackend } from '#backends/index.ts';
 import type { BackendSpec } from '#shared/backend.ts';
+import { opened, run, say, specFor } from '#test/backends/support/remote-side.ts';
 import { temporaryFolder } from '#test/support/cli.ts';
 import { asTold, folderWith, textsIn, told } from '#test/support/folders.ts';
 import { done, inTurn, NO_APPROVALS, shell, startTeam } from '#test/support/team.ts';
 import { conformance } from './support/conformance.ts';
 import { lacksDocker, startDockerd } from './support/dockerd.ts';
-import { opened, run, say, specFor } from './support/far-side.ts';
 import { wholeJob } from './support/whole-job.ts';
 
 describe.skipIf(lacksDocker)('docker', () => {

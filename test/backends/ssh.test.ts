@@ -2,9 +2,9 @@ import { execFileSync, spawn } from 'node:child_process';
 import { appendFileSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { trustHost, UnknownHost } from '#backends/ssh/known-hosts.ts';
+import { opened, say, specFor } from '#test/backends/support/remote-side.ts';
 import { conformance } from './support/conformance.ts';
 import { lacks } from './support/engines.ts';
-import { opened, say, specFor } from './support/far-side.ts';
 import { makeKey, SSHD, type Sshd, startSshd } from './support/sshd.ts';
 import { wholeJob } from './support/whole-job.ts';
 

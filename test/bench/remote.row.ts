@@ -7,7 +7,7 @@ import type { Transport } from '#backends/transport.ts';
 import type { BackendSpec } from '#shared/backend.ts';
 import { lacksDocker, startDockerd } from '#test/backends/support/dockerd.ts';
 import { lacks } from '#test/backends/support/engines.ts';
-import { type FarSide, opened, run, specFor } from '#test/backends/support/far-side.ts';
+import { type FarSide, opened, run, specFor } from '#test/backends/support/remote-side.ts';
 import { SSHD, startSshd } from '#test/backends/support/sshd.ts';
 import { compare, medians, timed } from './support/figures.ts';
 

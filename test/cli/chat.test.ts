@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import type { Script } from '#host/tour/scripted-model.ts';
+import type { Script } from '#host/edges/tour/scripted-model.ts';
 import type { Session } from '#shared/session.ts';
 import { commandLineWithModel } from '#test/support/cli.ts';
 

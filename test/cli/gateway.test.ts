@@ -1,11 +1,11 @@
 import { expect, onTestFinished, test } from 'vitest';
-import { connect } from '#host/connect.ts';
+import { connect } from '#host/app/link/connect.ts';
 import type { GatewayStatus } from '#shared/api/gateway.ts';
 import type { Task, TaskDetail } from '#shared/board.ts';
-import { botsOf, homeWithBot } from '#test/host/gateway/support/bot.ts';
-import { serveDiscord } from '#test/host/gateway/support/discord.ts';
-import { serveSlack } from '#test/host/gateway/support/slack.ts';
-import { serveTelegram } from '#test/host/gateway/support/telegram.ts';
+import { botsOf, homeWithBot } from '#test/host/edges/gateway/support/bot.ts';
+import { serveDiscord } from '#test/host/edges/gateway/support/discord.ts';
+import { serveSlack } from '#test/host/edges/gateway/support/slack.ts';
+import { serveTelegram } from '#test/host/edges/gateway/support/telegram.ts';
 import { commandLineWithModel } from '#test/support/cli.ts';
 import { done } from '#test/support/turns.ts';
 

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { startScriptedModel } from '#host/tour/scripted-model.ts';
+import { startScriptedModel } from '#host/edges/tour/scripted-model.ts';
 import { commandLine } from '#test/support/cli.ts';
 
 test('an agent is set up, copied, used, renamed and deleted, and calls its model with its own key', async () => {

@@ -1,6 +1,6 @@
 import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Script } from '#host/tour/scripted-model.ts';
+import type { Script } from '#host/edges/tour/scripted-model.ts';
 import { done, shell } from '#test/support/turns.ts';
 import { lacks } from '../backends/support/engines.ts';
 import { SSHD, startSshd } from '../backends/support/sshd.ts';

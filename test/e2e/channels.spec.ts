@@ -1,8 +1,8 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { join } from 'node:path';
+import { serveTelegram } from '#test/host/edges/gateway/support/telegram.ts';
 import { root } from '../../build/script.js';
-import { serveTelegram } from '../host/gateway/support/telegram.ts';
 import { expect, test } from './support/app.ts';
 import { expectAccessible } from './support/axe.ts';
 

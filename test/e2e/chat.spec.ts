@@ -1,7 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Page } from '@playwright/test';
-import type { Script, Turn } from '#host/tour/scripted-model.ts';
+import type { Script, Turn } from '#host/edges/tour/scripted-model.ts';
 import { root } from '../../build/script.js';
 import { expect, test, type Troupe } from './support/app.ts';
 import { expectAccessible } from './support/axe.ts';

@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { startScriptedModel } from '#host/tour/scripted-model.ts';
+import { startScriptedModel } from '#host/edges/tour/scripted-model.ts';
 import { expect, test } from './support/app.ts';
 import { expectAccessible } from './support/axe.ts';
 

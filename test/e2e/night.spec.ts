@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Script, Turn } from '#host/tour/scripted-model.ts';
+import type { Script, Turn } from '#host/edges/tour/scripted-model.ts';
 import { shell } from '#test/support/turns.ts';
 import { root } from '../../build/script.js';
 import { expect, test, type Troupe } from './support/app.ts';

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import type { Script } from '#host/tour/scripted-model.ts';
+import type { Script } from '#host/edges/tour/scripted-model.ts';
 import { calls } from '#test/support/turns.ts';
 import { expect, test } from './support/app.ts';
 import { expectAccessible } from './support/axe.ts';

@@ -7,7 +7,7 @@ import { join } from 'node:path';
 import xterm from '@xterm/headless';
 import { spawn as spawnOnTerminal } from 'node-pty';
 import { expect, onTestFinished } from 'vitest';
-import { type Script, startScriptedModel } from '#host/tour/scripted-model.ts';
+import { type Script, startScriptedModel } from '#host/edges/tour/scripted-model.ts';
 
 export const CLI = join(import.meta.dirname, '../../out/main/cli.js');
 export const WORKER = join(CLI, '../worker.js');

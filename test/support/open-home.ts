@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
-import { connect } from '#host/connect.ts';
+import { connect } from '#host/app/link/connect.ts';
 import { temporaryFolder, WORKER } from './cli.ts';
 
 /** A real host on a new home, with nothing dispatching. */

@@ -2,8 +2,8 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished } from 'vitest';
-import { connect } from '#host/connect.ts';
-import { type Script, startScriptedModel } from '#host/tour/scripted-model.ts';
+import { connect } from '#host/app/link/connect.ts';
+import { type Script, startScriptedModel } from '#host/edges/tour/scripted-model.ts';
 import type { HostEvent } from '#shared/api/events.ts';
 import type { Role } from '#shared/api/home.ts';
 import type { Params } from '#shared/api/index.ts';

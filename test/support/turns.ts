@@ -1,5 +1,5 @@
 // The words in which a test writes its model's script. Both test runners load it.
-import type { Script, ScriptedRequest, Turn } from '#host/tour/scripted-model.ts';
+import type { Script, ScriptedRequest, Turn } from '#host/edges/tour/scripted-model.ts';
 
 /** A turn that makes one tool call. */
 export const calls = (name: string, args: unknown = {}) => ({ calls: [{ name, args }] });

@@ -1,6 +1,6 @@
 // A cloud sandbox is not told when this side dies, so what runs there has a lease that must be renewed.
+import { quote } from '#shared/text.ts';
 import type { Terminal } from '../backend.ts';
-import { quote } from '../shell/quote.ts';
 import { endScopeCommand } from '../shell/scripts.ts';
 import type { Channel, Transport } from '../transport.ts';
 

@@ -1,4 +1,4 @@
-// A script on a far pseudo-terminal says which device that is, and how it ended, in marks among its output.
+// A script on a remote pseudo-terminal says which device that is, and how it ended, in marks among its output.
 import { PassThrough, type Readable } from 'node:stream';
 import { uniqueId } from '../shell/lane.ts';
 import { markReader } from '../shell/marks.ts';

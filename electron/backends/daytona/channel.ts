@@ -3,10 +3,10 @@ import { Writable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { PtyHandle, Sandbox } from '@daytonaio/sdk';
 import { Refusal } from '#shared/refusal.ts';
+import { quote } from '#shared/text.ts';
 import type { Terminal, TerminalSize } from '../backend.ts';
 import { type TtyReport, ttyReport } from '../cloud/tty.ts';
 import { uniqueId } from '../shell/lane.ts';
-import { quote } from '../shell/quote.ts';
 import { streamTerminal } from '../stream-terminal.ts';
 import type { Channel } from '../transport.ts';
 

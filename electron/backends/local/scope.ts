@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { backoffMs } from '#shared/backoff.ts';
 import { Refusal } from '#shared/refusal.ts';
-import { liveProcesses, type LiveProcess } from './processes.ts';
+import { type LiveProcess, liveProcesses } from './processes.ts';
 
 const PATIENCE_MS = 10_000;
 
@@ -11,7 +12,7 @@ const PATIENCE_MS = 10_000;
 export async function endScope(scope: string): Promise<void> {
   const deadline = Date.now() + PATIENCE_MS;
   let doomed: LiveProcess[] = [];
-  for (let pause = 1; ; pause = Math.min(pause * 2, 200)) {
+  for (let retry = 0; ; retry += 1) {
     doomed = membersOf(scope, doomed);
     if (doomed.length === 0) return;
     if (Date.now() > deadline) {
@@ -22,7 +23,7 @@ export async function endScope(scope: string): Promise<void> {
       );
     }
     for (const { pid } of doomed) kill(pid);
-    await sleep(pause);
+    await sleep(backoffMs(retry, 1, 200));
   }
 }
 

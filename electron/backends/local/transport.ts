@@ -15,11 +15,7 @@ export async function localTransport(spec: BackendSpec): Promise<Transport> {
     exec: (script) => spawnChannel('/bin/sh', ['-c', script], env),
     openTerminal: (script, size) => spawnTerminal('/bin/sh', ['-c', script], env, size),
     files: async () => localFiles,
-    async ripgrep() {
-      const { rgPath } = await import('@vscode/ripgrep');
-      // A program cannot be run from inside the app's archive, so the package keeps a copy beside it.
-      return rgPath.replace(/\.asar(?=[\\/])/, '.asar.unpacked');
-    },
+    ripgrep: async () => (await import('@vscode/ripgrep')).rgPath,
     endScope,
   };
 }

@@ -2,13 +2,13 @@ import { PassThrough, Readable, Writable } from 'node:stream';
 import { finished } from 'node:stream/promises';
 import { AlreadyExistsError, type ContainerProcess, ModalClient, NotFoundError, type Sandbox } from 'modal';
 import type { BackendSpec } from '#shared/backend.ts';
+import { quote } from '#shared/text.ts';
 import { noSandbox, requireSecret } from '../cloud/account.ts';
 import { IDLE_MINUTES, leased } from '../cloud/lease.ts';
 import { ttyReport } from '../cloud/tty.ts';
 import { redialled } from '../redial.ts';
 import { sandboxName } from '../sandbox-name.ts';
 import { runAlone } from '../shell/commands.ts';
-import { quote } from '../shell/quote.ts';
 import { streamTerminal } from '../stream-terminal.ts';
 import type { Channel, Transport } from '../transport.ts';
 

@@ -2,6 +2,7 @@ import { posix } from 'node:path';
 import type { BackendSpec, ShellState } from '#shared/backend.ts';
 import { backendKind } from '#shared/backends.ts';
 import { Refusal } from '#shared/refusal.ts';
+import { quote } from '#shared/text.ts';
 import type { Backend, Files, Job, JobOptions, Terminal, TerminalSize } from '../backend.ts';
 import type { Transport } from '../transport.ts';
 import { endScopeOn, runAlone } from './commands.ts';
@@ -9,7 +10,6 @@ import { shellFiles } from './files.ts';
 import { MissingFolder, uniqueId } from './lane.ts';
 import { isInHome, pathsOn, quotePath } from './paths.ts';
 import { backendClosed, lanePool } from './pool.ts';
-import { quote } from './quote.ts';
 import { searchCommand } from './search.ts';
 import { exportLines } from './state.ts';
 
@@ -24,7 +24,8 @@ export function shellBackend(
   const there = pathsOn(spec.settings.backend);
   const workspace = there(spec.workspace);
   const makeWorkspace = `mkdir -p ${quotePath(workspace)}`;
-  const firstStep = backendKind(spec.settings.backend).files === 'far' ? `${makeWorkspace} 2>/dev/null` : ':';
+  const firstStep =
+    backendKind(spec.settings.backend).files === 'remote' ? `${makeWorkspace} 2>/dev/null` : ':';
   const pool = lanePool(async (script) => (await used()).exec(`${firstStep}; ${script}`), scope, spec.env);
   const terminals = new Set<Terminal>();
   let state = shell;
@@ -70,7 +71,7 @@ export function shellBackend(
     return output;
   }
 
-  async function farFiles(): Promise<Files> {
+  async function remoteFiles(): Promise<Files> {
     const far = await transport();
     return { ...shellFiles(ask, far), ...(await far.files?.()) };
   }
@@ -139,10 +140,10 @@ export function shellBackend(
   }
 
   const files: Files = {
-    stat: async (path) => (await farFiles()).stat(there(path)),
-    read: async (path, limit) => (await farFiles()).read(there(path), limit),
-    write: async (path, content) => (await farFiles()).write(there(path), content),
-    list: async (path) => (await farFiles()).list(there(path)),
+    stat: async (path) => (await remoteFiles()).stat(there(path)),
+    read: async (path, limit) => (await remoteFiles()).read(there(path), limit),
+    write: async (path, content) => (await remoteFiles()).write(there(path), content),
+    list: async (path) => (await remoteFiles()).list(there(path)),
   };
 
   return {
@@ -174,7 +175,7 @@ export function shellBackend(
   };
 }
 
-/** Closing goes on when the far side is out of reach: its lanes end by themselves, and the host checks after a task. */
+/** Closing goes on when the remote side is out of reach: its lanes end by themselves, and the host checks after a task. */
 const sweep = (transport: Transport, scope: string): Promise<void> =>
   endScopeOn(transport, scope).catch(() => {});
 

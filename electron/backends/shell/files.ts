@@ -1,9 +1,9 @@
 import { posix } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { Refusal } from '#shared/refusal.ts';
+import { quote } from '#shared/text.ts';
 import type { Files } from '../backend.ts';
 import type { Transport } from '../transport.ts';
-import { quote } from './quote.ts';
 
 /** Files for a transport that has only a shell. `ask` gives a command's output, and throws it when the command fails. */
 export function shellFiles(ask: (command: string) => Promise<Buffer>, transport: Transport): Files {

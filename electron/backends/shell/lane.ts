@@ -19,7 +19,7 @@ const DRAIN_MS = 50;
 /** How long a lane has to answer a stop, or to close. */
 const PATIENCE_MS = 10_000;
 
-/** A long-lived shell on the far side that runs one job at a time. */
+/** A long-lived shell on the remote side that runs one job at a time. */
 export interface Lane {
   /** The environment that its jobs start from. */
   environment: Environment;

@@ -1,6 +1,6 @@
 import { backendKind } from '#shared/backends.ts';
+import { quote } from '#shared/text.ts';
 import { windowsDrives } from '../local/windows.ts';
-import { quote } from './quote.ts';
 
 export const isInHome = (path: string): boolean => path === '~' || path.startsWith('~/');
 
@@ -17,7 +17,7 @@ export function shellPath(path: string, drives: string): string {
 /** Turns a path that the host or the model gives into the backend's own. */
 export function pathsOn(backend: string): (path: string) => string {
   const { files } = backendKind(backend);
-  if (process.platform !== 'win32' || files === 'far') return (path) => path;
+  if (process.platform !== 'win32' || files === 'remote') return (path) => path;
   const drives = files === 'here' ? windowsDrives() : '';
   return (path) => shellPath(path, drives);
 }

@@ -1,6 +1,6 @@
-// The far side of the shell protocol, for any POSIX sh. docs/backends.md describes the conversation.
+// The remote side of the shell protocol, for any POSIX sh. docs/backends.md describes the conversation.
+import { quote } from '#shared/text.ts';
 import { quotePath } from './paths.ts';
-import { quote } from './quote.ts';
 import { exportLines } from './state.ts';
 
 /** Starts a lane. Without --norc, a bash whose stdin is a socket reads ~/.bashrc. */

@@ -1,5 +1,5 @@
+import { quote } from '#shared/text.ts';
 import type { SearchQuery } from '../backend.ts';
-import { quote } from './quote.ts';
 
 /** Searches with ripgrep where there is one, and otherwise with find and grep. Exit code 1 means no match. */
 export function searchCommand(query: SearchQuery, ripgrep = 'rg'): string {

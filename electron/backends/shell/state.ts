@@ -1,5 +1,5 @@
 import type { ShellState } from '#shared/backend.ts';
-import { quote } from './quote.ts';
+import { quote } from '#shared/text.ts';
 
 export type Environment = ReadonlyMap<string, string>;
 

@@ -8,8 +8,8 @@ import { createInterface } from 'node:readline';
 import { Writable } from 'node:stream';
 import { promisify } from 'node:util';
 import { Refusal } from '#shared/refusal.ts';
+import { quote } from '#shared/text.ts';
 import { uniqueId } from '../shell/lane.ts';
-import { quote } from '../shell/quote.ts';
 import type { Channel } from '../transport.ts';
 
 export interface Container {

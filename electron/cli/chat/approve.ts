@@ -1,8 +1,8 @@
 import type { InboxItem } from '#shared/inbox.ts';
 import type { Cli } from '../action.ts';
 
-export const approvalPrompt = ({ detail }: InboxItem): string =>
-  `Type y to allow it once${detail.approval?.repeatable ? ', always to allow it from now on' : ''}, or n or a note to deny it.`;
+export const approvalPrompt = ({ kind, detail }: InboxItem): string =>
+  `Type y to allow it once${kind === 'approval' && detail.approval.repeatable ? ', always to allow it from now on' : ''}, or n or a note to deny it.`;
 
 /** Anything but a plain yes is a no. */
 export function answerApproval(cli: Cli, { id }: InboxItem, line: string): Promise<InboxItem> {

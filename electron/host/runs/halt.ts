@@ -1,5 +1,5 @@
+import { interruptCalls } from '#host/state/sessions/calls.ts';
 import type { RunEnd } from '#shared/channel.ts';
-import { interruptCalls } from '../sessions/calls.ts';
 import type { Run } from './run.ts';
 
 /** How long a worker has to obey `stop` before its whole process is ended. */
@@ -13,18 +13,15 @@ async function unlessEnded(run: Run, ms: number, escalate: () => unknown): Promi
 
 /** Ends a run now, with the command that it is running. */
 export function stopRun(run: Run, end: RunEnd = { kind: 'halted' }): Promise<void> {
-  run.closing ??= end;
-  run.wake?.();
-  // A worker that has died rejects this, and has ended the run by dying.
-  run.worker.rpc.stop(run.conversation.session).catch(() => {});
+  run.close(end);
+  run.runtime.stop();
   return unlessEnded(run, STOP_GRACE_MS, () => run.worker.end());
 }
 
 /** Ends a run so that it can go on later with nothing lost: a started tool has `graceMs` to finish. */
-export function suspendRun(run: Run, graceMs: number): Promise<void> {
-  run.closing ??= { kind: 'halted' };
-  run.wake?.();
-  run.worker.rpc.suspend(run.conversation.session).catch(() => {});
+export function suspendRun(run: Run, graceMs: number, end: RunEnd = { kind: 'halted' }): Promise<void> {
+  run.close(end);
+  run.runtime.suspend();
   return unlessEnded(run, graceMs, () => {
     void stopRun(run);
     // Nobody chose to stop this call, so it must not read as if somebody had.

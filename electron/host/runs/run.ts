@@ -1,27 +1,32 @@
-import type { Mount } from '#shared/backend.ts';
+import type { Worker } from '#host/base/workers/worker.ts';
+import type { OpenItem } from '#host/state/inbox/items.ts';
+import type { Conversation } from '#host/state/sessions/histories.ts';
+import type { WorkspaceLease } from '#host/workspaces/leases/lease.ts';
+import type { BackendTarget } from '#host/workspaces/targets/target.ts';
 import type { TaskRun } from '#shared/board.ts';
 import type { RunEnd } from '#shared/channel.ts';
-import type { InboxItem } from '#shared/inbox.ts';
 import type { ModelEndpoint } from '#shared/model.ts';
 import type { Activity, Draft } from '#shared/session.ts';
-import type { Site } from '../backends/spec.ts';
-import type { Host } from '../host.ts';
-import type { Conversation } from '../sessions/histories.ts';
-import type { Reservation } from '../usage/reserve.ts';
-import type { Worker } from '../workers/worker.ts';
-import type { Stay } from '../workspaces/stay.ts';
+import type { RunKind } from '#shared/tools/declare.ts';
+import type { RunsContext } from './context.ts';
+import type { RuntimeSession } from './runtime.ts';
 
-/** What a run is for. This is all that sets a chat's turn apart from a task's run. */
+/** A run's hold on a task: only the live run of a task may change it. */
+export interface TaskClaim {
+  task: string;
+  /** The board's record of the run. */
+  run: number;
+  role: TaskRun['role'];
+  lease: WorkspaceLease;
+}
+
+/** What a run is for, and where it works. A chat's turn, a task and a subagent each make one. */
 export interface RunOwner {
-  /** The card that the run may change, and the board's record of the run. */
-  card: { task: string; run: number; role: TaskRun['role'] } | null;
-  /** Set for a subagent, which has no card of its own. */
+  /** Null for a chat and a subagent. */
+  claim: TaskClaim | null;
+  /** Set for a subagent. */
   parent?: Run;
-  workspace: string;
-  /** A task's run has one, and its files are looked after through it. */
-  stay?: Stay;
-  /** Folders beside the workspace that a container must show. */
-  mounts?: Mount[];
+  target: BackendTarget;
   /** Added to the shell's environment. */
   env: Record<string, string>;
   /** The run summarises the history, and answers nothing. */
@@ -31,16 +36,31 @@ export interface RunOwner {
   /** The model has stopped calling tools and nothing is queued: end the run, or queue a message to go on. */
   atRest(): RunEnd | undefined;
   /** A call awaits this item. Runs in the transaction that stores the item. */
-  park?(item: InboxItem): void;
+  park?(item: OpenItem): void;
+  /** Keeps the worker after the run, for the sake of its background processes. Without it they end with the run. */
+  keepWorker?(until: Promise<void>): void;
 }
 
-/** One stretch of a session's life in a worker. */
-export interface Run {
-  conversation: Conversation;
-  owner: RunOwner;
-  worker: Worker;
-  site: Site;
-  models: ModelEndpoint[];
+export interface RunStart {
+  readonly conversation: Conversation;
+  readonly owner: RunOwner;
+  readonly worker: Worker;
+}
+
+/** One stretch of a session's life in a worker. A feature keeps its own state about a run in a WeakMap of its own. */
+export interface Run extends RunStart {
+  readonly models: ModelEndpoint[];
+  readonly runtime: RuntimeSession;
+  /** Never rejects. */
+  readonly ended: Promise<RunEnd>;
+  /** How the run ends, once that is decided. It then takes no further step. */
+  readonly closing: RunEnd | null;
+  /** Aborts when the run closes. Whatever the run waits for gives up then. */
+  readonly signal: AbortSignal;
+  /** Decides how the run ends, unless that has been decided. Returns the end that stands. */
+  close(end: RunEnd): RunEnd;
+
+  // How far it has got. Only this layer writes these.
   /** The tools that the model was told of. */
   tools: Set<string>;
   activity: Activity;
@@ -48,31 +68,39 @@ export interface Run {
   modelCalls: number;
   /** An estimate of the next request's size. */
   contextTokens: number;
-  /** Its model call's share of the budget: null between calls and under no cap, `wanted` while it waits for one. */
-  reservation: Reservation | 'wanted' | null;
-  warnedOfLoop: boolean;
-  /** Set once the host has decided how the run ends; it takes no further step. */
-  closing: RunEnd | null;
-  /** Its subagents that are at work, by id: each resolves when that one has ended or paused. */
-  children: Map<string, Promise<void>>;
-  /** Its subagents that wait for the person. */
-  parked: Set<string>;
-  /** While it waits for its subagents or for room in a budget, has it look again at whether it still should. */
-  wake?(): void;
-  /** Never rejects. */
-  ended: Promise<RunEnd>;
 }
+
+export const runKindOf = ({ claim, parent }: RunOwner): RunKind =>
+  parent ? 'subagent' : (claim?.role ?? 'chat');
 
 export const runKey = ({ profile, session }: Conversation): string => `${profile}/${session}`;
 
-export const liveRun = (host: Host, conversation: Conversation): Run | undefined =>
+export const liveRun = (host: RunsContext, conversation: Conversation): Run | undefined =>
   host.runs.get(runKey(conversation));
 
-/** The task's or chat's run that a run works for, and which is live for as long as it is. It asks and pays. */
+export const runInWorker = (host: RunsContext, scope: string, session: string): Run | undefined =>
+  host.runs
+    .values()
+    .find(({ worker, conversation }) => worker.scope === scope && conversation.session === session);
+
+/** The run of the task or chat that a run works for. Its subagents ask the person, and spend, in its name. */
 export const rootOf = (run: Run): Run => (run.owner.parent ? rootOf(run.owner.parent) : run);
 
-export function setDoing(host: Host, run: Run, doing: Activity['doing']): void {
+export function setDoing(host: RunsContext, run: Run, doing: Activity['doing']): void {
   run.activity = { ...run.activity, doing };
   const { profile, session } = run.conversation;
   host.emit({ type: 'activity.changed', profile, session, activity: run.activity });
+}
+
+/** Something has changed: has these runs, or all, look again at whatever they wait for. */
+export function nudgeRuns(host: RunsContext, runs: Iterable<Run> = host.runs.values()): void {
+  for (const run of runs) {
+    for (const hook of host.features.runHooks) {
+      try {
+        hook.nudged?.(host, run);
+      } catch (error) {
+        host.fault(error);
+      }
+    }
+  }
 }

@@ -5,7 +5,7 @@ import { type BrowserContext, chromium, type Page } from 'playwright';
 import { baseEnvironment } from '#backends/local/environment.ts';
 import { phraseOf, Refusal } from '#shared/refusal.ts';
 import { type BrowserSpec, cookieKey, type LoginChanges, type Logins } from '#shared/web.ts';
-import type { Closable } from '../tools/held.ts';
+import type { Closable } from '../tools/resource-cache.ts';
 import { startProxy } from './proxy.ts';
 
 const FLAGS = [

@@ -105,10 +105,10 @@ async function show(page: Page | undefined, { offset = 0, image }: View): Promis
 export async function takeStep<Args>(
   step: Step<Args>,
   args: Args,
-  { host, session, held, signal }: ToolContext,
+  { host, session, resources, signal }: ToolContext,
 ): Promise<ToolResult> {
   const spec = await host.browserSpec(session);
-  const browser = await held.get('browser', spec, async () =>
+  const browser = await resources.get('browser', spec, async () =>
     openBrowser(spec, await host.readLogins(session)),
   );
   const newest = (): Page | undefined => browser.context.pages().at(-1);

@@ -38,9 +38,9 @@ export async function callTool(
   context: ToolContext,
   mayRepeat = true,
 ): Promise<ToolResult> {
-  const { host, session, held, signal } = context;
+  const { host, session, resources, signal } = context;
   const { endpoint, tool } = await host.mcpRoute(session, name);
-  const connection = await held.get(`mcp/${endpoint.name}`, endpoint, () => connect(endpoint, signal));
+  const connection = await resources.get(`mcp/${endpoint.name}`, endpoint, () => connect(endpoint, signal));
   try {
     const request = { name: tool, arguments: args as Record<string, unknown> };
     // A signal of its own, as the SDK never takes its listener off.

@@ -13,7 +13,7 @@ import { version } from '#package' with { type: 'json' };
 import type { McpEndpoint } from '#shared/mcp.ts';
 import { type Phrase, Refusal } from '#shared/refusal.ts';
 import { clipEnd } from '../tools/clip.ts';
-import type { Closable } from '../tools/held.ts';
+import type { Closable } from '../tools/resource-cache.ts';
 import { causeOf } from '../web/cause.ts';
 
 const KEPT_STDERR = 1000;

@@ -1,5 +1,4 @@
 // A cut may fall inside a surrogate pair, and providers refuse a request that holds half of one.
-
 import { clipped } from '#shared/text.ts';
 
 export function clipMiddle(text: string, limit: number): string {

@@ -1,5 +1,5 @@
-import { quote } from '#backends/shell/quote.ts';
 import type { ToolResult } from '#shared/session.ts';
+import { quote } from '#shared/text.ts';
 import { terminal } from './terminal.ts';
 import type { Args, ToolContext } from './tool.ts';
 

@@ -1,6 +1,6 @@
 import type { Backend } from '#backends/backend.ts';
-import { quote } from '#backends/shell/quote.ts';
 import type { ToolResult } from '#shared/session.ts';
+import { quote } from '#shared/text.ts';
 import { collectOutput } from './output.ts';
 import type { Args, ToolContext } from './tool.ts';
 

@@ -6,12 +6,12 @@ import type { SkillDelivery, SkillRequest } from '#shared/skill.ts';
 import type { ArgsOf } from '#shared/tools/declare.ts';
 import type { workerToolDeclarations } from '#shared/tools/index.ts';
 import type { Background } from './background.ts';
-import type { Held } from './held.ts';
+import type { ResourceCache } from './resource-cache.ts';
 
 export interface ToolContext {
   backend: Backend;
   background: Background;
-  held: Held;
+  resources: ResourceCache;
   host: HostFunctions;
   session: string;
   settings: TerminalSettings;

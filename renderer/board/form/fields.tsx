@@ -1,8 +1,8 @@
+// The fields of a task. The dialog for a new task lists them, and a task's panel those that can still change.
 import type { ReactNode } from 'react';
 import type { Params } from '#shared/api/index.ts';
 import { PERSON } from '#shared/profile.ts';
 import { Agent, useAgents } from '../../team/Agent.tsx';
-// The fields of a task. The dialog for a new task lists them, and a task's panel those that can still change.
 import { Choice } from '../../ui/Choice.tsx';
 import { formatDuration } from '../../ui/format.ts';
 import { t } from './strings.ts';

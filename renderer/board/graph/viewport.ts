@@ -1,5 +1,5 @@
-import { type ReactFlowState, useReactFlow, useStore, useStoreApi } from '@xyflow/react';
 // The part of a graph that is on screen. The canvas is given only that part, or panning a large graph would stall.
+import { type ReactFlowState, useReactFlow, useStore, useStoreApi } from '@xyflow/react';
 import { useEffect } from 'react';
 import { useShallow } from 'zustand/shallow';
 import type { Place } from './arrange.ts';

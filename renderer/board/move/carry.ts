@@ -1,9 +1,9 @@
+// The card in hand. The mouse and the keyboard both pick it up, aim it and drop it here.
 import { toast } from 'sonner';
 import { create } from 'zustand';
 import type { Task } from '#shared/board.ts';
 import { perform } from '../../host.ts';
 import { say } from '../../i18n.ts';
-// The card in hand. The mouse and the keyboard both pick it up, aim it and drop it here.
 import { nameOf } from '../../team/Agent.tsx';
 import { ACTIONS, runAction } from '../actions.tsx';
 import { useTasks } from '../store.ts';

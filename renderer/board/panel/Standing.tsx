@@ -9,7 +9,7 @@ import { WayOut } from '../WayOut.tsx';
 import { t } from './strings.ts';
 
 /** Where the task stands: what it needs from the person, what it waits for or does, and what it has handed in. */
-export function Standing({ detail: { task } }: { detail: TaskDetail }): ReactNode {
+export function AllowRule({ detail: { task } }: { detail: TaskDetail }): ReactNode {
   const items = useInbox((inbox) => inbox.items).filter((item) => item.task === task.id);
   const handoff = items.some(({ message }) => message === task.summary) ? null : task.summary;
   return (

@@ -1,10 +1,10 @@
+// Events, comments and what each of the task's agents said and did, in the order in which it happened.
 import { type ReactNode, useEffect, useState } from 'react';
 import type { Comment, TaskDetail, TaskRun } from '#shared/board.ts';
 import type { Transcript } from '#shared/session.ts';
 import { Agent } from '../../team/Agent.tsx';
 import { ShownSession } from '../../transcript/contexts.ts';
 import { Live } from '../../transcript/Live.tsx';
-// Events, comments and what each of the task's agents said and did, in the order in which it happened.
 import { Log } from '../../transcript/Log.tsx';
 import { Markdown } from '../../transcript/Markdown.tsx';
 import { MessageView } from '../../transcript/MessageView.tsx';

@@ -10,7 +10,7 @@ import { TaskProcesses } from '../../processes/Processes.tsx';
 import { TaskTodos } from '../../todo/Todos.tsx';
 import { Details } from './Details.tsx';
 import { Runs } from './Runs.tsx';
-import { Standing } from './Standing.tsx';
+import { AllowRule } from './Standing.tsx';
 import { t } from './strings.ts';
 import { Timeline } from './Timeline.tsx';
 
@@ -25,7 +25,7 @@ interface PanelTab {
 }
 
 /** Stacked between the title and the tabs. */
-export const SECTIONS: Part[] = [GoalLink, Standing, ReceiptSection, TaskTodos, TaskProcesses];
+export const SECTIONS: Part[] = [GoalLink, AllowRule, ReceiptSection, TaskTodos, TaskProcesses];
 
 export const TABS: [PanelTab, ...PanelTab[]] = [
   { id: 'timeline', label: () => t('timeline'), Content: Timeline },

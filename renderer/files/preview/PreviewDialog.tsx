@@ -1,8 +1,8 @@
+// A file is only ever drawn here or shown in its folder. Nothing hands it to a program that might run it.
 import { FolderOpen } from 'lucide-react';
 import { lazy, type ReactNode, Suspense, useState } from 'react';
 import type { Preview, TaskFile } from '#shared/workspace.ts';
 import { useHostQuery } from '../../host.ts';
-// A file is only ever drawn here or shown in its folder. Nothing hands it to a program that might run it.
 import { reveal } from '../../paths.ts';
 import { CodeBlock } from '../../transcript/CodeBlock.tsx';
 import { Markdown } from '../../transcript/Markdown.tsx';

@@ -3,7 +3,17 @@ import { randomBytes } from 'node:crypto';
 import { expect, test } from 'vitest';
 import type { Backend, SearchQuery } from '#backends/backend.ts';
 import { endScopeThere } from '#backends/index.ts';
-import { countHere, countIn, type FarSide, opened, run, say, sleeper, specFor, start } from './far-side.ts';
+import {
+  countHere,
+  countIn,
+  type FarSide,
+  opened,
+  run,
+  say,
+  sleeper,
+  specFor,
+  start,
+} from './remote-side.ts';
 
 async function search(backend: Backend, query: SearchQuery): Promise<string[]> {
   let found = '';

@@ -7,7 +7,7 @@ import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { type IPty, spawn } from 'node-pty';
 import { type WebSocket, WebSocketServer } from 'ws';
-import { newFolder } from './far-side.ts';
+import { newFolder } from './remote-side.ts';
 
 const KEY = 'dtn-right';
 const ENVS = 'X-Daytona-Pty-Envs~';

@@ -9,7 +9,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import Docker from 'dockerode';
 import { makeBusyboxRoot } from './busybox.ts';
 import { lacks } from './engines.ts';
-import { newFolder } from './far-side.ts';
+import { newFolder } from './remote-side.ts';
 
 /** dockerd needs root. */
 export const lacksDocker =

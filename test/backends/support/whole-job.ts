@@ -2,11 +2,11 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import type { Script } from '#host/tour/scripted-model.ts';
+import type { Script } from '#host/edges/tour/scripted-model.ts';
 import { backendKind } from '#shared/backends.ts';
 import { folderWith, textsIn } from '#test/support/folders.ts';
 import { calls, inTurn, lastText, shell, startTeam } from '#test/support/team.ts';
-import type { FarSide } from './far-side.ts';
+import type { FarSide } from './remote-side.ts';
 
 /** Outside the workspace, and gone with the container. */
 const ASIDE = '"${TMPDIR:-/tmp}/aside-$TROUPE_KANBAN_TASK"';

@@ -1,6 +1,6 @@
 // A home whose host is the built product in a process of its own, as a person would run it.
 import { expect } from 'vitest';
-import type { Script } from '#host/tour/scripted-model.ts';
+import type { Script } from '#host/edges/tour/scripted-model.ts';
 import { makeHome } from '#test/support/team.ts';
 
 export type Home = Awaited<ReturnType<typeof makeHome>>;

@@ -1,13 +1,13 @@
 // Fills a home that nothing has open, through the host's own storage functions.
 import { join } from 'node:path';
-import { openBoard } from '#host/board/board.ts';
-import { updateCard } from '#host/board/cards.ts';
-import { createCard } from '#host/board/edit.ts';
-import { appendReply, appendUser } from '#host/sessions/messages.ts';
-import { createSession } from '#host/sessions/sessions.ts';
-import { boardSchema } from '#host/storage/board-schema.ts';
-import { openDatabase } from '#host/storage/database.ts';
-import { historySchema } from '#host/storage/history-schema.ts';
+import { openDatabase } from '#host/base/storage/database.ts';
+import { createTask } from '#host/state/board/edit.ts';
+import { updateTask } from '#host/state/board/tasks.ts';
+import { boardSchema } from '#host/state/databases/board-schema.ts';
+import { openBoard } from '#host/state/databases/board.ts';
+import { historySchema } from '#host/state/databases/history-schema.ts';
+import { appendReply, appendUser } from '#host/state/sessions/messages.ts';
+import { createSession } from '#host/state/sessions/sessions.ts';
 import { DEFAULT_BOARD } from '#shared/board.ts';
 import type { Home } from './home.ts';
 
@@ -45,9 +45,9 @@ export function seedBoard({ home }: Home, count: number): void {
         workspaceFixed: 1 as const,
         repository: null,
       };
-      previous = createCard(board, card, 'me');
+      previous = createTask(board, card, 'me');
       if (place < 7)
-        updateCard(board, previous, { status: 'done', completedAt: Date.now(), summary: sentence(n) });
+        updateTask(board, previous, { status: 'done', completedAt: Date.now(), summary: sentence(n) });
     }
   });
   db.close();

@@ -3,7 +3,7 @@ import { mkdir, mkdtemp, realpath, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { _electron, test as base, type ElectronApplication, type Page } from '@playwright/test';
-import { type Script, type ScriptedModel, startScriptedModel } from '#host/tour/scripted-model.ts';
+import { type Script, type ScriptedModel, startScriptedModel } from '#host/edges/tour/scripted-model.ts';
 import type { HostClient } from '#shared/api/index.ts';
 import type { DesktopMethod, DesktopParams, DesktopResult } from '#shared/desktop.ts';
 import { unwrap } from '#shared/refusal.ts';

@@ -1,7 +1,7 @@
 import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import type { Script } from '#host/tour/scripted-model.ts';
+import type { Script } from '#host/edges/tour/scripted-model.ts';
 import { lacks } from '#test/backends/support/engines.ts';
 import { SSHD, startSshd } from '#test/backends/support/sshd.ts';
 import { asTold, folderWith, repositoryWith, textsIn, told } from '#test/support/folders.ts';
@@ -108,7 +108,11 @@ describe.skipIf(lacks(SSHD))('over SSH', () => {
     const team = await teamWith(await startSshd(), asTold);
     const folder = folderWith({ a: 'old\n', b: 'gone\n' }, team.side.at('far/site'));
     const repository = repositoryWith({ base: '' });
-    const id = await team.create({ ...told('echo new > a; rm b'), assignee: 'far', workspace: 'dir:~/site' });
+    const id = await team.create({
+      ...told('echo new > a; rm b'),
+      assignee: 'far',
+      workspace: 'dir:~/site',
+    });
     const branch = await team.create({
       ...told('echo 1 > one'),
       assignee: 'far',

@@ -2,8 +2,8 @@
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeEach, expect, onTestFinished, test } from 'vitest';
-import { openProfiles } from '#host/profiles/profiles.ts';
-import { browserSetup } from '#host/web/browser.ts';
+import { openProfiles } from '#host/agents/profiles/profiles.ts';
+import { browserSetup } from '#host/capabilities/web/browser.ts';
 import type { ToolResult } from '#shared/session.ts';
 import { MAY_SKIP } from '#test/backends/support/engines.ts';
 import { temporaryFolder } from '#test/support/cli.ts';

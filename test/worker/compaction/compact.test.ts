@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import type { ScriptedRequest, Turn } from '#host/tour/scripted-model.ts';
+import type { ScriptedRequest, Turn } from '#host/edges/tour/scripted-model.ts';
 import type { ModelEndpoint } from '#shared/model.ts';
 import type { Message } from '#shared/session.ts';
 import { endpointAt, prefix, readCall, refusal, serve, stored, user } from '#test/worker/models/bench.ts';

@@ -1,6 +1,11 @@
 // A scripted server and a model that calls it, closed when the test ends.
 import { onTestFinished } from 'vitest';
-import { type Script, type ScriptedModel, startScriptedModel, type Turn } from '#host/tour/scripted-model.ts';
+import {
+  type Script,
+  type ScriptedModel,
+  startScriptedModel,
+  type Turn,
+} from '#host/edges/tour/scripted-model.ts';
 import type { ModelEndpoint, ModelFailure, ModelProgress } from '#shared/model.ts';
 import type { AssistantMessage, Message, Reply, ToolResult, UserMessage } from '#shared/session.ts';
 import { openModel } from '#worker/models/index.ts';

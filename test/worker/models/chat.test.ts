@@ -1,6 +1,6 @@
 // The ways in which "OpenAI-compatible" servers differ. The chunks are modelled on public bug reports.
 import { describe, expect, test } from 'vitest';
-import type { Turn } from '#host/tour/scripted-model.ts';
+import type { Turn } from '#host/edges/tour/scripted-model.ts';
 import { bench, caller, delta, readCall, refusal, stored, user } from './bench.ts';
 
 const part = (fields: object, name?: string, args?: unknown) =>

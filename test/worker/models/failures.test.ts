@@ -1,5 +1,5 @@
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
-import type { Turn } from '#host/tour/scripted-model.ts';
+import type { Turn } from '#host/edges/tour/scripted-model.ts';
 import type { ApiMode } from '#shared/model.ts';
 import { fakeClock } from '#test/support/clock.ts';
 import { testModel } from '#worker/models/index.ts';

@@ -1,0 +1,89 @@
+// Reading and changing config.yaml by dotted key.
+import { join } from 'node:path';
+import type { Document } from 'yaml';
+import { z } from 'zod';
+import { maskLiteralKeys } from '#host/agents/secrets/literal-keys.ts';
+import { editYaml, putValue } from '#host/base/files/yaml-file.ts';
+import { nearest } from '#host/base/utils/nearest.ts';
+import { DEFAULT_PROFILE } from '#shared/profile.ts';
+import { type Phrase, Refusal } from '#shared/refusal.ts';
+import { isHomeKey, pathOf, schemaAt } from '#shared/setting-keys.ts';
+import { MASK, settings } from '#shared/settings.ts';
+import { toolDeclarations } from '#shared/tools/index.ts';
+import { FILES } from './layout.ts';
+import type { Profiles } from './profiles.ts';
+
+const childOf = (value: unknown, name: string): unknown =>
+  typeof value === 'object' && value !== null
+    ? Object.getOwnPropertyDescriptor(value, name)?.value
+    : undefined;
+
+/** Null when the key is not set and has no default. */
+export function getConfig(profiles: Profiles, name: string, key?: string): unknown {
+  const path = key === undefined ? [] : pathOf(key);
+  return path.reduce<unknown>(childOf, maskLiteralKeys(profiles.settings(name))) ?? null;
+}
+
+export function editConfig(profiles: Profiles, name: string, edit: (document: Document) => void): void {
+  editYaml(join(profiles.dir(name), FILES.config), settings, edit);
+  profiles.changed();
+}
+
+/** An unknown key is stored, as it may be another version's, but one that is nearly a known key is likely a slip. */
+function spellingHint(key: string): Phrase[] {
+  const path = pathOf(key);
+  const depth = path.findIndex((_, index) => !schemaAt(path.slice(0, index + 1)));
+  const section = depth < 0 ? undefined : schemaAt(path.slice(0, depth));
+  const guess = section instanceof z.ZodObject && nearest(path[depth] ?? '', Object.keys(section.shape));
+  if (!guess) return [];
+  const meant = path.with(depth, guess).join('.');
+  return [
+    {
+      en: `${key} is not a setting that Troupe reads. Did you mean ${meant}?`,
+      zh: `Troupe 不会读取 ${key}。是不是 ${meant}？`,
+    },
+  ];
+}
+
+/** A slip in this list would switch a toolset off without a word. */
+function toolsetHints(names: unknown[]): Phrase[] {
+  const known = [...toolDeclarations.values()].map(({ toolset }) => toolset);
+  return names.map(String).flatMap((name) => {
+    if (known.includes(name)) return [];
+    const guess = nearest(name, known);
+    return {
+      en: `There is no toolset "${name}". ${guess ? `Did you mean "${guess}"?` : 'See them in the agent’s settings, or run: troupe tools list'}`,
+      zh: `没有名为“${name}”的工具集。${guess ? `是不是“${guess}”？` : ''}`,
+    };
+  });
+}
+
+function checkChange(name: string, key: string, value: unknown): void {
+  if (value !== null && name !== DEFAULT_PROFILE && isHomeKey(key)) {
+    throw new Refusal(
+      `${key} is for the whole team, so it is set on the profile default: use -p default.`,
+      `${key} 对整个团队生效，只能在 default 上设置。`,
+    );
+  }
+  if (JSON.stringify(value).includes(`"${MASK}"`)) {
+    throw new Refusal(
+      `${MASK} only stands for a hidden key, and saving it in ${key} would lose the real one. Give the key itself, or \${NAME}.`,
+      `${MASK} 只是隐藏密钥的占位符，把它存入 ${key} 会丢失真正的密钥。请提供密钥本身或 \${NAME}。`,
+    );
+  }
+}
+
+/** Writes all of `values` or none, and returns hints about keys that look misspelt. */
+export function setConfig(profiles: Profiles, name: string, values: Record<string, unknown>): Phrase[] {
+  const changes = Object.entries(values);
+  editConfig(profiles, name, (document) => {
+    for (const [key, value] of changes) {
+      checkChange(name, key, value);
+      putValue(document, pathOf(key), value);
+    }
+  });
+  return changes.flatMap(([key, value]) => {
+    if (key === 'toolsets' && Array.isArray(value)) return toolsetHints(value);
+    return value === null ? [] : spellingHint(key);
+  });
+}

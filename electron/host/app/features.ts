@@ -1,0 +1,57 @@
+// Every feature that takes part in a run or a task's life, in the order in which it is asked.
+import { recallAtStart, recordRun } from '#host/capabilities/memory/external.ts';
+import { memorySection, memorySnapshot } from '#host/capabilities/memory/tool.ts';
+import { skillIndex, skillsSection } from '#host/capabilities/skills/tools.ts';
+import { subagentHook, subagentsFirst } from '#host/capabilities/subagents/supervise.ts';
+import { approvalFirst } from '#host/runs/approvals/gate.ts';
+import { prepareBackend } from '#host/runs/approvals/prepare-backend.ts';
+import { budgetHook, reserveCall } from '#host/runs/budgets/reserve.ts';
+import type { RunFeatures } from '#host/runs/context.ts';
+import { breakLoops, limitSteps } from '#host/runs/lifecycle/loops.ts';
+import {
+  dateSection,
+  folderSection,
+  notesSection,
+  personaOf,
+  personaSection,
+} from '#host/runs/lifecycle/prefix.ts';
+import { tellOfLostProcesses } from '#host/runs/processes/processes.ts';
+import { loopRuntime } from '#host/runs/runtimes/loop.ts';
+import { keepMasksOut } from '#host/runs/tools/admit.ts';
+import type { TaskFeatures } from '#host/work/context.ts';
+import { describeTeam, leadParts } from '#host/work/goals/briefing.ts';
+import { makeOwedReports } from '#host/work/goals/chat-reports.ts';
+import { planFirst } from '#host/work/goals/wait.ts';
+import { resumeFunded } from '#host/work/inbox/answers.ts';
+import { fireSchedules } from '#host/work/schedules/fire.ts';
+import { taskSection } from '#host/work/tasks/briefs/brief.ts';
+import { workspaceFirst } from '#host/work/tasks/claim.ts';
+import type { Host } from './host.ts';
+import { toolSources } from './tools.ts';
+
+export const features: RunFeatures<Host> & TaskFeatures<Host> = {
+  runtimeOf: () => loopRuntime,
+  tools: toolSources,
+  // The reservation is last, since it is sized by all that the others have queued.
+  modelGates: [limitSteps, breakLoops, recallAtStart, reserveCall],
+  // The person is asked last, and so only about a call that would otherwise run.
+  toolGates: [subagentsFirst, keepMasksOut, prepareBackend, workspaceFirst, approvalFirst],
+  // From the most stable to the least, so that an agent's sessions share as long a cached prefix as they can.
+  promptSections: [
+    personaSection,
+    describeTeam,
+    skillsSection,
+    memorySection,
+    taskSection,
+    folderSection,
+    notesSection,
+    dateSection,
+  ],
+  snapshots: { persona: personaOf, memory: memorySnapshot, skills: skillIndex },
+  runHooks: [budgetHook, subagentHook, { starting: tellOfLostProcesses }, { ended: recordRun }],
+
+  briefParts: [leadParts],
+  completionGuards: [planFirst],
+  timedJobs: [fireSchedules, resumeFunded],
+  followUps: [makeOwedReports],
+};

@@ -1,0 +1,140 @@
+// The host owns a home's stored state and its workers. Its parts are plain data that functions act on.
+import { randomUUID } from 'node:crypto';
+import { appendFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { inspect } from 'node:util';
+import { maskSecrets } from '#host/agents/masking/mask.ts';
+import { openProfiles, type Profiles } from '#host/agents/profiles/profiles.ts';
+import { openDatabase } from '#host/base/storage/database.ts';
+import { StorageFault } from '#host/base/storage/faults.ts';
+import { dropOldIdempotencyRecords } from '#host/base/storage/idempotency.ts';
+import { createWorkers } from '#host/base/workers/pool.ts';
+import type { GatewayContext } from '#host/edges/gateway/gateway.ts';
+import { createGateway, reviewGateway, tellGateway } from '#host/edges/gateway/gateway.ts';
+import { keepBackups, type MaintenanceContext, stopBackups } from '#host/edges/maintenance/daily-backups.ts';
+import { closeTerminals, type TerminalsContext } from '#host/edges/terminals/terminals.ts';
+import { followMovedHome } from '#host/state/board/relocate.ts';
+import { boardSchema } from '#host/state/databases/board-schema.ts';
+import { openBoard } from '#host/state/databases/board.ts';
+import { openHistories } from '#host/state/sessions/histories.ts';
+import { resumeChats } from '#host/work/chat/turns.ts';
+import { suspendRuns } from '#host/work/suspend/suspend.ts';
+import {
+  actOn,
+  closeDispatch,
+  createDispatch,
+  recoverRuns,
+  wake,
+} from '#host/work/tasks/dispatch/dispatcher.ts';
+import type { HostEvent } from '#shared/api/events.ts';
+import type { Role } from '#shared/api/home.ts';
+import type { Result } from '#shared/api/index.ts';
+import { features } from './features.ts';
+import { handleRequest } from './requests.ts';
+import { serveWorker } from './worker-channel.ts';
+
+export interface HostOptions {
+  home: string;
+  role: Role;
+  /** The built worker script. */
+  workerEntry: string;
+  /** A run is about to be asked for, so a new host starts its first worker before it loads itself. */
+  eager?: boolean;
+}
+
+/** Every layer's context at once. Only `app/` knows it as a whole. */
+export interface Host extends GatewayContext, TerminalsContext, MaintenanceContext {}
+
+function logFault(profiles: Profiles, error: unknown): void {
+  try {
+    const text = maskSecrets(profiles, inspect(error));
+    appendFileSync(join(profiles.home, 'logs', 'host.log'), `${new Date().toISOString()} ${text}\n`);
+  } catch {
+    console.error(error);
+  }
+}
+
+function resume(host: Host): void {
+  wake(host);
+  if (!host.dispatch.active) return;
+  for (const profile of host.sessions.existing()) {
+    try {
+      resumeChats(host, profile);
+    } catch (error) {
+      host.fault(error);
+    }
+  }
+}
+
+/** The caller holds the home's lock. */
+export function openHost(options: HostOptions, tellClients: (event: HostEvent) => void): Host {
+  const emit = (event: HostEvent): void => {
+    tellClients(event);
+    tellGateway(host, event);
+  };
+  const { home, workerEntry } = options;
+  // First, so that a home from a newer version is refused before anything in it is touched.
+  const db = openDatabase(join(home, 'kanban.db'), boardSchema);
+  followMovedHome(db, home);
+  const profiles = openProfiles(home, () => {
+    emit({ type: 'profiles.changed' });
+    wake(host);
+  });
+  const host: Host = {
+    home,
+    role: options.role,
+    // Each layer calls a feature with the context that it was given, which is always this object.
+    features: features as Host['features'],
+    call: (method, params, id = randomUUID()) =>
+      handleRequest(host, { id, method, params }) as Result<typeof method>,
+    db,
+    profiles,
+    emit,
+    board: openBoard(db, (change) => actOn(host, change)),
+    sessions: openHistories(profiles, emit),
+    workers: createWorkers(workerEntry, home, (scope) => serveWorker(host, scope)),
+    runs: new Map(),
+    chats: { turns: new Map(), workers: new Map() },
+    dispatch: createDispatch(),
+    gateway: createGateway(),
+    processes: new Set(),
+    terminals: new Map(),
+
+    released: new Set(),
+    leaving: false,
+    fault(error) {
+      logFault(profiles, error);
+      if (error instanceof StorageFault) emit({ type: 'storage.failed', reason: error.phrase });
+    },
+    resume: () => resume(host),
+  };
+  recoverRuns(host);
+  return host;
+}
+
+/** The board is worked only while a client that wants it worked is attached. */
+export function setDispatching(host: Host, active: boolean): void {
+  if (host.dispatch.active === active) return;
+  host.dispatch.active = active;
+  if (active) {
+    host.profiles.watch();
+    dropOldIdempotencyRecords(host.db);
+    keepBackups(host);
+    void reviewGateway(host);
+  }
+  host.resume();
+}
+
+/** Brings every run to a point from which the next host can go on. Requests can still be served. */
+export async function windDown(host: Host, graceMs: number): Promise<void> {
+  host.leaving = true;
+  await reviewGateway(host);
+  await suspendRuns(host, graceMs);
+}
+
+export async function closeHost(host: Host): Promise<void> {
+  await Promise.all([host.workers.close(), host.profiles.close(), closeTerminals(host), stopBackups(host)]);
+  closeDispatch(host);
+  host.sessions.close();
+  host.db.close();
+}

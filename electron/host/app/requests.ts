@@ -1,0 +1,97 @@
+// The one path of every API call, from a client, the gateway or a tool: validate it, then run its handler.
+import { maskSecrets } from '#host/agents/masking/mask.ts';
+import type { Profiles } from '#host/agents/profiles/profiles.ts';
+import type { Handlers } from '#host/base/handlers.ts';
+import { once } from '#host/base/storage/idempotency.ts';
+import { badInput } from '#host/base/utils/invalid.ts';
+import { mcpHandlers } from '#host/capabilities/mcp/handlers.ts';
+import { memoryHandlers } from '#host/capabilities/memory/handlers.ts';
+import { skillHandlers } from '#host/capabilities/skills/handlers.ts';
+import { subagentHandlers } from '#host/capabilities/subagents/handlers.ts';
+import { webHandlers } from '#host/capabilities/web/handlers.ts';
+import { gatewayHandlers } from '#host/edges/gateway/handlers.ts';
+import { importExportHandlers } from '#host/edges/import-export/handlers.ts';
+import { maintenanceHandlers } from '#host/edges/maintenance/doctor.ts';
+import { backendHandlers } from '#host/edges/profiles/backends.ts';
+import { profileHandlers } from '#host/edges/profiles/handlers.ts';
+import { setupHandlers } from '#host/edges/setup/handlers.ts';
+import { terminalHandlers } from '#host/edges/terminals/terminals.ts';
+import { approvalHandlers } from '#host/runs/approvals/allow-rules.ts';
+import { usageHandlers } from '#host/runs/budgets/handlers.ts';
+import { processHandlers } from '#host/runs/processes/processes.ts';
+import { toolsetHandlers } from '#host/runs/tools/catalog.ts';
+import { chatHandlers } from '#host/work/chat/handlers.ts';
+import { goalHandlers } from '#host/work/goals/handlers.ts';
+import { inboxHandlers } from '#host/work/inbox/handlers.ts';
+import { scheduleHandlers } from '#host/work/schedules/handlers.ts';
+import { sessionHandlers } from '#host/work/sessions/handlers.ts';
+import { boardHandlers } from '#host/work/tasks/handlers.ts';
+import { workspaceHandlers } from '#host/work/tasks/workspace-handlers.ts';
+import { version } from '#package';
+import { type Api, api, type MethodName } from '#shared/api/index.ts';
+import type { Host } from './host.ts';
+
+const BOARD_METHOD = /^(task|inbox|goal|schedule)\./;
+
+/** Not checks or paths, which would stop working. */
+const PROSE = ['title', 'body', 'text', 'summary', 'note', 'reason', 'answer', 'prompt'];
+
+/** A request's parameters, with no secret in the words that it would put on the board. */
+export function maskBoardText(profiles: Profiles, method: string, params: object): object {
+  if (!BOARD_METHOD.test(method)) return params;
+  const prose = Object.entries(params).filter(([name]) => PROSE.includes(name));
+  return prose.length === 0 ? params : { ...params, ...maskSecrets(profiles, Object.fromEntries(prose)) };
+}
+
+// The one path of every API call, from whichever client: validate it, then run its handler.
+
+const handlers: Handlers<Api, Host> = {
+  'home.status': (host) => ({
+    home: host.home,
+    version,
+    host: { role: host.role, pid: process.pid },
+    dispatching: host.dispatch.active,
+    activeProfile: host.profiles.active(),
+  }),
+  ...toolsetHandlers,
+  ...webHandlers,
+  ...mcpHandlers,
+  ...maintenanceHandlers,
+  ...profileHandlers,
+  ...memoryHandlers,
+  ...skillHandlers,
+  ...setupHandlers,
+  ...importExportHandlers,
+  ...backendHandlers,
+  ...sessionHandlers,
+  ...chatHandlers,
+  ...subagentHandlers,
+  ...boardHandlers,
+  ...goalHandlers,
+  ...workspaceHandlers,
+  ...scheduleHandlers,
+  ...gatewayHandlers,
+  ...inboxHandlers,
+  ...approvalHandlers,
+  ...usageHandlers,
+  ...terminalHandlers,
+  ...processHandlers,
+};
+
+export interface Request {
+  id: string;
+  method: string;
+  params: unknown;
+}
+
+type AnyHandler = (host: Host, params: unknown, request: string) => unknown;
+
+export function handleRequest(host: Host, { id, method, params }: Request): unknown {
+  if (!Object.hasOwn(api, method)) throw new Error(`There is no API method "${method}".`);
+  const name = method as MethodName;
+  const parsed = api[name].params.safeParse(params);
+  if (!parsed.success) throw badInput(api[name].params, params, parsed.error.issues[0]);
+  const handle = (): unknown =>
+    (handlers[name] as AnyHandler)(host, maskBoardText(host.profiles, name, parsed.data), id);
+  return api[name].effect === 'write' ? once(host.db, id, handle) : handle();
+}

@@ -1,0 +1,32 @@
+import { mcpRoute } from '#host/capabilities/mcp/tools.ts';
+import { deliverSkill } from '#host/capabilities/skills/deliver.ts';
+import { addressPolicy, browserSpec } from '#host/capabilities/web/browser.ts';
+import { readLogins, storeLogins } from '#host/capabilities/web/logins.ts';
+import { searchEndpoint } from '#host/capabilities/web/search.ts';
+import { recordProcesses } from '#host/runs/processes/processes.ts';
+import { runInWorker } from '#host/runs/run.ts';
+import { loopFunctions } from '#host/runs/runtimes/loop.ts';
+import type { HostFunctions } from '#shared/channel.ts';
+import { answerOf } from '#shared/refusal.ts';
+import type { Host } from './host.ts';
+
+/** All that the worker with this scope may ask of the host. It is answered only about its own live runs. */
+export function serveWorker(host: Host, scope: string): HostFunctions {
+  const { profiles } = host;
+  function profileOf(session: string): string {
+    const run = runInWorker(host, scope, session);
+    if (!run) throw new Error(`This worker has no live run of session ${session}.`);
+    return run.conversation.profile;
+  }
+  return {
+    ...loopFunctions(scope),
+    searchEndpoint: async (session) => searchEndpoint(profiles, profileOf(session)),
+    addressPolicy: async (session) => addressPolicy(profiles, profileOf(session)),
+    browserSpec: async (session) => browserSpec(profiles, profileOf(session)),
+    readLogins: async (session) => readLogins(profiles, profileOf(session)),
+    storeLogins: async (session, changes) => storeLogins(profiles, profileOf(session), changes),
+    mcpRoute: async (session, name) => mcpRoute(profiles, profileOf(session), name),
+    processes: (session, running) => recordProcesses(host, scope, session, running),
+    fetchSkill: (session, request) => answerOf(() => deliverSkill(profiles, profileOf(session), request)),
+  };
+}

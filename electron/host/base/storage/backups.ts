@@ -1,0 +1,67 @@
+// A database's copies lie in `backups/` beside it: one for each of the last days, and one from before each migration.
+import { existsSync, mkdirSync, readdirSync, renameSync, rmSync, statSync } from 'node:fs';
+import { dirname, join, parse } from 'node:path';
+import Sqlite from 'better-sqlite3';
+import { dayOf } from '#host/base/utils/day.ts';
+import { explaining, verify } from './faults.ts';
+
+const DAYS_KEPT = 7;
+const DAILY = /-\d{4}-\d\d-\d\d\.db$/;
+
+const folderOf = (file: string): string => join(dirname(file), 'backups');
+const pathOf = (file: string, label: string): string =>
+  join(folderOf(file), `${parse(file).name}-${label}.db`);
+
+export const todaysBackup = (file: string): string => pathOf(file, dayOf());
+
+/** Newest first. */
+export function backupsOf(file: string): { path: string; madeAt: number }[] {
+  const folder = folderOf(file);
+  return (existsSync(folder) ? readdirSync(folder) : [])
+    .filter((name) => name.startsWith(`${parse(file).name}-`) && name.endsWith('.db'))
+    .map((name) => ({ path: join(folder, name), madeAt: statSync(join(folder, name)).mtimeMs }))
+    .sort((a, b) => b.madeAt - a.madeAt);
+}
+
+/** A copy gets its name only when it is whole and sound, so that a bad one never pushes out a good one. */
+function adopt(file: string, draft: string, target: string): void {
+  const copy = new Sqlite(draft);
+  try {
+    explaining(file, () => copy.pragma('journal_mode = DELETE'));
+    verify(copy, file);
+  } finally {
+    copy.close();
+  }
+  renameSync(draft, target);
+}
+
+function draftFor(target: string): string {
+  mkdirSync(dirname(target), { recursive: true, mode: 0o700 });
+  rmSync(`${target}.part`, { force: true });
+  return `${target}.part`;
+}
+
+export async function backUpForToday(db: {
+  file: string;
+  backup(target: string): Promise<void>;
+}): Promise<string> {
+  const target = todaysBackup(db.file);
+  const draft = draftFor(target);
+  try {
+    await db.backup(draft);
+    adopt(db.file, draft, target);
+  } finally {
+    rmSync(draft, { force: true });
+  }
+  const daily = backupsOf(db.file).filter(({ path }) => DAILY.test(path));
+  for (const { path } of daily.slice(DAYS_KEPT)) rmSync(path);
+  return target;
+}
+
+/** Opening a database does not wait for anything, so this copy is made in one step. */
+export function backUpVersion(sqlite: Sqlite.Database, version: number): void {
+  const target = pathOf(sqlite.name, `v${version}`);
+  const draft = draftFor(target);
+  sqlite.prepare('VACUUM INTO ?').run(draft);
+  adopt(sqlite.name, draft, target);
+}

@@ -1,0 +1,13 @@
+import { ask } from '#host/runs/ask.ts';
+import type { HostTools } from '#host/runs/tool.ts';
+import type { clarifyTools as declarations } from '#shared/tools/clarify.ts';
+
+export const clarifyTools: HostTools<typeof declarations> = {
+  clarify(context, { question, choices }) {
+    const asked = ask(context, { kind: 'question', message: question, choices, detail: {} });
+    if (asked === 'awaiting') return asked;
+    return {
+      text: asked.answer ?? 'The person gave no answer. Follow any comment of theirs, or your own judgement.',
+    };
+  },
+};

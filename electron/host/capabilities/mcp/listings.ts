@@ -1,0 +1,83 @@
+// What each server offered when it was last asked, kept so that a session begins without starting any.
+import { hash } from 'node:crypto';
+import { mkdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { z } from 'zod';
+import { maskSecrets } from '#host/agents/masking/mask.ts';
+import type { Profiles } from '#host/agents/profiles/profiles.ts';
+import { placeholdersIn } from '#host/agents/secrets/placeholders.ts';
+import { readState, writeState } from '#host/base/files/text-file.ts';
+import type { CapabilitiesContext } from '#host/capabilities/context.ts';
+import type { McpTool } from '#shared/mcp.ts';
+import { answerOf, type Phrase, unwrap } from '#shared/refusal.ts';
+import { mcpEndpoint, serverSettings, targetOf } from './endpoint.ts';
+
+/** How long new sessions go without a server that has never answered, before one waits for it again. */
+const RETRY_MS = 5 * 60_000;
+
+const listing = z.object({
+  /** Stands for the settings that the server was reached with. */
+  fingerprint: z.string(),
+  checkedAt: z.number(),
+  tools: z.array(z.custom<McpTool>()),
+  problem: z.custom<Phrase | null>(),
+});
+
+type Listing = z.output<typeof listing>;
+
+const fileOf = (profiles: Profiles, profile: string): string => join(profiles.dir(profile), 'mcp-tools.json');
+
+function fingerprintOf(profiles: Profiles, profile: string, name: string): string {
+  const target = targetOf(serverSettings(profiles, profile, name));
+  // So that a server which failed for want of a secret is asked again once it has it.
+  const missing = placeholdersIn(target).filter((secret) => !(secret in profiles.secrets(profile)));
+  return hash('sha256', JSON.stringify([target, missing]));
+}
+
+/** By server. One whose settings have changed since it was asked has none. */
+export function readListings(profiles: Profiles, profile: string): Map<string, Listing> {
+  const names = Object.keys(profiles.settings(profile).mcp_servers);
+  if (names.length === 0) return new Map();
+  const stored = Object.entries(readState(fileOf(profiles, profile), z.record(z.string(), listing)) ?? {});
+  return new Map(
+    stored.filter(
+      ([name, { fingerprint }]) =>
+        names.includes(name) && fingerprint === fingerprintOf(profiles, profile, name),
+    ),
+  );
+}
+
+/** Asks a server for its tools. If it fails, the reason is kept beside the tools that it had. */
+export async function refreshListing(
+  { profiles, workers }: CapabilitiesContext,
+  profile: string,
+  name: string,
+): Promise<void> {
+  const fingerprint = fingerprintOf(profiles, profile, name);
+  const answer = await answerOf(async () => {
+    const endpoint = mcpEndpoint(profiles, profile, name);
+    mkdirSync(endpoint.cwd, { recursive: true });
+    return unwrap(await workers.borrow((worker) => worker.listMcpTools(endpoint)));
+  });
+  const listings = readListings(profiles, profile);
+  const last = listings.get(name);
+  // The settings changed meanwhile, and the server that they now name has answered first.
+  if (last && last.fingerprint !== fingerprint) return;
+  const outcome = answer.ok
+    ? { tools: answer.value, problem: null }
+    : { tools: last?.tools ?? [], problem: answer.error };
+  listings.set(name, { fingerprint, checkedAt: Date.now(), ...maskSecrets(profiles, outcome) });
+  writeState(fileOf(profiles, profile), Object.fromEntries(listings));
+  profiles.changed();
+}
+
+/** The servers that a new session should wait for: those added by hand, cloned or imported, and never heard from. */
+export function unheardServers(profiles: Profiles, profile: string): string[] {
+  const listings = readListings(profiles, profile);
+  return Object.entries(profiles.settings(profile).mcp_servers).flatMap(([name, { enabled }]) => {
+    const last = listings.get(name);
+    const isDue =
+      !last || (last.problem && last.tools.length === 0 && Date.now() > last.checkedAt + RETRY_MS);
+    return enabled && isDue ? name : [];
+  });
+}

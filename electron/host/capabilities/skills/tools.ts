@@ -1,0 +1,96 @@
+// Skills as a model meets them: an index in its system prompt, and the tools that list and change them.
+import { join } from 'node:path';
+import type { Profiles } from '#host/agents/profiles/profiles.ts';
+import type { PromptSection } from '#host/runs/context.ts';
+import { asOwnChange } from '#host/runs/lifecycle/snapshot.ts';
+import { type HostTools, refusalForModel } from '#host/runs/tool.ts';
+import { offeredTool } from '#host/runs/tools/catalog.ts';
+import { type Skill, SKILL_FILE } from '#shared/skill.ts';
+import { clipped } from '#shared/text.ts';
+import type { ArgsOf } from '#shared/tools/declare.ts';
+import type { skillTools as declarations } from '#shared/tools/skills.ts';
+import { readSkillFile, requireFile } from './deliver.ts';
+import { createSkill, deleteSkill, editSkill, moveToTrash, writeSkillFile } from './edit.ts';
+import { findSkill, usableSkills } from './library.ts';
+
+const INDEX_CHARACTERS = 6000;
+
+const INTRO = '## Your skills\nWhen one fits the job, read it with skill_view first.';
+
+export const skillLines = (skills: Skill[], width: number): string =>
+  skills.map(({ name, description }) => `- ${name}: ${clipped(description, width)}`).join('\n');
+
+/** The index is paid for on every call, so a large library is described more briefly. */
+export function skillIndex(profiles: Profiles, profile: string): string {
+  const skills = usableSkills(profiles, profile);
+  if (skills.length === 0) return '';
+  const forms = [
+    skillLines(skills, 1024),
+    skillLines(skills, 120),
+    `${skills.map(({ name }) => name).join(', ')}. skills_list describes them.`,
+  ];
+  const index = forms.find((form) => form.length <= INDEX_CHARACTERS);
+  return `${INTRO}\n${index ?? `You have ${skills.length}; skills_list shows them.`}`;
+}
+
+export const skillsSection: PromptSection = (host, owner) =>
+  offeredTool(host, owner, 'skill_view') && skillIndex(host.profiles, owner.target.profile);
+
+type Args = ArgsOf<typeof declarations.skill_manage>;
+
+function needed(args: Args, parameter: 'content' | 'file_path' | 'old_string' | 'new_string'): string {
+  const value = args[parameter];
+  if (value === undefined) throw refusalForModel(`${args.action} needs ${parameter}.`);
+  return value;
+}
+
+const actions: Record<Args['action'], (profiles: Profiles, profile: string, args: Args) => string> = {
+  create: (profiles, profile, args) =>
+    `Created the skill ${createSkill(profiles, profile, needed(args, 'content'), args.name)}.`,
+
+  edit(profiles, profile, args) {
+    const skill = findSkill(profiles, profile, args.name);
+    return `Saved the skill ${editSkill(profiles, profile, skill, needed(args, 'content'))}.`;
+  },
+
+  patch(profiles, profile, args) {
+    const skill = findSkill(profiles, profile, args.name);
+    const file = args.file_path || SKILL_FILE;
+    const parts = readSkillFile(skill, file).split(needed(args, 'old_string'));
+    if (parts.length !== 2) {
+      throw refusalForModel(
+        `old_string must occur once in ${file}, and it occurs ${parts.length - 1} times.`,
+      );
+    }
+    writeSkillFile(profiles, profile, skill, file, parts.join(needed(args, 'new_string')));
+    return `Patched ${file}.`;
+  },
+
+  delete: (profiles, profile, { name }) =>
+    `Moved the skill to ${deleteSkill(profiles, findSkill(profiles, profile, name))}.`,
+
+  write_file(profiles, profile, args) {
+    const file = needed(args, 'file_path');
+    writeSkillFile(profiles, profile, findSkill(profiles, profile, args.name), file, needed(args, 'content'));
+    return `Wrote ${file}. skill_view says where to run it from.`;
+  },
+
+  remove_file(profiles, profile, args) {
+    const skill = findSkill(profiles, profile, args.name);
+    const path = requireFile(skill, needed(args, 'file_path'));
+    if (path === join(skill.path ?? '', SKILL_FILE))
+      throw refusalForModel(`A skill needs its ${SKILL_FILE}.`);
+    return `Moved the file to ${moveToTrash(profiles, path)}.`;
+  },
+};
+
+export const skillTools: HostTools<typeof declarations> = {
+  skills_list: ({ host, run }) => ({
+    text: skillLines(usableSkills(host.profiles, run.conversation.profile), 300) || 'You have no skills.',
+  }),
+  skill_manage: ({ host, run: { conversation } }, args) => ({
+    text: asOwnChange(host, conversation, 'skills', () =>
+      actions[args.action](host.profiles, conversation.profile, args),
+    ),
+  }),
+};

@@ -1,0 +1,32 @@
+// A session's checklist. It is stored with the session, so it outlives a crash and a compaction.
+import type { HostTools } from '#host/runs/tool.ts';
+import type { Conversation } from '#host/state/sessions/histories.ts';
+import { readValue, storeValue } from '#host/state/sessions/sessions.ts';
+import { isOpen, type Todo, type todoTools as declarations } from '#shared/tools/todo.ts';
+
+const BOXES: Record<Todo['status'], string> = {
+  pending: '[ ]',
+  in_progress: '[>]',
+  completed: '[x]',
+  cancelled: '[-]',
+};
+
+export const readTodos = (conversation: Conversation): Todo[] => readValue(conversation, 'todos') ?? [];
+
+/** What a session has listed and neither finished nor dropped. */
+export const openTodos = (conversation: Conversation): string[] =>
+  readTodos(conversation)
+    .filter(isOpen)
+    .map(({ content }) => content);
+
+export const todoTools: HostTools<typeof declarations> = {
+  todo({ run: { conversation } }, { todos }) {
+    if (todos) {
+      const { profile, session } = conversation;
+      storeValue(conversation, 'todos', todos);
+      conversation.announce({ type: 'todos.changed', profile, session });
+    }
+    const lines = readTodos(conversation).map(({ content, status }) => `${BOXES[status]} ${content}`);
+    return { text: lines.join('\n') || 'The list is empty.' };
+  },
+};

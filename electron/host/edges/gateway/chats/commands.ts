@@ -1,0 +1,146 @@
+// What a person can type in a chat app, besides talking.
+import { once } from '#host/base/storage/idempotency.ts';
+import { openTasksOf } from '#host/state/board/lists.ts';
+import { type Chat, leaveSession } from '#host/state/channels/bindings.ts';
+import { openItems } from '#host/state/inbox/items.ts';
+import { readSession } from '#host/state/sessions/sessions.ts';
+import { commandMark } from '#shared/gateway.ts';
+import { type Phrase, Refusal } from '#shared/refusal.ts';
+import { titleOf } from '#shared/text.ts';
+import type { GatewayContext } from '../gateway.ts';
+import { answerItem, offerItem } from './items.ts';
+import { tell } from './outbox.ts';
+import { currentSession, enterSession } from './session.ts';
+
+const MOST_LISTED = 10;
+
+interface CommandInput {
+  host: GatewayContext;
+  chat: Chat;
+  user: string;
+  /** Names this one message. */
+  key: string;
+  /** What follows the command. */
+  text: string;
+}
+
+const HELP: [command: string, does: Phrase][] = [
+  ['new', { en: 'starts a new conversation', zh: '开始新对话' }],
+  ['stop', { en: 'stops the reply', zh: '停止回复' }],
+  ['status', { en: 'shows what is running and what waits for you', zh: '查看正在进行和等你处理的事' }],
+  [
+    'task',
+    {
+      en: 'puts the rest of the message on the board as a task, which reports back here',
+      zh: '把后面的内容作为任务放上看板，结果会发回这里',
+    },
+  ],
+];
+
+const STATES = {
+  idle: { en: 'is ready', zh: '空闲' },
+  running: { en: 'is answering', zh: '正在回复' },
+  waiting: { en: 'is waiting for you', zh: '正在等你' },
+};
+
+const IDS = [
+  ['guild', { en: 'Server id', zh: '服务器 ID' }],
+  ['chat', { en: 'Chat id', zh: '聊天 ID' }],
+  ['thread', { en: 'Thread id', zh: '话题 ID' }],
+] as const;
+
+/** What a route for this chat would name. */
+const idsOf = (chat: Chat, language: keyof Phrase): string =>
+  IDS.flatMap(([part, label]) => (chat[part] ? `${label[language]} \`${chat[part]}\`` : [])).join(' · ');
+
+/** Resolves to whether there was anything to stop. */
+async function halt({ host, chat }: CommandInput): Promise<boolean> {
+  const conversation = currentSession(host, chat);
+  if (!conversation || readSession(conversation).state === 'idle') return false;
+  await host.call('chat.stop', { profile: chat.profile, session: conversation.session });
+  return true;
+}
+
+function status({ host, chat }: CommandInput): void {
+  const { profile } = chat;
+  const conversation = currentSession(host, chat);
+  const state = STATES[conversation ? readSession(conversation).state : 'idle'];
+  const tasks = openTasksOf(host.board, profile);
+  const lines = tasks
+    .slice(0, MOST_LISTED)
+    .map((task) => `\n- \`${task.id}\` ${task.status}: ${task.title}`)
+    .join('');
+  tell(host, chat, {
+    en: `${profile} ${state.en}. Open tasks: ${tasks.length}.${lines}\n\n${idsOf(chat, 'en')}`,
+    zh: `${profile} ${state.zh}。未完成的任务：${tasks.length} 个。${lines}\n\n${idsOf(chat, 'zh')}`,
+  });
+  const waiting = openItems(host.board).filter((item) => item.profile === profile);
+  for (const item of waiting.slice(0, MOST_LISTED)) offerItem(host, chat, item);
+}
+
+async function task({ host, chat, user, key, text }: CommandInput): Promise<void> {
+  const mark = commandMark(chat.platform);
+  if (!text)
+    throw new Refusal(
+      `Say what to do, as in: ${mark}task Summarise the news`,
+      `请写明要做什么，例如：${mark}task 总结今天的新闻`,
+    );
+  const { profile } = chat;
+  const title = titleOf(text);
+  const { session } = enterSession(host, chat, user, text);
+  const wanted = { title, body: title === text ? '' : text, assignee: profile, chat: { profile, session } };
+  const { id } = await host.call('task.create', { ...wanted, idempotencyKey: key });
+  await once(host.db, `${key}:told`, () =>
+    tell(host, chat, {
+      en: `Task \`${id}\` is on the board. You will hear of it here.`,
+      zh: `任务 \`${id}\` 已放上看板，结果会发回这里。`,
+    }),
+  );
+}
+
+function help({ host, chat }: CommandInput): void {
+  const list = (language: keyof Phrase): string =>
+    HELP.map(([command, does]) => `\n- \`${commandMark(chat.platform)}${command}\` ${does[language]}`).join(
+      '',
+    );
+  tell(host, chat, {
+    en: `Write to talk, or use:${list('en')}`,
+    zh: `直接发消息即可对话，也可以使用：${list('zh')}`,
+  });
+}
+
+const COMMANDS: Record<string, (input: CommandInput) => void | Promise<void>> = {
+  help,
+  // What Telegram sends when a chat is first opened.
+  start: help,
+  status,
+  task,
+  async new(input) {
+    await halt(input);
+    leaveSession(input.host.db, input.chat);
+    tell(input.host, input.chat, { en: 'This is a new conversation.', zh: '已开始新对话。' });
+  },
+  async stop(input) {
+    const stopped = await halt(input);
+    tell(
+      input.host,
+      input.chat,
+      stopped
+        ? { en: 'Stopped.', zh: '已停止。' }
+        : { en: 'Nothing is running.', zh: '没有正在进行的回复。' },
+    );
+  },
+  answer({ host, chat, text }) {
+    const [, id = '', words = ''] = /^(\S*)\s*(.*)$/s.exec(text) ?? [];
+    return answerItem(host, chat, id, words);
+  },
+};
+
+/** Either mark works everywhere. Any other word after one is just talk. */
+export function commandIn(
+  said: string,
+): { run(input: CommandInput): void | Promise<void>; text: string } | undefined {
+  const [, word = '', text = ''] = /^[/!](\w+)(?:\s+(.*))?$/s.exec(said) ?? [];
+  const run = Object.hasOwn(COMMANDS, word.toLowerCase()) ? COMMANDS[word.toLowerCase()] : undefined;
+  return run && { run, text };
+}

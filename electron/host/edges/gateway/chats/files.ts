@@ -1,0 +1,101 @@
+// Files on their way to an agent, and from one.
+import { join, posix } from 'node:path';
+import { withBackend } from '#backends/index.ts';
+import { maskSecrets } from '#host/agents/masking/mask.ts';
+import type { Profiles } from '#host/agents/profiles/profiles.ts';
+import { attachFile } from '#host/work/chat/attach.ts';
+import { backendSpec, type BackendTarget } from '#host/workspaces/targets/target.ts';
+import { IMAGE_TYPES, MAX_FILE_BYTES, MAX_IMAGES } from '#shared/api/chat.ts';
+import type { Params } from '#shared/api/index.ts';
+import { phraseOf, Refusal } from '#shared/refusal.ts';
+import type { IncomingFile } from '../bots/adapter.ts';
+
+/** What every provider takes. */
+const MAX_IMAGE_BYTES = 3 * 2 ** 20;
+const MAX_MIB = MAX_FILE_BYTES / 2 ** 20;
+
+const MEDIA_LINE = /^[ \t]*MEDIA:[ \t]*(\S.*)$/gm;
+
+const tooLarge = (name: string): Refusal =>
+  new Refusal(`${name} is larger than the limit of ${MAX_MIB} MB.`, `${name} 超过了 ${MAX_MIB} MB 的上限。`);
+
+async function fetchFile({ name, size, download }: IncomingFile): Promise<Buffer> {
+  if (size > MAX_FILE_BYTES) throw tooLarge(name);
+  try {
+    const response = await download();
+    if (!response.ok) throw new Error(`HTTP ${response.status}`);
+    return Buffer.from(await response.arrayBuffer());
+  } catch (error) {
+    const { en, zh } = phraseOf(error);
+    throw new Refusal(
+      `${name} could not be fetched (${en}). Send it again.`,
+      `无法获取 ${name}（${zh}）。请重新发送。`,
+    );
+  }
+}
+
+type SendableImage = NonNullable<Params<'chat.send'>['images']>[number];
+
+/** Each file is copied to where the agent works, and the model also sees an image. */
+export async function takeFiles(
+  profiles: Profiles,
+  profile: string,
+  place: string | undefined,
+  files: IncomingFile[],
+): Promise<{ notes: string[]; images: SendableImage[] }> {
+  const notes: string[] = [];
+  const images: SendableImage[] = [];
+  for (const file of files) {
+    const content = await fetchFile(file);
+    const name =
+      file.name
+        .replaceAll(/[/\\:\p{Cc}]|^\.+$/gu, '_')
+        .slice(-80)
+        .toWellFormed() || 'file';
+    notes.push(`Attached: ${await attachFile(profiles, profile, place, name, content)}`);
+    const mediaType = IMAGE_TYPES.find((type) => type === file.mediaType);
+    if (mediaType && content.length <= MAX_IMAGE_BYTES && images.length < MAX_IMAGES)
+      images.push({ mediaType, data: content.toString('base64') });
+  }
+  return { notes, images };
+}
+
+/** A file on an agent's backend. */
+export interface AgentFile {
+  profile: string;
+  /** The outbox stores it under this name. */
+  site: Omit<BackendTarget, 'profile'>;
+  path: string;
+}
+
+export const mediaIn = (said: string): { text: string; paths: string[] } => ({
+  text: said.replaceAll(MEDIA_LINE, '').trim(),
+  paths: [...said.matchAll(MEDIA_LINE)].map(([, path = '']) => path.trim()),
+});
+
+const slashed = (path: string): string => posix.normalize(path.replaceAll('\\', '/'));
+
+/** A line of a reply passes no gate, so it reaches only the agent's work, and no file that holds a secret. */
+export async function readAgentFile(
+  profiles: Profiles,
+  { profile, site, path }: AgentFile,
+): Promise<{ name: string; content: Buffer }> {
+  return withBackend(backendSpec(profiles, { ...site, profile }), async (backend) => {
+    const full = await backend.resolve(path);
+    const folders = [await backend.resolve(site.workspace), join(profiles.home, 'kanban')];
+    const isInside = folders.some((folder) => slashed(full).startsWith(slashed(`${folder}/`)));
+    const info = isInside ? await backend.files.stat(full) : null;
+    if (info?.kind !== 'file' || info.size === 0) {
+      throw new Refusal(
+        `${path} was not sent: it is empty, or is no file in the agent’s working folder.`,
+        `${path} 未发送：它是空的，或不是智能体工作文件夹中的文件。`,
+      );
+    }
+    if (info.size > MAX_FILE_BYTES) throw tooLarge(path);
+    const content = await backend.files.read(full, MAX_FILE_BYTES);
+    const text = content.toString();
+    if (maskSecrets(profiles, text) !== text)
+      throw new Refusal(`${path} was not sent: it holds a secret.`, `${path} 未发送：其中含有密钥。`);
+    return { name: posix.basename(slashed(full)), content };
+  });
+}

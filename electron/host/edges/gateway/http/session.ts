@@ -1,0 +1,49 @@
+// Which chat a request goes on with. OpenAI's clients send the whole history each time and name no session, so a
+// chat is found again by the digest of what its client has seen, and keeps its tool results and its cached prefix.
+import { hash } from 'node:crypto';
+import type { Conversation, History } from '#host/state/sessions/histories.ts';
+import { appendReply, appendUser } from '#host/state/sessions/messages.ts';
+import { deliveredTo, forgetDelivery, markDelivered } from '#host/state/sessions/queue.ts';
+import { conversationIn, createSession } from '#host/state/sessions/sessions.ts';
+import { titleOf } from '#shared/text.ts';
+import type { Said } from './messages.ts';
+
+export const digestOf = (user: string, seen: Said[]): string =>
+  `api:${hash('sha256', JSON.stringify([user, seen.map(({ role, text, images }) => [role, text, images])]))}`;
+
+function replay(conversation: Conversation, { role, ...content }: Said): void {
+  if (role === 'assistant') {
+    const reply = { text: content.text, reasoning: '', calls: [], provider: '', model: '', usage: null };
+    appendReply(conversation, conversation.mask(reply), () => '');
+  } else if (role === 'user') {
+    appendUser(conversation, { ...content, origin: 'person' });
+  } else {
+    const from = role === 'tool' ? 'A result from' : 'Instructions from';
+    const text = `${from} the program that calls you:\n\n${content.text}`;
+    appendUser(conversation, { ...content, text, origin: 'runtime' });
+  }
+}
+
+function begin(history: History, earlier: Said[], latest: Said): Conversation {
+  const first = earlier.find(({ role }) => role === 'user') ?? latest;
+  const title = `API: ${titleOf(history.mask(first.text) || 'Image')}`;
+  const conversation = createSession(history, { title, source: 'chat', task: null });
+  for (const said of earlier) replay(conversation, said);
+  return conversation;
+}
+
+/** Each digest finds its chat only once. A client that repeats a request wants a new answer, in a new chat. */
+export function sessionFor(
+  history: History,
+  { key, named }: { key: string; named: boolean },
+  earlier: Said[],
+  latest: Said,
+): Conversation {
+  return history.db.transaction(() => {
+    const [known] = deliveredTo(history, key);
+    const conversation = known ? conversationIn(history, known) : begin(history, earlier, latest);
+    forgetDelivery(conversation, key);
+    if (named) markDelivered(conversation, key);
+    return conversation;
+  });
+}

@@ -1,0 +1,56 @@
+// /v1/tasks. A key makes and reads only its own agent's tasks.
+import { Hono } from 'hono';
+import { taskWithKey } from '#host/state/board/edit.ts';
+import { findTask } from '#host/state/board/tasks.ts';
+import { boardApi } from '#shared/api/board.ts';
+import { quoted } from '#shared/text.ts';
+import type { GatewayContext } from '../gateway.ts';
+import { bodyOf, checked, refuse } from './errors.ts';
+import type { Env } from './guards.ts';
+
+const creation = boardApi['task.create'].params;
+
+/** No checks, folders or attachments: they would reach the machine without passing the agent's gates. */
+const newTask = creation.pick({
+  title: true,
+  body: true,
+  board: true,
+  assignee: true,
+  parents: true,
+  priority: true,
+  triage: true,
+  maxRuntime: true,
+  idempotencyKey: true,
+});
+
+export function taskRoutes(host: GatewayContext): Hono<Env> {
+  function requireOwn(profile: string, id: string): string {
+    if (findTask(host.board, id)?.assignee === profile) return id;
+    throw refuse(404, `${profile} has no task ${quoted(id)}.`);
+  }
+
+  return new Hono<Env>()
+    .post('/', async (c) => {
+      const { profile } = c.var;
+      const wanted = await bodyOf(c, newTask);
+      if (wanted.assignee !== null && wanted.assignee !== profile)
+        throw refuse(403, `This key gives tasks to ${profile} only. Another agent’s go to /p/NAME/v1/tasks.`);
+      for (const parent of wanted.parents) requireOwn(profile, parent);
+      const given = c.req.header('idempotency-key') || wanted.idempotencyKey;
+      const idempotencyKey = given && `api:${profile}:${given}`;
+      const known = taskWithKey(host.board, wanted.board, idempotencyKey);
+      return c.json(
+        await host.call('task.create', { ...wanted, assignee: profile, idempotencyKey }),
+        known ? 200 : 201,
+      );
+    })
+    .get('/', async (c) => {
+      const { status, board } = c.req.query();
+      const filter = checked(boardApi['task.list'].params, { status, board, assignee: c.var.profile });
+      return c.json(await host.call('task.list', filter));
+    })
+    .get('/:id', async (c) => {
+      const id = requireOwn(c.var.profile, c.req.param('id'));
+      return c.json(await host.call('task.show', { id }));
+    });
+}

@@ -1,0 +1,196 @@
+// Every agent of an archive is made ready out of sight. Only then do they move in, with nothing in between.
+import { existsSync, readdirSync, renameSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { parse } from 'yaml';
+import { identity } from '#host/agents/profiles/identity.ts';
+import { addMissingFiles, FILES } from '#host/agents/profiles/layout.ts';
+import { followNames } from '#host/agents/profiles/mentions.ts';
+import { requireFreeName } from '#host/agents/profiles/names.ts';
+import { admit } from '#host/agents/profiles/staging.ts';
+import { editEnv, readEnv } from '#host/agents/secrets/env-file.ts';
+import { readText } from '#host/base/files/text-file.ts';
+import { editYaml, parseYaml, putValue } from '#host/base/files/yaml-file.ts';
+import { openDatabase } from '#host/base/storage/database.ts';
+import { newId } from '#host/base/utils/ids.ts';
+import { entriesIn, MEMORY_FILES } from '#host/capabilities/memory/file.ts';
+import { skillFolders } from '#host/capabilities/skills/folder.ts';
+import type { EdgesContext } from '#host/edges/context.ts';
+import { historySchema } from '#host/state/databases/history-schema.ts';
+import { findSchedule, saveSchedule } from '#host/state/schedules/schedules.ts';
+import { hasSession } from '#host/state/sessions/sessions.ts';
+import { countSessions, putToRest } from '#host/state/transfer/history.ts';
+import { withProfileReleased } from '#host/work/suspend/suspend.ts';
+import type { ImportReport } from '#shared/api/import-export.ts';
+import type { Counts } from '#shared/export-parts.ts';
+import { DEFAULT_PROFILE } from '#shared/profile.ts';
+import { Refusal, unwrap } from '#shared/refusal.ts';
+import { HOME_SECTIONS } from '#shared/setting-keys.ts';
+import { settings } from '#shared/settings.ts';
+import {
+  countChannels,
+  freeName,
+  isDefaultUnused,
+  pauseChannels,
+  TEAM_KEEPS_SETTINGS,
+  withOwnTokens,
+} from '../arrival.ts';
+import { type Leave, leaving } from '../left-out.ts';
+import { withScratch } from '../slices.ts';
+import { HISTORY, type Manifest } from './format.ts';
+import { admitBoard, prepareBoard } from './import-board.ts';
+import { unpack } from './unpack.ts';
+
+interface Arrival {
+  from: string;
+  name: string;
+  staged: string;
+  schedules: Manifest['agents'][number]['schedules'];
+}
+
+function arrivalsOf(
+  host: EdgesContext,
+  { agents }: Manifest,
+  scratch: string,
+  given: string | undefined,
+): Arrival[] {
+  if (given !== undefined && agents.length > 1) {
+    throw new Refusal(
+      `The archive holds ${agents.length} agents, so they cannot take one name. Import it without, and rename them afterwards.`,
+      `归档中有 ${agents.length} 个智能体，不能共用一个名称。请先导入，再分别重命名。`,
+    );
+  }
+  const takesDefault = isDefaultUnused(host);
+  if (given !== undefined && !(given === DEFAULT_PROFILE && takesDefault)) requireFreeName(host.home, given);
+  const spoken = agents.map(({ name }) => name);
+  return agents.map(({ name: from, schedules }) => {
+    const others = spoken.filter((other) => other !== from);
+    const name =
+      given ?? (from === DEFAULT_PROFILE && takesDefault ? from : freeName(host.home, from, others));
+    spoken.push(name);
+    return { from, name, schedules, staged: join(scratch, 'agents', from) };
+  });
+}
+
+/** Returns how many conversations it has. */
+function prepareHistory({ staged, from }: Arrival): number {
+  if (!existsSync(join(staged, HISTORY))) return 0;
+  let db;
+  try {
+    db = openDatabase(join(staged, HISTORY), historySchema);
+    db.verify();
+    putToRest(db);
+    return countSessions(db);
+  } catch {
+    throw new Refusal(
+      `The conversations of ${from} in the archive are damaged, or from a newer Troupe, so nothing was imported. Export it again, perhaps without its history.`,
+      `归档中 ${from} 的对话已损坏，或来自更新版本的 Troupe，因此未导入任何内容。请重新导出，也可以不包含历史记录。`,
+    );
+  } finally {
+    db?.close();
+  }
+}
+
+/** Returns how many keys and channels it has. */
+function prepareSecrets({ profiles }: EdgesContext, { staged, name }: Arrival, leave: Leave): Counts {
+  const file = join(staged, FILES.secrets);
+  const all = readEnv(file);
+  const own = withOwnTokens(profiles, name, all, leave);
+  editEnv(file, Object.fromEntries(Object.keys(all).flatMap((key) => (key in own ? [] : [[key, null]]))));
+  const channels = countChannels(own);
+  if (channels > 0) pauseChannels(staged);
+  return { keys: Object.keys(own).length, channels };
+}
+
+function prepare(host: EdgesContext, arrival: Arrival, names: Map<string, string>, leave: Leave): Counts {
+  const { staged, from, name, schedules } = arrival;
+  const at = (file: string): string => join(staged, file);
+  const persona = Number(existsSync(at(FILES.persona)));
+  addMissingFiles(staged);
+  unwrap(parseYaml(`${from}/${FILES.config}`, readText(at(FILES.config)), settings));
+  unwrap(parseYaml(`${from}/${FILES.identity}`, readText(at(FILES.identity)), identity));
+  editYaml(at(FILES.config), settings, (document) => {
+    for (const section of HOME_SECTIONS.filter((it) => name !== DEFAULT_PROFILE && document.has(it))) {
+      document.delete(section);
+      leave(section, TEAM_KEEPS_SETTINGS);
+    }
+    followNames(document, names);
+    // A file from elsewhere opens no port.
+    putValue(document, ['gateway', 'api', 'enabled'], null);
+  });
+  const counts: Counts = {
+    persona,
+    settings: Object.keys(parse(readText(at(FILES.config))) ?? {}).length,
+    ...prepareSecrets(host, arrival, leave),
+    memories: MEMORY_FILES.flatMap((file) => entriesIn(at(file))).length,
+    skills: skillFolders(at('skills'), (path) => statSync(path).isDirectory()).length,
+    conversations: prepareHistory(arrival),
+    schedules: schedules.length,
+  };
+  return Object.fromEntries(Object.entries(counts).filter(([, count]) => count > 0));
+}
+
+/** `default` is the home itself, so its files move one by one. Settings that were made here mostly win. */
+function fillDefault({ home }: EdgesContext, { staged }: Arrival): void {
+  const sections: object = parse(readText(join(staged, FILES.config)), { merge: true }) ?? {};
+  for (const folder of ['memories', 'skills']) {
+    for (const it of readdirSync(join(staged, folder)))
+      renameSync(join(staged, folder, it), join(home, folder, it));
+  }
+  for (const file of [HISTORY, FILES.persona, FILES.identity, FILES.secrets]) {
+    if (existsSync(join(staged, file))) renameSync(join(staged, file), join(home, file));
+  }
+  editYaml(join(home, FILES.config), settings, (document) => {
+    for (const [key, value] of Object.entries(sections)) {
+      if (key === 'model' || key === 'platforms' || !document.has(key)) putValue(document, [key], value);
+    }
+  });
+}
+
+function addSchedules({ board, sessions }: EdgesContext, { name, schedules }: Arrival): void {
+  for (const { session, ...schedule } of schedules) {
+    saveSchedule(board, {
+      ...schedule,
+      id: newId('c', (id) => findSchedule(board, id) !== undefined),
+      profile: name,
+      session: session !== null && hasSession(sessions.of(name), session) ? session : null,
+      paused: true,
+      nextAt: null,
+      createdAt: Date.now(),
+    });
+  }
+}
+
+async function moveIn(host: EdgesContext, arrivals: Arrival[], addBoard: () => void): Promise<void> {
+  const moveAll = (): void =>
+    host.db.transaction(() => {
+      addBoard();
+      for (const arrival of arrivals) {
+        if (arrival.name === DEFAULT_PROFILE) fillDefault(host, arrival);
+        else admit(host.home, arrival.staged, arrival.name);
+        addSchedules(host, arrival);
+      }
+    });
+  if (arrivals.some(({ name }) => name === DEFAULT_PROFILE))
+    await withProfileReleased(host, DEFAULT_PROFILE, moveAll);
+  else moveAll();
+  host.profiles.changed();
+}
+
+export const importArchive = (
+  host: EdgesContext,
+  { file, name }: { file: string; name?: string },
+  mode: 'preview' | 'apply',
+): Promise<ImportReport> =>
+  withScratch(host.home, async (scratch) => {
+    const arrivals = arrivalsOf(host, await unpack(host.home, file, scratch), scratch, name);
+    const report: ImportReport = { source: file, agents: [], boards: [], paused: 0, leftOut: [] };
+    const names = new Map(arrivals.map((arrival) => [arrival.from, arrival.name]));
+    for (const arrival of arrivals) {
+      const counts = prepare(host, arrival, names, leaving(report.leftOut, arrival.name));
+      report.agents.push({ name: arrival.name, from: arrival.from, counts });
+    }
+    prepareBoard(host, scratch, names, report);
+    if (mode === 'apply')
+      await moveIn(host, arrivals, () => report.boards.length > 0 && admitBoard(host, scratch));
+    return report;
+  });

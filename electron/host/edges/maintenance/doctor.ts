@@ -1,0 +1,145 @@
+// Checks all that the team needs in order to work. No check keeps another from running.
+import { accessSync, constants, statfsSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { FILES } from '#host/agents/profiles/layout.ts';
+import type { Handlers } from '#host/base/handlers.ts';
+import { backupsOf } from '#host/base/storage/backups.ts';
+import type { Database } from '#host/base/storage/database.ts';
+import { StorageFault } from '#host/base/storage/faults.ts';
+import { chatTarget } from '#host/workspaces/targets/chat-target.ts';
+import { describeBackend } from '#host/workspaces/targets/ready.ts';
+import type { Finding, maintenanceApi } from '#shared/api/maintenance.ts';
+import type { ModelEndpoint } from '#shared/model.ts';
+import { type Phrase, phraseOf, refusalOf, unwrap, verbatim } from '#shared/refusal.ts';
+import { backUpNow, type MaintenanceContext } from './daily-backups.ts';
+
+const LOW_BYTES = 500e6;
+
+/** Linux's numbers for NFS, SMB, CIFS, SMB2, 9P and Ceph. */
+const NETWORK_FILE_SYSTEMS = new Set([
+  0x69_69, 0x51_7b, 0xff_53_4d_42, 0xfe_53_4d_42, 0x01_02_19_97, 0x00_c3_64_00,
+]);
+
+/** What is wrong with the disk under a home, if anything. */
+export function diskWarning(home: string): Phrase | undefined {
+  const { type, bavail, bsize } = statfsSync(home);
+  if (home.startsWith('\\\\') || (process.platform === 'linux' && NETWORK_FILE_SYSTEMS.has(type))) {
+    return {
+      en: `${home} is on a network drive, where SQLite's locks cannot be trusted. Move it to a local disk, and set TROUPE_HOME.`,
+      zh: `${home} 位于网络驱动器上，SQLite 的锁在那里不可靠。请把它移到本地磁盘，并设置 TROUPE_HOME。`,
+    };
+  }
+  if (bavail * bsize >= LOW_BYTES) return undefined;
+  const megabytes = Math.floor((bavail * bsize) / 1e6);
+  return {
+    en: `Only ${megabytes} MB are free under ${home}. Free some space.`,
+    zh: `${home} 所在的磁盘只剩 ${megabytes} MB。请腾出空间。`,
+  };
+}
+
+/** A check returns what it saw, marked if that deserves a warning, and throws a problem. */
+type Seen = Phrase & { warning?: true };
+
+async function check(
+  area: Finding['area'],
+  profile: string | null,
+  look: () => Seen | Promise<Seen>,
+): Promise<Finding> {
+  const finding = (level: Finding['level'], { en, zh }: Phrase, restorable = false): Finding => ({
+    area,
+    profile,
+    level,
+    message: en,
+    phrase: { en, zh },
+    restorable,
+  });
+  try {
+    const seen = await look();
+    return finding(seen.warning ? 'warning' : 'ok', seen);
+  } catch (error) {
+    return finding('problem', phraseOf(error), error instanceof StorageFault && error.damaged);
+  }
+}
+
+function checkHome(home: string): Seen {
+  accessSync(home, constants.W_OK);
+  const warning = diskWarning(home);
+  return warning ? { ...warning, warning: true } : verbatim(home);
+}
+
+function checkDatabase(db: Database): Seen {
+  db.verify();
+  return { en: `${db.file} is sound.`, zh: `${db.file} 完好。` };
+}
+
+function checkBackups({ file }: Database): Seen {
+  const [latest] = backupsOf(file);
+  if (latest) return { en: `The latest is ${latest.path}.`, zh: `最近的备份是 ${latest.path}。` };
+  return {
+    en: 'There is no backup yet. Press “Back up now” in Settings, or run: troupe backup',
+    zh: '还没有备份。请在设置中点击“立即备份”。',
+    warning: true,
+  };
+}
+
+function checkFiles({ profiles }: MaintenanceContext, profile: string): Seen {
+  const { problem } = profiles.describe(profile);
+  if (problem) throw refusalOf(problem);
+  const file = join(profiles.dir(profile), FILES.secrets);
+  const mode = statSync(file, { throwIfNoEntry: false })?.mode ?? 0;
+  if (process.platform === 'win32' || mode % 0o100 === 0)
+    return { en: 'Its files are in order.', zh: '文件正常。' };
+  return {
+    en: `Other users may read ${file}. Mend it with: chmod 600 ${file}`,
+    zh: `其他用户可以读取 ${file}。请运行 chmod 600 ${file}。`,
+    warning: true,
+  };
+}
+
+/** Agents that share a model and a key share one call. */
+function modelChecker({ profiles, workers }: MaintenanceContext): (profile: string) => Promise<Seen> {
+  const tests = new Map<string, Promise<unknown>>();
+  function test(endpoint: ModelEndpoint): Promise<unknown> {
+    const key = JSON.stringify(endpoint);
+    const result = tests.get(key) ?? workers.borrow((worker) => worker.testModel(endpoint)).then(unwrap);
+    tests.set(key, result);
+    return result;
+  }
+  return async (profile) => {
+    const endpoints = profiles.endpoints(profile);
+    await Promise.all(endpoints.map(test));
+    const names = endpoints.map(({ model }) => model).join(', ');
+    return { en: `${names} answered.`, zh: `${names} 可以连接。` };
+  };
+}
+
+async function checkBackend(host: MaintenanceContext, profile: string): Promise<Seen> {
+  const { user, os, folder } = await describeBackend(host, chatTarget(host.profiles, profile));
+  const place = `${user} · ${os} · ${folder}`;
+  return verbatim(place);
+}
+
+export function checkEverything(host: MaintenanceContext): Promise<Finding[]> {
+  const checkModels = modelChecker(host);
+  const histories = host.sessions.existing();
+  return Promise.all([
+    check('home', null, () => checkHome(host.home)),
+    check('database', null, () => checkDatabase(host.db)),
+    check('backups', null, () => checkBackups(host.db)),
+    ...host.profiles
+      .names()
+      .flatMap((profile) => [
+        check('settings', profile, () => checkFiles(host, profile)),
+        ...(histories.includes(profile)
+          ? [check('database', profile, () => checkDatabase(host.sessions.of(profile).db))]
+          : []),
+        check('model', profile, () => checkModels(profile)),
+        check('backend', profile, () => checkBackend(host, profile)),
+      ]),
+  ]);
+}
+
+export const maintenanceHandlers: Handlers<typeof maintenanceApi, MaintenanceContext> = {
+  'home.check': checkEverything,
+  'home.backUp': backUpNow,
+};

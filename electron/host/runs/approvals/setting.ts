@@ -1,0 +1,75 @@
+// Where a run's next command would run, in the terms that the classifier needs.
+import { existsSync, realpathSync } from 'node:fs';
+import { homedir, tmpdir } from 'node:os';
+import { posix } from 'node:path';
+import { isInHome, pathsOn } from '#backends/shell/paths.ts';
+import type { RunsContext } from '#host/runs/context.ts';
+import type { Run } from '#host/runs/run.ts';
+import type { ShellState } from '#shared/backend.ts';
+import { backendKind } from '#shared/backends.ts';
+import type { TerminalSettings } from '#shared/settings.ts';
+import type { Setting } from './classify/index.ts';
+import type { Boundaries } from './classify/places.ts';
+
+const TEMP = ['/tmp', '/var/tmp', '/dev/shm'];
+
+/** Also for a file that is yet to be made. */
+function followLinks(path: string): string {
+  if (process.platform === 'win32' || path === '/') return path;
+  try {
+    return realpathSync.native(path);
+  } catch {
+    return posix.join(followLinks(posix.dirname(path)), posix.basename(path));
+  }
+}
+
+/** Asking the remote machine would cost a round trip a command. Its shell's directory nearly always tells. */
+function remoteHome(workspace: string, cwd: string): string {
+  const start = isInHome(workspace) && workspace !== '~' ? cwd.indexOf(workspace.slice(1)) : -1;
+  if (start > 1) return cwd.slice(0, start);
+  return (
+    [workspace, cwd].map((path) => /^\/((home|Users)\/[^/]+|root)(?=\/|$)/.exec(path)?.[0]).find(Boolean) ??
+    '/~'
+  );
+}
+
+function sharedFolders({ backend, docker_volumes }: TerminalSettings, troupeHome: string): string[] | null {
+  if (backend === 'local' || backend === 'ssh') return null;
+  const volumes = backend === 'docker' ? docker_volumes : [];
+  return [troupeHome, ...volumes.flatMap((volume) => /:(\/[^:]*)/.exec(volume)?.[1] ?? [])];
+}
+
+export function settingOf(host: RunsContext, run: Run, shell: ShellState | null): Setting {
+  const { settings, workspace: given, mounts = [] } = run.owner.target;
+  const { profile } = run.conversation;
+  const { files } = backendKind(settings.backend);
+  const isHere = files === 'here';
+  const there = pathsOn(settings.backend);
+  const follow = isHere ? followLinks : (path: string): string => path;
+  const home = isHere ? follow(there(homedir())) : remoteHome(given, shell?.cwd ?? '');
+  const place = (path: string): string => follow(isInHome(path) ? home + path.slice(1) : there(path));
+
+  const troupe = { home: place(host.home), profile, inputs: mounts.map(({ path }) => place(path)) };
+  const boundaries: Boundaries = {
+    workspace: place(given),
+    home,
+    temp: (isHere ? [tmpdir(), ...TEMP] : TEMP).map(place),
+    troupe: files === 'remote' ? null : troupe,
+    shared: sharedFolders(settings, troupe.home),
+    followLinks: follow,
+  };
+  // A shell whose directory has gone starts again in the workspace.
+  const isLost = !shell || (isHere && process.platform !== 'win32' && !existsSync(shell.cwd));
+  const exported = Object.entries(shell?.exports ?? {}).map(([name, value]) => [name, value ?? '']);
+  return {
+    boundaries,
+    cwd: isLost ? boundaries.workspace : place(shell.cwd),
+    variables: {
+      TMPDIR: boundaries.temp[0] ?? '',
+      TROUPE_HOME: troupe.home,
+      TROUPE_PROFILE: profile,
+      ...run.owner.env,
+      ...Object.fromEntries(exported),
+    },
+  };
+}

@@ -1,0 +1,88 @@
+// Which caps lie over some work, how much of each is gone, and how work that meets one waits in the Inbox.
+import { dayOf } from '#host/base/utils/day.ts';
+import { parkOn } from '#host/runs/ask.ts';
+import type { RunsContext } from '#host/runs/context.ts';
+import type { Run } from '#host/runs/run.ts';
+import { readTask } from '#host/state/board/tasks.ts';
+import { openBudgetItems } from '#host/state/inbox/items.ts';
+import { type CapScope, spentUnder, topUpsOf } from '#host/state/usage/caps.ts';
+import { type Cap, formatAmount, type Unit } from '#shared/budget.ts';
+import type { RunEnd } from '#shared/channel.ts';
+import { DEFAULT_PROFILE } from '#shared/profile.ts';
+import type { Phrase } from '#shared/refusal.ts';
+import type { Settings } from '#shared/settings.ts';
+// Which caps lie over some work, and how much of each is gone.
+
+function limitsOf(
+  { board, profiles }: RunsContext,
+  { scope, of }: CapScope,
+): Record<Unit, number | undefined> {
+  const budgetOf = (name: string | null): Settings['budget'] =>
+    name !== null && profiles.has(name) ? profiles.settings(name).budget : {};
+  if (scope !== 'task') {
+    const { daily_tokens: tokens, daily_cost: cost } = budgetOf(scope === 'team' ? DEFAULT_PROFILE : of);
+    return { tokens, cost };
+  }
+  const card = readTask(board, of);
+  const usual = { ...budgetOf(DEFAULT_PROFILE), ...budgetOf(card.assignee) };
+  return { tokens: card.maxTokens ?? usual.task_tokens, cost: card.maxCost ?? usual.task_cost };
+}
+
+export function capsOf(host: RunsContext, scope: CapScope): Cap[] {
+  const limits = limitsOf(host, scope);
+  return (['cost', 'tokens'] as const).flatMap((unit) => {
+    const limit = limits[unit];
+    if (limit === undefined) return [];
+    const spent = spentUnder(host.db, scope, unit);
+    const cap = { scope: scope.scope, of: scope.of, day: scope.day, unit, limit, spent };
+    return { ...cap, limit: limit + topUpsOf(host.db, cap) };
+  });
+}
+
+/** A card, the card that created it, and so on up. */
+function lineageOf(host: RunsContext, task: string | null): string[] {
+  return task === null ? [] : [task, ...lineageOf(host, readTask(host.board, task).creator)];
+}
+
+/** The home's own daily cap is the team's, so the agent `default` has no other. */
+export function capsOver(host: RunsContext, profiles: string[], task: string | null): Cap[] {
+  const day = dayOf();
+  const scopes: CapScope[] = [
+    ...lineageOf(host, task).map((of) => ({ scope: 'task' as const, of, day: null })),
+    ...profiles.filter((of) => of !== DEFAULT_PROFILE).map((of) => ({ scope: 'agent' as const, of, day })),
+    { scope: 'team', of: '', day },
+  ];
+  return scopes.flatMap((scope) => capsOf(host, scope));
+}
+
+// Work that meets a cap waits in the Inbox.
+
+const TOP_UP = { en: 'Top it up to go on.', zh: '追加预算即可继续。' };
+const RAISE = { en: 'Raise it to have the chat summarised.', zh: '提高预算后才能压缩对话。' };
+
+export function describeCap({ scope, of, unit, limit, spent }: Cap, wayOut: Phrase = TOP_UP): Phrase {
+  const [used, all] = [formatAmount(unit, spent), formatAmount(unit, limit)];
+  const whose = {
+    task: { en: `The budget of task ${of}`, zh: `任务 ${of} 的预算` },
+    agent: { en: `Today’s budget of ${of}`, zh: `${of} 今天的预算` },
+    team: { en: 'Today’s budget of the team', zh: '团队今天的预算' },
+  }[scope];
+  const tokens = unit === 'tokens' ? ' tokens' : '';
+  return {
+    en: `${whose.en} has no room for another model call: ${used} of ${all}${tokens} spent. ${wayOut.en}`,
+    zh: `${whose.zh}已不够再调用一次模型：${all}${tokens} 中已用 ${used}。${wayOut.zh}`,
+  };
+}
+
+export function parkAtCap({ board }: RunsContext, run: Run, cap: Cap): RunEnd {
+  // The person who asked for a summary is there to be told, and the chat has nothing to go on with.
+  if (run.owner.compacts) return { kind: 'failed', reason: describeCap(cap, RAISE) };
+  const phrase = describeCap(cap);
+  return parkOn(board, run, { kind: 'budget', message: phrase.en, detail: { phrase, cap } });
+}
+
+/** A daily cap that work is already waiting on. No more of this agent's tasks start, only to meet it too. */
+export const spentDailyCap = ({ board }: RunsContext, profile: string): Cap | undefined =>
+  openBudgetItems(board)
+    .map(({ detail }) => detail.cap)
+    .find((cap) => cap.scope === 'team' || (cap.scope === 'agent' && cap.of === profile));

@@ -1,0 +1,67 @@
+// A session's first run fixes its system prompt and tools. That run may have to wait for a tool source, or for the
+// notes of a remote folder. It waits after it has started, so that it can be stopped.
+import { maskSecrets } from '#host/agents/masking/mask.ts';
+import type { Profiles } from '#host/agents/profiles/profiles.ts';
+import type { PromptSection, RunsContext } from '#host/runs/context.ts';
+import { liveRun, type Run, type RunStart } from '#host/runs/run.ts';
+import { toolSpecs } from '#host/runs/tools/catalog.ts';
+import { readValue, storeValue } from '#host/state/sessions/sessions.ts';
+import type { SnapshotPart } from '#shared/api/memory.ts';
+import type { Prefix } from '#shared/channel.ts';
+import { paragraphs } from '#shared/text.ts';
+import { isRemoteTarget, notesHere, projectNotes } from './project-notes.ts';
+import { markSeen } from './snapshot.ts';
+
+export const personaOf = (profiles: Profiles, profile: string): string => profiles.persona(profile).trim();
+
+export const personaSection: PromptSection = ({ profiles }, { target: { profile } }) =>
+  paragraphs(
+    personaOf(profiles, profile),
+    `You are "${profile}", an agent in Troupe, a person's team of AI agents.`,
+  );
+
+/** A task's folder is in its brief, so that all of an agent's tasks share one prompt. */
+export const folderSection: PromptSection = (_host, owner) =>
+  owner.claim ? undefined : `Your working folder is ${owner.target.workspace}.`;
+
+export const notesSection: PromptSection = (_host, _owner, notes) => notes;
+
+export const dateSection: PromptSection = () => `This conversation began on ${new Date().toDateString()}.`;
+
+// A session's first run fixes its system prompt and tools. That run may have to wait for a tool source, or for the
+// notes of a remote folder. It waits after it has started, so that it can be stopped.
+
+function fixPrefix(host: RunsContext, { conversation, owner }: RunStart, notes: string | undefined): Prefix {
+  const parts = host.features.promptSections.map((section) => section(host, owner, notes));
+  const prefix = {
+    system: maskSecrets(host.profiles, parts.filter(Boolean).join('\n\n')),
+    tools: toolSpecs(host, owner),
+  };
+  storeValue(conversation, 'prefix', prefix);
+  markSeen(host, conversation, Object.keys(host.features.snapshots) as SnapshotPart[]);
+  return prefix;
+}
+
+const pendingFor = (host: RunsContext, profile: string): (() => Promise<void>)[] =>
+  host.features.tools.flatMap((source) => source.pending?.(host, profile) ?? []);
+
+/** Null when it has to be waited for. */
+export function prefixNow(host: RunsContext, start: RunStart): Prefix | null {
+  const { conversation, owner } = start;
+  const stored = readValue(conversation, 'prefix');
+  if (stored) return stored;
+  if (isRemoteTarget(owner.target) || pendingFor(host, conversation.profile).length > 0) return null;
+  return fixPrefix(host, start, notesHere(owner.target.workspace));
+}
+
+export async function awaitPrefix(host: RunsContext, run: Run): Promise<Prefix> {
+  const { conversation } = run;
+  const [notes] = await Promise.all([
+    projectNotes(host, run),
+    Promise.allSettled(pendingFor(host, conversation.profile).map((load) => load())),
+  ]);
+  if (liveRun(host, conversation) !== run) throw new Error('The run has ended.');
+  const prefix = readValue(conversation, 'prefix') ?? fixPrefix(host, run, notes);
+  run.tools = new Set(prefix.tools.map(({ name }) => name));
+  return prefix;
+}

@@ -1,0 +1,96 @@
+// What the host does at each step that a runtime takes.
+import { withoutSecretExports } from '#host/agents/masking/mask.ts';
+import {
+  charge,
+  chargeDraft,
+  releaseReservation,
+  replyLimitOf,
+  reserveAgain,
+} from '#host/runs/budgets/reserve.ts';
+import type { RunsContext } from '#host/runs/context.ts';
+import { type Run, setDoing } from '#host/runs/run.ts';
+import { admitCall } from '#host/runs/tools/admit.ts';
+import { subjectOf } from '#host/runs/tools/parse-call.ts';
+import { finishCall } from '#host/state/sessions/calls.ts';
+import { appendReply, appendUser, lastMessage } from '#host/state/sessions/messages.ts';
+import { flushQueue, readQueue } from '#host/state/sessions/queue.ts';
+import { storeValue } from '#host/state/sessions/sessions.ts';
+import type { NextStep, RunSteps } from '#shared/channel.ts';
+import type { ModelProgress } from '#shared/model.ts';
+import { awaitPrefix } from './prefix.ts';
+
+function isAtRest({ conversation }: Run): boolean {
+  const last = lastMessage(conversation);
+  return last?.role === 'assistant' && last.calls.length === 0 && readQueue(conversation).length === 0;
+}
+
+/** Whether the model has something to answer, once it has been told all that is new. */
+function catchUp(host: RunsContext, run: Run): boolean {
+  run.owner.catchUp?.();
+  for (const hook of host.features.runHooks) hook.catchUp?.(host, run);
+  return !isAtRest(run);
+}
+
+async function decideNextStep(host: RunsContext, run: Run, contextTokens: number): Promise<NextStep> {
+  const { runHooks, modelGates } = host.features;
+  run.contextTokens = contextTokens;
+  if (!run.closing && !catchUp(host, run)) {
+    for (const hook of runHooks) await hook.idle?.(host, run, () => catchUp(host, run));
+    const end = !run.closing && isAtRest(run) && run.owner.atRest();
+    if (end) run.close(end);
+  }
+  for (const gate of modelGates) {
+    const end = !run.closing && (await gate(host, run));
+    if (end) run.close(end);
+  }
+  if (run.closing) return { end: run.closing };
+
+  run.modelCalls += 1;
+  setDoing(host, run, { kind: 'thinking' });
+  return { messages: flushQueue(run.conversation), maxTokens: replyLimitOf(run) };
+}
+
+function showProgress(host: RunsContext, run: Run, progress: ModelProgress): void {
+  if (progress.kind === 'retry') {
+    void chargeDraft(host, run);
+    run.draft = null;
+    setDoing(host, run, { kind: 'retry', reason: progress.reason, until: Date.now() + progress.waitMs });
+  } else {
+    run.draft ??= { text: '', reasoning: '' };
+    run.draft[progress.kind] += progress.delta;
+    if (run.activity.doing.kind === 'retry') setDoing(host, run, { kind: 'thinking' });
+  }
+  const { profile, session } = run.conversation;
+  host.emit({ type: 'message.progress', profile, session, progress });
+}
+
+/** `run` is a function because a runtime is given its steps before its run exists. */
+export const stepsOf = (host: RunsContext, run: () => Run): RunSteps => ({
+  awaitPrefix: () => awaitPrefix(host, run()),
+  nextStep: (contextTokens) => decideNextStep(host, run(), contextTokens),
+  reserve: (size) => reserveAgain(host, run(), size),
+  progress: (progress) => showProgress(host, run(), progress),
+  async storeReply(reply) {
+    const { conversation } = run();
+    const settled = await charge(host, run(), reply);
+    releaseReservation(host, run());
+    run().draft = null;
+    return appendReply(conversation, conversation.mask(settled), subjectOf);
+  },
+  async storeSummary(reply, cut) {
+    const { text, provider, model, usage } = await charge(host, run(), reply);
+    return appendUser(run().conversation, {
+      text,
+      origin: 'runtime',
+      compaction: { ...cut, provider, model, usage },
+    });
+  },
+  admitCall: (ref) => admitCall(host, run(), ref),
+  async storeResult(ref, result, shell) {
+    const { conversation } = run();
+    return conversation.db.transaction(() => {
+      if (shell) storeValue(conversation, 'shell', withoutSecretExports(host.profiles, shell));
+      return finishCall(conversation, ref, result);
+    });
+  },
+});

@@ -1,0 +1,77 @@
+// The one path of every tool call: validate it, ask the gates, then run it here or hand it to the worker.
+import { maskIn } from '#host/agents/masking/mask.ts';
+import { once, type WriteResult } from '#host/base/storage/idempotency.ts';
+import type { RunsContext, ToolGate } from '#host/runs/context.ts';
+import { type Run, setDoing } from '#host/runs/run.ts';
+import type { CallContext, Outcome, Tool } from '#host/runs/tool.ts';
+import { finishCall, markCall, readCall } from '#host/state/sessions/calls.ts';
+import type { Admission, CallRef } from '#shared/channel.ts';
+import { Refusal } from '#shared/refusal.ts';
+import type { ToolCall } from '#shared/session.ts';
+import { offeredTool } from './catalog.ts';
+import { parseCall } from './parse-call.ts';
+// The one path of every tool call: validate it, ask the gates, then run it here or hand it to the worker.
+
+async function runHere(
+  context: CallContext,
+  { effect }: Tool,
+  execute: () => WriteResult<Outcome>,
+): Promise<Outcome> {
+  try {
+    if (effect === 'read') return (await execute()) as Outcome;
+    // The board and the history are separate files, so a crash can come between an effect and its stored result.
+    return await once(context.host.db, context.key, execute, (outcome) => outcome !== 'awaiting');
+  } catch (error) {
+    if (error instanceof Refusal) return { text: error.message, isError: true };
+    throw error;
+  }
+}
+
+async function decide(context: CallContext, call: ToolCall): Promise<Outcome | { args: unknown }> {
+  const { host } = context;
+  const { tools, owner } = context.run;
+  if (!tools.has(call.name)) {
+    return { text: `There is no tool "${call.name}". Yours are: ${[...tools].join(', ')}.`, isError: true };
+  }
+  const parsed = parseCall(call);
+  if ('problem' in parsed) return { text: parsed.problem, isError: true };
+  // A session keeps the tool list that it began with, but a tool that is switched off stops working at once.
+  const tool = offeredTool(host, owner, call.name);
+  if (!tool) return { text: `${call.name} has been switched off for you.`, isError: true };
+  for (const gate of host.features.toolGates) {
+    const objection = await gate(context, tool, parsed.args);
+    if (objection) return objection;
+  }
+  const { run } = tool;
+  return run ? runHere(context, tool, () => run(context, parsed.args)) : parsed;
+}
+
+export async function admitCall(host: RunsContext, run: Run, ref: CallRef): Promise<Admission> {
+  if (run.closing) return { kind: 'end', end: run.closing };
+  const { conversation } = run;
+  const call = readCall(conversation, ref);
+  // The key leaves out the profile's name, which can change while a call awaits. A clone never resumes a copied call.
+  const key = `${conversation.session}:${ref.message}:${ref.position}`;
+  setDoing(host, run, { kind: 'tool', name: call.name, subject: call.subject });
+
+  const decision = await decide({ host, run, key }, call);
+  if (decision === 'awaiting') {
+    markCall(conversation, ref, 'awaiting');
+    return { kind: 'end', end: run.close({ kind: 'parked' }) };
+  }
+  if ('text' in decision) return { kind: 'settled', call: finishCall(conversation, ref, decision) };
+  if (run.closing) return { kind: 'end', end: run.closing };
+  markCall(conversation, ref, 'started');
+  return { kind: 'run', args: decision.args };
+}
+
+/** An agent that has read a file sees masks in it. Saving those would destroy the secrets that they stand for. */
+export const keepMasksOut: ToolGate = ({ host }, tool, args) => {
+  const text = tool.writtenText?.(args);
+  const mask = text && maskIn(host.profiles, text.join('\n'));
+  if (!mask) return undefined;
+  return {
+    text: `Not written: ${mask} only stands for a secret that is hidden from you. Leave that text alone and patch around it, or have the program read the secret from its environment.`,
+    isError: true,
+  };
+};

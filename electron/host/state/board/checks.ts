@@ -1,0 +1,63 @@
+// The commands that must pass before a task is done. Only the person, or whoever makes the card, writes them.
+import type { Board } from '#host/state/databases/board.ts';
+import type { Check, Verdict } from '#shared/workspace.ts';
+
+export interface StoredCheck extends Check {
+  id: number;
+}
+
+export const checksOf = ({ db }: Board, task: string): StoredCheck[] =>
+  db
+    .all<Omit<StoredCheck, 'result'> & { result: string | null }>(
+      'SELECT id, command, author, result FROM checks WHERE task = ? ORDER BY id',
+      task,
+    )
+    .map((row) => ({ ...row, result: JSON.parse(row.result ?? 'null') as Check['result'] }));
+
+/** A check that stays keeps its author and its result. */
+export function setChecks({ db }: Board, task: string, commands: string[], author: string): void {
+  const old = db.all<{ command: string }>('DELETE FROM checks WHERE task = ? RETURNING *', task);
+  for (const command of new Set(commands)) {
+    db.run(
+      'INSERT INTO checks (task, command, author, run, result) VALUES (@task, @command, @author, @run, @result)',
+      old.find((it) => it.command === command) ?? { task, command, author, run: null, result: null },
+    );
+  }
+}
+
+export function storeResult(board: Board, check: StoredCheck, task: string, run: number): void {
+  board.db.run(
+    'UPDATE checks SET run = ?, result = ? WHERE id = ?',
+    run,
+    JSON.stringify(check.result),
+    check.id,
+  );
+  board.report({ kind: 'card', id: task });
+}
+
+/** A pass counts only for the work that was handed in last, and only until a reviewer changes it. */
+export function verdictsOfEach({ db }: Board, tasks: string[]): (task: string) => Verdict {
+  const verdictsOfChecks = db.columnsFor<Verdict>(
+    `SELECT task, CASE WHEN result IS NULL THEN 'unchecked' WHEN result ->> 'exitCode' IS NOT 0 THEN 'failed'
+       WHEN run >= (SELECT iif(outcome = 'completed', id, NULL) FROM runs WHERE task = checks.task AND role = 'work'
+         ORDER BY id DESC LIMIT 1)
+         AND NOT EXISTS (SELECT 1 FROM changes WHERE task = checks.task AND changes.run > checks.run) THEN 'passed' ELSE 'unchecked' END
+     FROM checks WHERE task IN (SELECT value FROM json_each(?))`,
+    tasks,
+  );
+  return (task) => {
+    const verdicts = verdictsOfChecks(task);
+    if (verdicts.includes('failed')) return 'failed';
+    return verdicts.length > 0 && !verdicts.includes('unchecked') ? 'passed' : 'unchecked';
+  };
+}
+
+export const verdictOf = (board: Board, task: string): Verdict => verdictsOfEach(board, [task])(task);
+
+/** How often its "done" has been refused since the person or a reviewer last gave the task a fresh start. */
+export const rejectionsOf = ({ db }: Board, task: string): number =>
+  db.column(
+    `SELECT id FROM events WHERE task = @task AND kind = 'rejected' AND id > (SELECT coalesce(max(id), 0) FROM events
+       WHERE task = @task AND kind IN ('unblocked', 'reopened', 'changes_requested', 'assigned'))`,
+    { task },
+  ).length;

@@ -1,0 +1,56 @@
+// Where the tasks that agents make come from, and which chat is to hear of their end.
+import type { Board } from '#host/state/databases/board.ts';
+
+/** Who is adding work, and for what. */
+export interface Maker {
+  /** Names what the person asked for: their task, or their message in a chat. */
+  origin: string;
+  /** The task's id, or the chat's. */
+  id: string;
+  /** Counts the times that the maker has been woken. All that it adds in between is one round. */
+  round: number;
+}
+
+export const originOf = ({ db }: Board, task: string): string =>
+  db.column<string>('SELECT origin FROM lineage WHERE task = ?', task)[0] ?? task;
+
+export const roundsUsed = ({ db }: Board, { origin, id }: Omit<Maker, 'round'>): number =>
+  db.column('SELECT round FROM rounds WHERE origin = ? AND maker = ?', origin, id).length;
+
+export function forgetRounds({ db }: Board, maker: string): void {
+  db.run('DELETE FROM rounds WHERE maker = ?', maker);
+}
+
+/** Returns whether the round is new. */
+export const insertRound = ({ db }: Board, maker: Maker): boolean =>
+  db.run('INSERT OR IGNORE INTO rounds VALUES (@origin, @id, @round)', maker).changes > 0;
+
+/** `chat` is a session of the agent that made the task. */
+export function insertLineage({ db }: Board, task: string, origin: string, chat: string | null): void {
+  db.run('INSERT INTO lineage (task, origin, chat) VALUES (?, ?, ?)', task, origin, chat);
+}
+
+/** Has a task that no agent's call made report into one of its maker's chats all the same. */
+export const reportInto = (board: Board, task: string, session: string): void =>
+  insertLineage(board, task, task, session);
+
+/** Archived tasks do not count. Only the person archives, so an agent cannot make room that way. */
+export const countTasksFrom = ({ db }: Board, origin: string): number =>
+  db.column(
+    "SELECT task FROM lineage JOIN tasks ON id = task WHERE origin = ? AND status != 'archived'",
+    origin,
+  ).length;
+
+type Asker = { task: string; profile: string; session: string };
+
+const SELECT_ASKERS =
+  'SELECT task, created_by AS profile, chat AS session FROM lineage JOIN tasks ON id = task';
+
+/** The chat that asked for a task, or for the one that it comes from. */
+export const chatBehind = (board: Board, task: string): Asker | undefined =>
+  board.db.get(`${SELECT_ASKERS} WHERE origin = ? AND chat IS NOT NULL`, originOf(board, task));
+
+export const owedReports = ({ db }: Board): Asker[] => db.all(`${SELECT_ASKERS} WHERE unreported`);
+
+export const markReported = ({ db }: Board, task: string): void =>
+  void db.run('UPDATE lineage SET unreported = 0 WHERE task = ?', task);

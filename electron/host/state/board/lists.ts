@@ -1,0 +1,67 @@
+// Questions about many tasks at once.
+import type { Board } from '#host/state/databases/board.ts';
+import type { Status } from '#shared/board.ts';
+import type { Phrase } from '#shared/refusal.ts';
+import { SELECT_TASKS, type TaskRow } from './tasks.ts';
+
+export type AssignedTask = TaskRow & { agent: string };
+
+const OPEN = "status NOT IN ('done', 'archived')";
+
+/** The tasks that wait for their turn, through the index that holds only them. */
+const QUEUED = "INDEXED BY tasks_in_turn WHERE status IN ('ready', 'review')";
+const RUN_ORDER = 'ORDER BY priority DESC, position';
+
+interface Filter {
+  board: string | null;
+  status: Status | null;
+  assignee: string | null;
+  /** Whether a list of every status has the archived tasks too. */
+  archived: boolean;
+}
+
+function select({ db }: Board, filter: Filter, order: string): TaskRow[] {
+  // Two statements, since one that also allows for no status cannot use the index.
+  const inStatus = filter.status === null ? "(@archived OR status != 'archived')" : 'status = @status';
+  return db.all(
+    `${SELECT_TASKS} WHERE ${inStatus}
+       AND (@assignee IS NULL OR assignee = @assignee) AND (@board IS NULL OR board = @board) ${order}`,
+    { ...filter, archived: Number(filter.archived) },
+  );
+}
+
+/** In the order in which they would run. */
+export const listTasks = (board: Board, filter: Filter): TaskRow[] => select(board, filter, RUN_ORDER);
+
+/** Newest first, with those that are done at the end. */
+export const latestTasks = (board: Board, filter: Filter, limit: number): TaskRow[] =>
+  select(board, filter, `ORDER BY status = 'done', rowid DESC LIMIT ${limit}`);
+
+export const allTasks = ({ db }: Board): TaskRow[] => db.all(SELECT_TASKS);
+
+export const hasTasks = ({ db }: Board): boolean => db.get('SELECT 1 FROM tasks') !== undefined;
+
+export const countOpenTasks = ({ db }: Board): number =>
+  db.column<number>(`SELECT count(*) FROM tasks WHERE ${OPEN}`)[0] ?? 0;
+
+/** The most recently changed first. */
+export const openTasksOf = ({ db }: Board, assignee: string): TaskRow[] =>
+  db.all(`${SELECT_TASKS} WHERE assignee = ? AND ${OPEN} ORDER BY updated_at DESC`, assignee);
+
+export const tasksBlockedFor = ({ db }: Board, reasons: Phrase[]): string[] =>
+  db.column(
+    `SELECT id FROM tasks WHERE status = 'blocked' AND blocked_reason IN (SELECT value FROM json_each(?))
+     ORDER BY position`,
+    JSON.stringify(reasons.map((reason) => JSON.stringify(reason))),
+  );
+
+export const agentsWithReadyTasks = ({ db }: Board): (string | null)[] =>
+  db.column(`SELECT DISTINCT agent FROM tasks ${QUEUED}`);
+
+/** In the order in which they would run. Nothing may write until the reader has stopped. */
+export const queueOf = ({ db }: Board, agent: string | null): IterableIterator<AssignedTask> =>
+  db.each(`${SELECT_TASKS} ${QUEUED} AND agent = ? ${RUN_ORDER}`, agent);
+
+/** When the first task that is waiting after a failure may be tried again. */
+export const nextRetryAfter = ({ db }: Board, time: number): number | null =>
+  db.column<number | null>(`SELECT min(retry_at) FROM tasks ${QUEUED} AND retry_at > ?`, time)[0] ?? null;

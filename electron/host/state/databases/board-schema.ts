@@ -1,0 +1,256 @@
+import type { Migrations } from '#host/base/storage/database.ts';
+
+/** kanban.db: what the whole team shares. Times are epoch milliseconds. */
+export const boardSchema: Migrations = [
+  `
+  CREATE TABLE boards (slug TEXT PRIMARY KEY, name TEXT NOT NULL) STRICT;
+  INSERT INTO boards VALUES ('default', 'Default');
+
+  CREATE TABLE tasks (
+    id TEXT PRIMARY KEY,
+    board TEXT NOT NULL REFERENCES boards,
+    title TEXT NOT NULL,
+    body TEXT NOT NULL,
+    status TEXT NOT NULL,
+    assignee TEXT,
+    reviewer TEXT,
+    stage TEXT NOT NULL,              -- 'review' from when the work is handed in until its verdict, else 'work'
+    review_rounds INTEGER NOT NULL,
+    agent TEXT AS (iif(stage = 'review', reviewer, assignee)),
+    max_runtime INTEGER,              -- seconds
+    max_tokens INTEGER,
+    max_cost REAL,                    -- US dollars
+    priority INTEGER NOT NULL,
+    position REAL NOT NULL,
+    workspace_kind TEXT NOT NULL,
+    workspace TEXT,
+    workspace_fixed INTEGER NOT NULL, -- 0 while the workspace still follows the assignee's default
+    repository TEXT,
+    summary TEXT,
+    note TEXT,
+    blocked_reason TEXT,              -- a JSON phrase
+    failures INTEGER NOT NULL DEFAULT 0,
+    retry_at INTEGER,
+    idempotency_key TEXT,
+    created_by TEXT NOT NULL,
+    creator TEXT REFERENCES tasks,
+    created_at INTEGER NOT NULL,
+    updated_at INTEGER NOT NULL,
+    completed_at INTEGER,
+    UNIQUE (board, idempotency_key)
+  ) STRICT;
+  CREATE INDEX tasks_by_status ON tasks (status, board);
+  CREATE INDEX tasks_in_turn ON tasks (agent, priority DESC, position) WHERE status IN ('ready', 'review');
+  CREATE INDEX tasks_by_position ON tasks (position);
+  CREATE INDEX tasks_by_creator ON tasks (creator);
+
+  CREATE TABLE goals (task TEXT PRIMARY KEY REFERENCES tasks, folder TEXT, started INTEGER NOT NULL) STRICT;
+
+  -- The cards that a card has waited for with kanban_wait.
+  CREATE TABLE waits (
+    waiter TEXT NOT NULL REFERENCES tasks,
+    task TEXT NOT NULL REFERENCES tasks,
+    active INTEGER NOT NULL,
+    PRIMARY KEY (waiter, task)
+  ) STRICT;
+  CREATE INDEX waits_by_task ON waits (task);
+
+  -- One row for each card that an agent made.
+  CREATE TABLE lineage (
+    task TEXT PRIMARY KEY REFERENCES tasks,
+    origin TEXT NOT NULL,             -- the person's task or chat message that it comes from
+    chat TEXT,                        -- the session that made it, and hears of its end
+    unreported INTEGER NOT NULL DEFAULT 0
+  ) STRICT;
+  CREATE INDEX lineage_by_origin ON lineage (origin);
+  CREATE INDEX lineage_unreported ON lineage (task) WHERE unreported;
+
+  CREATE TABLE rounds (
+    origin TEXT NOT NULL,
+    maker TEXT NOT NULL,              -- the task or chat that added work
+    round INTEGER NOT NULL,
+    PRIMARY KEY (origin, maker, round)
+  ) STRICT;
+
+  CREATE TABLE links (
+    parent TEXT NOT NULL REFERENCES tasks,
+    child TEXT NOT NULL REFERENCES tasks,
+    UNIQUE (parent, child)
+  ) STRICT;
+  CREATE INDEX links_by_child ON links (child);
+
+  CREATE TABLE comments (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    task TEXT NOT NULL REFERENCES tasks,
+    author TEXT NOT NULL,
+    body TEXT NOT NULL,
+    created_at INTEGER NOT NULL
+  ) STRICT;
+  CREATE INDEX comments_by_task ON comments (task);
+
+  CREATE TABLE events (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    task TEXT NOT NULL REFERENCES tasks,
+    kind TEXT NOT NULL,
+    actor TEXT,
+    detail TEXT,
+    detail_zh TEXT,                   -- only for a reason
+    created_at INTEGER NOT NULL
+  ) STRICT;
+  CREATE INDEX events_by_task ON events (task);
+
+  CREATE TABLE runs (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    task TEXT NOT NULL REFERENCES tasks,
+    profile TEXT NOT NULL,
+    role TEXT NOT NULL,
+    session TEXT NOT NULL,
+    pid INTEGER,
+    scope TEXT NOT NULL,              -- marks the run's processes
+    terminal TEXT,                    -- the agent's backend settings when it began
+    site TEXT,                        -- where they are, once some are not on this machine
+    unreachable TEXT,                 -- why they could not be confirmed dead there
+    outcome TEXT,
+    summary TEXT,
+    metadata TEXT,
+    artifacts TEXT NOT NULL DEFAULT '[]',
+    error TEXT,
+    error_zh TEXT,                    -- null for an imported run
+    started_at INTEGER NOT NULL,
+    ended_at INTEGER
+  ) STRICT;
+  CREATE INDEX runs_by_task ON runs (task);
+  CREATE UNIQUE INDEX one_open_run ON runs (task) WHERE ended_at IS NULL;
+
+  CREATE TABLE checks (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    task TEXT NOT NULL REFERENCES tasks,
+    command TEXT NOT NULL,
+    author TEXT NOT NULL,
+    run INTEGER REFERENCES runs,      -- the run that gave its latest result
+    result TEXT
+  ) STRICT;
+  CREATE INDEX checks_by_task ON checks (task);
+
+  -- A workspace as a run found it, until that run's changes are recorded. Null for one that is too large.
+  CREATE TABLE baselines (run INTEGER PRIMARY KEY REFERENCES runs, listing TEXT) STRICT;
+
+  CREATE TABLE changes (
+    task TEXT NOT NULL REFERENCES tasks,
+    path TEXT NOT NULL,
+    run INTEGER NOT NULL REFERENCES runs,
+    old TEXT NOT NULL,                -- a folder's entry or null, as JSON
+    new TEXT NOT NULL,
+    state TEXT NOT NULL DEFAULT 'applied',
+    PRIMARY KEY (task, path, run)
+  ) STRICT;
+
+  CREATE TABLE record_gaps (task TEXT NOT NULL REFERENCES tasks, kind TEXT NOT NULL, PRIMARY KEY (task, kind)) STRICT;
+
+  CREATE TABLE inbox (
+    id TEXT PRIMARY KEY,
+    kind TEXT NOT NULL,
+    task TEXT REFERENCES tasks,
+    profile TEXT,
+    session TEXT,
+    call TEXT,                        -- the tool call that awaits the item
+    message TEXT NOT NULL,
+    choices TEXT NOT NULL,
+    detail TEXT NOT NULL,
+    answer TEXT,
+    created_at INTEGER NOT NULL,
+    closed_at INTEGER
+  ) STRICT;
+  CREATE INDEX inbox_by_call ON inbox (call);
+  CREATE INDEX inbox_open ON inbox (task) WHERE closed_at IS NULL;
+
+  CREATE TABLE usage (
+    id INTEGER PRIMARY KEY,
+    day TEXT NOT NULL,                -- the local date
+    profile TEXT NOT NULL,
+    task TEXT REFERENCES tasks,
+    provider TEXT NOT NULL,
+    model TEXT NOT NULL,
+    input_tokens INTEGER NOT NULL,
+    cached_tokens INTEGER NOT NULL,
+    output_tokens INTEGER NOT NULL,
+    cost REAL,
+    created_at INTEGER NOT NULL
+  ) STRICT;
+  CREATE INDEX usage_by_day ON usage (day, profile, input_tokens, output_tokens, cost);
+  CREATE INDEX usage_by_task ON usage (task);
+  CREATE INDEX usage_by_model ON usage (model);
+
+  CREATE TABLE topups (cap TEXT NOT NULL, amount REAL NOT NULL) STRICT;
+  CREATE INDEX topups_by_cap ON topups (cap);
+
+  CREATE TABLE schedules (
+    id TEXT PRIMARY KEY,
+    profile TEXT NOT NULL,
+    name TEXT NOT NULL,
+    schedule TEXT NOT NULL,
+    timezone TEXT NOT NULL,
+    prompt TEXT NOT NULL,
+    if_missed TEXT NOT NULL,
+    session TEXT,
+    paused INTEGER NOT NULL,
+    next_at INTEGER,
+    created_at INTEGER NOT NULL
+  ) STRICT;
+
+  CREATE TABLE firings (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    schedule TEXT NOT NULL,
+    due_at INTEGER NOT NULL,
+    outcome TEXT NOT NULL,
+    count INTEGER NOT NULL,
+    task TEXT UNIQUE REFERENCES tasks,
+    noted_at INTEGER NOT NULL
+  ) STRICT;
+  CREATE INDEX firings_by_schedule ON firings (schedule);
+
+  -- In these three, bot is the profile that has the bot's token.
+  CREATE TABLE pairings (
+    bot TEXT NOT NULL,
+    platform TEXT NOT NULL,
+    user TEXT NOT NULL,
+    name TEXT NOT NULL,
+    guild TEXT NOT NULL,
+    chat TEXT NOT NULL,
+    code TEXT,                        -- null once approved
+    expires_at INTEGER,
+    told_at INTEGER NOT NULL,
+    PRIMARY KEY (bot, platform, user)
+  ) STRICT;
+
+  CREATE TABLE bindings (
+    profile TEXT NOT NULL,
+    session TEXT NOT NULL,
+    bot TEXT NOT NULL,
+    platform TEXT NOT NULL,
+    guild TEXT NOT NULL,
+    chat TEXT NOT NULL,
+    thread TEXT NOT NULL,
+    user TEXT NOT NULL,
+    current INTEGER NOT NULL DEFAULT 1,
+    sent_through INTEGER NOT NULL DEFAULT 0,
+    failed_after INTEGER NOT NULL DEFAULT 0,
+    PRIMARY KEY (profile, session)
+  ) STRICT;
+
+  CREATE TABLE outbox (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    bot TEXT NOT NULL,
+    platform TEXT NOT NULL,
+    guild TEXT NOT NULL,
+    chat TEXT NOT NULL,
+    thread TEXT NOT NULL,
+    content TEXT NOT NULL,
+    sent INTEGER NOT NULL DEFAULT 0
+  ) STRICT;
+
+  CREATE TABLE flags (name TEXT PRIMARY KEY, value TEXT NOT NULL) STRICT;
+
+  CREATE TABLE receipts (key TEXT PRIMARY KEY, result TEXT NOT NULL, created_at INTEGER NOT NULL) STRICT;
+  `,
+];

@@ -1,0 +1,127 @@
+import type {
+  AssistantMessage,
+  Message,
+  Reply,
+  RequestedCall,
+  ToolCall,
+  UserContent,
+  UserMessage,
+} from '#shared/session.ts';
+import type { Conversation } from './histories.ts';
+import { indexMessage } from './words.ts';
+
+interface MessageRow extends Pick<Message, 'id' | 'role' | 'text' | 'createdAt'> {
+  rest: string;
+}
+
+interface CallRow extends Pick<ToolCall, 'subject' | 'state' | 'startedAt' | 'finishedAt'> {
+  request: string;
+  result: string | null;
+}
+
+const SELECT = 'SELECT id, role, text, rest, created_at AS createdAt FROM messages';
+
+const callsOf = ({ db }: Conversation, message: number): ToolCall[] =>
+  db
+    .all<CallRow>(
+      `SELECT request, subject, state, result, started_at AS startedAt, finished_at AS finishedAt
+       FROM calls WHERE message = ? ORDER BY position`,
+      message,
+    )
+    .map(({ request, result, ...row }) => ({
+      ...(JSON.parse(request) as RequestedCall),
+      ...row,
+      result: JSON.parse(result ?? 'null') as ToolCall['result'],
+    }));
+
+function fromRow(conversation: Conversation, { rest, ...row }: MessageRow): Message {
+  const calls = row.role === 'assistant' ? { calls: callsOf(conversation, row.id) } : {};
+  return { ...(JSON.parse(rest) as object), ...row, ...calls } as Message;
+}
+
+/** A negative `limit` is none. */
+export const readMessagesFrom = (conversation: Conversation, from: number, limit: number): Message[] =>
+  conversation.db
+    .all<MessageRow>(
+      `${SELECT} WHERE session = ? AND id >= ? ORDER BY id LIMIT ?`,
+      conversation.session,
+      from,
+      limit,
+    )
+    .map((row) => fromRow(conversation, row));
+
+export const readMessages = (conversation: Conversation): Message[] => readMessagesFrom(conversation, 0, -1);
+
+export function removeFrom(conversation: Conversation, from: number): void {
+  const { db, profile, session } = conversation;
+  db.run('DELETE FROM messages WHERE session = ? AND id >= ?', session, from);
+  conversation.announce({ type: 'messages.removed', profile, session, from });
+}
+
+export function lastMessage(conversation: Conversation): Message | undefined {
+  const { db, session } = conversation;
+  const row = db.get<MessageRow>(`${SELECT} WHERE session = ? ORDER BY id DESC LIMIT 1`, session);
+  return row && fromRow(conversation, row);
+}
+
+/** The agent's latest words since it was last spoken to. */
+export function lastWords({ db, session }: Conversation): string {
+  const row = db.get<MessageRow>(
+    `${SELECT} WHERE session = ? AND (role = 'user' OR text != '') ORDER BY id DESC LIMIT 1`,
+    session,
+  );
+  return row?.role === 'assistant' ? row.text : '';
+}
+
+/** Tells the clients and the search index of the last message, which is the only one that ever changes. */
+export function announceLast(conversation: Conversation): Message {
+  const { profile, session } = conversation;
+  const message = lastMessage(conversation) as Message;
+  indexMessage(conversation.db, message);
+  conversation.announce({ type: 'message.stored', profile, session, message });
+  return message;
+}
+
+function insert(
+  { db, session }: Conversation,
+  role: Message['role'],
+  { text, ...rest }: { text: string },
+): number {
+  return db.run(
+    'INSERT INTO messages (session, role, text, rest, created_at) VALUES (?, ?, ?, ?, ?)',
+    session,
+    role,
+    text,
+    JSON.stringify(rest),
+    Date.now(),
+  ).id;
+}
+
+export function appendUser(
+  conversation: Conversation,
+  content: UserContent & Pick<UserMessage, 'compaction'>,
+): Message {
+  insert(conversation, 'user', conversation.mask(content));
+  return announceLast(conversation);
+}
+
+export function appendReply(
+  conversation: Conversation,
+  { calls, ...reply }: Reply,
+  subjectOf: (call: RequestedCall) => string,
+): AssistantMessage {
+  const { db } = conversation;
+  return db.transaction(() => {
+    const message = insert(conversation, 'assistant', reply);
+    for (const [position, call] of calls.entries()) {
+      db.run(
+        'INSERT INTO calls (message, position, request, subject) VALUES (?, ?, ?, ?)',
+        message,
+        position,
+        JSON.stringify(call),
+        subjectOf(call),
+      );
+    }
+    return announceLast(conversation) as AssistantMessage;
+  });
+}

@@ -1,0 +1,39 @@
+// Takes secrets out of a copy of either database.
+import type { Mask } from '#host/agents/masking/mask.ts';
+import type { Database } from '#host/base/storage/database.ts';
+
+type Row = { at: number } & Record<string, unknown>;
+
+const PAGE = 50;
+
+/** Names and places that the records hang together by. People keep such values in `.env` too. */
+const UNMASKED =
+  /^flags\.|\.(assignee|reviewer|agent|created_by|author|actor|profile|board|slug|model|workspace|repository|folder|artifacts)$/;
+
+export const tablesOf = (db: Database): string[] =>
+  db.column("SELECT name FROM pragma_table_list WHERE type = 'table' AND name NOT LIKE 'sqlite%'");
+
+/** Yields wherever what it has written so far may be committed. `changed` hears of each row that was masked. */
+export function* maskRows(
+  db: Database,
+  mask: Mask,
+  changed?: (table: string, row: Row) => void,
+): Generator<void> {
+  for (const table of tablesOf(db)) {
+    const pageAfter = (at: number): Row[] =>
+      db.all(`SELECT rowid AS at, * FROM ${table} WHERE rowid > ? ORDER BY rowid LIMIT ${PAGE}`, at);
+    for (let rows = pageAfter(0); rows.length > 0; rows = pageAfter(rows.at(-1)?.at ?? Infinity)) {
+      for (const row of rows) {
+        for (const [column, value] of Object.entries(mask(row))) {
+          if (value === row[column] || UNMASKED.test(`${table}.${column}`)) continue;
+          db.run(`UPDATE ${table} SET ${column} = ? WHERE rowid = ?`, value, row.at);
+          changed?.(table, row);
+        }
+      }
+      yield;
+    }
+  }
+}
+
+/** Writes a new file with only what is still in `db`. Deleted text lingers in the old one's free pages. */
+export const writeCompacted = (db: Database, file: string): void => void db.run('VACUUM INTO ?', file);

@@ -1,0 +1,26 @@
+// How much has been spent under a cap, and what the person has added to it.
+import type { Database } from '#host/base/storage/database.ts';
+import type { Cap, Unit } from '#shared/budget.ts';
+
+export type CapScope = Pick<Cap, 'scope' | 'of' | 'day'>;
+
+const AMOUNTS: Record<Unit, string> = { tokens: 'input_tokens + output_tokens', cost: 'cost' };
+
+const CONDITIONS: Record<Cap['scope'], string> = {
+  team: 'day = @day',
+  agent: 'day = @day AND profile = @of',
+  task: `task IN (WITH RECURSIVE made (id) AS (SELECT @of UNION SELECT tasks.id FROM tasks JOIN made ON creator = made.id)
+    SELECT id FROM made)`,
+};
+
+export const capKey = ({ scope, of, day, unit }: Cap): string => [scope, of, day, unit].join(':');
+
+export const spentUnder = (db: Database, scope: CapScope, unit: Unit): number =>
+  db.column<number>(`SELECT total(${AMOUNTS[unit]}) FROM usage WHERE ${CONDITIONS[scope.scope]}`, scope)[0] ??
+  0;
+
+export const topUpsOf = (db: Database, cap: Cap): number =>
+  db.column<number>('SELECT total(amount) FROM topups WHERE cap = ?', capKey(cap))[0] ?? 0;
+
+export const insertTopUp = (db: Database, cap: Cap, amount: number): void =>
+  void db.run('INSERT INTO topups VALUES (?, ?)', capKey(cap), amount);

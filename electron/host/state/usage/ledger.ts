@@ -1,0 +1,121 @@
+// Every model call of the whole team, in the board's database, so that it outlives a deleted chat or agent.
+import type { Database } from '#host/base/storage/database.ts';
+import { dayOf } from '#host/base/utils/day.ts';
+import type { Conversation } from '#host/state/sessions/histories.ts';
+import { WITH_BRANCH } from '#host/state/sessions/subagents.ts';
+import type { Grouping, Spending, UsageReport } from '#shared/api/usage.ts';
+import type { ModelEndpoint } from '#shared/model.ts';
+import type { Reply } from '#shared/session.ts';
+
+export function recordCall(
+  db: Database,
+  spender: { profile: string; task: string | null },
+  reply: Pick<Reply, 'provider' | 'model' | 'usage'>,
+  at = Date.now(),
+): void {
+  const { provider, model, usage } = reply;
+  if (!usage) return;
+  db.run(
+    `INSERT INTO usage (day, profile, task, provider, model, input_tokens, cached_tokens, output_tokens, cost, created_at)
+     VALUES (@day, @profile, @task, @provider, @model, @inputTokens, @cachedTokens, @outputTokens, @cost, @at)`,
+    { ...usage, ...spender, provider, model, day: dayOf(new Date(at)), at },
+  );
+}
+
+export const SUMS = `count(*) AS calls, total(input_tokens) AS inputTokens, total(cached_tokens) AS cachedTokens,
+  total(output_tokens) AS outputTokens, sum(cost) AS cost, count(*) - count(cost) AS unpricedCalls`;
+
+const FROM = `FROM usage LEFT JOIN tasks ON tasks.id = task WHERE day >= @from AND profile = coalesce(@profile, profile)`;
+
+const KEYS: Record<Grouping, string> = {
+  day: 'day',
+  agent: 'profile',
+  model: 'model',
+  task: "coalesce(task, '')",
+};
+
+export interface Filter {
+  days: number;
+  profile?: string;
+}
+
+function valuesOf({ days, profile }: Filter): object {
+  const first = new Date();
+  first.setDate(first.getDate() - days + 1);
+  return { from: dayOf(first), profile: profile ?? null };
+}
+
+export function reportUsage(db: Database, by: Grouping, filter: Filter): UsageReport {
+  const values = valuesOf(filter);
+  return {
+    total: db.get<Spending>(`SELECT ${SUMS} ${FROM}`, values) as Spending,
+    rows: db.all(
+      `SELECT ${KEYS[by]} AS key, ${by === 'task' ? "coalesce(title, '')" : KEYS[by]} AS label, ${SUMS} ${FROM}
+       GROUP BY key ORDER BY ${by === 'day' ? 'key' : 'inputTokens + outputTokens DESC'}`,
+      values,
+    ),
+  };
+}
+
+export const spendingSince = (db: Database, time: number): Spending =>
+  db.get<Spending>(
+    `SELECT ${SUMS} FROM usage WHERE day >= ? AND created_at > ?`,
+    dayOf(new Date(time)),
+    time,
+  ) as Spending;
+
+export const spendingOn = (db: Database, tasks: string[]): Spending =>
+  db.get(
+    `SELECT ${SUMS} FROM usage WHERE task IN (SELECT value FROM json_each(?))`,
+    JSON.stringify(tasks),
+  ) as Spending;
+
+export async function usageCsv(db: Database, filter: Filter): Promise<string> {
+  const { default: papa } = await import('papaparse');
+  const data = db.all<object>(
+    `SELECT day, profile AS agent, provider, model, task, title, ${SUMS} ${FROM}
+     GROUP BY day, profile, provider, model, task ORDER BY day, profile, model`,
+    valuesOf(filter),
+  );
+  const fields =
+    'day agent provider model task title calls inputTokens cachedTokens outputTokens cost unpricedCalls';
+  // The library's own pattern lets a formula through when the cell has a line break. The BOM tells Excel that this is UTF-8.
+  return `\uFEFF${papa.unparse({ fields: fields.split(' '), data }, { escapeFormulae: /^[\t\r]|^\s*[=+\-@＝＋－＠]/ })}\r\n`;
+}
+
+/** What a session's model calls have used, with those of all the subagents under it. */
+export const spendingOf = ({ db, session }: Conversation): Spending =>
+  db.get(
+    `${WITH_BRANCH}, replies (usage) AS (
+       SELECT coalesce(rest ->> 'usage', rest ->> '$.compaction.usage') FROM messages WHERE session IN branch
+     ), used (input_tokens, cached_tokens, output_tokens, cost) AS (
+       SELECT usage ->> 'inputTokens', usage ->> 'cachedTokens', usage ->> 'outputTokens', usage ->> 'cost'
+       FROM replies WHERE usage IS NOT NULL
+     )
+     SELECT ${SUMS} FROM used`,
+    session,
+  ) as Spending;
+
+export interface ModelHistory {
+  calls: number;
+  leastInput: number;
+  usualOutput: number;
+  /** What a token has cost on average; null if no call had a price. */
+  rate: number | null;
+}
+
+export const historyOfModel = (db: Database, { model }: ModelEndpoint): ModelHistory =>
+  db.get<ModelHistory>(
+    `SELECT count(*) AS calls, coalesce(min(input_tokens), 0) AS leastInput, coalesce(avg(output_tokens), 0) AS usualOutput,
+       sum(cost) / sum(iif(cost IS NULL, 0, input_tokens + output_tokens)) AS rate
+     FROM (SELECT * FROM usage WHERE model = ? ORDER BY id DESC LIMIT 200)`,
+    model,
+  ) as ModelHistory;
+
+export const hasCallAt = (db: Database, profile: string, at: number): boolean =>
+  db.get(
+    'SELECT 1 FROM usage WHERE day = ? AND profile = ? AND created_at = ?',
+    dayOf(new Date(at)),
+    profile,
+    at,
+  ) !== undefined;

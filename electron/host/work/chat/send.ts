@@ -1,0 +1,79 @@
+import { requireRuntime } from '#host/runs/runtime.ts';
+import { conversationAt } from '#host/state/context.ts';
+import { closeItem, openItemIn } from '#host/state/inbox/items.ts';
+import { abandonCalls } from '#host/state/sessions/calls.ts';
+import type { Conversation } from '#host/state/sessions/histories.ts';
+import { appendUser } from '#host/state/sessions/messages.ts';
+import { deliveredTo, enqueue, markDelivered } from '#host/state/sessions/queue.ts';
+import { conversationIn, createSession, readSession, updateSession } from '#host/state/sessions/sessions.ts';
+import type { WorkContext } from '#host/work/context.ts';
+import { switchChat } from '#host/workspaces/targets/chat-target.ts';
+import { Refusal } from '#shared/refusal.ts';
+import type { UserContent } from '#shared/session.ts';
+import { titleOf } from '#shared/text.ts';
+import { takeBack } from './revise.ts';
+import { startTurn } from './turns.ts';
+
+export function chatIn(host: WorkContext, profile: string, session: string): Conversation {
+  const conversation = conversationAt(host, { profile, session });
+  const { task, source } = readSession(conversation);
+  if (source === 'subagent') {
+    throw new Refusal(
+      `Session ${session} is a subagent's. Speak to the chat or task that launched it.`,
+      `对话 ${session} 属于子智能体。请与启动它的聊天或任务沟通。`,
+    );
+  }
+  if (task === null) return conversation;
+  throw new Refusal(
+    `Session ${session} belongs to task ${task}. Comment on the task to speak to its agent.`,
+    `对话 ${session} 属于任务 ${task}。请在该任务下评论来与智能体沟通。`,
+  );
+}
+
+function store(host: WorkContext, conversation: Conversation, content: UserContent): void {
+  const question = openItemIn(host.board, conversation);
+  if (question?.kind === 'question' && content.origin === 'person') {
+    closeItem(host.board, question.id, content.text);
+    // An answer is only words, so its images follow as a message.
+    if (content.images?.length) enqueue(conversation, content);
+  } else if (readSession(conversation).state === 'idle') {
+    abandonCalls(conversation);
+    appendUser(conversation, content);
+    updateSession(conversation, { state: 'running', error: null });
+  } else {
+    enqueue(conversation, content);
+  }
+}
+
+/** Gives a chat a message, once for each `key`, and has the agent answer it. */
+export function sendToChat(
+  host: WorkContext,
+  to: { profile: string; session?: string; model?: string; place?: string; replaces?: number },
+  content: UserContent,
+  key: string,
+): Conversation {
+  const history = host.sessions.of(to.profile);
+  const [delivered] = deliveredTo(history, key);
+  if (delivered) return conversationIn(history, delivered);
+
+  const known = to.session === undefined ? undefined : chatIn(host, to.profile, to.session);
+  // Refuses before anything is stored when the agent cannot run.
+  requireRuntime(host, to.profile);
+  const conversation = history.db.transaction(() => {
+    const target =
+      known ??
+      createSession(history, {
+        title: titleOf(history.mask(content.text) || 'Image'),
+        source: 'chat',
+        task: null,
+      });
+    if (!known && to.model) updateSession(target, { model: to.model });
+    if (!known && to.place) switchChat(target, { person: to.place });
+    if (to.replaces !== undefined) takeBack(target, to.replaces);
+    markDelivered(target, key);
+    store(host, target, content);
+    return target;
+  });
+  host.db.afterCommit(() => void startTurn(host, conversation));
+  return conversation;
+}

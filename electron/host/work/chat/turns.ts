@@ -1,0 +1,131 @@
+// A chat's turn lasts from a message until the agent has nothing left to answer.
+import { cancelChildren } from '#host/capabilities/subagents/stop.ts';
+import { stopRun } from '#host/runs/halt.ts';
+import { runSession } from '#host/runs/lifecycle/run-session.ts';
+import { liveRun, nudgeRuns, type Run, runKey, type RunOwner } from '#host/runs/run.ts';
+import { closeItem, openItemIn } from '#host/state/inbox/items.ts';
+import { abandonCalls } from '#host/state/sessions/calls.ts';
+import type { Conversation } from '#host/state/sessions/histories.ts';
+import { appendReply } from '#host/state/sessions/messages.ts';
+import { flushQueue, readQueue } from '#host/state/sessions/queue.ts';
+import { readSession, unfinishedChats, updateSession } from '#host/state/sessions/sessions.ts';
+import type { ChatTurn, WorkContext } from '#host/work/context.ts';
+import { chatTarget, placeOf } from '#host/workspaces/targets/chat-target.ts';
+import type { RunEnd } from '#shared/channel.ts';
+import { type Phrase, phraseOf } from '#shared/refusal.ts';
+import { withChatWorker } from './chat-workers.ts';
+
+function errorOf(end: RunEnd): Phrase | null {
+  if (end.kind === 'model_failed') return end.failure.message;
+  return 'reason' in end ? end.reason : null;
+}
+
+function closeTurn(host: WorkContext, conversation: Conversation, error: Phrase | null): void {
+  const item = openItemIn(host.board, conversation);
+  if (item) closeItem(host.board, item.id, null);
+  conversation.db.transaction(() => {
+    abandonCalls(conversation);
+    flushQueue(conversation);
+    updateSession(conversation, { state: 'idle', error });
+  });
+}
+
+/** The words that had streamed when the person stopped a reply stay in the chat. */
+function keepPartialReply({ conversation, draft, models: [own] }: Run): void {
+  if (!own || !draft?.text.trim()) return;
+  const { provider, model } = own;
+  appendReply(
+    conversation,
+    { text: draft.text, reasoning: '', calls: [], provider, model, usage: null },
+    () => '',
+  );
+}
+
+function runOnce(host: WorkContext, conversation: Conversation, compacts?: boolean): Promise<RunEnd> {
+  const { profile } = conversation;
+  const target = chatTarget(host.profiles, profile, placeOf(conversation));
+  return withChatWorker(host, profile, (worker) => {
+    const owner: RunOwner = {
+      claim: null,
+      target,
+      env: {},
+      compacts,
+      atRest: () => ({ kind: 'finished' }),
+      keepWorker(until) {
+        if (host.chats.workers.get(profile)?.worker === worker)
+          void withChatWorker(host, profile, () => until);
+      },
+    };
+    return runSession(host, { conversation, owner, worker });
+  });
+}
+
+const mayRun = (host: WorkContext, profile: string): boolean => !host.leaving && !host.released.has(profile);
+
+async function playTurn(host: WorkContext, conversation: Conversation, turn: ChatTurn): Promise<void> {
+  while (mayRun(host, conversation.profile)) {
+    const end = await runOnce(host, conversation, turn.compacts);
+    turn.compacts = false;
+    if (turn.cutShort) keepPartialReply(turn.cutShort);
+    if (turn.stopped) return closeTurn(host, conversation, null);
+    if (end.kind === 'halted') return;
+    // An answer or a message can arrive while the run is ending; then the turn goes on.
+    if (end.kind === 'parked') {
+      if (openItemIn(host.board, conversation)) return void updateSession(conversation, { state: 'waiting' });
+    } else if (end.kind !== 'finished' || readQueue(conversation).length === 0) {
+      return closeTurn(host, conversation, errorOf(end));
+    }
+  }
+}
+
+/** Has the agent answer, unless it already is. Resolves when the turn has ended, parked or been suspended. */
+export function startTurn(
+  host: WorkContext,
+  conversation: Conversation,
+  { compacts }: Pick<ChatTurn, 'compacts'> = {},
+): Promise<void> {
+  const { turns } = host.chats;
+  const key = runKey(conversation);
+  const known = turns.get(key);
+  if (known) {
+    const run = liveRun(host, conversation);
+    if (run) nudgeRuns(host, [run]);
+    return known.done;
+  }
+
+  updateSession(conversation, { state: 'running', error: null });
+  const turn: ChatTurn = { profile: conversation.profile, stopped: false, compacts, done: Promise.resolve() };
+  turns.set(key, turn);
+  turn.done = playTurn(host, conversation, turn)
+    .catch((error: unknown) => closeTurn(host, conversation, phraseOf(error)))
+    .catch(host.fault)
+    .finally(() => turns.delete(key));
+  return turn.done;
+}
+
+/** Whether a turn was left unfinished, by a host that went or an answer that was never acted on. */
+export const isDue = (host: WorkContext, conversation: Conversation): boolean =>
+  readSession(conversation).state !== 'idle' && !openItemIn(host.board, conversation);
+
+export function resumeChats(host: WorkContext, profile: string): void {
+  const history = host.sessions.of(profile);
+  for (const session of unfinishedChats(history)) {
+    const conversation = { ...history, session };
+    if (isDue(host, conversation)) void startTurn(host, conversation);
+  }
+}
+
+export async function stopTurn(host: WorkContext, conversation: Conversation): Promise<void> {
+  const turn = host.chats.turns.get(runKey(conversation));
+  const run = liveRun(host, conversation);
+  if (turn) Object.assign(turn, { stopped: true, cutShort: run });
+  await Promise.all([run && stopRun(run), cancelChildren(host, conversation), turn?.done]);
+  if (!turn && readSession(conversation).state !== 'idle') closeTurn(host, conversation, null);
+}
+
+/** Ends all that a conversation has running, before it is deleted. */
+export async function forgetChat(host: WorkContext, conversation: Conversation): Promise<void> {
+  await stopTurn(host, conversation);
+  const rpc = host.chats.workers.get(conversation.profile)?.worker.rpc;
+  if (rpc && !rpc.$closed) await rpc.release(conversation.session);
+}

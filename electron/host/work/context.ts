@@ -1,0 +1,90 @@
+// What work in progress keeps in memory, and the places where a feature joins a task's life.
+import type { Worker } from '#host/base/workers/worker.ts';
+import type { CapabilitiesContext } from '#host/capabilities/context.ts';
+import type { RunFeatures } from '#host/runs/context.ts';
+import type { Run, TaskClaim } from '#host/runs/run.ts';
+import type { CallContext } from '#host/runs/tool.ts';
+import type { Board, BoardChange } from '#host/state/databases/board.ts';
+import type { MethodName, Params, Result } from '#shared/api/index.ts';
+import type { ModelFailure } from '#shared/model.ts';
+import type { ToolResult } from '#shared/session.ts';
+
+export interface WorkContext extends CapabilitiesContext {
+  features: RunFeatures & TaskFeatures;
+  chats: Chats;
+  dispatch: Dispatch;
+  /** Makes an API request as a client would, with its validation, masking and idempotency. A retry has the same `id`. */
+  call<Name extends MethodName>(
+    this: void,
+    name: Name,
+    params: Params<Name>,
+    id?: string,
+  ): Result<Name> | Promise<Result<Name>>;
+  /** Goes on with whatever work is due. */
+  resume(): void;
+}
+
+export interface Chats {
+  turns: Map<string, ChatTurn>;
+  workers: Map<string, ChatWorker>;
+}
+
+export interface ChatTurn {
+  profile: string;
+  /** By the person. A turn that was halted for any other reason goes on later. */
+  stopped: boolean;
+  /** The run that the person stopped. */
+  cutShort?: Run;
+  /** Whether its next run only summarises the history. */
+  compacts?: boolean;
+  done: Promise<void>;
+}
+
+export interface ChatWorker {
+  worker: Worker;
+  users: number;
+  idle?: NodeJS.Timeout;
+}
+
+export interface Dispatch {
+  /** Whether a client that wants the board worked is attached. */
+  active: boolean;
+  /** The open runs that this host is seeing to their end, by the board's run id. */
+  jobs: Map<number, { profile: string; done: Promise<void> }>;
+  cooldowns: Cooldowns;
+  news: News;
+  pass?: NodeJS.Immediate;
+  alarm?: NodeJS.Timeout;
+}
+
+export interface Cooldown {
+  failure: ModelFailure;
+  until: number;
+  /** How many waits in a row have proved too short. */
+  relapses: number;
+}
+
+export type Cooldowns = Map<string, Cooldown>;
+
+export interface News {
+  changes: BoardChange[];
+  /** The team-wide state that clients last heard of. */
+  teamState: string;
+}
+
+/** One thing to tell a task's agent, and the key under which a session remembers having heard it. */
+export interface BriefPart {
+  key: string;
+  text(): string;
+}
+
+export interface TaskFeatures<Context = WorkContext> {
+  /** What an agent is told after its parents' handoffs. */
+  briefParts: ((board: Board, task: string) => BriefPart[])[];
+  /** Asked before the checks. One that answers keeps the task from being completed. */
+  completionGuards: ((context: CallContext<Context>, claim: TaskClaim) => ToolResult | undefined)[];
+  /** Run before the dispatcher picks tasks, while the board is being worked. Each returns when it is due again. */
+  timedJobs: ((host: Context) => number)[];
+  /** Run after every change to the board. */
+  followUps: ((host: Context) => void)[];
+}

@@ -1,0 +1,106 @@
+import type { Handlers } from '#host/base/handlers.ts';
+import { listToolsets } from '#host/runs/tools/catalog.ts';
+import { createTask } from '#host/state/board/edit.ts';
+import type { GoalRecord } from '#host/state/board/goals.ts';
+import { insertGoal, isDrafted, keptUnder, listGoals, madeUnder, readGoal } from '#host/state/board/goals.ts';
+import { roundsUsed } from '#host/state/board/lineage.ts';
+import { readTask } from '#host/state/board/tasks.ts';
+import { spendingOn } from '#host/state/usage/ledger.ts';
+import type { WorkContext } from '#host/work/context.ts';
+import { taskOf, tasksOf } from '#host/work/tasks/views.ts';
+import { defaultWorkspace, parseWorkspace } from '#host/workspaces/leases/choose.ts';
+import type { goalApi } from '#shared/api/goals.ts';
+import type { Goal, GoalDetail, GoalPhase } from '#shared/goals.ts';
+import { PERSON } from '#shared/profile.ts';
+import { Refusal } from '#shared/refusal.ts';
+import { titleOf } from '#shared/text.ts';
+import { cancelGoal, dropFromPlan, requireDrafted, revisePlan, startPlan } from './plan.ts';
+
+function phaseOf({ board }: WorkContext, { id, started }: GoalRecord, tasks: number): GoalPhase {
+  const { status, completedAt } = readTask(board, id);
+  if (completedAt !== null) return 'done';
+  if (status === 'archived') return 'cancelled';
+  if (isDrafted(board, id)) return 'drafted';
+  return started && tasks > 0 ? 'working' : 'planning';
+}
+
+export function goalOf(host: WorkContext, id: string): Goal {
+  const goal = readGoal(host.board, id);
+  const cards = keptUnder(host.board, id);
+  return {
+    id,
+    phase: phaseOf(host, goal, cards.length),
+    task: taskOf(host, id),
+    folder: goal.folder,
+    progress: { done: cards.filter(({ completedAt }) => completedAt !== null).length, total: cards.length },
+    usage: spendingOn(host.db, [id, ...madeUnder(host.board, id).map((card) => card.id)]),
+  };
+}
+
+export const detailOf = (host: WorkContext, id: string): GoalDetail => ({
+  ...goalOf(host, id),
+  tasks: tasksOf(host, keptUnder(host.board, id)),
+  rounds: {
+    used: roundsUsed(host.board, { origin: id, id }),
+    limit: host.profiles.team().kanban.max_rounds,
+  },
+});
+
+const STARTER_LEAD = 'lead';
+const TITLE_LENGTH = 120;
+
+function leadOf(host: WorkContext, named: string | undefined): string {
+  const { profiles } = host;
+  const lead =
+    named ??
+    profiles.team().kanban.orchestrator_profile ??
+    (profiles.has(STARTER_LEAD) ? STARTER_LEAD : profiles.active());
+  profiles.require(lead);
+  if (listToolsets(host, lead).some(({ name, enabled }) => name === 'kanban' && enabled)) return lead;
+  throw new Refusal(
+    `${lead} cannot hand out tasks. Switch its kanban toolset on, or give the goal to another agent.`,
+    `${lead} 无法分派任务。请在它的工具设置中开启看板，或把目标交给其他智能体。`,
+  );
+}
+
+/** A handler that changes one goal and answers with it. */
+const changing =
+  <Params extends { id: string }>(change: (host: WorkContext, params: Params, goal: GoalRecord) => void) =>
+  (host: WorkContext, params: Params): GoalDetail => {
+    change(host, params, readGoal(host.board, params.id));
+    return detailOf(host, params.id);
+  };
+
+export const goalHandlers: Handlers<typeof goalApi, WorkContext> = {
+  'goal.create'(host, { text, folder, start, lead, board, ...caps }) {
+    const assignee = leadOf(host, lead);
+    const place = parseWorkspace(host.profiles, assignee, folder ? `dir:${folder}` : 'scratch');
+    const title = titleOf(text, TITLE_LENGTH);
+    const body = title === text ? '' : text;
+    const id = createTask(host.board, { ...place, ...caps, title, body, board, assignee }, PERSON);
+    insertGoal(host.board, { id, folder: place.workspace, started: start });
+    return detailOf(host, id);
+  },
+  'goal.list': (host) => listGoals(host.board).map((id) => goalOf(host, id)),
+  'goal.show': (host, { id }) => detailOf(host, id),
+
+  'goal.start': changing(({ board }, { id }) => {
+    requireDrafted(board, id);
+    startPlan(board, id);
+  }),
+  'goal.revise': changing(({ board }, { id, note }) => {
+    requireDrafted(board, id);
+    revisePlan(board, id, note);
+  }),
+  'goal.add': changing(({ board, profiles }, { id, title, assignee }, { folder }) => {
+    requireDrafted(board, id);
+    profiles.require(assignee);
+    const place = folder
+      ? parseWorkspace(profiles, assignee, `dir:${folder}`)
+      : defaultWorkspace(profiles, assignee);
+    const fields = { title, assignee, board: readTask(board, id).board, creator: id, triage: true };
+    createTask(board, { ...place, ...fields }, PERSON);
+  }),
+  'goal.drop': changing(({ board }, { id, task }) => dropFromPlan(board, id, task)),
+  'goal.cancel': changing(({ board }, { id }) => cancelGoal(board, id)),
+};

@@ -1,0 +1,75 @@
+import type { Handlers } from '#host/base/handlers.ts';
+import { approveTask, requestChanges } from '#host/state/board/review.ts';
+import { digestOf, markDigestSeen } from '#host/state/inbox/digest.ts';
+import {
+  byUrgency,
+  closeItem,
+  isAwaitedByCall,
+  type OpenItem,
+  openItems,
+  publicItem,
+  requireOpenItem,
+} from '#host/state/inbox/items.ts';
+import type { WorkContext } from '#host/work/context.ts';
+import { revisePlan, startPlan } from '#host/work/goals/plan.ts';
+import { inboxApi } from '#shared/api/inbox.ts';
+import type { InboxItem } from '#shared/inbox.ts';
+import { PERSON } from '#shared/profile.ts';
+import { Refusal } from '#shared/refusal.ts';
+import { approveCall, goOnAfter, topUp } from './answers.ts';
+
+/** A handler that settles one open item and answers with it. */
+const settling =
+  <Params extends { id: string }>(settle: (host: WorkContext, item: OpenItem, params: Params) => void) =>
+  (host: WorkContext, params: Params): InboxItem => {
+    const item = requireOpenItem(host.board, params.id);
+    settle(host, item, params);
+    return publicItem(item);
+  };
+
+export const inboxHandlers: Handlers<typeof inboxApi, WorkContext> = {
+  'inbox.list': ({ board }) => byUrgency(board, openItems(board)),
+  'inbox.digest': ({ board }) => digestOf(board),
+  'inbox.markSeen': ({ board }, { until }) => markDigestSeen(board, until),
+
+  'inbox.topUp': settling((host, item, { id, amount }) => {
+    if (item.kind !== 'budget') throw new Refusal(`${id} is not about a budget.`, `${id} 与预算无关。`);
+    topUp(host, item, amount);
+  }),
+
+  'inbox.approve': settling((host, item, { id, always = false }) => {
+    if (item.kind === 'approval') return approveCall(host, item, always);
+    if (item.kind === 'plan' && item.task) return startPlan(host.board, item.task);
+    if (item.kind === 'review' && item.task) return approveTask(host.board, item.task, PERSON);
+    throw new Refusal(
+      `${id} asks for no approval. Answer it in the Inbox, or run: troupe inbox answer ${id} TEXT`,
+      `${id} 不需要批准，请直接答复。`,
+    );
+  }),
+
+  'inbox.deny': settling((host, item, { id, note = '' }) => {
+    if (item.kind !== 'approval') {
+      throw new Refusal(
+        `${id} is a ${publicItem(item).kind}, which cannot be denied. Settle it in the Inbox, or run: troupe inbox list`,
+        `${id} 不是审批请求，无法拒绝。`,
+      );
+    }
+    closeItem(host.board, id, note);
+    goOnAfter(host, item, PERSON, { answer: note ? `Denied: ${note}` : 'Denied' });
+  }),
+
+  'inbox.answer': settling((host, item, { id, text }) => {
+    const { board } = host;
+    if (item.kind === 'budget') {
+      throw new Refusal(
+        `${id} waits for more budget. Give it some in the Inbox, or run: troupe inbox topup ${id} AMOUNT`,
+        `${id} 在等待追加预算。请先追加预算。`,
+      );
+    }
+    closeItem(board, id, text);
+    if (item.kind === 'plan' && item.task) return revisePlan(board, item.task, text);
+    if (item.kind === 'review' && item.task) return requestChanges(board, item.task, PERSON, text);
+    // An awaiting call gets the answer as its result; otherwise the agent hears it as a comment.
+    goOnAfter(host, item, PERSON, isAwaitedByCall(board, id) ? { answer: text } : { note: text });
+  }),
+};

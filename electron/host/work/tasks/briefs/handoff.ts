@@ -1,0 +1,64 @@
+// What an agent is told of another agent's work: the result of a finished task, or an earlier attempt at its own.
+import { openTodos } from '#host/capabilities/todo/todos.ts';
+import { runsOf } from '#host/state/board/run-records.ts';
+import { eventsOf, type TaskRow } from '#host/state/board/tasks.ts';
+import type { Board } from '#host/state/databases/board.ts';
+import type { Conversation } from '#host/state/sessions/histories.ts';
+import { readMessages } from '#host/state/sessions/messages.ts';
+import type { WorkContext } from '#host/work/context.ts';
+import type { TaskRun } from '#shared/board.ts';
+import type { ToolCall } from '#shared/session.ts';
+import { listOf, paragraphs } from '#shared/text.ts';
+import { toolDeclarations } from '#shared/tools/index.ts';
+import { filesLeftBy } from './workspace-files.ts';
+
+export const lastHandIn = (board: Board, task: string): TaskRun | undefined =>
+  runsOf(board, task).findLast(({ role, outcome }) => role === 'work' && outcome === 'completed');
+
+export function describeHandoff(board: Board, card: TaskRow): string {
+  const run = lastHandIn(board, card.id);
+  const files = new Set([...(run?.artifacts ?? []), ...filesLeftBy(board, card)]);
+  return paragraphs(
+    `## Handoff from ${card.id}: ${card.title} (${card.assignee ?? 'the person'})`,
+    card.summary ?? 'It was marked done with no summary.',
+    run?.metadata && `Metadata: ${JSON.stringify(run.metadata)}`,
+    card.workspace && `Its workspace: ${card.workspace}`,
+    listOf('Its files', [...files]),
+  );
+}
+
+// What an agent is told of another agent's work on its task. It is made from what the runtime saw the other do in
+// the workspace, and from nothing that it thought or said, where its persona and memory would show.
+
+const MOST_STEPS = 40;
+
+const stepsIn = (conversation: Conversation): ToolCall[] =>
+  readMessages(conversation)
+    .flatMap((message) => (message.role === 'assistant' ? message.calls : []))
+    .filter(({ name, startedAt }) => toolDeclarations.get(name)?.inHandoff && startedAt !== null);
+
+const describeStep = ({ name, subject, result }: ToolCall): string =>
+  `${name}: ${subject}${result?.isError ? ' (failed or was cut short)' : ''}`;
+
+/** Made from what Troupe saw the other agent do, and from nothing that it said, where its persona and memory would show. */
+export function describeAttempt(host: WorkContext, card: TaskRow, run: TaskRun): string {
+  const { profile, session } = run;
+  const conversation = host.profiles.has(profile) ? { ...host.sessions.of(profile), session } : undefined;
+  const steps = conversation ? stepsIn(conversation) : [];
+  const notes = eventsOf(host.board, card.id).flatMap(({ kind, actor, detail }) =>
+    kind === 'heartbeat' && actor === profile && detail ? [detail] : [],
+  );
+  return paragraphs(
+    `## Earlier attempt by ${profile} (${run.outcome})`,
+    'Its work is still in the workspace. Go on from there.',
+    run.summary,
+    run.error,
+    listOf('Its progress notes', notes.slice(-MOST_STEPS)),
+    listOf(
+      steps.length > MOST_STEPS ? `The last of its ${steps.length} steps` : 'Its steps',
+      steps.slice(-MOST_STEPS).map(describeStep),
+    ),
+    conversation && listOf('Its open to-dos', openTodos(conversation)),
+    listOf('Files changed', filesLeftBy(host.board, card)),
+  );
+}

@@ -1,0 +1,56 @@
+// What an agent is told of a task's files.
+import { existsSync, readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { isClutter } from '#host/base/files/paths.ts';
+import { checksOf } from '#host/state/board/checks.ts';
+import type { TaskRow } from '#host/state/board/tasks.ts';
+import { changedFiles } from '#host/state/changes/changes.ts';
+import type { Board } from '#host/state/databases/board.ts';
+import type { WorkContext } from '#host/work/context.ts';
+import { attachmentsOf } from '#host/workspaces/files/attachments.ts';
+import { branchOf } from '#host/workspaces/git/worktree.ts';
+import type { WorkspaceLease } from '#host/workspaces/leases/lease.ts';
+import { PERSON } from '#shared/profile.ts';
+import { listOf, paragraphs } from '#shared/text.ts';
+
+const MOST_FILES = 100;
+
+/** Shallowest first. */
+function filesIn(workspace: string): string[] {
+  const files: string[] = [];
+  const folders = existsSync(workspace) ? [workspace] : [];
+  for (const folder of folders) {
+    for (const entry of readdirSync(folder, { withFileTypes: true })) {
+      if (isClutter(entry.name)) continue;
+      (entry.isDirectory() ? folders : files).push(join(folder, entry.name));
+      if (files.length === MOST_FILES) return files;
+    }
+  }
+  return files;
+}
+
+/** The paths of a task's own files, few enough for a brief: all of a scratch workspace, and elsewhere those it changed. */
+export function filesLeftBy(board: Board, { id, workspace, workspaceKind }: TaskRow): string[] {
+  if (workspace === null) return [];
+  if (workspaceKind === 'scratch') return filesIn(workspace);
+  return changedFiles(board, id)
+    .filter(({ state }) => state !== 'undone')
+    .slice(0, MOST_FILES)
+    .map(({ path, kind }) => `${join(workspace, path)}${kind === 'deleted' ? ' (deleted)' : ''}`);
+}
+
+export function describeSetting({ board, home }: WorkContext, card: TaskRow): string {
+  const checks = checksOf(board, card.id).map(({ command, author }) =>
+    author === PERSON ? command : `${command} (from ${author})`,
+  );
+  return paragraphs(
+    card.repository &&
+      `The workspace is a git worktree of ${card.repository}, on the branch ${branchOf(card.id)}. What is in it when you finish is committed for you.`,
+    listOf('Attachments', attachmentsOf(home, card.id)),
+    listOf('These checks are run in the workspace when you finish, and must pass', checks),
+  );
+}
+
+/** A remote agent knows this machine's folders by the paths of their copies. */
+export const asSeenFrom = (lease: WorkspaceLease | undefined, text: string): string =>
+  (lease?.copies ?? []).reduce((result, { here, there }) => result.replaceAll(here, () => there), text);

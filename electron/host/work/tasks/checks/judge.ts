@@ -1,0 +1,95 @@
+// Which checks may run, and what follows when an agent's "done" is refused.
+import { admitAction } from '#host/runs/approvals/gate.ts';
+import type { TaskClaim } from '#host/runs/run.ts';
+import type { CallContext, Outcome } from '#host/runs/tool.ts';
+import { rejectionsOf, type StoredCheck } from '#host/state/board/checks.ts';
+import { giveUpOn } from '#host/state/board/steer.ts';
+import { recordEvent } from '#host/state/databases/board.ts';
+import type { WorkContext } from '#host/work/context.ts';
+import { PERSON } from '#shared/profile.ts';
+import type { Phrase } from '#shared/refusal.ts';
+import { paragraphs } from '#shared/text.ts';
+import type { Check } from '#shared/workspace.ts';
+
+/** Like a tool gate: it answers in the place of `kanban_complete`, or makes that await a person. */
+type CheckGate = (
+  context: CallContext<WorkContext>,
+  check: StoredCheck,
+) => Outcome | undefined | Promise<Outcome | undefined>;
+
+/**
+ * A check gives nobody a shell who could not reach one. A lead has none, but may ask of a teammate's shell in a check
+ * what it may ask in the task's text.
+ */
+const someoneHasShell: CheckGate = ({ host: { profiles }, run }, { author, command }) => {
+  const { profile } = run.conversation;
+  const hasShell = (name: string): boolean =>
+    !profiles.has(name) || (profiles.settings(name).toolsets?.includes('terminal') ?? true);
+  if (hasShell(author) || hasShell(profile)) return undefined;
+  return {
+    text: `The check "${command}" was written by ${author}, who may not run commands, and nor may you. Ask the person with kanban_block.`,
+    isError: true,
+  };
+};
+
+/** A check runs in the workspace, with none of the agent's exports. */
+const approveCheck: CheckGate = (context, { command }) =>
+  admitAction(context, 'terminal', { kind: 'command', command }, null);
+
+/** The person's own checks are not judged. */
+const checkGates: CheckGate[] = [someoneHasShell, approveCheck];
+
+export async function admitChecks(
+  context: CallContext<WorkContext>,
+  checks: StoredCheck[],
+): Promise<Outcome | undefined> {
+  for (const check of checks.filter(({ author }) => author !== PERSON)) {
+    for (const gate of checkGates) {
+      const objection = await gate({ ...context, key: `${context.key}:check:${check.id}` }, check);
+      if (objection) return objection;
+    }
+  }
+  return undefined;
+}
+
+export const missingArtifact = (path: string): Phrase => ({
+  en: `The artifact ${path} does not exist.`,
+  zh: `交付文件 ${path} 不存在。`,
+});
+
+export const failedCheck = ({ command, result }: Check): Phrase =>
+  typeof result?.exitCode === 'number'
+    ? {
+        en: `The check “${command}” failed with exit code ${result.exitCode}.`,
+        zh: `检查“${command}”未通过，退出码为 ${result.exitCode}。`,
+      }
+    : { en: `The check “${command}” ran out of time.`, zh: `检查“${command}”超时。` };
+
+export function rejectWork(
+  { host, run }: CallContext<WorkContext>,
+  { task, role }: TaskClaim,
+  causes: Phrase[],
+  outputs: (string | undefined)[] = [],
+): Outcome {
+  const { board } = host;
+  const limit = host.profiles.team().kanban.check_limit;
+  const cause = { en: causes.map(({ en }) => en).join(' '), zh: causes.map(({ zh }) => zh).join('') };
+  const left = board.db.transaction(() => {
+    recordEvent(board, task, 'rejected', null, cause);
+    const tries = limit - rejectionsOf(board, task);
+    if (tries > 0) return tries;
+    const reason = {
+      en: `${cause.en} The agent has used up its tries (${limit}). Unblock the task with advice, or change its checks.`,
+      zh: `${cause.zh}智能体的尝试次数（${limit}）已用完。请附上建议后解除阻塞，或修改检查。`,
+    };
+    giveUpOn(board, { task, profile: run.conversation.profile }, reason, { outcome: 'failed', error: cause });
+    return 0;
+  });
+  const wayOut = role === 'review' ? 'or send the work back' : 'then finish again';
+  const advice =
+    left > 0 ? `Mend this, ${wayOut}. Tries left: ${left}.` : 'The task now waits for the person.';
+  return {
+    text: paragraphs('Not done.', ...causes.flatMap(({ en }, at) => [en, outputs[at]]), advice),
+    isError: true,
+  };
+}

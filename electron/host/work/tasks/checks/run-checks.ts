@@ -1,0 +1,63 @@
+// Runs checks in a folder of a backend. It needs no task, run or tool call.
+import { stripVTControlCharacters } from 'node:util';
+import type { Backend } from '#backends/backend.ts';
+import { maskSecrets } from '#host/agents/masking/mask.ts';
+import type { Profiles } from '#host/agents/profiles/profiles.ts';
+import type { Check } from '#shared/workspace.ts';
+
+const KEPT_BYTES = 8000;
+
+export interface CheckOptions<Wanted> {
+  /** Stops the check that is running. It and those after it get no result. */
+  signal?: AbortSignal;
+  onStart?(check: Wanted): void;
+  onResult?(check: Wanted & Pick<Check, 'result'>): void;
+}
+
+async function runCheck(
+  profiles: Profiles,
+  backend: Backend,
+  workdir: string,
+  command: string,
+  signal?: AbortSignal,
+): Promise<Check['result']> {
+  const startedAt = Date.now();
+  let tail = Buffer.alloc(0);
+  const job = backend.start(command, {
+    mode: 'foreground',
+    workdir,
+    onOutput: (chunk) => (tail = Buffer.concat([tail, chunk]).subarray(-KEPT_BYTES)),
+  });
+  const stop = (): void => job.stop();
+  const overdue = setTimeout(stop, profiles.team().kanban.check_timeout * 1000);
+  signal?.addEventListener('abort', stop);
+  const end = await job.ended.finally(() => {
+    clearTimeout(overdue);
+    signal?.removeEventListener('abort', stop);
+  });
+  return {
+    exitCode: end.kind === 'exited' ? end.code : null,
+    output: maskSecrets(profiles, stripVTControlCharacters(tail.toString()).trim()),
+    ms: Date.now() - startedAt,
+  };
+}
+
+/** Runs them all, so that every failure is heard of at once. Returns those that failed. */
+export async function runChecks<Wanted extends Pick<Check, 'command'>>(
+  profiles: Profiles,
+  backend: Backend,
+  folder: string,
+  checks: Wanted[],
+  { signal, onStart, onResult }: CheckOptions<Wanted> = {},
+): Promise<(Wanted & Pick<Check, 'result'>)[]> {
+  const failures = [];
+  for (const check of checks) {
+    if (signal?.aborted) break;
+    onStart?.(check);
+    const ran = { ...check, result: await runCheck(profiles, backend, folder, check.command, signal) };
+    if (signal?.aborted) break;
+    onResult?.(ran);
+    if (ran.result?.exitCode !== 0) failures.push(ran);
+  }
+  return failures;
+}

@@ -1,0 +1,108 @@
+// What stands between an agent's "done" and the task's.
+import { withBackend } from '#backends/index.ts';
+import { noteRemoteRun } from '#host/runs/approvals/prepare-backend.ts';
+import { setDoing, type TaskClaim } from '#host/runs/run.ts';
+import type { CallContext, Outcome } from '#host/runs/tool.ts';
+import { checksOf, type StoredCheck, storeResult, verdictOf } from '#host/state/board/checks.ts';
+import { approveTask, handIn } from '#host/state/board/review.ts';
+import type { Board } from '#host/state/databases/board.ts';
+import type { WorkContext } from '#host/work/context.ts';
+import { backendSpec } from '#host/workspaces/targets/target.ts';
+import { phraseOf } from '#shared/refusal.ts';
+import type { ToolResult } from '#shared/session.ts';
+import type { cardTools } from '#shared/tools/card.ts';
+import type { ArgsOf } from '#shared/tools/declare.ts';
+import { unheardComments } from './briefs/brief.ts';
+import { findArtifact, keepArtifacts } from './checks/artifacts.ts';
+import { admitChecks, failedCheck, missingArtifact, rejectWork } from './checks/judge.ts';
+import { runChecks } from './checks/run-checks.ts';
+import { requireClaim } from './claim.ts';
+
+type Report = ArgsOf<typeof cardTools.kanban_complete>;
+
+/** The paths of the artifacts on this machine, or what to answer in place of completing the task. */
+type Verified = string[] | Outcome;
+
+/** A reviewer's approval runs them only if they have not passed on the files as they now are. */
+async function checksDue(board: Board, { task, role, lease }: TaskClaim): Promise<StoredCheck[]> {
+  const checks = checksOf(board, task);
+  if (role === 'work' || checks.length === 0) return checks;
+  await lease.collect();
+  return verdictOf(board, task) === 'passed' ? [] : checks;
+}
+
+/** Looks for the artifacts and runs the checks, in a shell that has none of the agent's exports. */
+async function verify(
+  context: CallContext<WorkContext>,
+  claim: TaskClaim,
+  claimed: string[],
+): Promise<Verified> {
+  const { host, run } = context;
+  const { target, env } = run.owner;
+  const checks = await checksDue(host.board, claim);
+  if (claimed.length + checks.length === 0) return [];
+  noteRemoteRun(host, run);
+  const spec = backendSpec(host.profiles, target, { env, scope: `${run.worker.scope}/checks` });
+  return withBackend(spec, async (backend): Promise<Verified> => {
+    const artifacts = await Promise.all(claimed.map((path) => findArtifact(run, backend, path)));
+    const absent = artifacts.filter(({ info }) => !info).map(({ path }) => missingArtifact(path));
+    // When the run closes meanwhile, the call stays open, and is made again if the run goes on.
+    if (run.closing) return 'awaiting';
+    if (absent.length > 0) return rejectWork(context, claim, absent);
+
+    const objection = await admitChecks(context, checks);
+    if (objection) return objection;
+    const failures = await runChecks(host.profiles, backend, target.workspace, checks, {
+      signal: run.signal,
+      onStart: ({ command }) => setDoing(host, run, { kind: 'tool', name: 'terminal', subject: command }),
+      onResult: (check) => storeResult(host.board, check, claim.task, claim.run),
+    });
+    if (run.closing) return 'awaiting';
+    const outputs = failures.map(({ result }) => result?.output);
+    if (failures.length > 0) return rejectWork(context, claim, failures.map(failedCheck), outputs);
+    return keepArtifacts(host, run, claim, backend, artifacts);
+  });
+}
+
+/** Moves the task to its reviewer or to done, if the run still holds it and has heard all that was said. */
+export function acceptWork(
+  context: CallContext<WorkContext>,
+  { summary, metadata, artifacts }: Report,
+): ToolResult {
+  const { board } = context.host;
+  const { conversation } = context.run;
+  const { task, role } = requireClaim(context);
+  if (unheardComments(board, task, conversation).some(({ author }) => author !== conversation.profile)) {
+    return {
+      text: 'Not finished yet: a comment has just arrived. Read it, then finish again.',
+      isError: true,
+    };
+  }
+  const result = { outcome: 'completed', summary, metadata } as const;
+  if (role === 'review') {
+    approveTask(board, task, conversation.profile, summary, result);
+    return { text: 'You approved the work. The task is done.' };
+  }
+  const reviewer = handIn(board, task, conversation.profile, summary, { ...result, artifacts });
+  return { text: reviewer ? 'The work has gone to its reviewer.' : 'The task is done.' };
+}
+
+/** `kanban_complete`: asks the guards, verifies the work, makes it safe to hand over, and only then accepts it. */
+export async function completeTask(
+  context: CallContext<WorkContext>,
+  report: Report,
+): Promise<Outcome | (() => Outcome)> {
+  const claim = requireClaim(context);
+  for (const guard of context.host.features.completionGuards) {
+    const objection = guard(context, claim);
+    if (objection) return objection;
+  }
+  try {
+    const artifacts = await verify(context, claim, report.artifacts ?? []);
+    if (!Array.isArray(artifacts)) return artifacts;
+    await claim.lease.handOver();
+    return () => acceptWork(context, { ...report, artifacts });
+  } catch (error) {
+    return { text: `Not run: ${phraseOf(error).en}`, isError: true };
+  }
+}

@@ -1,0 +1,97 @@
+// Why a task waits. The dispatcher obeys the same answer that the card shows.
+import { describeCap, spentDailyCap } from '#host/runs/budgets/caps.ts';
+import { requireRuntime } from '#host/runs/runtime.ts';
+import { type OpenRun, openRuns } from '#host/state/board/run-records.ts';
+import { type TaskRow, unfinishedParentsOf } from '#host/state/board/tasks.ts';
+import { awaitedBy } from '#host/state/board/waits.ts';
+import { isPaused } from '#host/state/databases/board.ts';
+import { type OpenItem, openItems } from '#host/state/inbox/items.ts';
+import type { WorkContext } from '#host/work/context.ts';
+import { overlaps } from '#host/workspaces/leases/choose.ts';
+import type { Waiting } from '#shared/board.ts';
+import { PERSON } from '#shared/profile.ts';
+import { type Phrase, phraseOf } from '#shared/refusal.ts';
+import { activeCooldown } from './cooldowns.ts';
+import { waiting } from './waiting.ts';
+
+/** Why tasks wait, at one moment. Asking about many cards reads each agent's files once. */
+export interface WaitReasons {
+  /** The open runs, less those that wait for a backend and so take no place. */
+  runs: OpenRun[];
+  /** Why all of an agent's ready tasks wait. */
+  onAgent(assignee: string | null): Waiting | null;
+  on(card: TaskRow): Waiting | null;
+}
+
+function agentWaitReason(host: WorkContext, name: string | null, runs: OpenRun[]): Waiting | null {
+  if (name === null) return waiting.unassigned;
+  if (name === PERSON) return waiting.review;
+  if (!host.profiles.has(name)) return waiting.missingProfile(name);
+  try {
+    const cooldown = activeCooldown(host.dispatch.cooldowns, requireRuntime(host, name).account);
+    const { max_in_progress: team, max_in_progress_per_profile: each = team } = host.profiles.team().kanban;
+    if (isPaused(host.board)) return waiting.paused;
+    const cap = spentDailyCap(host, name);
+    if (cap) return waiting.budget(describeCap(cap));
+    if (cooldown) return waiting.provider(cooldown.failure, cooldown.until);
+    if (host.released.has(name)) return waiting.stopping;
+    if (!host.dispatch.active) return waiting.noDispatcher;
+    if (runs.length >= team) return waiting.teamFull(team);
+    return runs.filter(({ profile }) => profile === name).length >= each
+      ? waiting.agentFull(name, each)
+      : null;
+  } catch (error) {
+    return waiting.noModel(phraseOf(error));
+  }
+}
+
+function taskWaitReason(card: TaskRow, runs: OpenRun[]): Waiting | null {
+  const { id, retryAt, workspaceKind } = card;
+  if (runs.some(({ task }) => task === id)) return waiting.stopping;
+  if (retryAt !== null && retryAt > Date.now()) return waiting.backoff(retryAt);
+  const neighbour = workspaceKind !== 'shared' && runs.find((run) => overlaps(run, card));
+  return neighbour ? waiting.workspace(neighbour.task) : null;
+}
+
+function outOfReach({ id }: TaskRow, open: OpenRun[]): Waiting | null {
+  const reason = open.find(({ task }) => task === id)?.unreachable;
+  return reason ? waiting.outOfReach(id, JSON.parse(reason) as Phrase) : null;
+}
+
+export function readWaitReasons(host: WorkContext): WaitReasons {
+  const open = openRuns(host.board);
+  const runs = open.filter(({ unreachable }) => !unreachable);
+  const agents = new Map<string | null, Waiting | null>();
+  let items: Map<string | null, OpenItem[]> | undefined;
+
+  function onAgent(assignee: string | null): Waiting | null {
+    if (!agents.has(assignee)) agents.set(assignee, agentWaitReason(host, assignee, runs));
+    return agents.get(assignee) ?? null;
+  }
+
+  function on(card: TaskRow): Waiting | null {
+    switch (card.status) {
+      case 'triage':
+        return card.creator ? waiting.draft : waiting.triage;
+      case 'todo':
+        return waiting.parents([
+          ...unfinishedParentsOf(host.board, card.id),
+          ...awaitedBy(host.board, card.id),
+        ]);
+      case 'ready':
+      case 'review':
+        return outOfReach(card, open) ?? onAgent(card.agent) ?? taskWaitReason(card, open);
+      case 'blocked':
+        items ??= Map.groupBy(openItems(host.board), ({ task }) => task);
+        return waiting.person(
+          card.id,
+          JSON.parse(card.blockedReason as string) as Phrase,
+          items.get(card.id)?.[0],
+        );
+      default:
+        return null;
+    }
+  }
+
+  return { runs, onAgent, on };
+}

@@ -1,0 +1,132 @@
+import { requireReviewer } from '#host/agents/profiles/names.ts';
+import type { Handlers } from '#host/base/handlers.ts';
+import { createBoard, listBoards, removeBoard, renameBoard, requireBoard } from '#host/state/board/boards.ts';
+import {
+  addComment,
+  assignTask,
+  createTask,
+  editTask,
+  linkTasks,
+  taskWithKey,
+  unlinkTasks,
+} from '#host/state/board/edit.ts';
+import { reportInto } from '#host/state/board/lineage.ts';
+import { listTasks } from '#host/state/board/lists.ts';
+import { moveTask } from '#host/state/board/moves.ts';
+import { approveTask, requestChanges, setReviewer } from '#host/state/board/review.ts';
+import { blockTask, markDone, reopenTask, unblockTask } from '#host/state/board/steer.ts';
+import { readTask, type Workspace } from '#host/state/board/tasks.ts';
+import { conversationAt } from '#host/state/context.ts';
+import { setPaused } from '#host/state/databases/board.ts';
+import type { WorkContext } from '#host/work/context.ts';
+import { attachFiles } from '#host/workspaces/files/attachments.ts';
+import { chooseWorkspace, defaultWorkspace, requireReachable } from '#host/workspaces/leases/choose.ts';
+import type { boardApi } from '#shared/api/board.ts';
+import type { Task } from '#shared/board.ts';
+import { PERSON } from '#shared/profile.ts';
+import { Refusal, verbatim } from '#shared/refusal.ts';
+import { publish } from './dispatch/publish.ts';
+import { boardState } from './dispatch/queue.ts';
+import { changingTask, detailOf, taskOf, tasksOf } from './views.ts';
+
+const BLOCKED = {
+  en: 'You blocked this task. Unblock it to go on.',
+  zh: '你暂停了这个任务。解除后即可继续。',
+};
+const STOPPED = {
+  en: 'You stopped this task. Unblock it to go on.',
+  zh: '你停止了这个任务。解除后即可继续。',
+};
+
+export const boardHandlers: Handlers<typeof boardApi, WorkContext> = {
+  'board.state'(host) {
+    // A client that leaves on this answer has first heard all that led to it.
+    publish(host);
+    return boardState(host);
+  },
+  'board.pause'(host, { paused }) {
+    setPaused(host.board, paused);
+    return boardState(host);
+  },
+
+  'board.list': (host) => listBoards(host.board),
+  'board.create': (host, { name, slug }) => createBoard(host.board, name, slug),
+  'board.rename': (host, { slug, name }) => renameBoard(host.board, slug, name),
+  'board.remove': (host, { slug }) => removeBoard(host.board, slug),
+
+  'task.list'(host, { board = null, status = null, assignee = null, archived }) {
+    if (board !== null) requireBoard(host.board, board);
+    const cards = listTasks(host.board, { board, status, assignee, archived });
+    // A deleted agent's cards can still be listed; a misspelt name is not an empty list.
+    if (assignee !== null && cards.length === 0) host.profiles.require(assignee);
+    return tasksOf(host, cards);
+  },
+  'task.show': (host, { id }) => detailOf(host, id),
+
+  async 'task.create'(host, { workspace, attachments, chat, ...fields }) {
+    const { board, profiles } = host;
+    const known = (): string | undefined => taskWithKey(board, fields.board, fields.idempotencyKey);
+    const add = (place: Workspace): string => {
+      const id = createTask(board, { ...fields, ...place }, chat?.profile ?? PERSON);
+      if (chat) reportInto(board, id, conversationAt(host, chat).session);
+      attachFiles(host, id, attachments);
+      return id;
+    };
+    const earlier = known();
+    if (earlier) return taskOf(host, earlier);
+    if (fields.assignee !== null) profiles.require(fields.assignee);
+    requireReviewer(profiles, fields.reviewer);
+    const place = await chooseWorkspace(profiles, fields.assignee, workspace);
+    return () => taskOf(host, known() ?? add(place));
+  },
+  'task.edit': changingTask((host, { id, reviewer, ...changes }) => {
+    editTask(host.board, id, changes, PERSON);
+    if (reviewer !== undefined) setReviewer(host.board, id, requireReviewer(host.profiles, reviewer), PERSON);
+  }),
+  'task.assign'(host, { id, assignee }) {
+    if (assignee !== null) host.profiles.require(assignee);
+    const assign = (): Task => {
+      assignTask(host.board, id, assignee, defaultWorkspace(host.profiles, assignee), PERSON);
+      return taskOf(host, id);
+    };
+    return requireReachable(host, readTask(host.board, id), assignee)?.then(() => assign) ?? assign();
+  },
+  'task.link'(host, { parent, child }) {
+    linkTasks(host.board, parent, child, PERSON);
+    return taskOf(host, child);
+  },
+  'task.unlink'(host, { parent, child }) {
+    unlinkTasks(host.board, parent, child, PERSON);
+    return taskOf(host, child);
+  },
+  'task.comment': changingTask(({ board }, { id, body }) => addComment(board, id, PERSON, body)),
+
+  'task.promote': changingTask(({ board, profiles }, { id }) => {
+    const lead = profiles.team().kanban.orchestrator_profile;
+    moveTask(board, id, 'promote', { actor: PERSON });
+    if (lead && readTask(board, id).assignee === null) {
+      profiles.require(lead);
+      assignTask(board, id, lead, defaultWorkspace(profiles, lead), PERSON);
+    }
+  }),
+  'task.block': changingTask(({ board }, { id, reason }) =>
+    blockTask(board, id, PERSON, reason ? verbatim(reason) : BLOCKED),
+  ),
+  'task.stop': changingTask(({ board }, { id }) => {
+    if (readTask(board, id).status !== 'running') {
+      throw new Refusal(
+        `Task ${id} is not running. Block it to keep it from starting.`,
+        `任务 ${id} 没有在运行。`,
+      );
+    }
+    blockTask(board, id, PERSON, STOPPED);
+  }),
+  'task.unblock': changingTask(({ board }, { id, note }) => unblockTask(board, id, PERSON, { note })),
+  'task.complete': changingTask(({ board }, { id, summary }) => markDone(board, id, PERSON, summary ?? null)),
+  'task.approve': changingTask(({ board }, { id, note }) => approveTask(board, id, PERSON, note)),
+  'task.requestChanges': changingTask(({ board }, { id, reason }) =>
+    requestChanges(board, id, PERSON, reason),
+  ),
+  'task.reopen': changingTask(({ board }, { id, note }) => reopenTask(board, id, PERSON, note)),
+  'task.archive': changingTask(({ board }, { id }) => moveTask(board, id, 'archive', { actor: PERSON })),
+};

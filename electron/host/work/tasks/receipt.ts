@@ -1,0 +1,40 @@
+import { checksOf, verdictOf } from '#host/state/board/checks.ts';
+import { runsOf } from '#host/state/board/run-records.ts';
+import { eventsOf, readTask } from '#host/state/board/tasks.ts';
+import { changedFiles, gapsOf } from '#host/state/changes/changes.ts';
+import { spendingOn } from '#host/state/usage/ledger.ts';
+import type { WorkContext } from '#host/work/context.ts';
+import { branchOf } from '#host/workspaces/git/worktree.ts';
+import type { Receipt } from '#shared/workspace.ts';
+
+/** With its retries, reviews, subagents and summaries. */
+function spentOn({ db }: WorkContext, task: string): Pick<Receipt, 'tokens' | 'cost'> {
+  const { inputTokens, outputTokens, cost, unpricedCalls } = spendingOn(db, [task]);
+  return { tokens: inputTokens + outputTokens, cost: unpricedCalls > 0 ? null : (cost ?? 0) };
+}
+
+/** The branch that a task was merged into, unless it has been reopened since. */
+export function mergedInto({ board }: WorkContext, task: string): string | null {
+  const last = eventsOf(board, task).findLast(({ kind }) => kind === 'merged' || kind === 'reopened');
+  return last?.kind === 'merged' ? last.detail : null;
+}
+
+export function receiptOf(host: WorkContext, task: string): Receipt {
+  const { board } = host;
+  const { repository, workspace } = readTask(board, task);
+  const runs = runsOf(board, task);
+  return {
+    verdict: verdictOf(board, task),
+    checks: checksOf(board, task).map(({ command, author, result }) => ({ command, author, result })),
+    artifacts:
+      runs.findLast(({ role, outcome }) => role === 'work' && outcome === 'completed')?.artifacts ?? [],
+    files: changedFiles(board, task),
+    gaps: gapsOf(board, task),
+    branch:
+      repository && workspace
+        ? { name: branchOf(task), repository, mergedInto: mergedInto(host, task) }
+        : null,
+    ms: runs.reduce((sum, { startedAt, endedAt }) => sum + (endedAt ?? Date.now()) - startedAt, 0),
+    ...spentOn(host, task),
+  };
+}

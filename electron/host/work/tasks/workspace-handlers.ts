@@ -1,0 +1,110 @@
+import { maskSecrets } from '#host/agents/masking/mask.ts';
+import type { Handlers } from '#host/base/handlers.ts';
+import { withLock } from '#host/base/utils/lock.ts';
+import { setChecks } from '#host/state/board/checks.ts';
+import { isLive, openRuns } from '#host/state/board/run-records.ts';
+import { readTask, type TaskRow, updateTask } from '#host/state/board/tasks.ts';
+import { recordEvent } from '#host/state/databases/board.ts';
+import type { WorkContext } from '#host/work/context.ts';
+import { diffOf } from '#host/workspaces/changes/diff.ts';
+import { undoChanges } from '#host/workspaces/changes/undo.ts';
+import { attachFiles, detachFile } from '#host/workspaces/files/attachments.ts';
+import { listFiles, previewOf } from '#host/workspaces/files/browse.ts';
+import { cleanUp } from '#host/workspaces/files/clean.ts';
+import { type Machine, machineOf, onMachine } from '#host/workspaces/folders/machine.ts';
+import { branchOf, mergeWork, openRepository } from '#host/workspaces/git/worktree.ts';
+import { overlaps } from '#host/workspaces/leases/choose.ts';
+import { workspaceBackendOf } from '#host/workspaces/targets/target.ts';
+import type { workspaceApi } from '#shared/api/workspaces.ts';
+import { isFinished } from '#shared/board.ts';
+import { PERSON } from '#shared/profile.ts';
+import { Refusal } from '#shared/refusal.ts';
+import { mergedInto, receiptOf } from './receipt.ts';
+import { changingTask, taskOf } from './views.ts';
+
+/** The card, once no run can touch its files or those at `place`. A run that is only ending is waited for. */
+async function atRest(
+  host: WorkContext,
+  id: string,
+  place: (card: TaskRow) => string | null,
+): Promise<TaskRow> {
+  const card = readTask(host.board, id);
+  const occupant = { ...card, workspace: place(card) };
+  for (const run of openRuns(host.board).filter((it) => it.task === id || overlaps(it, occupant))) {
+    if (isLive(host.board, run.id)) {
+      throw new Refusal(
+        `Task ${run.task} is working in that folder now. Stop it, or wait until it is done.`,
+        `任务 ${run.task} 正在该文件夹中工作。请先停止它，或等它完成。`,
+      );
+    }
+    await host.dispatch.jobs.get(run.id)?.done;
+  }
+  return readTask(host.board, id);
+}
+
+const whereKept = <T>(host: WorkContext, card: TaskRow, work: (machine: Machine) => Promise<T>): Promise<T> =>
+  onMachine(machineOf(host, workspaceBackendOf(host, card), card.id), work);
+
+export const workspaceHandlers: Handlers<typeof workspaceApi, WorkContext> = {
+  'task.receipt': (host, { id }) => receiptOf(host, id),
+  'task.setChecks'(host, { id, checks }) {
+    setChecks(host.board, readTask(host.board, id).id, checks, PERSON);
+    recordEvent(host.board, id, 'edited', PERSON, 'checks');
+    updateTask(host.board, id, {});
+    return taskOf(host, id);
+  },
+
+  'task.files': (host, { id }) => listFiles(host, readTask(host.board, id)),
+  async 'task.preview'(host, { id, area, path }) {
+    const preview = await previewOf(host, readTask(host.board, id), area, path);
+    return 'text' in preview ? maskSecrets(host.profiles, preview) : preview;
+  },
+  'task.attach': changingTask((host, { id, paths }) => attachFiles(host, id, paths)),
+  'task.detach': changingTask((host, { id, name }) => detachFile(host, id, name)),
+
+  'task.diff': async (host, { id, path }) =>
+    maskSecrets(host.profiles, await diffOf(host, readTask(host.board, id).id, path)),
+
+  async 'task.undo'(host, { id, ...options }) {
+    const card = await atRest(host, id, ({ workspace }) => workspace);
+    const into = mergedInto(host, id);
+    if (into) {
+      throw new Refusal(
+        `Task ${id} has been merged into ${into}. Revert it there with git.`,
+        `任务 ${id} 已合并到 ${into}。请在那里用 git 还原。`,
+      );
+    }
+    const folder = card.workspace ?? '';
+    return whereKept(host, card, (it) =>
+      withLock(folder, () => undoChanges(host, id, it.folder(folder), options)),
+    );
+  },
+
+  async 'task.merge'(host, { id }) {
+    const card = await atRest(host, id, ({ repository }) => repository);
+    const { repository, completedAt } = card;
+    if (repository === null || completedAt === null) {
+      throw new Refusal(
+        `Task ${id} ${repository ? 'is not done yet' : 'has no branch'}. Only a finished worktree task can be merged.`,
+        `只有已完成的 worktree 任务才能合并，任务 ${id} 不是。`,
+      );
+    }
+    const into = await whereKept(host, card, (it) =>
+      withLock(repository, async () => mergeWork(await openRepository(it, repository), card)),
+    );
+    recordEvent(host.board, id, 'merged', PERSON, into);
+    updateTask(host.board, id, {});
+    return { branch: branchOf(id), into };
+  },
+
+  async 'task.clean'(host, { id }) {
+    const { status } = readTask(host.board, id);
+    if (!isFinished({ status })) {
+      throw new Refusal(
+        `Task ${id} is ${status}, and only a task that is done or archived can be cleaned up.`,
+        `只有已完成或已归档的任务才能清理，任务 ${id} 不是。`,
+      );
+    }
+    return { removed: await cleanUp(host, await atRest(host, id, () => null)) };
+  },
+};

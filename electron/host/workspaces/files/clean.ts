@@ -1,0 +1,85 @@
+// The only code that deletes a task's folders. It takes their paths from the task's id, never from its workspace.
+import { lstatSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
+import { pathWithin, realPath } from '#host/base/files/paths.ts';
+import { withLock } from '#host/base/utils/lock.ts';
+import { allTasks } from '#host/state/board/lists.ts';
+import { openRuns, runsOf } from '#host/state/board/run-records.ts';
+import { childrenOf, type TaskRow, updateTask } from '#host/state/board/tasks.ts';
+import { dropChanges, hasBaselines, neededVersions } from '#host/state/changes/changes.ts';
+import { recordEvent } from '#host/state/databases/board.ts';
+import { dropVersionsExcept } from '#host/workspaces/changes/versions.ts';
+import type { WorkspacesContext } from '#host/workspaces/context.ts';
+import { type Machine, machineOf, onMachine } from '#host/workspaces/folders/machine.ts';
+import { openRepository, removeWorktree } from '#host/workspaces/git/worktree.ts';
+import { inputsFolder, TASK_AREAS, taskFolder } from '#host/workspaces/layout.ts';
+import { backendOfRun, filesAt, isEphemeral, workspaceBackendOf } from '#host/workspaces/targets/target.ts';
+import { PERSON } from '#shared/profile.ts';
+import { Refusal } from '#shared/refusal.ts';
+
+function requireUnneeded({ board, home }: WorkspacesContext, { id }: TaskRow): void {
+  const children = childrenOf(board, id);
+  const folder = realPath(taskFolder(home, 'workspaces', id));
+  const user = allTasks(board)
+    .filter((other) => other.status !== 'archived' && other.id !== id)
+    .find(
+      (other) =>
+        (other.status !== 'done' && children.includes(other.id)) ||
+        [other.workspace, other.repository].some((path) => path && pathWithin(folder, path) !== null),
+    );
+  if (!user) return;
+  throw new Refusal(
+    `Task ${user.id} still needs the files of ${id}. Finish or archive it first.`,
+    `任务 ${user.id} 还需要 ${id} 的文件。请先完成或归档它。`,
+  );
+}
+
+async function removeCheckout(machine: Machine, card: TaskRow): Promise<string[]> {
+  const { repository, workspace } = card;
+  if (!repository || !workspace || !(await machine.hasFolder(workspace))) return [];
+  const opened = await openRepository(machine, repository);
+  await withLock(repository, () => removeWorktree(opened, card, workspace));
+  return [workspace];
+}
+
+async function removeCopies(machine: Machine): Promise<string[]> {
+  const folder = await machine.ownFolder();
+  const existed = await machine.hasFolder(folder);
+  await machine.run('rm', '-rf', folder, inputsFolder(folder));
+  return existed ? [folder] : [];
+}
+
+function dropUnusedVersions({ board, home }: WorkspacesContext): void {
+  // A run that is going on may rely on versions that no row names yet. The next clean-up gets these.
+  if (openRuns(board).length > 0 || hasBaselines(board)) return;
+  dropVersionsExcept(home, new Set(neededVersions(board)));
+}
+
+/** Returns the folders that it deleted. */
+export async function cleanUp(host: WorkspacesContext, card: TaskRow): Promise<string[]> {
+  const { board, db, home } = host;
+  const { id } = card;
+  requireUnneeded(host, card);
+  const removed = await onMachine(machineOf(host, workspaceBackendOf(host, card), id), (it) =>
+    removeCheckout(it, card),
+  );
+  const backends = runsOf(board, id).map((run) => backendOfRun(host, run));
+  for (const backend of new Map(backends.map((it) => [JSON.stringify(it), it])).values()) {
+    // Looking into an ephemeral sandbox would only start a new one.
+    if (filesAt(backend) !== 'remote' || isEphemeral(backend)) continue;
+    // A machine that has gone for good must not keep this one's disk full.
+    removed.push(...((await onMachine(machineOf(host, backend, id), removeCopies).catch(host.fault)) ?? []));
+  }
+  for (const path of TASK_AREAS.map((area) => taskFolder(home, area, id))) {
+    // A link in its place is not Troupe's, and neither is what it leads to.
+    if (!lstatSync(path, { throwIfNoEntry: false })?.isDirectory()) continue;
+    await rm(path, { recursive: true });
+    removed.push(path);
+  }
+  db.transaction(() => {
+    if (dropChanges(board, id) + removed.length > 0) recordEvent(board, id, 'cleaned', PERSON);
+    updateTask(board, id, {});
+  });
+  dropUnusedVersions(host);
+  return removed;
+}

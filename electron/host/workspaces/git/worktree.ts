@@ -1,0 +1,220 @@
+// A task's own git branch and worktree.
+import type { TaskRow } from '#host/state/board/tasks.ts';
+import type { Machine } from '#host/workspaces/folders/machine.ts';
+import { Refusal } from '#shared/refusal.ts';
+
+/** Hooks and monitors are programs, which an agent may have written. */
+const NOTHING_RUN = ['core.hooksPath=/dev/null', 'core.fsmonitor=false', 'core.quotePath=false', 'gc.auto=0'];
+
+const options = (settings: string[]): string[] => settings.flatMap((setting) => ['-c', setting]);
+const signedAs = (name: string): string[] =>
+  options([`user.name=${name}`, `user.email=${name}@troupe.invalid`, 'commit.gpgSign=false']);
+
+export const branchOf = (task: string): string => `troupe/${task}`;
+
+interface Git {
+  /** The output, or null when git fails. */
+  ask(this: void, ...args: string[]): Promise<string | null>;
+  must(this: void, ...args: string[]): Promise<string>;
+}
+
+export interface Repository {
+  machine: Machine;
+  path: string;
+  /** The `.git` folder, which holds every worktree's state. */
+  store: string;
+  git: Git;
+}
+
+function gitAt(machine: Pick<Machine, 'run'>, place: string[]): Git {
+  const run = (args: string[]): ReturnType<Machine['run']> =>
+    machine.run('git', ...place, ...options(NOTHING_RUN), ...args);
+  return {
+    ask: (...args) => run(args).then(({ ok, output }) => (ok ? output : null)),
+    async must(...args) {
+      const { ok, output } = await run(args);
+      if (ok) return output;
+      throw new Refusal(`Git refused: ${output}`, `Git 拒绝了该操作：${output}`);
+    },
+  };
+}
+
+export const notRepository = (path: string): Refusal =>
+  new Refusal(
+    `${path} is not a git repository with a commit, or git is not installed. Commit something there, or use the folder as it is.`,
+    `${path} 不是已有提交的 git 仓库，或者没有安装 git。请先提交一次，或直接使用该文件夹。`,
+  );
+
+/** The top of the repository that `path` lies in. */
+export async function repositoryRoot(run: Machine['run'], path: string): Promise<string> {
+  const facts = await gitAt({ run }, ['-C', path]).ask('rev-parse', '--show-toplevel', '--verify', 'HEAD');
+  if (facts === null) throw notRepository(path);
+  return facts.slice(0, facts.lastIndexOf('\n'));
+}
+
+export async function openRepository(machine: Machine, written: string): Promise<Repository> {
+  const path = await machine.resolve(written);
+  const git = gitAt(machine, ['-C', path]);
+  const facts = await git.ask('rev-parse', '--path-format=absolute', '--git-common-dir', '--verify', 'HEAD');
+  if (facts === null) throw notRepository(path);
+  return { machine, path, git, store: facts.slice(0, facts.lastIndexOf('\n')) };
+}
+
+const stateOf = ({ store }: Repository, task: string): string => `${store}/worktrees/${task}`;
+
+/** Not through the worktree's `.git` file, which its agent can point anywhere. */
+const gitIn = (repository: Repository, task: string, folder: string): Git =>
+  gitAt(repository.machine, [
+    '-C',
+    folder,
+    `--git-dir=${stateOf(repository, task)}`,
+    `--work-tree=${folder}`,
+  ]);
+
+const hasBranch = async ({ git }: Repository, task: string): Promise<boolean> =>
+  (await git.ask('rev-parse', '--verify', '--quiet', `refs/heads/${branchOf(task)}`)) !== null;
+
+const isCheckedOut = async (repository: Repository, { id, workspace }: TaskRow): Promise<boolean> =>
+  workspace !== null &&
+  (await repository.machine.hasFolder(stateOf(repository, id))) &&
+  (await repository.machine.hasFolder(workspace));
+
+const isMerging = async ({ ask }: Git): Promise<boolean> =>
+  (await ask('rev-parse', '--verify', '--quiet', 'MERGE_HEAD')) !== null;
+
+const conflictsIn = async ({ must }: Git): Promise<string> =>
+  (await must('diff', '--name-only', '--diff-filter=U')).replaceAll('\n', ', ');
+
+/** Puts all that is in the worktree on the task's branch. */
+export async function commitWork(repository: Repository, card: TaskRow): Promise<void> {
+  if (!(await isCheckedOut(repository, card))) return;
+  const git = gitIn(repository, card.id, card.workspace as string);
+  await git.must('add', '--all');
+  if ((await git.ask('diff', '--cached', '--quiet')) === null || (await isMerging(git))) {
+    await git.must(...signedAs(card.assignee ?? 'troupe'), 'commit', '--quiet', '--message', card.title);
+  }
+  // The agent may have moved to a branch of its own.
+  await git.must('update-ref', `refs/heads/${branchOf(card.id)}`, 'HEAD');
+}
+
+/** Where git believes the task's worktree to be. After a move to another home, that is not where it is made. */
+async function knownFolder({ git }: Repository, task: string): Promise<string | undefined> {
+  const folders = (await git.must('worktree', 'list', '--porcelain')).match(/(?<=^worktree ).+/gm);
+  return folders?.find((folder) => folder.endsWith(`/${task}`));
+}
+
+const checkedOutElsewhere = (task: string, folder: string): Refusal =>
+  new Refusal(
+    `${branchOf(task)} is still checked out in ${folder}. Commit what you need there, and delete that folder.`,
+    `${branchOf(task)} 仍检出在 ${folder}。请先在那里提交需要的内容，再删除该文件夹。`,
+  );
+
+/** Checks out the task's branch, which is made at `start` if it is not there. */
+async function checkOut(repository: Repository, task: string, folder: string, start: string): Promise<void> {
+  const { git, machine } = repository;
+  if (await machine.hasFolder(stateOf(repository, task))) {
+    if ((await git.ask('rev-parse', '--resolve-git-dir', `${folder}/.git`)) !== null) return;
+    await machine.run('rmdir', folder);
+    const known = (await knownFolder(repository, task)) ?? folder;
+    if (await machine.hasFolder(known)) throw checkedOutElsewhere(task, known);
+    // Its folder is gone. Not `worktree prune`, which would forget the person's own worktrees too.
+    await git.must('worktree', 'remove', '--force', known);
+  }
+  const what = (await hasBranch(repository, task))
+    ? [folder, branchOf(task)]
+    : ['--no-track', '-b', branchOf(task), folder, start];
+  await git.must('worktree', 'add', '--quiet', ...what);
+}
+
+/**
+ * Makes the task's worktree hold its parents' results, also those of a parent that was reopened and has finished
+ * again. Returns what its agent has to be told.
+ */
+export async function ensureWorktree(
+  repository: Repository,
+  card: TaskRow,
+  folder: string,
+  parents: TaskRow[],
+): Promise<string | undefined> {
+  const head = await repository.git.must('rev-parse', 'HEAD');
+  const isNew = !(await hasBranch(repository, card.id));
+  const bases = new Set<string>();
+  for (const parent of card.stage === 'work' ? parents : []) {
+    // An ancestor may have been reopened, and its half-done work must not be committed.
+    if (parent.completedAt !== null) await commitWork(repository, parent);
+    if (await hasBranch(repository, parent.id)) bases.add(branchOf(parent.id));
+    // A clean-up deletes a branch only once it is merged.
+    else if (isNew) bases.add(head);
+  }
+  const all = [...bases];
+  await checkOut(repository, card.id, folder, all[0] ?? head);
+
+  const inner = gitIn(repository, card.id, folder);
+  if (await isMerging(inner)) return undefined;
+  for (const [index, base] of all.entries()) {
+    if ((await inner.ask('merge-base', '--is-ancestor', base, 'HEAD')) !== null) continue;
+    await commitWork(repository, card);
+    if ((await inner.ask(...signedAs('troupe'), 'merge', '--ff', '--no-edit', base)) !== null) continue;
+    const later = all.slice(index + 1).join(', ');
+    return `Merging ${base} into your branch stopped at a conflict in: ${await conflictsIn(inner)}. Resolve it first.${later && ` Then merge ${later}.`}`;
+  }
+  return undefined;
+}
+
+/** In any language, git indents the files that it will not overwrite with a tab. */
+function inTheWay(refusal: Refusal, path: string): Refusal {
+  const files = refusal.message.match(/(?<=^\t).+/gm)?.join(', ');
+  if (!files) return refusal;
+  return new Refusal(
+    `Nothing was merged, since ${path} has uncommitted work in: ${files}. Commit it or move it, then merge again.`,
+    `未做任何合并，因为 ${path} 中这些文件有未提交的内容：${files}。请先提交或移走，再重新合并。`,
+  );
+}
+
+/** Returns the branch that it went into. At a conflict the repository is left as it was. */
+export async function mergeWork(repository: Repository, card: TaskRow): Promise<string> {
+  const { git, path } = repository;
+  const branch = branchOf(card.id);
+  const into = await git.ask('symbolic-ref', '--short', 'HEAD');
+  if (into === null || (await isMerging(git)) || (await conflictsIn(git))) {
+    throw new Refusal(
+      `${path} is on no branch, or in the middle of a merge. Finish that first.`,
+      `${path} 当前不在任何分支上，或正在合并。请先处理完。`,
+    );
+  }
+  await commitWork(repository, card);
+  if (!(await hasBranch(repository, card.id))) {
+    throw new Refusal(`${path} has no branch ${branch} to merge.`, `${path} 中没有可合并的分支 ${branch}。`);
+  }
+  const author = (await git.ask('var', 'GIT_COMMITTER_IDENT')) === null ? signedAs('troupe') : [];
+  try {
+    await git.must(
+      ...author,
+      'merge',
+      '--no-overwrite-ignore',
+      '--no-autostash',
+      '-m',
+      `Merge ${card.title}`,
+      branch,
+    );
+    return into;
+  } catch (error) {
+    if (!(await isMerging(git))) throw inTheWay(error as Refusal, path);
+    const files = await conflictsIn(git);
+    await git.must('merge', '--abort');
+    if (!files) throw error;
+    throw new Refusal(
+      `${branch} conflicts with ${into} in: ${files}. Nothing was merged. Reopen the task and ask its agent to merge ${into}, or merge by hand.`,
+      `${branch} 与 ${into} 在这些文件中冲突：${files}。未做任何合并。请重新打开任务让智能体合并 ${into}，或手动合并。`,
+    );
+  }
+}
+
+/** The branch stays, with all the work on it, unless it has been merged. */
+export async function removeWorktree(repository: Repository, card: TaskRow, folder: string): Promise<void> {
+  await commitWork(repository, card);
+  if (await repository.machine.hasFolder(stateOf(repository, card.id))) {
+    await repository.git.must('worktree', 'remove', '--force', folder);
+  }
+  await repository.git.ask('branch', '--delete', branchOf(card.id));
+}

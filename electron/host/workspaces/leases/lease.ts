@@ -1,0 +1,192 @@
+// One run's use of its workspace: the files are put in place before it, and recorded and brought home after it.
+import { posix } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
+import { withLock } from '#host/base/utils/lock.ts';
+import type { RunRef } from '#host/state/board/run-records.ts';
+import { parentsOf, readTask, type TaskRow, updateTask } from '#host/state/board/tasks.ts';
+import { clearGap, dropBaseline, gapsOf, noteGap, unrecordedRun } from '#host/state/changes/changes.ts';
+import type { Listing } from '#host/state/changes/entry.ts';
+import type { Board } from '#host/state/databases/board.ts';
+import { recordChanges, takeBaseline } from '#host/workspaces/changes/record.ts';
+import type { WorkspacesContext } from '#host/workspaces/context.ts';
+import { attachmentsOf } from '#host/workspaces/files/attachments.ts';
+import type { Folder } from '#host/workspaces/folders/folder.ts';
+import { localFolder } from '#host/workspaces/folders/local-folder.ts';
+import { type Machine, machineOf, onMachine } from '#host/workspaces/folders/machine.ts';
+import type { Repository } from '#host/workspaces/git/worktree.ts';
+import { commitWork, ensureWorktree, openRepository } from '#host/workspaces/git/worktree.ts';
+import type { AgentBackend, BackendTarget } from '#host/workspaces/targets/target.ts';
+import { backendOf, backendOfRun, filesAt } from '#host/workspaces/targets/target.ts';
+import { notFolder, requirePersistent } from './choose.ts';
+import { type Copy, fetchWorkspace, inputsOf, mountsOf, sendInputs, sendWorkspace } from './inputs.ts';
+
+const LOST =
+  'The sandbox of an earlier run ended before its files were fetched. Check that what you wrote is still there.';
+
+export interface WorkspaceLease {
+  target: BackendTarget;
+  /** The folders that a remote run knows by another path. */
+  copies: Copy[];
+  /** What the agent has to be told of the workspace's state. */
+  warning: string | undefined;
+  /** No tool may run before this. It is apart from the opening so that the first model call need not wait for it. */
+  beforeTool(): Promise<void>;
+  /** Brings the work so far home, and records it. */
+  collect(): Promise<void>;
+  /** Makes the work safe to hand over: at home, recorded and, in a worktree, committed. */
+  handOver(): Promise<void>;
+  /** For when the run's processes are dead. It never rejects. */
+  close(): Promise<void>;
+}
+
+/** The nearest tasks above a card that worked in the same repository. */
+const basesOf = (board: Board, id: string, repository: string): TaskRow[] =>
+  parentsOf(board, id)
+    .map((parent) => readTask(board, parent))
+    .flatMap((parent) =>
+      parent.repository === repository ? [parent] : basesOf(board, parent.id, repository),
+    );
+
+async function enter(
+  { board }: WorkspacesContext,
+  machine: Machine,
+  card: TaskRow,
+): Promise<{ workspace: string; repository?: Repository; warning?: string }> {
+  if (card.workspaceKind === 'scratch') return { workspace: await machine.ownFolder() };
+  if (card.repository === null) {
+    const workspace = await machine.resolve(card.workspace as string);
+    if (workspace !== card.workspace) updateTask(board, card.id, { workspace });
+    if (!(await machine.hasFolder(workspace))) {
+      // A reviewer that cannot reach the work must not be shown an empty folder in its place.
+      if (card.stage === 'review' || !(await machine.hasFolder(posix.dirname(workspace))))
+        throw notFolder(workspace);
+      await machine.run('mkdir', workspace);
+    }
+    return { workspace };
+  }
+  const repository = await openRepository(machine, card.repository);
+  const workspace = card.workspace ?? (await machine.ownFolder());
+  const bases = basesOf(board, card.id, card.repository);
+  const warning = await withLock(card.repository, () => ensureWorktree(repository, card, workspace, bases));
+  if (card.workspace === null) updateTask(board, card.id, { workspace });
+  return { workspace, repository, warning };
+}
+
+const isCopied = (machine: Machine, card: TaskRow): boolean =>
+  machine.remote && card.workspaceKind === 'scratch';
+
+/** The folder whose changes are recorded: for a remote copy, the original. */
+const recordedFolder = ({ home }: WorkspacesContext, machine: Machine, card: TaskRow): Folder =>
+  isCopied(machine, card)
+    ? localFolder(home, card.workspace as string)
+    : machine.folder(card.workspace as string);
+
+/** Fetches and records what a run left when its host died or its machine was out of reach. */
+async function salvage(host: WorkspacesContext, run: RunRef): Promise<void> {
+  const card = readTask(host.board, run.task);
+  await onMachine(machineOf(host, backendOfRun(host, run), card.id), async (machine) => {
+    if (isCopied(machine, card)) {
+      const copy = { here: card.workspace as string, there: await machine.ownFolder() };
+      await fetchWorkspace(host, machine, card.id, copy);
+    }
+    await recordChanges(host, run, recordedFolder(host, machine, card));
+  });
+  dropBaseline(host.board, run.id);
+  clearGap(host.board, card.id, 'unreachable');
+}
+
+function giveUp(host: WorkspacesContext, task: string, error: unknown): void {
+  host.fault(error);
+  noteGap(host.board, task, 'unreachable');
+}
+
+/** For a run that an earlier host left open. */
+export async function recoverLease(host: WorkspacesContext, task: string): Promise<void> {
+  const run = unrecordedRun(host.board, task);
+  if (run) await salvage(host, run).catch((error: unknown) => giveUp(host, task, error));
+}
+
+/** Fetches what an earlier run left remotely. If that fails, a run on the same backend must not start and overwrite it. */
+async function settleEarlier(
+  host: WorkspacesContext,
+  task: string,
+  backend: AgentBackend | null,
+): Promise<void> {
+  const earlier = unrecordedRun(host.board, task);
+  if (!earlier) return;
+  await salvage(host, earlier).catch((error: unknown) => {
+    if (isDeepStrictEqual(backendOfRun(host, earlier), backend)) throw error;
+    dropBaseline(host.board, earlier.id);
+  });
+}
+
+async function prepareLease(
+  host: WorkspacesContext,
+  run: RunRef,
+  backend: AgentBackend | null,
+  machine: Machine,
+): Promise<WorkspaceLease> {
+  const { workspace, repository, warning } = await enter(host, machine, readTask(host.board, run.task));
+  const card = readTask(host.board, run.task);
+  const inputs = filesAt(backend) === 'here' ? [] : inputsOf(host, card);
+  const copy = isCopied(machine, card) ? { here: card.workspace as string, there: workspace } : undefined;
+  const attachments = (): string => (machine.remote ? attachmentsOf(host.home, card.id).join() : '');
+  let sent = attachments();
+  const copies = machine.remote ? await sendInputs(host, machine, inputs) : [];
+  let seen: Listing | undefined = copy && (await sendWorkspace(host, machine, copy));
+
+  const settings = host.profiles.settings(run.profile).terminal;
+  // A container may read the repository but not change it, since git runs what its settings name.
+  const mounts = mountsOf(
+    [...inputs.map(({ path }) => path), ...(repository ? [repository.store] : [])],
+    workspace,
+  );
+  const folder = recordedFolder(host, machine, card);
+  const baseline = withLock(card.workspace as string, () => takeBaseline(host, run, folder));
+  // Whoever needs the baseline hears of its failure.
+  baseline.catch(() => {});
+
+  async function collect(): Promise<void> {
+    await baseline;
+    if (copy) seen = await fetchWorkspace(host, machine, card.id, copy, seen);
+    await recordChanges(host, run, folder);
+  }
+
+  return {
+    target: { profile: run.profile, settings, workspace, mounts, work: card.id },
+    warning: warning ?? (gapsOf(host.board, card.id).includes('lost') ? LOST : undefined),
+    copies: copy ? [copy, ...copies] : copies,
+    async beforeTool() {
+      await baseline;
+      if (sent === attachments()) return;
+      sent = attachments();
+      await withLock(workspace, () => sendInputs(host, machine, inputs));
+    },
+    collect,
+    async handOver() {
+      await collect();
+      if (repository)
+        await withLock(repository.path, () => commitWork(repository, readTask(host.board, card.id)));
+    },
+    async close() {
+      await collect()
+        .then(() => dropBaseline(host.board, run.id))
+        .catch((error: unknown) => giveUp(host, card.id, error))
+        .catch(host.fault);
+      await machine.close().catch(host.fault);
+    },
+  };
+}
+
+export async function openLease(host: WorkspacesContext, run: RunRef): Promise<WorkspaceLease> {
+  const backend = backendOf(host.profiles, run.profile);
+  await settleEarlier(host, run.task, backend);
+  if (readTask(host.board, run.task).workspaceKind !== 'scratch') requirePersistent(backend);
+  const machine = machineOf(host, backend, run.task);
+  try {
+    return await prepareLease(host, run, backend, machine);
+  } catch (error) {
+    await machine.close().catch(host.fault);
+    throw error;
+  }
+}

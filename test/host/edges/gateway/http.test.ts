@@ -1,0 +1,190 @@
+import { request } from 'node:http';
+import OpenAI from 'openai';
+import { expect, test } from 'vitest';
+import type { Script } from '#host/edges/tour/scripted-model.ts';
+import type { Task, TaskDetail } from '#shared/board.ts';
+import { agentOf, calls, done, inTurn, lastText, startTeam } from '#test/support/team.ts';
+
+async function serve(script: Script) {
+  const team = await startTeam(script, { agents: ['ada', 'keyless'] });
+  const set = (values: Record<string, unknown>, profile = 'default') =>
+    team.call('config.set', { profile, values });
+  expect((await team.call('gateway.status', {})).api.url).toBeNull();
+  await set({ 'gateway.api.enabled': true, 'gateway.api.port': 0 });
+  const keys: Record<string, string> = {};
+  for (const profile of ['default', 'ada']) keys[profile] = await team.call('gateway.newKey', { profile });
+  const url = (await team.call('gateway.status', {})).api.url!;
+  const base = (profile: string) => (profile === 'default' ? `${url}/v1` : `${url}/p/${profile}/v1`);
+  const client = (profile: string) =>
+    new OpenAI({ baseURL: base(profile), apiKey: keys[profile] }).chat.completions;
+  const send = (profile: string, path: string, body?: unknown, headers = {}, signal?: AbortSignal) =>
+    fetch(base(profile) + path, {
+      ...(body !== undefined && {
+        method: 'POST',
+        body: typeof body === 'string' ? body : JSON.stringify(body),
+      }),
+      headers: { authorization: `Bearer ${keys[profile]}`, ...headers },
+      signal,
+    });
+  return { ...team, set, keys, url, client, send };
+}
+
+const user = (content: string) => ({ role: 'user', content }) as const;
+const asking = (...messages: OpenAI.ChatCompletionMessageParam[]) => ({ model: 'any', messages });
+
+test('60 interleaved turns over two agents each use only their own key and persona', async () => {
+  const all = Promise.withResolvers<void>();
+  const { client, requests, call } = await serve(async (asked) => {
+    if (requests.length === 60) all.resolve();
+    await all.promise;
+    return { text: `${agentOf(asked)} says ${asked.system.split('\n')[0]} to ${lastText(asked)}`, pace: 1 };
+  });
+  const turns = Array.from({ length: 60 }, async (_, index) => {
+    const profile = index % 2 ? 'ada' : 'default';
+    const body = asking(user(`number ${index}`));
+    const answer =
+      index % 3 ? client(profile).stream(body).finalChatCompletion() : client(profile).create(body);
+    expect((await answer).choices[0]).toMatchObject({
+      message: { content: `${profile} says I am ${profile}. to number ${index}` },
+      finish_reason: 'stop',
+    });
+  });
+  await Promise.all(turns);
+  expect(await call('session.list', { profile: 'ada', source: 'chat' })).toHaveLength(30);
+});
+
+test('a key opens its own agent only, and web pages and oversized bodies are turned away', async () => {
+  const { url, keys, send, set, requests } = await serve(() => 'Hello.');
+  const status = async (...args: Parameters<typeof send>) => (await send(...args)).status;
+  const withKey = (profile: string) => ({ authorization: `Bearer ${keys[profile]}` });
+  const withHost = (host: string) =>
+    new Promise((resolve) =>
+      request(`${url}/health`, { headers: { host } }, (got) => resolve(got.resume().statusCode)).end(),
+    );
+
+  expect(await (await fetch(`${url}/health`)).json()).toEqual({ status: 'ok' });
+  expect(await (await send('ada', '/models')).json()).toMatchObject({ data: [{ id: 'ada' }] });
+  expect(await status('ada', '/models', undefined, withKey('default'))).toBe(401);
+  expect(await status('default', '/models', undefined, withKey('ada'))).toBe(401);
+  expect(await status('keyless', '/models', undefined, { authorization: '' })).toBe(401);
+  expect(await status('keyless', '/models', undefined, withKey('default'))).toBe(401);
+  expect(await status('nobody', '/models', undefined, withKey('default'))).toBe(404);
+  expect(await status('ada', '/models', undefined, { origin: 'https://site.example' })).toBe(403);
+  expect([await withHost('site.example'), await withHost('localhost:1')]).toEqual([403, 200]);
+  expect(await status('ada', '/chat/completions', asking(user('x'.repeat(11 * 2 ** 20))))).toBe(413);
+  for (const body of ['{', 'null', asking(), asking(user(' ')), asking({ role: 'assistant', content: 'Hi' })])
+    expect(await status('ada', '/chat/completions', body)).toBe(400);
+
+  await set({ 'gateway.api.allowed_origins': ['https://site.example'] });
+  const allowed = await send('ada', '/models', undefined, { origin: 'https://site.example' });
+  expect(allowed.headers.get('access-control-allow-origin')).toBe('https://site.example');
+  await set({ 'platforms.enabled': false }, 'ada');
+  expect(await status('ada', '/models')).toBe(503);
+  await set({ 'gateway.multiplex_profiles': false });
+  expect([await status('ada', '/models'), await status('default', '/models')]).toEqual([404, 200]);
+  expect(requests).toEqual([]);
+  await set({ 'gateway.api.enabled': false });
+  await expect.poll(() => fetch(`${url}/health`).catch(() => 'closed')).toBe('closed');
+});
+
+test('a client that sends its history goes on in one chat, and a named session takes its turns in order', async () => {
+  const { client, call, requests } = await serve((asked) => {
+    if (lastText(asked) === 'fail') return { status: 400, body: { error: { message: 'No such model' } } };
+    if (lastText(asked) === 'ask') return calls('clarify', { question: 'Which?', choices: ['Red', 'Blue'] });
+    return `Heard ${lastText(asked)}`;
+  });
+  const say = async (messages: OpenAI.ChatCompletionMessageParam[], name?: string) =>
+    (await client('ada').create(asking(...messages), { headers: { 'X-Troupe-Session': name } })).choices[0]!
+      .message;
+  const sessions = () => call('session.list', { profile: 'ada' });
+
+  const opening = [{ role: 'system', content: 'Be brief' } as const, user('ask')];
+  const question = await say(opening);
+  expect(question.content).toBe('Which?\n- Red\n- Blue');
+  expect(requests[0]!.raw).toContain('Be brief');
+  expect((await say([...opening, question, user('Blue')])).content).toBe('Heard Blue');
+  expect(requests[1]!.messages.at(-1)!.role).toBe('tool');
+  expect(await sessions()).toMatchObject([{ title: 'API: ask' }]);
+
+  await say([...opening, question, user('Red')]);
+  expect(requests[2]!.raw).toContain('Which?');
+  expect(await sessions()).toHaveLength(2);
+
+  const replies = await Promise.all(['one', 'two', 'three'].map((word) => say([user(word)], 'night')));
+  expect(replies.map(({ content }) => content)).toEqual(['Heard one', 'Heard two', 'Heard three']);
+  expect(requests.slice(3).map(({ step }) => step)).toEqual([0, 1, 2]);
+
+  await expect(say([user('fail')])).rejects.toMatchObject({
+    status: 502,
+    message: expect.stringContaining('No such model'),
+  });
+  await expect(
+    client('ada')
+      .stream(asking(user('fail')))
+      .finalContent(),
+  ).rejects.toThrow('No such model');
+  expect(await sessions()).toHaveLength(5);
+});
+
+test('a 65th turn is refused, and a client that disconnects stops its turn', async () => {
+  const { send, requests, call } = await serve(() => ({ text: 'Thinking', fault: 'hang' }));
+  const leave = new AbortController();
+  const turn = () =>
+    send(
+      'ada',
+      '/chat/completions',
+      { ...asking(user('Hi')), stream: true },
+      { 'X-Troupe-Session': 'one' },
+      leave.signal,
+    );
+  const open = await Promise.all(Array.from({ length: 64 }, turn));
+  expect(new Set(open.map(({ status }) => status))).toEqual(new Set([200]));
+  expect(open[0]!.headers.get('x-troupe-session-key')).toBe('agent:ada:api:one');
+  expect((await turn()).status).toBe(429);
+
+  await expect.poll(() => requests).toHaveLength(1);
+  leave.abort();
+  await requests[0]!.closed;
+  await expect.poll(() => call('session.list', { profile: 'ada' })).toMatchObject([{ state: 'idle' }]);
+  await expect.poll(async () => (await send('ada', '/chat/completions', '{')).status).toBe(400);
+});
+
+test('a port that is taken, or a broken config.yaml, is reported by the status', async () => {
+  const { url } = await serve(() => 'Hello.');
+  const problemWith = async (config: string) => {
+    const { call } = await startTeam(() => 'Hello.', { config: { default: config } });
+    return (await call('gateway.status', {})).api.problem?.en;
+  };
+  expect(await problemWith(`gateway: { api: { enabled: true, port: ${new URL(url).port} } }`)).toContain(
+    'EADDRINUSE',
+  );
+  expect(
+    await problemWith(
+      'gateway: { profile_routes: [{ platform: discord, guild_id: 812345678901234567, profile: ada }] }',
+    ),
+  ).toContain('guild_id');
+});
+
+test('a secret in a task from outside does not reach the board', async () => {
+  const { send, call } = await serve(inTurn(done('Shipped')));
+  await call('secret.set', { profile: 'ada', key: 'DEPLOY_KEY', value: 'deploy-0123456789' });
+  const made = await send('ada', '/tasks', { title: 'Ship', body: 'With deploy-0123456789', triage: true });
+  expect(await made.json()).toMatchObject({ body: 'With [secret:DEPLOY_KEY]' });
+});
+
+test('a task is made once for each idempotency key, and is read only with its agent’s key', async () => {
+  const { send, until } = await serve(inTurn(done('Shipped')));
+  const create = (profile: string) =>
+    send(profile, '/tasks', { title: 'Ship' }, { 'Idempotency-Key': 'push-1' });
+  const [first, again, other] = [await create('ada'), await create('ada'), await create('default')];
+  expect([first.status, again.status, other.status]).toEqual([201, 200, 201]);
+  const { id } = (await first.json()) as Task;
+  expect(await again.json()).toMatchObject({ id, assignee: 'ada' });
+
+  await until(id, 'done');
+  expect(((await (await send('ada', `/tasks/${id}`)).json()) as TaskDetail).task.summary).toBe('Shipped');
+  expect(await (await send('ada', '/tasks')).json()).toMatchObject([{ id }]);
+  expect((await send('default', `/tasks/${id}`)).status).toBe(404);
+  expect((await send('default', '/tasks', { title: 'A', assignee: 'ada' })).status).toBe(403);
+  expect((await send('default', '/tasks', { title: 'A', checks: ['true'] })).status).toBe(400);
+});

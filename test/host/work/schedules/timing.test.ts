@@ -1,0 +1,44 @@
+import { expect, test } from 'vitest';
+import { readTiming, upcoming } from '#host/work/schedules/timing.ts';
+
+const timesOf = (schedule: string, timezone: string, from: string) =>
+  upcoming({ schedule, timezone }, Date.parse(from), 3).map((time) =>
+    new Date(time).toISOString().slice(5, 16),
+  );
+
+test('a daily time keeps to the wall clock, and fires once on the days when the clocks change', () => {
+  expect(timesOf('0 9 * * *', 'America/New_York', '2027-03-13')).toEqual([
+    '03-13T14:00',
+    '03-14T13:00',
+    '03-15T13:00',
+  ]);
+  // 02:30 does not come on 28 March, and comes twice on 31 October.
+  expect(timesOf('30 2 * * *', 'Europe/Berlin', '2027-03-27')).toEqual([
+    '03-27T01:30',
+    '03-28T01:00',
+    '03-29T00:30',
+  ]);
+  expect(timesOf('30 2 * * *', 'Europe/Berlin', '2027-10-30')).toEqual([
+    '10-30T00:30',
+    '10-31T00:30',
+    '11-01T01:30',
+  ]);
+});
+
+test('an interval repeats, and an ISO time comes once, in its own offset or else the schedule’s zone', () => {
+  expect(timesOf('every 90m', 'UTC', '2027-01-01')).toEqual(['01-01T01:30', '01-01T03:00', '01-01T04:30']);
+  expect(timesOf('2027-01-05T09:00', 'Asia/Shanghai', '2027-01-01')).toEqual(['01-05T01:00']);
+  expect(timesOf('2027-01-05T09:00:00+02:00', 'Asia/Shanghai', '2027-01-01')).toEqual(['01-05T07:00']);
+});
+
+test.each([
+  ['61 * * * *', 'UTC', 'Invalid value for minute'],
+  ['soon', 'UTC', 'is not a schedule'],
+  ['0 0 30 2 *', 'UTC', 'would never fire'],
+  ['2020-01-01T00:00', 'UTC', 'would never fire'],
+  ['every 99999999999d', 'UTC', 'too long a wait'],
+  ['in 99999999999d', 'UTC', 'too long a wait'],
+  ['@daily', 'Mars/Olympus', 'is not a time zone'],
+])('"%s" in %s is refused', (schedule, zone, cause) => {
+  expect(() => readTiming(schedule, zone)).toThrow(cause);
+});

@@ -1,0 +1,80 @@
+import { execFileSync } from 'node:child_process';
+import { chmodSync, existsSync, mkdirSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import type { Folder } from '#host/workspaces/folders/folder.ts';
+import { localFolder } from '#host/workspaces/folders/local-folder.ts';
+import { remoteFolder } from '#host/workspaces/folders/remote-folder.ts';
+import { copyFolder } from '#host/workspaces/folders/sync.ts';
+import { makeBusyboxRoot } from '#test/backends/support/busybox.ts';
+import { lacks } from '#test/backends/support/engines.ts';
+import { temporaryFolder } from '#test/support/cli.ts';
+import { folderWith } from '#test/support/folders.ts';
+
+const ODD_NAMES = ['-rf', `it's "so" $(x) *`, 'back\\slash\\n', 'line\nfeed', '中文 ', 'deep/er/still'];
+
+const local = (root: string) => localFolder(temporaryFolder(), root);
+
+const contents = async (folder: Folder) =>
+  new Map(
+    [...(await folder.list([]))!].map(([path, { kind, hash, mode }]) => [
+      path,
+      [kind, hash, kind === 'file' && mode],
+    ]),
+  );
+
+describe.skipIf(lacks('busybox')).each(['the usual programs', 'only busybox'])('with %s', (programs) => {
+  function far(root: string): Folder {
+    const spare = temporaryFolder();
+    const env = {
+      PATH: programs === 'only busybox' ? join(makeBusyboxRoot(spare), 'bin') : process.env.PATH,
+    };
+    const ask = async (script: string) => execFileSync('sh', ['-c', script], { env });
+    async function upload(content: Buffer) {
+      writeFileSync(join(spare, 'upload'), content);
+      return join(spare, 'upload');
+    }
+    return remoteFolder({ ask, upload }, root);
+  }
+
+  test('any name, byte and mode goes there and back, and so do later changes', async () => {
+    const bytes = Buffer.from(Array.from({ length: 70_000 }, (_, at) => at % 256));
+    const source = folderWith({
+      ...Object.fromEntries(ODD_NAMES.map((name) => [name, name])),
+      bytes,
+      empty: '',
+    });
+    chmodSync(join(source, 'bytes'), 0o700);
+    symlinkSync('deep/er', join(source, 'link'));
+    mkdirSync(join(source, 'hollow'));
+    const [there, back] = [far(join(temporaryFolder(), 'new')), local(temporaryFolder())];
+    async function expectRoundTrip() {
+      await copyFolder(local(source), there);
+      await copyFolder(there, back);
+      expect(await contents(there)).toEqual(await contents(local(source)));
+      expect(await contents(back)).toEqual(await contents(local(source)));
+    }
+
+    await expectRoundTrip();
+    for (const name of ['deep', '-rf', 'link']) rmSync(join(source, name), { recursive: true });
+    folderWith({ deep: 'now a file', 'link/inside': 'now a folder', empty: 'filled' }, source);
+    await expectRoundTrip();
+  });
+
+  test('nothing that comes back lands outside the folder, or leads out of it', async () => {
+    const [outside, there, here] = [folderWith({}), folderWith({ 'door/file': 'x' }), folderWith({})];
+    symlinkSync(outside, join(there, 'absolute'));
+    symlinkSync('../..', join(there, 'door/up'));
+    symlinkSync(outside, join(here, 'door'));
+
+    await copyFolder(far(there), local(here));
+    expect([...(await contents(local(here))).keys()]).toEqual(['door', 'door/file']);
+    expect(existsSync(join(outside, 'file'))).toBe(false);
+
+    const entry = (await local(here).list([]))!.get('door/file')!;
+    symlinkSync(outside, join(here, 'way'));
+    for (const path of ['../file', 'way/file', join(outside, 'file')]) {
+      await expect(local(here).write([[path, entry, Buffer.from('x')]])).rejects.toThrow('is not inside');
+    }
+  });
+});
