@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { app } from 'electron';
-import writeFileAtomic from 'write-file-atomic';
 import type { z } from 'zod';
+import { writeWholeSync } from '#files/write.ts';
 
 interface Saved<Value> {
   read(): Value | undefined;
@@ -20,6 +20,6 @@ export function savedFile<Value>(name: string, schema: z.ZodType<Value>): Saved<
         return undefined;
       }
     },
-    write: (value) => writeFileAtomic.sync(path, `${JSON.stringify(value, null, 2)}\n`),
+    write: (value) => writeWholeSync(path, `${JSON.stringify(value, null, 2)}\n`),
   };
 }

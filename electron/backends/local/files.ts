@@ -2,6 +2,7 @@ import { createReadStream } from 'node:fs';
 import { access, constants, mkdir, readdir, stat } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { buffer } from 'node:stream/consumers';
+import { writeWhole } from '#files/write.ts';
 import type { Files } from '../backend.ts';
 
 function nullIfMissing(error: NodeJS.ErrnoException): null {
@@ -20,11 +21,10 @@ export const localFiles: Files = {
   read: (path, limit) => buffer(createReadStream(path, { end: limit - 1 })),
 
   async write(path, content) {
-    const { default: writeAtomically } = await import('write-file-atomic');
     await mkdir(dirname(path), { recursive: true });
     // An atomic write replaces the file, and so would get past its being read-only.
     await access(path, constants.W_OK).catch(nullIfMissing);
-    await writeAtomically(path, Buffer.from(content));
+    await writeWhole(path, content);
   },
 
   async list(path) {

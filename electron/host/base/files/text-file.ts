@@ -1,7 +1,7 @@
 // Small text files that people edit, and JSON files that Troupe alone writes and can make again.
 import { existsSync, readFileSync, statSync } from 'node:fs';
-import writeFileAtomic from 'write-file-atomic';
 import type { z } from 'zod';
+import { writeWholeSync } from '#files/write.ts';
 
 const stored = (file: string): string =>
   existsSync(file) ? new TextDecoder().decode(readFileSync(file)) : '';
@@ -31,7 +31,7 @@ export function fileReader<T>(parse: (text: string, file: string) => T): (file: 
 /** Replaces a file atomically, keeping its line ends and, unless `mode` is given, its permissions. */
 export function writeText(file: string, text: string, mode?: number): void {
   const lineEnd = stored(file).includes('\r\n') ? '\r\n' : '\n';
-  writeFileAtomic.sync(file, text.replaceAll(/\r?\n/g, lineEnd), { mode });
+  writeWholeSync(file, text.replaceAll(/\r?\n/g, lineEnd), { mode });
 }
 
 /** For files that may hold a key. */

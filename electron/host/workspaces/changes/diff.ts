@@ -1,3 +1,4 @@
+import { decodeText } from '#files/text.ts';
 import { changesOf, fileIn } from '#host/state/changes/changes.ts';
 import type { Entry } from '#host/state/changes/entry.ts';
 import type { WorkspacesContext } from '#host/workspaces/context.ts';
@@ -29,19 +30,14 @@ export async function diffOf(
     entry?.hash ? readVersion(home, entry.hash) : Buffer.alloc(0);
   const [old, current] = await Promise.all([contentOf(before), contentOf(after)]);
   if (old.equals(current)) return { kind: 'same' };
-  if (old.includes(0) || current.includes(0)) return { kind: 'binary' };
+  const [oldText, newText] = [decodeText(old), decodeText(current)].map((it) => it && it.bom + it.text);
+  // The same text in another encoding has no lines to show.
+  if (typeof oldText !== 'string' || typeof newText !== 'string' || oldText === newText)
+    return { kind: 'binary' };
 
   const { createTwoFilesPatch, FILE_HEADERS_ONLY } = await import('diff');
   const [from, to] = [before ? `a/${path}` : '/dev/null', after ? `b/${path}` : '/dev/null'];
   const options = { context: 3, timeout: DIFF_MS, headerOptions: FILE_HEADERS_ONLY };
-  const patch = createTwoFilesPatch(
-    from,
-    to,
-    old.toString(),
-    current.toString(),
-    undefined,
-    undefined,
-    options,
-  );
+  const patch = createTwoFilesPatch(from, to, oldText, newText, undefined, undefined, options);
   return patch && patch.length <= PATCH_CHARACTERS ? { kind: 'patch', patch } : { kind: 'too_large' };
 }

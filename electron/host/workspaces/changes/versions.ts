@@ -2,6 +2,7 @@
 import { existsSync, readdirSync, rmSync } from 'node:fs';
 import { mkdir, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { writeWhole } from '#files/write.ts';
 import type { Item } from '#host/state/changes/entry.ts';
 import { batchesOf, type Folder, hashOf, shallowestFirst } from '#host/workspaces/folders/folder.ts';
 import { LIMITS } from '#shared/workspace.ts';
@@ -21,7 +22,6 @@ export async function keepVersions(home: string, folder: Folder, items: Item[]):
   });
   if (missing.length === 0) return;
 
-  const { default: writeAtomically } = await import('write-file-atomic');
   await mkdir(store, { recursive: true, mode: 0o700 });
   for (const batch of batchesOf(missing)) {
     const contents = await folder.read(batch);
@@ -30,7 +30,7 @@ export async function keepVersions(home: string, folder: Folder, items: Item[]):
         const content = contents[index];
         // Hashed again, since the file may have changed after it was listed.
         entry.hash = content ? hashOf(content) : null;
-        if (content) await writeAtomically(join(store, entry.hash as string), content, { fsync: false });
+        if (content) await writeWhole(join(store, entry.hash as string), content, { flush: false });
       }),
     );
   }

@@ -1,6 +1,7 @@
 import type { BigIntStats } from 'node:fs';
 import { lstat, mkdir, readdir, readFile, readlink, rm, rmdir, symlink } from 'node:fs/promises';
 import { join } from 'node:path';
+import { writeWhole } from '#files/write.ts';
 import { realPath } from '#host/base/files/paths.ts';
 import type { Entry, Item, Listing } from '#host/state/changes/entry.ts';
 import { ownFilesOf } from '#host/workspaces/layout.ts';
@@ -106,7 +107,6 @@ export function localFolder(home: string, root: string): Folder {
       return listing;
     },
     async write(items) {
-      const { default: writeAtomically } = await import('write-file-atomic');
       for (const [path, { kind, mode }, content] of items) {
         const target = await reach(path);
         const old = await lstat(target).catch(nullIfGone);
@@ -114,7 +114,7 @@ export function localFolder(home: string, root: string): Folder {
         await mkdir(join(target, '..'), { recursive: true });
         if (kind === 'folder') await mkdir(target, { recursive: true, mode: mode | 0o700 });
         else if (kind === 'link') await symlink(content, target);
-        else await writeAtomically(target, content, { mode });
+        else await writeWhole(target, content, { mode });
       }
     },
     async remove(items) {
