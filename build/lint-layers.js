@@ -21,7 +21,7 @@ const LAYERS = {
     '.',
   ],
   workspaces: ['.', 'targets', 'folders', 'git', 'changes', 'files', 'leases'],
-  runs: ['.', 'processes', 'tools', 'approvals', 'budgets', 'runtimes', 'lifecycle'],
+  runs: ['.', 'processes', 'recording', 'tools', 'approvals', 'budgets', 'runtimes', 'lifecycle'],
   capabilities: [
     '.',
     'clarify',

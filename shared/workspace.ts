@@ -48,12 +48,22 @@ export type Preview =
   | { kind: 'image' | 'pdf'; mediaType: string; data: string }
   | { kind: 'binary' | 'too_large' };
 
+/**
+ * Who made a change.
+ * - `agent`: it was made while one of the run's calls or checks ran.
+ * - `person`: while none of its calls or background processes ran.
+ * - `unsure`: either may have, as when only a background process ran.
+ * - `both`: the person saved the file between two changes of the agent's. An undo goes back to what they saved.
+ */
+export type Author = 'agent' | 'person' | 'unsure' | 'both';
+
 export interface ChangedFile {
   path: string;
   kind: 'added' | 'modified' | 'deleted' | 'moved';
   /** Where a moved file was. */
   from: string | null;
-  /** False when it was too large to keep. */
+  by: Author;
+  /** False when its earlier version could not be kept. */
   recorded: boolean;
   /** `dropped` by a clean-up, after which it can be neither shown nor undone. */
   state: 'applied' | 'undone' | 'dropped';
@@ -63,10 +73,48 @@ export type FileDiff =
   | { kind: 'patch'; patch: string }
   | { kind: 'same' | 'binary' | 'too_large' | 'dropped' };
 
+/**
+ * Why a file is not put back.
+ * - `edited`: someone else has changed it since. `force` overrides this one, and keeps what it replaces.
+ * - `blocked`: something else stands in its place, or in its folder's.
+ * - `unrecorded`: the version to go back to was not kept.
+ * - `damaged`: that version is missing from the store, or does not match its hash.
+ */
+export type ConflictReason = 'edited' | 'blocked' | 'unrecorded' | 'damaged';
+
+export interface Conflict {
+  path: string;
+  reason: ConflictReason;
+}
+
+/** A file that an undo could put back, as the folder is now. */
+export interface UndoChoice extends ChangedFile {
+  conflict: ConflictReason | null;
+  /** Whether an undo takes it unasked: it is certainly the agent's, and has no conflict. */
+  ticked: boolean;
+}
+
 export interface UndoResult {
   undone: string[];
-  /** `edited` has been changed since by someone else; `unrecorded` has no earlier version to go back to. */
-  conflicts: { path: string; reason: 'edited' | 'unrecorded' }[];
+  conflicts: Conflict[];
+}
+
+export interface RedoResult {
+  redone: string[];
+  conflicts: Conflict[];
+}
+
+/** What one turn of a chat changed. */
+export interface TurnChanges {
+  /** The id of the message that began the turn. */
+  turn: number;
+  createdAt: number;
+  /** The folder that the paths are in. */
+  folder: string;
+  files: ChangedFile[];
+  gaps: RecordGap[];
+  /** Whether it has an undo to take back. */
+  canRedo: boolean;
 }
 
 export interface Check {
@@ -123,8 +171,11 @@ export interface Receipt {
   verdict: Verdict;
   checks: Check[];
   artifacts: string[];
+  /** Without those that only the person changed. */
   files: ChangedFile[];
   gaps: RecordGap[];
+  /** Whether it has an undo to take back. */
+  canRedo: boolean;
   /** The git branch of a worktree task. */
   branch: { name: string; repository: string; mergedInto: string | null } | null;
   /** The time that its runs took together. */

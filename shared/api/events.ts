@@ -24,6 +24,8 @@ export type HostEvent =
   | ({ type: 'message.progress'; progress: ModelProgress } & InSession)
   | ({ type: 'queue.changed'; queued: QueuedMessage[] } & InSession)
   | ({ type: 'todos.changed' } & InSession)
+  /** What the chat changed has been recorded, undone or redone. */
+  | ({ type: 'session.files' } & InSession)
   /** Null when the run has ended. */
   | ({ type: 'activity.changed'; activity: Activity | null } & InSession)
   | { type: 'subagents.changed'; profile: string }

@@ -5,7 +5,10 @@ import {
   type FileDiff,
   type Preview,
   type Receipt,
+  type RedoResult,
   type TaskFiles,
+  type TurnChanges,
+  type UndoChoice,
   type UndoResult,
 } from '../workspace.ts';
 import { act, read, write } from './method.ts';
@@ -16,6 +19,11 @@ const path = z.string().min(1);
 export const checkCommands = z.array(z.string().trim().min(1).max(10_000)).max(20);
 /** Absolute paths on this computer. */
 export const attachmentPaths = z.array(path).max(100);
+
+/** With a conflict nothing is done, unless `skipConflicts`. `force` also replaces files that were `edited` since. */
+const conflictOptions = { skipConflicts: z.boolean().default(false), force: z.boolean().default(false) };
+/** Without `paths`, the agent's files are undone, and those of the person and the `unsure` ones are left. */
+const undoOptions = { paths: z.array(path).optional(), ...conflictOptions };
 
 export const workspaceApi = {
   'task.receipt': read({ id }).returns<Receipt>(),
@@ -29,14 +37,28 @@ export const workspaceApi = {
 
   /** `path` is one of the receipt's files. */
   'task.diff': read({ id, path }).returns<FileDiff>(),
-  /** With a conflict nothing is undone, unless `skipConflicts`. `paths` narrows it to some of the files. */
-  'task.undo': act({
-    id,
-    paths: z.array(path).optional(),
-    skipConflicts: z.boolean().default(false),
-  }).returns<UndoResult>(),
+  /** What an undo could put back, with what the person changed meanwhile. Refused while a run works there. */
+  'task.undoChoices': read({ id }).returns<UndoChoice[]>(),
+  'task.undo': act({ id, ...undoOptions }).returns<UndoResult>(),
+  /** Takes back the last undo that has not been taken back. */
+  'task.redo': act({ id, ...conflictOptions }).returns<RedoResult>(),
   /** Merges a finished worktree task into the branch that its repository is on. */
   'task.merge': act({ id }).returns<{ branch: string; into: string }>(),
   /** Deletes the folders that Troupe made for a finished task, and the kept versions of its files. */
   'task.clean': act({ id }).returns<{ removed: string[] }>(),
+};
+
+const chat = { profile: z.string(), session: z.string() };
+const turn = z.int();
+
+/** The same for a chat, turn by turn. A `session.files` event says when any of it has changed. */
+export const chatChangesApi = {
+  /** The turns that changed files, oldest first. */
+  'session.changes': read(chat).returns<TurnChanges[]>(),
+  'session.diff': read({ ...chat, turn, path }).returns<FileDiff>(),
+  /** Without `turn`, here and in an undo: the last one that has changes left to undo. */
+  'session.undoChoices': read({ ...chat, turn: turn.optional() }).returns<UndoChoice[]>(),
+  'session.undo': act({ ...chat, turn: turn.optional(), ...undoOptions }).returns<UndoResult>(),
+  /** Without `turn`: the chat's last undo. */
+  'session.redo': act({ ...chat, turn: turn.optional(), ...conflictOptions }).returns<RedoResult>(),
 };

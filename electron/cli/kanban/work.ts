@@ -16,6 +16,8 @@ const NO_PATCH: Record<Exclude<FileDiff['kind'], 'patch'>, string> = {
 
 const CONFLICTS: Record<UndoResult['conflicts'][number]['reason'], string> = {
   edited: 'has been changed since',
+  blocked: 'has something else in its place',
+  damaged: 'has a damaged copy in the store',
   unrecorded: 'was too large to record',
 };
 

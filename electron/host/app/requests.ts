@@ -20,6 +20,7 @@ import { approvalHandlers } from '#host/runs/approvals/allow-rules.ts';
 import { usageHandlers } from '#host/runs/budgets/handlers.ts';
 import { processHandlers } from '#host/runs/processes/processes.ts';
 import { toolsetHandlers } from '#host/runs/tools/catalog.ts';
+import { chatChangesHandlers } from '#host/work/chat/changes.ts';
 import { chatHandlers } from '#host/work/chat/handlers.ts';
 import { goalHandlers } from '#host/work/goals/handlers.ts';
 import { inboxHandlers } from '#host/work/inbox/handlers.ts';
@@ -65,6 +66,7 @@ const handlers: Handlers<Api, Host> = {
   ...backendHandlers,
   ...sessionHandlers,
   ...chatHandlers,
+  ...chatChangesHandlers,
   ...subagentHandlers,
   ...boardHandlers,
   ...goalHandlers,

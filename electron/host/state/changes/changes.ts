@@ -46,10 +46,17 @@ export function changedFiles(board: Board, task: string): ChangedFile[] {
     changes.filter(({ before, after }) => !after && before?.hash && before.size > 0),
     ({ before, state }) => `${state} ${before?.hash}`,
   );
-  const files = changes.map(({ path, before, after, state }): ChangedFile => {
+  const files = changes.map(({ path, before, after, state, interleaved }): ChangedFile => {
     const from = (!before && vanished.get(`${state} ${after?.hash}`)?.shift()?.path) || null;
     const kind = from ? 'moved' : before ? (after ? 'modified' : 'deleted') : 'added';
-    return { path, kind, from, state, recorded: [before, after].every((it) => !it || it.hash) };
+    return {
+      path,
+      kind,
+      from,
+      state,
+      by: interleaved ? 'both' : 'agent',
+      recorded: [before, after].every((it) => !it || it.hash),
+    };
   });
   const moved = new Set(files.map(({ from }) => from));
   return files.filter(({ path }) => !moved.has(path));

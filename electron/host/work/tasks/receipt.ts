@@ -30,6 +30,7 @@ export function receiptOf(host: WorkContext, task: string): Receipt {
       runs.findLast(({ role, outcome }) => role === 'work' && outcome === 'completed')?.artifacts ?? [],
     files: changedFiles(board, task),
     gaps: gapsOf(board, task),
+    canRedo: false,
     branch:
       repository && workspace
         ? { name: branchOf(task), repository, mergedInto: mergedInto(host, task) }

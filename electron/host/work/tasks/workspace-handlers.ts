@@ -65,6 +65,14 @@ export const workspaceHandlers: Handlers<typeof workspaceApi, WorkContext> = {
   'task.diff': async (host, { id, path }) =>
     maskSecrets(host.profiles, await diffOf(host, readTask(host.board, id).id, path)),
 
+  'task.undoChoices': (host, { id }) =>
+    receiptOf(host, id)
+      .files.filter(({ state }) => state === 'applied')
+      .map((file) => ({ ...file, conflict: null, ticked: file.by === 'agent' })),
+  'task.redo'(_host, { id }) {
+    throw new Refusal(`Task ${id} has no undo to take back.`, `任务 ${id} 没有可重做的撤销。`);
+  },
+
   async 'task.undo'(host, { id, ...options }) {
     const card = await atRest(host, id, ({ workspace }) => workspace);
     const into = mergedInto(host, id);
