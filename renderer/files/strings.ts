@@ -76,6 +76,8 @@ export const t = defineStrings('files', {
   ],
   conflictTitle: ['Nothing was undone', '未撤销任何改动'],
   edited: ['Changed since by someone else: {{paths}}.', '之后又被他人改动：{{paths}}。'],
+  blocked: ['Something else is in the place of: {{paths}}.', '这些文件的位置已被其他内容占用：{{paths}}。'],
+  damagedCopy: ['The kept copy is damaged: {{paths}}.', '这些文件保存的副本已损坏：{{paths}}。'],
   unrecorded: ['Too large to have been recorded: {{paths}}.', '太大而未能记录：{{paths}}。'],
   undoRest: ['Undo the rest', '撤销其余文件'],
   wasUndone: ['The changes are undone.', '改动已撤销。'],

@@ -10,7 +10,9 @@ const explain = (conflicts: UndoResult['conflicts']): string =>
   [...Map.groupBy(conflicts, ({ reason }) => reason)]
     .map(([reason, group]) => {
       const paths = group.slice(0, MOST_NAMED).map(({ path }) => path);
-      return t(reason, { paths: [...paths, ...(group.length > MOST_NAMED ? ['…'] : [])].join(', ') });
+      return t(reason === 'damaged' ? 'damagedCopy' : reason, {
+        paths: [...paths, ...(group.length > MOST_NAMED ? ['…'] : [])].join(', '),
+      });
     })
     .join(' ');
 
