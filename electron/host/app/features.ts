@@ -16,6 +16,7 @@ import {
   personaSection,
 } from '#host/runs/lifecycle/prefix.ts';
 import { tellOfLostProcesses } from '#host/runs/processes/processes.ts';
+import { workspaceFirst } from '#host/runs/recording/recording.ts';
 import { loopRuntime } from '#host/runs/runtimes/loop.ts';
 import { keepMasksOut } from '#host/runs/tools/admit.ts';
 import type { TaskFeatures } from '#host/work/context.ts';
@@ -25,7 +26,6 @@ import { planFirst } from '#host/work/goals/wait.ts';
 import { resumeFunded } from '#host/work/inbox/answers.ts';
 import { fireSchedules } from '#host/work/schedules/fire.ts';
 import { taskSection } from '#host/work/tasks/briefs/brief.ts';
-import { workspaceFirst } from '#host/work/tasks/claim.ts';
 import type { Host } from './host.ts';
 import { toolSources } from './tools.ts';
 

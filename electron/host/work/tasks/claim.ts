@@ -1,8 +1,7 @@
-// What a run needs before it may act for its task: a live claim, a recorded workspace, and a trusted SSH host.
+// What a run needs before it may act for its task: a live claim, and a trusted SSH host.
 import { UnknownHost } from '#backends/ssh/known-hosts.ts';
 import { approvalItem, APPROVED } from '#host/runs/approvals/gate.ts';
 import { hostApproval } from '#host/runs/approvals/prepare-backend.ts';
-import type { ToolGate } from '#host/runs/context.ts';
 import type { TaskClaim } from '#host/runs/run.ts';
 import type { CallContext } from '#host/runs/tool.ts';
 import { isLive, type RunRef } from '#host/state/board/run-records.ts';
@@ -11,7 +10,7 @@ import { addItem, itemOfCall } from '#host/state/inbox/items.ts';
 import type { WorkContext } from '#host/work/context.ts';
 import { trustingHosts } from '#host/workspaces/targets/ready.ts';
 import type { HostKey } from '#shared/backend.ts';
-import { phraseOf, Refusal } from '#shared/refusal.ts';
+import { Refusal } from '#shared/refusal.ts';
 
 /** The claim of the run that is asking. Only a task's live run may act for it. */
 export function requireClaim({ host, run }: CallContext<WorkContext>): TaskClaim {
@@ -26,13 +25,6 @@ export function requireClaim({ host, run }: CallContext<WorkContext>): TaskClaim
 }
 
 export const ownTask = (context: CallContext<WorkContext>): string => requireClaim(context).task;
-
-/** No tool of a task's run starts before its workspace has been recorded, so that what it changes can be undone. */
-export const workspaceFirst: ToolGate = ({ run }) =>
-  run.owner.claim?.lease.beforeTool().then(
-    () => undefined,
-    (error: unknown) => ({ text: `Not run: ${phraseOf(error).en}`, isError: true }),
-  );
 
 /** For the work that a task's run does before its first tool call. A new host parks the task on an approval. */
 export async function askingAboutHosts<T>(
