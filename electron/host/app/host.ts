@@ -1,4 +1,3 @@
-// The host owns a home's stored state and its workers. Its parts are plain data that functions act on.
 import { randomUUID } from 'node:crypto';
 import { appendFileSync } from 'node:fs';
 import { join } from 'node:path';
@@ -12,6 +11,8 @@ import { createWorkers } from '#host/base/workers/pool.ts';
 import type { GatewayContext } from '#host/edges/gateway/gateway.ts';
 import { createGateway, reviewGateway, tellGateway } from '#host/edges/gateway/gateway.ts';
 import { keepBackups, type MaintenanceContext, stopBackups } from '#host/edges/maintenance/daily-backups.ts';
+// The host owns a home's stored state and its workers. Its parts are plain data that functions act on.
+import { finishMove } from '#host/edges/profiles/move.ts';
 import { closeTerminals, type TerminalsContext } from '#host/edges/terminals/terminals.ts';
 import { followMovedHome } from '#host/state/board/relocate.ts';
 import { boardSchema } from '#host/state/databases/board-schema.ts';
@@ -108,6 +109,7 @@ export function openHost(options: HostOptions, tellClients: (event: HostEvent) =
     },
     resume: () => resume(host),
   };
+  finishMove(host);
   recoverRuns(host);
   return host;
 }

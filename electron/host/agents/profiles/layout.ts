@@ -20,9 +20,11 @@ export const profilesDir = (home: string): string => join(home, 'profiles');
 /** Where new profiles and skills are built before they appear. */
 export const stagingDir = (home: string): string => join(home, '.staging');
 
+export const trashPath = (home: string): string => join(home, 'trash');
+
 /** Made if need be. It holds the keys of deleted agents. */
 export function trashDir(home: string): string {
-  const trash = join(home, 'trash');
+  const trash = trashPath(home);
   mkdirSync(trash, { recursive: true, mode: 0o700 });
   return trash;
 }

@@ -1,10 +1,11 @@
-// Which profiles a home has. It only reads, so a command can ask before it has a host.
 import { existsSync, readdirSync, statSync } from 'node:fs';
+// Which profiles a home has. It only reads, so a command can ask before it has a host.
+import { join } from 'node:path';
 import { nearest } from '#host/base/utils/nearest.ts';
 import { DEFAULT_PROFILE, isProfileName } from '#shared/profile.ts';
 import { Refusal } from '#shared/refusal.ts';
 import { quoted } from '#shared/text.ts';
-import { profileDir, profilesDir } from './layout.ts';
+import { profileDir, profilesDir, trashPath } from './layout.ts';
 
 export const hasProfile = (home: string, name: string): boolean =>
   name === DEFAULT_PROFILE ||
@@ -18,6 +19,10 @@ export function profileNames(home: string): string[] {
     ...found.filter((name) => name !== DEFAULT_PROFILE && hasProfile(home, name)).sort(),
   ];
 }
+
+/** The folders in the trash, where deleted agents are. */
+export const trashedFolders = (home: string): string[] =>
+  existsSync(trashPath(home)) ? readdirSync(trashPath(home)).map((name) => join(trashPath(home), name)) : [];
 
 function unknownProfile(name: string, names: string[]): Refusal {
   const guess = nearest(name, names);

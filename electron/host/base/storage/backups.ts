@@ -1,18 +1,20 @@
 // A database's copies lie in `backups/` beside it: one for each of the last days, and one from before each migration.
-import { existsSync, mkdirSync, readdirSync, renameSync, rmSync, statSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, renameSync, rmSync, statSync, utimesSync } from 'node:fs';
 import { dirname, join, parse } from 'node:path';
 import Sqlite from 'better-sqlite3';
 import { dayOf } from '#host/base/utils/day.ts';
 import { explaining, verify } from './faults.ts';
 
 const DAYS_KEPT = 7;
+/** A file system may keep a clock of its own. */
+const CLOCK_SLACK_MS = 60_000;
 const DAILY = /-\d{4}-\d\d-\d\d\.db$/;
 
 const folderOf = (file: string): string => join(dirname(file), 'backups');
 const pathOf = (file: string, label: string): string =>
   join(folderOf(file), `${parse(file).name}-${label}.db`);
 
-export const todaysBackup = (file: string): string => pathOf(file, dayOf());
+const todaysBackup = (file: string): string => pathOf(file, dayOf());
 
 /** Newest first. */
 export function backupsOf(file: string): { path: string; madeAt: number }[] {
@@ -21,6 +23,22 @@ export function backupsOf(file: string): { path: string; madeAt: number }[] {
     .filter((name) => name.startsWith(`${parse(file).name}-`) && name.endsWith('.db'))
     .map((name) => ({ path: join(folder, name), madeAt: statSync(join(folder, name)).mtimeMs }))
     .sort((a, b) => b.madeAt - a.madeAt);
+}
+
+/** Copies made while the clock was ahead would pass for the newest, and push out every later one. They keep their order. */
+function backdateCopies(file: string): void {
+  const now = Date.now();
+  for (const [place, { path, madeAt }] of backupsOf(file).entries()) {
+    const latest = new Date(now - place);
+    if (madeAt > now + CLOCK_SLACK_MS) utimesSync(path, latest, latest);
+  }
+}
+
+/** A copy under today's name does not count if it was made on an earlier day, by a clock that was ahead. */
+export function hasTodaysBackup(file: string): boolean {
+  backdateCopies(file);
+  const madeAt = statSync(todaysBackup(file), { throwIfNoEntry: false })?.mtime;
+  return madeAt !== undefined && dayOf(madeAt) >= dayOf();
 }
 
 /** A copy gets its name only when it is whole and sound, so that a bad one never pushes out a good one. */
@@ -45,6 +63,7 @@ export async function backUpForToday(db: {
   file: string;
   backup(target: string): Promise<void>;
 }): Promise<string> {
+  backdateCopies(db.file);
   const target = todaysBackup(db.file);
   const draft = draftFor(target);
   try {

@@ -77,7 +77,7 @@ export function unheardServers(profiles: Profiles, profile: string): string[] {
   return Object.entries(profiles.settings(profile).mcp_servers).flatMap(([name, { enabled }]) => {
     const last = listings.get(name);
     const isDue =
-      !last || (last.problem && last.tools.length === 0 && Date.now() > last.checkedAt + RETRY_MS);
+      !last || (last.problem && last.tools.length === 0 && Math.abs(Date.now() - last.checkedAt) > RETRY_MS);
     return enabled && isDue ? name : [];
   });
 }

@@ -1,5 +1,4 @@
-import { existsSync } from 'node:fs';
-import { backUpForToday, todaysBackup } from '#host/base/storage/backups.ts';
+import { backUpForToday, hasTodaysBackup } from '#host/base/storage/backups.ts';
 import type { Database } from '#host/base/storage/database.ts';
 import { withLock } from '#host/base/utils/lock.ts';
 import type { EdgesContext } from '#host/edges/context.ts';
@@ -25,7 +24,7 @@ function backUpIfDue(host: MaintenanceContext): void {
   if (!hasTasks(host.board) && host.sessions.existing().length === 0) return;
   for (const open of databasesOf(host)) {
     oneAtATime(host, async () => {
-      if (!host.leaving && !existsSync(todaysBackup(open().file))) await backUpForToday(open());
+      if (!host.leaving && !hasTodaysBackup(open().file)) await backUpForToday(open());
     }).catch(host.fault);
   }
 }

@@ -1,6 +1,5 @@
-// Renaming and deleting: both move a profile's folder, once nothing runs in it.
-import { renameSync } from 'node:fs';
-import { join } from 'node:path';
+import { existsSync, renameSync } from 'node:fs';
+import { join, relative, resolve } from 'node:path';
 import { editConfig, setConfig } from '#host/agents/profiles/config.ts';
 import { ACTIVE_FILE, profileDir, trashDir } from '#host/agents/profiles/layout.ts';
 import { followNames } from '#host/agents/profiles/mentions.ts';
@@ -11,6 +10,8 @@ import { writeText } from '#host/base/files/text-file.ts';
 import type { EdgesContext } from '#host/edges/context.ts';
 import { relocateTasks } from '#host/state/board/relocate.ts';
 import { forgetProfile } from '#host/state/channels/pairings.ts';
+// Renaming and deleting: both move a profile's folder, once nothing runs in it.
+import { readFlag, writeFlag } from '#host/state/databases/board.ts';
 import { withProfileReleased } from '#host/work/suspend/suspend.ts';
 import { DEFAULT_PROFILE } from '#shared/profile.ts';
 import { Refusal } from '#shared/refusal.ts';
@@ -45,25 +46,80 @@ function renameInSettings(profiles: Profiles, from: string, to: string): void {
     editConfig(profiles, DEFAULT_PROFILE, (config) => followNames(config, new Map([[from, to]])));
 }
 
-/** The folder moves and the board is told with `record`, or neither happens. */
-function moveFolder(
-  { profiles, board }: EdgesContext,
-  name: string,
-  target: string,
-  record: () => void,
-): void {
-  const source = profiles.dir(name);
-  // A workspace that did not exist yet was stored as it was written, with no link resolved.
-  const spellings = new Set([source, realPath(source)]);
-  renameSync(source, target);
+/** Stored on the board from before the folder moves until all else has followed it. */
+interface Move {
+  from: string;
+  /** Null for a deletion. */
+  to: string | null;
+  /** The folder's new place, relative to the home. */
+  target: string;
+  /** A workspace that did not exist yet was stored as it was written, with no link resolved. */
+  spellings: string[];
+  wasActive: boolean;
+  /** Whether the board has followed. */
+  recorded: boolean;
+}
+
+const noteMove = ({ db }: EdgesContext, move: Move | null): void =>
+  writeFlag(db, 'moving', move && JSON.stringify(move));
+
+function recordMove(host: EdgesContext, move: Move): void {
+  const { board, home } = host;
+  board.db.transaction(() => {
+    if (move.to === null) forgetProfile(board.db, move.from);
+    else board.renameProfile(move.from, move.to);
+    for (const old of move.spellings)
+      relocateTasks(board, resolve(home, old), realPath(join(home, move.target)));
+    noteMove(host, { ...move, recorded: true });
+  });
+}
+
+/** Safe to do twice. */
+function followInFiles(host: EdgesContext, { from, to, wasActive }: Move): void {
+  const { profiles } = host;
   try {
-    board.db.transaction(() => {
-      record();
-      for (const from of spellings) relocateTasks(board, from, realPath(target));
-    });
+    if (wasActive) setActive(profiles, to ?? DEFAULT_PROFILE);
+    if (to === null) dropOrchestrator(profiles, from);
+    else renameInSettings(profiles, from, to);
+  } finally {
+    noteMove(host, null);
+  }
+}
+
+/** Moving the folder is the step that decides: a move that is cut off after it is finished by the next host. */
+function moveFolder(host: EdgesContext, from: string, to: string | null, target: string): void {
+  const { profiles, home } = host;
+  const source = profiles.dir(from);
+  const move: Move = {
+    from,
+    to,
+    target: relative(home, target),
+    spellings: [...new Set([relative(home, source), realPath(source)])],
+    wasActive: profiles.active() === from,
+    recorded: false,
+  };
+  noteMove(host, move);
+  try {
+    renameSync(source, target);
+    recordMove(host, move);
   } catch (error) {
-    renameSync(target, source);
+    if (!existsSync(source)) renameSync(target, source);
+    noteMove(host, null);
     throw error;
+  }
+  followInFiles(host, move);
+}
+
+/** For a host that starts, before anything runs. */
+export function finishMove(host: EdgesContext): void {
+  const move = JSON.parse(readFlag(host.db, 'moving') ?? 'null') as Move | null;
+  if (!move) return;
+  if (!existsSync(join(host.home, move.target))) return noteMove(host, null);
+  try {
+    if (!move.recorded) recordMove(host, move);
+    followInFiles(host, move);
+  } catch (error) {
+    host.fault(error);
   }
 }
 
@@ -73,10 +129,7 @@ export async function renameProfile(host: EdgesContext, from: string, to: string
   requireFreeName(profiles.home, to);
   await withProfileReleased(host, from, () => {
     requireFreeName(profiles.home, to);
-    const wasActive = profiles.active() === from;
-    moveFolder(host, from, profileDir(profiles.home, to), () => host.board.renameProfile(from, to));
-    if (wasActive) setActive(profiles, to);
-    renameInSettings(profiles, from, to);
+    moveFolder(host, from, to, profileDir(profiles.home, to));
   });
   profiles.changed();
 }
@@ -90,12 +143,7 @@ export async function trashProfile(host: EdgesContext, name: string): Promise<st
     trashDir(profiles.home),
     `${name}-${new Date().toISOString().replaceAll(/[:.]/g, '-')}`,
   );
-  await withProfileReleased(host, name, () => {
-    const wasActive = profiles.active() === name;
-    moveFolder(host, name, target, () => forgetProfile(host.db, name));
-    if (wasActive) setActive(profiles, DEFAULT_PROFILE);
-    dropOrchestrator(profiles, name);
-  });
+  await withProfileReleased(host, name, () => moveFolder(host, name, null, target));
   profiles.changed();
   return target;
 }

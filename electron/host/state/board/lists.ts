@@ -65,3 +65,6 @@ export const queueOf = ({ db }: Board, agent: string | null): IterableIterator<A
 /** When the first task that is waiting after a failure may be tried again. */
 export const nextRetryAfter = ({ db }: Board, time: number): number | null =>
   db.column<number | null>(`SELECT min(retry_at) FROM tasks ${QUEUED} AND retry_at > ?`, time)[0] ?? null;
+
+export const dropRetriesAfter = ({ db }: Board, time: number): void =>
+  void db.run(`UPDATE tasks SET retry_at = NULL WHERE status IN ('ready', 'review') AND retry_at > ?`, time);

@@ -15,10 +15,13 @@ const MOST_WAITING = 5;
 const SELECT = 'SELECT bot AS profile, platform, user, name, code, expires_at AS expiresAt FROM pairings';
 const OF_USER = 'bot = @bot AND platform = @platform AND user = @user';
 
+/** A code that was told while the clock was ahead has expired too, or it would last for as long as the clock was off. */
+const IS_LIVE = `expires_at > @now AND told_at <= @now + ${REMINDER_MS}`;
+
 type User = BotId & { user: string };
 
 export const listPairings = (db: Database): Pairing[] =>
-  db.all(`${SELECT} WHERE code IS NULL OR expires_at > ? ORDER BY rowid`, Date.now());
+  db.all(`${SELECT} WHERE code IS NULL OR (${IS_LIVE}) ORDER BY rowid`, { now: Date.now() });
 
 export const isPaired = (db: Database, who: User): boolean =>
   db.get(`SELECT 1 FROM pairings WHERE ${OF_USER} AND code IS NULL`, who) !== undefined;
@@ -38,7 +41,7 @@ export function requestPairing(
 ): string | undefined {
   const now = Date.now();
   const who = { bot, platform, user };
-  db.run('DELETE FROM pairings WHERE expires_at <= ?', now);
+  db.run(`DELETE FROM pairings WHERE code IS NOT NULL AND NOT (${IS_LIVE})`, { now });
   const asked = db.get<{ code: string; toldAt: number }>(
     `SELECT code, told_at AS toldAt FROM pairings WHERE ${OF_USER}`,
     who,
@@ -68,10 +71,9 @@ export function requestPairing(
 
 export function approvePairing(db: Database, code: string): { pairing: Pairing; address: Address } {
   const row = db.get<Address & { user: string; name: string }>(
-    `UPDATE pairings SET code = NULL, expires_at = NULL WHERE code = ? AND expires_at > ?
+    `UPDATE pairings SET code = NULL, expires_at = NULL WHERE code = @code AND ${IS_LIVE}
      RETURNING bot, platform, user, name, guild, chat, '' AS thread`,
-    code.toUpperCase(),
-    Date.now(),
+    { code: code.toUpperCase(), now: Date.now() },
   );
   if (!row) {
     throw new Refusal(

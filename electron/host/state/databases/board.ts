@@ -76,7 +76,7 @@ export function recordEvent(
 }
 
 /** A value that the whole home shares, such as whether the team is paused. */
-type Flag = 'paused' | 'home' | 'seen' | 'uncapped';
+type Flag = 'paused' | 'home' | 'seen' | 'seen_ahead' | 'moving' | 'uncapped';
 
 export const readFlag = (db: Database, name: Flag): string | undefined =>
   db.column<string>('SELECT value FROM flags WHERE name = ?', name)[0];

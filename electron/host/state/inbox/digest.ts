@@ -3,26 +3,46 @@ import { type Board, readFlag, writeFlag } from '#host/state/databases/board.ts'
 import { spendingSince } from '#host/state/usage/ledger.ts';
 import type { Digest } from '#shared/inbox.ts';
 import { PERSON } from '#shared/profile.ts';
-// What has happened since the person last looked. No model is asked.
 
 const MOST_LISTED = 200;
 
+/**
+ * What happened while the clock was ahead bears a time that is still to come. Of that, the person has seen whatever is
+ * no later than the flag `seen_ahead`.
+ */
+const isNews = (column: string): string =>
+  `${column} > @since AND ${column} NOT BETWEEN @future AND @seenAhead`;
+
+/** For a digest that was last seen at a time that is still to come. */
+export function rewindDigest({ db }: Board, now: number): void {
+  const seen = Number(readFlag(db, 'seen') ?? 0);
+  if (seen <= now) return;
+  writeFlag(db, 'seen_ahead', String(seen));
+  writeFlag(db, 'seen', String(now));
+}
+
 export function markDigestSeen(board: Board, until: number): void {
   writeFlag(board.db, 'seen', String(Math.min(until, Date.now())));
+  const [latest = 0] = board.db.column<number>(
+    `SELECT coalesce(max(at), 0) FROM (SELECT max(created_at) AS at FROM events UNION SELECT max(ended_at) FROM runs
+       UNION SELECT max(noted_at) FROM firings UNION SELECT max(created_at) FROM usage)`,
+  );
+  writeFlag(board.db, 'seen_ahead', latest > Date.now() ? String(latest) : null);
   board.report({ kind: 'inbox' });
 }
 
 export function digestOf({ db }: Board): Digest {
   const since = Number(readFlag(db, 'seen') ?? 0);
+  const times = { since, future: Date.now() + 1, seenAhead: Number(readFlag(db, 'seen_ahead') ?? 0) };
   // Not what the person completed or approved: that is no news to them.
   const finished = db.all<Digest['finished'][number]>(
     `SELECT id AS task, title, assignee, summary, completed_at AS at,
        (SELECT sum(cost) FROM usage WHERE task = tasks.id) AS cost,
        (SELECT total(input_tokens + output_tokens) FROM usage WHERE task = tasks.id) AS tokens
-     FROM tasks WHERE completed_at > @since AND EXISTS (
+     FROM tasks WHERE ${isNews('completed_at')} AND EXISTS (
        SELECT 1 FROM events WHERE task = tasks.id AND kind = 'completed' AND created_at > @since AND actor IS NOT '${PERSON}'
      ) ORDER BY completed_at DESC`,
-    { since },
+    times,
   );
   return {
     since: since || null,
@@ -33,16 +53,16 @@ export function digestOf({ db }: Board): Digest {
       .all<Omit<Digest['setbacks'][number], 'phrase'> & { zh: string }>(
         `SELECT task, title, status, count(*) AS count, outcome, error, coalesce(error_zh, error) AS zh, max(ended_at) AS at
        FROM runs JOIN tasks ON tasks.id = task
-       WHERE ended_at > ? AND error IS NOT NULL GROUP BY task ORDER BY at DESC LIMIT ${MOST_LISTED}`,
-        since,
+       WHERE ${isNews('ended_at')} AND error IS NOT NULL GROUP BY task ORDER BY at DESC LIMIT ${MOST_LISTED}`,
+        times,
       )
       .map(({ zh, ...setback }) => ({ ...setback, phrase: { en: setback.error, zh } })),
     missed: db.all(
       `SELECT schedules.id AS schedule, name, total(count) AS count, min(due_at) AS at
        FROM firings JOIN schedules ON schedules.id = firings.schedule
-       WHERE noted_at > ? AND outcome != 'fired' GROUP BY schedules.id ORDER BY at`,
-      since,
+       WHERE ${isNews('noted_at')} AND outcome != 'fired' GROUP BY schedules.id ORDER BY at`,
+      times,
     ),
-    spending: spendingSince(db, since),
+    spending: spendingSince(db, since, [times.future, times.seenAhead]),
   };
 }

@@ -57,11 +57,12 @@ export function reportUsage(db: Database, by: Grouping, filter: Filter): UsageRe
   };
 }
 
-export const spendingSince = (db: Database, time: number): Spending =>
+export const spendingSince = (db: Database, time: number, except: [from: number, to: number]): Spending =>
   db.get<Spending>(
-    `SELECT ${SUMS} FROM usage WHERE day >= ? AND created_at > ?`,
+    `SELECT ${SUMS} FROM usage WHERE day >= ? AND created_at > ? AND created_at NOT BETWEEN ? AND ?`,
     dayOf(new Date(time)),
     time,
+    ...except,
   ) as Spending;
 
 export const spendingOn = (db: Database, tasks: string[]): Spending =>

@@ -60,10 +60,15 @@ function firstFiring(timing: Timing): number | null {
   }
 }
 
+/** A delay is stored as the moment at which it ends. */
+export const pinnedAt = (time: number): string => new Date(Math.ceil(time / 1000) * 1000).toISOString();
+
+export const isPinned = ({ schedule }: Timing): boolean => schedule.endsWith('.000Z');
+
 /** Checks what was typed, and pins `in 30m` to its moment. */
 export function readTiming(typed: string, zone?: string): Timing {
   const delay = /^in\s/i.test(typed) ? secondsIn(typed.slice(2)) : undefined;
-  const schedule = delay ? new Date(Math.ceil(Date.now() / 1000 + delay) * 1000).toISOString() : typed;
+  const schedule = delay ? pinnedAt(Date.now() + delay * 1000) : typed;
   const timing = { schedule, timezone: readZone(zone) };
   if (firstFiring(timing) !== null) return timing;
   throw new Refusal(

@@ -16,7 +16,7 @@ import { isTransient } from './dispatch/cooldowns.ts';
 // What the end of a run means for its card and its session.
 
 const FIRST_RETRY_MS = 1000;
-const LONGEST_RETRY_MS = 10 * 60_000;
+export const LONGEST_RETRY_MS = 10 * 60_000;
 
 /** After these outcomes the session's queued tool calls are dropped. After any other, the next run makes them. */
 const CONCLUSIVE = new Set<RunOutcome | null | undefined>([

@@ -1,8 +1,10 @@
+import { once } from 'node:events';
 import { request } from 'node:http';
 import OpenAI from 'openai';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import type { Script } from '#host/edges/tour/scripted-model.ts';
 import type { Task, TaskDetail } from '#shared/board.ts';
+import { fakeClock } from '#test/support/clock.ts';
 import { agentOf, calls, done, inTurn, lastText, startTeam } from '#test/support/team.ts';
 
 async function serve(script: Script) {
@@ -147,6 +149,24 @@ test('a 65th turn is refused, and a client that disconnects stops its turn', asy
   await requests[0]!.closed;
   await expect.poll(() => call('session.list', { profile: 'ada' })).toMatchObject([{ state: 'idle' }]);
   await expect.poll(async () => (await send('ada', '/chat/completions', '{')).status).toBe(400);
+});
+
+test('stalled uploads hold up only their own agent, and are ended', async () => {
+  const { send, url, keys } = await serve(() => 'Hello.');
+  fakeClock({ toFake: ['setInterval', 'clearInterval'] });
+  const headers = { authorization: `Bearer ${keys.ada}`, 'content-length': 100, expect: '100-continue' };
+  const uploads = Array.from({ length: 64 }, () =>
+    request(`${url}/p/ada/v1/chat/completions`, { method: 'POST', headers }),
+  );
+  await Promise.all(uploads.map((upload) => once(upload, 'continue')));
+  const statusFor = async (profile: string) =>
+    (await send(profile, '/chat/completions', asking(user('Hi')))).status;
+  expect([await statusFor('ada'), await statusFor('default')]).toEqual([429, 200]);
+
+  const answers = Promise.all(uploads.map(async (upload) => (await once(upload, 'response'))[0].statusCode));
+  vi.advanceTimersByTime(40_000);
+  expect(new Set(await answers)).toEqual(new Set([408]));
+  await expect.poll(() => statusFor('ada')).toBe(200);
 });
 
 test('a port that is taken, or a broken config.yaml, is reported by the status', async () => {

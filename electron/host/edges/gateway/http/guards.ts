@@ -1,5 +1,7 @@
-// Who may come in, and how many at once.
 import { hash, timingSafeEqual } from 'node:crypto';
+// Who may come in, and how many at once.
+import type { IncomingMessage, ServerResponse } from 'node:http';
+import { finished } from 'node:stream';
 import type { HttpBindings } from '@hono/node-server';
 import type { MiddlewareHandler } from 'hono';
 import { bodyLimit } from 'hono/body-limit';
@@ -7,10 +9,11 @@ import type { Profiles } from '#host/agents/profiles/profiles.ts';
 import { API_KEY } from '#shared/gateway.ts';
 import { DEFAULT_PROFILE } from '#shared/profile.ts';
 import { gatewaySettingsOf, switchedOff } from '../routing.ts';
-import { refuse } from './errors.ts';
+import { errorBody, refuse } from './errors.ts';
 
 const MAX_BODY_MIB = 10;
 const MAX_TURNS = 64;
+const STALL_SECONDS = 20;
 
 export interface Env {
   Bindings: HttpBindings;
@@ -62,16 +65,43 @@ export const limitBody = bodyLimit({
   },
 });
 
-/** A request counts until its response has ended, which for a stream is long after its handler has. */
-export function limitTurns(): MiddlewareHandler<Env> {
-  let open = 0;
-  return (c, next) => {
-    if (open >= MAX_TURNS) {
-      c.header('Retry-After', '1');
-      throw refuse(429, `${MAX_TURNS} turns are under way, which is the limit. Try again shortly.`);
+/** Ends a request whose body has stopped coming. Node ends one that only trickles, after five minutes. */
+export function endIfStalled(request: IncomingMessage, response: ServerResponse): void {
+  const { socket } = request;
+  let received = socket.bytesRead;
+  const timer = setInterval(() => {
+    if (request.complete) return clearInterval(timer);
+    if (socket.bytesRead === received) {
+      const error = refuse(408, `Nothing more of the body came for ${STALL_SECONDS} seconds. Send it again.`);
+      if (response.headersSent) socket.destroy();
+      else
+        response
+          .writeHead(408, { 'Content-Type': 'application/json', Connection: 'close' })
+          .end(JSON.stringify(errorBody(error)));
     }
-    open += 1;
-    c.env.outgoing.once('close', () => (open -= 1));
+    received = socket.bytesRead;
+  }, STALL_SECONDS * 1000);
+  response.once('close', () => clearInterval(timer));
+}
+
+/**
+ * Each agent has a limit of its own, so that one key cannot shut out another. A request counts until its response has
+ * ended, which for a stream is long after its handler has.
+ */
+export function limitTurns(): MiddlewareHandler<Env> {
+  const open = new Map<string, number>();
+  return (c, next) => {
+    const { profile } = c.var;
+    const count = (change: number): void => void open.set(profile, (open.get(profile) ?? 0) + change);
+    if ((open.get(profile) ?? 0) >= MAX_TURNS) {
+      c.header('Retry-After', '1');
+      throw refuse(
+        429,
+        `${MAX_TURNS} turns of ${profile} are under way, which is the limit. Try again shortly.`,
+      );
+    }
+    count(1);
+    finished(c.env.outgoing, () => count(-1));
     return next();
   };
 }

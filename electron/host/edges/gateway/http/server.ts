@@ -8,7 +8,7 @@ import { phraseOf, Refusal } from '#shared/refusal.ts';
 import type { GatewayContext } from '../gateway.ts';
 import { complete } from './completions.ts';
 import { errorBody, refuse, statusOf } from './errors.ts';
-import { type Env, limitBody, limitTurns, refuseWebPages, requireKey } from './guards.ts';
+import { endIfStalled, type Env, limitBody, limitTurns, refuseWebPages, requireKey } from './guards.ts';
 import { taskRoutes } from './tasks.ts';
 
 export interface ApiServer {
@@ -56,7 +56,10 @@ export async function serveApi(
   address: { host: string; port: number },
 ): Promise<ApiServer> {
   const listener = getRequestListener(createApp(host).fetch, { overrideGlobalObjects: false });
-  const server = createServer((request, response) => void listener(request, response));
+  const server = createServer((request, response) => {
+    endIfStalled(request, response);
+    void listener(request, response);
+  });
   const name = isIPv6(address.host) ? `[${address.host}]` : address.host;
   await once(server.listen(address.port, address.host), 'listening').catch((error: unknown) => {
     const cause = phraseOf(error).en;

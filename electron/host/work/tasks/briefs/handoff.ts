@@ -27,9 +27,6 @@ export function describeHandoff(board: Board, card: TaskRow): string {
   );
 }
 
-// What an agent is told of another agent's work on its task. It is made from what the runtime saw the other do in
-// the workspace, and from nothing that it thought or said, where its persona and memory would show.
-
 const MOST_STEPS = 40;
 
 const stepsIn = (conversation: Conversation): ToolCall[] =>
@@ -43,8 +40,11 @@ const describeStep = ({ name, subject, result }: ToolCall): string =>
 /** Made from what Troupe saw the other agent do, and from nothing that it said, where its persona and memory would show. */
 export function describeAttempt(host: WorkContext, card: TaskRow, run: TaskRun): string {
   const { profile, session } = run;
-  const conversation = host.profiles.has(profile) ? { ...host.sessions.of(profile), session } : undefined;
-  const steps = conversation ? stepsIn(conversation) : [];
+  const record = host.sessions.readAnywhere(profile, session, (conversation) => ({
+    steps: stepsIn(conversation),
+    todos: openTodos(conversation),
+  }));
+  const { steps = [], todos = [] } = record ?? {};
   const notes = eventsOf(host.board, card.id).flatMap(({ kind, actor, detail }) =>
     kind === 'heartbeat' && actor === profile && detail ? [detail] : [],
   );
@@ -58,7 +58,9 @@ export function describeAttempt(host: WorkContext, card: TaskRow, run: TaskRun):
       steps.length > MOST_STEPS ? `The last of its ${steps.length} steps` : 'Its steps',
       steps.slice(-MOST_STEPS).map(describeStep),
     ),
-    conversation && listOf('Its open to-dos', openTodos(conversation)),
+    !record &&
+      'The record of its steps is gone. Look at the workspace before you repeat anything that acts outside it.',
+    listOf('Its open to-dos', todos),
     listOf('Files changed', filesLeftBy(host.board, card)),
   );
 }

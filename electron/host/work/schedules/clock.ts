@@ -1,0 +1,52 @@
+// A time that was worked out while the computer's clock was ahead would be waited for long after the clock is put right.
+import { dropRetriesAfter } from '#host/state/board/lists.ts';
+import { rewindDigest } from '#host/state/inbox/digest.ts';
+import { listSchedules, saveSchedule, type StoredSchedule } from '#host/state/schedules/schedules.ts';
+import type { WorkContext } from '#host/work/context.ts';
+import { LONGEST_RETRY_MS } from '#host/work/tasks/outcomes.ts';
+import type { Schedule } from '#shared/api/schedules.ts';
+import { isPinned, nextAfter, pinnedAt } from './timing.ts';
+
+/** A smaller step is only the clock being kept in time. */
+const LEAST_STEP_MS = 1000;
+
+/** The wall clock less the time that this process has run, as last seen. It changes only by sleep or by being set. */
+const offsets = new WeakMap<WorkContext, number>();
+
+/** The schedule as it should be now, if that is not how it is stored. */
+function retimed(schedule: Schedule, now: number): StoredSchedule | undefined {
+  const { nextAt, createdAt, firings } = schedule;
+  if (nextAt !== null && createdAt > now + LEAST_STEP_MS && isPinned(schedule)) {
+    const pinned = pinnedAt(now + nextAt - createdAt);
+    return { ...schedule, schedule: pinned, nextAt: Date.parse(pinned), createdAt: now };
+  }
+  const hasFired = (time: number): boolean =>
+    firings.some(({ dueAt, outcome }) => dueAt === time && outcome === 'fired');
+  let next = nextAfter(schedule, now);
+  while (next !== null && hasFired(next)) next = nextAfter(schedule, next);
+  return next !== null && next < (nextAt ?? Infinity) ? { ...schedule, nextAt: next } : undefined;
+}
+
+/** Brings such times back, when a host begins to work the board and whenever the clock has gone back since. */
+export function followClock(host: WorkContext): number {
+  const { board } = host;
+  const now = Date.now();
+  const [before, offset] = [offsets.get(host), now - performance.now()];
+  if (before === undefined || before - offset > LEAST_STEP_MS) {
+    board.db.transaction(() => {
+      for (const schedule of listSchedules(board).filter(({ paused }) => !paused)) {
+        try {
+          const changed = retimed(schedule, now);
+          if (changed) saveSchedule(board, changed);
+        } catch (error) {
+          host.fault(error);
+        }
+      }
+      dropRetriesAfter(board, now + LONGEST_RETRY_MS);
+      rewindDigest(board, now);
+    });
+    for (const cooldown of host.dispatch.cooldowns.values()) cooldown.until -= (before ?? offset) - offset;
+  }
+  offsets.set(host, offset);
+  return Infinity;
+}
