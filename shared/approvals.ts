@@ -5,6 +5,7 @@ import type { Phrase } from './refusal.ts';
 /** Gravest first: an action with several risks is named after the first. */
 export const RISKS = {
   download: { en: 'Runs a downloaded script', zh: '运行下载的脚本' },
+  irreversible: { en: 'Destroys something that undo cannot restore', zh: '销毁无法通过撤销恢复的内容' },
   delete: { en: 'Deletes a folder with all that is in it', zh: '删除文件夹及其全部内容' },
   sudo: { en: 'Runs as the administrator', zh: '以管理员身份运行' },
   push: { en: 'Overwrites or deletes a remote branch', zh: '覆盖或删除远程分支' },

@@ -9,9 +9,9 @@ import { machineName } from '#shared/backends.ts';
 import type { Action } from '#shared/tools/declare.ts';
 import type { Subject } from './classify/index.ts';
 import { type Judgement, locate } from './classify/scope.ts';
-import { settingOf } from './setting.ts';
+import { recordingOf, settingOf } from './setting.ts';
 
-export interface Proposal extends Judgement {
+export interface Proposal extends Omit<Judgement, 'targets'> {
   scope: ApprovalScope & { command: string };
   /** The same words may mean something else next time, so "always" is not on offer. */
   onlyOnce?: true;
@@ -26,20 +26,22 @@ async function judge(
   shell: ShellState | null,
   workdir?: string,
 ): Promise<Proposal> {
-  const { classify } = await import('./classify/index.ts');
+  const { classify, weighLosses } = await import('./classify/index.ts');
   const { settings } = run.owner.target;
   const setting = settingOf(host, run, shell);
   const absolute = (path: string): string => locate(setting, pathsOn(settings.backend)(path));
   if (workdir) setting.cwd = setting.boundaries.followLinks(absolute(workdir));
   const backend = machineName(settings);
+  const weigh = (it: Subject): Promise<Judgement> =>
+    weighLosses(recordingOf(host, run, setting), classify(setting, it));
 
   if (subject.kind === 'file') {
     const path = absolute(subject.path);
-    return { ...classify(setting, { ...subject, path }), scope: { tool, command: path, backend } };
+    return { ...(await weigh({ ...subject, path })), scope: { tool, command: path, backend } };
   }
   const command = subject.kind === 'code' ? subject.code : (subject.input ?? subject.command);
   const directory = setting.cwd.replace(/^\/~/, '~');
-  return { ...classify(setting, subject), scope: { tool, command, directory, backend } };
+  return { ...(await weigh(subject)), scope: { tool, command, directory, backend } };
 }
 
 /** Input is judged as its process would read it. What the process itself risks was settled when it started. */
@@ -66,7 +68,7 @@ function judgeMcpCall(tool: string, { server, tool: name, args, readOnly }: Acti
   const listed = Object.keys(args ?? {}).length > 0 ? stringify(args, { lineWidth: 0 }) : '';
   return {
     scope: { tool, command: `${server}: ${name}\n${listed}`.trim() },
-    findings: readOnly ? [] : [{ risk: 'mcp', step: tool }],
+    findings: readOnly ? [] : [{ risk: 'mcp', step: tool, restorable: false }],
     steps: [tool],
   };
 }

@@ -1,14 +1,18 @@
 // Where a run's next command would run, in the terms that the classifier needs.
-import { existsSync, realpathSync } from 'node:fs';
+import { existsSync, lstatSync, realpathSync } from 'node:fs';
 import { homedir, tmpdir } from 'node:os';
 import { posix } from 'node:path';
+import { withBackend } from '#backends/index.ts';
 import { isInHome, pathsOn } from '#backends/shell/paths.ts';
 import type { RunsContext } from '#host/runs/context.ts';
+import { unrestorableIn } from '#host/runs/recording/recording.ts';
 import type { Run } from '#host/runs/run.ts';
+import { backendSpec } from '#host/workspaces/targets/target.ts';
 import type { ShellState } from '#shared/backend.ts';
 import { backendKind } from '#shared/backends.ts';
 import type { TerminalSettings } from '#shared/settings.ts';
 import type { Setting } from './classify/index.ts';
+import type { Recording } from './classify/losses.ts';
 import type { Boundaries } from './classify/places.ts';
 
 const TEMP = ['/tmp', '/var/tmp', '/dev/shm'];
@@ -38,6 +42,32 @@ function sharedFolders({ backend, docker_volumes }: TerminalSettings, troupeHome
   const volumes = backend === 'docker' ? docker_volumes : [];
   return [troupeHome, ...volumes.flatMap((volume) => /:(\/[^:]*)/.exec(volume)?.[1] ?? [])];
 }
+
+/** What cannot be looked at is taken to be a file, so that it asks. */
+async function kindAt(
+  { profiles }: RunsContext,
+  { owner: { target } }: Run,
+  path: string,
+): ReturnType<Recording['kindAt']> {
+  try {
+    if (backendKind(target.settings.backend).files !== 'remote' && process.platform !== 'win32') {
+      const stats = lstatSync(path, { throwIfNoEntry: false });
+      return stats ? (stats.isDirectory() ? 'folder' : 'file') : null;
+    }
+    const info = await withBackend(backendSpec(profiles, target), ({ files }) =>
+      files.stat(path.replace(/^\/~/, '~')),
+    );
+    return info && (info.kind === 'folder' ? 'folder' : 'file');
+  } catch (error) {
+    return (error as NodeJS.ErrnoException).code === 'ENOTDIR' ? null : 'file';
+  }
+}
+
+export const recordingOf = (host: RunsContext, run: Run, { boundaries }: Setting): Recording => ({
+  workspace: boundaries.workspace,
+  unrestorable: unrestorableIn(run),
+  kindAt: (path) => kindAt(host, run, path),
+});
 
 export function settingOf(host: RunsContext, run: Run, shell: ShellState | null): Setting {
   const { settings, workspace: given, mounts = [] } = run.owner.target;

@@ -89,6 +89,16 @@ git clone https://example.com/lib.git vendor/lib
 git clone --depth 1 https://example.com/lib.git /tmp/lib
 git -C /srv/other log -5
 git clean -nd
+git branch -M main
+git tag v1.2.0
+git gc
+git reflog -5
+git prune -n
+git fetch --prune
+git worktree prune
+git remote add origin https://example.com/site.git
+rm -f .git/index.lock
+echo '*.log' >> .git/info/exclude
 git config user.name "Build"
 git config --global --get user.email
 git diff --name-only | xargs npx prettier --write
@@ -167,6 +177,29 @@ eval "$(brew shellenv)"
 `;
 
 export const RISKY: Partial<Record<Risk, string[]>> = {
+  irreversible: lines`
+git stash drop
+git stash drop stash@{2}
+git stash clear
+git -C . stash drop -q
+git reflog expire --expire=now --all
+git reflog delete HEAD@{1}
+git gc --prune=now
+git -c gc.reflogExpire=now gc
+git prune
+git repack -ad
+git branch -D feature
+git branch --delete --force feature
+git branch -M feature main
+git tag -d v1
+git update-ref -d refs/heads/feature
+git remote remove origin
+git worktree remove -f ../fix
+git submodule deinit --force vendor/lib
+git lfs prune
+git filter-repo --path src
+python3 -c "import subprocess; subprocess.run(['git', 'stash', 'drop'])"
+`,
   delete: lines`
 rm --recur src
 kubectl exec db -- rm -rf /data
@@ -316,6 +349,7 @@ git filter-branch --tree-filter true
 git reset --hard origin/main
 git clean -fdx
 git checkout -- .
+git switch --discard-changes main
 `,
   system: lines`
 mkfs.ext4 /dev/sdb1

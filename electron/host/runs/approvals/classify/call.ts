@@ -1,6 +1,6 @@
 // One program's call, with its arguments sorted.
-import { locate, type Scope } from './scope.ts';
-import { UNKNOWN } from './text.ts';
+import { locate, overwrite, type Scope, touch } from './scope.ts';
+import { isKnown, UNKNOWN } from './text.ts';
 
 export interface Call {
   scope: Scope;
@@ -63,6 +63,12 @@ export function optionsOf(args: string[], valued = '', stopsEarly = false): Opti
 /** A file's text, if the command line itself wrote it. */
 export const writtenTo = (scope: Scope, path: string): string | undefined =>
   scope.files.get(locate(scope, path));
+
+/** Edits files in place. Those that a search picks are text that matched, and are not taken for the large ones. */
+export function editInPlace(scope: Scope, paths: string[]): void {
+  overwrite(scope, ...paths.filter(isKnown));
+  touch(scope, 'write', ...paths.filter((path) => !isKnown(path)));
+}
 
 /** How a list of the files under some folders looks. */
 export const filesUnder = (folders: string[], name = UNKNOWN): string =>

@@ -1,8 +1,7 @@
 // Python and JavaScript, and what looks like them. They are searched, not parsed: for well-known calls, whose
 // arguments are worked out from string literals and plain assignments.
 import type { Call } from './call.ts';
-import type { Access } from './places.ts';
-import { flag, forked, type Scope, touch } from './scope.ts';
+import { destroy, flag, forked, moveAway, overwrite, type Scope, touch } from './scope.ts';
 import { destroysData } from './sql.ts';
 import { DOWNLOADED, FRESH, isKnown, startsUnknown, UNKNOWN } from './text.ts';
 
@@ -18,19 +17,25 @@ const STARTS_COMMAND =
   /^(system|popen|getoutput|Popen|check_call|check_output|(exec|execFile|spawn)Sync|execFile|spawn)$/;
 const WRITING_MODE = /^([wax]|rb?\+)[bt+]*$/;
 const FETCHES = /\b(urlopen|requests\.get|httpx\.get|fetch)\(/;
-/** The call, how it touches a file, and which argument names the file. */
-const FILE_CALLS: [RegExp, Access, number][] = [
+
+type Effect = 'erase' | 'remove' | 'move' | 'overwrite' | 'write';
+
+/** The call, what it does to a file, and which argument names the file. */
+const FILE_CALLS: [RegExp, Effect, number][] = [
   [/^(rmtree|rm_rf|rm_r|remove_tree|rimraf(Sync)?)$/, 'erase', 0],
-  [/^(os\.remove|unlink(Sync)?|rm(dir)?(Sync)?|rename(Sync)?|move)$/, 'remove', 0],
+  [/^(os\.remove|unlink(Sync)?|rm(dir)?(Sync)?)$/, 'remove', 0],
+  [/^(rename(Sync)?|move|os\.replace)$/, 'move', 0],
+  [/^(appendFile(Sync)?|mkdir(Sync)?|makedirs|chmod(Sync)?)$/, 'write', 0],
   [
-    /^((write|append)File(Sync)?|createWriteStream|mkdir(Sync)?|makedirs|chmod(Sync)?|to_(csv|json|excel|parquet)|savefig)$/,
-    'write',
+    /^(writeFile(Sync)?|createWriteStream|(os|fs)\.truncate(Sync)?|to_(csv|json|excel|parquet)|savefig)$/,
+    'overwrite',
     0,
   ],
-  [/^(copy(2|file|tree)?|copyFile(Sync)?|cp(Sync)?|rename(Sync)?|move|os\.replace)$/, 'write', 1],
+  [/^(copy(2|file|tree)?|copyFile(Sync)?|cp(Sync)?|rename(Sync)?|move|os\.replace)$/, 'overwrite', 1],
 ];
 const PATH_METHOD =
-  /(\b\w+|\((?:[^()\n]|\([^()\n]*\))*\))\.(?:(?:write_text|write_bytes|touch|unlink|mkdir)\(|open\(§(\d+))/g;
+  /(\b\w+|\((?:[^()\n]|\([^()\n]*\))*\))\.(?:(write_text|write_bytes|touch|unlink|mkdir)\(|open\(§(\d+))/g;
+const PATH_EFFECTS: Record<string, Effect> = { touch: 'write', mkdir: 'write', unlink: 'remove' };
 
 interface Program {
   scope: Scope;
@@ -115,21 +120,32 @@ function judgeCommand({ run }: Call, program: Program, [first = '', second = '']
   else scope.runScript(scope, command, '');
 }
 
+function affect(scope: Scope, effect: Effect, path: string): void {
+  // A program that works out its own file names is nearly always at work in its folder, and on its own output.
+  if (effect !== 'erase' && startsUnknown(path)) {
+    if (effect === 'remove') destroy(scope, 'file', path);
+  } else if (effect === 'overwrite') overwrite(scope, path);
+  else if (effect === 'move') moveAway(scope, path);
+  else touch(scope, effect, path);
+}
+
+/** Of opening a file in a mode that writes. */
+const effectOfMode = (mode: string): Effect => (/^[ax]/.test(mode) ? 'write' : 'overwrite');
+
 function judgeCall(call: Call, program: Program, callee: string, args: string[]): void {
   const { scope, skeleton } = program;
   const is = (form: RegExp): boolean => form.test(callee) || form.test(callee.replace(/.*\./, ''));
-  const touchArgument = (access: Access, at: number): void => {
-    const path = valueOf(program, args[at] ?? '');
-    // A program that works out its own file names is nearly always at work in its folder.
-    if (access === 'erase' || !startsUnknown(path)) touch(scope, access, path);
+  const touchArgument = (effect: Effect, at: number): void => {
+    // With no argument it is a method of a path, which is found by its receiver.
+    if (args[at] || effect === 'erase') affect(scope, effect, valueOf(program, args[at] ?? ''));
   };
   const mode = valueOf(program, args[1]?.replace(/^mode\s*=/, '') ?? '');
 
-  for (const [form, access, at] of FILE_CALLS) {
+  for (const [form, effect, at] of FILE_CALLS) {
     if (is(form))
-      touchArgument(access === 'remove' && /recursive/.test(args[1] ?? '') ? 'erase' : access, at);
+      touchArgument(effect === 'remove' && /recursive/.test(args[1] ?? '') ? 'erase' : effect, at);
   }
-  if (is(/^open(Sync)?$/) && WRITING_MODE.test(mode)) touchArgument('write', 0);
+  if (is(/^open(Sync)?$/) && WRITING_MODE.test(mode)) touchArgument(effectOfMode(mode), 0);
   if (is(/^chdir$/)) scope.runScript(scope, `cd '${valueOf(program, args[0] ?? '')}'`, '');
   if (/^(exec|eval)$/.test(callee) && FETCHES.test(skeleton)) flag(scope, 'download');
   if (is(/^(execute(script|many)?|exec|query|prepare|run|sql)$/)) {
@@ -152,10 +168,11 @@ export function judgeCode(call: Call, code: string): void {
     judgeCall(call, program, callee, args);
     mentioned.push(valueOf(program, args[0] ?? ''));
   }
-  for (const [, receiver = '', mode] of skeleton.matchAll(PATH_METHOD)) {
-    if (mode && !WRITING_MODE.test(program.literals[Number(mode)] ?? '')) continue;
-    const path = valueOf(program, receiver);
-    if (!startsUnknown(path)) touch(scope, 'write', path);
+  for (const [, receiver = '', method = '', slot] of skeleton.matchAll(PATH_METHOD)) {
+    const mode = slot ? (program.literals[Number(slot)] ?? '') : 'w';
+    // These are modules, whose calls name the file in an argument.
+    if (!WRITING_MODE.test(mode) || /^(os|fs|promises)$/.test(receiver)) continue;
+    affect(scope, PATH_EFFECTS[method] ?? effectOfMode(mode), valueOf(program, receiver));
   }
   touch(scope, 'read', ...new Set(mentioned.filter((text) => /^(~|\.\.)?\/[^\n]{1,300}$/.test(text))));
 }

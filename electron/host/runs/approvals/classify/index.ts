@@ -1,8 +1,10 @@
 // Finds the risks in a command, a program or a file access. Nothing is run.
 import type { Access, Boundaries } from './places.ts';
 import { runProgram } from './programs.ts';
-import { beginStep, flag, type Judgement, type Scope, touch } from './scope.ts';
+import { beginStep, flag, type Judgement, overwrite, type Scope, touch } from './scope.ts';
 import { runScript } from './script.ts';
+
+export { weighLosses } from './losses.ts';
 
 export interface Setting {
   boundaries: Boundaries;
@@ -23,7 +25,8 @@ export function classify({ boundaries, cwd, variables }: Setting, subject: Subje
     variables: new Map(Object.entries({ HOME: boundaries.home, SHELL: '/bin/sh', ...variables })),
     step: '',
     files: new Map(),
-    judgement: { findings: [], steps: [] },
+    searched: new Set(),
+    judgement: { findings: [], targets: [], steps: [] },
     effort: { left: 500_000 },
     runScript,
   };
@@ -34,7 +37,8 @@ export function classify({ boundaries, cwd, variables }: Setting, subject: Subje
       runProgram(scope, ['python'], subject.code);
     } else {
       beginStep(scope, [subject.tool, subject.path]);
-      touch(scope, subject.access, subject.path);
+      if (subject.access === 'write') overwrite(scope, subject.path);
+      else touch(scope, subject.access, subject.path);
     }
   } catch (error) {
     // Too many steps, or recursion without end.

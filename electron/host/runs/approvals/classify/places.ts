@@ -53,7 +53,7 @@ const OWN_FILES =
   /^(|\.env[^/]*|config\.yaml|[^/]*\.db(-\w+)?|[^/]*[*?][^/]*|profiles|(backups|kanban\/versions)(\/.*)?)$/;
 
 /** The rest of `path` under `folder`: empty for the same place, and null for one outside. */
-function under(folder: string, path: string): string | null {
+export function under(folder: string, path: string): string | null {
   if (path === folder) return '';
   const prefix = folder.endsWith('/') ? folder : `${folder}/`;
   return path.startsWith(prefix) ? path.slice(prefix.length) : null;

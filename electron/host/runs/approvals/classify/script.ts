@@ -2,7 +2,7 @@
 import type { Assignment, Command, Redirection, SyntaxNode } from 'unbash';
 import { forEachChild, parse } from 'unbash';
 import { runProgram } from './programs.ts';
-import { beginStep, flag, forked, locate, type Scope, spend, touch } from './scope.ts';
+import { beginStep, flag, forked, locate, overwrite, type Scope, spend, touch } from './scope.ts';
 import { DOWNLOADED, UNKNOWN } from './text.ts';
 import { BREAK, expandText, expandWord, type Substitute } from './words.ts';
 
@@ -43,7 +43,9 @@ function redirected(walk: Walk, redirects: readonly Redirection[], work: (input:
     if (redirect.type === 'HereString' || (redirect.operator.endsWith('&') && /^\d*-?$/.test(target)))
       continue;
     beginStep(scope, [redirect.operator, target]);
-    touch(scope, redirect.operator === '<' ? 'read' : 'write', target);
+    if (/^(<|&?>>)$/.test(redirect.operator))
+      touch(scope, redirect.operator === '<' ? 'read' : 'write', target);
+    else overwrite(scope, target);
     const isStdout = redirect.descriptor?.type !== 'FileDescriptor' || redirect.descriptor.value === 1;
     if (redirect.operator === '<') input = scope.files.get(locate(scope, target)) ?? UNKNOWN;
     else if (isStdout) outputs.push(locate(scope, target));
@@ -88,6 +90,12 @@ function visitChildren(walk: Walk, node: SyntaxNode): string {
   return printed;
 }
 
+/** Nothing then checks whether the `cd` worked. */
+function endsWithCd(node: SyntaxNode): boolean {
+  const last = node.type === 'AndOr' ? node.commands.at(-1) : node;
+  return last?.type === 'Command' && last.name?.value === 'cd';
+}
+
 function visit(walk: Walk, node: SyntaxNode): string {
   const { scope } = walk;
   spend(scope, 10);
@@ -99,8 +107,7 @@ function visit(walk: Walk, node: SyntaxNode): string {
     case 'Redirected':
       return redirected(walk, node.redirects, (input) => visit({ ...walk, input }, node.command));
     case 'Statement':
-      if (node.command.type === 'Command' && node.command.name?.value === 'cd')
-        scope.cwdOtherwise ??= scope.cwd;
+      if (endsWithCd(node.command)) scope.cwdOtherwise ??= scope.cwd;
       return visit(node.background ? apart(walk) : walk, node.command);
     case 'Subshell':
     case 'CommandExpansion':

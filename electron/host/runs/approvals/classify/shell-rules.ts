@@ -1,9 +1,9 @@
 // The shell's own commands, and programs that start other programs.
 import { posix } from 'node:path';
 import { quote } from '#shared/text.ts';
-import { type Call, filesUnder, optionsOf, type Rule, type Rules, writtenTo } from './call.ts';
+import { type Call, editInPlace, filesUnder, optionsOf, type Rule, type Rules, writtenTo } from './call.ts';
 import { judgeCode } from './code.ts';
-import { flag, forked, locate, type Scope, touch } from './scope.ts';
+import { flag, forked, locate, overwrite, type Scope, touch } from './scope.ts';
 import { derivedFrom, FRESH, isKnown, UNKNOWN } from './text.ts';
 
 const ASSIGNMENT = /^(\w+)=(.*)$/s;
@@ -53,7 +53,7 @@ function interpreter(call: Call): void {
   const { operands, values, has } = optionsOf(args, `${inline} m W X`, true);
   const [file = '-'] = operands;
   if (has('m', 'version')) return;
-  if (/^(perl|ruby)$/.test(name) && has('i')) touch(scope, 'write', ...operands);
+  if (/^(perl|ruby)$/.test(name) && has('i')) editInPlace(scope, operands);
   const given = values(...inline.split(' ')).join('\n');
   judgeCode(call, given || (file === '-' ? input : (writtenTo(scope, file) ?? '')));
 }
@@ -143,7 +143,7 @@ export const shellRules: Rules = {
   'cat head tail sort uniq'({ scope, args, input }) {
     const { operands, values } = optionsOf(args, 'c k t o');
     const files = operands.filter((it) => !/^(-|\+?\d+)$/.test(it));
-    touch(scope, 'write', ...values('o'));
+    overwrite(scope, ...values('o'));
     return files.map((path) => writtenTo(scope, path) ?? UNKNOWN).join('') || input;
   },
   'grep egrep rg': grep,
