@@ -10,12 +10,12 @@ import { absolutePath } from './paths.ts';
 const ONE: Partial<Record<ExportPart, string>> = { memories: 'memory' };
 
 const countsText = (counts: Counts): string =>
-  EXPORT_PARTS.flatMap((cargo) => {
-    const count = counts[cargo];
+  EXPORT_PARTS.flatMap((part) => {
+    const count = counts[part];
     if (!count) return [];
-    return cargo === 'persona' || cargo === 'usage'
-      ? cargo
-      : `${count} ${count > 1 ? cargo : (ONE[cargo] ?? cargo.slice(0, -1))}`;
+    return part === 'persona' || part === 'usage'
+      ? part
+      : `${count} ${count > 1 ? part : (ONE[part] ?? part.slice(0, -1))}`;
   }).join(', ') || 'empty';
 
 function leftOutText(leftOut: LeftOut[]): string {
@@ -27,7 +27,7 @@ function leftOutText(leftOut: LeftOut[]): string {
 }
 
 function pausedText({ agents, paused }: ImportReport): string {
-  const has = (cargo: ExportPart): boolean => agents.some(({ counts }) => counts[cargo]);
+  const has = (part: ExportPart): boolean => agents.some(({ counts }) => counts[part]);
   const rows = [
     paused > 0 && ['Unfinished tasks', 'troupe kanban unblock ID, or all: troupe import start-tasks'],
     has('schedules') && ['Schedules', 'troupe cron resume ID'],

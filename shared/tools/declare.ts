@@ -26,7 +26,7 @@ export const noAction = (): undefined => undefined;
  */
 export type ToolEffect = 'read' | 'write' | 'end';
 
-/** All that the host decides about a tool, it decides from this and never from the tool's name. */
+/** All that admission, approvals and the other gates know of a tool. */
 export interface ToolPolicy<Args = unknown, Effect extends ToolEffect = ToolEffect> {
   /** The switch in an agent's settings that gives it the tool. `task` is no switch. */
   toolset: string;

@@ -44,8 +44,6 @@ export function maskBoardText(profiles: Profiles, method: string, params: object
   return prose.length === 0 ? params : { ...params, ...maskSecrets(profiles, Object.fromEntries(prose)) };
 }
 
-// The one path of every API call, from whichever client: validate it, then run its handler.
-
 const handlers: Handlers<Api, Host> = {
   'home.status': (host) => ({
     home: host.home,

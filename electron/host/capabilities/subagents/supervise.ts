@@ -22,7 +22,6 @@ import { CANCELLED, conclude, concludeOrphans, type Ending, INTERRUPTED } from '
 import { familyOf, parentsWaiting } from './family.ts';
 import { deliverReports, unreadReports } from './report.ts';
 import { settleChildren } from './stop.ts';
-// A subagent runs only inside a live run of its parent, in the same worker.
 
 const MOST_PER_WORKER = 8;
 
@@ -107,8 +106,6 @@ export function startChildren(host: CapabilitiesContext, parent: Run): void {
     working.set(child.id, done);
   }
 }
-
-// How a run waits for its subagents. It makes no model call meanwhile.
 
 /**
  * Resolves when no subagent of the run is open, `hasNews` says so or the run is closing.

@@ -14,8 +14,6 @@ export const isNewHome = (profiles: Profiles): boolean =>
     .map(profiles.describe)
     .every(({ model, problem }) => !model && !problem);
 
-// A new team's daily cap, whether it was set up afresh or moved in.
-
 const IN_MONEY: Limit = { unit: 'cost', limit: 10 };
 const IN_TOKENS: Limit = { unit: 'tokens', limit: 10_000_000 };
 

@@ -11,7 +11,6 @@ import type { RunEnd } from '#shared/channel.ts';
 import { DEFAULT_PROFILE } from '#shared/profile.ts';
 import type { Phrase } from '#shared/refusal.ts';
 import type { Settings } from '#shared/settings.ts';
-// Which caps lie over some work, and how much of each is gone.
 
 function limitsOf(
   { board, profiles }: RunsContext,
@@ -54,8 +53,6 @@ export function capsOver(host: RunsContext, profiles: string[], task: string | n
   ];
   return scopes.flatMap((scope) => capsOf(host, scope));
 }
-
-// Work that meets a cap waits in the Inbox.
 
 const TOP_UP = { en: 'Top it up to go on.', zh: '追加预算即可继续。' };
 const RAISE = { en: 'Raise it to have the chat summarised.', zh: '提高预算后才能压缩对话。' };

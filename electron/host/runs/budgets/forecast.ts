@@ -4,7 +4,6 @@ import type { RunsContext } from '#host/runs/context.ts';
 import { historyOfModel } from '#host/state/usage/ledger.ts';
 import type { ModelEndpoint } from '#shared/model.ts';
 import { priced } from './prices.ts';
-// What a model call is likely to cost, from the price list and from the model's latest calls.
 
 /** Enough to reach the dearer tier that some models have for long prompts. */
 const SAMPLE_TOKENS = 1e6;

@@ -28,9 +28,6 @@ export const notesSection: PromptSection = (_host, _owner, notes) => notes;
 
 export const dateSection: PromptSection = () => `This conversation began on ${new Date().toDateString()}.`;
 
-// A session's first run fixes its system prompt and tools. That run may have to wait for a tool source, or for the
-// notes of a remote folder. It waits after it has started, so that it can be stopped.
-
 function fixPrefix(host: RunsContext, { conversation, owner }: RunStart, notes: string | undefined): Prefix {
   const parts = host.features.promptSections.map((section) => section(host, owner, notes));
   const prefix = {

@@ -10,7 +10,6 @@ import { Refusal } from '#shared/refusal.ts';
 import type { ToolCall } from '#shared/session.ts';
 import { offeredTool } from './catalog.ts';
 import { parseCall } from './parse-call.ts';
-// The one path of every tool call: validate it, ask the gates, then run it here or hand it to the worker.
 
 async function runHere(
   context: CallContext,

@@ -4,7 +4,6 @@ import type { RunRef } from '#host/state/board/run-records.ts';
 import type { Board } from '#host/state/databases/board.ts';
 import type { ChangedFile, RecordGap } from '#shared/workspace.ts';
 import { type Entry, isSame, type Item, type Listing } from './entry.ts';
-// What a task changed, over all of its runs.
 
 export interface Change {
   path: string;
@@ -108,8 +107,6 @@ export const neededVersions = ({ db }: Board): (string | null)[] =>
     `SELECT old ->> 'hash' FROM changes WHERE state != 'dropped'
      UNION SELECT new ->> 'hash' FROM changes WHERE state != 'dropped'`,
   );
-
-// A workspace as a run found it. It is stored, so that the run's changes can be recorded even if its host dies.
 
 export function dropBaseline({ db }: Board, run: number): void {
   db.run('DELETE FROM baselines WHERE run = ?', run);

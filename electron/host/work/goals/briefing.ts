@@ -9,7 +9,6 @@ import type { BriefPart, WorkContext } from '#host/work/context.ts';
 import { describeHandoff } from '#host/work/tasks/briefs/handoff.ts';
 import type { Phrase } from '#shared/refusal.ts';
 import { clipped, listOf, paragraphs, squeezed } from '#shared/text.ts';
-// What the maker of a task hears of it: its handoff, or why it is stuck.
 
 /** Nothing while the task is still on its way. The key names this one piece of news. */
 export function newsOf(board: Board, card: TaskRow): BriefPart[] {
@@ -20,8 +19,6 @@ export function newsOf(board: Board, card: TaskRow): BriefPart[] {
   const why = blockedReason ? (JSON.parse(blockedReason) as Phrase).en : 'It will not be finished.';
   return [{ key: `stuck:${event?.id}`, text: () => `## ${id} is ${status}: ${title}\n\n${why}` }];
 }
-
-// What a task's agent is told beyond its own card: that it leads a goal, and what became of the tasks it waited for.
 
 const LEADING = `## You lead this goal
 

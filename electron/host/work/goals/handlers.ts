@@ -74,11 +74,11 @@ const changing =
 export const goalHandlers: Handlers<typeof goalApi, WorkContext> = {
   'goal.create'(host, { text, folder, start, lead, board, ...caps }) {
     const assignee = leadOf(host, lead);
-    const place = parseWorkspace(host.profiles, assignee, folder ? `dir:${folder}` : 'scratch');
+    const chosen = parseWorkspace(host.profiles, assignee, folder ? `dir:${folder}` : 'scratch');
     const title = titleOf(text, TITLE_LENGTH);
     const body = title === text ? '' : text;
-    const id = createTask(host.board, { ...place, ...caps, title, body, board, assignee }, PERSON);
-    insertGoal(host.board, { id, folder: place.workspace, started: start });
+    const id = createTask(host.board, { ...chosen, ...caps, title, body, board, assignee }, PERSON);
+    insertGoal(host.board, { id, folder: chosen.workspace, started: start });
     return detailOf(host, id);
   },
   'goal.list': (host) => listGoals(host.board).map((id) => goalOf(host, id)),
@@ -95,11 +95,11 @@ export const goalHandlers: Handlers<typeof goalApi, WorkContext> = {
   'goal.add': changing(({ board, profiles }, { id, title, assignee }, { folder }) => {
     requireDrafted(board, id);
     profiles.require(assignee);
-    const place = folder
+    const chosen = folder
       ? parseWorkspace(profiles, assignee, `dir:${folder}`)
       : defaultWorkspace(profiles, assignee);
     const fields = { title, assignee, board: readTask(board, id).board, creator: id, triage: true };
-    createTask(board, { ...place, ...fields }, PERSON);
+    createTask(board, { ...chosen, ...fields }, PERSON);
   }),
   'goal.drop': changing(({ board }, { id, task }) => dropFromPlan(board, id, task)),
   'goal.cancel': changing(({ board }, { id }) => cancelGoal(board, id)),

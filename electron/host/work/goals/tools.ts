@@ -44,12 +44,9 @@ export const kanbanTools: HostTools<typeof declarations, WorkContext> = {
     // Two goals, or two plans for one, may well choose the same words for a key.
     const stem = goal ? `${goal.id}:${maker.round}:` : '';
     const idempotencyKey = args.idempotency_key && stem + args.idempotency_key;
-    const known = taskWithKey(board, slug, idempotencyKey);
-    if (known) return { text: JSON.stringify({ id: known, note: 'It had this key already.' }) };
-
-    const place = await chooseWorkspace(profiles, assignee, workspace || undefined);
+    const chosen = await chooseWorkspace(profiles, assignee, workspace || undefined);
     const fields = {
-      ...place,
+      ...chosen,
       title,
       body,
       assignee,
@@ -64,8 +61,10 @@ export const kanbanTools: HostTools<typeof declarations, WorkContext> = {
       idempotencyKey,
     };
     return () => {
-      // The run may have lost its task while git was asked.
+      // While git was asked, the run may have lost its task, or another run may have used the key.
       callersTask(context);
+      const known = taskWithKey(board, slug, idempotencyKey);
+      if (known) return { text: JSON.stringify({ id: known, note: 'It had this key already.' }) };
       const id = createTask(board, fields, profile);
       spendTask(host, maker, id, own ? null : session);
       const { status } = readTask(board, id);

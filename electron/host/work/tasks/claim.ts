@@ -1,15 +1,7 @@
-// What a run needs before it may act for its task: a live claim, and a trusted SSH host.
-import { UnknownHost } from '#backends/ssh/known-hosts.ts';
-import { approvalItem, APPROVED } from '#host/runs/approvals/gate.ts';
-import { hostApproval } from '#host/runs/approvals/prepare-backend.ts';
 import type { TaskClaim } from '#host/runs/run.ts';
 import type { CallContext } from '#host/runs/tool.ts';
-import { isLive, type RunRef } from '#host/state/board/run-records.ts';
-import { blockTask } from '#host/state/board/steer.ts';
-import { addItem, itemOfCall } from '#host/state/inbox/items.ts';
+import { isLive } from '#host/state/board/run-records.ts';
 import type { WorkContext } from '#host/work/context.ts';
-import { trustingHosts } from '#host/workspaces/targets/ready.ts';
-import type { HostKey } from '#shared/backend.ts';
 import { Refusal } from '#shared/refusal.ts';
 
 /** The claim of the run that is asking. Only a task's live run may act for it. */
@@ -25,26 +17,3 @@ export function requireClaim({ host, run }: CallContext<WorkContext>): TaskClaim
 }
 
 export const ownTask = (context: CallContext<WorkContext>): string => requireClaim(context).task;
-
-/** For the work that a task's run does before its first tool call. A new host parks the task on an approval. */
-export async function askingAboutHosts<T>(
-  { board }: WorkContext,
-  run: RunRef,
-  work: () => Promise<T>,
-): Promise<T> {
-  const { task, profile } = run;
-  const callOf = (key: HostKey): string => `${task}:${key.line}`;
-  const answerAbout = (key: HostKey): string | null => itemOfCall(board, callOf(key))?.answer ?? null;
-  const outcome = await trustingHosts((key) => answerAbout(key) === APPROVED, work);
-  if (!(outcome instanceof UnknownHost)) return outcome;
-
-  const key = outcome.hostKey;
-  if (answerAbout(key) === null && isLive(board, run.id)) {
-    const item = approvalItem(hostApproval(key));
-    board.db.transaction(() => {
-      blockTask(board, task, profile, item.detail.phrase, { outcome: 'parked' });
-      addItem(board, { ...item, task, profile, session: null, call: callOf(key) });
-    });
-  }
-  throw outcome;
-}

@@ -16,8 +16,8 @@ import { moveTask } from '#host/state/board/moves.ts';
 import { approveTask, requestChanges, setReviewer } from '#host/state/board/review.ts';
 import { blockTask, markDone, reopenTask, unblockTask } from '#host/state/board/steer.ts';
 import { readTask, type Workspace } from '#host/state/board/tasks.ts';
-import { conversationAt } from '#host/state/context.ts';
 import { setPaused } from '#host/state/databases/board.ts';
+import { chatIn } from '#host/work/chat/send.ts';
 import type { WorkContext } from '#host/work/context.ts';
 import { attachFiles } from '#host/workspaces/files/attachments.ts';
 import { chooseWorkspace, defaultWorkspace, requireReachable } from '#host/workspaces/leases/choose.ts';
@@ -66,9 +66,9 @@ export const boardHandlers: Handlers<typeof boardApi, WorkContext> = {
   async 'task.create'(host, { workspace, attachments, chat, ...fields }) {
     const { board, profiles } = host;
     const known = (): string | undefined => taskWithKey(board, fields.board, fields.idempotencyKey);
-    const add = (place: Workspace): string => {
-      const id = createTask(board, { ...fields, ...place }, chat?.profile ?? PERSON);
-      if (chat) reportInto(board, id, conversationAt(host, chat).session);
+    const add = (chosen: Workspace): string => {
+      const id = createTask(board, { ...fields, ...chosen }, chat?.profile ?? PERSON);
+      if (chat) reportInto(board, id, chatIn(host, chat.profile, chat.session).session);
       attachFiles(host, id, attachments);
       return id;
     };
@@ -76,8 +76,8 @@ export const boardHandlers: Handlers<typeof boardApi, WorkContext> = {
     if (earlier) return taskOf(host, earlier);
     if (fields.assignee !== null) profiles.require(fields.assignee);
     requireReviewer(profiles, fields.reviewer);
-    const place = await chooseWorkspace(profiles, fields.assignee, workspace);
-    return () => taskOf(host, known() ?? add(place));
+    const chosen = await chooseWorkspace(profiles, fields.assignee, workspace);
+    return () => taskOf(host, known() ?? add(chosen));
   },
   'task.edit': changingTask((host, { id, reviewer, ...changes }) => {
     editTask(host.board, id, changes, PERSON);

@@ -13,7 +13,6 @@ import type { RunOutcome } from '#shared/board.ts';
 import type { RunEnd } from '#shared/channel.ts';
 import type { Phrase } from '#shared/refusal.ts';
 import { isTransient } from './dispatch/cooldowns.ts';
-// What the end of a run means for its card and its session.
 
 const FIRST_RETRY_MS = 1000;
 export const LONGEST_RETRY_MS = 10 * 60_000;
@@ -88,7 +87,7 @@ export function endRun(host: WorkContext, run: RunRef): void {
 
 const RETRY_MS = 2000;
 
-/** For a write that nobody will ask for again: it waits out a full disk. A host that leaves hands it to the next. */
+/** Retries a write while the disk is full. At shutdown it gives up, and the next host recovers the run. */
 export async function untilStored(host: WorkContext, write: () => void): Promise<void> {
   for (let tries = 0; ; tries += 1) {
     try {

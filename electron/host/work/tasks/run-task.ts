@@ -18,9 +18,9 @@ import type { RunEnd } from '#shared/channel.ts';
 import { wordsOf } from '#shared/inbox.ts';
 import { phraseOf } from '#shared/refusal.ts';
 import { briefSession } from './briefs/brief.ts';
-import { askingAboutHosts } from './claim.ts';
 import { coolDown, isTransient } from './dispatch/cooldowns.ts';
 import { endOrHold, endRemoteProcesses } from './dispatch/remote-runs.ts';
+import { askingAboutHosts } from './host-keys.ts';
 import { settleRun, untilStored } from './outcomes.ts';
 import { watchRun } from './watchdog.ts';
 
@@ -54,7 +54,7 @@ async function work(host: WorkContext, claimed: Claimed): Promise<void> {
   try {
     // Prepare: make the folder or worktree, send the inputs, and start on the baseline.
     lease = await askingAboutHosts(host, run, () => openLease(host, run));
-    // Nothing could stop the run meanwhile.
+    // A stop or a shutdown during that found no run to stop, so look again.
     if (isLive(host.board, run.id) && !host.leaving && !host.released.has(run.profile)) {
       // Brief and run. The agent completes the task with a tool call, which is `completeTask`, and that ends the run.
       const running = runSession(host, { conversation, owner: ownerOf(host, claimed, lease), worker });

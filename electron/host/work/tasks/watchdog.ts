@@ -37,7 +37,7 @@ const progressOf = (host: WorkContext, root: Run): string =>
     ]),
   );
 
-/** A command that asked for an hour is not stuck within that hour, nor is a model that the person gave one. */
+/** A command's or a model's own timeout extends the time after which the run counts as stalled. */
 function secondsAskedFor({ conversation, activity, models }: Run): number {
   if (activity.doing.kind === 'thinking' || activity.doing.kind === 'retry')
     return Math.max(...models.flatMap((it) => [it.firstTokenTimeout ?? 0, it.idleTimeout ?? 0]));

@@ -60,7 +60,7 @@ function settingsAt(profiles: Profiles, profile: string, place: string): Termina
       `${profile} 没有名为“${place}”的运行环境，请另选一个。`,
     );
   }
-  // A target takes nothing of the agent's own host, and the agent's folder is on its own backend.
+  // A named SSH machine inherits neither the agent's SSH settings nor its folder.
   const { ssh_config, ssh_known_hosts } = own;
   const blank = Object.fromEntries(Object.keys(sshTarget.shape).map((key) => [key, undefined]));
   const target = found.id === found.backend ? undefined : own.ssh_targets[found.machine ?? ''];

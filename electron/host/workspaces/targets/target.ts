@@ -76,8 +76,6 @@ export function backendSpec(
   };
 }
 
-// Which machine an agent's files are on: now, or when one of its runs took place.
-
 /** Null stands for no agent, and so for this machine. */
 export const backendOf = (profiles: Profiles, profile: string | null): AgentBackend | null =>
   profile !== null && profiles.has(profile)

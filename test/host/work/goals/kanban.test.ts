@@ -2,6 +2,8 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import type { Script } from '#host/edges/tour/scripted-model.ts';
+import { repositoryWith } from '#test/support/folders.ts';
+import { startPuppets } from '#test/support/puppet.ts';
 import { agentOf, calls, done, inTurn, lastText, makeHome, startTeam } from '#test/support/team.ts';
 import { madeIn, make, ownId, resultsIn, waitForAll } from './scripts.ts';
 
@@ -119,4 +121,15 @@ test('a task made from a chat reports into it once, even when it ends under anot
   await second.close();
   await (await home.attach()).chat('Thanks', address);
   expect(home.requests.at(-1)!.messages.filter(({ text }) => text.startsWith('# Task'))).toHaveLength(1);
+});
+
+test('two chats that send one key at once make one worktree task between them', async () => {
+  const team = await startPuppets({ agents });
+  await team.call('board.pause', { paused: true });
+  await team.set({ 'approvals.mode': 'off' });
+  const workspace = `worktree:${repositoryWith({ a: 'a' }).path}`;
+  const args = { title: 'Once', assignee: 'bob', workspace, idempotency_key: 'once' };
+  const results = await Promise.all([1, 2].map(() => team.chatOf().invoke('kanban_create', args)));
+  const [task, ...others] = await team.call('task.list', {});
+  expect([results.map(({ text }) => JSON.parse(text).id), others]).toEqual([[task!.id, task!.id], []]);
 });

@@ -75,7 +75,7 @@ export const mediaIn = (said: string): { text: string; paths: string[] } => ({
 
 const slashed = (path: string): string => posix.normalize(path.replaceAll('\\', '/'));
 
-/** A line of a reply passes no gate, so it reaches only the agent's work, and no file that holds a secret. */
+/** A MEDIA: line skips approvals, so it may send only a file of the agent's work that holds no secret. */
 export async function readAgentFile(
   profiles: Profiles,
   { profile, site, path }: AgentFile,

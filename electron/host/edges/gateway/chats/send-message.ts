@@ -9,7 +9,6 @@ import type { GatewayContext } from '../gateway.ts';
 import { requireReachable } from '../routing.ts';
 import { mediaIn, readAgentFile } from './files.ts';
 import { passOn } from './outbox.ts';
-// The chats that an agent may write to: those of its own bots' people, and those that are routed to it.
 
 export interface Target extends Address {
   /** As the model writes it. */

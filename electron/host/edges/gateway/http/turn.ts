@@ -2,6 +2,7 @@
 import type { Conversation } from '#host/state/sessions/histories.ts';
 import { lastMessage, readMessagesFrom } from '#host/state/sessions/messages.ts';
 import type { HostEvent } from '#shared/api/events.ts';
+import { answerOf } from '#shared/refusal.ts';
 import { paragraphs } from '#shared/text.ts';
 import type { GatewayContext } from '../gateway.ts';
 import { refuse } from './errors.ts';
@@ -60,8 +61,8 @@ export async function playTurn(
   const { profile, session } = conversation;
   const from = (lastMessage(conversation)?.id ?? 0) + 1;
   const narration = narrator(conversation, write);
-  const stop = (): void =>
-    void Promise.resolve(host.call('chat.stop', { profile, session })).catch(host.fault);
+  // The chat may have been deleted meanwhile, and then there is nothing to stop.
+  const stop = (): void => void answerOf(() => host.call('chat.stop', { profile, session }));
   host.gateway.listeners.add(narration.hear);
   gone.addEventListener('abort', stop);
   try {

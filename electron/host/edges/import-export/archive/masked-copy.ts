@@ -41,8 +41,6 @@ export async function copyMasked(
   }
 }
 
-// An agent's conversations, as they go into an archive.
-
 export function exportHistory(packing: Packing, profile: string, file: string): Promise<void> {
   const history = packing.host.sessions.of(profile);
   return copyMasked(packing, history.db, historySchema, file, {

@@ -64,14 +64,14 @@ function planMemory(agent: AgentShare, path: string): void {
 }
 
 /** `paths` are relative to the profile's folder, in Hermes as here. */
-function planCopies(agent: AgentShare, cargo: 'skills' | 'files', paths: string[]): void {
+function planCopies(agent: AgentShare, part: 'skills' | 'files', paths: string[]): void {
   const { profiles } = agent.plan.host;
   for (const path of paths.filter((it) => !agent.taken.has(it))) {
     if (profiles.has(agent.name) && existsSync(join(profiles.dir(agent.name), path))) {
       agent.leave(path, WHY.fileExists);
       continue;
     }
-    count(agent, cargo);
+    count(agent, part);
     bring(agent, [path], (dir) => copyWhole(agent, join(agent.dir, path), join(dir, path)));
   }
 }

@@ -42,8 +42,8 @@ export interface AgentShare extends Share {
   taken: Set<string>;
 }
 
-export function count({ counts }: Share, cargo: ExportPart, more = 1): void {
-  if (more > 0) counts[cargo] = (counts[cargo] ?? 0) + more;
+export function count({ counts }: Share, part: ExportPart, more = 1): void {
+  if (more > 0) counts[part] = (counts[part] ?? 0) + more;
 }
 
 /** In the agent's own folder, so that it follows a rename, and what the person has deleted does not come back. */

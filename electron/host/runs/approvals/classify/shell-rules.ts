@@ -78,8 +78,13 @@ function ssh({ scope, args, input }: Call): void {
     shared: null,
     followLinks: (path: string) => path,
   };
-  const far = { ...scope, boundaries, cwd: boundaries.home, variables: new Map([['HOME', boundaries.home]]) };
-  scope.runScript(far, command.join(' ') || input, input);
+  const remote = {
+    ...scope,
+    boundaries,
+    cwd: boundaries.home,
+    variables: new Map([['HOME', boundaries.home]]),
+  };
+  scope.runScript(remote, command.join(' ') || input, input);
 }
 
 function kubectl(call: Call): void {
