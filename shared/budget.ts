@@ -9,12 +9,22 @@ export interface Cap {
   /** The local date; null for a task's cap, which never renews. */
   day: string | null;
   unit: Unit;
+  /** Set on a cap in tokens that counts only the calls with no known price. */
+  unpriced?: true;
   /** With its top-ups. */
   limit: number;
   spent: number;
 }
 
 export type Limit = Pick<Cap, 'unit' | 'limit'>;
+
+/** The team's daily caps where the home sets none. The one in tokens counts only calls with no known price. */
+export const DEFAULT_DAILY_CAPS: Record<Unit, number> = { cost: 10, tokens: 10_000_000 };
+
+/** In place of a daily cap's amount: there is no such cap. */
+export const NO_CAP = 'none';
+
+export const UNITS = ['cost', 'tokens'] as const;
 
 const MULTIPLES: Record<string, number> = { '': 1, k: 1e3, m: 1e6 };
 

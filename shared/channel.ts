@@ -2,7 +2,7 @@
 import type { BackgroundProcess } from './api/processes.ts';
 import type { BackendSpec, ShellState } from './backend.ts';
 import type { McpHostFunctions, McpWorkerFunctions } from './mcp.ts';
-import type { ModelEndpoint, ModelFailure, ModelProgress } from './model.ts';
+import type { ModelEndpoint, ModelFailure, ModelProgress, Usage } from './model.ts';
 import type { Answer, Phrase } from './refusal.ts';
 import type { AssistantMessage, Cut, Message, Reply, ToolCall, ToolResult } from './session.ts';
 import type { SkillDelivery, SkillRequest } from './skill.ts';
@@ -52,18 +52,23 @@ export interface CallRef {
   position: number;
 }
 
-/** The host's word before a model call: end here, or go on with these messages added, and perhaps a shorter reply. */
-export type NextStep = { end: RunEnd } | { messages: Message[]; maxTokens?: number };
+/** The host's word before a step: end here, or go on with these messages added. */
+export type NextStep = { end: RunEnd } | { messages: Message[] };
 
-/** A model call that is about to be made, in tokens. */
+/** A request that is about to be sent to a model, in tokens. */
 export interface CallSize {
   input: number;
   /** With less room than this, the reply would be of no use. */
   leastOutput?: number;
 }
 
-/** What the budgets say of it. */
-export type Allowance = { end: RunEnd } | { maxTokens?: number };
+/** What the budgets grant one request. */
+export interface Grant {
+  /** Set when the provider must keep the reply shorter than usual, to fit. */
+  maxTokens?: number;
+  /** The length of the reply, in tokens, at which to call `meter`. */
+  meterAt: number;
+}
 
 /** The host's word before a tool call. */
 export type Admission =
@@ -76,13 +81,17 @@ export type Admission =
 /** All that a runtime reports and asks during one run. The host stores each step before it answers. */
 export interface RunSteps {
   awaitPrefix(this: void): Promise<Prefix>;
+  /** At each point where the agent can be spoken to: the messages to send it, or the run's end. */
+  nextStep(this: void): Promise<NextStep>;
   /**
-   * At each point where the agent can be spoken to: the messages to send it, or the run's end. `contextTokens`
-   * estimates the next request without those messages.
+   * Before every request to a model, retries too. `model` is its place in the run's models. The request is settled by
+   * `storeReply`, `storeSummary` or `abandon`, or else by the run's end.
    */
-  nextStep(this: void, contextTokens: number): Promise<NextStep>;
-  /** Before each call of a compaction, and before the step's own call goes on after one. */
-  reserve(this: void, size: CallSize): Promise<Allowance>;
+  reserve(this: void, model: number, size: CallSize): Promise<{ end: RunEnd } | Grant>;
+  /** Says how long the reply has grown. Gives the length at which to call again, or null if it must be cut here. */
+  meter(this: void, outputTokens: number): Promise<number | null>;
+  /** The request brought no reply to store. `used` is null if the provider refused it or was never reached. */
+  abandon(this: void, used: Usage | null): Promise<void>;
   /** Sent without waiting for an answer. */
   progress(this: void, progress: ModelProgress): void;
   storeReply(this: void, reply: Reply): Promise<AssistantMessage>;

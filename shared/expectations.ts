@@ -2,6 +2,8 @@
 import type { Phrase } from './refusal.ts';
 
 export const EXPECTED = {
+  costCap: { en: 'expected dollars above 0, or none', zh: '应为大于 0 的美元金额，或 none' },
+  tokenCap: { en: 'expected a whole number above 0, or none', zh: '应为大于 0 的整数，或 none' },
   color: { en: 'expected a colour such as "#4f46c8"', zh: '应为颜色，例如 "#4f46c8"' },
   address: {
     en: 'expected an address that begins with http:// or https://',

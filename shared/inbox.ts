@@ -11,8 +11,8 @@ export interface ItemDetails {
   failure: { phrase?: Phrase };
   /** With `isPlan` it is of a goal's plan, which approving starts. */
   review: { phrase?: Phrase; isPlan?: true };
-  /** The cap is as it stood when the work met it. */
-  budget: { phrase: Phrase; cap: Cap };
+  /** The cap is as it stood when the work met it. `models` marks the agent's models and prices as they stood. */
+  budget: { phrase: Phrase; cap: Cap; models?: string };
 }
 
 export type InboxKind = keyof ItemDetails;

@@ -5,6 +5,13 @@ export type ApiMode = (typeof API_MODES)[number];
 
 export const REASONING_EFFORTS = ['none', 'low', 'medium', 'high', 'xhigh', 'max'] as const;
 
+/** US dollars for a million tokens, as the person entered them. */
+export interface Price {
+  input?: number;
+  cached?: number;
+  output?: number;
+}
+
 /** Everything that a worker needs to call one model. It holds a key, so it goes only over a worker's channel. */
 export interface ModelEndpoint {
   provider: string;
@@ -14,6 +21,7 @@ export interface ModelEndpoint {
   apiMode: ApiMode;
   contextLength: number | null;
   maxTokens?: number;
+  price?: Price;
   reasoningEffort?: (typeof REASONING_EFFORTS)[number];
   /** Seconds. */
   firstTokenTimeout?: number;

@@ -2,6 +2,8 @@
 import { z } from 'zod';
 import { approvalSettings } from './approvals.ts';
 import { backendSettings, sshTarget } from './backend-settings.ts';
+import { NO_CAP } from './budget.ts';
+import { EXPECTED } from './expectations.ts';
 import { gatewaySettings, platformSettings } from './gateway.ts';
 import { mcpServerSettings } from './mcp.ts';
 import { API_MODES, REASONING_EFFORTS } from './model.ts';
@@ -18,6 +20,8 @@ export const NO_KEY = 'none';
 /** What the API gives in place of a key that is written straight into config.yaml. */
 export const MASK = '********';
 
+const perMillion = z.number().nonnegative().optional();
+
 export const modelSettings = z.looseObject({
   provider: z.string().optional(),
   default: z.string().optional(),
@@ -29,6 +33,7 @@ export const modelSettings = z.looseObject({
   reasoning_effort: z.enum(REASONING_EFFORTS).optional(),
   first_token_timeout: seconds.optional(),
   idle_timeout: seconds.optional(),
+  price: z.looseObject({ input: perMillion, cached: perMillion, output: perMillion }).optional(),
 });
 
 export const terminalSettings = z.looseObject({
@@ -84,10 +89,19 @@ export const SECRET_STORES = ['file', 'keychain'] as const;
 
 const dollars = z.number().positive();
 
+/** The amount may be in quotes, as any other number in config.yaml may. */
+const dailyCap = (amount: z.ZodNumber, error: string): z.ZodType<number | typeof NO_CAP> =>
+  z
+    .unknown()
+    .transform((value) => (typeof value === 'string' && /^[\d.]+$/.test(value) ? Number(value) : value))
+    .pipe(
+      z.custom<number | typeof NO_CAP>((value) => value === NO_CAP || amount.safeParse(value).success, error),
+    );
+
 /** In the home's config.yaml, the daily caps are the team's, and the task caps everyone's default. */
 const budgetSettings = z.looseObject({
-  daily_tokens: count.optional(),
-  daily_cost: dollars.optional(),
+  daily_tokens: dailyCap(count, EXPECTED.tokenCap.en).optional(),
+  daily_cost: dailyCap(dollars, EXPECTED.costCap.en).optional(),
   task_tokens: count.optional(),
   task_cost: dollars.optional(),
 });

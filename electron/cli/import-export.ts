@@ -39,7 +39,7 @@ function pausedText({ agents, paused }: ImportReport): string {
 function capText({ dailyCap }: ImportReport): string {
   if (!dailyCap) return '';
   const rows = dailyCap.map(({ unit, limit }) => [
-    `${formatAmount(unit, limit)}${unit === 'tokens' ? ' tokens' : ''} a day`,
+    `${formatAmount(unit, limit)}${unit === 'tokens' ? ' tokens' : ''} a day${unit === 'tokens' ? ', on models with no known price' : ''}`,
     `troupe -p default config set budget.daily_${unit} AMOUNT`,
   ]);
   return `The team's spending now stops at a cap, which you can change:\n${indent(table(rows))}`;

@@ -14,8 +14,8 @@ function cellsOf(spending: Spending): string[] {
   return [...counts, costText(spending)];
 }
 
-const capText = ({ of, unit, spent, limit }: Cap): string =>
-  `Today’s cap of ${of || 'the team'}: ${formatAmount(unit, spent)} of ${formatAmount(unit, limit)}${unit === 'tokens' ? ' tokens' : ''} spent.`;
+const capText = ({ of, unit, unpriced, spent, limit }: Cap): string =>
+  `Today’s cap of ${of || 'the team'}${unpriced ? ' on models with no known price' : ''}: ${formatAmount(unit, spent)} of ${formatAmount(unit, limit)}${unit === 'tokens' ? ' tokens' : ''} spent.`;
 
 async function usage(
   cli: Cli,

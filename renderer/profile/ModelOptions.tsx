@@ -13,6 +13,7 @@ const AUTOMATIC = 'automatic';
 
 const CHOICES = { reasoning_effort: REASONING_EFFORTS, api_mode: API_MODES };
 const COUNTS = ['context_length', 'max_tokens', 'first_token_timeout', 'idle_timeout'] as const;
+const PRICES = ['input', 'cached', 'output'] as const;
 
 interface OptionsProps {
   profile: ProfileDetail;
@@ -44,6 +45,21 @@ export function OptionFields({ profile, block, section }: OptionsProps): ReactNo
           placeholder={t(AUTOMATIC)}
         />
       ))}
+      <fieldset className="col-span-full">
+        <legend className="font-medium">{t('price')}</legend>
+        <p className="mb-2 text-xs text-dim">{t('priceHint')}</p>
+        <div className="grid grid-cols-3 gap-4">
+          {PRICES.map((key) => (
+            <SettingField
+              key={key}
+              profile={profile}
+              setting={`${section}.price.${key}`}
+              label={t(`price_${key}`)}
+              placeholder={t(key === 'cached' && block.price?.input !== undefined ? 'likeInput' : AUTOMATIC)}
+            />
+          ))}
+        </div>
+      </fieldset>
     </div>
   );
 }

@@ -15,6 +15,8 @@ interface SettingFieldProps {
   label: string;
   hint?: string;
   placeholder?: string;
+  /** Turns what was typed into the value, where the schema's type does not say how. */
+  read?: (text: string) => string | number;
 }
 
 function numberOf(text: string): number {
@@ -29,7 +31,14 @@ const textOf = (value: unknown): string =>
     : [value].flat().join('\n');
 
 /** The control that a setting's schema calls for. It saves by itself, and emptying it unsets the key. */
-export function SettingField({ profile, setting, label, hint, placeholder }: SettingFieldProps): ReactNode {
+export function SettingField({
+  profile,
+  setting,
+  label,
+  hint,
+  placeholder,
+  read,
+}: SettingFieldProps): ReactNode {
   const path = setting.split('.');
   const schema = schemaAt(path);
   const value = path.reduce<unknown>((section, name) => Object(section)[name], profile.settings);
@@ -54,7 +63,7 @@ export function SettingField({ profile, setting, label, hint, placeholder }: Set
       placeholder={placeholder}
       multiline={isList}
       value={textOf(value)}
-      save={(text) => saveSetting(profile.name, setting, text ? parse(text) : null)}
+      save={(text) => saveSetting(profile.name, setting, text ? (read ?? parse)(text) : null)}
     />
   );
 }

@@ -36,6 +36,15 @@ export const t = defineStrings('profileModel', {
   anthropic_messages: ['Anthropic Messages', 'Anthropic Messages'],
   context_length: ['Context window, in tokens', '上下文窗口（token）'],
   max_tokens: ['Longest reply, in tokens', '最长回复（token）'],
+  price: ['Price, in dollars for a million tokens', '价格（美元 / 百万 token）'],
+  priceHint: [
+    'For a model whose cost shows as unknown, or is wrong. Give both input and output.',
+    '模型费用显示为未知或有误时填写。输入和输出价格都要填。',
+  ],
+  price_input: ['Input', '输入'],
+  price_cached: ['Cached input', '缓存输入'],
+  price_output: ['Output', '输出'],
+  likeInput: ['As for input', '与输入相同'],
   first_token_timeout: ['Seconds to wait for a reply to start', '等待回复开始的秒数'],
   idle_timeout: ['Seconds of silence within a reply', '回复中途允许停顿的秒数'],
 });

@@ -21,11 +21,13 @@ export function Meter({ share }: { share: number }): ReactNode {
 }
 
 function Gauge({ cap }: { cap: Cap }): ReactNode {
-  const { scope, of, spent, limit } = cap;
+  const { scope, of, unpriced, spent, limit } = cap;
   return (
     <li className="space-y-1">
       <p className="flex justify-between gap-3 text-xs">
-        <span className="truncate">{t(`cap_${scope}`, { of: scope === 'agent' ? nameOf(of) : of })}</span>
+        <span className="truncate">
+          {t(`cap_${unpriced ? 'unpriced' : scope}`, { of: scope === 'agent' ? nameOf(of) : of })}
+        </span>
         <span className="shrink-0 text-dim">{shareText(cap)}</span>
       </p>
       <Meter share={spent / limit} />

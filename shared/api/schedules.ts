@@ -14,6 +14,8 @@ export interface Schedule {
   ifMissed: 'run' | 'skip';
   /** The agent's conversation that each result is sent to, besides the notification. */
   session: string | null;
+  /** The task that set it going, under whose cap it fires. Null for one of the person's, or from a chat. */
+  creator: string | null;
   paused: boolean;
   /** Null when it is paused, or will never fire again. */
   nextAt: number | null;
@@ -34,6 +36,7 @@ export interface Firing {
 }
 
 const id = z.string();
+const creator = z.string().nullable().optional();
 const timing = {
   schedule: z.string().trim().min(1).max(200),
   timezone: z.string().trim().max(100).optional(),
@@ -45,6 +48,7 @@ const fields = {
   name: z.string().trim().max(200).optional(),
   ifMissed: z.enum(['run', 'skip']).optional(),
   session: z.string().nullable().optional(),
+  creator,
 };
 
 export const scheduleApi = {
@@ -52,10 +56,11 @@ export const scheduleApi = {
   /** The next few times at which it would fire. The time zone defaults to this computer's. */
   'schedule.preview': read(timing).returns<number[]>(),
   'schedule.create': write({ ...fields, paused: z.boolean().default(false) }).returns<Schedule>(),
+  /** With no `creator`, the schedule becomes the person's own. */
   'schedule.edit': write({ id, ...z.object(fields).partial().shape }).returns<Schedule>(),
-  'schedule.pause': write({ id, paused: z.boolean() }).returns<Schedule>(),
+  'schedule.pause': write({ id, paused: z.boolean(), creator }).returns<Schedule>(),
   /** Fires it now, and leaves its next time as it is. */
-  'schedule.run': write({ id }).returns<Schedule>(),
+  'schedule.run': write({ id, creator }).returns<Schedule>(),
   /** The tasks that it made stay on the board. */
   'schedule.remove': write({ id }).returns<Schedule>(),
 };

@@ -32,7 +32,7 @@ export interface UsageReport {
 
 export interface BudgetState {
   caps: Cap[];
-  /** One for each model whose price is unknown, where a cap is in money. */
+  /** One for each model whose price is unknown, where a cap in money has none in tokens beside it. */
   warnings: Phrase[];
 }
 

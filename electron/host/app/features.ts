@@ -4,7 +4,7 @@ import { skillIndex, skillsSection } from '#host/capabilities/skills/tools.ts';
 import { subagentHook, subagentsFirst } from '#host/capabilities/subagents/supervise.ts';
 import { approvalFirst } from '#host/runs/approvals/gate.ts';
 import { prepareBackend } from '#host/runs/approvals/prepare-backend.ts';
-import { budgetHook, reserveCall } from '#host/runs/budgets/reserve.ts';
+import { budgetHook } from '#host/runs/budgets/reserve.ts';
 import type { RunFeatures } from '#host/runs/context.ts';
 import { breakLoops, limitSteps } from '#host/runs/lifecycle/loops.ts';
 import {
@@ -33,8 +33,7 @@ import { toolSources } from './tools.ts';
 export const features: RunFeatures<Host> & TaskFeatures<Host> = {
   runtimeOf: () => loopRuntime,
   tools: toolSources,
-  // The reservation is last, since it is sized by all that the others have queued.
-  modelGates: [limitSteps, breakLoops, recallAtStart, reserveCall],
+  modelGates: [limitSteps, breakLoops, recallAtStart],
   // The person is asked last, and so only about a call that would otherwise run.
   toolGates: [subagentsFirst, keepMasksOut, prepareBackend, workspaceFirst, approvalFirst],
   // From the most stable to the least, so that an agent's sessions share as long a cached prefix as they can.

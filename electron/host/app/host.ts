@@ -18,6 +18,7 @@ import { followMovedHome } from '#host/state/board/relocate.ts';
 import { boardSchema } from '#host/state/databases/board-schema.ts';
 import { openBoard } from '#host/state/databases/board.ts';
 import { openHistories } from '#host/state/sessions/histories.ts';
+import { chargeOpenCalls } from '#host/state/usage/open-calls.ts';
 import { resumeChats } from '#host/work/chat/turns.ts';
 import { suspendRuns } from '#host/work/suspend/suspend.ts';
 import {
@@ -77,6 +78,7 @@ export function openHost(options: HostOptions, tellClients: (event: HostEvent) =
   // First, so that a home from a newer version is refused before anything in it is touched.
   const db = openDatabase(join(home, 'kanban.db'), boardSchema);
   followMovedHome(db, home);
+  chargeOpenCalls(db);
   const profiles = openProfiles(home, () => {
     emit({ type: 'profiles.changed' });
     wake(host);

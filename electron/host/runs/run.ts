@@ -66,8 +66,6 @@ export interface Run extends RunStart {
   activity: Activity;
   draft: Draft | null;
   modelCalls: number;
-  /** An estimate of the next request's size. */
-  contextTokens: number;
 }
 
 export const runKindOf = ({ claim, parent }: RunOwner): RunKind =>

@@ -1,5 +1,5 @@
 // Keeps a conversation inside the model's context window. A call lives in its turn with its result, so no cut parts them.
-import type { CallSize, Prefix } from '#shared/channel.ts';
+import type { Prefix } from '#shared/channel.ts';
 import { Refusal } from '#shared/refusal.ts';
 import type { Cut, Message, Reply } from '#shared/session.ts';
 import { messageTokens, requestTokens } from '../models/estimate.ts';
@@ -22,8 +22,6 @@ export interface Compactor extends ReplyOptions {
   model: Model;
   /** From the settings. */
   contextLength: number | null;
-  /** Throws when the call may not be made. Gives the most that its reply may take, if that is less than usual. */
-  reserve(size: CallSize): Promise<number | undefined>;
   storeSummary(reply: Reply, cut: Cut): Promise<Message>;
 }
 
@@ -46,7 +44,7 @@ async function summarise(
   older: Message[],
   window: number,
 ): Promise<void> {
-  const { prefix, model, signal } = compactor;
+  const { prefix, model, signal, budget } = compactor;
   for (let left = older; left.length > 0;) {
     const { brief, summary, turns } = contextOf(history);
     const keepsBrief = brief !== undefined && brief !== left[0];
@@ -54,11 +52,13 @@ async function summarise(
     const { request, taken, leastOutput } = summaryRequest(left, known, window * SUMMARY_INPUT);
     const reply = await model.reply(request, {
       signal,
-      maxTokens: await compactor.reserve({ input: requestTokens(request), leastOutput }),
+      budget,
+      size: { input: requestTokens(request), leastOutput },
       // A summary is not the agent speaking, so it does not stream into the chat.
       onProgress: (progress) => progress.kind === 'retry' && compactor.onProgress(progress),
     });
     if (!reply.text.trim()) {
+      if (reply.usage) await budget.abandon(reply.usage);
       throw new Refusal(
         `${reply.model} gave an empty summary of the conversation; try again, or choose another model.`,
         `${reply.model} 给出的对话摘要是空的，请重试或换一个模型。`,
@@ -85,7 +85,6 @@ const roomIn = ({ prefix }: Compactor, window: number): number =>
 export async function replyWithinWindow(compactor: Compactor, history: Message[]): Promise<Reply> {
   const { prefix, model } = compactor;
   let window = knownWindow(compactor, history);
-  let { maxTokens } = compactor;
   let overflow: ModelError | undefined;
   for (let overflows = 0; ; overflows++) {
     const context = contextOf(history);
@@ -100,9 +99,10 @@ export async function replyWithinWindow(compactor: Compactor, history: Message[]
     try {
       if (overflow || (isNearlyFull && tokensOf(older) > room * WORTH_A_CALL)) {
         await summarise(compactor, history, older, window);
-        maxTokens = await compactor.reserve({ input: sizeOf(prefix, contextOf(history)) });
       }
-      return await model.reply({ prefix, messages: shown(contextOf(history)) }, { ...compactor, maxTokens });
+      const sent = contextOf(history);
+      const size = { input: sizeOf(prefix, sent) };
+      return await model.reply({ prefix, messages: shown(sent) }, { ...compactor, size });
     } catch (error) {
       if (!(error instanceof ModelError) || error.failure.kind !== 'overflow') throw error;
       // What was refused is an upper bound, in the same estimate that the cut is made with.

@@ -3,6 +3,7 @@ import type { ModelEndpoint } from '#shared/model.ts';
 import type { Reply } from '#shared/session.ts';
 import { attempt } from './attempt.ts';
 import { complaintOf } from './complaint.ts';
+import { requestTokens } from './estimate.ts';
 import type { ModelRequest, ReplyOptions } from './model.ts';
 import { isOverflow, roomForOutput, servedWindow } from './overflow.ts';
 import { lessonOf, remember, tuned } from './quirks.ts';
@@ -11,19 +12,30 @@ import { repaired, repairFor, type Repairs } from './repairs.ts';
 const MAX_CHANGES = 5;
 const LEAST_USEFUL_OUTPUT = 1024;
 
+/** One of a run's models. */
+export interface Route {
+  endpoint: ModelEndpoint;
+  /** Its place among them. */
+  position: number;
+  repairs: Repairs;
+}
+
 export async function adaptingAttempt(
-  endpoint: ModelEndpoint,
+  { endpoint, position, repairs }: Route,
   request: ModelRequest,
-  repairs: Repairs,
   options: ReplyOptions,
 ): Promise<Reply> {
   let lowered: { maxTokens: number } | undefined;
+  let refusesLimit = false;
+  const size = options.size ?? { input: requestTokens(request) };
   for (let changes = 0; ; changes++) {
     const target = { ...tuned(endpoint), ...lowered };
-    if (options.maxTokens) target.maxTokens = Math.min(options.maxTokens, target.maxTokens ?? Infinity);
+    const grant = await options.budget.reserve(position, size);
+    const isLimited = !refusesLimit && (grant.maxTokens ?? Infinity) < (target.maxTokens ?? Infinity);
+    if (isLimited) target.maxTokens = grant.maxTokens;
     const messages = repaired(request.messages, repairs);
     try {
-      return await attempt(target, { ...request, messages }, options);
+      return await attempt(target, { ...request, messages }, { ...grant, input: size.input }, options);
     } catch (error) {
       const complaint = complaintOf(error);
       if (!complaint?.status || changes === MAX_CHANGES) throw error;
@@ -41,6 +53,8 @@ export async function adaptingAttempt(
       const repair = lesson ? null : repairFor(complaint, messages);
       if (lesson) remember(endpoint, lesson);
       else if (repair) Object.assign(repairs, repair);
+      // The budget's limit may be more than the model can write. Without it, the reply is still cut at the cap.
+      else if (isLimited && /max_\w*tokens/.test(complaint.text)) refusesLimit = true;
       else throw error;
     }
   }

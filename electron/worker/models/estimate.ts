@@ -6,10 +6,12 @@ const IMAGE_TOKENS = 1500;
 const FRAME_TOKENS = 8;
 
 /** About four ASCII characters make a token; a Chinese one, which takes three bytes, is nearly a token by itself. */
-export function textTokens(text: string): number {
+export function fractionalTokens(text: string): number {
   const extraBytes = Buffer.byteLength(text) - text.length;
-  return Math.ceil(text.length / 4 + extraBytes * 0.3);
+  return text.length / 4 + extraBytes * 0.3;
 }
+
+export const textTokens = (text: string): number => Math.ceil(fractionalTokens(text));
 
 export const contentTokens = ({ text, images = [] }: { text: string; images?: Image[] }): number =>
   FRAME_TOKENS + textTokens(text) + images.length * IMAGE_TOKENS;

@@ -37,6 +37,12 @@ function ofFault({ kind, message: detail }: WireFault, url: string): ModelFailur
         `The reply from ${url} broke off before its end; try again.`,
         `${url} 的回复中途断开了，请重试。`,
       );
+    case 'over_budget':
+      return failure(
+        'rejected',
+        `The reply from ${url} was cut, since the budget had no room for more.`,
+        `预算已不够，${url} 的回复被截断了。`,
+      );
     case 'stalled':
       return failure(
         'outage',
@@ -166,4 +172,19 @@ export function failureOf(error: unknown, endpoint: ModelEndpoint): ModelFailure
     `Cannot reach the model at ${url} (${quote(en, endpoint)}); check the URL, the network and that the server is running.`,
     `无法连接 ${url} 的模型（${quote(zh, endpoint)}），请检查地址和网络，并确认服务已启动。`,
   );
+}
+
+/** A proxy gave up waiting, while the model behind it worked on. */
+const GATEWAY_TIMEOUTS = [504, 524];
+
+const NEVER_ASKED: WireFault['kind'][] = ['not_an_api', 'redirected', 'bad_url', 'bad_key'];
+
+/** Whether a request that brought no output was turned away, or never arrived. A provider bills any other. */
+export function wasTurnedAway(error: unknown, endpoint: ModelEndpoint): boolean {
+  const fault = causesOf(error).find((cause) => cause instanceof WireFault);
+  if (fault) return NEVER_ASKED.includes(fault.kind);
+  const { kind } = failureOf(error, endpoint);
+  const status = complaintOf(error)?.status;
+  // An outage with no status is a stream that failed after the provider had accepted the request.
+  return status ? !GATEWAY_TIMEOUTS.includes(status) : kind !== 'outage';
 }

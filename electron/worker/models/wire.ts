@@ -1,5 +1,5 @@
 // A wire format turns a request into one streamed HTTP call. Timers, retries and fallbacks are not its business.
-import type { ModelEndpoint } from '#shared/model.ts';
+import type { ModelEndpoint, Usage } from '#shared/model.ts';
 import type { Reply } from '#shared/session.ts';
 import type { ModelRequest } from './model.ts';
 import type { TunedEndpoint } from './quirks.ts';
@@ -8,6 +8,10 @@ export interface Listener {
   signal: AbortSignal;
   /** Any output of the model. `silent` is output with nothing to show, such as a call's arguments. */
   heard(kind: 'text' | 'reasoning' | 'silent', delta?: string): void;
+  /** The provider's counts so far, which stand even if the reply then fails. */
+  counted(usage: Usage): void;
+  /** Awaited after each event. Rejects when the reply has grown past what the caps have left. */
+  withinBudget(): Promise<void>;
 }
 
 export type WireReply = Omit<Reply, 'provider' | 'model'>;
@@ -21,6 +25,7 @@ export interface Wire {
 export class WireFault extends Error {
   readonly kind:
     | 'cut'
+    | 'over_budget'
     | 'stalled'
     | 'filtered'
     | 'truncated'

@@ -1,10 +1,15 @@
 import { expect, test } from 'vitest';
 import { priced } from '#host/runs/budgets/prices.ts';
-import type { Usage } from '#shared/model.ts';
+import type { Price, Usage } from '#shared/model.ts';
 import { providers } from '#shared/providers.ts';
 import { endpointAt } from '#test/worker/models/bench.ts';
 
-async function usageOf(provider: string, model: string, counted: Partial<Usage> = {}): Promise<Usage | null> {
+async function usageOf(
+  provider: string,
+  model: string,
+  counted: Partial<Usage> = {},
+  price?: Price,
+): Promise<Usage | null> {
   const usage = {
     inputTokens: 100_000,
     cachedTokens: 0,
@@ -12,9 +17,12 @@ async function usageOf(provider: string, model: string, counted: Partial<Usage> 
     cost: null,
     contextWindow: null,
   };
-  const endpoint = endpointAt(providers[provider]!.baseUrl ?? 'http://127.0.0.1:1/v1', { provider, model });
-  const reply = { text: '', reasoning: '', calls: [], provider, model, usage: { ...usage, ...counted } };
-  return (await priced(reply, [endpoint])).usage;
+  const endpoint = endpointAt(providers[provider]!.baseUrl ?? 'http://127.0.0.1:1/v1', {
+    provider,
+    model,
+    price,
+  });
+  return priced({ ...usage, ...counted }, endpoint);
 }
 
 test('fresh, cached and cache-written input are each charged at their own rate', async () => {
@@ -41,4 +49,23 @@ test.each([
 test("the provider's own charge and the configured window win over the list", async () => {
   const given = { cost: 0, contextWindow: 5000 };
   expect(await usageOf('openrouter', 'openai/gpt-4o', given)).toMatchObject(given);
+});
+
+test.each([
+  [
+    'a model that the list lacks',
+    'custom',
+    'qwen-new',
+    { input: 2, cached: 1, output: 10 },
+    0.1 + 0.05 + 0.01,
+  ],
+  ['cached input, when it has no price of its own', 'custom', 'qwen-new', { input: 2, output: 10 }, 0.21],
+  ['a local model, as free', 'ollama', 'deepseek-r1', { input: 0, output: 0 }, 0],
+  ['only the part that the list has wrong', 'openai', 'gpt-4o', { output: 1000 }, 0.125 + 0.0625 + 1],
+])('an entered price counts for %s', async (_, provider, model, price, cost) => {
+  expect((await usageOf(provider, model, { cachedTokens: 50_000 }, price))?.cost).toBeCloseTo(cost, 6);
+});
+
+test('half a price for an unlisted model leaves its cost unknown', async () => {
+  expect((await usageOf('custom', 'qwen-new', {}, { input: 2 }))?.cost).toBeNull();
 });

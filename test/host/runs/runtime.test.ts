@@ -11,7 +11,7 @@ import { startTeam } from '#test/support/team.ts';
 /** Says that it is done each time that it is spoken to, with its number of tries. */
 async function keepCompleting(steps: RunSteps, heard: string[]): Promise<RunEnd> {
   for (let tries = 1; ; tries += 1) {
-    const step = await steps.nextStep(0);
+    const step = await steps.nextStep();
     if ('end' in step) return step.end;
     heard.push(...step.messages.map(({ text }) => text));
     const call = { id: `c${tries}`, name: 'kanban_complete', arguments: `{"summary":"Try ${tries}"}` };

@@ -2,7 +2,16 @@ import { expect, test } from 'vitest';
 import type { ScriptedRequest, Turn } from '#host/edges/tour/scripted-model.ts';
 import type { ModelEndpoint } from '#shared/model.ts';
 import type { Message } from '#shared/session.ts';
-import { endpointAt, prefix, readCall, refusal, serve, stored, user } from '#test/worker/models/bench.ts';
+import {
+  endpointAt,
+  noCaps,
+  prefix,
+  readCall,
+  refusal,
+  serve,
+  stored,
+  user,
+} from '#test/worker/models/bench.ts';
 import { type Compactor, compactNow, replyWithinWindow } from '#worker/compaction/compact.ts';
 import { openModel } from '#worker/models/index.ts';
 
@@ -31,7 +40,7 @@ async function limited(
     contextLength: endpoint.contextLength,
     signal: new AbortController().signal,
     onProgress() {},
-    reserve: async () => undefined,
+    budget: noCaps,
     storeSummary: async ({ text, ...reply }, cut) =>
       user(text, { origin: 'runtime', compaction: { ...reply, ...cut } }),
   };

@@ -9,7 +9,7 @@ import {
 import type { ModelEndpoint, ModelFailure, ModelProgress } from '#shared/model.ts';
 import type { AssistantMessage, Message, Reply, ToolResult, UserMessage } from '#shared/session.ts';
 import { openModel } from '#worker/models/index.ts';
-import { ModelError } from '#worker/models/model.ts';
+import { type Budget, ModelError } from '#worker/models/model.ts';
 
 export const KEY = 'sk-test-0123456789abcdef';
 
@@ -83,12 +83,21 @@ export const endpointAt = (baseUrl: string, rest: Partial<ModelEndpoint> = {}): 
   ...rest,
 });
 
+export const noCaps: Budget = {
+  reserve: async () => ({ meterAt: Infinity }),
+  meter: async () => Infinity,
+  async abandon() {},
+};
+
 export function caller(endpoints: ModelEndpoint[]) {
   const model = openModel(endpoints);
   const progress: ModelProgress[] = [];
   const stop = new AbortController();
   const ask = (messages: Message[] = [user('Hello')]): Promise<Reply> =>
-    model.reply({ prefix, messages }, { signal: stop.signal, onProgress: (event) => progress.push(event) });
+    model.reply(
+      { prefix, messages },
+      { signal: stop.signal, budget: noCaps, onProgress: (event) => progress.push(event) },
+    );
   const fail = async (messages?: Message[]): Promise<ModelFailure> => {
     const outcome = await ask(messages).catch((error: unknown) => error);
     if (outcome instanceof ModelError) return outcome.failure;

@@ -73,17 +73,35 @@ function checkChange(name: string, key: string, value: unknown): void {
   }
 }
 
+/** A price is one model's. Left in place for the next, a low one would let that spend past every cap. */
+function dropOutdatedPrices(document: Document, values: Record<string, unknown>): Phrase[] {
+  return Object.entries(values).flatMap(([key, value]) => {
+    const block = /^(model|fallback_providers\.\d+)\.default$/.exec(key)?.[1];
+    if (!block || Object.keys(values).some((it) => it.startsWith(`${block}.price`))) return [];
+    const [old, price] = [document.getIn(pathOf(key)), pathOf(`${block}.price`)];
+    if (!old || old === value || !document.hasIn(price)) return [];
+    document.deleteIn(price);
+    return {
+      en: `${block}.price was that of ${String(old)}, so it has been removed.`,
+      zh: `${block}.price 是 ${String(old)} 的价格，已将其移除。`,
+    };
+  });
+}
+
 /** Writes all of `values` or none, and returns hints about keys that look misspelt. */
 export function setConfig(profiles: Profiles, name: string, values: Record<string, unknown>): Phrase[] {
   const changes = Object.entries(values);
+  let dropped: Phrase[] = [];
   editConfig(profiles, name, (document) => {
+    dropped = dropOutdatedPrices(document, values);
     for (const [key, value] of changes) {
       checkChange(name, key, value);
       putValue(document, pathOf(key), value);
     }
   });
-  return changes.flatMap(([key, value]) => {
+  const hints = changes.flatMap(([key, value]) => {
     if (key === 'toolsets' && Array.isArray(value)) return toolsetHints(value);
     return value === null ? [] : spellingHint(key);
   });
+  return [...dropped, ...hints];
 }

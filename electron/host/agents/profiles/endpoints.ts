@@ -86,6 +86,7 @@ export function endpointOf(profile: string, written: ModelSettings, secrets: Sec
     apiMode: block.api_mode ?? presetOf(provider)?.apiMode ?? 'chat_completions',
     contextLength: block.context_length ?? null,
     maxTokens: block.max_tokens,
+    price: block.price,
     reasoningEffort: block.reasoning_effort,
     firstTokenTimeout: block.first_token_timeout,
     idleTimeout: block.idle_timeout,
@@ -101,7 +102,7 @@ export function endpointsOf(
 ): ModelEndpoint[] {
   const chosen =
     override && override !== model.default
-      ? { ...model, default: override, context_length: undefined }
+      ? { ...model, default: override, context_length: undefined, price: undefined }
       : model;
   const first = endpointOf(profile, chosen, secrets);
   const rest = fallbacks.map((block) => {

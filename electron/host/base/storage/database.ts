@@ -18,6 +18,8 @@ export interface Database {
   run(sql: string, ...values: unknown[]): { id: number; changes: number };
   /** All or nothing. Transactions nest. */
   transaction<T>(work: () => T): T;
+  /** Does not wait for the disk: what it writes outlives a kill, but perhaps not a power cut. Not within a transaction. */
+  unflushed<T>(work: () => T): T;
   /** Runs once the outermost transaction has committed, and never if it rolls back. */
   afterCommit(effect: () => void): void;
   backup(file: string): Promise<void>;
@@ -107,6 +109,14 @@ export function openDatabase(file: string, migrations: Migrations): Database {
       }
       if (!sqlite.inTransaction) for (const effect of effects.splice(0)) effect();
       return result;
+    },
+    unflushed(work) {
+      sqlite.exec('PRAGMA synchronous = NORMAL');
+      try {
+        return work();
+      } finally {
+        sqlite.exec('PRAGMA synchronous = FULL');
+      }
     },
     afterCommit(effect) {
       if (sqlite.inTransaction) effects.push(effect);

@@ -11,6 +11,7 @@ import { writeSecrets } from '#host/agents/secrets/store.ts';
 import { PRIVATE, readText, writeText } from '#host/base/files/text-file.ts';
 import { editYaml, parseYaml, putValue } from '#host/base/files/yaml-file.ts';
 import type { EdgesContext } from '#host/edges/context.ts';
+import { DEFAULT_PROFILE } from '#shared/profile.ts';
 import { type Phrase, unwrap, verbatim } from '#shared/refusal.ts';
 import { HOME_SECTIONS } from '#shared/setting-keys.ts';
 import { settings } from '#shared/settings.ts';
@@ -59,7 +60,9 @@ function copyConfig({ profiles }: EdgesContext, plan: CopyPlan, target: string, 
       report.copied.push({ en: 'model settings', zh: '模型设置' });
     }
     if (secret_store === 'keychain') putValue(document, ['secret_store'], secret_store);
-    for (const section of HOME_SECTIONS.filter((name) => document.has(name))) {
+    // The budget of `default` is the team's, which the copy is under anyway.
+    const teamSections = plan.from === DEFAULT_PROFILE ? [...HOME_SECTIONS, 'budget'] : HOME_SECTIONS;
+    for (const section of teamSections.filter((name) => document.has(name))) {
       document.delete(section);
       report.withheld.push({ en: `the team's ${section} settings`, zh: `团队的 ${section} 设置` });
     }

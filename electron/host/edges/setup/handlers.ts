@@ -7,7 +7,7 @@ import { DEFAULT_PROFILE } from '#shared/profile.ts';
 import { keyNameOf, providers } from '#shared/providers.ts';
 import { Refusal, unwrap } from '#shared/refusal.ts';
 import { connectionEndpoint } from './connection.ts';
-import { isNewHome, setFirstCap } from './first-cap.ts';
+import { isNewHome } from './new-home.ts';
 import { goneFallback, moveFallback, saveModel } from './save-model.ts';
 
 export const setupHandlers: Handlers<typeof setupApi, EdgesContext> = {
@@ -32,7 +32,6 @@ export const setupHandlers: Handlers<typeof setupApi, EdgesContext> = {
       );
     }
     saveModel(profiles, DEFAULT_PROFILE, connection, model, 'main');
-    await setFirstCap(host);
     for (const starter of starters.filter(({ name }) => team.includes(name))) {
       if (!profiles.has(starter.name)) {
         const shown = starter.displayName[language];

@@ -63,7 +63,7 @@ export function saveModel(
       base_url: block.base_url ?? null,
       api_key: apiKey ?? null,
       ...(!sameServer && { api_mode: null }),
-      ...(!(sameServer && main.default === model) && { context_length: null }),
+      ...(!(sameServer && main.default === model) && { context_length: null, price: null }),
     };
     for (const [name, value] of Object.entries(changes)) putValue(document, ['model', name], value);
   });

@@ -1,4 +1,5 @@
 // Which caps lie over some work, how much of each is gone, and how work that meets one waits in the Inbox.
+import { hash } from 'node:crypto';
 import { dayOf } from '#host/base/utils/day.ts';
 import { parkOn } from '#host/runs/ask.ts';
 import type { RunsContext } from '#host/runs/context.ts';
@@ -6,7 +7,7 @@ import type { Run } from '#host/runs/run.ts';
 import { readTask } from '#host/state/board/tasks.ts';
 import { openBudgetItems } from '#host/state/inbox/items.ts';
 import { type CapScope, spentUnder, topUpsOf } from '#host/state/usage/caps.ts';
-import { type Cap, formatAmount, type Unit } from '#shared/budget.ts';
+import { type Cap, DEFAULT_DAILY_CAPS, formatAmount, NO_CAP, type Unit, UNITS } from '#shared/budget.ts';
 import type { RunEnd } from '#shared/channel.ts';
 import { DEFAULT_PROFILE } from '#shared/profile.ts';
 import type { Phrase } from '#shared/refusal.ts';
@@ -15,7 +16,7 @@ import type { Settings } from '#shared/settings.ts';
 function limitsOf(
   { board, profiles }: RunsContext,
   { scope, of }: CapScope,
-): Record<Unit, number | undefined> {
+): Record<Unit, number | typeof NO_CAP | undefined> {
   const budgetOf = (name: string | null): Settings['budget'] =>
     name !== null && profiles.has(name) ? profiles.settings(name).budget : {};
   if (scope !== 'task') {
@@ -27,13 +28,22 @@ function limitsOf(
   return { tokens: card.maxTokens ?? usual.task_tokens, cost: card.maxCost ?? usual.task_cost };
 }
 
-export function capsOf(host: RunsContext, scope: CapScope): Cap[] {
-  const limits = limitsOf(host, scope);
-  return (['cost', 'tokens'] as const).flatMap((unit) => {
-    const limit = limits[unit];
-    if (limit === undefined) return [];
-    const spent = spentUnder(host.db, scope, unit);
-    const cap = { scope: scope.scope, of: scope.of, day: scope.day, unit, limit, spent };
+export function capsOf(host: RunsContext, { scope, of, day }: CapScope): Cap[] {
+  const under = { scope, of, day };
+  const limits = limitsOf(host, under);
+  let sums: ReturnType<typeof spentUnder> | undefined;
+  return UNITS.flatMap((unit) => {
+    const limit = limits[unit] ?? (scope === 'team' ? DEFAULT_DAILY_CAPS[unit] : NO_CAP);
+    if (limit === NO_CAP) return [];
+    sums ??= spentUnder(host.db, under);
+    const unpriced = unit === 'tokens' && limits.tokens === undefined;
+    const cap: Cap = {
+      ...under,
+      unit,
+      ...(unpriced && { unpriced }),
+      limit,
+      spent: sums[unpriced ? 'unpriced' : unit],
+    };
     return { ...cap, limit: limit + topUpsOf(host.db, cap) };
   });
 }
@@ -55,14 +65,26 @@ export function capsOver(host: RunsContext, profiles: string[], task: string | n
 }
 
 const TOP_UP = { en: 'Top it up to go on.', zh: '追加预算即可继续。' };
+const TOP_UP_OR_PRICE = {
+  en: 'Top it up, or enter the model’s price in the agent’s settings, to go on.',
+  zh: '追加预算，或在智能体设置中填写模型价格，即可继续。',
+};
 const RAISE = { en: 'Raise it to have the chat summarised.', zh: '提高预算后才能压缩对话。' };
 
-export function describeCap({ scope, of, unit, limit, spent }: Cap, wayOut: Phrase = TOP_UP): Phrase {
+export function describeCap(
+  { scope, of, unit, unpriced, limit, spent }: Cap,
+  wayOut: Phrase = unpriced ? TOP_UP_OR_PRICE : TOP_UP,
+): Phrase {
   const [used, all] = [formatAmount(unit, spent), formatAmount(unit, limit)];
   const whose = {
     task: { en: `The budget of task ${of}`, zh: `任务 ${of} 的预算` },
     agent: { en: `Today’s budget of ${of}`, zh: `${of} 今天的预算` },
-    team: { en: 'Today’s budget of the team', zh: '团队今天的预算' },
+    team: unpriced
+      ? {
+          en: 'Today’s budget of the team for models with no known price',
+          zh: '团队今天用于价格未知模型的预算',
+        }
+      : { en: 'Today’s budget of the team', zh: '团队今天的预算' },
   }[scope];
   const tokens = unit === 'tokens' ? ' tokens' : '';
   return {
@@ -71,15 +93,26 @@ export function describeCap({ scope, of, unit, limit, spent }: Cap, wayOut: Phra
   };
 }
 
-export function parkAtCap({ board }: RunsContext, run: Run, cap: Cap): RunEnd {
+/** Changes when the agent is given another model, or a price for one. */
+export function modelsFingerprint({ profiles }: RunsContext, profile: string | null): string {
+  if (profile === null || !profiles.has(profile)) return '';
+  const { model, fallback_providers: fallbacks, delegation } = profiles.settings(profile);
+  const models = [model, ...fallbacks].map((it) => [it.provider, it.default, it.price]);
+  return hash('sha256', JSON.stringify([models, delegation.model]));
+}
+
+export function parkAtCap(host: RunsContext, run: Run, cap: Cap): RunEnd {
   // The person who asked for a summary is there to be told, and the chat has nothing to go on with.
   if (run.owner.compacts) return { kind: 'failed', reason: describeCap(cap, RAISE) };
   const phrase = describeCap(cap);
-  return parkOn(board, run, { kind: 'budget', message: phrase.en, detail: { phrase, cap } });
+  const models = cap.unpriced && modelsFingerprint(host, run.conversation.profile);
+  return parkOn(host.board, run, { kind: 'budget', message: phrase.en, detail: { phrase, cap, models } });
 }
 
 /** A daily cap that work is already waiting on. No more of this agent's tasks start, only to meet it too. */
 export const spentDailyCap = ({ board }: RunsContext, profile: string): Cap | undefined =>
   openBudgetItems(board)
+    // Another agent's model may have a price.
+    .filter((item) => !item.detail.cap.unpriced || item.profile === profile)
     .map(({ detail }) => detail.cap)
     .find((cap) => cap.scope === 'team' || (cap.scope === 'agent' && cap.of === profile));

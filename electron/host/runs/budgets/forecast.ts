@@ -1,7 +1,6 @@
-// What a model call is likely to cost, from the price list and from the model's latest calls.
-import type { Database } from '#host/base/storage/database.ts';
+// What a model call is likely to cost, from its price or else from the model's latest calls.
 import type { RunsContext } from '#host/runs/context.ts';
-import { historyOfModel } from '#host/state/usage/ledger.ts';
+import { historyOfModel, type ModelHistory } from '#host/state/usage/ledger.ts';
 import type { ModelEndpoint } from '#shared/model.ts';
 import { priced } from './prices.ts';
 
@@ -14,28 +13,36 @@ export interface Rates {
   output: number;
 }
 
-async function listedRate(
-  endpoint: ModelEndpoint,
-  inputTokens: number,
-  outputTokens: number,
-): Promise<number | null> {
-  const { provider, model } = endpoint;
-  const usage = { inputTokens, outputTokens, cachedTokens: 0, cost: null, contextWindow: null };
-  const cost = (await priced({ text: '', reasoning: '', calls: [], provider, model, usage }, [endpoint]))
-    .usage?.cost;
-  return typeof cost === 'number' ? cost / SAMPLE_TOKENS : null;
+/** A run keeps its endpoints, so each is looked up once for the run. */
+const known = new WeakMap<ModelEndpoint, Rates | null>();
+
+/** Null when neither the settings nor the list give the model a price. */
+export async function knownRates(endpoint: ModelEndpoint): Promise<Rates | null> {
+  if (!known.has(endpoint)) {
+    const costOf = async (inputTokens: number, outputTokens: number): Promise<number | null> =>
+      (
+        await priced(
+          { inputTokens, outputTokens, cachedTokens: 0, cost: null, contextWindow: null },
+          endpoint,
+        )
+      ).cost;
+    const input = await costOf(SAMPLE_TOKENS, 0);
+    const output = input === null ? null : await costOf(0, SAMPLE_TOKENS);
+    known.set(
+      endpoint,
+      input === null || output === null
+        ? null
+        : { input: input / SAMPLE_TOKENS, output: output / SAMPLE_TOKENS },
+    );
+  }
+  return known.get(endpoint) ?? null;
 }
 
-/** Null when neither the list nor the provider has ever given the model a price. */
-export async function ratesOf(db: Database, endpoint: ModelEndpoint): Promise<Rates | null> {
-  const input = await listedRate(endpoint, SAMPLE_TOKENS, 0);
-  const output = await listedRate(endpoint, 0, SAMPLE_TOKENS);
-  if (input !== null && output !== null) return { input, output };
-  const { rate } = historyOfModel(db, endpoint);
-  return rate === null ? null : { input: rate, output: rate };
-}
+/** For a provider that says what it charged. */
+export const pastRates = ({ rate }: ModelHistory): Rates | null =>
+  rate === null ? null : { input: rate, output: rate };
 
-export function modelsOf({ profiles }: RunsContext, profile: string): ModelEndpoint[] {
+function modelsOf({ profiles }: RunsContext, profile: string): ModelEndpoint[] {
   try {
     return profiles.endpoints(profile);
   } catch {
@@ -46,6 +53,8 @@ export function modelsOf({ profiles }: RunsContext, profile: string): ModelEndpo
 
 export async function unpriced(host: RunsContext, profiles: string[]): Promise<string[]> {
   const models = profiles.flatMap((profile) => modelsOf(host, profile));
-  const rates = await Promise.all(models.map((model) => ratesOf(host.db, model)));
+  const rates = await Promise.all(
+    models.map(async (model) => (await knownRates(model)) ?? pastRates(historyOfModel(host.db, model))),
+  );
   return [...new Set(models.filter((_, index) => !rates[index]).map(({ model }) => model))];
 }

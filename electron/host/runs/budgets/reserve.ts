@@ -1,33 +1,59 @@
-// Before each model call, its run reserves the most that the call may cost, under every cap that covers it.
+// Each request to a model reserves what it may cost under every cap that covers it, and is charged however it ends.
 import { createWaiters } from '#host/base/utils/waiters.ts';
 import type { RunHook, RunsContext } from '#host/runs/context.ts';
 import { rootOf, type Run } from '#host/runs/run.ts';
-import { readQueue } from '#host/state/sessions/queue.ts';
 import { capKey } from '#host/state/usage/caps.ts';
-import { historyOfModel, recordCall } from '#host/state/usage/ledger.ts';
+import { historyOfModel, recordCall, type Spender } from '#host/state/usage/ledger.ts';
+import { deleteOpenCall, insertOpenCall, updateOpenCall } from '#host/state/usage/open-calls.ts';
 import type { Cap, Unit } from '#shared/budget.ts';
-import type { Allowance, CallSize, RunEnd } from '#shared/channel.ts';
+import type { CallSize, Grant, RunEnd } from '#shared/channel.ts';
+import type { ModelEndpoint, Usage } from '#shared/model.ts';
 import type { Reply } from '#shared/session.ts';
 import { capsOver, parkAtCap } from './caps.ts';
-import { type Rates, ratesOf } from './forecast.ts';
+import { knownRates, pastRates, type Rates } from './forecast.ts';
 import { priced } from './prices.ts';
 
-/** Reserved for a reply when `model.max_tokens` sets no length. */
+/** Reserved for a reply when `model.max_tokens` sets no length, and again each time that the reply outgrows it. */
 const LONG_REPLY = 32_000;
+/** Over Responses a model reasons unseen for up to this long, so only its provider can cut the reply. */
+const LONGEST_UNSEEN_REPLY = 128_000;
 /** A call with less room than this could say nothing of use. */
 const SHORT_REPLY = 256;
+/** How much of a reply a kill can leave uncounted. */
+const METER_STEP = 256;
 /** On the safe side for English, and about right for Chinese. */
 const BYTES_PER_TOKEN = 3;
 
-export interface Reservation {
-  /** The keys of the caps that it counts against. */
-  caps: Set<string>;
-  amounts: Record<Unit, number>;
-  /** Set when the reply must be kept shorter than usual, to fit. */
-  maxTokens?: number;
+/** Only a first answer tells whether a provider has a price of its own. Until then, calls side by side allow for this one. */
+const GUESSED_RATES: Rates = { input: 3e-6, output: 15e-6 };
+const FREE: Rates = { input: 0, output: 0 };
+const ONE_EACH: Rates = { input: 1, output: 1 };
+
+/** What is known of a request before it is sent. */
+interface Forecast {
+  model: ModelEndpoint;
+  /** Null when there is no telling what it costs. */
+  rates: Rates | null;
+  /** Whether it is sure to be charged in money. */
+  hasPrice: boolean;
+  /** The input's tokens, on the high side. */
+  input: number;
 }
 
-/** A run has none between its calls, or under no cap. */
+interface Reservation extends Forecast {
+  /** The keys of the caps that it counts against. */
+  caps: Set<string>;
+  /** The tokens that are reserved for the reply. */
+  output: number;
+  /** The rates at which it keeps other calls out of a cap in money. */
+  heldAt: Rates;
+  /** What it has used so far, by estimate. */
+  used: Usage;
+  /** Its row in `open_calls`. */
+  note: number;
+}
+
+/** A run has none between its requests. */
 const reservations = new WeakMap<Run, Reservation>();
 
 /** The runs that wait for other runs' calls to settle. */
@@ -35,136 +61,182 @@ const waiters = createWaiters<Run>();
 
 export const awaitsBudget = (run: Run): boolean => waiters.has(run);
 
-export const replyLimitOf = (run: Run): number | undefined => reservations.get(run)?.maxTokens;
-
-const spenderOf = (run: Run): { profile: string; task: string | null } => ({
+const spenderOf = (run: Run): Spender => ({
   profile: run.conversation.profile,
   task: rootOf(run).owner.claim?.task ?? null,
 });
 
-function capsOnRun(host: RunsContext, run: Run): Cap[] {
+const amountOf = (rates: Rates, input: number, output: number): number =>
+  input * rates.input + output * rates.output;
+
+const ratesIn = (unit: Unit, dollars: Rates | null): Rates =>
+  unit === 'cost' ? (dollars ?? FREE) : ONE_EACH;
+
+function estimate(rates: Rates | null, inputTokens: number, outputTokens: number): Usage {
+  const cost = rates && amountOf(rates, inputTokens, outputTokens);
+  return { inputTokens, outputTokens, cachedTokens: 0, cost, contextWindow: null };
+}
+
+/** The longest reply that an amount pays for. */
+function replyWithin(amount: number, rates: Rates, input: number): number {
+  const left = amount - input * rates.input;
+  return left > 0 ? Math.floor(left / rates.output) : 0;
+}
+
+/** Each cap over a request, with what it has left beside the other runs' requests. */
+function capsOn(
+  host: RunsContext,
+  run: Run,
+  { hasPrice }: Forecast,
+): { cap: Cap; left: number; isShared: boolean }[] {
   const { profile, task } = spenderOf(run);
-  return capsOver(host, [profile], task);
+  const others = [...host.runs.values()].flatMap((other) => (other !== run && reservations.get(other)) || []);
+  return capsOver(host, [profile], task)
+    .filter(({ unpriced }) => !(unpriced && hasPrice))
+    .map((cap) => {
+      const held = others
+        .filter(({ caps }) => caps.has(capKey(cap)))
+        .reduce((sum, it) => sum + amountOf(ratesIn(cap.unit, it.heldAt), it.input, it.output), 0);
+      return { cap, left: cap.limit - cap.spent - held, isShared: held > 0 };
+    });
 }
 
-/** Those of the dearest model that might answer. */
-async function dearestRates(host: RunsContext, { models }: Run): Promise<Rates> {
-  const known = await Promise.all(models.map((model) => ratesOf(host.db, model)));
-  const most = (side: keyof Rates): number => Math.max(0, ...known.map((rates) => rates?.[side] ?? 0));
-  return { input: most('input'), output: most('output') };
-}
-
-/** Reserves the call, or says to wait for the calls in flight, or gives the cap that has no room for it. */
+/** Reserves the request, or says to wait for those in flight, or gives the cap that has no room for it. */
 function tryToReserve(
   host: RunsContext,
   run: Run,
-  caps: Cap[],
-  rates: Rates,
-  leastOutput: number,
-): Cap | 'wait' | undefined {
-  const [model] = run.models;
-  if (!model) return undefined;
+  model: ModelEndpoint,
+  known: Rates | null,
+  size: CallSize,
+): Grant | Cap | 'wait' {
   const past = historyOfModel(host.db, model);
-  const queued = readQueue(run.conversation).reduce((sum, { text }) => sum + Buffer.byteLength(text), 0);
-  const input = Math.max(run.contextTokens + queued / BYTES_PER_TOKEN, past.leastInput);
+  const rates = known ?? pastRates(past);
+  const heldAt = rates ?? (past.calls === 0 ? GUESSED_RATES : FREE);
+  const input = Math.max(size.input, past.leastInput);
+  const forecast = { model, rates, hasPrice: known !== null, input };
   const wanted = model.maxTokens ?? LONG_REPLY;
-  const needed = Math.min(wanted, Math.max(leastOutput, past.usualOutput));
+  const needed = Math.min(wanted, Math.max(size.leastOutput ?? SHORT_REPLY, past.usualOutput));
 
-  let output = wanted;
-  let crowded = false;
-  for (const cap of caps) {
-    const rivals = [...host.runs.values()]
-      .map((other) => reservations.get(other))
-      .flatMap((held) => (held?.caps.has(capKey(cap)) ? [held.amounts[cap.unit]] : []));
-    const left = cap.limit - cap.spent - rivals.reduce((sum, amount) => sum + amount, 0);
-    const rate = cap.unit === 'cost' ? rates : { input: 1, output: 1 };
-    const room = left > 0 ? (left - input * rate.input) / rate.output : 0;
-    if (rivals.length === 0 && room < needed) return cap;
-    // Only a first answer tells whether the provider has a price of its own for this model.
-    const blind = rate.output === 0 && past.calls === 0;
-    crowded ||= rivals.length > 0 && (room < wanted || blind);
-    output = Math.min(output, Math.floor(room));
+  const caps = capsOn(host, run, forecast);
+  let room = Infinity;
+  let isCrowded = false;
+  for (const { cap, left, isShared } of caps) {
+    const fits = replyWithin(left, ratesIn(cap.unit, rates), input);
+    if (!isShared && fits < needed) return cap;
+    isCrowded ||= isShared && replyWithin(left, ratesIn(cap.unit, heldAt), input) < wanted;
+    room = Math.min(room, fits);
   }
-  if (crowded) return 'wait';
+  if (isCrowded) return 'wait';
+
+  const output = Math.min(wanted, room);
+  const used = estimate(rates, Math.ceil(size.input), 0);
+  const note = insertOpenCall(host.db, spenderOf(run), model, used);
   reservations.set(run, {
-    caps: new Set(caps.map(capKey)),
-    amounts: { tokens: input + output, cost: input * rates.input + output * rates.output },
-    maxTokens: output < wanted ? output : undefined,
+    ...forecast,
+    caps: new Set(caps.map(({ cap }) => capKey(cap))),
+    output,
+    heldAt,
+    used,
+    note,
   });
-  return undefined;
+  const longest = model.maxTokens ?? (model.apiMode === 'responses' ? LONGEST_UNSEEN_REPLY : LONG_REPLY);
+  return { maxTokens: room < longest ? room : undefined, meterAt: Math.min(METER_STEP, output) };
 }
 
-/** A model gate. A run gives up only when no call is in flight that might leave some of its reservation unspent. */
+/** A run gives up only when no request is in flight that might leave some of its reservation unspent. */
 export async function reserveCall(
   host: RunsContext,
   run: Run,
-  leastOutput = SHORT_REPLY,
-): Promise<RunEnd | undefined> {
-  for (let caps = capsOnRun(host, run); caps.length > 0; caps = capsOnRun(host, run)) {
-    let rates: Rates = { input: 0, output: 0 };
-    if (caps.some(({ unit }) => unit === 'cost')) {
-      rates = await dearestRates(host, run);
-      // Other calls have settled while the prices loaded.
-      caps = capsOnRun(host, run);
-    }
-    if (run.closing) break;
-    const obstacle = tryToReserve(host, run, caps, rates, leastOutput);
-    if (obstacle === undefined) break;
-    if (obstacle !== 'wait') return parkAtCap(host, run, obstacle);
-    reservations.delete(run);
-    await waiters.wait(run, run.signal);
+  position: number,
+  size: CallSize,
+): Promise<{ end: RunEnd } | Grant> {
+  const model = run.models[position];
+  if (!model) throw new Error(`The run has no model at position ${position}.`);
+  const known = await knownRates(model);
+  while (!run.closing) {
+    const outcome = tryToReserve(host, run, model, known, size);
+    if (outcome === 'wait') await waiters.wait(run, run.signal);
+    else if ('meterAt' in outcome) return outcome;
+    else return { end: run.close(parkAtCap(host, run, outcome)) };
   }
-  return undefined;
+  return { end: run.closing };
 }
 
-/** Gives up what the run holds, and reserves this call in its place. */
-export async function reserveAgain(
+/** Notes how long a reply has grown, and reserves more for it if it needs that and the caps have it. */
+export function meterCall(host: RunsContext, run: Run, outputTokens: number): number | null {
+  const call = reservations.get(run);
+  if (!call) return null;
+  call.used = estimate(call.rates, call.used.inputTokens, outputTokens);
+  updateOpenCall(host.db, call.note, call.used);
+  if (outputTokens > call.output) {
+    const rooms = capsOn(host, run, call).map(({ cap, left }) =>
+      replyWithin(left, ratesIn(cap.unit, call.rates), call.input),
+    );
+    const output = Math.min(outputTokens + LONG_REPLY, ...rooms);
+    call.output = Math.max(output, outputTokens);
+    if (output <= outputTokens) return null;
+  }
+  return Math.min(outputTokens + METER_STEP, call.output);
+}
+
+/** Enters a request in the ledger, unless it used nothing, and frees what the run had reserved for it. */
+function settle(
   host: RunsContext,
   run: Run,
-  { input, leastOutput }: CallSize,
-): Promise<Allowance> {
-  releaseReservation(host, run);
-  run.contextTokens = input;
-  const end = !run.closing && (await reserveCall(host, run, leastOutput));
-  if (end) run.close(end);
-  return run.closing ? { end: run.closing } : { maxTokens: replyLimitOf(run) };
+  { provider, model }: Pick<Reply, 'provider' | 'model'>,
+  usage: Usage | null,
+): void {
+  const call = reservations.get(run);
+  try {
+    host.db.transaction(() => {
+      if (call) deleteOpenCall(host.db, call.note);
+      recordCall(host.db, spenderOf(run), { provider, model, usage });
+    });
+  } finally {
+    reservations.delete(run);
+    for (const other of host.runs.values()) waiters.wake(other);
+  }
+  if (usage) host.emit({ type: 'usage.changed' });
 }
 
-/** Estimates usage from a reply's length, for a server that reports none and for a reply that broke off. */
-function estimated({ contextTokens }: Run, reply: Reply): Reply {
-  const said = [reply.text, reply.reasoning, ...reply.calls.map((call) => call.arguments)].join('');
-  const outputTokens = Math.ceil(Buffer.byteLength(said) / BYTES_PER_TOKEN);
-  const inputTokens = Math.ceil(contextTokens);
-  return { ...reply, usage: { inputTokens, outputTokens, cachedTokens: 0, cost: null, contextWindow: null } };
+/** Prices counts that came with no cost. Where only the provider knows its price, its past charges stand in. */
+async function pricedByForecast({ model, rates }: Forecast, used: Usage): Promise<Usage> {
+  const usage = await priced(used, model);
+  return { ...usage, cost: usage.cost ?? estimate(rates, used.inputTokens, used.outputTokens).cost };
 }
 
-/** Prices a reply, and enters it in the ledger. */
+/** Prices a reply, and enters it in the ledger; by its length if the server reported no usage. */
 export async function charge(host: RunsContext, run: Run, reply: Reply): Promise<Reply> {
-  const settled = await priced(reply, run.models);
-  const counted = reply.usage?.inputTokens ? settled : await priced(estimated(run, reply), run.models);
-  recordCall(host.db, spenderOf(run), counted);
-  host.emit({ type: 'usage.changed' });
-  return settled;
+  const call = reservations.get(run);
+  const usage = reply.usage && (await priced(reply.usage, call?.model ?? reply));
+  if (usage?.inputTokens || !call) {
+    settle(host, run, reply, usage);
+  } else {
+    const said = [reply.text, reply.reasoning, ...reply.calls.map((it) => it.arguments)].join('');
+    const outputTokens = Math.ceil(Buffer.byteLength(said) / BYTES_PER_TOKEN);
+    settle(
+      host,
+      run,
+      reply,
+      await pricedByForecast(call, estimate(null, call.used.inputTokens, outputTokens)),
+    );
+  }
+  return { ...reply, usage };
 }
 
-/** For a call that will bring no reply. Its provider bills what it had begun to say. */
-export async function chargeDraft(host: RunsContext, run: Run): Promise<void> {
-  const [first] = run.models;
-  if (!run.draft || !first) return;
-  const { provider, model } = first;
-  await charge(host, run, { ...run.draft, calls: [], provider, model, usage: null }).catch(host.fault);
-}
-
-/** For when a call is in the ledger, or will never be. */
-export function releaseReservation(host: RunsContext, run: Run): void {
-  reservations.delete(run);
-  for (const other of host.runs.values()) waiters.wake(other);
+/** For a request that brings no reply. It is charged to the model that it was sent to. */
+export async function abandonCall(host: RunsContext, run: Run, used: Usage | null): Promise<void> {
+  const call = reservations.get(run);
+  if (!call) return;
+  const usage = used && (await pricedByForecast(call, used));
+  // A worker that dies now ends its run, which settles the request too.
+  if (reservations.get(run) === call) settle(host, run, call.model, usage);
 }
 
 export const budgetHook: RunHook = {
   nudged: (_host, run) => waiters.wake(run),
   async ending(host, run) {
-    await chargeDraft(host, run);
-    releaseReservation(host, run);
+    const call = reservations.get(run);
+    if (call) await abandonCall(host, run, { ...call.used, cost: null });
   },
 };

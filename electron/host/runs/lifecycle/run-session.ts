@@ -50,7 +50,6 @@ function startRun(host: RunsContext, runtime: Runtime, setup: RunSetup): Run {
     activity: { profile, session, task, since: Date.now(), doing: { kind: 'thinking' } },
     draft: null,
     modelCalls: 0,
-    contextTokens: 0,
   };
   return run;
 }

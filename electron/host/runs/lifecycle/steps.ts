@@ -1,12 +1,6 @@
 // What the host does at each step that a runtime takes.
 import { withoutSecretExports } from '#host/agents/masking/mask.ts';
-import {
-  charge,
-  chargeDraft,
-  releaseReservation,
-  replyLimitOf,
-  reserveAgain,
-} from '#host/runs/budgets/reserve.ts';
+import { abandonCall, charge, meterCall, reserveCall } from '#host/runs/budgets/reserve.ts';
 import type { RunsContext } from '#host/runs/context.ts';
 import { type Run, setDoing } from '#host/runs/run.ts';
 import { admitCall } from '#host/runs/tools/admit.ts';
@@ -31,9 +25,8 @@ function catchUp(host: RunsContext, run: Run): boolean {
   return !isAtRest(run);
 }
 
-async function decideNextStep(host: RunsContext, run: Run, contextTokens: number): Promise<NextStep> {
+async function decideNextStep(host: RunsContext, run: Run): Promise<NextStep> {
   const { runHooks, modelGates } = host.features;
-  run.contextTokens = contextTokens;
   if (!run.closing && !catchUp(host, run)) {
     for (const hook of runHooks) await hook.idle?.(host, run, () => catchUp(host, run));
     const end = !run.closing && isAtRest(run) && run.owner.atRest();
@@ -47,12 +40,11 @@ async function decideNextStep(host: RunsContext, run: Run, contextTokens: number
 
   run.modelCalls += 1;
   setDoing(host, run, { kind: 'thinking' });
-  return { messages: flushQueue(run.conversation), maxTokens: replyLimitOf(run) };
+  return { messages: flushQueue(run.conversation) };
 }
 
 function showProgress(host: RunsContext, run: Run, progress: ModelProgress): void {
   if (progress.kind === 'retry') {
-    void chargeDraft(host, run);
     run.draft = null;
     setDoing(host, run, { kind: 'retry', reason: progress.reason, until: Date.now() + progress.waitMs });
   } else {
@@ -67,13 +59,14 @@ function showProgress(host: RunsContext, run: Run, progress: ModelProgress): voi
 /** `run` is a function because a runtime is given its steps before its run exists. */
 export const stepsOf = (host: RunsContext, run: () => Run): RunSteps => ({
   awaitPrefix: () => awaitPrefix(host, run()),
-  nextStep: (contextTokens) => decideNextStep(host, run(), contextTokens),
-  reserve: (size) => reserveAgain(host, run(), size),
+  nextStep: () => decideNextStep(host, run()),
+  reserve: (model, size) => reserveCall(host, run(), model, size),
+  meter: async (outputTokens) => meterCall(host, run(), outputTokens),
+  abandon: (used) => abandonCall(host, run(), used),
   progress: (progress) => showProgress(host, run(), progress),
   async storeReply(reply) {
     const { conversation } = run();
     const settled = await charge(host, run(), reply);
-    releaseReservation(host, run());
     run().draft = null;
     return appendReply(conversation, conversation.mask(settled), subjectOf);
   },

@@ -42,8 +42,10 @@ export function loopFunctions(scope: string): LoopHostFunctions {
   }
   return {
     awaitPrefix: (session) => stepsOf(session).awaitPrefix(),
-    nextStep: (session, contextTokens) => stepsOf(session).nextStep(contextTokens),
-    reserve: (session, size) => stepsOf(session).reserve(size),
+    nextStep: (session) => stepsOf(session).nextStep(),
+    reserve: (session, model, size) => stepsOf(session).reserve(model, size),
+    meter: (session, outputTokens) => stepsOf(session).meter(outputTokens),
+    abandon: (session, used) => stepsOf(session).abandon(used),
     progress: (session, progress) => stepsOf(session).progress(progress),
     storeReply: (session, reply) => stepsOf(session).storeReply(reply),
     storeSummary: (session, reply, cut) => stepsOf(session).storeSummary(reply, cut),

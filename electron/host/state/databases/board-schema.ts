@@ -253,4 +253,21 @@ export const boardSchema: Migrations = [
 
   CREATE TABLE receipts (key TEXT PRIMARY KEY, result TEXT NOT NULL, created_at INTEGER NOT NULL) STRICT;
   `,
+  `
+  -- Requests that are with a provider now, as far as they have got. What a killed host leaves here goes to usage.
+  CREATE TABLE open_calls (
+    id INTEGER PRIMARY KEY,
+    day TEXT NOT NULL,
+    profile TEXT NOT NULL,
+    task TEXT REFERENCES tasks,
+    provider TEXT NOT NULL,
+    model TEXT NOT NULL,
+    input_tokens INTEGER NOT NULL,
+    output_tokens INTEGER NOT NULL,
+    cost REAL,
+    created_at INTEGER NOT NULL
+  ) STRICT;
+
+  ALTER TABLE schedules ADD COLUMN creator TEXT REFERENCES tasks;
+  `,
 ];

@@ -33,6 +33,7 @@ const PROFILE_COLUMNS = [
   ['bindings', 'profile'],
   ['outbox', 'bot'],
   ['usage', 'profile'],
+  ['open_calls', 'profile'],
 ];
 
 export function openBoard(db: Database, listener: (change: BoardChange) => void): Board {
@@ -76,7 +77,7 @@ export function recordEvent(
 }
 
 /** A value that the whole home shares, such as whether the team is paused. */
-type Flag = 'paused' | 'home' | 'seen' | 'seen_ahead' | 'moving' | 'uncapped';
+type Flag = 'paused' | 'home' | 'seen' | 'seen_ahead' | 'moving';
 
 export const readFlag = (db: Database, name: Flag): string | undefined =>
   db.column<string>('SELECT value FROM flags WHERE name = ?', name)[0];

@@ -4,7 +4,8 @@ import type { Cap, Unit } from '#shared/budget.ts';
 
 export type CapScope = Pick<Cap, 'scope' | 'of' | 'day'>;
 
-const AMOUNTS: Record<Unit, string> = { tokens: 'input_tokens + output_tokens', cost: 'cost' };
+/** `unpriced` is the tokens of the calls with no known price. */
+type Spent = Record<Unit | 'unpriced', number>;
 
 const CONDITIONS: Record<Cap['scope'], string> = {
   team: 'day = @day',
@@ -15,9 +16,13 @@ const CONDITIONS: Record<Cap['scope'], string> = {
 
 export const capKey = ({ scope, of, day, unit }: Cap): string => [scope, of, day, unit].join(':');
 
-export const spentUnder = (db: Database, scope: CapScope, unit: Unit): number =>
-  db.column<number>(`SELECT total(${AMOUNTS[unit]}) FROM usage WHERE ${CONDITIONS[scope.scope]}`, scope)[0] ??
-  0;
+export const spentUnder = (db: Database, scope: CapScope): Spent =>
+  db.get<Spent>(
+    `SELECT total(cost) AS cost, total(input_tokens + output_tokens) AS tokens,
+       total(input_tokens + output_tokens) FILTER (WHERE cost IS NULL) AS unpriced
+     FROM usage WHERE ${CONDITIONS[scope.scope]}`,
+    scope,
+  ) as Spent;
 
 export const topUpsOf = (db: Database, cap: Cap): number =>
   db.column<number>('SELECT total(amount) FROM topups WHERE cap = ?', capKey(cap))[0] ?? 0;

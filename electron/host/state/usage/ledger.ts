@@ -7,9 +7,14 @@ import type { Grouping, Spending, UsageReport } from '#shared/api/usage.ts';
 import type { ModelEndpoint } from '#shared/model.ts';
 import type { Reply } from '#shared/session.ts';
 
+export interface Spender {
+  profile: string;
+  task: string | null;
+}
+
 export function recordCall(
   db: Database,
-  spender: { profile: string; task: string | null },
+  spender: Spender,
   reply: Pick<Reply, 'provider' | 'model' | 'usage'>,
   at = Date.now(),
 ): void {
@@ -105,12 +110,13 @@ export interface ModelHistory {
   rate: number | null;
 }
 
-export const historyOfModel = (db: Database, { model }: ModelEndpoint): ModelHistory =>
+export const historyOfModel = (db: Database, { provider, model }: ModelEndpoint): ModelHistory =>
   db.get<ModelHistory>(
     `SELECT count(*) AS calls, coalesce(min(input_tokens), 0) AS leastInput, coalesce(avg(output_tokens), 0) AS usualOutput,
        sum(cost) / sum(iif(cost IS NULL, 0, input_tokens + output_tokens)) AS rate
-     FROM (SELECT * FROM usage WHERE model = ? ORDER BY id DESC LIMIT 200)`,
+     FROM (SELECT * FROM usage WHERE model = ? ORDER BY id DESC LIMIT 200) WHERE provider = ?`,
     model,
+    provider,
   ) as ModelHistory;
 
 export const hasCallAt = (db: Database, profile: string, at: number): boolean =>

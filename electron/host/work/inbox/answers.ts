@@ -2,7 +2,7 @@
 import { dayOf } from '#host/base/utils/day.ts';
 import { addRule } from '#host/runs/approvals/allow-rules.ts';
 import { APPROVED } from '#host/runs/approvals/gate.ts';
-import { capsOf } from '#host/runs/budgets/caps.ts';
+import { capsOf, modelsFingerprint } from '#host/runs/budgets/caps.ts';
 import { unblockTask } from '#host/state/board/steer.ts';
 import { readTask } from '#host/state/board/tasks.ts';
 import { closeItem, openBudgetItems, type OpenItem } from '#host/state/inbox/items.ts';
@@ -10,7 +10,6 @@ import { hasSession } from '#host/state/sessions/sessions.ts';
 import { insertTopUp } from '#host/state/usage/caps.ts';
 import { startTurn } from '#host/work/chat/turns.ts';
 import type { WorkContext } from '#host/work/context.ts';
-import type { Cap } from '#shared/budget.ts';
 import type { ItemFields } from '#shared/inbox.ts';
 import { PERSON } from '#shared/profile.ts';
 import { Refusal } from '#shared/refusal.ts';
@@ -49,10 +48,13 @@ export function approveCall(host: WorkContext, item: OpenItem<'approval'>, alway
 }
 
 // Work that waits on a cap goes on when the cap is topped up, raised or removed, or when its day is over.
+// At the cap on calls with no known price, it also tries again with another model or a price.
 
-function hasEased(host: WorkContext, cap: Cap): boolean {
+function hasEased(host: WorkContext, { profile, detail: { cap, models } }: OpenItem<'budget'>): boolean {
   if (cap.day !== null && cap.day !== dayOf()) return true;
-  return (capsOf(host, cap).find(({ unit }) => unit === cap.unit)?.limit ?? Infinity) > cap.limit;
+  if (models && models !== modelsFingerprint(host, profile)) return true;
+  const now = capsOf(host, cap).find(({ unit }) => unit === cap.unit);
+  return !now || now.limit > cap.limit || now.unpriced !== cap.unpriced;
 }
 
 /** Lets go on all that waits on a cap which has since risen, gone or renewed. Returns when to look again. */
@@ -61,7 +63,7 @@ export function resumeFunded(host: WorkContext, actor: string | null = null): nu
   let next = Infinity;
   for (const item of openBudgetItems(host.board)) {
     const { cap } = item.detail;
-    if (hasEased(host, cap)) {
+    if (hasEased(host, item)) {
       host.db.transaction(() => {
         closeItem(host.board, item.id, null);
         goOnAfter(host, item, actor);

@@ -28,6 +28,7 @@ export function fire(host: WorkContext, schedule: Schedule, dueAt: number, count
     title: name,
     body: prompt,
     assignee: profile,
+    creator: schedule.creator,
   };
   const task = createTask(host.board, card, session ? profile : PERSON);
   if (session) reportInto(host.board, task, session);

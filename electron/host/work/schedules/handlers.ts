@@ -36,7 +36,10 @@ export const scheduleHandlers: Handlers<typeof scheduleApi, WorkContext> = {
   'schedule.preview': (_host, { schedule, timezone }) =>
     upcoming(readTiming(schedule, timezone), Date.now(), PREVIEWED),
 
-  'schedule.create'(host, { profile, prompt, name, ifMissed = 'run', session = null, paused, ...timing }) {
+  'schedule.create'(
+    host,
+    { profile, prompt, name, ifMissed = 'run', session = null, creator, paused, ...timing },
+  ) {
     requireTarget(host, profile, session);
     const schedule = {
       ...readTiming(timing.schedule, timing.timezone),
@@ -46,6 +49,7 @@ export const scheduleHandlers: Handlers<typeof scheduleApi, WorkContext> = {
       prompt,
       ifMissed,
       session,
+      creator,
       paused,
       createdAt: Date.now(),
     };
@@ -58,19 +62,32 @@ export const scheduleHandlers: Handlers<typeof scheduleApi, WorkContext> = {
     const { schedule = old.schedule, timezone = old.timezone } = changes;
     const { session = profile === old.profile ? old.session : null } = changes;
     requireTarget(host, profile, session === old.session && profile === old.profile ? null : session);
-    const edited = { ...old, profile, prompt, name: name || nameFrom(prompt), ifMissed, session };
+    const edited = {
+      ...old,
+      profile,
+      prompt,
+      name: name || nameFrom(prompt),
+      ifMissed,
+      session,
+      creator: changes.creator,
+    };
     if (schedule === old.schedule && timezone === old.timezone) return saveSchedule(host.board, edited);
     const retimed = { ...edited, ...readTiming(schedule, timezone) };
     return saveSchedule(host.board, { ...retimed, nextAt: nextOf(retimed) });
   },
 
-  'schedule.pause'(host, { id, paused }) {
+  'schedule.pause'(host, { id, paused, creator }) {
     const old = readSchedule(host.board, id);
     if (old.paused === paused) return old;
-    return saveSchedule(host.board, { ...old, paused, nextAt: nextOf({ ...old, paused }) });
+    return saveSchedule(host.board, {
+      ...old,
+      creator: creator ?? old.creator,
+      paused,
+      nextAt: nextOf({ ...old, paused }),
+    });
   },
 
-  'schedule.run'(host, { id }) {
+  'schedule.run'(host, { id, creator }) {
     const open = openTaskOf(host.board, id);
     if (open) {
       throw new Refusal(
@@ -78,7 +95,8 @@ export const scheduleHandlers: Handlers<typeof scheduleApi, WorkContext> = {
         `上一次触发的任务 ${open} 还没有结束。请先完成或归档它。`,
       );
     }
-    fire(host, readSchedule(host.board, id), Date.now());
+    const schedule = readSchedule(host.board, id);
+    fire(host, { ...schedule, creator: creator ?? schedule.creator }, Date.now());
     return readSchedule(host.board, id);
   },
 

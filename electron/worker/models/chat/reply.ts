@@ -89,7 +89,7 @@ export async function readChatReply(response: Response, listener: Listener): Pro
     const chunk = JSON.parse(data || '{}') as Chunk;
     const choice = chunk.choices?.[0];
     const counted = chunk.usage ?? choice?.usage;
-    if (counted) usage = usageOf(counted);
+    if (counted) listener.counted((usage = usageOf(counted)));
     if (chunk.error || choice?.error || choice?.finish_reason === 'error') {
       throw inBandError(chunk.error ?? choice?.error ?? 'The model stopped with an error.');
     }
@@ -99,8 +99,20 @@ export async function readChatReply(response: Response, listener: Listener): Pro
     say('reasoning', delta.reasoning_content || delta.reasoning);
     say('text', delta.content || delta.refusal);
     for (const piece of delta.reasoning_details ?? []) addDetail(details, piece);
-    for (const piece of delta.tool_calls ?? []) addCallDelta(open, piece);
-    if (delta.tool_calls?.length || delta.reasoning_details?.length) listener.heard('silent');
+    if (delta.reasoning_details?.length) {
+      // These repeat the reasoning where that is sent as well.
+      const isRepeat = delta.reasoning_content || delta.reasoning;
+      listener.heard(
+        'silent',
+        isRepeat ? '' : delta.reasoning_details.map((it) => it.text ?? it.summary).join(''),
+      );
+    }
+    for (const piece of delta.tool_calls ?? []) {
+      addCallDelta(open, piece);
+      const { name = '', arguments: args = '' } = piece.function ?? {};
+      listener.heard('silent', `${name ?? ''}${typeof args === 'string' ? args : JSON.stringify(args)}`);
+    }
+    await listener.withinBudget();
   }
   if (!finish) throw new WireFault('cut');
   if (finish === 'content_filter') throw new WireFault('filtered');

@@ -24,7 +24,7 @@ function extend(block: OpenBlock | undefined, delta: RawContentBlockDelta, liste
   }
   if (block?.type === 'thinking' && delta.type === 'signature_delta') block.signature = delta.signature;
   if (block && delta.type === 'input_json_delta') block.json = (block.json ?? '') + delta.partial_json;
-  listener.heard('silent');
+  listener.heard('silent', delta.type === 'input_json_delta' ? delta.partial_json : '');
 }
 
 function usageOf(counts: Partial<MessageDeltaUsage>): Usage {
@@ -57,6 +57,8 @@ export async function readMessagesReply(
       const given = Object.entries(event.usage ?? {}).filter(([, count]) => count !== null);
       Object.assign(counts, Object.fromEntries(given));
     }
+    if (event.type === 'message_start' || event.type === 'message_delta') listener.counted(usageOf(counts));
+    await listener.withinBudget();
   }
   if (!stop) throw new WireFault('cut');
   if (stop === 'refusal') throw new WireFault('filtered');

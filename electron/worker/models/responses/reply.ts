@@ -3,10 +3,21 @@ import type {
   Response as Outcome,
   ResponseOutputItem,
   ResponseStreamEvent,
+  ResponseUsage,
 } from 'openai/resources/responses/responses';
+import type { Usage } from '#shared/model.ts';
 import { settleCalls } from '../history.ts';
 import { inBandError, type Listener, WireFault, type WireReply } from '../wire.ts';
 import type { ResponsesReplay } from './request.ts';
+
+const usageOf = (usage: ResponseUsage): Usage => ({
+  inputTokens: usage.input_tokens ?? 0,
+  cachedTokens: usage.input_tokens_details?.cached_tokens ?? 0,
+  cacheWriteTokens: usage.input_tokens_details?.cache_write_tokens,
+  outputTokens: usage.output_tokens ?? 0,
+  cost: null,
+  contextWindow: null,
+});
 
 function replyOf(items: ResponseOutputItem[], { usage, incomplete_details }: Outcome): WireReply {
   if (incomplete_details?.reason === 'content_filter') throw new WireFault('filtered');
@@ -31,16 +42,7 @@ function replyOf(items: ResponseOutputItem[], { usage, incomplete_details }: Out
       .flatMap((item) => (item.summary?.length ? item.summary : (item.content ?? [])).map(({ text }) => text))
       .join('\n\n'),
     calls: settleCalls(calls, Boolean(incomplete_details)),
-    usage: usage
-      ? {
-          inputTokens: usage.input_tokens ?? 0,
-          cachedTokens: usage.input_tokens_details?.cached_tokens ?? 0,
-          cacheWriteTokens: usage.input_tokens_details?.cache_write_tokens,
-          outputTokens: usage.output_tokens ?? 0,
-          cost: null,
-          contextWindow: null,
-        }
-      : null,
+    usage: usage ? usageOf(usage) : null,
     replay,
     ...(incomplete_details && { cutOff: true }),
   };
@@ -48,11 +50,15 @@ function replyOf(items: ResponseOutputItem[], { usage, incomplete_details }: Out
 
 export async function readResponsesReply(response: Response, listener: Listener): Promise<WireReply> {
   const items: ResponseOutputItem[] = [];
+  /** Some servers send an item only whole. */
+  let isStreamed = false;
   // The SDK's own iterator hangs up when it is left at the last event, and each call would then connect anew.
   for await (const { data } of serverEvents(response, new AbortController())) {
     if (data.startsWith('[DONE]')) break;
     const event = JSON.parse(data || '{}') as ResponseStreamEvent & { error?: unknown };
+    if ('response' in event && event.response?.usage) listener.counted(usageOf(event.response.usage));
     if (event.error) throw inBandError(event.error);
+    isStreamed ||= 'delta' in event;
     switch (event.type) {
       case 'response.output_text.delta':
       case 'response.refusal.delta':
@@ -66,11 +72,15 @@ export async function readResponsesReply(response: Response, listener: Listener)
         if (event.summary_index > 0) listener.heard('reasoning', '\n\n');
         break;
       case 'response.function_call_arguments.delta':
-        listener.heard('silent');
+        listener.heard('silent', event.delta);
         break;
       case 'response.output_item.done':
         items.push(event.item);
-        listener.heard('silent');
+        listener.heard(
+          'silent',
+          isStreamed || event.item.type === 'reasoning' ? '' : JSON.stringify(event.item),
+        );
+        isStreamed = false;
         break;
       case 'response.completed':
       case 'response.incomplete':
@@ -80,6 +90,7 @@ export async function readResponsesReply(response: Response, listener: Listener)
       case 'error':
         throw inBandError(event);
     }
+    await listener.withinBudget();
   }
   throw new WireFault('cut');
 }

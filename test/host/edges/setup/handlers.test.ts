@@ -130,14 +130,3 @@ test('a model is not saved over a broken file, and neither is its key', async ()
   );
   expect(readFileSync(join(home, '.env'), 'utf8')).toBe('CUSTOM_API_KEY=key-1\n');
 });
-
-test.each([
-  ['gpt-4o', { daily_cost: 10 }],
-  ['unpriced', { daily_tokens: 10_000_000 }],
-])('first run on %s sets a daily cap that can hold it', async (name, budget) => {
-  const model = await startScriptedModel(() => 'OK');
-  onTestFinished(model.close);
-  const { call } = await openHome();
-  await call('setup.finish', { connection: custom(model.url, { from: 'none' }), model: name, team: [] });
-  expect(await call('config.get', { profile, key: 'budget' })).toEqual(budget);
-});

@@ -64,7 +64,9 @@ test('a task’s cap covers its review, its subagents and the cards that it crea
   await expect.poll(() => team.call('board.state', {})).toMatchObject({ open: 0 });
   expect(await team.call('task.list', {})).toHaveLength(2);
   const { caps } = await team.call('budget.state', { task: id });
-  expect(caps).toMatchObject([{ of: id, spent: team.requests.length * 5000 }]);
+  expect(caps.filter(({ scope }) => scope === 'task')).toMatchObject([
+    { of: id, spent: team.requests.length * 5000 },
+  ]);
 });
 
 test('an agent’s daily cap parks its chat, leaves the others alone, and renews the next day', async () => {
@@ -104,7 +106,9 @@ test('a renamed agent keeps what it has spent today, and its top-up', async () =
   await team.until(id, 'done');
   await team.cli.text(['profile', 'rename', 'ada', 'eve']);
   const { caps } = await team.call('budget.state', { profile: 'eve' });
-  expect(caps).toMatchObject([{ of: 'eve', spent: 15_000, limit: 57_000 }]);
+  expect(caps.filter(({ scope }) => scope === 'agent')).toMatchObject([
+    { of: 'eve', spent: 15_000, limit: 57_000 },
+  ]);
 });
 
 test('a cap in money on a model with no known price says that it cannot hold', async () => {

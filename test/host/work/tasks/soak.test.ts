@@ -48,7 +48,10 @@ test(
           ? shell(`echo "$TROUPE_KANBAN_TASK ${step}" >> ${ledger}; sleep 600 & sleep 0.02`)
           : done();
       },
-      { agents: AGENTS, config: { default: 'kanban: { failure_limit: 99 }' } },
+      {
+        agents: AGENTS,
+        config: { default: 'kanban: { failure_limit: 99 }\nbudget: { daily_tokens: none }' },
+      },
     );
 
     const setup = await home.attach('command');

@@ -109,7 +109,10 @@ function prepare(host: EdgesContext, arrival: Arrival, names: Map<string, string
   unwrap(parseYaml(`${from}/${FILES.config}`, readText(at(FILES.config)), settings));
   unwrap(parseYaml(`${from}/${FILES.identity}`, readText(at(FILES.identity)), identity));
   editYaml(at(FILES.config), settings, (document) => {
-    for (const section of HOME_SECTIONS.filter((it) => name !== DEFAULT_PROFILE && document.has(it))) {
+    const teamSections = name === DEFAULT_PROFILE ? [] : [...HOME_SECTIONS];
+    // The budget of `default` is the team's, and any other's is one agent's. Neither may turn into the other.
+    if ((from === DEFAULT_PROFILE) !== (name === DEFAULT_PROFILE)) teamSections.push('budget');
+    for (const section of teamSections.filter((it) => document.has(it))) {
       document.delete(section);
       leave(section, TEAM_KEEPS_SETTINGS);
     }
