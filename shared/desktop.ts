@@ -66,6 +66,8 @@ export const desktopApi = {
   'pick.files': act({}).returns<string[]>(),
   /** Where to save a new file, for which `name` is suggested. */
   'pick.target': act({ name: path }).returns<string | null>(),
+  /** Asks where to save the text, and saves it. False if the person cancels. */
+  'file.save': act({ name: z.string(), text: z.string() }).returns<boolean>(),
   /** Shows a file or folder in the file manager. It is never opened, so never executed. */
   'path.reveal': act({ path }).returns<null>(),
   /** Only `http`, `https` and `mailto`. */

@@ -20,8 +20,13 @@ export const refusalOf = ({ en, zh }: Phrase): Refusal => new Refusal(en, zh);
 /** Somebody's own words, a name or a path, which read the same in every language. */
 export const verbatim = (text: string): Phrase => ({ en: text, zh: text });
 
+export const isDiskFull = (error: unknown): boolean =>
+  error instanceof Error && 'code' in error && (error.code === 'ENOSPC' || error.code === 'EDQUOT');
+
 export function phraseOf(error: unknown): Phrase {
   if (error instanceof Refusal) return error.phrase;
+  if (isDiskFull(error))
+    return { en: 'The disk is full. Free some space and try again.', zh: '磁盘已满。请腾出空间后重试。' };
   return verbatim(error instanceof Error ? error.message : String(error));
 }
 

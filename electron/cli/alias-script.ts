@@ -1,8 +1,9 @@
 // A small script that makes `NAME …` mean `troupe -p NAME …`.
 import { spawnSync } from 'node:child_process';
-import { existsSync, lstatSync, mkdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { existsSync, lstatSync, mkdirSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { devNull } from 'node:os';
 import { delimiter, join, resolve } from 'node:path';
+import { writeWholeSync } from '#files/write.ts';
 import { isProfileName } from '#shared/profile.ts';
 import { quote } from '#shared/text.ts';
 
@@ -68,7 +69,7 @@ export function writeAlias(folder: string, name: string, command: string[], home
   const file = fileFor(folder, name);
   requireUnused(name, file);
   mkdirSync(folder, { recursive: true });
-  writeFileSync(file, scriptFor(command, home), { mode: 0o755 });
+  writeWholeSync(file, scriptFor(command, home), { mode: 0o755 });
   return file;
 }
 

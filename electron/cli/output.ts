@@ -1,4 +1,5 @@
 // All that the command prints. Titles, replies and errors are other people's text, so none may steer the terminal.
+import { fstatSync, writeFileSync } from 'node:fs';
 import { stripVTControlCharacters } from 'node:util';
 import type StringWidth from 'string-width';
 
@@ -32,9 +33,15 @@ export function table(rows: string[][]): string {
 export const listing = (heading: string[], rows: string[][], none: string): string =>
   rows.length > 0 ? table([heading, ...rows]) : none;
 
+/** Text on stdout, as it is. When that is a file, Node's stream would take a write that a full disk cut for a whole one. */
+export function emit(text: string): void {
+  if (fstatSync(process.stdout.fd).isFile()) writeFileSync(process.stdout.fd, text);
+  else process.stdout.write(text);
+}
+
 /** A line of the result, on stdout. */
 export function say(text: string): void {
-  process.stdout.write(`${plain(text)}\n`);
+  emit(`${plain(text)}\n`);
 }
 
 /** A line beside the result, on stderr. */
@@ -43,7 +50,7 @@ export function note(text: string): void {
 }
 
 export function sayJson(value: unknown): void {
-  process.stdout.write(`${JSON.stringify(value ?? null, null, 2)}\n`);
+  emit(`${JSON.stringify(value ?? null, null, 2)}\n`);
 }
 
 /** Writes to a pipe are asynchronous, and exiting would cut them short. */

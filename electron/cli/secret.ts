@@ -1,6 +1,7 @@
 import { createInterface } from 'node:readline/promises';
 import { Writable } from 'node:stream';
 import { Argument, type Command } from 'commander';
+import { decodeText } from '#files/text.ts';
 import { MAX_SECRET_LENGTH } from '#shared/profile.ts';
 import { SECRET_STORES } from '#shared/settings.ts';
 import { action, type Cli } from './action.ts';
@@ -19,12 +20,18 @@ async function ask(key: string): Promise<string> {
 }
 
 async function readPiped(): Promise<string> {
-  let value = '';
-  for await (const text of ReadableStream.from(process.stdin).pipeThrough(new TextDecoderStream())) {
-    value += text;
-    // The host refuses it; there is no need to read the rest.
-    if (value.length > MAX_SECRET_LENGTH + 2) break;
+  const chunks: Buffer[] = [];
+  let isCut = false;
+  for await (const chunk of process.stdin) {
+    chunks.push(chunk as Buffer);
+    // The host refuses it; there is no need to read the rest. A character takes up to four bytes.
+    if ((isCut = Buffer.concat(chunks).length > (MAX_SECRET_LENGTH + 4) * 4)) break;
   }
+  const value = decodeText(Buffer.concat(chunks), { isCut })?.text;
+  if (value === undefined)
+    throw new Error(
+      'The value is binary, or cannot be decoded as text. Nothing was saved. Give it in base64 or UTF-8.',
+    );
   // The line end that `echo` or an editor adds is no part of the value.
   return value.replace(/\r?\n$/, '');
 }

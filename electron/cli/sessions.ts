@@ -1,5 +1,5 @@
-import { writeFile } from 'node:fs/promises';
 import { type Command, Option } from 'commander';
+import { writeWhole } from '#files/write.ts';
 import { EXPORT_FORMATS, type ExportFormat } from '#shared/api/sessions.ts';
 import { action, type Cli } from './action.ts';
 import { listing, localTime, oneLine } from './output.ts';
@@ -20,7 +20,7 @@ async function exportSessions(cli: Cli, named: string[], { format, output }: Exp
   const whole = exported.map(({ text }) => text).join(format === 'markdown' ? '\n' : '');
 
   if (output) {
-    await writeFile(output, whole);
+    await writeWhole(output, whole);
     cli.print(
       { output, sessions: ids },
       `Wrote ${ids.length} ${ids.length === 1 ? 'session' : 'sessions'} to ${output}.`,

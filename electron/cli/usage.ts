@@ -3,7 +3,7 @@ import { type Grouping, GROUPINGS, type Spending } from '#shared/api/usage.ts';
 import { type Cap, formatAmount } from '#shared/budget.ts';
 import { action, type Cli } from './action.ts';
 import { wholeNumber } from './option-values.ts';
-import { table } from './output.ts';
+import { emit, table } from './output.ts';
 import { costText } from './spending.ts';
 
 function cellsOf(spending: Spending): string[] {
@@ -22,7 +22,7 @@ async function usage(
   { by, days, csv }: { by: Grouping; days?: number; csv?: boolean },
 ): Promise<void> {
   const profile = cli.namedProfile;
-  if (csv) return void process.stdout.write(await cli.call('usage.csv', { days, profile }));
+  if (csv) return emit(await cli.call('usage.csv', { days, profile }));
   const { total, rows } = await cli.call('usage.report', { by, days, profile });
   const { caps, warnings } = await cli.call('budget.state', { profile });
   const lines = rows.map((row) => [[...new Set([row.key, row.label])].join(' ') || 'chats', ...cellsOf(row)]);

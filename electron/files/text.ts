@@ -1,4 +1,5 @@
 // Bytes to text and back, for every reader. jschardet names the encoding, and iconv-lite converts.
+import { isUtf8 } from 'node:buffer';
 import { createRequire } from 'node:module';
 
 // Required on first use: they take 0.2 s to load, UTF-8 needs neither, and some readers cannot wait for an import.
@@ -22,8 +23,10 @@ export const UTF8: Encoding = { encoding: 'UTF-8', bom: '' };
 const SNIFFED_BYTES = 8000;
 const CHARACTER_BYTES = 4;
 const LEAD_BYTES = 200;
-/** A NUL, and what the converter gives for a byte that the encoding lacks. */
-const NO_TEXT = ['\0', '\uFFFD'];
+
+/** Stands for bytes that could not be decoded. Saving it in their place would destroy them. */
+export const REPLACEMENT = '\uFFFD';
+const NO_TEXT = ['\0', REPLACEMENT];
 
 function decoded(whole: string, encoding: string): Decoded {
   const bom = whole.startsWith('\uFEFF') ? '\uFEFF' : '';
@@ -36,6 +39,12 @@ function asUtf8(bytes: Buffer, isCut: boolean): string | null {
   } catch {
     return null;
   }
+}
+
+/** UTF-8 with a few bad bytes is also valid in most single-byte encodings, where all of its words are garbled. */
+function isDamagedUtf8(bytes: Buffer): boolean {
+  const foreign = bytes.toString('utf8', 0, SNIFFED_BYTES).match(/\P{ASCII}/gu) ?? [];
+  return foreign.filter((character) => character === REPLACEMENT).length < foreign.length / 2;
 }
 
 /**
@@ -55,6 +64,7 @@ export function decodeText(bytes: Buffer, { isCut = false } = {}): Decoded | nul
   // The detector leaves the byte order to the mark, and the converter needs it to write the same bytes again.
   const encoding = found.encoding?.replace(/^UTF-(16|32)$/, bytes[0] === 0xff ? '$&LE' : '$&BE');
   if (!encoding || !converter().encodingExists(encoding)) return null;
+  if (!/^utf-/i.test(encoding) && isDamagedUtf8(sample)) return null;
   const decoder = converter().getDecoder(encoding, { stripBOM: false });
   const result = decoded(decoder.write(bytes), encoding);
   const again = encodeText(result.text, result);
@@ -65,6 +75,16 @@ export function decodeText(bytes: Buffer, { isCut = false } = {}): Decoded | nul
   )
     return null;
   return bytes.length - again.length < (isCut ? CHARACTER_BYTES : 1) ? result : null;
+}
+
+/** For showing only: what cannot be decoded is read as UTF-8, with replacement characters. */
+export const shownText = (bytes: Buffer, { isCut = false } = {}): string =>
+  decodeText(bytes, { isCut })?.text ?? new TextDecoder().decode(bytes, { stream: isCut });
+
+/** The same for the end of a longer text, which may begin inside a character. */
+export function shownEnd(bytes: Buffer): string {
+  const aligned = bytes.subarray(bytes.findIndex((byte) => byte >> 6 !== 0b10));
+  return shownText(isUtf8(aligned) ? aligned : aligned.subarray(aligned.indexOf('\n') + 1));
 }
 
 /** Null when the encoding lacks one of the text's characters. */

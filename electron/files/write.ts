@@ -4,7 +4,7 @@ import { randomBytes } from 'node:crypto';
 import * as fs from 'node:fs';
 import { writeFile } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
-import { Refusal } from '#shared/refusal.ts';
+import { isDiskFull, Refusal } from '#shared/refusal.ts';
 
 interface Options {
   /** By default a file keeps its permissions. */
@@ -18,6 +18,8 @@ export const diskFull = (path: string): Refusal =>
     `The disk is full, so ${path} was not written. What was there is unchanged. Free some space and try again.`,
     `磁盘已满，未能写入 ${path}，原有内容未变。请腾出空间后重试。`,
   );
+
+export const draftName = (): string => `.troupe-${randomBytes(6).toString('hex')}.part`;
 
 /** Where a link leads, even to a file that is yet to be made. */
 function followed(path: string): string {
@@ -39,7 +41,7 @@ function draftOf(path: string, { mode, flush = true }: Options): Draft {
   if (old && !old.isFile()) return { path, options: {}, commit() {}, discard: (error) => error };
 
   const target = followed(path);
-  const draft = join(dirname(target), `.troupe-${randomBytes(6).toString('hex')}.part`);
+  const draft = join(dirname(target), draftName());
   const permissions = mode ?? old?.mode;
   return {
     path: draft,
@@ -51,9 +53,9 @@ function draftOf(path: string, { mode, flush = true }: Options): Draft {
     },
     discard(error) {
       wherePossible(() => fs.unlinkSync(draft));
-      const failure = error as NodeJS.ErrnoException;
-      if (failure.code === 'ENOSPC' || failure.code === 'EDQUOT') return diskFull(path);
-      return Object.assign(failure, { message: failure.message.replace(draft, path) });
+      if (isDiskFull(error)) return diskFull(path);
+      if (error instanceof Error) error.message = error.message.replace(draft, path);
+      return error;
     },
   };
 }

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
-import { isAbsolute } from 'node:path';
-import { type BrowserWindow, clipboard, dialog, type OpenDialogOptions, shell } from 'electron';
+import { isAbsolute, join } from 'node:path';
+import { app, type BrowserWindow, clipboard, dialog, type OpenDialogOptions, shell } from 'electron';
+import { writeWhole } from '#files/write.ts';
 import type { DesktopMethod, DesktopParams, DesktopResult, DesktopState } from '#shared/desktop.ts';
 import { Refusal } from '#shared/refusal.ts';
 import type { PreferenceStore } from './preferences.ts';
@@ -29,6 +30,14 @@ async function pick(caller: BrowserWindow | null, options: OpenDialogOptions): P
   return (await (caller ? dialog.showOpenDialog(caller, options) : dialog.showOpenDialog(options))).filePaths;
 }
 
+async function pickTarget(caller: BrowserWindow | null, defaultPath: string): Promise<string | null> {
+  const options = { defaultPath, properties: ['showOverwriteConfirmation' as const] };
+  return (
+    (await (caller ? dialog.showSaveDialog(caller, options) : dialog.showSaveDialog(options))).filePath ||
+    null
+  );
+}
+
 export const desktopHandlers = ({
   preferences,
   windows,
@@ -48,12 +57,13 @@ export const desktopHandlers = ({
     (await pick(caller, { defaultPath: startIn, properties: ['openDirectory', 'createDirectory'] }))[0] ??
     null,
   'pick.files': (_, caller) => pick(caller, { properties: ['openFile', 'multiSelections'] }),
-  async 'pick.target'({ name }, caller) {
-    const options = { defaultPath: name, properties: ['showOverwriteConfirmation' as const] };
-    return (
-      (await (caller ? dialog.showSaveDialog(caller, options) : dialog.showSaveDialog(options))).filePath ||
-      null
-    );
+  'pick.target': ({ name }, caller) => pickTarget(caller, name),
+  async 'file.save'({ name, text }, caller) {
+    // The name may be a chat's title, which a model wrote.
+    const safe = name.replaceAll(/[/\\:*?"<>|\p{Cc}]/gu, '_');
+    const target = await pickTarget(caller, join(app.getPath('downloads'), safe));
+    if (target) await writeWhole(target, text);
+    return target !== null;
   },
   'path.reveal'({ path }) {
     if (!isAbsolute(path) || !existsSync(path)) {

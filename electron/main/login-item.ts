@@ -1,6 +1,7 @@
-import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { app } from 'electron';
+import { writeWholeSync } from '#files/write.ts';
 
 /** Starts the app with no window. */
 export const HIDDEN_FLAG = '--hidden';
@@ -23,7 +24,7 @@ export function setStartAtLogin(wanted: boolean): void {
     ...args,
   ];
   mkdirSync(dirname(entry), { recursive: true });
-  writeFileSync(
+  writeWholeSync(
     entry,
     `[Desktop Entry]\nType=Application\nName=Troupe\nExec=${command.map(quoted).join(' ')}\n`,
   );

@@ -68,7 +68,12 @@ export function openWindows({ tour }: { tour: boolean }): Windows {
   let frozen = false;
 
   function save(): void {
-    if (!tour && !frozen) file.write(saved);
+    try {
+      if (!tour && !frozen) file.write(saved);
+    } catch (error) {
+      // A full disk must not keep a window from moving or closing. The places that were saved before stay.
+      console.error(error);
+    }
   }
 
   function open(kind: keyof typeof SIZES, at: Place): BrowserWindow {

@@ -38,7 +38,7 @@ export const t = defineStrings('files', {
   cleanedArchived_one: ['Cleaned up 1 task.', '已清理 1 个任务。'],
   cleanedArchived_other: ['Cleaned up {{count}} tasks.', '已清理 {{count}} 个任务。'],
 
-  binary: ['This is not a text file.', '这不是文本文件。'],
+  binary: ['This is not a text file, or its text cannot be decoded.', '这不是文本文件，或其文本无法解码。'],
   too_large: ['It is too large to show.', '文件太大，无法显示。'],
   same: ['Its content is the same.', '内容没有变化。'],
   dropped: ['Its versions have been cleaned up.', '它的历史版本已被清理。'],

@@ -1,6 +1,7 @@
-/** Electron asks where to save it. */
+import { desktop } from '../desktop.ts';
+import { attempt } from '../host.ts';
+
+/** Asks where to save it, and shows why if it could not be saved. */
 export function download(name: string, text: string): void {
-  const href = URL.createObjectURL(new Blob([text]));
-  Object.assign(document.createElement('a'), { href, download: name }).click();
-  URL.revokeObjectURL(href);
+  void attempt(desktop.call('file.save', { name, text }));
 }

@@ -2,6 +2,7 @@ import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Page } from '@playwright/test';
 import type { Script, Turn } from '#host/edges/tour/scripted-model.ts';
+import { pickAlways } from '#test/e2e/support/dialogs.ts';
 import { root } from '../../build/script.js';
 import { expect, test, type Troupe } from './support/app.ts';
 import { expectAccessible } from './support/axe.ts';
@@ -178,9 +179,7 @@ test('a person chats with an agent', async ({ launch, folder }) => {
     await expect(button('Slow build')).toBeVisible();
 
     const file = join(folder, 'chat.md');
-    await app.evaluate(({ session }, path) => {
-      session.defaultSession.once('will-download', (_, item) => item.setSavePath(path));
-    }, file);
+    await pickAlways(app, file);
     await button('More').click();
     await page.getByRole('menuitem', { name: 'Export as Markdown' }).click();
     await expect.poll(() => readFile(file, 'utf8').catch(() => '')).toMatch(/^# Slow build.*212 s/s);

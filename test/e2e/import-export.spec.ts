@@ -1,16 +1,9 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import type { ElectronApplication } from '@playwright/test';
 import { expect, test } from '#test/e2e/support/app.ts';
 import { expectAccessible } from '#test/e2e/support/axe.ts';
+import { pickAlways } from '#test/e2e/support/dialogs.ts';
 import { HERMES_FILES } from '#test/support/hermes.ts';
-
-/** Answers the system's file dialogs with that file. */
-const pickAlways = (app: ElectronApplication, file: string) =>
-  app.evaluate(({ dialog }, filePath) => {
-    Reflect.set(dialog, 'showSaveDialog', () => Promise.resolve({ filePath }));
-    Reflect.set(dialog, 'showOpenDialog', () => Promise.resolve({ filePaths: [filePath] }));
-  }, file);
 
 test('first run offers to move in from Hermes, and the team is then exported and imported again', async ({
   launch,

@@ -1,5 +1,6 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { pickAlways } from '#test/e2e/support/dialogs.ts';
 import { expect, test } from './support/app.ts';
 import { expectAccessible } from './support/axe.ts';
 
@@ -142,10 +143,7 @@ test('an agent’s conversations are exported as one file, and go with a full co
     await call('chat.wait', { profile: 'coder', session: id });
   }
   const file = join(folder, 'all.jsonl');
-  await app.evaluate(
-    ({ session }, path) => session.defaultSession.once('will-download', (_, item) => item.setSavePath(path)),
-    file,
-  );
+  await pickAlways(app, file);
   await desktop('window.main', { route: { screen: 'profile', profile: 'coder' } });
   await page.getByRole('button', { name: 'Export all' }).click();
   await page.getByRole('menuitem', { name: 'ShareGPT' }).click();

@@ -1,6 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Script } from '#host/edges/tour/scripted-model.ts';
+import { pickAlways } from '#test/e2e/support/dialogs.ts';
 import { expect, test } from './support/app.ts';
 import { expectAccessible } from './support/axe.ts';
 
@@ -56,10 +57,7 @@ test('a schedule is made and fired, its task is topped up, and its cost is chart
   await expect(page.locator('.recharts-bar-rectangle')).toHaveCount(3);
   await expectAccessible(page);
   const file = join(folder, 'usage.csv');
-  await app.evaluate(
-    ({ session }, path) => session.defaultSession.once('will-download', (_, item) => item.setSavePath(path)),
-    file,
-  );
+  await pickAlways(app, file);
   await page.getByRole('button', { name: 'Export CSV' }).click();
   await expect
     .poll(() => readFile(file, 'utf8').catch(() => ''))

@@ -1,7 +1,8 @@
 import { hash } from 'node:crypto';
-import { existsSync } from 'node:fs';
-import { appendFile, mkdir } from 'node:fs/promises';
+import { existsSync, readFileSync } from 'node:fs';
+import { mkdir } from 'node:fs/promises';
 import { dirname } from 'node:path';
+import { writeWholeSync } from '#files/write.ts';
 import type { HostKey } from '#shared/backend.ts';
 import { Refusal } from '#shared/refusal.ts';
 import { type Hop, openssh } from './config.ts';
@@ -71,6 +72,7 @@ export function objectionTo(offered: Buffer, hop: Hop, known: KnownKey[]): Refus
 
 export async function trustHost({ line, file }: HostKey): Promise<void> {
   await mkdir(dirname(file), { recursive: true, mode: 0o700 });
+  if (!existsSync(file)) return writeWholeSync(file, `${line}\n`, { mode: 0o600 });
   // The file's last line may have no end.
-  await appendFile(file, `${existsSync(file) ? '\n' : ''}${line}\n`, { mode: 0o600 });
+  writeWholeSync(file, Buffer.concat([readFileSync(file), Buffer.from(`\n${line}\n`)]));
 }

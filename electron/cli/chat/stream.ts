@@ -3,7 +3,7 @@ import { styleText } from 'node:util';
 import type { HostEvent } from '#shared/api/events.ts';
 import type { HostClient } from '#shared/api/index.ts';
 import type { AssistantMessage } from '#shared/session.ts';
-import { oneLine, plain } from '../output.ts';
+import { emit, oneLine, plain } from '../output.ts';
 import { callLine, CUT_OFF } from '../transcript.ts';
 
 export interface ChatStream {
@@ -23,7 +23,7 @@ export function streamChat(host: HostClient, profile: string, resumed: string | 
 
   function write(text: string): void {
     const safe = plain(text);
-    process.stdout.write(safe);
+    emit(safe);
     if (safe) atLineStart = safe.endsWith('\n');
   }
 
@@ -34,7 +34,7 @@ export function streamChat(host: HostClient, profile: string, resumed: string | 
 
   function aside(text: string): void {
     endLine();
-    process.stdout.write(`${styleText('dim', `  ${oneLine(text)}`)}\n`);
+    emit(`${styleText('dim', `  ${oneLine(text)}`)}\n`);
   }
 
   /** A message is told again each time that one of its calls moves on. */

@@ -3,7 +3,7 @@ import { type Command, Option } from 'commander';
 import { DEFAULT_BOARD, type Status, STATUSES, type TaskRun } from '#shared/board.ts';
 import type { Transcript } from '#shared/session.ts';
 import { action, type Cli } from '../action.ts';
-import { note, say } from '../output.ts';
+import { emit, note, say } from '../output.ts';
 import { transcriptText } from '../transcript.ts';
 import { requireNamedBoard } from './named-board.ts';
 import { receiptText } from './receipt.ts';
@@ -68,7 +68,7 @@ async function watch(cli: Cli): Promise<void> {
   let separator = '';
   const stopListening = cli.on((change) => {
     if (change.type !== 'task.event' || change.task.board !== (cli.namedBoard ?? change.task.board)) return;
-    if (cli.json) process.stdout.write(`${separator}${JSON.stringify(change.event)}\n`);
+    if (cli.json) emit(`${separator}${JSON.stringify(change.event)}\n`);
     else say(eventLine(change.event, change.task));
     separator = ',';
   });

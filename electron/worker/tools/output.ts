@@ -1,5 +1,6 @@
 import { stripVTControlCharacters } from 'node:util';
 import type { Backend } from '#backends/backend.ts';
+import { decodeText, shownEnd, shownText, UTF8 } from '#files/text.ts';
 
 const HEAD_BYTES = 10_000;
 const TAIL_BYTES = 20_000;
@@ -26,9 +27,14 @@ export function collectOutput(): Output {
 
     async render(backend) {
       const kept = Buffer.concat(start);
-      const head = kept.subarray(0, HEAD_BYTES);
-      const binary = head.includes(0) || tail.includes(0);
-      if (!binary && total <= HEAD_BYTES + TAIL_BYTES) return readable(kept);
+      const decoded = total === kept.length ? decodeText(kept) : null;
+      // Text in another encoding is cut as UTF-8, where it is plain where a character begins.
+      const converted = decoded && decoded.encoding !== UTF8.encoding ? Buffer.from(decoded.text) : undefined;
+      const head = (converted ?? kept).subarray(0, HEAD_BYTES);
+      const end = converted?.subarray(-TAIL_BYTES) ?? tail;
+      const leftOut = (converted?.length ?? total) - HEAD_BYTES - TAIL_BYTES;
+      const binary = head.includes(0) || end.includes(0);
+      if (!binary && leftOut <= 0) return readable(decoded?.text ?? kept.toString());
 
       const what = total > kept.length ? `The first ${kept.length} bytes are` : 'The whole output is';
       const saved = await backend.writeTemporary('output', kept).then(
@@ -37,14 +43,10 @@ export function collectOutput(): Output {
         () => '',
       );
       if (binary) return `[${total} bytes of binary output.${saved}]`;
-      const gap = `[… ${total - HEAD_BYTES - TAIL_BYTES} bytes left out.${saved} …]`;
-      const firstWholeCharacter = tail.findIndex((byte) => byte >> 6 !== 0b10);
-      return `${readable(head, { stream: true })}\n${gap}\n${readable(tail.subarray(firstWholeCharacter))}`;
+      const gap = `[… ${leftOut} bytes left out.${saved} …]`;
+      return `${readable(shownText(head, { isCut: true }))}\n${gap}\n${readable(shownEnd(end))}`;
     },
   };
 }
 
-/** With `stream`, a character that the end cuts in two is dropped. */
-function readable(bytes: Buffer, options?: { stream: boolean }): string {
-  return stripVTControlCharacters(new TextDecoder().decode(bytes, options)).trimEnd();
-}
+const readable = (text: string): string => stripVTControlCharacters(text).trimEnd();

@@ -1,8 +1,17 @@
-import { isUtf8 } from 'node:buffer';
+import type { Backend } from '#backends/backend.ts';
+import { decodeText } from '#files/text.ts';
 import type { ToolResult } from '#shared/session.ts';
 import { clipEnd } from './clip.ts';
 import { diffDisplay } from './diff.ts';
-import { FILE_BYTES, FILE_LIMIT, isBinary, sizeOfFile } from './text-file.ts';
+import {
+  encodedFor,
+  FILE_BYTES,
+  FILE_LIMIT,
+  isBinary,
+  sizeOfFile,
+  undecodable,
+  withFile,
+} from './text-file.ts';
 import type { Args, ToolContext } from './tool.ts';
 
 const HINT_LINES = 12;
@@ -15,16 +24,20 @@ interface Match {
 /** Only the matched text is rewritten, so a BOM and every other line's ending stay as they were. */
 export async function patch(args: Args<'patch'>, { backend }: ToolContext): Promise<ToolResult> {
   const path = await backend.resolve(args.path);
+  return withFile(path, () => patchFile(backend, path, args));
+}
+
+async function patchFile(backend: Backend, path: string, args: Args<'patch'>): Promise<ToolResult> {
   const size = sizeOfFile(path, await backend.files.stat(path));
   if (size > FILE_BYTES) throw new Error(`${path} is over ${FILE_LIMIT}. Edit it with the terminal.`);
   const content = await backend.files.read(path, FILE_BYTES);
-  if (isBinary(content) || !isUtf8(content)) {
-    throw new Error(
-      `${path} is not UTF-8 text, and a patch could corrupt it. Edit or convert it with the terminal.`,
-    );
+  const decoded = decodeText(content);
+  if (!decoded) {
+    const cause = isBinary(content) ? `${path} is a binary file.` : undecodable(path);
+    throw new Error(`${cause} A patch could corrupt it. Edit or convert it with the terminal.`);
   }
 
-  const before = content.toString();
+  const before = decoded.bom + decoded.text;
   const matches = findMatches(before, withoutBom(args.old_string));
   if (matches.length === 0) throw new Error(`old_string is not in ${path}. ${hint(before, args.old_string)}`);
   if (matches.length > 1 && !args.replace_all) {
@@ -37,7 +50,7 @@ export async function patch(args: Args<'patch'>, { backend }: ToolContext): Prom
 
   const after = replaceMatches(before, matches, withoutBom(args.new_string));
   if (after === before) throw new Error('new_string is the same as old_string, so nothing changed.');
-  await backend.files.write(path, Buffer.from(after));
+  await backend.files.write(path, encodedFor(path, after, { ...decoded, bom: '' }));
   return {
     text: `Patched ${path} (${matches.length === 1 ? '1 place' : `${matches.length} places`}).`,
     display: await diffDisplay(path, before, after),

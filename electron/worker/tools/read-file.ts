@@ -1,6 +1,7 @@
+import { decodeText, UTF8 } from '#files/text.ts';
 import type { ToolResult } from '#shared/session.ts';
 import { clipEnd } from './clip.ts';
-import { FILE_BYTES, FILE_LIMIT, isBinary, sizeOfFile } from './text-file.ts';
+import { FILE_BYTES, FILE_LIMIT, isBinary, sizeOfFile, undecodable } from './text-file.ts';
 import type { Args, ToolContext } from './tool.ts';
 
 const PAGE_LINES = 2000;
@@ -16,14 +17,15 @@ export async function readFile(args: Args<'read_file'>, { backend }: ToolContext
   if (info?.kind === 'folder') return describeFolder(path, await backend.files.list(path));
   const size = sizeOfFile(path, info);
   const content = await backend.files.read(path, FILE_BYTES);
-  if (isBinary(content))
+  const huge = size > FILE_BYTES;
+  const decoded = decodeText(content, { isCut: huge });
+  if (!decoded && isBinary(content))
     return { text: `${path} is a binary file of ${size} bytes. Inspect it with the terminal.` };
 
-  const lines = new TextDecoder().decode(content).split(/\r?\n/);
+  const lines = (decoded?.text ?? content.toString()).split(/\r?\n/);
   if (lines.at(-1) === '') lines.pop();
   if (lines.length === 0) return { text: `${path} is empty.`, display: { kind: 'lines', count: 0 } };
 
-  const huge = size > FILE_BYTES;
   const tooBig = `${path} has ${size} bytes, and only its first ${FILE_LIMIT} can be read here. Use search_files, or tail or sed in the terminal.`;
   const first = args.offset || 1;
   if (first > lines.length) throw new Error(huge ? tooBig : `${path} ends at line ${lines.length}.`);
@@ -34,6 +36,10 @@ export async function readFile(args: Args<'read_file'>, { backend }: ToolContext
   if (huge) page.push(`[${tooBig}]`);
   else if (next <= lines.length)
     page.push(`[Lines ${first}-${next - 1} of ${lines.length}. Go on with offset ${next}.]`);
+  if (!decoded)
+    page.push(`[${undecodable(path)} Each \uFFFD above stands for bytes that could not be read.]`);
+  else if (decoded.encoding !== UTF8.encoding)
+    page.push(`[Not UTF-8: read as ${decoded.encoding}, its likeliest encoding, which edits keep.]`);
   return { text: page.join('\n'), display: { kind: 'lines', count } };
 }
 

@@ -1,4 +1,5 @@
 import type { FileInfo } from '#backends/backend.ts';
+import { type Encoding, encodeText } from '#files/text.ts';
 
 /** The most of one file that a tool holds in memory. */
 export const FILE_BYTES = 8 * 1024 * 1024;
@@ -13,4 +14,22 @@ export function sizeOfFile(path: string, info: FileInfo | null): number {
   if (info.kind === 'special')
     throw new Error(`${path} is a pipe, socket or device. Use the terminal for it.`);
   return info.size;
+}
+
+/** Subagents and chats share a worker. Without this, two edits of one file would start from the same text. */
+export const withFile = <T>(path: string, edit: () => Promise<T>): Promise<T> =>
+  navigator.locks.request(path, edit);
+
+export const undecodable = (path: string): string =>
+  `${path} cannot be decoded: it is damaged, or in an unknown or mixed encoding.`;
+
+/** The bytes of a file's new text, in the encoding that the file has. */
+export function encodedFor(path: string, text: string, form: Encoding): Buffer {
+  const bytes = encodeText(text, form);
+  if (bytes) return bytes;
+  const lacking = new Set(text).values().find((character) => !encodeText(character, form));
+  throw new Error(
+    `${path} is in ${form.encoding}, which has no ${JSON.stringify(lacking)}, so nothing was written. ` +
+      'Do without such characters or, if the file may change its encoding, first convert it to UTF-8 with iconv.',
+  );
 }

@@ -3,6 +3,8 @@ import { randomBytes } from 'node:crypto';
 import { expect, test } from 'vitest';
 import type { Backend, SearchQuery } from '#backends/backend.ts';
 import { endScopeThere } from '#backends/index.ts';
+import { folderWith, textsIn } from '#test/support/folders.ts';
+import { NO_SMALL_DISK, smallDisk } from '#test/support/small-disk.ts';
 import {
   countHere,
   countIn,
@@ -134,6 +136,36 @@ export function conformance(far: () => FarSide, { hosted = false } = {}): void {
 
     const temporary = await backend.writeTemporary('note', Buffer.from('for now'));
     expect(await say(backend, `cat ${temporary}`)).toBe('for now');
+  });
+
+  test('a write goes through a link, and leaves the link', async () => {
+    const backend = open();
+    await run(backend, 'mkdir in; echo old >file; ln -s ../file in/link');
+    await backend.files.write(await backend.resolve('in/link'), Buffer.from('new'));
+    expect(await say(backend, 'readlink in/link; cat file')).toBe('../file\nnew');
+  });
+
+  test.skipIf(hosted || NO_SMALL_DISK)(
+    'a write to a nearly full disk fails, and leaves the old file',
+    async () => {
+      const disk = smallDisk();
+      folderWith({ file: 'old' }, disk.path);
+      const spec = specFor(far());
+      const backend = opened({ ...spec, mounts: [...spec.mounts, { path: disk.path, writable: true }] });
+      disk.leave(100_000);
+      await expect(backend.files.write(`${disk.path}/file`, randomBytes(809_000))).rejects.toThrow(
+        'disk is full',
+      );
+      expect(textsIn(disk.path)).toEqual({ file: 'old' });
+    },
+  );
+
+  test('search lists the text files that are not UTF-8', async () => {
+    const backend = open();
+    await run(backend, String.raw`printf 'one\ncaf\351 x\n' >latin; printf 'one\ncafé 中 😀\n' >utf8`);
+    const path = await backend.resolve('.');
+    expect(await search(backend, { path, notUtf8: true })).toEqual(['latin']);
+    expect(await search(backend, { path, pattern: 'caf' })).toHaveLength(2);
   });
 
   test('search finds lines and files, and leaves .git out', async () => {

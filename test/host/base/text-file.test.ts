@@ -1,23 +1,55 @@
-import { rmSync, writeFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, onTestFinished, test, vi } from 'vitest';
-import { fileReader } from '#host/base/files/text-file.ts';
-import { temporaryFolder } from '#test/support/cli.ts';
+import iconv from 'iconv-lite';
+import { expect, test } from 'vitest';
+import { folderWith } from '#test/support/folders.ts';
+import { startTeam } from '#test/support/team.ts';
 
-test('a file is parsed once for each text, and no edit is missed, however soon or late it comes', () => {
-  const file = join(temporaryFolder(), 'config.yaml');
-  const parse = vi.fn((text: string) => text.toUpperCase());
-  const read = fileReader(parse);
-  for (const text of ['a', 'b', 'c']) {
-    writeFileSync(file, text);
-    expect(read(file)).toBe(text.toUpperCase());
-  }
+const RUSSIAN = 'Отвечай коротко и по делу, без лишних слов.';
+const CHINESE = '回答要简短，先说结论，再说理由。';
+const DAMAGED = Buffer.concat([Buffer.from(`# ${CHINESE}`), Buffer.from('\xff\nOLD=kept\n', 'latin1')]);
 
-  vi.setSystemTime(Date.now() + 60_000);
-  onTestFinished(() => void vi.useRealTimers());
-  expect([read(file), read(file), parse.mock.calls.length]).toEqual(['C', 'C', 3]);
-  writeFileSync(file, 'later');
-  expect(read(file)).toBe('LATER');
-  rmSync(file);
-  expect(read(file)).toBe('');
+async function adaWith(files: Record<string, Buffer>) {
+  const team = await startTeam(() => 'Yes.');
+  const folder = folderWith(files, team.folderOf('ada'));
+  return { ...team, stored: (path: string) => readFileSync(join(folder, path)) };
+}
+
+test.each([
+  ['windows-1251', RUSSIAN],
+  ['gbk', CHINESE],
+  ['utf-16', CHINESE],
+])('the persona, memory, skills and AGENTS.md reach the model from %s', async (encoding, text) => {
+  const { chat, requests } = await adaWith({
+    'SOUL.md': iconv.encode(`soul ${text}`, encoding),
+    'memories/MEMORY.md': iconv.encode(`note ${text}`, encoding),
+    'skills/brief/SKILL.md': iconv.encode(`---\ndescription: skill ${text}\n---\n${text}`, encoding),
+    'workspace/AGENTS.md': iconv.encode(`rule ${text}`, encoding),
+  });
+  await chat('Hello');
+  for (const kind of ['soul', 'note', 'skill', 'rule']) expect(requests[0]!.raw).toContain(`${kind} ${text}`);
+});
+
+test.each(['gbk', 'utf-16'])('saving a secret keeps a .env in %s as it is', async (encoding) => {
+  const before = `# ${CHINESE}\r\nOLD=kept\r\n`;
+  const { call, stored } = await adaWith({ '.env': iconv.encode(before, encoding) });
+  await call('secret.set', { profile: 'ada', key: 'NEW', value: 'added' });
+  expect(stored('.env')).toEqual(iconv.encode(`${before}NEW=added\r\n`, encoding));
+});
+
+test('a file becomes UTF-8 when its encoding cannot hold the new text', async () => {
+  const { call, stored } = await adaWith({ 'config.yaml': iconv.encode(`# ${RUSSIAN}\n`, 'windows-1251') });
+  await call('config.set', { profile: 'ada', values: { 'model.default': '模型' } });
+  expect(stored('config.yaml').toString()).toMatch(new RegExp(`# ${RUSSIAN}.*模型`, 's'));
+});
+
+test('a file that cannot be decoded is still read, is named by the doctor, and is not written over', async () => {
+  const { call, stored } = await adaWith({ '.env': DAMAGED });
+  expect(await call('secret.list', { profile: 'ada' })).toEqual(['OLD']);
+  const named = /\.env cannot be decoded/;
+  await expect(call('secret.set', { profile: 'ada', key: 'NEW', value: 'x' })).rejects.toThrow(named);
+  expect(stored('.env')).toEqual(DAMAGED);
+  expect(await call('home.check', {})).toContainEqual(
+    expect.objectContaining({ level: 'problem', message: expect.stringMatching(named) }),
+  );
 });

@@ -24,7 +24,6 @@ test('files are written with their folders and read in numbered pages', async ()
 test('binary, huge and endless files get a short answer, and are never patched', async () => {
   const { tool, sh, at } = await toolBench();
   writeFileSync(at('blob'), Buffer.from([1, 0, 2]));
-  writeFileSync(at('latin'), Buffer.from('café', 'latin1'));
   writeFileSync(at('huge'), 'a line\n'.repeat(2000));
   truncateSync(at('huge'), 3 * 1024 ** 3);
   writeFileSync(at('wide'), 'x'.repeat(1_000_000));
@@ -37,8 +36,7 @@ test('binary, huge and endless files get a short answer, and are never patched',
   expect(await read('wide')).toMatch(/^1\tx{2000} \[… 998000 more characters\]$/);
   expect(await read('pipe')).toMatch(/is a pipe, socket or device/);
   expect(await patch('huge')).toMatchObject(failure(/is over 8 MiB/));
-  expect(await patch('latin')).toMatchObject(failure(/is not UTF-8 text/));
-  expect(readFileSync(at('latin'), 'latin1')).toBe('café');
+  expect(await patch('blob')).toMatchObject(failure(/is a binary file/));
 });
 
 test('a patch keeps the BOM, the mode and each line’s ending', async () => {

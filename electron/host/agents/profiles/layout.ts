@@ -1,6 +1,7 @@
 // What a profile's folder holds, and where it is.
-import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync } from 'node:fs';
 import { join } from 'node:path';
+import { writeWholeSync } from '#files/write.ts';
 import { PRIVATE } from '#host/base/files/text-file.ts';
 import { DEFAULT_PROFILE } from '#shared/profile.ts';
 
@@ -39,6 +40,6 @@ export function addMissingFiles(dir: string): void {
   for (const name of Object.values(FILES)) {
     const file = join(dir, name);
     if (!existsSync(file))
-      writeFileSync(file, name === FILES.persona ? DEFAULT_PERSONA : '', { mode: PRIVATE });
+      writeWholeSync(file, name === FILES.persona ? DEFAULT_PERSONA : '', { mode: PRIVATE });
   }
 }

@@ -1,9 +1,10 @@
 // Where a home's host listens. The socket is always in a folder that only this OS user can enter.
 import { randomUUID } from 'node:crypto';
-import { chmodSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { chmodSync, mkdtempSync, rmSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { writeWholeSync } from '#files/write.ts';
 import { runFolder } from '#host/base/storage/file-lock.ts';
 
 /** A Unix socket's path must fit in 104 bytes on macOS. */
@@ -25,7 +26,7 @@ export function publishAddress(home: string): { address: string; withdraw(): voi
     leftover = mkdtempSync(join(tmpdir(), 'troupe-'));
     address = join(leftover, 'host.sock');
   }
-  writeFileSync(addressFile(home), address);
+  writeWholeSync(addressFile(home), address, { flush: false });
   return {
     address,
     withdraw() {

@@ -81,6 +81,10 @@ export async function backUpForToday(db: {
 export function backUpVersion(sqlite: Sqlite.Database, version: number): void {
   const target = pathOf(sqlite.name, `v${version}`);
   const draft = draftFor(target);
-  sqlite.prepare('VACUUM INTO ?').run(draft);
-  adopt(sqlite.name, draft, target);
+  try {
+    sqlite.prepare('VACUUM INTO ?').run(draft);
+    adopt(sqlite.name, draft, target);
+  } finally {
+    rmSync(draft, { force: true });
+  }
 }

@@ -2,15 +2,19 @@
 import { accessSync, constants, statfsSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { FILES } from '#host/agents/profiles/layout.ts';
+import { decodingProblem } from '#host/base/files/text-file.ts';
 import type { Handlers } from '#host/base/handlers.ts';
 import { backupsOf } from '#host/base/storage/backups.ts';
 import type { Database } from '#host/base/storage/database.ts';
 import { StorageFault } from '#host/base/storage/faults.ts';
+import { MEMORY_FILES } from '#host/capabilities/memory/file.ts';
+import { listSkills } from '#host/capabilities/skills/library.ts';
 import { chatTarget } from '#host/workspaces/targets/chat-target.ts';
 import { describeBackend } from '#host/workspaces/targets/ready.ts';
 import type { Finding, maintenanceApi } from '#shared/api/maintenance.ts';
 import type { ModelEndpoint } from '#shared/model.ts';
 import { type Phrase, phraseOf, refusalOf, unwrap, verbatim } from '#shared/refusal.ts';
+import { SKILL_FILE } from '#shared/skill.ts';
 import { backUpNow, type MaintenanceContext } from './daily-backups.ts';
 
 const LOW_BYTES = 500e6;
@@ -85,6 +89,12 @@ function checkBackups({ file }: Database): Seen {
 function checkFiles({ profiles }: MaintenanceContext, profile: string): Seen {
   const { problem } = profiles.describe(profile);
   if (problem) throw refusalOf(problem);
+  const texts = [
+    ...[...Object.values(FILES), ...MEMORY_FILES].map((name) => join(profiles.dir(profile), name)),
+    ...listSkills(profiles, profile).flatMap(({ path }) => (path ? join(path, SKILL_FILE) : [])),
+  ];
+  const undecodable = texts.values().map(decodingProblem).find(Boolean);
+  if (undecodable) throw refusalOf(undecodable);
   const file = join(profiles.dir(profile), FILES.secrets);
   const mode = statSync(file, { throwIfNoEntry: false })?.mode ?? 0;
   if (process.platform === 'win32' || mode % 0o100 === 0)

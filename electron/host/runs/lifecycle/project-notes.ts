@@ -2,6 +2,7 @@
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Backend } from '#backends/backend.ts';
+import { REPLACEMENT, shownText } from '#files/text.ts';
 import { readText } from '#host/base/files/text-file.ts';
 import type { RunsContext } from '#host/runs/context.ts';
 import { rootOf, type Run } from '#host/runs/run.ts';
@@ -12,10 +13,12 @@ import { backendKind } from '#shared/backends.ts';
 
 const NAMES = ['AGENTS.md', 'CLAUDE.md'];
 const MAX_BYTES = 20_000;
+const UNDECODED = `\n(Each ${REPLACEMENT} above stands for text that could not be decoded.)`;
 
 const tooLong = (name: string): string => `Your working folder has a long ${name}. Read it before you start.`;
 
-const section = (name: string, text: string): string => `## ${name} of your working folder\n${text}`;
+const section = (name: string, text: string): string =>
+  `## ${name} of your working folder\n${text}${text.includes(REPLACEMENT) ? UNDECODED : ''}`;
 
 export const isRemoteTarget = ({ settings }: BackendTarget): boolean =>
   backendKind(settings.backend).files === 'remote';
@@ -38,7 +41,7 @@ async function notesOn(backend: Backend): Promise<string | undefined> {
     const info = await backend.files.stat(path);
     if (info?.kind !== 'file') continue;
     if (info.size > MAX_BYTES) return tooLong(name);
-    const text = new TextDecoder().decode(await backend.files.read(path, MAX_BYTES)).trim();
+    const text = shownText(await backend.files.read(path, MAX_BYTES)).trim();
     if (text) return section(name, text.replaceAll('\r\n', '\n'));
   }
   return undefined;

@@ -1,6 +1,7 @@
 // Files that the person hands to a task. They are copied, so that the task keeps them whatever becomes of the originals.
-import { copyFileSync, existsSync, mkdirSync, readdirSync, realpathSync, rmSync, statSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, realpathSync, rmSync, statSync } from 'node:fs';
 import { basename, isAbsolute, join, parse } from 'node:path';
+import { writeWholeSync } from '#files/write.ts';
 import { readTask, updateTask } from '#host/state/board/tasks.ts';
 import { recordEvent } from '#host/state/databases/board.ts';
 import type { WorkspacesContext } from '#host/workspaces/context.ts';
@@ -49,7 +50,7 @@ export function attachFiles({ home, board }: WorkspacesContext, task: string, pa
   for (const path of new Set(paths)) {
     mkdirSync(folder, { recursive: true });
     const name = unusedName(basename(path), (it) => existsSync(join(folder, it)));
-    copyFileSync(path, join(folder, name));
+    writeWholeSync(join(folder, name), readFileSync(path), { mode: statSync(path).mode });
     recordEvent(board, task, 'attached', PERSON, name);
     updateTask(board, task, {});
   }

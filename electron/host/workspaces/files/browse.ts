@@ -2,6 +2,7 @@
 import { existsSync } from 'node:fs';
 import { extname, join } from 'node:path';
 import { localFiles } from '#backends/local/files.ts';
+import { decodeText } from '#files/text.ts';
 import { pathWithin, realPath } from '#host/base/files/paths.ts';
 import { runsOf } from '#host/state/board/run-records.ts';
 import type { TaskRow } from '#host/state/board/tasks.ts';
@@ -110,8 +111,7 @@ export async function previewOf(
   if (mediaType) {
     return { kind: extension === '.pdf' ? 'pdf' : 'image', mediaType, data: content.toString('base64') };
   }
-  const start = content.subarray(0, TEXT_BYTES);
-  if (start.includes(0)) return { kind: 'binary' };
-  const text = new TextDecoder().decode(start, { stream: true });
-  return { kind: TEXT_KINDS[extension] ?? 'text', text, cut: start.length < content.length };
+  const cut = content.length > TEXT_BYTES;
+  const decoded = decodeText(content.subarray(0, TEXT_BYTES), { isCut: cut });
+  return decoded ? { kind: TEXT_KINDS[extension] ?? 'text', text: decoded.text, cut } : { kind: 'binary' };
 }

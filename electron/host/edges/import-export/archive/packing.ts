@@ -1,11 +1,11 @@
 // The files of an archive are gathered in a scratch folder, and then packed.
 import { isUtf8 } from 'node:buffer';
-import { randomUUID } from 'node:crypto';
 import { existsSync, statSync } from 'node:fs';
-import { mkdir, readFile, rename, rm, stat, writeFile } from 'node:fs/promises';
+import { mkdir, readFile, stat, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { create } from 'tar';
 import type { z } from 'zod';
+import { writeWhole } from '#files/write.ts';
 import type { Mask } from '#host/agents/masking/mask.ts';
 import { realPath } from '#host/base/files/paths.ts';
 import { PRIVATE } from '#host/base/files/text-file.ts';
@@ -72,14 +72,6 @@ export async function save({ scratch, paths, wanted }: Packing): Promise<void> {
     paths.length,
     paths.reduce((sum, path) => sum + statSync(join(scratch, path)).size, 0),
   );
-  const draft = `${wanted.file}.${randomUUID()}.part`;
-  try {
-    await create(
-      { file: draft, cwd: scratch, gzip: true, portable: true, strict: true, mode: PRIVATE },
-      paths,
-    );
-    await rename(draft, wanted.file);
-  } finally {
-    await rm(draft, { force: true });
-  }
+  const archive = create({ cwd: scratch, gzip: true, portable: true, strict: true }, paths);
+  await writeWhole(wanted.file, archive, { mode: PRIVATE });
 }

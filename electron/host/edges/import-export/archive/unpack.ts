@@ -7,7 +7,7 @@ import { z } from 'zod';
 import { realPath } from '#host/base/files/paths.ts';
 import { readState } from '#host/base/files/text-file.ts';
 import { ownFilesOf } from '#host/workspaces/layout.ts';
-import { phraseOf, Refusal } from '#shared/refusal.ts';
+import { isDiskFull, phraseOf, Refusal } from '#shared/refusal.ts';
 import type { Manifest } from './format.ts';
 import { FORMAT, isArchivePath, isOverLimit, MANIFEST, manifest, MAX_FILES, MAX_GIB } from './format.ts';
 
@@ -98,7 +98,7 @@ export async function unpack(home: string, file: string, folder: string): Promis
     await inspect(file);
     await write(file, folder);
   } catch (error) {
-    throw error instanceof Refusal ? error : notArchive(file, phraseOf(error).en);
+    throw error instanceof Refusal || isDiskFull(error) ? error : notArchive(file, phraseOf(error).en);
   }
   const path = join(folder, MANIFEST);
   const read = readState(path, manifest);

@@ -1,8 +1,9 @@
 // The files that an agent says it delivers are looked for, and brought within the person's reach.
 import { statSync } from 'node:fs';
-import { mkdir, writeFile } from 'node:fs/promises';
+import { mkdir } from 'node:fs/promises';
 import { basename, dirname, isAbsolute, join } from 'node:path';
 import type { Backend, FileInfo } from '#backends/backend.ts';
+import { writeWhole } from '#files/write.ts';
 import { pathWithin } from '#host/base/files/paths.ts';
 import type { Run, TaskClaim } from '#host/runs/run.ts';
 import { noteGap } from '#host/state/changes/changes.ts';
@@ -51,7 +52,7 @@ async function bringHome(
   if (info?.kind === 'file') {
     if (info.size > LIMITS.syncedBytes) return false;
     await mkdir(dirname(target), { recursive: true });
-    await writeFile(target, await backend.files.read(path, LIMITS.syncedBytes));
+    await writeWhole(target, await backend.files.read(path, LIMITS.syncedBytes));
     return true;
   }
   const remote = remoteFolder(remoteShell(backend, run.conversation.profile), path);

@@ -1,6 +1,7 @@
 // Runs checks in a folder of a backend. It needs no task, run or tool call.
 import { stripVTControlCharacters } from 'node:util';
 import type { Backend } from '#backends/backend.ts';
+import { shownEnd, shownText } from '#files/text.ts';
 import { maskSecrets } from '#host/agents/masking/mask.ts';
 import type { Profiles } from '#host/agents/profiles/profiles.ts';
 import type { Check } from '#shared/workspace.ts';
@@ -37,7 +38,10 @@ async function runCheck(
   });
   return {
     exitCode: end.kind === 'exited' ? end.code : null,
-    output: maskSecrets(profiles, stripVTControlCharacters(tail.toString()).trim()),
+    output: maskSecrets(
+      profiles,
+      stripVTControlCharacters(tail.length < KEPT_BYTES ? shownText(tail) : shownEnd(tail)).trim(),
+    ),
     ms: Date.now() - startedAt,
   };
 }
