@@ -11,6 +11,7 @@ const text = z.union([z.string(), z.number().transform(String)]);
 export const identity = z.looseObject({
   display_name: text.optional(),
   description: text.optional(),
+  memory_peer: text.optional(),
   color: z
     .string()
     .regex(/^#[0-9a-f]{6}$/i, EXPECTED.color.en)

@@ -12,6 +12,7 @@ import { phraseOf, Refusal } from '#shared/refusal.ts';
 import type { Message } from '#shared/session.ts';
 import { clipped } from '#shared/text.ts';
 import { openHoncho } from './honcho.ts';
+import { peerOf } from './peer.ts';
 import type { MemoryProvider, OpenProvider, Said } from './provider.ts';
 
 const TOPIC_CHARACTERS = 500;
@@ -37,7 +38,7 @@ async function withProvider<T>(
     );
   }
   try {
-    return await work(await open(profile, settings, profiles.secrets(profile)));
+    return await work(await open(peerOf(profiles, profile), settings, profiles.secrets(profile)));
   } catch (error) {
     const reason = phraseOf(error);
     throw new Refusal(

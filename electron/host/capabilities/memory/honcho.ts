@@ -11,7 +11,7 @@ const TIMEOUT_MS = 5000;
 const MESSAGE_CHARACTERS = 25_000;
 const MESSAGES_PER_CALL = 100;
 
-export const openHoncho: OpenProvider = async (profile, { honcho }, secrets) => {
+export const openHoncho: OpenProvider = async (peer, { honcho }, secrets) => {
   const { Honcho } = await import('@honcho-ai/sdk');
   // The SDK fills whatever is left out from process.env.
   const client = new Honcho({
@@ -24,20 +24,20 @@ export const openHoncho: OpenProvider = async (profile, { honcho }, secrets) => 
 
   return {
     async recall(topic) {
-      const [agent] = await Promise.all([client.peer(profile), client.peer(PERSON)]);
+      const [agent] = await Promise.all([client.peer(peer), client.peer(PERSON)]);
       const { peerCard, representation } = await agent.context({ target: PERSON, searchQuery: topic });
       return [...(peerCard ?? []), representation ?? ''].join('\n').trim();
     },
 
     async record(session, said) {
-      const stored = await client.session(`${profile}-${session}`, {
+      const stored = await client.session(`${peer}-${session}`, {
         peers: [
-          [profile, { observeMe: false, observeOthers: true }],
+          [peer, { observeMe: false, observeOthers: true }],
           [PERSON, { observeMe: true, observeOthers: false }],
         ],
       });
       const messages = said.map(({ by, text }) => ({
-        peerId: by === 'person' ? PERSON : profile,
+        peerId: by === 'person' ? PERSON : peer,
         content: clipped(text, MESSAGE_CHARACTERS),
       }));
       while (messages.length > 0) await stored.addMessages(messages.splice(0, MESSAGES_PER_CALL));

@@ -15,7 +15,7 @@ export interface MemoryProvider {
 }
 
 export type OpenProvider = (
-  profile: string,
+  peer: string,
   settings: Settings['memory'],
   secrets: Secrets,
 ) => Promise<MemoryProvider>;

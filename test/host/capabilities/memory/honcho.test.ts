@@ -75,6 +75,16 @@ test('each agent recalls from Honcho only what was said to it', async () => {
   expect(requests.at(-1)!.raw).not.toContain('bees');
 });
 
+test('a renamed agent keeps what Honcho knows, and a new agent of its old name gets none of it', async () => {
+  const honcho = await startHoncho();
+  const { chat, call } = await startTeam(() => 'I see.', { config: { ada: honcho.config } });
+  await chat('I keep bees.');
+  await call('profile.rename', { profile: 'ada', name: 'eve' });
+  await call('profile.create', { name: 'ada', from: 'eve', copy: 'settings' });
+  expect(JSON.stringify(await call('memory.recall', { profile: 'ada' }))).not.toContain('bees');
+  expect(JSON.stringify(await call('memory.recall', { profile: 'eve' }))).toContain('bees');
+});
+
 test('a chat goes on while Honcho is down, and what it missed is sent with the next turn', async () => {
   const honcho = await startHoncho();
   const { chat, call, home } = await startTeam(() => 'Yes.', { config: { ada: honcho.config } });
