@@ -1,10 +1,11 @@
-import { existsSync, rmSync } from 'node:fs';
+import { existsSync, mkdirSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import type { Script } from '#host/edges/tour/scripted-model.ts';
 import { lacks } from '#test/backends/support/engines.ts';
 import { SSHD, startSshd } from '#test/backends/support/sshd.ts';
 import { asTold, folderWith, repositoryWith, textsIn, told } from '#test/support/folders.ts';
+import { NO_SMALL_DISK, smallDisk } from '#test/support/small-disk.ts';
 import {
   agentOf,
   calls,
@@ -103,6 +104,45 @@ describe.skipIf(lacks(SSHD))('over SSH', () => {
     expect(textsIn(here)).toEqual({ moved: '1\n', second: '2\n' });
     expect((await team.call('task.receipt', { id })).gaps).toEqual(['lost']);
   });
+
+  test('what the person changes in the copy between runs comes home, and replaces nothing changed here', async () => {
+    const script = inTurn(shell('for f in edited both removed; do echo task >$f; done'), done(), done());
+    const team = await teamWith(await startSshd(), script);
+    const id = await team.create({ assignee: 'far' });
+    const here = (await team.until(id, 'done')).task.workspace!;
+    const there = team.side.at(`far/.troupe-work/${id}`);
+    folderWith({ edited: 'there', both: 'there', 'new/file': 'there' }, there);
+    rmSync(join(folderWith({ both: 'here' }, here), 'removed'));
+
+    await team.call('task.reopen', { id });
+    await team.until(id, 'done');
+    const all = { edited: 'there', both: 'here', 'both-2': 'there', 'new/file': 'there' };
+    expect([textsIn(here), textsIn(there)]).toEqual([all, all]);
+  });
+
+  test.skipIf(NO_SMALL_DISK)(
+    'an artifact that does not fit on the disk here replaces no earlier delivery',
+    async () => {
+      const handIn = calls('kanban_complete', { summary: 'Made.', artifacts: ['~/big'] });
+      const script = inTurn(
+        shell('head -c 400000 /dev/zero >~/big'),
+        handIn,
+        calls('kanban_block', { reason: 'Full.' }),
+      );
+      const team = await teamWith(await startSshd(), script);
+      const disk = smallDisk();
+      mkdirSync(join(team.home, 'kanban'), { recursive: true });
+      symlinkSync(disk.path, join(team.home, 'kanban/delivered'));
+      const id = await team.create({ assignee: undefined });
+      folderWith({ [`${id}/big`]: 'earlier' }, disk.path);
+      disk.leave(100_000);
+      await team.call('task.assign', { id, assignee: 'far' });
+
+      await team.until(id, 'blocked');
+      expect(lastText(team.requests.at(-1)!)).toContain('The disk is full');
+      expect(textsIn(disk.path)).toEqual({ [`${id}/big`]: 'earlier' });
+    },
+  );
 
   test('a folder and a worktree there are recorded, undone and merged there, and cannot go where they are not', async () => {
     const team = await teamWith(await startSshd(), asTold);

@@ -1,5 +1,6 @@
 import { existsSync, rmSync, symlinkSync, truncateSync } from 'node:fs';
 import { join } from 'node:path';
+import iconv from 'iconv-lite';
 import { expect, test } from 'vitest';
 import { LIMITS } from '#shared/workspace.ts';
 import { asTold, folderWith, textsIn, told } from '#test/support/folders.ts';
@@ -68,6 +69,21 @@ test('a preview stays inside the workspace, and shows no secret', async () => {
   await expect(preview('pipe')).rejects.toThrow('has no file pipe');
   expect(await preview('keys')).toMatchObject({ text: 'MODEL_KEY=[secret:MODEL_KEY]\n' });
   expect(JSON.stringify(await team.call('task.diff', { id, path: 'keys' }))).not.toContain('key-of-default');
+});
+
+test.each([
+  ['gbk', '姓名,城市\n张三,北京\n李四,上海\n'],
+  ['latin1', 'name,city\nJosé,São Paulo\nRenée,Zürich\n'],
+])('a table in %s is previewed, compared and checked as text', async (encoding, text) => {
+  const source = join(folderWith({ table: iconv.encode(text, encoding) }), 'table');
+  const team = await startTeam(asTold);
+  const id = await team.create({ ...told(`cp ${source} a.csv; echo copied`), checks: ['cat a.csv'] });
+  await team.until(id, 'done');
+
+  expect(await team.call('task.preview', { id, area: 'workspace', path: 'a.csv' })).toMatchObject({ text });
+  const patch = expect.stringContaining(`+${text.split('\n')[1]}`);
+  expect(await team.call('task.diff', { id, path: 'a.csv' })).toMatchObject({ patch });
+  expect((await team.call('task.receipt', { id })).checks[0]?.result?.output).toBe(text.trim());
 });
 
 test('nothing is deleted until a clean-up, which touches only folders that Troupe made and nobody needs', async () => {

@@ -14,6 +14,7 @@ import { inputsFolder, taskFolder } from '#host/workspaces/layout.ts';
 import { filesAt, workspaceBackendOf } from '#host/workspaces/targets/target.ts';
 import type { Mount } from '#shared/backend.ts';
 import { LIMITS } from '#shared/workspace.ts';
+import { fetchEdits, noteSynced } from './between-runs.ts';
 
 export interface Input {
   /** A folder on this machine. */
@@ -89,8 +90,11 @@ export async function sendWorkspace(
   { here, there }: Copy,
 ): Promise<Listing> {
   await machine.run('mkdir', '-p', there);
+  await fetchEdits(machine, there, localFolder(home, here));
   await copyFolder(localFolder(home, here), machine.folder(there));
-  return listToSync(machine.folder(there));
+  const sent = await listToSync(machine.folder(there));
+  await noteSynced(machine, there, sent);
+  return sent;
 }
 
 /**
@@ -115,6 +119,7 @@ export async function fetchWorkspace(
     known ?? new Map([...(await listToSync(local))].filter(([path]) => now.has(path))),
     now,
   );
+  if (isIntact) await noteSynced(machine, there, now);
   const leftBehind = now.values().some(({ size }) => size > LIMITS.syncedBytes);
   if (leftBehind) noteGap(host.board, task, 'left_behind');
   return now;
