@@ -1,3 +1,4 @@
+// Every feature that takes part in a run or a task's life, in the order in which it is asked.
 import { recallAtStart, recordRun } from '#host/capabilities/memory/external.ts';
 import { memorySection, memorySnapshot } from '#host/capabilities/memory/tool.ts';
 import { skillIndex, skillsSection } from '#host/capabilities/skills/tools.ts';
@@ -23,7 +24,6 @@ import { describeTeam, leadParts } from '#host/work/goals/briefing.ts';
 import { makeOwedReports } from '#host/work/goals/chat-reports.ts';
 import { planFirst } from '#host/work/goals/wait.ts';
 import { resumeFunded } from '#host/work/inbox/answers.ts';
-// Every feature that takes part in a run or a task's life, in the order in which it is asked.
 import { followClock } from '#host/work/schedules/clock.ts';
 import { fireSchedules } from '#host/work/schedules/fire.ts';
 import { taskSection } from '#host/work/tasks/briefs/brief.ts';

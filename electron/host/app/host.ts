@@ -1,3 +1,4 @@
+// The host owns a home's stored state and its workers. Its parts are plain data that functions act on.
 import { randomUUID } from 'node:crypto';
 import { appendFileSync } from 'node:fs';
 import { join } from 'node:path';
@@ -11,7 +12,7 @@ import { createWorkers } from '#host/base/workers/pool.ts';
 import type { GatewayContext } from '#host/edges/gateway/gateway.ts';
 import { createGateway, reviewGateway, tellGateway } from '#host/edges/gateway/gateway.ts';
 import { keepBackups, type MaintenanceContext, stopBackups } from '#host/edges/maintenance/daily-backups.ts';
-// The host owns a home's stored state and its workers. Its parts are plain data that functions act on.
+import { sweepSecrets } from '#host/edges/maintenance/sweep.ts';
 import { finishMove } from '#host/edges/profiles/move.ts';
 import { closeTerminals, type TerminalsContext } from '#host/edges/terminals/terminals.ts';
 import { followMovedHome } from '#host/state/board/relocate.ts';
@@ -82,6 +83,7 @@ export function openHost(options: HostOptions, tellClients: (event: HostEvent) =
   const profiles = openProfiles(home, () => {
     emit({ type: 'profiles.changed' });
     wake(host);
+    void sweepSecrets(host);
   });
   const host: Host = {
     home,
@@ -123,6 +125,7 @@ export function setDispatching(host: Host, active: boolean): void {
   if (active) {
     host.profiles.watch();
     dropOldIdempotencyRecords(host.db);
+    void sweepSecrets(host);
     keepBackups(host);
     void reviewGateway(host);
   }

@@ -1,9 +1,11 @@
 // The one path of every API call, from a client, the gateway or a tool: validate it, then run its handler.
+import { sealCommand } from '#host/agents/masking/commands.ts';
 import { maskSecrets } from '#host/agents/masking/mask.ts';
 import type { Profiles } from '#host/agents/profiles/profiles.ts';
 import type { Handlers } from '#host/base/handlers.ts';
 import { once } from '#host/base/storage/idempotency.ts';
 import { badInput } from '#host/base/utils/invalid.ts';
+import { mapStrings } from '#host/base/utils/plain-data.ts';
 import { mcpHandlers } from '#host/capabilities/mcp/handlers.ts';
 import { memoryHandlers } from '#host/capabilities/memory/handlers.ts';
 import { skillHandlers } from '#host/capabilities/skills/handlers.ts';
@@ -12,6 +14,7 @@ import { webHandlers } from '#host/capabilities/web/handlers.ts';
 import { gatewayHandlers } from '#host/edges/gateway/handlers.ts';
 import { importExportHandlers } from '#host/edges/import-export/handlers.ts';
 import { maintenanceHandlers } from '#host/edges/maintenance/doctor.ts';
+import { sweepSecrets } from '#host/edges/maintenance/sweep.ts';
 import { backendHandlers } from '#host/edges/profiles/backends.ts';
 import { profileHandlers } from '#host/edges/profiles/handlers.ts';
 import { setupHandlers } from '#host/edges/setup/handlers.ts';
@@ -32,16 +35,24 @@ import { version } from '#package';
 import { type Api, api, type MethodName } from '#shared/api/index.ts';
 import type { Host } from './host.ts';
 
-const BOARD_METHOD = /^(task|inbox|goal|schedule)\./;
+const BOARD_METHOD = /^(board|task|inbox|goal|schedule|project)\./;
 
-/** Not checks or paths, which would stop working. */
-const PROSE = ['title', 'body', 'text', 'summary', 'note', 'reason', 'answer', 'prompt'];
+/** Not paths or ids, which would stop working. */
+const PROSE = ['name', 'title', 'body', 'text', 'summary', 'note', 'reason', 'answer', 'prompt'];
+/** Whatever runs one of these has to put its keys back, with `unsealCommand`. */
+const COMMANDS = ['checks'];
 
-/** A request's parameters, with no secret in the words that it would put on the board. */
-export function maskBoardText(profiles: Profiles, method: string, params: object): object {
+/** A request's parameters, with no secret in the words and commands that it would put on the board. */
+function maskBoardText(profiles: Profiles, method: string, params: object): object {
   if (!BOARD_METHOD.test(method)) return params;
-  const prose = Object.entries(params).filter(([name]) => PROSE.includes(name));
-  return prose.length === 0 ? params : { ...params, ...maskSecrets(profiles, Object.fromEntries(prose)) };
+  const entries = Object.entries(params);
+  const prose = Object.fromEntries(entries.filter(([name]) => PROSE.includes(name)));
+  const commands = Object.fromEntries(entries.filter(([name]) => COMMANDS.includes(name)));
+  return {
+    ...params,
+    ...(Object.keys(prose).length > 0 && maskSecrets(profiles, prose)),
+    ...mapStrings(commands, (command) => sealCommand(profiles, command)),
+  };
 }
 
 const handlers: Handlers<Api, Host> = {
@@ -76,6 +87,11 @@ const handlers: Handlers<Api, Host> = {
   ...usageHandlers,
   ...terminalHandlers,
   ...processHandlers,
+  // A command's host leaves as soon as it has answered.
+  async 'secret.set'(host, params, request) {
+    await profileHandlers['secret.set'](host, params, request);
+    await sweepSecrets(host);
+  },
 };
 
 export interface Request {
@@ -93,5 +109,6 @@ export function handleRequest(host: Host, { id, method, params }: Request): unkn
   if (!parsed.success) throw badInput(api[name].params, params, parsed.error.issues[0]);
   const handle = (): unknown =>
     (handlers[name] as AnyHandler)(host, maskBoardText(host.profiles, name, parsed.data), id);
-  return api[name].effect === 'write' ? once(host.db, id, handle) : handle();
+  const mask = (result: unknown): unknown => result && maskSecrets(host.profiles, result);
+  return api[name].effect === 'write' ? once(host.db, id, handle, { mask }) : handle();
 }

@@ -7,6 +7,8 @@ import { DEFAULT_PROFILE } from '#shared/profile.ts';
 
 export const FILES = { config: 'config.yaml', secrets: '.env', persona: 'SOUL.md', identity: 'profile.yaml' };
 
+export const LOGINS_FILE = 'browser-logins.json';
+
 /** In the home: the name of the profile that commands use without `-p`. */
 export const ACTIVE_FILE = 'active_profile';
 

@@ -1,5 +1,5 @@
-import { existsSync, readdirSync, statSync } from 'node:fs';
 // Which profiles a home has. It only reads, so a command can ask before it has a host.
+import { existsSync, readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { nearest } from '#host/base/utils/nearest.ts';
 import { DEFAULT_PROFILE, isProfileName } from '#shared/profile.ts';

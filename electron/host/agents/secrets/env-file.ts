@@ -28,6 +28,10 @@ function quoted(value: string): string {
   return ENCODED + Buffer.from(value).toString('base64');
 }
 
+/** How the file holds a value that it cannot quote. */
+export const encodedForm = (value: string): string | undefined =>
+  quoted(value).startsWith(ENCODED) ? quoted(value).slice(ENCODED.length) : undefined;
+
 /** The first definition takes the new value and keeps its comment; any later one, which would win, goes. */
 function withValue(text: string, key: string, value: string | null): string {
   let pending = value === null ? '' : `${key}=${quoted(value)}`;

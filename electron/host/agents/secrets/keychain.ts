@@ -59,6 +59,21 @@ export function valueOf(name: string, stored: string): string {
   return value;
 }
 
-/** `valueOf` with no call to the keychain, which may put a prompt on the screen. */
-export const valueIfKnown = (stored: string): string | undefined =>
-  isReference(stored) ? fetched.get(stored) : stored;
+/** The references that `valueIfAny` has asked for, and whether the keychain has refused it. */
+const asked = new Set<string>();
+let hasRefused = false;
+
+/** `valueOf` for masking, which cannot fail. A locked keychain may put a prompt on the screen, so it is asked once. */
+export function valueIfAny(stored: string): string | undefined {
+  if (!isReference(stored)) return stored;
+  if (!fetched.has(stored) && !asked.has(stored) && !hasRefused) {
+    asked.add(stored);
+    try {
+      const value = withEntry(stored, (entry) => entry.getPassword());
+      if (value !== null) fetched.set(stored, value);
+    } catch {
+      hasRefused = true;
+    }
+  }
+  return fetched.get(stored);
+}

@@ -7,8 +7,10 @@ import { placeholdersIn } from './placeholders.ts';
 // `ssh_key` is the path of a key.
 const SECRET_NAME = /^(?!ssh_key$).*(key|token|secret|password|passphrase|authorization|cookie)$/i;
 
+export const namesAKey = (name: string): boolean => SECRET_NAME.test(name);
+
 const isLiteralKey = (name: string, value: unknown): boolean =>
-  SECRET_NAME.test(name) &&
+  namesAKey(name) &&
   (typeof value === 'string' || typeof value === 'number') &&
   value !== '' &&
   value !== NO_KEY &&

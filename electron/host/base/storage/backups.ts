@@ -1,5 +1,6 @@
 // A database's copies lie in `backups/` beside it: one for each of the last days, and one from before each migration.
 import { existsSync, mkdirSync, readdirSync, renameSync, rmSync, statSync, utimesSync } from 'node:fs';
+import { constants, copyFile } from 'node:fs/promises';
 import { dirname, join, parse } from 'node:path';
 import Sqlite from 'better-sqlite3';
 import { dayOf } from '#host/base/utils/day.ts';
@@ -84,6 +85,20 @@ export function backUpVersion(sqlite: Sqlite.Database, version: number): void {
   try {
     sqlite.prepare('VACUUM INTO ?').run(draft);
     adopt(sqlite.name, draft, target);
+  } finally {
+    rmSync(draft, { force: true });
+  }
+}
+
+/** Has `edit` change a copy of a backup, which takes its place and its date if `edit` says that it changed anything. */
+export async function editBackup(path: string, edit: (draft: string) => Promise<boolean>): Promise<void> {
+  const { mtime } = statSync(path);
+  const draft = draftFor(path);
+  try {
+    await copyFile(path, draft, constants.COPYFILE_FICLONE);
+    if (!(await edit(draft))) return;
+    adopt(path, draft, path);
+    utimesSync(path, mtime, mtime);
   } finally {
     rmSync(draft, { force: true });
   }

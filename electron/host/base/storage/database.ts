@@ -43,6 +43,8 @@ function migrate(sqlite: Sqlite.Database, migrations: Migrations): void {
   // "This command has started" must outlive a power cut, or the command could run twice.
   sqlite.pragma('synchronous = FULL');
   sqlite.pragma('foreign_keys = ON');
+  // Deleted text may hold a key that is saved as a secret only later.
+  sqlite.pragma('secure_delete = ON');
   if (version === migrations.length) return;
   if (version > 0) backUpVersion(sqlite, version);
   sqlite.transaction(() => {
@@ -61,15 +63,25 @@ function refuseIfLost(file: string): void {
 
 export function openDatabase(file: string, migrations: Migrations): Database {
   refuseIfLost(file);
-  const explained = <T>(work: () => T): T => explaining(file, work);
-  const sqlite = explained(() => new Sqlite(file));
+  const sqlite = explaining(file, () => new Sqlite(file));
   try {
-    explained(() => migrate(sqlite, migrations));
+    explaining(file, () => migrate(sqlite, migrations));
   } catch (error) {
     sqlite.close();
     throw error;
   }
+  return databaseOf(sqlite, file);
+}
 
+/** For a backup, which stays at the version that it was made at. */
+export const openAsItIs = (file: string): Database =>
+  databaseOf(
+    explaining(file, () => new Sqlite(file)),
+    file,
+  );
+
+function databaseOf(sqlite: Sqlite.Database, file: string): Database {
+  const explained = <T>(work: () => T): T => explaining(file, work);
   const statements = new Map<string, Sqlite.Statement>();
   const prepared = <Row>(sql: string): Sqlite.Statement<unknown[], Row> => {
     if (!statements.has(sql)) statements.set(sql, sqlite.prepare(sql));

@@ -9,20 +9,24 @@ export type WriteResult<T> = T | Promise<T | (() => T)>;
 
 /**
  * Does `work` unless `key` has a record. Synchronous writes commit together with the record. Any that asynchronous
- * work makes on its way do not, and have to be safe to repeat. Results that `keep` rejects get no record.
+ * work makes on its way do not, and have to be safe to repeat. Results that `keep` rejects get no record, and
+ * the others are recorded as `mask` gives them.
  */
 export function once<T>(
   db: Database,
   key: string,
   work: () => WriteResult<T>,
-  keep: (result: T) => boolean = () => true,
+  {
+    keep = () => true,
+    mask = (result) => result,
+  }: { keep?: (result: T) => boolean; mask?: (result: T) => T } = {},
 ): T | Promise<T> {
   const known = db.get<{ result: string }>('SELECT result FROM receipts WHERE key = ?', key);
   if (known) return JSON.parse(known.result) as T;
 
   const record = (result: T): T => {
     if (keep(result))
-      db.run('INSERT INTO receipts VALUES (?, ?, ?)', key, JSON.stringify(result ?? null), Date.now());
+      db.run('INSERT INTO receipts VALUES (?, ?, ?)', key, JSON.stringify(mask(result) ?? null), Date.now());
     return result;
   };
   const finish = (result: T | (() => T)): T =>

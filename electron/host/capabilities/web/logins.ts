@@ -1,6 +1,7 @@
 // An agent's browser logins. Only the host writes the file, one browser's changes at a time.
 import { join } from 'node:path';
 import { z } from 'zod';
+import { LOGINS_FILE } from '#host/agents/profiles/layout.ts';
 import type { Profiles } from '#host/agents/profiles/profiles.ts';
 import { readState, writeState } from '#host/base/files/text-file.ts';
 import { Refusal } from '#shared/refusal.ts';
@@ -13,8 +14,7 @@ const stored = z.custom<Logins>((value) =>
   [Object(value).cookies, Object(value).origins].every(Array.isArray),
 );
 
-const fileOf = (profiles: Profiles, profile: string): string =>
-  join(profiles.dir(profile), 'browser-logins.json');
+const fileOf = (profiles: Profiles, profile: string): string => join(profiles.dir(profile), LOGINS_FILE);
 
 export function readLogins(profiles: Profiles, profile: string): Logins {
   const { cookies = [], origins = [] } = readState(fileOf(profiles, profile), stored) ?? {};

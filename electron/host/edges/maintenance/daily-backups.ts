@@ -35,7 +35,8 @@ export function keepBackups(host: MaintenanceContext): void {
   host.backupTimer = setInterval(() => backUpIfDue(host), LOOK_EVERY_MS).unref();
 }
 
-const oneAtATime = <T>({ home }: EdgesContext, work: () => Promise<T>): Promise<T> =>
+/** For all work on the backups. */
+export const oneAtATime = <T>({ home }: EdgesContext, work: () => Promise<T>): Promise<T> =>
   withLock(`${home} backups`, work);
 
 /** Resolves when those under way have ended. */

@@ -1,3 +1,4 @@
+// Renaming and deleting: both move a profile's folder, once nothing runs in it.
 import { existsSync, renameSync } from 'node:fs';
 import { join, relative, resolve } from 'node:path';
 import { editConfig, setConfig } from '#host/agents/profiles/config.ts';
@@ -10,7 +11,6 @@ import { writeText } from '#host/base/files/text-file.ts';
 import type { EdgesContext } from '#host/edges/context.ts';
 import { relocateTasks } from '#host/state/board/relocate.ts';
 import { forgetProfile } from '#host/state/channels/pairings.ts';
-// Renaming and deleting: both move a profile's folder, once nothing runs in it.
 import { readFlag, writeFlag } from '#host/state/databases/board.ts';
 import { withProfileReleased } from '#host/work/suspend/suspend.ts';
 import { DEFAULT_PROFILE } from '#shared/profile.ts';

@@ -1,5 +1,5 @@
 // What the host does at each step that a runtime takes.
-import { withoutSecretExports } from '#host/agents/masking/mask.ts';
+import { withoutMaskedExports } from '#host/agents/masking/mask.ts';
 import { abandonCall, charge, meterCall, reserveCall } from '#host/runs/budgets/reserve.ts';
 import type { RunsContext } from '#host/runs/context.ts';
 import { type Run, setDoing } from '#host/runs/run.ts';
@@ -82,7 +82,7 @@ export const stepsOf = (host: RunsContext, run: () => Run): RunSteps => ({
   async storeResult(ref, result, shell) {
     const { conversation } = run();
     return conversation.db.transaction(() => {
-      if (shell) storeValue(conversation, 'shell', withoutSecretExports(host.profiles, shell));
+      if (shell) storeValue(conversation, 'shell', withoutMaskedExports(conversation.mask, shell));
       return finishCall(conversation, ref, result);
     });
   },

@@ -19,7 +19,10 @@ async function runHere(
   try {
     if (effect === 'read') return (await execute()) as Outcome;
     // The board and the history are separate files, so a crash can come between an effect and its stored result.
-    return await once(context.host.db, context.key, execute, (outcome) => outcome !== 'awaiting');
+    return await once(context.host.db, context.key, execute, {
+      keep: (outcome) => outcome !== 'awaiting',
+      mask: context.run.conversation.mask,
+    });
   } catch (error) {
     if (error instanceof Refusal) return { text: error.message, isError: true };
     throw error;

@@ -16,7 +16,7 @@ export interface History {
   /** Tells the clients, once the change is committed. */
   announce(event: HostEvent): void;
   /** For whatever is about to be stored, so that no transcript holds a known secret. */
-  mask<T>(value: T): T;
+  mask<T>(this: void, value: T): T;
 }
 
 /** One session of a history. */

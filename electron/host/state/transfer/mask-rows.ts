@@ -13,20 +13,24 @@ const UNMASKED =
 export const tablesOf = (db: Database): string[] =>
   db.column("SELECT name FROM pragma_table_list WHERE type = 'table' AND name NOT LIKE 'sqlite%'");
 
-/** Yields wherever what it has written so far may be committed. `changed` hears of each row that was masked. */
-export function* maskRows(
+export type RowChanged = (table: string, row: Row) => void;
+
+/** Puts each text of `tables` through `edit`. Yields wherever what it has written so far may be committed. */
+export function* editRows(
   db: Database,
-  mask: Mask,
-  changed?: (table: string, row: Row) => void,
+  tables: string[],
+  edit: (text: string, table: string, column: string, row: Row) => string,
+  changed?: RowChanged,
 ): Generator<void> {
-  for (const table of tablesOf(db)) {
+  for (const table of tables) {
     const pageAfter = (at: number): Row[] =>
       db.all(`SELECT rowid AS at, * FROM ${table} WHERE rowid > ? ORDER BY rowid LIMIT ${PAGE}`, at);
     for (let rows = pageAfter(0); rows.length > 0; rows = pageAfter(rows.at(-1)?.at ?? Infinity)) {
       for (const row of rows) {
-        for (const [column, value] of Object.entries(mask(row))) {
-          if (value === row[column] || UNMASKED.test(`${table}.${column}`)) continue;
-          db.run(`UPDATE ${table} SET ${column} = ? WHERE rowid = ?`, value, row.at);
+        for (const [column, text] of Object.entries(row)) {
+          const edited = typeof text === 'string' ? edit(text, table, column, row) : text;
+          if (edited === text) continue;
+          db.run(`UPDATE ${table} SET ${column} = ? WHERE rowid = ?`, edited, row.at);
           changed?.(table, row);
         }
       }
@@ -34,6 +38,14 @@ export function* maskRows(
     }
   }
 }
+
+export const maskRows = (db: Database, mask: Mask, changed?: RowChanged): Generator<void> =>
+  editRows(
+    db,
+    tablesOf(db),
+    (text, table, column) => (UNMASKED.test(`${table}.${column}`) ? text : mask(text)),
+    changed,
+  );
 
 /** Writes a new file with only what is still in `db`. Deleted text lingers in the old one's free pages. */
 export const writeCompacted = (db: Database, file: string): void => void db.run('VACUUM INTO ?', file);

@@ -63,7 +63,7 @@ async function work(host: WorkContext, claimed: Claimed): Promise<void> {
   } catch (error) {
     end = { kind: 'failed', reason: phraseOf(error) };
   }
-  await settle(host, claimed, lease, end);
+  await settle(host, claimed, lease, conversation.mask(end));
 }
 
 /** The agent goes on in its own earlier conversation about this task, if it has one. */

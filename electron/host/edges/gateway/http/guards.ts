@@ -1,5 +1,5 @@
-import { hash, timingSafeEqual } from 'node:crypto';
 // Who may come in, and how many at once.
+import { hash, timingSafeEqual } from 'node:crypto';
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { finished } from 'node:stream';
 import type { HttpBindings } from '@hono/node-server';

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { Document, isPair, parseDocument, visit } from 'yaml';
 import type { Mask } from '#host/agents/masking/mask.ts';
 import { FILES } from '#host/agents/profiles/layout.ts';
+import { withoutEmbeddedKeys } from '#host/agents/secrets/embedded-keys.ts';
 import { dropLiteralKeys } from '#host/agents/secrets/literal-keys.ts';
 import { readText } from '#host/base/files/text-file.ts';
 import { parseYaml } from '#host/base/files/yaml-file.ts';
@@ -10,7 +11,6 @@ import { unwrap } from '#shared/refusal.ts';
 import { HOME_SECTIONS } from '#shared/setting-keys.ts';
 import { settings } from '#shared/settings.ts';
 import type { Leave } from '../left-out.ts';
-import { withoutEmbeddedKeys } from './embedded-keys.ts';
 import type { Packing } from './packing.ts';
 import { WHY } from './reasons.ts';
 

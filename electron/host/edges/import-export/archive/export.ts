@@ -18,7 +18,6 @@ import type { ExportReport } from '#shared/api/import-export.ts';
 import { answerOf, Refusal } from '#shared/refusal.ts';
 import { type Leave, leaving, unlessUnreadable } from '../left-out.ts';
 import { withScratch } from '../slices.ts';
-import { withoutEmbeddedKeys } from './embedded-keys.ts';
 import { addBoard } from './export-board.ts';
 import { configOf } from './export-config.ts';
 import { FORMAT, HISTORY, MANIFEST, manifest } from './format.ts';
@@ -73,10 +72,9 @@ export function exportArchive(host: EdgesContext, wanted: Wanted): Promise<Expor
   names.forEach(profiles.require);
   requireTarget(host.home, wanted);
   return withScratch(host.home, async (scratch) => {
-    // A value in the keychain can be masked only once it has been fetched.
+    // A keychain that was locked when masking first asked it may be open now.
     for (const name of names) await answerOf(() => profiles.secrets(name));
-    const embedded = names.flatMap((name) => [...withoutEmbeddedKeys(profiles.settings(name)).keys]);
-    const mask = secretMasker(profiles, wanted.secrets ? [] : embedded);
+    const mask = secretMasker(profiles);
     const packing: Packing = { host, wanted, scratch, mask, paths: [] };
     const report: ExportReport = { file: wanted.file, agents: names, tasks: 0, leftOut: [] };
     const agents = names.map((name) => ({

@@ -2,8 +2,10 @@
 import { stripVTControlCharacters } from 'node:util';
 import type { Backend } from '#backends/backend.ts';
 import { shownEnd, shownText } from '#files/text.ts';
+import { unsealCommand } from '#host/agents/masking/commands.ts';
 import { maskSecrets } from '#host/agents/masking/mask.ts';
 import type { Profiles } from '#host/agents/profiles/profiles.ts';
+import { PERSON } from '#shared/profile.ts';
 import type { Check } from '#shared/workspace.ts';
 
 const KEPT_BYTES = 8000;
@@ -47,7 +49,7 @@ async function runCheck(
 }
 
 /** Runs them all, so that every failure is heard of at once. Returns those that failed. */
-export async function runChecks<Wanted extends Pick<Check, 'command'>>(
+export async function runChecks<Wanted extends Pick<Check, 'command'> & { author?: string }>(
   profiles: Profiles,
   backend: Backend,
   folder: string,
@@ -58,7 +60,8 @@ export async function runChecks<Wanted extends Pick<Check, 'command'>>(
   for (const check of checks) {
     if (signal?.aborted) break;
     onStart?.(check);
-    const ran = { ...check, result: await runCheck(profiles, backend, folder, check.command, signal) };
+    const command = check.author === PERSON ? unsealCommand(profiles, check.command) : check.command;
+    const ran = { ...check, result: await runCheck(profiles, backend, folder, command, signal) };
     if (signal?.aborted) break;
     onResult?.(ran);
     if (ran.result?.exitCode !== 0) failures.push(ran);
