@@ -13,8 +13,12 @@ export const cardTools = {
     offeredTo: EVERY_RUN,
     alwaysFor: TASK_RUNS,
     description: 'Show a task with its comments and handoffs.',
-    parameters: z.object({ task_id: taskId }),
-    subject: ({ task_id }) => task_id ?? '',
+    parameters: z.object({
+      task_id: taskId,
+      file: z.string().optional(),
+      offset: z.number().min(0).optional(),
+    }),
+    subject: ({ task_id, file }) => file ?? task_id ?? '',
   }),
   kanban_complete: tool({
     toolset: 'task',

@@ -24,7 +24,7 @@ export const delegationTools = {
       'Give a goal, or several `tasks`, to subagents that work side by side. Each knows only its goal and context, and only its summary comes back. `action` lists or stops yours.',
     parameters: job.partial().extend({
       tasks: z.array(job).max(50).optional(),
-      action: z.enum(['list', 'stop']).optional(),
+      action: z.enum(['list', 'stop', 'report']).optional(),
       id: z.string().optional(),
     }),
     subject: ({ goal, tasks, action }) => action ?? tasks?.map((task) => task.goal).join('; ') ?? goal ?? '',

@@ -76,6 +76,8 @@ export interface News {
 export interface BriefPart {
   key: string;
   text(): string;
+  /** What the agent is to do, which is cut last when a brief is too long. */
+  essential?: boolean;
 }
 
 export interface TaskFeatures<Context = WorkContext> {

@@ -1,4 +1,7 @@
 // What a parent is told of its subagents: their summaries, and nothing of how they got there.
+import type { Profiles } from '#host/agents/profiles/profiles.ts';
+import { fitted } from '#host/base/utils/fit.ts';
+import { roomIn } from '#host/runs/room.ts';
 import type { Conversation } from '#host/state/sessions/histories.ts';
 import { enqueue, markDelivered, wasDelivered } from '#host/state/sessions/queue.ts';
 import { type Child, childrenOf } from '#host/state/sessions/subagents.ts';
@@ -25,6 +28,12 @@ export function describeChild({ id, state, request, result }: Child): string {
   );
 }
 
+const WHEREABOUTS = 'delegate_task with the action "report" and a subagent’s id gives all of its report.';
+
+/** Their reports, within what the parent's model can take at once. */
+export const describeChildren = (profiles: Profiles, parent: Conversation, children: Child[]): string =>
+  paragraphs(...fitted(children.map(describeChild), roomIn(profiles, parent), () => WHEREABOUTS));
+
 export const markRead = (parent: Conversation, children: Child[]): void =>
   children
     .filter((child) => !isOpen(child) && !wasDelivered(parent, keyOf(child)))
@@ -38,13 +47,13 @@ export const unreadReports = (parent: Conversation): Child[] =>
     .filter((child) => !wasDelivered(parent, keyOf(child)));
 
 /** Queues the completion event in the transaction that records having done so, and so exactly once. */
-export function deliverReports(parent: Conversation): void {
+export function deliverReports(profiles: Profiles, parent: Conversation): void {
   const unread = unreadReports(parent);
   if (unread.length === 0) return;
   parent.db.transaction(() => {
     markRead(parent, unread);
     enqueue(parent, {
-      text: paragraphs('# Your subagents have ended', ...unread.map(describeChild)),
+      text: paragraphs('# Your subagents have ended', describeChildren(profiles, parent, unread)),
       origin: 'runtime',
     });
   });

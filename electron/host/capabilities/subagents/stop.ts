@@ -48,5 +48,5 @@ export async function settleChildren(host: CapabilitiesContext, run: Run, end: R
       return [done, isPause ? suspendRun(child, PAUSE_GRACE_MS, { kind: 'parked' }) : stopRun(child)];
     }),
   );
-  if (isStop) deliverReports(conversation);
+  if (isStop) deliverReports(host.profiles, conversation);
 }

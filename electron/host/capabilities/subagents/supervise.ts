@@ -154,7 +154,7 @@ export const subagentHook: RunHook = {
   },
   catchUp(host, run) {
     startChildren(host, run);
-    deliverReports(run.conversation);
+    deliverReports(host.profiles, run.conversation);
   },
   idle: awaitChildren,
   nudged(host, run) {

@@ -6,7 +6,7 @@ import { isOpen } from '#shared/subagents.ts';
 import { paragraphs } from '#shared/text.ts';
 import type { delegationTools as declarations, Job } from '#shared/tools/delegation.ts';
 import { storeJobs } from './launch.ts';
-import { describeChild, markRead } from './report.ts';
+import { describeChild, describeChildren, markRead } from './report.ts';
 import { cancelChild, cancelChildren } from './stop.ts';
 import { awaitChildren, startChildren } from './supervise.ts';
 
@@ -29,7 +29,7 @@ async function launch(context: CallContext, jobs: Job[]): Promise<Outcome> {
     if (run.closing) return 'awaiting';
     const ended = ownChildren(context, ids);
     markRead(run.conversation, ended);
-    return { text: paragraphs(...ended.map(describeChild)), display };
+    return { text: describeChildren(host.profiles, run.conversation, ended), display };
   }
   const children = ownChildren(context, ids);
   const text = paragraphs(
@@ -47,6 +47,11 @@ function list(context: CallContext, id: string | undefined): ToolResult {
   return { text: id ? JSON.stringify({ id, state: 'UNKNOWN' }) : 'You have no subagents.' };
 }
 
+function report(context: CallContext, id: string | undefined): ToolResult {
+  const [child] = id ? ownChildren(context, [id]) : [];
+  return child ? { text: describeChild(child) } : list(context, id);
+}
+
 async function stop(context: CallContext, id: string | undefined): Promise<ToolResult> {
   const { host, run } = context;
   const [child] = id ? ownChildren(context, [id]) : [];
@@ -57,7 +62,7 @@ async function stop(context: CallContext, id: string | undefined): Promise<ToolR
 
 export const delegationTools: HostTools<typeof declarations> = {
   delegate_task(context, { action, id, tasks = [], goal, correlation_id: correlation, ...shared }) {
-    if (action) return { list, stop }[action](context, id);
+    if (action) return { list, stop, report }[action](context, id);
     if (tasks.length > 0) {
       const jobs = tasks.map((task, position) => ({
         ...shared,

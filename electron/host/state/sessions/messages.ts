@@ -64,6 +64,26 @@ export function lastMessage(conversation: Conversation): Message | undefined {
   return row && fromRow(conversation, row);
 }
 
+export const lastReplyId = ({ db, session }: Conversation): number | undefined =>
+  db.column<number>(
+    "SELECT id FROM messages WHERE session = ? AND role = 'assistant' ORDER BY id DESC LIMIT 1",
+    session,
+  )[0];
+
+/** The window of the model that gave the agent's latest reply, in any session, if that is this model and it is known. */
+export const lastWindowOf = ({ db }: Conversation, model: string | undefined): number | undefined =>
+  db.column<number | null>(
+    `SELECT iif(rest ->> 'model' = ?, rest ->> '$.usage.contextWindow', NULL) FROM messages
+     WHERE role = 'assistant' ORDER BY id DESC LIMIT 1`,
+    model ?? null,
+  )[0] ?? undefined;
+
+/** For a message that no model has answered. */
+export function rewriteMessage(conversation: Conversation, id: number, text: string): void {
+  conversation.db.run('UPDATE messages SET text = ? WHERE id = ?', text, id);
+  for (const message of readMessagesFrom(conversation, id, 1)) announce(conversation, message);
+}
+
 /** The agent's latest words since it was last spoken to. */
 export function lastWords({ db, session }: Conversation): string {
   const row = db.get<MessageRow>(
@@ -73,10 +93,12 @@ export function lastWords({ db, session }: Conversation): string {
   return row?.role === 'assistant' ? row.text : '';
 }
 
-/** Tells the clients and the search index of the last message, which is the only one that ever changes. */
-export function announceLast(conversation: Conversation): Message {
+export const announceLast = (conversation: Conversation): Message =>
+  announce(conversation, lastMessage(conversation) as Message);
+
+/** Tells the clients and the search index of a message that is new or has changed. */
+function announce(conversation: Conversation, message: Message): Message {
   const { profile, session } = conversation;
-  const message = lastMessage(conversation) as Message;
   indexMessage(conversation.db, message);
   conversation.announce({ type: 'message.stored', profile, session, message });
   return message;

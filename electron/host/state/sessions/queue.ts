@@ -53,3 +53,10 @@ export function markDelivered({ db, session }: Conversation, key: string): void 
 export function forgetDelivery({ db, session }: Conversation, key: string): void {
   db.run('DELETE FROM deliveries WHERE key = ? AND session = ?', key, session);
 }
+
+/** For a session that is to be told everything again. */
+export function forgetAllTold(conversation: Conversation): void {
+  for (const table of ['deliveries', 'queued_messages'])
+    conversation.db.run(`DELETE FROM ${table} WHERE session = ?`, conversation.session);
+  announceQueue(conversation);
+}

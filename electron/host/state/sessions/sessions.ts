@@ -114,6 +114,8 @@ interface SessionValues {
   seen: Partial<Record<SnapshotPart, string>>;
   /** The last message that the external memory has been told of. */
   recordedThrough: number;
+  /** The most bytes that Troupe may tell it at once, since its model refused more. */
+  room: number;
 }
 
 export function readValue<Name extends keyof SessionValues>(

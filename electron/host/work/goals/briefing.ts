@@ -32,7 +32,7 @@ export function leadParts(board: Board, task: string): BriefPart[] {
   const news = watchedBy(board, task).flatMap((card) => newsOf(board, card));
   if (!goal) return news;
   const where = goal.folder && `Your tasks work in ${goal.folder}, one at a time.`;
-  return [{ key: 'goal', text: () => paragraphs(LEADING, where) }, ...news];
+  return [{ key: 'goal', essential: true, text: () => paragraphs(LEADING, where) }, ...news];
 }
 
 const DESCRIPTION_LENGTH = 300;

@@ -1,6 +1,9 @@
 // A task that was made from a chat reports back into it.
+import { fitted } from '#host/base/utils/fit.ts';
+import { roomIn } from '#host/runs/room.ts';
 import { markReported, owedReports } from '#host/state/board/lineage.ts';
 import { readTask } from '#host/state/board/tasks.ts';
+import { conversationAt } from '#host/state/context.ts';
 import { hasSession } from '#host/state/sessions/sessions.ts';
 import { sendToChat } from '#host/work/chat/send.ts';
 import type { WorkContext } from '#host/work/context.ts';
@@ -15,11 +18,13 @@ export function reportToChat(
   chat: { profile: string; session: string },
 ): void {
   const card = readTask(host.board, task);
+  const conversation = conversationAt(host, chat);
+  const whereabouts = `All of it is on the board, where the person can read it, and kanban_show gives it for ${task}.`;
   for (const news of newsOf(host.board, card)) {
     const heading = `# Task ${task} is ${card.completedAt ? 'done' : card.status}: ${card.title}`;
     const text = paragraphs(
       heading,
-      news.text(),
+      ...fitted([conversation.mask(news.text())], roomIn(host.profiles, conversation), () => whereabouts),
       'This chat asked for the task. Tell the person what came of it.',
     );
     sendToChat(host, chat, { text, origin: 'runtime' }, `${chat.session}:${news.key}`);

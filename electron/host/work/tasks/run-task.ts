@@ -18,6 +18,7 @@ import type { RunEnd } from '#shared/channel.ts';
 import { wordsOf } from '#shared/inbox.ts';
 import { phraseOf } from '#shared/refusal.ts';
 import { briefSession } from './briefs/brief.ts';
+import { refitBrief, unlessBriefTooLong } from './briefs/overflow.ts';
 import { coolDown, isTransient } from './dispatch/cooldowns.ts';
 import { endOrHold, endRemoteProcesses } from './dispatch/remote-runs.ts';
 import { askingAboutHosts } from './host-keys.ts';
@@ -57,8 +58,9 @@ async function work(host: WorkContext, claimed: Claimed): Promise<void> {
     // A stop or a shutdown during that found no run to stop, so look again.
     if (isLive(host.board, run.id) && !host.leaving && !host.released.has(run.profile)) {
       // Brief and run. The agent completes the task with a tool call, which is `completeTask`, and that ends the run.
+      refitBrief(host, { task: run.task, conversation, lease });
       const running = runSession(host, { conversation, owner: ownerOf(host, claimed, lease), worker });
-      end = await watchRun(host, run.task, conversation, running);
+      end = unlessBriefTooLong(conversation, await watchRun(host, run.task, conversation, running));
     }
   } catch (error) {
     end = { kind: 'failed', reason: phraseOf(error) };

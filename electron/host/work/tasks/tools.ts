@@ -9,16 +9,22 @@ import { addItem } from '#host/state/inbox/items.ts';
 import { markDelivered } from '#host/state/sessions/queue.ts';
 import type { WorkContext } from '#host/work/context.ts';
 import { verbatim } from '#shared/refusal.ts';
+import type { ToolResult } from '#shared/session.ts';
 import type { cardTools as declarations } from '#shared/tools/card.ts';
 import { commentKey, describeComment, describeTask } from './briefs/brief.ts';
 import { describeHandoff } from './briefs/handoff.ts';
+import { pageOf, readBriefFile } from './briefs/overflow.ts';
 import { asSeenFrom } from './briefs/workspace-files.ts';
 import { ownTask } from './claim.ts';
 import { completeTask } from './completion.ts';
 
 export const cardTools: HostTools<typeof declarations, WorkContext> = {
-  kanban_show(context, { task_id }) {
-    const { board } = context.host;
+  kanban_show(context, { task_id, file, offset }) {
+    const { board, home } = context.host;
+    const page = (text: string): ToolResult => ({
+      text: pageOf(context.host, context.run.conversation, text, offset),
+    });
+    if (file) return page(readBriefFile(home, ownTask(context), file));
     const card = readTask(board, task_id || ownTask(context));
     const parents = parentsOf(board, card.id);
     const finished = [...parents.map((id) => readTask(board, id)), card].filter(
@@ -38,7 +44,7 @@ export const cardTools: HostTools<typeof declarations, WorkContext> = {
       ...finished.map((it) => describeHandoff(board, it)),
       ...commentsOf(board, card.id).map(describeComment),
     ];
-    return { text: asSeenFrom(context.run.owner.claim?.lease, parts.join('\n\n')) };
+    return page(asSeenFrom(context.run.owner.claim?.lease, parts.join('\n\n')));
   },
 
   kanban_complete: completeTask,

@@ -10,8 +10,10 @@ import { PERSON } from '#shared/profile.ts';
 import { Refusal } from '#shared/refusal.ts';
 import { LIMITS, MEGABYTE } from '#shared/workspace.ts';
 
-export function attachmentsOf(home: string, task: string): string[] {
-  const folder = taskFolder(home, 'attachments', task);
+export const attachmentsOf = (home: string, task: string): string[] => taskFiles(home, 'attachments', task);
+
+export function taskFiles(home: string, area: 'attachments' | 'briefs', task: string): string[] {
+  const folder = taskFolder(home, area, task);
   return existsSync(folder) ? readdirSync(folder).map((name) => join(folder, name)) : [];
 }
 

@@ -1,6 +1,6 @@
-// What a run reads beside its workspace: its attachments and its parents' files. A remote agent reads copies of them,
-// and works on a copy of its scratch workspace.
-import { existsSync, mkdirSync } from 'node:fs';
+// What a run reads beside its workspace: its attachments, the rest of its brief and its parents' files. A remote agent
+// reads copies of them, and works on a copy of its scratch workspace.
+import { existsSync, mkdirSync, readdirSync } from 'node:fs';
 import { pathWithin } from '#host/base/files/paths.ts';
 import { runsOf } from '#host/state/board/run-records.ts';
 import { parentsOf, readTask, type TaskRow } from '#host/state/board/tasks.ts';
@@ -23,6 +23,8 @@ export interface Input {
   name: string;
   /** The part that is worth sending, when that is not all. */
   wanted?: (path: string) => boolean;
+  /** Nothing is ever taken out of it, so there is nothing to send while it is empty. */
+  onlyGrows?: boolean;
 }
 
 /** Any workspace but a scratch one also holds the person's files, so only the task's own are sent. */
@@ -49,10 +51,12 @@ function inputsFrom(host: WorkspacesContext, parent: TaskRow): Input[] {
 export function inputsOf(host: WorkspacesContext, card: TaskRow): Input[] {
   const { board, home } = host;
   const attachments = taskFolder(home, 'attachments', card.id);
+  const briefs = taskFolder(home, 'briefs', card.id);
   // Also when there are none yet, since one may be added during the run.
-  mkdirSync(attachments, { recursive: true });
+  for (const folder of [attachments, briefs]) mkdirSync(folder, { recursive: true });
   return [
     { path: attachments, name: 'attachments' },
+    { path: briefs, name: 'briefs', onlyGrows: true },
     { path: taskFolder(home, 'delivered', card.id), name: 'delivered' },
     ...parentsOf(board, card.id).flatMap((id) => inputsFrom(host, readTask(board, id))),
   ].filter(({ path }) => existsSync(path) && path !== card.workspace);
@@ -77,7 +81,8 @@ export async function sendInputs(
 ): Promise<Copy[]> {
   const root = inputsFolder(await machine.ownFolder());
   await machine.run('mkdir', '-p', root);
-  for (const { path, name, wanted } of inputs) {
+  for (const { path, name, wanted, onlyGrows } of inputs) {
+    if (onlyGrows && readdirSync(path).length === 0) continue;
     await copyFolder(localFolder(home, path), machine.folder(`${root}/${name}`), wanted);
   }
   return inputs.map(({ path, name }) => ({ here: path, there: `${root}/${name}` }));

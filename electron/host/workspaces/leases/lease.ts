@@ -9,7 +9,7 @@ import type { Listing } from '#host/state/changes/entry.ts';
 import type { Board } from '#host/state/databases/board.ts';
 import { recordChanges, takeBaseline } from '#host/workspaces/changes/record.ts';
 import type { WorkspacesContext } from '#host/workspaces/context.ts';
-import { attachmentsOf } from '#host/workspaces/files/attachments.ts';
+import { attachmentsOf, taskFiles } from '#host/workspaces/files/attachments.ts';
 import type { Folder } from '#host/workspaces/folders/folder.ts';
 import { localFolder } from '#host/workspaces/folders/local-folder.ts';
 import { type Machine, machineOf, onMachine } from '#host/workspaces/folders/machine.ts';
@@ -130,8 +130,9 @@ async function prepareLease(
   const card = readTask(host.board, run.task);
   const inputs = filesAt(backend) === 'here' ? [] : inputsOf(host, card);
   const copy = isCopied(machine, card) ? { here: card.workspace as string, there: workspace } : undefined;
-  const attachments = (): string => (machine.remote ? attachmentsOf(host.home, card.id).join() : '');
-  let sent = attachments();
+  const ownFiles = (): string =>
+    machine.remote ? [attachmentsOf(host.home, card.id), taskFiles(host.home, 'briefs', card.id)].join() : '';
+  let sent = ownFiles();
   const copies = machine.remote ? await sendInputs(host, machine, inputs) : [];
   let seen: Listing | undefined = copy && (await sendWorkspace(host, machine, copy));
 
@@ -158,8 +159,8 @@ async function prepareLease(
     copies: copy ? [copy, ...copies] : copies,
     async beforeTool() {
       await baseline;
-      if (sent === attachments()) return;
-      sent = attachments();
+      if (sent === ownFiles()) return;
+      sent = ownFiles();
       await withLock(workspace, () => sendInputs(host, machine, inputs));
     },
     collect,

@@ -12,6 +12,7 @@ import type { Comment, RunOutcome } from '#shared/board.ts';
 import { PERSON } from '#shared/profile.ts';
 import { paragraphs } from '#shared/text.ts';
 import { describeAttempt, describeHandoff, lastHandIn } from './handoff.ts';
+import { fitBrief } from './overflow.ts';
 import { asSeenFrom, describeSetting } from './workspace-files.ts';
 
 /** What an agent has to be told when it goes on after a run of its own that ended this way. */
@@ -68,9 +69,15 @@ export function briefSession(
   const card = readTask(board, task);
   const description = paragraphs(describeTask(card), describeSetting(host, card));
   const parts: BriefPart[] = [
-    { key: `card:${hash('sha1', description)}`, text: () => description },
+    { key: `card:${hash('sha1', description)}`, essential: true, text: () => description },
     ...(lease.warning
-      ? [{ key: `workspace:${runsOf(board, task).length}`, text: () => lease.warning as string }]
+      ? [
+          {
+            key: `workspace:${runsOf(board, task).length}`,
+            essential: true,
+            text: () => lease.warning as string,
+          },
+        ]
       : []),
     ...parentsOf(board, task)
       .map((id) => readTask(board, id))
@@ -83,6 +90,7 @@ export function briefSession(
     ...(card.stage === 'review' ? [reviewPart(board, card)] : []),
     ...commentsOf(board, task).map((comment) => ({
       key: commentKey(comment.id),
+      essential: comment.author === PERSON,
       text: () => describeComment(comment),
     })),
   ].filter(
@@ -93,7 +101,8 @@ export function briefSession(
 
   conversation.db.transaction(() => {
     for (const { key } of parts) markDelivered(conversation, key);
-    const text = asSeenFrom(lease, paragraphs(...parts.map((part) => part.text())));
+    const texts = parts.map((part) => ({ text: asSeenFrom(lease, part.text()), essential: part.essential }));
+    const text = fitBrief(host, { task, conversation, lease }, texts);
     enqueue(conversation, { text, origin: 'runtime' });
   });
 }
