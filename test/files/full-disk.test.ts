@@ -147,6 +147,23 @@ describe.skipIf(NO_SMALL_DISK)('on a nearly full disk', () => {
     ).toEqual(REFUSED);
   });
 
+  test('an import from Hermes copies no part of a file, and finishes once there is room', async () => {
+    const big = noise(800_000);
+    const hermes = folderWith({
+      'config.yaml': 'model: { default: some }',
+      'SOUL.md': 'Hi.',
+      'workspace/big': big,
+    });
+    const { disk, troupe } = await smallHome();
+    const copies = () => Object.entries(textsIn(disk.path)).filter(([path]) => path.endsWith('big'));
+    disk.leave(300_000);
+    expect(await troupe.refusal(['import', 'hermes', hermes])).toMatch(FULL);
+    expect(copies()).toEqual([]);
+    disk.free();
+    await troupe.text(['import', 'hermes', hermes]);
+    expect(copies()).toEqual([['workspace/big', big]]);
+  });
+
   test.each([
     ['sessions export', ['sessions', 'export']],
     ['profile export', ['profile', 'export', 'default', '--force']],

@@ -164,11 +164,17 @@ test('send_message reaches paired chats only, and sends no file from elsewhere o
     (await team.chat(JSON.stringify({ target, message }), { profile })).reply;
   writeFileSync(join(team.home, 'workspace', 'report.txt'), 'All well');
   writeFileSync(join(team.home, 'workspace', 'keys.txt'), service.secrets.TELEGRAM_BOT_TOKEN!);
+  writeFileSync(
+    join(team.home, 'workspace', 'wide.txt'),
+    `\uFEFF${service.secrets.TELEGRAM_BOT_TOKEN}`,
+    'utf16le',
+  );
 
   expect(await send('telegram:2002', 'Psst')).toContain(`telegram:${OWNER} (User ${OWNER})`);
   expect(await send('telegram', 'Psst', 'ada')).toContain('There is no tool');
   expect(await send('telegram', 'MEDIA:../SOUL.md')).toContain('working folder');
   expect(await send('telegram', 'MEDIA:keys.txt')).toContain('holds a secret');
+  expect(await send('telegram', 'MEDIA:wide.txt')).toContain('holds a secret');
   expect(await send('telegram', 'Backup done\nMEDIA:report.txt')).toContain('On its way');
   expect(await team.next()).toMatchObject({ chat: String(OWNER), text: 'Backup done' });
   expect((await team.next()).file).toEqual({ name: 'report.txt', content: 'All well' });

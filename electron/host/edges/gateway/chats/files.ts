@@ -1,6 +1,7 @@
 // Files on their way to an agent, and from one.
 import { join, posix } from 'node:path';
 import { withBackend } from '#backends/index.ts';
+import { shownText } from '#files/text.ts';
 import { maskSecrets } from '#host/agents/masking/mask.ts';
 import type { Profiles } from '#host/agents/profiles/profiles.ts';
 import { attachFile } from '#host/work/chat/attach.ts';
@@ -93,8 +94,7 @@ export async function readAgentFile(
     }
     if (info.size > MAX_FILE_BYTES) throw tooLarge(path);
     const content = await backend.files.read(full, MAX_FILE_BYTES);
-    const text = content.toString();
-    if (maskSecrets(profiles, text) !== text)
+    if ([content.toString(), shownText(content)].some((text) => maskSecrets(profiles, text) !== text))
       throw new Refusal(`${path} was not sent: it holds a secret.`, `${path} 未发送：其中含有密钥。`);
     return { name: posix.basename(slashed(full)), content };
   });
