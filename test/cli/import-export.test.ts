@@ -13,7 +13,8 @@ test('a Hermes home is previewed and imported, and one of its agents is exported
   const preview = await text(['import', 'hermes', '--dry-run'], { env: { HERMES_HOME: cwd } });
   expect(preview).toMatch(/^Would import[^]*scout +4 settings, 1 key, 1 skill[^]*Left out[^]*auth\.json/);
   const imported = await text(['import', 'hermes', '.'], { cwd });
-  const cap = /The team's spending now stops[^]*?10,000,000 tokens a day .*\n\n/;
+  const cap =
+    /The team's spending now stops[^]*?10,000,000 tokens a day, on models with no known price .*\n\n/;
   expect(imported).toMatch(cap);
   expect(imported.replace(cap, '')).toBe(preview.replace('Would import', 'Imported'));
 

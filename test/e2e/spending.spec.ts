@@ -63,3 +63,38 @@ test('a schedule is made and fired, its task is topped up, and its cost is chart
     .poll(() => readFile(file, 'utf8').catch(() => ''))
     .toContain('Sum up the releases,2,80000,60000,2000,0.6');
 });
+
+test('the default caps are shown and switched off, and a price that is entered is charged', async ({
+  launch,
+}) => {
+  const { page, call, desktop } = await launch({
+    script: () => ({ text: 'Hello.', usage: { inputTokens: 5_400_000, outputTokens: 0 } }),
+    team: [],
+  });
+  const goTo = (name: string) => page.getByRole('navigation').getByRole('button', { name }).click();
+  const chat = async () => {
+    const { id } = await call('chat.send', { profile: 'default', text: 'Hi' });
+    await call('chat.wait', { profile: 'default', session: id });
+  };
+
+  await chat();
+  await goTo('Today 5.4M of 10M tokens');
+  const caps = page.getByRole('list', { name: 'Budget' });
+  await expect(caps).toContainText('$0.00 of $10.00');
+  await page.getByLabel('Tokens a day').fill('none');
+  await page.keyboard.press('Enter');
+  await expect(caps).toContainText('No price is known for scripted');
+
+  await desktop('window.main', { route: { screen: 'profile', profile: 'default' } });
+  await page.getByRole('tab', { name: 'Model' }).click();
+  const price = page.getByRole('group', { name: 'Price, in dollars' });
+  await price.getByLabel('Input', { exact: true }).fill('0.5');
+  await price.getByLabel('Output').fill('2');
+  await page.keyboard.press('Enter');
+  await expect
+    .poll(() => call('config.get', { profile: 'default', key: 'model.price' }))
+    .toEqual({ input: 0.5, output: 2 });
+  await expectAccessible(page);
+  await chat();
+  await expect(page.getByRole('navigation')).toContainText('$2.70 of $10.00');
+});

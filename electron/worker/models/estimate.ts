@@ -25,4 +25,7 @@ export function messageTokens(message: Message): number {
 }
 
 export const requestTokens = ({ prefix, messages }: ModelRequest): number =>
-  messages.reduce((sum, message) => sum + messageTokens(message), textTokens(JSON.stringify(prefix)));
+  messages.reduce(
+    (sum, message) => sum + messageTokens(message),
+    textTokens(JSON.stringify(prefix)) + prefix.tools.length * FRAME_TOKENS,
+  );

@@ -8,9 +8,10 @@ import { openHome } from '#test/support/open-home.ts';
 test.each([
   ['terminal: {timeout: soon}', 'expected number', 'terminal.timeout：应为数字'],
   ['toolsets: 3', 'expected array', 'toolsets：应为列表'],
-  ['budget: {daily_cost: -1}', 'Too small', 'budget.daily_cost：数值过小：期望>0'],
+  ['budget: {task_cost: -1}', 'Too small', 'budget.task_cost：数值过小：期望>0'],
   ['secret_store: drawer', 'Invalid option', 'secret_store：无效选项'],
   ['a: 1\na: 2', 'must be unique', '同一个键出现了两次'],
+  ['budget: {daily_cost: -1}', 'above 0, or none', 'budget.daily_cost：应为大于 0 的美元金额，或 none'],
   ['a: *gone', 'Unresolved alias', '有别名无法展开'],
 ])('the fault in %j is worded in each language', (text, en, zh) => {
   expect(parseYaml('config.yaml', text, settings)).toEqual({

@@ -9,7 +9,7 @@ import { capsOver } from './caps.ts';
 import { unpriced } from './forecast.ts';
 
 const cannotHold = (model: string): Phrase => ({
-  en: `No price is known for ${model}, so a cap in money cannot hold it. Enter its price in the agent’s model settings (model.price), or set a cap in tokens as well.`,
+  en: `No price is known for ${model}, so a cap in money cannot hold it. Enter its price in the agent’s model settings, or set a cap in tokens as well.`,
   zh: `${model} 的价格未知，因此金额上限对它不起作用。请在智能体的模型设置中填写价格，或同时设置 token 上限。`,
 });
 

@@ -25,9 +25,12 @@ interface Listed {
 
 type Model = Pick<ModelEndpoint, 'provider' | 'model' | 'price'> & { baseUrl?: string };
 
+export const loadPriceList = (): Promise<typeof import('@pydantic/genai-prices')> =>
+  import('@pydantic/genai-prices');
+
 async function lookUp({ provider, model, baseUrl }: Model, tokens: Tokens): Promise<Listed> {
   if (LOCAL_PROVIDERS.includes(provider)) return { input: null, output: null, window: null };
-  const { calcPrice, findProvider } = await import('@pydantic/genai-prices');
+  const { calcPrice, findProvider } = await loadPriceList();
   // Behind a gateway that the list does not know, the model's maker sets the price.
   const seller = baseUrl ? findProvider({ providerApiUrl: baseUrl }) : undefined;
   const listed = calcPrice({ ...tokens }, model, { providerId: seller?.id });

@@ -11,7 +11,7 @@ import type { ModelEndpoint, Usage } from '#shared/model.ts';
 import type { Reply } from '#shared/session.ts';
 import { capsOver, parkAtCap } from './caps.ts';
 import { knownRates, pastRates, type Rates } from './forecast.ts';
-import { priced } from './prices.ts';
+import { loadPriceList, priced } from './prices.ts';
 
 /** Reserved for a reply when `model.max_tokens` sets no length, and again each time that the reply outgrows it. */
 const LONG_REPLY = 32_000;
@@ -234,6 +234,8 @@ export async function abandonCall(host: RunsContext, run: Run, used: Usage | nul
 }
 
 export const budgetHook: RunHook = {
+  // The list loads while the worker gets ready, so that the first request does not wait for it.
+  starting: (host) => void loadPriceList().catch(host.fault),
   nudged: (_host, run) => waiters.wake(run),
   async ending(host, run) {
     const call = reservations.get(run);

@@ -105,14 +105,18 @@ export const spendingOf = ({ db, session }: Conversation): Spending =>
 export interface ModelHistory {
   calls: number;
   leastInput: number;
+  /** Without the replies that ran away, one of which would make every small cap look too small for any reply. */
   usualOutput: number;
   /** What a token has cost on average; null if no call had a price. */
   rate: number | null;
 }
 
+const RUNAWAY_TOKENS = 16_000;
+
 export const historyOfModel = (db: Database, { provider, model }: ModelEndpoint): ModelHistory =>
   db.get<ModelHistory>(
-    `SELECT count(*) AS calls, coalesce(min(input_tokens), 0) AS leastInput, coalesce(avg(output_tokens), 0) AS usualOutput,
+    `SELECT count(*) AS calls, coalesce(min(input_tokens), 0) AS leastInput,
+       coalesce(avg(output_tokens) FILTER (WHERE output_tokens < ${RUNAWAY_TOKENS}), 0) AS usualOutput,
        sum(cost) / sum(iif(cost IS NULL, 0, input_tokens + output_tokens)) AS rate
      FROM (SELECT * FROM usage WHERE model = ? ORDER BY id DESC LIMIT 200) WHERE provider = ?`,
     model,

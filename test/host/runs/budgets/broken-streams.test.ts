@@ -67,6 +67,19 @@ test.each(API_MODES)('a stream that never ends is cut at the cap, over %s', asyn
   expect((await ledgerOf(team)).tokens / 100_000).toBeCloseTo(1, 1);
 });
 
+test('a reply that ran away does not keep the next task with a small cap from starting', async () => {
+  const team = await startTeam(() => (team.requests.length === 1 ? endlessCall('chat_completions') : done()));
+  await team.until(await team.create({ maxTokens: 100_000 }), 'blocked');
+  await team.until(await team.create({ maxTokens: 20_000 }), 'done');
+  expect(team.requests).toHaveLength(2);
+});
+
+test('a connection test hangs up on a stream that never ends', async () => {
+  const team = await startTeam(() => endlessCall('chat_completions'));
+  expect(await team.call('model.testSaved', { profile: 'ada', position: 0 })).toBeNull();
+  await team.requests[0]!.closed;
+});
+
 test('streams that never end share a cap in money', async () => {
   const team = await startTeam(() => endlessCall('chat_completions'));
   await team.call('config.set', { profile: 'ada', values: { 'model.price': { input: 1, output: 50 } } });
@@ -149,7 +162,15 @@ test('a request that is stopped before any text counts its input', async () => {
   await expect.poll(() => team.requests).toHaveLength(1);
   await team.call('chat.stop', { profile: 'ada', session });
   await team.call('chat.wait', { profile: 'ada', session });
-  expect((await ledgerOf(team)).tokens / inputOf(team)).toBeCloseTo(1, 0.7);
+  expect((await ledgerOf(team)).tokens / inputOf(team)).toBeCloseTo(1, 1);
+});
+
+test('a request that is dropped by a quit is counted once', async () => {
+  const team = await startTeam(() => ({ fault: 'hang' }));
+  await team.create();
+  await expect.poll(() => team.requests).toHaveLength(1);
+  await team.close();
+  expect((await ledgerOf(await team.attach('command'))).calls).toBe(1);
 });
 
 test('what a killed worker had been sent is counted', async () => {
@@ -172,5 +193,5 @@ test('a request that was out when the host was killed is counted by the next hos
   await host.ended;
   const ledger = await ledgerOf(await home.attach('command'));
   expect(ledger.calls).toBe(1);
-  expect(ledger.tokens / inputOf(home)).toBeCloseTo(1, 0.7);
+  expect(ledger.tokens / inputOf(home)).toBeCloseTo(1, 1);
 });
