@@ -163,6 +163,7 @@ export type TaskEventKind =
   | 'attached'
   | 'merged'
   | 'undone'
+  | 'redone'
   | 'cleaned'
   | 'reopened'
   | 'archived';

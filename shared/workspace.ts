@@ -5,11 +5,13 @@ export const MEGABYTE = 1024 * 1024;
 
 export const LIMITS = {
   attachmentBytes: 25 * MEGABYTE,
-  /** A larger file is noted when it changes, but neither kept nor previewed. */
+  /** A larger file has no diff or preview, and on another machine no version of it is kept. */
   fileBytes: 25 * MEGABYTE,
-  /** What is kept of one folder, shallowest files first. */
-  folderBytes: 500 * MEGABYTE,
-  /** Nothing is recorded in a folder that holds more. */
+  /** What is kept of one folder: smallest files first, and what git ignores last. */
+  folderBytes: 4000 * MEGABYTE,
+  /** How much of that may be what git ignores. */
+  ignoredBytes: 500 * MEGABYTE,
+  /** A recording opens no further folder once it has this many entries. */
   folderEntries: 50_000,
   /** A larger file is not synced to or from another machine. */
   syncedBytes: 256 * MEGABYTE,
@@ -132,12 +134,12 @@ const megabytes = (bytes: number): string => `${bytes / MEGABYTE} MB`;
 /** What the record of a task's changes can lack. */
 export const GAPS = {
   large_files: {
-    en: `Some files were too large to record, and may not be restorable. The limits are ${megabytes(LIMITS.fileBytes)} a file and ${megabytes(LIMITS.folderBytes)} a folder.`,
-    zh: `部分文件太大，未能记录，可能无法恢复。上限为每个文件 ${megabytes(LIMITS.fileBytes)}、每个文件夹 ${megabytes(LIMITS.folderBytes)}。`,
+    en: `Some files were too large to record, and may not be restorable. The limits are ${megabytes(LIMITS.folderBytes)} a folder, half of the disk’s free space, and on another machine ${megabytes(LIMITS.fileBytes)} a file.`,
+    zh: `部分文件太大，未能记录，可能无法恢复。上限为每个文件夹 ${megabytes(LIMITS.folderBytes)}、磁盘剩余空间的一半；在其他机器上为每个文件 ${megabytes(LIMITS.fileBytes)}。`,
   },
   large_folder: {
-    en: `The folder was too large to record: it holds more than ${LIMITS.folderEntries.toLocaleString('en')} files.`,
-    zh: `文件夹太大，未能记录：其中的文件超过 ${LIMITS.folderEntries} 个。`,
+    en: `The folder was too large to record in full: it holds more than ${LIMITS.folderEntries.toLocaleString('en')} files.`,
+    zh: `文件夹太大，未能完整记录：其中的文件超过 ${LIMITS.folderEntries} 个。`,
   },
   left_behind: {
     en: `Files over ${megabytes(LIMITS.syncedBytes)} were left on the agent’s machine.`,

@@ -3,6 +3,7 @@ import { writeWhole } from '#files/write.ts';
 import { EXPORT_FORMATS, type ExportFormat } from '#shared/api/sessions.ts';
 import { action, type Cli } from './action.ts';
 import { listing, localTime, oneLine } from './output.ts';
+import { addSessionChangeCommands } from './session-changes.ts';
 import { transcriptText } from './transcript.ts';
 
 interface ExportOptions {
@@ -109,6 +110,8 @@ export function addSessionCommands(program: Command): void {
         cli.print(session, `Compacted ${id}. Its whole history is still there to read and search.`);
       }),
     );
+
+  addSessionChangeCommands(sessions);
 
   sessions
     .command('rename <session> <title>')

@@ -1,19 +1,13 @@
 // A receipt as people read it.
 import { formatDuration } from '#shared/duration.ts';
 import { PERSON } from '#shared/profile.ts';
-import { type ChangedFile, type Check, GAPS, type Receipt, type RecordGap } from '#shared/workspace.ts';
-import { indent, oneLine, table } from '../output.ts';
+import { type Check, GAPS, type Receipt, type RecordGap } from '#shared/workspace.ts';
+import { fileLine } from '../changes.ts';
+import { indent, table } from '../output.ts';
 
 const MOST_FILES = 20;
 
 export const gapLines = (gaps: RecordGap[]): string[] => gaps.map((gap) => GAPS[gap].en);
-
-export function fileLine({ kind, path, from, recorded, state }: ChangedFile): string {
-  const notes = [!recorded && 'too large to record', state === 'undone' && 'undone'].filter(Boolean);
-  return oneLine(
-    `${kind} ${from ? `${from} → ` : ''}${path}${notes.length > 0 ? ` (${notes.join(', ')})` : ''}`,
-  );
-}
 
 export const checksText = (checks: Check[]): string =>
   table(

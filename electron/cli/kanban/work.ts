@@ -1,65 +1,36 @@
 // The verbs for a task's files, changes and checks.
 import type { Command } from 'commander';
-import type { ChangedFile, FileDiff, UndoResult } from '#shared/workspace.ts';
 import { action, type Cli } from '../action.ts';
+import {
+  type ConflictFlags,
+  filesText,
+  printOutcome,
+  unsureAmong,
+  withConflictFlags,
+  withDiffs,
+} from '../changes.ts';
 import { indent, listing, note } from '../output.ts';
 import { absolutePath } from '../paths.ts';
 import { change } from './change.ts';
-import { checksText, fileLine, gapLines } from './receipt.ts';
-
-const NO_PATCH: Record<Exclude<FileDiff['kind'], 'patch'>, string> = {
-  same: '',
-  binary: 'It is not text.',
-  too_large: 'It is too large to show.',
-  dropped: 'Its versions have been cleaned up.',
-};
-
-const CONFLICTS: Record<UndoResult['conflicts'][number]['reason'], string> = {
-  edited: 'has been changed since',
-  blocked: 'has something else in its place',
-  damaged: 'has a damaged copy in the store',
-  unrecorded: 'was too large to record',
-};
-
-const diffText = (file: ChangedFile & { diff: FileDiff }): string =>
-  file.diff.kind === 'patch'
-    ? file.diff.patch.replace(/\n$/, '')
-    : `${fileLine(file)}. ${NO_PATCH[file.diff.kind]}`.trim();
+import { checksText, gapLines } from './receipt.ts';
 
 async function diff(cli: Cli, id: string, { stat }: { stat?: boolean }): Promise<void> {
   const { files, gaps } = await cli.call('task.receipt', { id });
   for (const line of gapLines(gaps)) note(line);
-  if (files.length === 0) return cli.print([], `No changes of ${id} are recorded.`);
-  if (stat) return cli.print(files, files.map(fileLine).join('\n'));
-  const diffs = [];
-  for (const file of files) {
-    const { path, kind } = file;
-    diffs.push({
-      ...file,
-      diff: kind === 'moved' ? { kind: 'same' as const } : await cli.call('task.diff', { id, path }),
-    });
-  }
-  cli.print(diffs, diffs.map(diffText).join('\n'));
+  const shown = stat ? files : await withDiffs(files, (path) => cli.call('task.diff', { id, path }));
+  cli.print(shown, filesText(shown) || `No changes of ${id} are recorded.`);
 }
 
-async function undo(
-  cli: Cli,
-  id: string,
-  paths: string[],
-  options: { skipConflicts?: boolean },
-): Promise<void> {
-  const { skipConflicts } = options;
-  const result = await cli.call('task.undo', {
-    id,
-    paths: paths.length > 0 ? paths : undefined,
-    skipConflicts,
-  });
-  const conflicts = result.conflicts.map(({ path, reason }) => `${path} ${CONFLICTS[reason]}`);
-  if (conflicts.length > 0 && !skipConflicts) {
-    throw new Error(`Nothing was undone: ${conflicts.join('; ')}. To undo the rest, add --skip-conflicts.`);
-  }
-  const lines = [...result.undone.map((path) => `Undone: ${path}`), ...conflicts.map((it) => `Left: ${it}`)];
-  cli.print(result, lines.join('\n') || 'No file had to be put back.');
+async function undo(cli: Cli, id: string, paths: string[], flags: ConflictFlags): Promise<void> {
+  const { skipConflicts, force } = flags;
+  const chosen = paths.length > 0 ? paths : undefined;
+  const result = await cli.call('task.undo', { id, paths: chosen, skipConflicts, force });
+  printOutcome(cli, result, flags, chosen ? [] : unsureAmong((await cli.call('task.receipt', { id })).files));
+}
+
+async function redo(cli: Cli, id: string, flags: ConflictFlags): Promise<void> {
+  const { skipConflicts, force } = flags;
+  printOutcome(cli, await cli.call('task.redo', { id, skipConflicts, force }), flags);
 }
 
 async function merge(cli: Cli, id: string): Promise<void> {
@@ -129,11 +100,10 @@ export function addWorkCommands(kanban: Command): void {
     .description('print what it changed')
     .option('--stat', 'only name the files')
     .action(action(diff));
-  kanban
-    .command('undo <id> [paths...]')
+  withConflictFlags(kanban.command('undo <id> [paths...]'))
     .description('put back the files that it changed, or only some')
-    .option('--skip-conflicts', 'leave files that have changed since, and undo the rest')
     .action(action(undo));
+  withConflictFlags(kanban.command('redo <id>')).description('take back its last undo').action(action(redo));
   kanban.command('merge <id>').description('merge the branch of a worktree task').action(action(merge));
   kanban
     .command('clean [ids...]')

@@ -16,7 +16,7 @@ import {
   personaSection,
 } from '#host/runs/lifecycle/prefix.ts';
 import { tellOfLostProcesses } from '#host/runs/processes/processes.ts';
-import { workspaceFirst } from '#host/runs/recording/recording.ts';
+import { recordingHook, workspaceFirst } from '#host/runs/recording/recording.ts';
 import { loopRuntime } from '#host/runs/runtimes/loop.ts';
 import { keepMasksOut } from '#host/runs/tools/admit.ts';
 import type { TaskFeatures } from '#host/work/context.ts';
@@ -48,7 +48,13 @@ export const features: RunFeatures<Host> & TaskFeatures<Host> = {
     dateSection,
   ],
   snapshots: { persona: personaOf, memory: memorySnapshot, skills: skillIndex },
-  runHooks: [budgetHook, subagentHook, { starting: tellOfLostProcesses }, { ended: recordRun }],
+  runHooks: [
+    recordingHook,
+    budgetHook,
+    subagentHook,
+    { starting: tellOfLostProcesses },
+    { ended: recordRun },
+  ],
 
   briefParts: [leadParts],
   completionGuards: [planFirst],

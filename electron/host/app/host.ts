@@ -20,6 +20,7 @@ import { boardSchema } from '#host/state/databases/board-schema.ts';
 import { openBoard } from '#host/state/databases/board.ts';
 import { openHistories } from '#host/state/sessions/histories.ts';
 import { chargeOpenCalls } from '#host/state/usage/open-calls.ts';
+import { closeRecordings, recoverRecordings } from '#host/work/chat/recording.ts';
 import { resumeChats } from '#host/work/chat/turns.ts';
 import { suspendRuns } from '#host/work/suspend/suspend.ts';
 import {
@@ -29,6 +30,7 @@ import {
   recoverRuns,
   wake,
 } from '#host/work/tasks/dispatch/dispatcher.ts';
+import { finishPruning, sweepOldVersions } from '#host/workspaces/changes/prune.ts';
 import type { HostEvent } from '#shared/api/events.ts';
 import type { Role } from '#shared/api/home.ts';
 import type { Result } from '#shared/api/index.ts';
@@ -99,7 +101,7 @@ export function openHost(options: HostOptions, tellClients: (event: HostEvent) =
     sessions: openHistories(profiles, emit),
     workers: createWorkers(workerEntry, home, (scope) => serveWorker(host, scope)),
     runs: new Map(),
-    chats: { turns: new Map(), workers: new Map() },
+    chats: { turns: new Map(), workers: new Map(), recordings: new Map(), closing: new Set() },
     dispatch: createDispatch(),
     gateway: createGateway(),
     processes: new Set(),
@@ -114,7 +116,9 @@ export function openHost(options: HostOptions, tellClients: (event: HostEvent) =
     resume: () => resume(host),
   };
   finishMove(host);
+  sweepOldVersions(host);
   recoverRuns(host);
+  recoverRecordings(host);
   return host;
 }
 
@@ -141,6 +145,8 @@ export async function windDown(host: Host, graceMs: number): Promise<void> {
 
 export async function closeHost(host: Host): Promise<void> {
   await Promise.all([host.workers.close(), host.profiles.close(), closeTerminals(host), stopBackups(host)]);
+  await closeRecordings(host, () => true);
+  await finishPruning(host);
   closeDispatch(host);
   host.sessions.close();
   host.db.close();

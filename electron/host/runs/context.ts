@@ -23,6 +23,8 @@ export interface RunsContext extends WorkspacesContext {
 export interface ProcessGroup {
   conversation: Conversation;
   task: string | null;
+  /** The `runKey` of the task's or chat's own conversation, which a subagent's is not. */
+  root: string;
   worker: Worker;
   running: BackgroundProcess[];
   dissolve(): void;

@@ -1,6 +1,7 @@
 import type { Worker } from '#host/base/workers/worker.ts';
 import type { OpenItem } from '#host/state/inbox/items.ts';
 import type { Conversation } from '#host/state/sessions/histories.ts';
+import type { Recorder } from '#host/workspaces/changes/recorder.ts';
 import type { WorkspaceLease } from '#host/workspaces/leases/lease.ts';
 import type { BackendTarget } from '#host/workspaces/targets/target.ts';
 import type { TaskRun } from '#shared/board.ts';
@@ -31,6 +32,8 @@ export interface RunOwner {
   env: Record<string, string>;
   /** The run summarises the history, and answers nothing. */
   compacts?: boolean;
+  /** A chat's, for its first call that may change files. A task's is in its lease. */
+  recorder?(): Promise<Recorder>;
   /** Queues whatever the model should hear before its next call. */
   catchUp?(): void;
   /** The model has stopped calling tools and nothing is queued: end the run, or queue a message to go on. */
@@ -71,7 +74,8 @@ export interface Run extends RunStart {
 export const runKindOf = ({ claim, parent }: RunOwner): RunKind =>
   parent ? 'subagent' : (claim?.role ?? 'chat');
 
-export const runKey = ({ profile, session }: Conversation): string => `${profile}/${session}`;
+export const runKey = ({ profile, session }: Pick<Conversation, 'profile' | 'session'>): string =>
+  `${profile}/${session}`;
 
 export const liveRun = (host: RunsContext, conversation: Conversation): Run | undefined =>
   host.runs.get(runKey(conversation));

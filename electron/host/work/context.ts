@@ -4,7 +4,10 @@ import type { CapabilitiesContext } from '#host/capabilities/context.ts';
 import type { RunFeatures } from '#host/runs/context.ts';
 import type { Run, TaskClaim } from '#host/runs/run.ts';
 import type { CallContext } from '#host/runs/tool.ts';
+import type { Turn } from '#host/state/changes/turns.ts';
 import type { Board, BoardChange } from '#host/state/databases/board.ts';
+import type { Recorder } from '#host/workspaces/changes/recorder.ts';
+import type { Machine } from '#host/workspaces/folders/machine.ts';
 import type { MethodName, Params, Result } from '#shared/api/index.ts';
 import type { ModelFailure } from '#shared/model.ts';
 import type { ToolResult } from '#shared/session.ts';
@@ -27,6 +30,18 @@ export interface WorkContext extends CapabilitiesContext {
 export interface Chats {
   turns: Map<string, ChatTurn>;
   workers: Map<string, ChatWorker>;
+  /** By `runKey`. */
+  recordings: Map<string, ChatRecording>;
+  /** The recordings that are being closed or recovered. */
+  closing: Set<Promise<void>>;
+}
+
+export interface ChatRecording {
+  turn: Turn;
+  recorder: Recorder;
+  machine: Machine;
+  /** It then goes on only for the run's background processes. */
+  isRunOver: boolean;
 }
 
 export interface ChatTurn {

@@ -44,6 +44,7 @@ const sentence = defineStrings<TaskEventKind>('taskEvent', {
   attached: ['{{actor}} attached a file', '{{actor}}添加了附件'],
   merged: ['{{actor}} merged it into:', '{{actor}}把它合并到：'],
   undone: ['{{actor}} undid its changes', '{{actor}}撤销了它的改动'],
+  redone: ['{{actor}} took back an undo', '{{actor}}恢复了被撤销的改动'],
   cleaned: ['{{actor}} cleaned up its files', '{{actor}}清理了它的文件'],
   reopened: ['{{actor}} reopened it', '{{actor}}重新打开了它'],
   archived: ['{{actor}} archived it', '{{actor}}归档了它'],

@@ -106,7 +106,7 @@ test('what the person edits while a task waits is not the task’s, and is never
 
 test('a file that is too large to record is named on the card, and undo leaves it', async () => {
   const folder = folderWith({ big: '', untouched: '' });
-  for (const name of ['big', 'untouched']) truncateSync(join(folder, name), LIMITS.fileBytes + 1);
+  for (const name of ['big', 'untouched']) truncateSync(join(folder, name), LIMITS.folderBytes + 1);
   const { call, id, task } = await workedIn(folder, 'echo > big');
 
   expect(task.partlyRecorded).toBe(true);

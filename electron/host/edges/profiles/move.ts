@@ -10,9 +10,11 @@ import { realPath } from '#host/base/files/paths.ts';
 import { writeText } from '#host/base/files/text-file.ts';
 import type { EdgesContext } from '#host/edges/context.ts';
 import { relocateTasks } from '#host/state/board/relocate.ts';
+import { dropTurns } from '#host/state/changes/turns.ts';
 import { forgetProfile } from '#host/state/channels/pairings.ts';
 import { readFlag, writeFlag } from '#host/state/databases/board.ts';
 import { withProfileReleased } from '#host/work/suspend/suspend.ts';
+import { sweepVersions } from '#host/workspaces/changes/prune.ts';
 import { DEFAULT_PROFILE } from '#shared/profile.ts';
 import { Refusal } from '#shared/refusal.ts';
 
@@ -66,8 +68,10 @@ const noteMove = ({ db }: EdgesContext, move: Move | null): void =>
 function recordMove(host: EdgesContext, move: Move): void {
   const { board, home } = host;
   board.db.transaction(() => {
-    if (move.to === null) forgetProfile(board.db, move.from);
-    else board.renameProfile(move.from, move.to);
+    if (move.to === null) {
+      forgetProfile(board.db, move.from);
+      if (dropTurns(board, move.from) > 0) board.db.afterCommit(() => void sweepVersions(host));
+    } else board.renameProfile(move.from, move.to);
     for (const old of move.spellings)
       relocateTasks(board, resolve(home, old), realPath(join(home, move.target)));
     noteMove(host, { ...move, recorded: true });

@@ -1,7 +1,7 @@
 // What each conversation has running in the background, as its worker reports it.
 import type { Handlers } from '#host/base/handlers.ts';
 import type { ProcessGroup, RunsContext } from '#host/runs/context.ts';
-import { rootOf, type Run, runInWorker, type RunStart } from '#host/runs/run.ts';
+import { rootOf, type Run, runInWorker, runKey, type RunStart } from '#host/runs/run.ts';
 import { enqueue } from '#host/state/sessions/queue.ts';
 import { hasSession, readValue, storeValue } from '#host/state/sessions/sessions.ts';
 import type { BackgroundProcess, ListedProcess, processApi } from '#shared/api/processes.ts';
@@ -13,6 +13,7 @@ function openGroup(host: RunsContext, run: Run): ProcessGroup {
   const group: ProcessGroup = {
     conversation,
     task: owner.claim?.task ?? null,
+    root: runKey(rootOf(run).conversation),
     worker,
     running: [],
     dissolve() {

@@ -1,20 +1,60 @@
-import type { ToolGate } from '#host/runs/context.ts';
-import type { Run } from '#host/runs/run.ts';
+// Tells a workspace's recorder when the run's calls start and end. A subagent's calls count as its root's.
+import type { RunHook, RunsContext, ToolGate } from '#host/runs/context.ts';
+import { rootOf, type Run, runKey } from '#host/runs/run.ts';
+import type { Recorder } from '#host/workspaces/changes/recorder.ts';
 import type { Unrestorable } from '#host/workspaces/changes/restorable.ts';
+import { eventsSoFar } from '#host/workspaces/changes/watcher.ts';
 import { phraseOf } from '#shared/refusal.ts';
+import type { Action } from '#shared/tools/declare.ts';
 
-/** No tool of a task's run starts before its workspace has been recorded, so that what it changes can be undone. */
-export const workspaceFirst: ToolGate = ({ run }) =>
-  run.owner.claim?.lease.beforeTool().then(
-    () => undefined,
-    (error: unknown) => ({ text: `Not run: ${phraseOf(error).en}`, isError: true }),
-  );
+/** By root run, from its first call that needs one. */
+const recorders = new WeakMap<Run, Recorder>();
+
+function mayChangeFiles(action: Action | undefined): boolean {
+  if (action?.kind === 'file') return action.access === 'write';
+  return action?.kind === 'mcp' ? !action.readOnly : action !== undefined;
+}
+
+async function recorderFor(host: RunsContext, root: Run): Promise<Recorder | undefined> {
+  const recorder = root.owner.claim?.lease.recorder ?? (await root.owner.recorder?.());
+  if (!recorder) return undefined;
+  const key = runKey(root.conversation);
+  recorder.hasBackground = () => host.processes.values().some((group) => group.root === key);
+  recorders.set(root, recorder);
+  return recorder;
+}
+
+const endCall = (run: Run): void => recorders.get(rootOf(run))?.end(run);
+
+/**
+ * No call that may change files starts before the workspace, and whatever the person has saved there since, is
+ * recorded. Such a call runs alone, so it is over when the run's next call or model call is due.
+ */
+export const workspaceFirst: ToolGate = async ({ host, run }, tool, args) => {
+  const mayChange = mayChangeFiles(tool.action(args));
+  if (!mayChange) endCall(run);
+  try {
+    await run.owner.claim?.lease.beforeTool();
+    if (mayChange) await (await recorderFor(host, rootOf(run)))?.begin(run);
+    // The run may have ended meanwhile, and then nothing else would end its call.
+    if (run.closing) endCall(run);
+    return undefined;
+  } catch (error) {
+    return { text: `Not run: ${phraseOf(error).en}`, isError: true };
+  }
+};
+
+export const recordingHook: RunHook = {
+  catchUp: (_host, run) => endCall(run),
+  async ending(_host, run) {
+    if (!recorders.has(rootOf(run))) return;
+    await eventsSoFar();
+    endCall(run);
+  },
+};
 
 /**
  * What a call could destroy for good in the run's workspace, for a task, a chat or a subagent, on any backend. It reads
  * no file, and is up to date in any gate after `workspaceFirst`. What the run itself made is not listed.
- * @public
  */
-export const unrestorableIn = (_run: Run): Unrestorable[] => [
-  { path: '.git', reason: 'repository', ignored: false },
-];
+export const unrestorableIn = (run: Run): Unrestorable[] => recorders.get(rootOf(run))?.unrestorable() ?? [];

@@ -1,65 +1,125 @@
-// What a task changed, over all of its runs. A run's baseline is stored too, so that its changes can be recorded even
-// if its host dies.
-import type { RunRef } from '#host/state/board/run-records.ts';
+// What a task or a chat's turn changed. Either is a `subject`, named by its id. Each row is one step in a path's life.
 import type { Board } from '#host/state/databases/board.ts';
-import type { ChangedFile, RecordGap } from '#shared/workspace.ts';
-import { type Entry, isSame, type Item, type Listing } from './entry.ts';
+import type { Author, ChangedFile, RecordGap } from '#shared/workspace.ts';
+import { type Entry, fileIn, isSame, repositoryAt } from './entry.ts';
 
-export interface Change {
+/** Who made one step. */
+export type Maker = Exclude<Author, 'both'>;
+
+export interface Step {
   path: string;
   before: Entry | null;
   after: Entry | null;
-  /** Someone else changed it between two of the task's runs, so going back would lose their edit. */
-  interleaved: boolean;
+  by: Maker;
+}
+
+/** Steps that are undone as one, since no version between them can be the person's. */
+interface Stretch extends Step {
+  ids: number[];
   state: ChangedFile['state'];
 }
 
-export function changesOf({ db }: Board, task: string): Change[] {
-  const rows = db.all<Pick<Change, 'path' | 'state'> & { old: string; new: string }>(
-    'SELECT path, old, new, state FROM changes WHERE task = ? ORDER BY path, run',
-    task,
-  );
-  const changes = new Map<string, Change>();
-  for (const { path, state, ...row } of rows) {
-    const [before, after] = [JSON.parse(row.old), JSON.parse(row.new)] as [Entry | null, Entry | null];
-    const earlier = changes.get(path);
-    changes.set(
-      path,
-      earlier?.state === state
-        ? { ...earlier, after, interleaved: earlier.interleaved || !isSame(earlier.after, before) }
-        : { path, before, after, state, interleaved: false },
-    );
-  }
-  return [...changes.values()].filter(({ before, after }) => !isSame(before, after));
+/** A path's last stretch, which is what an undo takes back. */
+export interface Change extends Omit<Stretch, 'by'> {
+  by: Author;
+  /** What the path was before its first stretch. */
+  original: Entry | null;
 }
 
-/** An entry that has content, unlike a folder. */
-export const fileIn = (entry: Entry | null): Entry | null => (entry?.kind === 'folder' ? null : entry);
+type Row = Pick<Stretch, 'path' | 'by' | 'state'> & { id: number; old: string; new: string };
 
-/** The files that a task changed, by path inside its workspace. */
-export function changedFiles(board: Board, task: string): ChangedFile[] {
-  const changes = changesOf(board, task)
-    .map((change) => ({ ...change, before: fileIn(change.before), after: fileIn(change.after) }))
+const SELECT = 'SELECT id, path, old, new, author AS by, state FROM changes';
+
+const fromRow = ({ id, old, new: now, ...row }: Row): Stretch => ({
+  ...row,
+  ids: [id],
+  before: JSON.parse(old) as Entry | null,
+  after: JSON.parse(now) as Entry | null,
+});
+
+/** Oldest first. */
+export const stepsSince = ({ db }: Board, subject: string, since: number): Step[] =>
+  db.all<Row>(`${SELECT} WHERE subject = ? AND id > ? ORDER BY id`, subject, since).map(fromRow);
+
+const isReplaced = ({ before, after }: Step): boolean =>
+  Boolean(before?.born) && before?.born !== after?.born;
+
+const isChange = (step: Step): boolean => !isSame(step.before, step.after) || isReplaced(step);
+
+function stretchesOf(steps: Stretch[]): Stretch[] {
+  const stretches: Stretch[] = [];
+  for (const step of steps) {
+    const last = stretches.at(-1);
+    if (last?.by === 'agent' && isSame(last.after, step.before))
+      Object.assign(last, { after: step.after, by: step.by, ids: [...last.ids, ...step.ids] });
+    else stretches.push({ ...step });
+  }
+  return stretches.filter(isChange);
+}
+
+function changeOf(steps: Stretch[]): Change | undefined {
+  const [own, persons] = [
+    steps.filter(({ by }) => by !== 'person'),
+    steps.filter(({ by }) => by === 'person'),
+  ];
+  for (const state of ['applied', 'undone', 'dropped']) {
+    const stretches = stretchesOf(own.filter((step) => step.state === state));
+    const [first, last] = [stretches[0], stretches.at(-1)];
+    if (!first || !last) continue;
+    const earlier = stretches.at(-2);
+    // With no gap between them, the stretch before is an unsure one.
+    const by = !earlier ? last.by : isSame(earlier.after, last.before) ? 'unsure' : 'both';
+    return { ...last, by, original: first.before };
+  }
+  const last = persons.findLast(({ state }) => state === 'applied');
+  // An editor's temporary file comes and goes.
+  return last && (persons[0]?.before ?? last.after) ? { ...last, original: last.before } : undefined;
+}
+
+/** By path, with the person's. What happens in a subfolder's `.git` counts only once that is deleted or replaced. */
+export function changesOf({ db }: Board, subject: string): Change[] {
+  const steps = db.all<Row>(`${SELECT} WHERE subject = ? ORDER BY path, id`, subject).map(fromRow);
+  const changes = [...Map.groupBy(steps, ({ path }) => path).values()].flatMap((it) => changeOf(it) ?? []);
+  const lost = new Set(changes.filter(({ before }) => before?.kind === 'folder').map(({ path }) => path));
+  return changes.filter(({ path, before, after }) => {
+    const repository = repositoryAt(path);
+    // A submodule's `.git` is a file like any other.
+    return !repository || lost.has(repository) || (path === repository && (fileIn(before) ?? fileIn(after)));
+  });
+}
+
+/** The path under which a change is listed: a repository's `.git` stands for all that it holds. */
+export const listedAs = (path: string): string => repositoryAt(path) ?? path;
+
+/** The changes as people see them: no folders, and a file that was moved as one. */
+export function filesOf(changes: Change[]): ChangedFile[] {
+  const listed = changes.filter(({ path }) => path === listedAs(path));
+  const shown = listed
+    .map((change) =>
+      repositoryAt(change.path)
+        ? change
+        : { ...change, before: fileIn(change.before), after: fileIn(change.after) },
+    )
     .filter(({ before, after }) => before ?? after);
   const vanished = Map.groupBy(
-    changes.filter(({ before, after }) => !after && before?.hash && before.size > 0),
-    ({ before, state }) => `${state} ${before?.hash}`,
+    shown.filter(({ before, after }) => !after && before?.hash && before.size > 0),
+    ({ before, state, by }) => `${state} ${by} ${before?.hash}`,
   );
-  const files = changes.map(({ path, before, after, state, interleaved }): ChangedFile => {
-    const from = (!before && vanished.get(`${state} ${after?.hash}`)?.shift()?.path) || null;
+  const unkept = new Set(
+    changes.filter(({ before }) => fileIn(before) && !before?.hash).map(({ path }) => listedAs(path)),
+  );
+  const files = shown.map(({ path, before, after, state, by }): ChangedFile => {
+    const from = (!before && vanished.get(`${state} ${by} ${after?.hash}`)?.shift()?.path) || null;
     const kind = from ? 'moved' : before ? (after ? 'modified' : 'deleted') : 'added';
-    return {
-      path,
-      kind,
-      from,
-      state,
-      by: interleaved ? 'both' : 'agent',
-      recorded: [before, after].every((it) => !it || it.hash),
-    };
+    return { path, kind, from, state, by, recorded: !unkept.has(path) };
   });
   const moved = new Set(files.map(({ from }) => from));
   return files.filter(({ path }) => !moved.has(path));
 }
+
+/** The files that a subject changed, by path inside its workspace, less what the person did. */
+export const changedFiles = (board: Board, subject: string): ChangedFile[] =>
+  filesOf(changesOf(board, subject).filter(({ by }) => by !== 'person'));
 
 export const gapsOfEach = ({ db }: Board, tasks: string[]): ((task: string) => RecordGap[]) =>
   db.columnsFor('SELECT task, kind FROM record_gaps WHERE task IN (SELECT value FROM json_each(?))', tasks);
@@ -76,54 +136,89 @@ export function clearGap(board: Board, task: string, kind: RecordGap): void {
   if (changes > 0) board.report({ kind: 'card', id: task });
 }
 
-/** Replaces what was recorded of a run so far. */
-export function storeChanges(
-  board: Board,
-  run: Pick<RunRef, 'id' | 'task'>,
-  changes: Pick<Change, 'path' | 'before' | 'after'>[],
-): void {
-  const { db } = board;
-  const replaced = db.run('DELETE FROM changes WHERE task = ? AND run = ?', run.task, run.id).changes;
-  for (const { path, before, after } of changes) {
-    const values = [run.task, run.id, path, JSON.stringify(before), JSON.stringify(after)];
-    db.run('INSERT INTO changes (task, run, path, old, new) VALUES (?, ?, ?, ?, ?)', ...values);
-  }
-  if (replaced + changes.length > 0) board.report({ kind: 'card', id: run.task });
+/** One stretch of recording: a task's run, or a run of a chat's turn. */
+export interface Recording {
+  subject: string;
+  /** The board's record of a task's run. */
+  run: number | null;
+  /** Its steps are those with a higher id. */
+  since: number;
 }
 
-export function markUndone({ db }: Board, task: string, path: string): void {
-  db.run("UPDATE changes SET state = 'undone' WHERE task = ? AND path = ? AND state = 'applied'", task, path);
+export function addStep({ db }: Board, subject: string, run: number | null, step: Step): void {
+  const values = [subject, run, step.path, JSON.stringify(step.before), JSON.stringify(step.after), step.by];
+  db.run('INSERT INTO changes (subject, run, path, old, new, author) VALUES (?, ?, ?, ?, ?, ?)', ...values);
+}
+
+/** The agent's steps in a row become one, so that the versions between them need not be kept. */
+export function storeSteps(board: Board, { subject, run, since }: Recording, steps: Step[]): void {
+  for (const step of steps) {
+    const row = board.db.get<Row>(
+      `${SELECT} WHERE subject = ? AND path = ? AND id > ? ORDER BY id DESC LIMIT 1`,
+      subject,
+      step.path,
+      since,
+    );
+    const goesOn = row?.by === 'agent' && step.by === 'agent';
+    if (goesOn) board.db.run('DELETE FROM changes WHERE id = ?', row.id);
+    const whole = goesOn ? { ...step, before: fromRow(row).before } : step;
+    if (isChange(whole)) addStep(board, subject, run, whole);
+  }
+}
+
+export const lastRunOf = ({ db }: Board, subject: string): number | null =>
+  db.column<number | null>('SELECT max(run) FROM changes WHERE subject = ?', subject)[0] ?? null;
+
+export function markChanges({ db }: Board, ids: number[], state: 'applied' | 'undone'): void {
+  db.run(
+    'UPDATE changes SET state = ? WHERE id IN (SELECT value FROM json_each(?))',
+    state,
+    JSON.stringify(ids),
+  );
 }
 
 /** Gives up a task's claim on the kept versions of its files. Returns how many changes that affects. */
 export function dropChanges({ db }: Board, task: string): number {
-  db.run('DELETE FROM baselines WHERE run IN (SELECT id FROM runs WHERE task = ?)', task);
-  return db.run("UPDATE changes SET state = 'dropped' WHERE task = ? AND state != 'dropped'", task).changes;
+  for (const table of ['baselines', 'undos']) db.run(`DELETE FROM ${table} WHERE subject = ?`, task);
+  return db.run("UPDATE changes SET state = 'dropped' WHERE subject = ? AND state != 'dropped'", task)
+    .changes;
 }
 
-/** The hashes of the versions that some task's diff or undo needs. */
-export const neededVersions = ({ db }: Board): (string | null)[] =>
-  db.column(
-    `SELECT old ->> 'hash' FROM changes WHERE state != 'dropped'
-     UNION SELECT new ->> 'hash' FROM changes WHERE state != 'dropped'`,
+/** The hashes of the versions that a diff, an undo, a redo or an open recording needs: of one subject, or of all. */
+export function neededVersions({ db }: Board, subject?: string): Set<string | null> {
+  const where = subject === undefined ? '1' : 'subject = @subject';
+  const sql = `SELECT old ->> 'hash' FROM changes WHERE state != 'dropped' AND ${where}
+     UNION ALL SELECT new ->> 'hash' FROM changes WHERE state != 'dropped' AND ${where}
+     UNION ALL SELECT replaced ->> 'hash' FROM undos JOIN undone_files ON undo = id WHERE ${where}
+     UNION ALL SELECT value ->> '$[1].hash' FROM baselines, json_each(listing) WHERE ${where}`;
+  return new Set(db.column(sql, ...(subject === undefined ? [] : [{ subject }])));
+}
+
+/** Removes every trace of the paths that `pick` gives true for, in each task's workspace. */
+export function forgetPaths({ db }: Board, pick: (workspace: string) => (path: string) => boolean): void {
+  const tasks = db.all<{ id: string; workspace: string }>(
+    `SELECT id, workspace FROM tasks WHERE workspace IS NOT NULL
+     AND id IN (SELECT subject FROM changes UNION SELECT subject FROM baselines)`,
   );
-
-export function dropBaseline({ db }: Board, run: number): void {
-  db.run('DELETE FROM baselines WHERE run = ?', run);
+  for (const { id, workspace } of tasks) {
+    const paths = db.column<string>(
+      `SELECT path FROM changes WHERE subject = @id
+       UNION SELECT value ->> 0 FROM baselines, json_each(listing) WHERE subject = @id`,
+      { id },
+    );
+    const picked = paths.filter(pick(workspace));
+    if (picked.length === 0) continue;
+    const values = { id, paths: JSON.stringify(picked) };
+    const among = 'IN (SELECT value FROM json_each(@paths))';
+    db.run(`DELETE FROM changes WHERE subject = @id AND path ${among}`, values);
+    db.run(
+      `DELETE FROM undone_files WHERE undo IN (SELECT id FROM undos WHERE subject = @id) AND path ${among}`,
+      values,
+    );
+    db.run(
+      `UPDATE baselines SET listing = (SELECT json_group_array(json(item.value)) FROM json_each(listing) AS item
+         WHERE item.value ->> 0 NOT ${among}) WHERE subject = @id`,
+      values,
+    );
+  }
 }
-
-/** The run of this task that has a baseline still: it is going on, or its last changes are yet to be recorded. */
-export const unrecordedRun = ({ db }: Board, task: string): RunRef | undefined =>
-  db.get('SELECT id, task, profile FROM baselines JOIN runs ON id = run WHERE task = ?', task);
-
-/** Null stands for a folder that is too large to record. */
-export function storeBaseline({ db }: Board, run: number, listing: Listing | null): void {
-  db.run('INSERT INTO baselines VALUES (?, ?)', run, listing && JSON.stringify([...listing]));
-}
-
-export function readBaseline({ db }: Board, run: number): Listing | null {
-  const [json] = db.column<string | null>('SELECT listing FROM baselines WHERE run = ?', run);
-  return json ? new Map(JSON.parse(json) as Item[]) : null;
-}
-
-export const hasBaselines = ({ db }: Board): boolean => db.get('SELECT 1 FROM baselines') !== undefined;

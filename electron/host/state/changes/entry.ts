@@ -5,13 +5,21 @@ export interface Entry {
   size: number;
   /** Permission bits. */
   mode: number;
-  /** Of a file's bytes or a link's target. Null for what was too large to read. */
+  /** Of a file's bytes or a link's target. Null for what was not read; in a stored entry, for what was not kept. */
   hash: string | null;
   /** Changes whenever the content does, but means nothing on another machine. */
   stamp: string;
+  /** When it last changed, by this machine's clock. */
+  changedAt?: number;
+  /** Git ignores it. */
+  ignored?: true;
+  /** Why its content, or what is inside it, is not recorded. */
+  unread?: 'repository' | 'cache' | 'secret' | 'too_many';
+  /** Of a `.git` folder: tells it from another that is made in its place. */
+  born?: string;
 }
 
-/** By path inside the folder, with forward slashes. */
+/** By path inside the folder, with forward slashes. A survey also has the folder itself, as `''`. */
 export type Listing = Map<string, Entry>;
 
 export type Item = [path: string, entry: Entry];
@@ -23,3 +31,14 @@ export function isSame(a: Entry | null | undefined, b: Entry | null | undefined)
   if (a.kind === 'file' && a.mode !== b.mode) return false;
   return a.hash && b.hash ? a.hash === b.hash : a.stamp === b.stamp;
 }
+
+/** An entry that has content, unlike a folder. */
+export const fileIn = (entry: Entry | null | undefined): Entry | null =>
+  !entry || entry.kind === 'folder' ? null : entry;
+
+/** Outermost first, without the workspace itself. */
+export const foldersAbove = (path: string): string[] =>
+  [...path.matchAll(/\//g)].map(({ index }) => path.slice(0, index));
+
+/** The `.git` folder of a subfolder's repository, if the path is that folder or lies in it. */
+export const repositoryAt = (path: string): string | undefined => /^.+?\/\.git(?=\/|$)/s.exec(path)?.[0];

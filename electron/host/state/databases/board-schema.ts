@@ -270,4 +270,74 @@ export const boardSchema: Migrations = [
 
   ALTER TABLE schedules ADD COLUMN creator TEXT REFERENCES tasks;
   `,
+  `
+  -- A turn of a chat that called a tool which may change files.
+  CREATE TABLE chat_turns (
+    id TEXT PRIMARY KEY,
+    profile TEXT NOT NULL,
+    session TEXT NOT NULL,
+    message INTEGER NOT NULL,         -- the one that began it
+    folder TEXT NOT NULL,             -- relative when it is inside the profile's folder, which can move
+    terminal TEXT NOT NULL,           -- the settings of the backend that the folder is on
+    gaps TEXT NOT NULL DEFAULT '[]',
+    created_at INTEGER NOT NULL,
+    UNIQUE (profile, session, message)
+  ) STRICT;
+
+  -- From here on, a subject is the id of a task or of a chat's turn.
+  ALTER TABLE changes RENAME TO old_changes;
+  CREATE TABLE changes (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    subject TEXT NOT NULL,
+    run INTEGER REFERENCES runs,      -- null for a turn
+    task TEXT AS (iif(run IS NULL, NULL, subject)),
+    path TEXT NOT NULL,
+    old TEXT NOT NULL,                -- a folder's entry or null, as JSON
+    new TEXT NOT NULL,
+    author TEXT NOT NULL DEFAULT 'agent',
+    state TEXT NOT NULL DEFAULT 'applied'
+  ) STRICT;
+  CREATE INDEX changes_by_subject ON changes (subject, path);
+  CREATE INDEX changes_by_task ON changes (task, run);
+  INSERT INTO changes (subject, run, path, old, new, state)
+    SELECT task, run, path, old, new, state FROM old_changes ORDER BY run, path;
+  DROP TABLE old_changes;
+
+  ALTER TABLE baselines RENAME TO old_baselines;
+  CREATE TABLE baselines (
+    subject TEXT PRIMARY KEY,
+    run INTEGER REFERENCES runs,
+    listing TEXT NOT NULL,
+    since INTEGER NOT NULL,           -- its changes are those with a higher id
+    timed INTEGER NOT NULL DEFAULT 1  -- 0 when nothing was noted of when its calls ran
+  ) STRICT;
+  INSERT OR REPLACE INTO baselines
+    SELECT task, run, coalesce(listing, '[["",{"kind":"folder","size":0,"mode":0,"hash":null,"stamp":"","unread":"too_many"}]]'),
+      (SELECT coalesce(max(id), 0) FROM changes WHERE changes.run < old_baselines.run), 0
+    FROM old_baselines JOIN runs ON runs.id = run ORDER BY run;
+  DROP TABLE old_baselines;
+
+  -- The undos that can be taken back. One is stored before it touches a file.
+  CREATE TABLE undos (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    subject TEXT NOT NULL,
+    midway INTEGER NOT NULL           -- 1 while it or its redo is under way, or was cut short
+  ) STRICT;
+  CREATE INDEX undos_by_subject ON undos (subject);
+  CREATE TABLE undone_files (
+    undo INTEGER NOT NULL REFERENCES undos ON DELETE CASCADE,
+    path TEXT NOT NULL,
+    replaced TEXT NOT NULL,           -- as in changes
+    restored TEXT NOT NULL,
+    changes TEXT NOT NULL,            -- a JSON list of ids
+    PRIMARY KEY (undo, path)
+  ) STRICT;
+  INSERT INTO undos (subject, midway) SELECT DISTINCT subject, 0 FROM changes WHERE state = 'undone';
+  INSERT INTO undone_files
+    SELECT undo, path, (SELECT new FROM changes WHERE id = latest), (SELECT old FROM changes WHERE id = earliest), ids
+    FROM (SELECT undos.id AS undo, path, min(changes.id) AS earliest, max(changes.id) AS latest, json_group_array(changes.id) AS ids
+      FROM changes JOIN undos USING (subject) WHERE state = 'undone' GROUP BY undos.id, path);
+
+  INSERT INTO flags SELECT 'unswept', 'true' FROM runs LIMIT 1;
+  `,
 ];

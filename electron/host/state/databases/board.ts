@@ -34,6 +34,7 @@ const PROFILE_COLUMNS = [
   ['outbox', 'bot'],
   ['usage', 'profile'],
   ['open_calls', 'profile'],
+  ['chat_turns', 'profile'],
 ];
 
 export function openBoard(db: Database, listener: (change: BoardChange) => void): Board {
@@ -77,7 +78,7 @@ export function recordEvent(
 }
 
 /** A value that the whole home shares, such as whether the team is paused. */
-type Flag = 'paused' | 'home' | 'seen' | 'seen_ahead' | 'moving';
+type Flag = 'paused' | 'unswept' | 'home' | 'seen' | 'seen_ahead' | 'moving';
 
 export const readFlag = (db: Database, name: Flag): string | undefined =>
   db.column<string>('SELECT value FROM flags WHERE name = ?', name)[0];

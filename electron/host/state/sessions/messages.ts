@@ -147,3 +147,11 @@ export function appendReply(
     return announceLast(conversation) as AssistantMessage;
   });
 }
+
+/** The ids of the person's last message, or failing that of the first message, and of the last message of all. */
+export const turnStartOf = ({ db, session }: Conversation): { first: number; last: number } =>
+  db.get(
+    `SELECT coalesce(max(iif(role = 'user' AND rest ->> 'origin' = 'person', id, NULL)), min(id), 0) AS first,
+       coalesce(max(id), 0) AS last FROM messages WHERE session = ?`,
+    session,
+  ) as { first: number; last: number };

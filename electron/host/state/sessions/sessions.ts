@@ -102,6 +102,8 @@ export interface BackendSwitches {
 }
 
 interface SessionValues {
+  /** The undone files that a chat's agent has been told of. */
+  undone: [undo: number, path: string][];
   prefix: Prefix;
   shell: ShellState | null;
   /** Tells one backend's machine from another's. */

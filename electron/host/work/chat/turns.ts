@@ -13,7 +13,9 @@ import type { ChatTurn, WorkContext } from '#host/work/context.ts';
 import { chatTarget, placeOf } from '#host/workspaces/targets/chat-target.ts';
 import type { RunEnd } from '#shared/channel.ts';
 import { type Phrase, phraseOf } from '#shared/refusal.ts';
+import { forgetChanges } from './changes.ts';
 import { withChatWorker } from './chat-workers.ts';
+import { recordingOfRun, tellOfUndos } from './recording.ts';
 
 function errorOf(end: RunEnd): Phrase | null {
   if (end.kind === 'model_failed') return end.failure.message;
@@ -44,19 +46,23 @@ function keepPartialReply({ conversation, draft, models: [own] }: Run): void {
 function runOnce(host: WorkContext, conversation: Conversation, compacts?: boolean): Promise<RunEnd> {
   const { profile } = conversation;
   const target = chatTarget(host.profiles, profile, placeOf(conversation));
+  const recording = recordingOfRun(host, conversation, target);
+  if (!compacts) tellOfUndos(host, conversation);
   return withChatWorker(host, profile, (worker) => {
     const owner: RunOwner = {
       claim: null,
       target,
       env: {},
       compacts,
+      recorder: recording.recorder,
       atRest: () => ({ kind: 'finished' }),
       keepWorker(until) {
+        void until.then(recording.processesEnded);
         if (host.chats.workers.get(profile)?.worker === worker)
           void withChatWorker(host, profile, () => until);
       },
     };
-    return runSession(host, { conversation, owner, worker });
+    return runSession(host, { conversation, owner, worker }).finally(() => recording.finish());
   });
 }
 
@@ -128,4 +134,5 @@ export async function forgetChat(host: WorkContext, conversation: Conversation):
   await stopTurn(host, conversation);
   const rpc = host.chats.workers.get(conversation.profile)?.worker.rpc;
   if (rpc && !rpc.$closed) await rpc.release(conversation.session);
+  await forgetChanges(host, conversation);
 }

@@ -1,5 +1,6 @@
 import { suspendRun } from '#host/runs/halt.ts';
 import { endChatWorker } from '#host/work/chat/chat-workers.ts';
+import { closeRecordings } from '#host/work/chat/recording.ts';
 import type { WorkContext } from '#host/work/context.ts';
 
 const RELEASE_GRACE_MS = 2000;
@@ -15,6 +16,7 @@ export async function suspendRuns(
     includes(job.profile),
   );
   await Promise.all([...runs.map((run) => suspendRun(run, graceMs)), ...jobs.map((job) => job.done)]);
+  await closeRecordings(host, includes);
 }
 
 /** Does `work`, such as moving a profile's folder, while nothing has that profile's files open. */

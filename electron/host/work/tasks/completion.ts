@@ -52,11 +52,13 @@ async function verify(
 
     const objection = await admitChecks(context, checks);
     if (objection) return objection;
-    const failures = await runChecks(host.profiles, backend, target.workspace, checks, {
-      signal: run.signal,
-      onStart: ({ command }) => setDoing(host, run, { kind: 'tool', name: 'terminal', subject: command }),
-      onResult: (check) => storeResult(host.board, check, claim.task, claim.run),
-    });
+    const failures = await claim.lease.recorder.during(() =>
+      runChecks(host.profiles, backend, target.workspace, checks, {
+        signal: run.signal,
+        onStart: ({ command }) => setDoing(host, run, { kind: 'tool', name: 'terminal', subject: command }),
+        onResult: (check) => storeResult(host.board, check, claim.task, claim.run),
+      }),
+    );
     if (run.closing) return 'awaiting';
     const outputs = failures.map(({ result }) => result?.output);
     if (failures.length > 0) return rejectWork(context, claim, failures.map(failedCheck), outputs);

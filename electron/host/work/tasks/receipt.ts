@@ -2,6 +2,7 @@ import { checksOf, verdictOf } from '#host/state/board/checks.ts';
 import { runsOf } from '#host/state/board/run-records.ts';
 import { eventsOf, readTask } from '#host/state/board/tasks.ts';
 import { changedFiles, gapsOf } from '#host/state/changes/changes.ts';
+import { lastUndoId } from '#host/state/changes/undos.ts';
 import { spendingOn } from '#host/state/usage/ledger.ts';
 import type { WorkContext } from '#host/work/context.ts';
 import { branchOf } from '#host/workspaces/git/worktree.ts';
@@ -30,7 +31,7 @@ export function receiptOf(host: WorkContext, task: string): Receipt {
       runs.findLast(({ role, outcome }) => role === 'work' && outcome === 'completed')?.artifacts ?? [],
     files: changedFiles(board, task),
     gaps: gapsOf(board, task),
-    canRedo: false,
+    canRedo: lastUndoId(board, task) !== undefined,
     branch:
       repository && workspace
         ? { name: branchOf(task), repository, mergedInto: mergedInto(host, task) }

@@ -6,13 +6,14 @@ import { isLive, openRuns } from '#host/state/board/run-records.ts';
 import { readTask, type TaskRow, updateTask } from '#host/state/board/tasks.ts';
 import { recordEvent } from '#host/state/databases/board.ts';
 import type { WorkContext } from '#host/work/context.ts';
-import { diffOf } from '#host/workspaces/changes/diff.ts';
-import { undoChanges } from '#host/workspaces/changes/undo.ts';
+import { diffOf, type Subject } from '#host/workspaces/changes/diff.ts';
+import { redoChanges, type Undoable, undoChanges, undoChoices } from '#host/workspaces/changes/undo.ts';
 import { attachFiles, detachFile } from '#host/workspaces/files/attachments.ts';
 import { listFiles, previewOf } from '#host/workspaces/files/browse.ts';
 import { cleanUp } from '#host/workspaces/files/clean.ts';
 import { type Machine, machineOf, onMachine } from '#host/workspaces/folders/machine.ts';
 import { branchOf, mergeWork, openRepository } from '#host/workspaces/git/worktree.ts';
+import { taskFolder } from '#host/workspaces/layout.ts';
 import { overlaps } from '#host/workspaces/leases/choose.ts';
 import { workspaceBackendOf } from '#host/workspaces/targets/target.ts';
 import type { workspaceApi } from '#shared/api/workspaces.ts';
@@ -45,6 +46,34 @@ async function atRest(
 const whereKept = <T>(host: WorkContext, card: TaskRow, work: (machine: Machine) => Promise<T>): Promise<T> =>
   onMachine(machineOf(host, workspaceBackendOf(host, card), card.id), work);
 
+const subjectOf = (id: string): Subject => ({
+  id,
+  name: { en: `Task ${id}`, zh: `任务 ${id} ` },
+  listedIn: `the task’s panel, or run: troupe kanban diff ${id} --stat`,
+});
+
+/** For an undo or a redo. */
+async function inWorkspace<T>(
+  host: WorkContext,
+  id: string,
+  work: (subject: Undoable) => Promise<T>,
+): Promise<T> {
+  const card = await atRest(host, id, ({ workspace }) => workspace);
+  const into = mergedInto(host, id);
+  if (into) {
+    throw new Refusal(
+      `Task ${id} has been merged into ${into}. Revert it there with git.`,
+      `任务 ${id} 已合并到 ${into}。请在那里用 git 还原。`,
+    );
+  }
+  const place = card.workspace ?? taskFolder(host.home, 'workspaces', id);
+  const onDone: Undoable['onDone'] = (what, paths) => {
+    if (paths.length > 0) recordEvent(host.board, id, what, PERSON, paths.slice(0, 20).join(', '));
+    updateTask(host.board, id, {});
+  };
+  return whereKept(host, card, (it) => work({ ...subjectOf(id), folder: it.folder(place), place, onDone }));
+}
+
 export const workspaceHandlers: Handlers<typeof workspaceApi, WorkContext> = {
   'task.receipt': (host, { id }) => receiptOf(host, id),
   'task.setChecks'(host, { id, checks }) {
@@ -63,30 +92,10 @@ export const workspaceHandlers: Handlers<typeof workspaceApi, WorkContext> = {
   'task.detach': changingTask((host, { id, name }) => detachFile(host, id, name)),
 
   'task.diff': async (host, { id, path }) =>
-    maskSecrets(host.profiles, await diffOf(host, readTask(host.board, id).id, path)),
-
-  'task.undoChoices': (host, { id }) =>
-    receiptOf(host, id)
-      .files.filter(({ state }) => state === 'applied')
-      .map((file) => ({ ...file, conflict: null, ticked: file.by === 'agent' })),
-  'task.redo'(_host, { id }) {
-    throw new Refusal(`Task ${id} has no undo to take back.`, `任务 ${id} 没有可重做的撤销。`);
-  },
-
-  async 'task.undo'(host, { id, ...options }) {
-    const card = await atRest(host, id, ({ workspace }) => workspace);
-    const into = mergedInto(host, id);
-    if (into) {
-      throw new Refusal(
-        `Task ${id} has been merged into ${into}. Revert it there with git.`,
-        `任务 ${id} 已合并到 ${into}。请在那里用 git 还原。`,
-      );
-    }
-    const folder = card.workspace ?? '';
-    return whereKept(host, card, (it) =>
-      withLock(folder, () => undoChanges(host, id, it.folder(folder), options)),
-    );
-  },
+    maskSecrets(host.profiles, await diffOf(host, subjectOf(readTask(host.board, id).id), path)),
+  'task.undoChoices': (host, { id }) => inWorkspace(host, id, (it) => undoChoices(host, it)),
+  'task.undo': (host, { id, ...options }) => inWorkspace(host, id, (it) => undoChanges(host, it, options)),
+  'task.redo': (host, { id, ...options }) => inWorkspace(host, id, (it) => redoChanges(host, it, options)),
 
   async 'task.merge'(host, { id }) {
     const card = await atRest(host, id, ({ repository }) => repository);

@@ -1,34 +1,50 @@
 import { decodeText } from '#files/text.ts';
-import { changesOf, fileIn } from '#host/state/changes/changes.ts';
-import type { Entry } from '#host/state/changes/entry.ts';
+import { changesOf } from '#host/state/changes/changes.ts';
+import { type Entry, fileIn } from '#host/state/changes/entry.ts';
 import type { WorkspacesContext } from '#host/workspaces/context.ts';
-import { Refusal } from '#shared/refusal.ts';
-import type { FileDiff } from '#shared/workspace.ts';
+import { type Phrase, Refusal } from '#shared/refusal.ts';
+import { type FileDiff, LIMITS } from '#shared/workspace.ts';
 import { readVersion } from './versions.ts';
 
 const DIFF_MS = 1000;
 const PATCH_CHARACTERS = 2_000_000;
 
-export const notChanged = (task: string, path: string): Refusal =>
+/** A task, or a turn of a chat. */
+export interface Subject {
+  id: string;
+  /** As the start of a sentence. */
+  name: Phrase;
+  /** Where the person can see what it changed, in English. */
+  listedIn: string;
+}
+
+export const notChanged = ({ name, listedIn }: Subject, path: string): Refusal =>
   new Refusal(
-    `Task ${task} did not change ${path}. See what it did in the task’s panel, or run: troupe kanban diff ${task} --stat`,
-    `任务 ${task} 没有改动 ${path}。`,
+    `${name.en} did not change ${path}. See what it did in ${listedIn}`,
+    `${name.zh}没有改动 ${path}。`,
   );
 
 export async function diffOf(
   { home, board }: WorkspacesContext,
-  task: string,
+  subject: Subject,
   path: string,
 ): Promise<FileDiff> {
-  const change = changesOf(board, task).find((it) => it.path === path);
-  if (!change) throw notChanged(task, path);
+  const change = changesOf(board, subject.id).find((it) => it.path === path);
+  if (!change) throw notChanged(subject, path);
   if (change.state === 'dropped') return { kind: 'dropped' };
-  const [before, after] = [fileIn(change.before), fileIn(change.after)];
-  if ([before, after].some((entry) => entry && !entry.hash)) return { kind: 'too_large' };
+  // When the person saved it in between, only what the agent did since is the agent's.
+  const [before, after] = [
+    fileIn(change.by === 'both' ? change.before : change.original),
+    fileIn(change.after),
+  ];
+  if (!before && !after) return { kind: 'binary' };
+  if ([before, after].some((entry) => entry && (!entry.hash || entry.size > LIMITS.fileBytes)))
+    return { kind: 'too_large' };
 
-  const contentOf = async (entry: Entry | null): Promise<Buffer> =>
+  const contentOf = async (entry: Entry | null): Promise<Buffer | null> =>
     entry?.hash ? readVersion(home, entry.hash) : Buffer.alloc(0);
   const [old, current] = await Promise.all([contentOf(before), contentOf(after)]);
+  if (!old || !current) return { kind: 'dropped' };
   if (old.equals(current)) return { kind: 'same' };
   const [oldText, newText] = [decodeText(old), decodeText(current)].map((it) => it && it.bom + it.text);
   // The same text in another encoding has no lines to show.

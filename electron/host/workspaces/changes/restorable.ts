@@ -2,6 +2,7 @@
 //
 // Everything inside a task's or a chat's workspace can be restored, whatever its size or name, and a repository in a
 // subfolder too, but for what `unrestorableIn` in runs/recording lists. Nothing outside the workspace can be.
+import { fileIn, type Listing } from '#host/state/changes/entry.ts';
 
 /**
  * - `repository`: the workspace's own `.git`, with its stashes and branches.
@@ -20,3 +21,10 @@ export interface Unrestorable {
   /** Git ignores it, so it is most likely build output. */
   ignored: boolean;
 }
+
+/** `made` has the paths that are the run's own work. */
+export const unrestorableOf = (known: Listing, made: Set<string>): Unrestorable[] =>
+  [...known].flatMap(([path, entry]) => {
+    const reason = entry.unread ?? (fileIn(entry) && !entry.hash ? 'too_large' : undefined);
+    return reason && !made.has(path) ? [{ path, reason, ignored: entry.ignored ?? false }] : [];
+  });

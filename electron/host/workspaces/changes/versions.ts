@@ -1,45 +1,175 @@
-// The kept versions of files, each under the hash of its content, so that one is stored once for all tasks.
-import { existsSync, readdirSync, rmSync } from 'node:fs';
-import { mkdir, readFile } from 'node:fs/promises';
+// The kept versions of files, each under the hash of its content, so that one is stored once for all tasks and chats.
+import { createHash, randomUUID } from 'node:crypto';
+import { constants, createReadStream, statSync } from 'node:fs';
+import { copyFile, mkdir, open, readFile, rename, rm, statfs } from 'node:fs/promises';
 import { join } from 'node:path';
 import { writeWhole } from '#files/write.ts';
-import type { Item } from '#host/state/changes/entry.ts';
-import { batchesOf, type Folder, hashOf, shallowestFirst } from '#host/workspaces/folders/folder.ts';
-import { LIMITS } from '#shared/workspace.ts';
+import { type Entry, fileIn, type Item } from '#host/state/changes/entry.ts';
+import { batchesOf, type Content, type Folder, hashOf } from '#host/workspaces/folders/folder.ts';
+import { rememberedHash, rememberHash } from '#host/workspaces/folders/local-folder.ts';
+import { nullIfGone } from '#host/workspaces/folders/local-survey.ts';
+import { fileAt } from '#host/workspaces/folders/names.ts';
+import { rankOf } from '#host/workspaces/folders/unread.ts';
+import { LIMITS, MEGABYTE } from '#shared/workspace.ts';
 
-const storeOf = (home: string): string => join(home, 'kanban', 'versions');
+/** A larger file is never held in memory. */
+const WHOLE_BYTES = 4 * MEGABYTE;
 
-export const readVersion = (home: string, hash: string): Promise<Buffer> =>
-  readFile(join(storeOf(home), hash));
+/** The store, as one recording or undo uses it. No version that it has asked for is pruned until it is released. */
+export interface Hold {
+  home: string;
+  hashes: Set<string>;
+}
 
-/** Stores the content of these entries. Afterwards an entry has a hash only if its content is stored. */
-export async function keepVersions(home: string, folder: Folder, items: Item[]): Promise<void> {
-  const store = storeOf(home);
-  let budget = LIMITS.folderBytes;
-  const missing = items.toSorted(shallowestFirst).filter(([, entry]) => {
-    if (entry.hash && (budget -= entry.size) < 0) entry.hash = null;
-    return entry.hash && !existsSync(join(store, entry.hash));
-  });
-  if (missing.length === 0) return;
+export const storeOf = (home: string): string => join(home, 'kanban', 'versions');
 
-  await mkdir(store, { recursive: true, mode: 0o700 });
-  for (const batch of batchesOf(missing)) {
-    const contents = await folder.read(batch);
-    await Promise.all(
-      batch.map(async ([, entry], index) => {
-        const content = contents[index];
-        // Hashed again, since the file may have changed after it was listed.
-        entry.hash = content ? hashOf(content) : null;
-        if (content) await writeWhole(join(store, entry.hash as string), content, { flush: false });
-      }),
-    );
+const versionAt = (home: string, hash: string): string => join(storeOf(home), hash);
+
+const piecesOf = (file: string | Buffer): AsyncIterable<Buffer> =>
+  createReadStream(file, { highWaterMark: MEGABYTE });
+
+async function hashOfFile(file: string | Buffer): Promise<string> {
+  const hash = createHash('sha256');
+  for await (const piece of piecesOf(file)) hash.update(piece);
+  return hash.digest('hex');
+}
+
+/** Null when it is missing or damaged. */
+export async function readVersion(home: string, hash: string): Promise<Buffer | null> {
+  const content = await readFile(versionAt(home, hash)).catch(nullIfGone);
+  return content && hashOf(content) === hash ? content : null;
+}
+
+export const isIntact = async (home: string, hash: string): Promise<boolean> =>
+  (await hashOfFile(versionAt(home, hash)).catch(nullIfGone)) === hash;
+
+/** What to write for an entry whose version is intact. */
+export async function contentOf(home: string, { hash, size }: Entry): Promise<Content> {
+  if (!hash) return Buffer.alloc(0);
+  const file = versionAt(home, hash);
+  return size <= WHOLE_BYTES
+    ? readFile(file)
+    : { [Symbol.asyncIterator]: () => piecesOf(file)[Symbol.asyncIterator]() };
+}
+
+/** A full disk, or a power cut, leaves a version that is too short. */
+function isStored({ home, hashes }: Hold, { hash, size }: Entry): boolean {
+  if (!hash) return false;
+  hashes.add(hash);
+  return statSync(versionAt(home, hash), { throwIfNoEntry: false })?.size === size;
+}
+
+const isLarge = (folder: Folder, [, { size }]: Item): boolean => folder.here !== null && size > WHOLE_BYTES;
+
+/** Gives each file its hash, and stores nothing. */
+export async function hashFiles(folder: Folder, items: Item[]): Promise<void> {
+  for (const item of items.filter(([, entry]) => fileIn(entry) && folder.here !== null)) {
+    const [path, entry] = item;
+    const [content] = entry.kind === 'link' ? await folder.read([item]) : [];
+    entry.hash = content
+      ? hashOf(content)
+      : (rememberedHash(entry) ?? (await hashOfFile(fileAt(folder.here as string, path)).catch(nullIfGone)));
   }
 }
 
-/** Synchronous, so that no run can begin to rely on a version between the look and the deletion. */
-export function dropVersionsExcept(home: string, needed: Set<string | null>): void {
-  const store = storeOf(home);
-  for (const name of existsSync(store) ? readdirSync(store) : []) {
-    if (!needed.has(name)) rmSync(join(store, name));
+/** A clone where the file system makes them, which takes no room. It is hashed as it was copied. */
+async function storeLarge(hold: Hold, source: string | Buffer, entry: Entry): Promise<void> {
+  const draft = versionAt(hold.home, `.${randomUUID()}.part`);
+  try {
+    await copyFile(source, draft, constants.COPYFILE_FICLONE);
+    const hash = await hashOfFile(draft);
+    hold.hashes.add(hash);
+    const { size } = statSync(draft);
+    await rename(draft, versionAt(hold.home, hash));
+    Object.assign(entry, { hash, size });
+  } finally {
+    await rm(draft, { force: true });
+  }
+}
+
+async function storeSmall(hold: Hold, content: Buffer, entry: Entry): Promise<void> {
+  // Hashed here, since the file may have changed after it was listed.
+  const stored = { ...entry, hash: hashOf(content), size: content.length };
+  if (!isStored(hold, stored)) await writeWhole(versionAt(hold.home, stored.hash), content, { flush: false });
+  Object.assign(entry, stored);
+}
+
+/** `onFailure` hears why a file could not be stored, and may throw to end it all. */
+async function store(
+  hold: Hold,
+  folder: Folder,
+  items: Item[],
+  onFailure: (error: unknown) => void,
+): Promise<void> {
+  const readAt = Date.now();
+  for (const [, entry] of items) entry.hash = null;
+  for (const batch of batchesOf(items.filter((item) => !isLarge(folder, item)))) {
+    const contents = await folder.read(batch);
+    const outcomes = await Promise.allSettled(
+      batch.map(async ([, entry], index) => contents[index] && storeSmall(hold, contents[index], entry)),
+    );
+    for (const outcome of outcomes) if (outcome.status === 'rejected') onFailure(outcome.reason);
+  }
+  for (const [path, entry] of items.filter((item) => isLarge(folder, item)))
+    await storeLarge(hold, fileAt(folder.here as string, path), entry).catch(onFailure);
+  if (folder.here !== null) for (const [, entry] of items) rememberHash(entry, readAt);
+}
+
+const makeStore = (home: string): Promise<unknown> => mkdir(storeOf(home), { recursive: true, mode: 0o700 });
+
+/**
+ * Stores these files as far as the limits and the disk allow, by rank and then smallest first. Afterwards an entry has
+ * a hash only if its content is stored.
+ */
+export async function keepVersions(hold: Hold, folder: Folder, items: Item[]): Promise<void> {
+  const files = items
+    .filter(([, entry]) => fileIn(entry) && !entry.unread)
+    .map((item) => ({ item, rank: rankOf(item) }))
+    .sort((a, b) => a.rank - b.rank || a.item[1].size - b.item[1].size);
+  if (files.length === 0) return;
+  await makeStore(hold.home);
+  const { bavail, bsize } = await statfs(storeOf(hold.home));
+  // Keeping a copy must not be what fills the disk.
+  const left = { all: LIMITS.folderBytes, ignored: LIMITS.ignoredBytes, disk: (bavail * bsize) / 2 };
+  const missing = files.flatMap(({ item }) => {
+    const [, entry] = item;
+    const { size, ignored } = entry;
+    if (folder.here !== null) entry.hash = rememberedHash(entry);
+    const isWanted =
+      size <= left.all && (!ignored || size <= left.ignored) && (folder.here !== null || entry.hash);
+    const isThere = isWanted && isStored(hold, entry);
+    if (!isThere && (!isWanted || size > left.disk)) {
+      entry.hash = null;
+      return [];
+    }
+    left.all -= size;
+    if (ignored) left.ignored -= size;
+    if (!isThere) left.disk -= size;
+    return isThere ? [] : [item];
+  });
+  // One that fails has no hash, so that destroying it asks first.
+  await store(hold, folder, missing, () => {});
+}
+
+/** For files that are about to be replaced: stores each one intact and on the disk, whatever its size, or rejects. */
+export async function secureVersions(hold: Hold, folder: Folder, items: Item[]): Promise<void> {
+  const missing: Item[] = [];
+  for (const item of items) {
+    const [, entry] = item;
+    if (isStored(hold, entry) && (await isIntact(hold.home, entry.hash as string))) continue;
+    if (entry.hash) await rm(versionAt(hold.home, entry.hash), { force: true });
+    missing.push(item);
+  }
+  await makeStore(hold.home);
+  await store(hold, folder, missing, (error) => {
+    throw error;
+  });
+  for (const hash of new Set(items.flatMap(([, entry]) => entry.hash ?? []))) {
+    const file = await open(versionAt(hold.home, hash));
+    // Windows flushes only a file that is open for writing.
+    await file
+      .sync()
+      .catch(nullIfGone)
+      .finally(() => file.close());
   }
 }

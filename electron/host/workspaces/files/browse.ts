@@ -48,8 +48,8 @@ function folderOf(host: WorkspacesContext, card: TaskRow, area: FileArea): strin
 
 /** Of a remote workspace, the person sees the kept versions of what the task wrote. */
 const keptFiles = ({ board }: WorkspacesContext, { id }: TaskRow): [string, Entry][] =>
-  changesOf(board, id).flatMap(({ path, after, state }) =>
-    state === 'applied' && after?.kind === 'file' && after.hash ? [[path, after]] : [],
+  changesOf(board, id).flatMap(({ path, after, state, by }) =>
+    state === 'applied' && by !== 'person' && after?.kind === 'file' && after.hash ? [[path, after]] : [],
   );
 
 export async function listFiles(host: WorkspacesContext, card: TaskRow): Promise<TaskFiles> {
@@ -88,8 +88,9 @@ async function contentOf(
   const gone = new Refusal(`Task ${card.id} has no file ${path}.`, `任务 ${card.id} 没有文件 ${path}。`);
   if (folder === null) {
     const hash = new Map(keptFiles(host, card)).get(path)?.hash;
-    if (!hash) throw gone;
-    return readVersion(host.home, hash);
+    const content = hash && (await readVersion(host.home, hash));
+    if (!content) throw gone;
+    return content;
   }
   const file = realPath(join(folder, requireInside(path)));
   const info = await localFiles.stat(file);

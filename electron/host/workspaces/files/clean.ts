@@ -4,11 +4,11 @@ import { rm } from 'node:fs/promises';
 import { pathWithin, realPath } from '#host/base/files/paths.ts';
 import { withLock } from '#host/base/utils/lock.ts';
 import { allTasks } from '#host/state/board/lists.ts';
-import { openRuns, runsOf } from '#host/state/board/run-records.ts';
+import { runsOf } from '#host/state/board/run-records.ts';
 import { childrenOf, type TaskRow, updateTask } from '#host/state/board/tasks.ts';
-import { dropChanges, hasBaselines, neededVersions } from '#host/state/changes/changes.ts';
+import { dropChanges } from '#host/state/changes/changes.ts';
 import { recordEvent } from '#host/state/databases/board.ts';
-import { dropVersionsExcept } from '#host/workspaces/changes/versions.ts';
+import { sweepVersions } from '#host/workspaces/changes/prune.ts';
 import type { WorkspacesContext } from '#host/workspaces/context.ts';
 import { type Machine, machineOf, onMachine } from '#host/workspaces/folders/machine.ts';
 import { openRepository, removeWorktree } from '#host/workspaces/git/worktree.ts';
@@ -49,12 +49,6 @@ async function removeCopies(machine: Machine): Promise<string[]> {
   return existed ? [folder] : [];
 }
 
-function dropUnusedVersions({ board, home }: WorkspacesContext): void {
-  // A run that is going on may rely on versions that no row names yet. The next clean-up gets these.
-  if (openRuns(board).length > 0 || hasBaselines(board)) return;
-  dropVersionsExcept(home, new Set(neededVersions(board)));
-}
-
 /** Returns the folders that it deleted. */
 export async function cleanUp(host: WorkspacesContext, card: TaskRow): Promise<string[]> {
   const { board, db, home } = host;
@@ -80,6 +74,6 @@ export async function cleanUp(host: WorkspacesContext, card: TaskRow): Promise<s
     if (dropChanges(board, id) + removed.length > 0) recordEvent(board, id, 'cleaned', PERSON);
     updateTask(board, id, {});
   });
-  dropUnusedVersions(host);
+  await sweepVersions(host);
   return removed;
 }

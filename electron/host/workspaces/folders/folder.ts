@@ -1,15 +1,43 @@
 // A folder on any machine, as recording, undoing and syncing see it.
 import { hash } from 'node:crypto';
+import { buffer } from 'node:stream/consumers';
 import type { Item, Listing } from '#host/state/changes/entry.ts';
 import { Refusal } from '#shared/refusal.ts';
 
+export interface SurveyOptions {
+  /** An earlier survey. The same folders are looked into again, whatever the limit on entries. */
+  known?: Listing;
+  /** On this machine: only these, with all that they hold. */
+  paths?: string[];
+  /** On this machine: called with each folder just before it is read. */
+  onFolder?: (path: string) => void;
+}
+
+export interface Survey {
+  /** On this machine, it has no hashes. */
+  listing: Listing;
+  /** How far an entry's `changedAt` may be off. */
+  slackMs: number;
+}
+
+/** A large file's content comes in pieces. */
+export type Content = Buffer | AsyncIterable<Buffer>;
+
+export const wholeOf = async (content: Content): Promise<Buffer> =>
+  Buffer.isBuffer(content) ? content : buffer(content);
+
 /** Links are never followed: the content of one is its target. */
 export interface Folder {
-  /** Leaves out whatever has one of these names. Null when there are too many entries; empty when it is missing. */
+  /** Its path, when it is on this machine. */
+  here: string | null;
+  /** For syncing. Leaves out whatever has one of these names. Null when there are too many entries; empty when it is missing. */
   list(skipped: string[]): Promise<Listing | null>;
+  /** For recording. What is left out, or lies past the limit on entries, is marked `unread`. */
+  survey(options?: SurveyOptions): Promise<Survey>;
   /** The content of each, or null for one that has gone. */
   read(items: Item[]): Promise<(Buffer | null)[]>;
-  write(items: [...Item, content: Buffer][]): Promise<void>;
+  /** Each file is written whole, or left as it was. */
+  write(items: [...Item, content: Content][]): Promise<void>;
   /** In the order given. A folder that is not empty stays. */
   remove(items: Item[]): Promise<void>;
 }

@@ -1,10 +1,11 @@
 // A folder on another machine, which may have no more than busybox. Each step handles many files in one command.
 import { constants } from 'node:fs';
 import { posix } from 'node:path';
-import type { Entry, Listing } from '#host/state/changes/entry.ts';
+import { type Entry, foldersAbove, type Listing } from '#host/state/changes/entry.ts';
 import { quote } from '#shared/text.ts';
 import { LIMITS } from '#shared/workspace.ts';
-import { batchesOf, type Folder, hashOf, requireInside } from './folder.ts';
+import { batchesOf, CACHES, type Folder, hashOf, requireInside, wholeOf } from './folder.ts';
+import { secretsIn, whyUnread } from './unread.ts';
 
 export interface RemoteShell {
   /** The script's output. It rejects with that output when the script fails. */
@@ -21,17 +22,32 @@ const KINDS: Record<number, Entry['kind'] | undefined> = {
 
 const word = (path: string): string => quote(`./${requireInside(path)}`);
 
-/** Prints `mode size time path` of everything, a NUL, then `hash path` of the files. The second forms are BSD's. */
-function listScript(skipped: string[]): string {
-  const find = `find . ${skipped.map((name) => `-name ${quote(name)} -prune -o`).join(' ')} ! -name .`;
-  const most = LIMITS.folderEntries;
-  return `[ $(${find} -print 2>/dev/null | head -n ${most + 1} | wc -l) -le ${most} ] || exit 0
-if stat -c %f . >/dev/null 2>&1; then set -- -c '%f %s %Y %n'; else stat -f %Xp . >/dev/null || exit; set -- -f '%Xp %z %m %N'; fi
-${find} -exec stat "$@" {} + 2>/dev/null
+/**
+ * Prints `mode size mtime ctime path` of the folder and all in it, a NUL, then `hash path` of the files; or nothing
+ * when there are too many. It does not look into what `closed`, some tests of find's, picks. The second forms are BSD's.
+ */
+function listScript(closed: string[]): string {
+  const stops = `\\( ${closed.join(' -o ') || '-path none'} \\) -prune`;
+  const most = LIMITS.folderEntries + 1;
+  return `[ $(find . ${stops} -o -print 2>/dev/null | head -n ${most + 1} | wc -l) -le ${most} ] || exit 0
+if stat -c %f . >/dev/null 2>&1; then set -- -c '%f %s %Y %.3Z %n'; else stat -f %Xp . >/dev/null || exit; set -- -f '%Xp %z %m %c %N'; fi
+stat "$@" ./
+find . ${stops} -exec stat "$@" {} + -o ! -name . -exec stat "$@" {} + 2>/dev/null
 printf '\\0'
 if command -v sha256sum >/dev/null; then set -- sha256sum; else set -- shasum -a 256; fi
-${find} -type f -size -${LIMITS.fileBytes + 1}c -exec "$@" {} + 2>/dev/null || :`;
+find . ${stops} -o -type f -size -${LIMITS.fileBytes + 1}c -exec "$@" {} + 2>/dev/null || :`;
 }
+
+const named = (name: string): string => `-name ${quote(name)}`;
+const located = (path: string): string => `-path ${quote(`./${path.replaceAll(/[\\*?[]/g, '\\$&')}`)}`;
+
+/** Hooks and monitors are programs, which an agent may have written. */
+const LIST_IGNORED =
+  'git -c core.fsmonitor=false ls-files -z --others --ignored --exclude-standard --directory 2>/dev/null || :';
+const MOST_IGNORED_FOLDERS = 200;
+
+/** Seconds as `stat` and `date` print them, with a fraction where they can. */
+const millisecondsOf = (text: string): number => parseFloat(text.replace(',', '.')) * 1000;
 
 /** A name may hold a line feed, so a record ends only where the next begins. */
 const recordsIn = (text: string, start: string): string[][] =>
@@ -43,15 +59,22 @@ const ESCAPES: Record<string, string> = { n: '\n', r: '\r' };
 
 function parseListing(stats: string, hashes: string): Listing {
   const listing: Listing = new Map();
-  for (const [hex = '', size, time, path = ''] of recordsIn(
+  for (const [hex = '', size, time, changed = '', path = ''] of recordsIn(
     stats,
-    String.raw`([0-9a-fA-F]+) (\d+) (-?\d+) `,
+    String.raw`([0-9a-fA-F]+) (\d+) (-?\d+) ([\d.,]+) `,
   )) {
     const mode = parseInt(hex, 16);
     const kind = KINDS[mode & constants.S_IFMT];
     if (!kind) continue;
     const bytes = kind === 'folder' ? 0 : Number(size);
-    listing.set(path, { kind, size: bytes, mode: mode & 0o777, hash: null, stamp: `${time}:${size}` });
+    listing.set(path, {
+      kind,
+      size: bytes,
+      mode: mode & 0o777,
+      hash: null,
+      stamp: `${time}:${size}`,
+      changedAt: millisecondsOf(changed),
+    });
   }
   for (const [escaped, hash = '', name = ''] of recordsIn(hashes, String.raw`(\\?)([0-9a-f]{64}) [ *]`)) {
     const entry = listing.get(
@@ -82,22 +105,67 @@ export function remoteFolder({ ask, upload }: RemoteShell, root: string): Folder
     });
   };
 
+  async function listing(closed: string[]): Promise<Listing | null> {
+    const output = await ask(
+      `cd ${quote(root)} 2>/dev/null || { printf '\\0'; exit 0; }\n${listScript(closed)}`,
+    );
+    const [stats = '', hashes] = output.toString().split('\0');
+    if (hashes === undefined) return null;
+    const found = parseListing(stats, hashes);
+    for (const links of batchesOf([...found].filter(([, { kind }]) => kind === 'link'))) {
+      const targets = await read(links);
+      links.forEach(([, entry], index) => (entry.hash = targets[index] ? hashOf(targets[index]) : null));
+    }
+    return found;
+  }
+
+  /** Past the limit on entries it leaves out the folders that git ignores, and if that is not enough, everything. */
+  async function listToRecord(): Promise<Listing> {
+    const closed = [located('.git'), ...CACHES.map(named)];
+    const whole = await listing(closed);
+    if (whole) return whole;
+    const ignored = (await inRoot([LIST_IGNORED]))
+      .toString()
+      .split('\0')
+      .flatMap((path) => (path.endsWith('/') ? [path.slice(0, -1)] : []))
+      .slice(0, MOST_IGNORED_FOLDERS);
+    const rest = await listing([...closed, ...ignored.map(located), `-type d ${named('.git')}`]);
+    for (const [path, entry] of rest ?? []) {
+      if (ignored.includes(path)) Object.assign(entry, { unread: 'too_many', ignored: true });
+      else if (entry.kind === 'folder' && path.endsWith('/.git')) entry.unread = 'too_many';
+    }
+    return (
+      rest ?? new Map([['', { kind: 'folder', size: 0, mode: 0, hash: null, stamp: '', unread: 'too_many' }]])
+    );
+  }
+
   return {
+    here: null,
     read,
     async list(skipped) {
-      const output = await ask(
-        `cd ${quote(root)} 2>/dev/null || { printf '\\0'; exit 0; }\n${listScript(skipped)}`,
-      );
-      const [stats = '', hashes] = output.toString().split('\0');
-      if (hashes === undefined) return null;
-      const listing = parseListing(stats, hashes);
-      for (const links of batchesOf([...listing].filter(([, { kind }]) => kind === 'link'))) {
-        const targets = await read(links);
-        links.forEach(([, entry], index) => (entry.hash = targets[index] ? hashOf(targets[index]) : null));
-      }
-      return listing;
+      const found = await listing(skipped.map(named));
+      return found && new Map([...found].filter(([path]) => path && !skipped.includes(posix.basename(path))));
     },
-    async write(items) {
+    async survey() {
+      const found = await listToRecord();
+      const askedAt = Date.now();
+      const [time = '', user] = (await ask('date +%s.%N; echo "$HOME"')).toString().split('\n');
+      const delay = (Date.now() - askedAt) / 2;
+      const offset = askedAt + delay - millisecondsOf(time);
+      const isSecret = secretsIn(root, null, user);
+      for (const [path, entry] of found) {
+        entry.unread = whyUnread(path, isSecret) ?? entry.unread;
+        if (entry.unread) entry.hash = null;
+        if (path && isSecret(foldersAbove(path).at(-1) ?? '')) found.delete(path);
+      }
+      const isExact = /\.\d/.test(time) && found.values().some(({ changedAt = 0 }) => changedAt % 1000 !== 0);
+      for (const entry of found.values()) entry.changedAt = (entry.changedAt ?? 0) + offset;
+      return { listing: found, slackMs: delay + (isExact ? 10 : 1000) };
+    },
+    async write(pieces) {
+      const items = await Promise.all(
+        pieces.map(async ([path, entry, content]) => [path, entry, await wholeOf(content)] as const),
+      );
       const bundle = quote(await upload(Buffer.concat(items.map(([, , content]) => content))));
       let offset = 1;
       const steps = items.map(([path, { kind, mode }, content]) => {
@@ -105,12 +173,17 @@ export function remoteFolder({ ask, upload }: RemoteShell, root: string): Folder
         const bytes = `tail -c +${offset} ${bundle} 2>/dev/null | head -c ${content.length}`;
         offset += content.length;
         if (kind === 'folder') return `mkdir -p ${target}`;
-        const clear = `mkdir -p ${quote(posix.dirname(`./${path}`))}; rm -f ${target}`;
-        if (kind === 'link') return `${clear}; ln -s -- ${quote(content.toString())} ${target}`;
-        return `${clear}; ${content.length > 0 ? bytes : ':'} >${target}; chmod ${mode.toString(8)} ${target}`;
+        const parent = quote(posix.dirname(`./${path}`));
+        if (kind === 'link')
+          return `mkdir -p ${parent}; rm -f ${target}; ln -s -- ${quote(content.toString())} ${target}`;
+        return `mkdir -p ${parent}; d=${parent}/.troupe-$$.part; ${content.length > 0 ? bytes : ':'} >"$d"; put ${content.length} ${mode.toString(8)} ${target}`;
       });
       await ask(
-        [`set -e; mkdir -p ${quote(root)}; cd ${quote(root)}`, ...steps, `rm -f ${bundle}`].join('\n'),
+        [
+          `set -e; d=; trap 'rm -f "$d" "$b"' EXIT; b=${bundle}; mkdir -p ${quote(root)}; cd ${quote(root)}`,
+          `put() { [ $(wc -c <"$d") -eq $1 ] || { echo "No room for $3"; exit 1; }; [ ! -d "$3" ] || rm "$3"; chmod $2 "$d"; mv -f "$d" "$3"; }`,
+          ...steps,
+        ].join('\n'),
       );
     },
     async remove(items) {

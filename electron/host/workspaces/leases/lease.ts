@@ -4,10 +4,12 @@ import { isDeepStrictEqual } from 'node:util';
 import { withLock } from '#host/base/utils/lock.ts';
 import type { RunRef } from '#host/state/board/run-records.ts';
 import { parentsOf, readTask, type TaskRow, updateTask } from '#host/state/board/tasks.ts';
-import { clearGap, dropBaseline, gapsOf, noteGap, unrecordedRun } from '#host/state/changes/changes.ts';
+import { dropBaseline, isFolderAwaited, unrecordedRun } from '#host/state/changes/baselines.ts';
+import { clearGap, gapsOf, noteGap } from '#host/state/changes/changes.ts';
 import type { Listing } from '#host/state/changes/entry.ts';
 import type { Board } from '#host/state/databases/board.ts';
-import { recordChanges, takeBaseline } from '#host/workspaces/changes/record.ts';
+import { recoverRecording } from '#host/workspaces/changes/record.ts';
+import { openRecorder, type Recorder } from '#host/workspaces/changes/recorder.ts';
 import type { WorkspacesContext } from '#host/workspaces/context.ts';
 import { attachmentsOf, taskFiles } from '#host/workspaces/files/attachments.ts';
 import type { Folder } from '#host/workspaces/folders/folder.ts';
@@ -29,6 +31,7 @@ export interface WorkspaceLease {
   copies: Copy[];
   /** What the agent has to be told of the workspace's state. */
   warning: string | undefined;
+  recorder: Recorder;
   /** No tool may run before this. It is apart from the opening so that the first model call need not wait for it. */
   beforeTool(): Promise<void>;
   /** Brings the work so far home, and records it. */
@@ -89,9 +92,8 @@ async function salvage(host: WorkspacesContext, run: RunRef): Promise<void> {
       const copy = { here: card.workspace as string, there: await machine.ownFolder() };
       await fetchWorkspace(host, machine, card.id, copy);
     }
-    await recordChanges(host, run, recordedFolder(host, machine, card));
+    await recoverRecording(host, card.id, recordedFolder(host, machine, card), isCopied(machine, card));
   });
-  dropBaseline(host.board, run.id);
   clearGap(host.board, card.id, 'unreachable');
 }
 
@@ -116,7 +118,7 @@ async function settleEarlier(
   if (!earlier) return;
   await salvage(host, earlier).catch((error: unknown) => {
     if (isDeepStrictEqual(backendOfRun(host, earlier), backend)) throw error;
-    dropBaseline(host.board, earlier.id);
+    dropBaseline(host.board, task);
   });
 }
 
@@ -143,22 +145,25 @@ async function prepareLease(
     workspace,
   );
   const folder = recordedFolder(host, machine, card);
-  const baseline = withLock(card.workspace as string, () => takeBaseline(host, run, folder));
-  // Whoever needs the baseline hears of its failure.
-  baseline.catch(() => {});
+  const recorder = openRecorder(host, {
+    subject: card.id,
+    run: run.id,
+    folder,
+    place: card.workspace as string,
+  });
 
   async function collect(): Promise<void> {
-    await baseline;
-    if (copy) seen = await fetchWorkspace(host, machine, card.id, copy, seen);
-    await recordChanges(host, run, folder);
+    if (copy) seen = await recorder.during(() => fetchWorkspace(host, machine, card.id, copy, seen));
+    await recorder.collect();
   }
 
   return {
     target: { profile: run.profile, settings, workspace, mounts, work: card.id },
     warning: warning ?? (gapsOf(host.board, card.id).includes('lost') ? LOST : undefined),
     copies: copy ? [copy, ...copies] : copies,
+    recorder,
     async beforeTool() {
-      await baseline;
+      await recorder.ready;
       if (sent === ownFiles()) return;
       sent = ownFiles();
       await withLock(workspace, () => sendInputs(host, machine, inputs));
@@ -170,10 +175,14 @@ async function prepareLease(
         await withLock(repository.path, () => commitWork(repository, readTask(host.board, card.id)));
     },
     async close() {
+      let isRecorded = true;
       await collect()
-        .then(() => dropBaseline(host.board, run.id))
-        .catch((error: unknown) => giveUp(host, card.id, error))
+        .catch((error: unknown) => {
+          isRecorded = false;
+          giveUp(host, card.id, error);
+        })
         .catch(host.fault);
+      await recorder.close({ isRecorded, isAwaited: isFolderAwaited(host.board, card.id) }).catch(host.fault);
       await machine.close().catch(host.fault);
     },
   };

@@ -14,7 +14,7 @@ import type { TerminalSettings } from '#shared/settings.ts';
 import { type AgentBackend, type BackendTarget, configuredFolder, filesAt } from './target.ts';
 
 /** An agent's chats and terminals share a sandbox, as on this machine they share a folder. */
-const CHATS = 'chats';
+export const CHATS = 'chats';
 
 export const UNREAD_NOTES = 'Before you work in your folder, read its AGENTS.md or CLAUDE.md if it has one.';
 

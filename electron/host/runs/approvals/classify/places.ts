@@ -1,5 +1,6 @@
 // What it risks to touch a path.
 import { posix } from 'node:path';
+import { CREDENTIALS } from '#host/workspaces/credentials.ts';
 import type { Risk } from '#shared/approvals.ts';
 import { DEFAULT_PROFILE } from '#shared/profile.ts';
 import { FRESH, startsUnknown } from './text.ts';
@@ -23,8 +24,6 @@ export type Access = 'read' | 'write' | 'remove' | 'erase';
 const BUILD_OUTPUT =
   /(^|\/)(node_modules|(package|pnpm)-lock\.(json|yaml)|(yarn|bun|Cargo|poetry|uv)\.lock|dist|build|out|target|obj|_build|_site|coverage|htmlcov|test-results|playwright-report|__pycache__|\.?venv|cmake-build-[^/]+|[^/]*\.(egg-info|pyc|o|tsbuildinfo)|\.(next|nuxt|output|svelte-kit|turbo|vite|parcel-cache|cache|gradle|tox|nyc_output|coverage|(pytest|mypy|ruff)_cache))(\/|$)/;
 
-const CREDENTIALS =
-  /\/(\.(ssh|aws|azure|gnupg|kube|password-store|netrc|git-credentials|npmrc|pypirc|pgpass|my\.cnf|vault-token|env(\.(?!example|sample|template)[^/]+)?)|\.docker\/config\.json|\.config\/(gh|gcloud|rclone)|\.cargo\/credentials[^/]*|\.(hermes|codex)\/auth\.json|\.claude\/\.credentials\.json|Library\/Keychains|\.local\/share\/keyrings|id_(rsa|ecdsa|ed25519))(\/|$)|^(\/private)?\/etc\/(g?shadow|sudoers|ssl\/private|ssh\/ssh_host_\w+_key$)|^\/proc\/[^/]+\/environ/;
 const PUBLIC = /\.pub$|\/\.ssh\/(known_hosts|config)$/;
 
 const HIDDEN_STORES = [
