@@ -58,3 +58,19 @@ test.runIf(process.platform === 'linux' && !lacks('dbus-daemon', 'gnome-keyring-
     expect(model.requests[0]!.key).toBe('key-of-default');
   },
 );
+
+test.runIf(process.platform === 'linux' && !lacks('dbus-daemon', 'gnome-keyring-daemon'))(
+  'a secret in the keychain is masked though its agent has not run',
+  async () => {
+    const { env, unlock } = await startBus();
+    const { troupe, model } = await commandLineWithModel(() => 'Hello.');
+    await troupe.text(['profile', 'create', 'idle']);
+    await troupe.text(['-p', 'idle', 'secret', 'set', 'TOKEN'], { stdin: 'kept-in-the-keychain' });
+    unlock();
+    await expect
+      .poll(async () => (await troupe.run(['-p', 'idle', 'secret', 'move', 'keychain'], { env })).stderr)
+      .toBe('');
+    await troupe.text(['chat', '-q', 'Is it kept-in-the-keychain?'], { env });
+    expect(model.requests[0]!.messages).toMatchObject([{ text: 'Is it [secret:TOKEN]?' }]);
+  },
+);

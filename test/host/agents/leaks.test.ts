@@ -188,3 +188,35 @@ test.each(['with a command', 'by hand'])(
     expect((await after.until(id, 'done')).task.verdict).toBe('passed');
   },
 );
+
+test('a key that is saved later leaves a deleted agent’s history, and an agent’s check still passes', async () => {
+  const { call, chat, until, home, close } = await startTeam(
+    (request) =>
+      request.tools.includes('kanban_complete')
+        ? done()
+        : inTurn(
+            calls('kanban_create', { title: 'Try', assignee: 'ada', checks: [CHECK] }),
+            'Made.',
+          )(request),
+    { agents: ['ada', 'old'], config: { ada: 'approvals: { mode: off }', old: 'toolsets: [kanban]' } },
+  );
+  await call('board.pause', { paused: true });
+  await chat(`Use ${KEY}`, { profile: 'old' });
+  await call('profile.delete', { profile: 'old' });
+  await call('secret.set', { profile: 'default', key: 'TOKEN', value: KEY });
+  await call('board.pause', { paused: false });
+  const [task] = await call('task.list', {});
+  expect((await until(task!.id, 'done')).task.verdict).toBe('passed');
+  await close();
+  expect(holdersIn(home)).toEqual(['.env']);
+});
+
+test('a key that is removed, typed and saved again is taken out again', async () => {
+  const { call, create, show } = await startTeam(() => done());
+  const secret = { profile: 'default', key: 'TOKEN' };
+  await call('secret.set', { ...secret, value: KEY });
+  await call('secret.unset', secret);
+  const id = await create({ assignee: null, body: KEY });
+  await call('secret.set', { ...secret, value: KEY });
+  expect((await show(id)).task.body).toBe('[secret:TOKEN]');
+});

@@ -21,7 +21,11 @@ export const sealWith = (secrets: Spelling[], command: string): string =>
 export const sealCommand = (profiles: Profiles, command: string): string =>
   sealWith(savedSecrets(profiles), command);
 
-/** Only for a command that the person wrote: an agent could copy a reference, and so use a key that it was not given. */
+/** For a command that an agent hands in: it could have copied a reference, to use a key that it was not given. */
+export const withoutReferences = (command: string): string =>
+  command.replaceAll(REFERENCE, (_, name: string) => maskFor(name));
+
+/** Only for a command that the person wrote, or that has been through `withoutReferences`. */
 export const unsealCommand = (profiles: Profiles, command: string): string =>
   command.replaceAll(REFERENCE, (_, name: string, tag: string) => {
     const value = everySavedSpelling(profiles)

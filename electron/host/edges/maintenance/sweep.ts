@@ -21,6 +21,9 @@ import { oneAtATime } from './daily-backups.ts';
 /** In the home: a short digest of each secret that has been swept for. */
 const SWEPT_FILE = '.swept';
 
+const TRASHED_HISTORIES = ['trash/*/state.db', 'trash/*/backups/*.db'];
+const TEXT_FILES = ['logs/host.log', 'kanban/briefs/*/*'];
+
 const digestOf = ({ text }: Spelling): string => hash('sha256', text).slice(0, 6);
 
 /** Resolves to whether it held any. `history` is the one that `db` is, or is a copy of. */
@@ -48,39 +51,63 @@ function announce({ board }: EdgesContext, table: string, row: Record<string, un
   if (table === 'inbox' || table === 'schedules') board.report({ kind: table });
 }
 
-async function sweepWithBackups(host: EdgesContext, secrets: Spelling[], history?: History): Promise<void> {
-  const { db } = history ?? host;
-  await sweepDatabase(host, secrets, db, history);
-  for (const { path } of backupsOf(db.file)) {
+/** For databases that nothing has open. */
+async function sweepFiles(
+  host: EdgesContext,
+  secrets: Spelling[],
+  paths: string[],
+  history?: History,
+): Promise<void> {
+  for (const path of paths) {
     await editBackup(path, async (draft) => {
       const copy = openAsItIs(draft);
       return sweepDatabase(host, secrets, copy, history).finally(() => copy.close());
     }).catch((error: unknown) => {
-      // A damaged backup would otherwise have every start sweep again.
+      // A damaged one would otherwise have every start sweep again.
       if (!(error instanceof StorageFault && error.damaged)) throw error;
     });
   }
 }
 
-async function sweep(host: EdgesContext): Promise<void> {
-  const { home, profiles, sessions } = host;
-  if (host.leaving || !existsSync(home)) return;
-  const secrets = savedSecrets(profiles);
-  const swept = new Set(readState(join(home, SWEPT_FILE), z.array(z.string())));
-  if (secrets.every((secret) => swept.has(digestOf(secret)))) return;
+async function sweepWithBackups(host: EdgesContext, secrets: Spelling[], history?: History): Promise<void> {
+  const { db } = history ?? host;
+  await sweepDatabase(host, secrets, db, history);
+  await sweepFiles(
+    host,
+    secrets,
+    backupsOf(db.file).map(({ path }) => path),
+    history,
+  );
+}
 
+/** Resolves to whether it got to the end. */
+async function sweepStores(host: EdgesContext, secrets: Spelling[]): Promise<boolean> {
+  const { home, sessions } = host;
   await sweepWithBackups(host, secrets);
   for (const profile of sessions.existing()) {
     // Its folder is being moved. The change of profiles that follows starts another sweep.
-    if (host.released.has(profile)) return;
+    if (host.released.has(profile)) return false;
     await sweepWithBackups(host, secrets, sessions.of(profile));
   }
   const mask = maskerOf(secrets);
-  for (const file of globSync(['logs/host.log', 'kanban/briefs/*/*'], { cwd: home })) {
-    const text = readText(join(home, file));
-    if (mask(text) !== text) writeText(join(home, file), mask(text));
+  const find = (patterns: string[]): string[] =>
+    globSync(patterns, { cwd: home }).map((it) => join(home, it));
+  await sweepFiles(host, secrets, find(TRASHED_HISTORIES), { profile: '', db: host.db, mask, announce() {} });
+  for (const file of find(TEXT_FILES)) {
+    const text = readText(file);
+    if (mask(text) !== text) writeText(file, mask(text));
   }
-  writeState(join(home, SWEPT_FILE), secrets.map(digestOf));
+  return true;
+}
+
+async function sweep(host: EdgesContext): Promise<void> {
+  if (host.leaving || !existsSync(host.home)) return;
+  const file = join(host.home, SWEPT_FILE);
+  const secrets = savedSecrets(host.profiles);
+  const [swept, digests] = [new Set(readState(file, z.array(z.string()))), new Set(secrets.map(digestOf))];
+  // One that has been removed is forgotten, since it can be typed and saved again.
+  const isChanged = digests.isSubsetOf(swept) ? digests.size < swept.size : await sweepStores(host, secrets);
+  if (isChanged) writeState(file, [...digests]);
 }
 
 /** Does nothing unless there is a new secret. It never rejects: a sweep that was cut off is made again. */

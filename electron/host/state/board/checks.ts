@@ -1,5 +1,7 @@
 // The commands that must pass before a task is done. Only the person, or whoever makes the card, writes them.
+import { withoutReferences } from '#host/agents/masking/commands.ts';
 import type { Board } from '#host/state/databases/board.ts';
+import { PERSON } from '#shared/profile.ts';
 import type { Check, Verdict } from '#shared/workspace.ts';
 
 export interface StoredCheck extends Check {
@@ -17,7 +19,7 @@ export const checksOf = ({ db }: Board, task: string): StoredCheck[] =>
 /** A check that stays keeps its author and its result. */
 export function setChecks({ db }: Board, task: string, commands: string[], author: string): void {
   const old = db.all<{ command: string }>('DELETE FROM checks WHERE task = ? RETURNING *', task);
-  for (const command of new Set(commands)) {
+  for (const command of new Set(author === PERSON ? commands : commands.map(withoutReferences))) {
     db.run(
       'INSERT INTO checks (task, command, author, run, result) VALUES (@task, @command, @author, @run, @result)',
       old.find((it) => it.command === command) ?? { task, command, author, run: null, result: null },

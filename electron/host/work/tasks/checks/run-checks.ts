@@ -5,7 +5,6 @@ import { shownEnd, shownText } from '#files/text.ts';
 import { unsealCommand } from '#host/agents/masking/commands.ts';
 import { maskSecrets } from '#host/agents/masking/mask.ts';
 import type { Profiles } from '#host/agents/profiles/profiles.ts';
-import { PERSON } from '#shared/profile.ts';
 import type { Check } from '#shared/workspace.ts';
 
 const KEPT_BYTES = 8000;
@@ -49,7 +48,7 @@ async function runCheck(
 }
 
 /** Runs them all, so that every failure is heard of at once. Returns those that failed. */
-export async function runChecks<Wanted extends Pick<Check, 'command'> & { author?: string }>(
+export async function runChecks<Wanted extends Pick<Check, 'command'>>(
   profiles: Profiles,
   backend: Backend,
   folder: string,
@@ -60,7 +59,7 @@ export async function runChecks<Wanted extends Pick<Check, 'command'> & { author
   for (const check of checks) {
     if (signal?.aborted) break;
     onStart?.(check);
-    const command = check.author === PERSON ? unsealCommand(profiles, check.command) : check.command;
+    const command = unsealCommand(profiles, check.command);
     const ran = { ...check, result: await runCheck(profiles, backend, folder, command, signal) };
     if (signal?.aborted) break;
     onResult?.(ran);
