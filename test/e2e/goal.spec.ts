@@ -71,10 +71,10 @@ test('a goal goes from one sentence, through an edited plan and live subagents, 
   await expect(page.getByRole('region', { name: 'Result' })).toContainText('Ready, from 2 handoffs.');
   await page.getByRole('button', { name: 'All goals' }).click();
   await expect(page.getByRole('button', { name: /Announce the new release/ })).toContainText(
-    /Done.*2 of 2 tasks done.*\$0\.09/,
+    /Done.*2 of 2 tasks done.*\$0\.10/,
   );
   await expectAccessible(page);
   await expect(
-    page.getByRole('navigation').getByRole('button', { name: /^Today [1-9].* of / }),
+    page.getByRole('navigation').getByRole('button', { name: 'Today $0.10 of $10.00' }),
   ).toBeVisible();
 });
