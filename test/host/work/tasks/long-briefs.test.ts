@@ -177,6 +177,7 @@ test('the long reports of many subagents are cut, and each can be asked for', as
   );
   await chat('Go.');
   const [reports, whole] = requests.slice(-2).map(lastText);
+  expect(reports!.match(/Cut from/g)).toHaveLength(4);
   expect(reports!.length).toBeLessThan(65_000);
   expect([reports!.includes('NEEDLE'), whole!.includes('NEEDLE')]).toEqual([false, true]);
 });
