@@ -53,3 +53,7 @@ export const asTold: Script = inTurn(
   ({ messages }) =>
     calls('kanban_complete', { summary: messages[2]!.text, artifacts: orders(messages[0]!.text).slice(1) }),
 );
+
+/** The text of each version in a home's store, sorted. */
+export const versionsIn = (home: string): string[] =>
+  Object.values(textsIn(join(home, 'kanban', 'versions'))).sort();
