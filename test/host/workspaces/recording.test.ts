@@ -29,10 +29,17 @@ const hashOf = (text: string) => createHash('sha256').update(text).digest('hex')
 test('what the person saves while the model thinks is theirs, and an undo leaves it', async () => {
   const folder = folderWith({ a: 'old', 'diary.txt': 'Monday' });
   const mine = { 'chapter.txt': 'Once', 'diary.txt': 'Tuesday' };
-  const { call, id, choices } = await workedIn(folder, inTurn(shell('printf new > a'), saving(folder, mine, shell('true')), done()));
+  const { call, id, choices } = await workedIn(
+    folder,
+    inTurn(shell('printf new > a'), saving(folder, mine, shell('true')), done()),
+  );
 
   expect((await call('task.receipt', { id })).files).toMatchObject([{ path: 'a' }]);
-  expect(await choices()).toEqual([['a', 'agent', true], ['chapter.txt', 'person', false], ['diary.txt', 'person', false]]);
+  expect(await choices()).toEqual([
+    ['a', 'agent', true],
+    ['chapter.txt', 'person', false],
+    ['diary.txt', 'person', false],
+  ]);
   await call('task.undo', { id });
   expect(textsIn(folder)).toEqual({ a: 'old', ...mine });
 });
@@ -40,7 +47,10 @@ test('what the person saves while the model thinks is theirs, and an undo leaves
 test('a file that the person saved and the agent then deleted comes back as they saved it', async () => {
   const folder = folderWith({ 'diary.txt': 'Monday' });
   const mine = { 'new/chapter.txt': 'Once', 'diary.txt': 'Tuesday' };
-  const { call, id } = await workedIn(folder, inTurn(shell('true'), saving(folder, mine, shell('rm -r *')), done()));
+  const { call, id } = await workedIn(
+    folder,
+    inTurn(shell('true'), saving(folder, mine, shell('rm -r *')), done()),
+  );
 
   await call('task.undo', { id });
   expect(textsIn(folder)).toEqual(mine);
@@ -68,7 +78,10 @@ test('what the person saves after a crash is left, and what the agent did before
 test('a change made while only a background process ran starts unticked', async () => {
   const folder = folderWith({});
   const background = calls('terminal', { command: 'sleep 600', background: true });
-  const { call, id, choices } = await workedIn(folder, inTurn(background, saving(folder, { whose: '?' }, done())));
+  const { call, id, choices } = await workedIn(
+    folder,
+    inTurn(background, saving(folder, { whose: '?' }, done())),
+  );
 
   expect(await choices()).toEqual([['whose', 'unsure', false]]);
   await expect(call('task.undo', { id })).rejects.toThrow('only if you choose them: whose');
@@ -78,10 +91,14 @@ test('a change made while only a background process ran starts unticked', async 
 test('what a subagent or a check changes is the task’s', async () => {
   const parent = inTurn(calls('delegate_task', { goal: 'Be the child' }), done());
   const child = inTurn(shell('touch by-child'), { text: 'Touched.' });
-  const script: Script = (request) => (request.messages[0]!.text.includes('Be the child') ? child : parent)(request);
+  const script: Script = (request) =>
+    (request.messages[0]!.text.includes('Be the child') ? child : parent)(request);
   const { choices } = await workedIn(folderWith({}), script, { checks: ['touch by-check'] });
 
-  expect(await choices()).toEqual([['by-check', 'agent', true], ['by-child', 'agent', true]]);
+  expect(await choices()).toEqual([
+    ['by-check', 'agent', true],
+    ['by-child', 'agent', true],
+  ]);
 });
 
 test('a forced undo keeps the later edit that it replaces', async () => {
@@ -101,7 +118,10 @@ test('more ignored files than the limit leave the rest recorded', async () => {
   const build = `mkdir -p target; cd target; seq ${LIMITS.folderEntries + 1} | xargs touch`;
   const { call, id } = await workedIn(path, `printf new > src/deep/main.rs; ${build}`);
 
-  expect(await call('task.receipt', { id })).toMatchObject({ gaps: [], files: [{ path: 'src/deep/main.rs' }] });
+  expect(await call('task.receipt', { id })).toMatchObject({
+    gaps: [],
+    files: [{ path: 'src/deep/main.rs' }],
+  });
   await call('task.undo', { id });
   expect(fs.readFileSync(join(path, 'src/deep/main.rs'), 'utf8')).toBe('old');
 });
@@ -140,7 +160,8 @@ test('a large file, a name that is not UTF-8 and a repository in a deleted folde
   expect((await call('task.undo', { id })).conflicts).toEqual([]);
   expect(fs.readFileSync(join(folder, 'large')).equals(large)).toBe(true);
   expect(fs.readFileSync(inOdd, 'utf8')).toBe('odd');
-  const git = (...args: string[]) => execFileSync('git', ['--no-optional-locks', '-C', join(folder, 'build/inner'), ...args]).toString();
+  const git = (...args: string[]) =>
+    execFileSync('git', ['--no-optional-locks', '-C', join(folder, 'build/inner'), ...args]).toString();
   expect([git('rev-parse', 'HEAD').trim(), git('status', '--short'), git('fsck')]).toEqual([head, '', '']);
   await call('task.redo', { id });
   expect(fs.readdirSync(folder)).toEqual([]);
@@ -160,7 +181,10 @@ test('a damaged version is never restored', async () => {
   const { call, id, home } = await workedIn(folder, 'printf new > a');
   fs.writeFileSync(join(home, 'kanban/versions', hashOf('the old text')), 'the old next');
 
-  expect(await call('task.undo', { id })).toEqual({ undone: [], conflicts: [{ path: 'a', reason: 'damaged' }] });
+  expect(await call('task.undo', { id })).toEqual({
+    undone: [],
+    conflicts: [{ path: 'a', reason: 'damaged' }],
+  });
   expect(textsIn(folder)).toEqual({ a: 'new' });
 });
 
@@ -199,8 +223,16 @@ test.skipIf(NO_SMALL_DISK).each(['redo', 'undo'] as const)(
 test('a task above the home stores no credential and nothing of the home', async () => {
   let stored: string[] = [];
   const team = await startTeam(inTurn(shell('true'), () => ((stored = versionsIn(team.home)), done())));
-  const planted = ['.ssh/id_work', '.aws/credentials', 'home/trash/bob/.env', 'home/profiles/ada/browser/state.json'];
-  folderWith({ ...Object.fromEntries(planted.map((path) => [path, 'secret'])), notes: 'plain' }, join(team.home, '..'));
+  const planted = [
+    '.ssh/id_work',
+    '.aws/credentials',
+    'home/trash/bob/.env',
+    'home/profiles/ada/browser/state.json',
+  ];
+  folderWith(
+    { ...Object.fromEntries(planted.map((path) => [path, 'secret'])), notes: 'plain' },
+    join(team.home, '..'),
+  );
   await team.until(await team.create({ workspace: `dir:${team.home}/..` }), 'done');
 
   expect(stored).toEqual(['plain']);
@@ -208,17 +240,37 @@ test('a task above the home stores no credential and nothing of the home', async
 
 test('the first release’s open baseline is undone, and its credentials and unused versions are removed', async () => {
   const { home, attach } = await makeHome(inTurn(done()));
-  execFileSync('tar', ['--no-same-owner', '-xzf', join(import.meta.dirname, '../../homes/v1.tar.gz'), '-C', home]);
+  execFileSync('tar', [
+    '--no-same-owner',
+    '-xzf',
+    join(import.meta.dirname, '../../homes/v1.tar.gz'),
+    '-C',
+    home,
+  ]);
   const folder = folderWith({ a: 'new' });
   const texts = ['old', 'changed key', 'listed key', 'unused'];
   folderWith(Object.fromEntries(texts.map((text) => [hashOf(text), text])), join(home, 'kanban/versions'));
-  const entry = (text: string) => ({ kind: 'file', size: text.length, mode: 0o644, hash: hashOf(text), stamp: '1' });
+  const entry = (text: string) => ({
+    kind: 'file',
+    size: text.length,
+    mode: 0o644,
+    hash: hashOf(text),
+    stamp: '1',
+  });
   const db = new Sqlite(join(home, 'kanban.db'));
-  const { task: id, run } = db.prepare('SELECT task, run FROM changes').get() as { task: string; run: number };
+  const { task: id, run } = db.prepare('SELECT task, run FROM changes').get() as {
+    task: string;
+    run: number;
+  };
   db.prepare("UPDATE tasks SET workspace = ?, workspace_kind = 'dir' WHERE id = ?").run(folder, id);
   db.exec('DELETE FROM changes WHERE (task, path, run) != (SELECT task, path, run FROM changes LIMIT 1)');
-  db.prepare("UPDATE changes SET path = '.ssh/id_a', old = ?, new = 'null'").run(JSON.stringify(entry('changed key')));
-  const listing = [['a', entry('old')], ['.aws/credentials', entry('listed key')]];
+  db.prepare("UPDATE changes SET path = '.ssh/id_a', old = ?, new = 'null'").run(
+    JSON.stringify(entry('changed key')),
+  );
+  const listing = [
+    ['a', entry('old')],
+    ['.aws/credentials', entry('listed key')],
+  ];
   db.prepare('INSERT INTO baselines VALUES (?, ?)').run(run, JSON.stringify(listing));
   db.prepare('UPDATE runs SET ended_at = NULL WHERE id = ?').run(run);
   db.close();

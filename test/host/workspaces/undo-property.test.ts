@@ -1,5 +1,5 @@
 // The agent, the person, crashes, undos and redos in any order, on a real folder and a real board.
-import { rmSync } from 'node:fs';
+import { rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
@@ -25,24 +25,51 @@ const edit = fc.oneof(
   { arbitrary: fc.record({ remove: fc.oneof(path, fc.constant('sub')) }), weight: 1 },
 );
 const step = fc.oneof(
-  { arbitrary: fc.record({ kind: fc.constant('call'), edits: fc.array(edit, { maxLength: 3 }), dies: fc.boolean() }), weight: 3 },
+  {
+    arbitrary: fc.record({
+      kind: fc.constant('call'),
+      edits: fc.array(edit, { maxLength: 3 }),
+      dies: fc.boolean(),
+    }),
+    weight: 3,
+  },
   { arbitrary: fc.record({ kind: fc.constant('save'), path }), weight: 3 },
   fc.record({ kind: fc.constantFrom('crash', 'finish') }),
-  { arbitrary: fc.record({ kind: fc.constantFrom('undo', 'redo'), force: fc.boolean(), isCut: fc.boolean() }), weight: 2 },
+  {
+    arbitrary: fc.record({ kind: fc.constantFrom('undo', 'redo'), force: fc.boolean(), isCut: fc.boolean() }),
+    weight: 2,
+  },
 );
 type Step = typeof step extends fc.Arbitrary<infer Value> ? Value : never;
 
+/** Files' times move in ticks of a few milliseconds, and nobody saves within the tick in which a call ends. */
+function nextTick(folder: string): void {
+  const now = Date.now() + 1;
+  while (statSync(join(folderWith({ tick: '.' }, folder), 'tick')).ctimeMs <= now);
+}
+
 async function play(steps: Step[]): Promise<void> {
   const [home, place] = [temporaryFolder(), folderWith({ a: 'first a', 'sub/c': 'first c' })];
-  const db = openDatabase(join(home, 'kanban.db'), boardSchema);
+  const db = openDatabase(':memory:', boardSchema);
   const faults: unknown[] = [];
   const board = openBoard(db, () => {});
   const host = { home, db, board, fault: (error: unknown) => void faults.push(error) } as WorkspacesContext;
   const folder = localFolder(home, place);
-  const subject: Undoable = { id: 'turn', name: { en: 'It', zh: '它' }, listedIn: '', folder, place, onDone() {} };
-  /** Its first write or removal is its last. */
-  const failing: Folder = { ...folder, write: (items) => folder.write(items.slice(0, 1)).then(() => Promise.reject(new Error('Cut'))) };
-  const unlessCut = (error: Error) => expect(error.message).toMatch(/^Cut|no changes to undo|no undo to take back/);
+  const subject: Undoable = {
+    id: 'turn',
+    name: { en: 'It', zh: '它' },
+    listedIn: '',
+    folder,
+    place,
+    onDone() {},
+  };
+  /** It is cut short after one write. */
+  const failing: Folder = {
+    ...folder,
+    write: (items) => folder.write(items.slice(0, 1)).then(() => Promise.reject(new Error('Cut'))),
+  };
+  const unlessCut = (error: Error) =>
+    expect(error.message).toMatch(/^Cut|no changes to undo|no undo to take back/);
 
   /** The texts that the person saved and has not saved over. */
   const saved = new Set(Object.values(textsIn(place)));
@@ -64,6 +91,7 @@ async function play(steps: Step[]): Promise<void> {
 
   for (const [index, it] of steps.entries()) {
     if (it.kind === 'save') {
+      nextTick(home);
       saved.delete(textsIn(place)[it.path] ?? '');
       folderWith({ [it.path]: `person ${index}` }, place);
       saved.add(`person ${index}`);
@@ -102,7 +130,8 @@ async function play(steps: Step[]): Promise<void> {
   await sweepVersions(host);
   const look = () => Object.values(textsIn(place)).forEach((text) => saved.delete(text));
   const options = { force: true, skipConflicts: false };
-  for (look(); lastUndoId(board, subject.id); look()) expect((await redoChanges(host, subject, options)).conflicts).toEqual([]);
+  for (look(); lastUndoId(board, subject.id); look())
+    expect((await redoChanges(host, subject, options)).conflicts).toEqual([]);
   for (let paths = await everything(); paths.length > 0; paths = await everything()) {
     expect((await undoChanges(host, subject, { ...options, paths })).conflicts).toEqual([]);
     look();

@@ -4,15 +4,18 @@ import { rootOf, type Run, runKey } from '#host/runs/run.ts';
 import type { Recorder } from '#host/workspaces/changes/recorder.ts';
 import type { Unrestorable } from '#host/workspaces/changes/restorable.ts';
 import { eventsSoFar } from '#host/workspaces/changes/watcher.ts';
+import { filesAt } from '#host/workspaces/targets/target.ts';
 import { phraseOf } from '#shared/refusal.ts';
 import type { Action } from '#shared/tools/declare.ts';
 
 /** By root run, from its first call that needs one. */
 const recorders = new WeakMap<Run, Recorder>();
 
-function mayChangeFiles(action: Action | undefined): boolean {
+function mayChangeFiles({ owner }: Run, action: Action | undefined): boolean {
   if (action?.kind === 'file') return action.access === 'write';
-  return action?.kind === 'mcp' ? !action.readOnly : action !== undefined;
+  // An MCP server runs on this machine, and must not wake another.
+  if (action?.kind === 'mcp') return !action.readOnly && filesAt(owner.target) !== 'remote';
+  return action !== undefined;
 }
 
 async function recorderFor(host: RunsContext, root: Run): Promise<Recorder | undefined> {
@@ -31,7 +34,7 @@ const endCall = (run: Run): void => recorders.get(rootOf(run))?.end(run);
  * recorded. Such a call runs alone, so it is over when the run's next call or model call is due.
  */
 export const workspaceFirst: ToolGate = async ({ host, run }, tool, args) => {
-  const mayChange = mayChangeFiles(tool.action(args));
+  const mayChange = mayChangeFiles(run, tool.action(args));
   if (!mayChange) endCall(run);
   try {
     await run.owner.claim?.lease.beforeTool();

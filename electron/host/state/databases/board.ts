@@ -78,7 +78,7 @@ export function recordEvent(
 }
 
 /** A value that the whole home shares, such as whether the team is paused. */
-type Flag = 'paused' | 'unswept' | 'home' | 'seen' | 'seen_ahead' | 'moving';
+type Flag = 'paused' | 'unswept' | 'lingering' | 'home' | 'seen' | 'seen_ahead' | 'moving';
 
 export const readFlag = (db: Database, name: Flag): string | undefined =>
   db.column<string>('SELECT value FROM flags WHERE name = ?', name)[0];

@@ -75,12 +75,15 @@ export function linger(host: WorkspacesContext, hold: Hold, folder: string): voi
   stopLingering(host, folder);
   const timer = setTimeout(() => stopLingering(host, folder), LINGER_MS).unref();
   holdsOf(host).lingering.set(folder, { hold, timer });
+  if (readFlag(host.db, 'lingering') === undefined) writeFlag(host.db, 'lingering', 'true');
 }
 
 /** Resolves when all pruning that is due has been done. */
 export function finishPruning(host: WorkspacesContext): Promise<void> {
   for (const folder of holdsOf(host).lingering.keys()) stopLingering(host, folder);
-  return oneAtATime(host, async () => {});
+  return oneAtATime(host, async () => {
+    if (holdsOf(host).all.size === 0 && readFlag(host.db, 'lingering')) writeFlag(host.db, 'lingering', null);
+  });
 }
 
 /** Looks at the whole store: for when rows have been deleted, or a host has died. It never rejects. */
@@ -92,9 +95,10 @@ export function sweepVersions(host: WorkspacesContext): Promise<void> {
   });
 }
 
-/** The first release kept every version for good, those of credentials among them. */
+/** For a host that starts. The first release kept every version for good, those of credentials among them. */
 export function sweepOldVersions(host: WorkspacesContext): void {
-  if (readFlag(host.db, 'unswept') === undefined) return;
-  host.db.transaction(() => forgetPaths(host.board, (workspace) => secretsIn(workspace, host.home)));
-  void sweepVersions(host);
+  const isUpgrade = readFlag(host.db, 'unswept') !== undefined;
+  if (isUpgrade)
+    host.db.transaction(() => forgetPaths(host.board, (workspace) => secretsIn(workspace, host.home)));
+  if (isUpgrade || readFlag(host.db, 'lingering') !== undefined) void sweepVersions(host);
 }

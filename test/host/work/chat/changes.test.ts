@@ -38,7 +38,10 @@ test('the agent is told once of an undo, and of its redo', async () => {
   const { call, chat, requests, at } = await chatThatEdited();
   const heard = async () => {
     await chat('Hello', at);
-    return requests.at(-1)!.messages.map(({ text }) => text).join('\n');
+    return requests
+      .at(-1)!
+      .messages.map(({ text }) => text)
+      .join('\n');
   };
 
   await call('session.undo', at);
@@ -65,7 +68,9 @@ test('deleting a chat leaves its files, and drops their versions', async () => {
 });
 
 test('a chat that only reads records nothing', async () => {
-  const team = await startTeam(({ step }) => (step === 0 ? calls('read_file', { path: 'a' }) : { text: 'Read.' }));
+  const team = await startTeam(({ step }) =>
+    step === 0 ? calls('read_file', { path: 'a' }) : { text: 'Read.' },
+  );
   folderWith({ a: '0' }, join(team.folderOf('ada'), 'workspace'));
 
   expect((await team.chat('Read it')).reply).toBe('Read.');
