@@ -3,7 +3,7 @@ import { createHash } from 'node:crypto';
 import * as fs from 'node:fs';
 import { join } from 'node:path';
 import Sqlite from 'better-sqlite3';
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import type { Script } from '#host/edges/tour/scripted-model.ts';
 import { LIMITS, MEGABYTE } from '#shared/workspace.ts';
 import { asTold, folderWith, repositoryWith, textsIn, told, versionsIn } from '#test/support/folders.ts';
@@ -199,26 +199,35 @@ test('a version that was cut is stored again', async () => {
   expect(textsIn(folder)).toEqual({ a: 'the old text' });
 });
 
-test.skipIf(NO_SMALL_DISK).each(['redo', 'undo'] as const)(
-  'an undo that a full disk cuts short leaves whole files, and %s goes on from there',
-  async (next) => {
+describe.skipIf(NO_SMALL_DISK)('an undo that a full disk cuts short', () => {
+  const before = { a: 'old', big: 'x'.repeat(800_000) };
+  const after = { a: 'new', big: 'new', made: 'new' };
+
+  async function cutShort() {
     const disk = smallDisk();
-    const before = { a: 'old', big: 'x'.repeat(800_000) };
     const folder = folderWith(before, disk.path);
     const { call, id } = await workedIn(folder, 'printf new | tee a big made');
     disk.leave(100_000);
-
     await expect(call('task.undo', { id })).rejects.toThrow('The disk is full');
-    expect(textsIn(folder)).toEqual({ a: 'old', big: 'new', made: 'new' });
     disk.free();
-    if (next === 'undo') {
-      await call('task.undo', { id });
-      expect(textsIn(folder)).toEqual(before);
-    }
+    return { call, id, folder };
+  }
+
+  test('leaves every file whole, and can be taken back', async () => {
+    const { call, id, folder } = await cutShort();
+    expect(textsIn(folder)).toEqual({ ...after, a: 'old' });
     await call('task.redo', { id });
-    expect(textsIn(folder)).toEqual({ a: 'new', big: 'new', made: 'new' });
-  },
-);
+    expect(textsIn(folder)).toEqual(after);
+  });
+
+  test('can be finished, and then one redo takes back all of it', async () => {
+    const { call, id, folder } = await cutShort();
+    await call('task.undo', { id });
+    expect(textsIn(folder)).toEqual(before);
+    await call('task.redo', { id });
+    expect(textsIn(folder)).toEqual(after);
+  });
+});
 
 test('a task above the home stores no credential and nothing of the home', async () => {
   let stored: string[] = [];

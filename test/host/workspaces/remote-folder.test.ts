@@ -61,6 +61,29 @@ describe.skipIf(lacks('busybox')).each(['the usual programs', 'only busybox'])('
     await expectRoundTrip();
   });
 
+  test('a survey looks into no cache, credential or repository of the folder’s own, and has the times of the rest', async () => {
+    const startedAt = Date.now();
+    const paths = ['a', '.git/HEAD', 'inner/.git/HEAD', 'node_modules/b', '.ssh/id_work'];
+    const { listing, slackMs } = await far(
+      folderWith(Object.fromEntries(paths.map((it) => [it, it]))),
+    ).survey();
+
+    expect(
+      Object.fromEntries([...listing].map(([path, { unread, kind }]) => [path, unread ?? kind])),
+    ).toEqual({
+      '': 'folder',
+      a: 'file',
+      '.git': 'repository',
+      '.ssh': 'secret',
+      inner: 'folder',
+      'inner/.git': 'folder',
+      'inner/.git/HEAD': 'file',
+      node_modules: 'cache',
+    });
+    expect(listing.get('a')!.changedAt).toBeGreaterThanOrEqual(startedAt - slackMs);
+    expect(listing.get('a')!.changedAt).toBeLessThanOrEqual(Date.now() + slackMs);
+  });
+
   test('nothing that comes back lands outside the folder, or leads out of it', async () => {
     const [outside, there, here] = [folderWith({}), folderWith({ 'door/file': 'x' }), folderWith({})];
     symlinkSync(outside, join(there, 'absolute'));

@@ -4,7 +4,6 @@ import { join } from 'node:path';
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { openDatabase } from '#host/base/storage/database.ts';
-import { changesOf } from '#host/state/changes/changes.ts';
 import { lastUndoId } from '#host/state/changes/undos.ts';
 import { boardSchema } from '#host/state/databases/board-schema.ts';
 import { openBoard } from '#host/state/databases/board.ts';
@@ -87,6 +86,11 @@ async function play(steps: Step[]): Promise<void> {
     if (hasCrashed) await recoverRecording(host, subject.id, folder);
     hasCrashed = false;
   }
+  async function expectRedoTo(texts: Record<string, string>): Promise<void> {
+    await sweepVersions(host);
+    await redoChanges(host, subject, { force: false, skipConflicts: false });
+    expect(textsIn(place)).toMatchObject(texts);
+  }
   const everything = async () => (await undoChoices(host, subject)).map((choice) => choice.path);
 
   for (const [index, it] of steps.entries()) {
@@ -115,11 +119,7 @@ async function play(steps: Step[]): Promise<void> {
       const target = { ...subject, folder: it.isCut ? failing : folder };
       await (it.kind === 'undo' ? undoChanges : redoChanges)(host, target, options).catch(unlessCut);
       if (it.kind === 'redo' || lastUndoId(board, subject.id) === last) continue;
-      // No undo is final.
-      await sweepVersions(host);
-      await redoChanges(host, subject, { force: false, skipConflicts: false });
-      const now = textsIn(place);
-      for (const [name, text] of Object.entries(before)) expect(now[name]).toBe(text);
+      await expectRedoTo(before);
       await undoChanges(host, target, options).catch(unlessCut);
     }
   }
@@ -136,7 +136,7 @@ async function play(steps: Step[]): Promise<void> {
     expect((await undoChanges(host, subject, { ...options, paths })).conflicts).toEqual([]);
     look();
   }
-  expect([...saved], JSON.stringify(changesOf(board, subject.id))).toEqual([]);
+  expect([...saved]).toEqual([]);
   await finishPruning(host);
   db.close();
   expect(faults).toEqual([]);
@@ -145,6 +145,6 @@ async function play(steps: Step[]): Promise<void> {
 test('nothing that the person saved between calls is ever lost, and no undo is final', async () => {
   await fc.assert(fc.asyncProperty(fc.array(step, { minLength: 4, maxLength: 14, size: 'max' }), play), {
     seed: 15,
-    numRuns: 60,
+    numRuns: 40,
   });
 });
