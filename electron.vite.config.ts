@@ -1,3 +1,5 @@
+import { readFileSync } from 'node:fs';
+import { basename } from 'node:path';
 import tailwindcss from '@tailwindcss/vite';
 import react from '@vitejs/plugin-react';
 import { defineConfig, type UserConfig } from 'electron-vite';
@@ -11,10 +13,30 @@ const commonJsFolder: Plugin = {
   },
 };
 
+// Node's types leave it to the DOM's.
+declare const WebAssembly: {
+  Module: { new (bytes: Buffer): object; exports(module: object): { name: string }[] };
+};
+
+/** Vite's own import of WebAssembly awaits at the top level, which CommonJS cannot, and Node's prints a warning. */
+const inlineWasm: Plugin = {
+  name: 'inline-wasm',
+  enforce: 'pre',
+  load(id) {
+    if (!id.endsWith('_bg.wasm')) return null;
+    const bytes = readFileSync(id);
+    const glue = `./${basename(id, '.wasm')}.js`;
+    const names = WebAssembly.Module.exports(new WebAssembly.Module(bytes)).map(({ name }) => name);
+    return `import * as glue from '${glue}';
+      const compiled = new WebAssembly.Module(Buffer.from('${bytes.toString('base64')}', 'base64'));
+      export const { ${names.join()} } = new WebAssembly.Instance(compiled, { '${glue}': glue }).exports;`;
+  },
+};
+
 // Packages under `dependencies` stay on disk because they hold binaries; every other one is bundled.
 const targets = {
   main: {
-    plugins: [commonJsFolder],
+    plugins: [commonJsFolder, inlineWasm],
     build: {
       rolldownOptions: {
         input: {

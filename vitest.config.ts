@@ -8,5 +8,7 @@ export default defineConfig({
     hookTimeout: 90_000,
     expect: { poll: { timeout: 45_000, interval: 25 } },
     maxWorkers: 2,
+    // Node warns of each import of WebAssembly.
+    execArgv: ['--disable-warning=ExperimentalWarning'],
   },
 });

@@ -72,8 +72,6 @@ export interface SearchQuery {
   /** A regular expression. Without one, the files are listed. */
   pattern?: string;
   glob?: string;
-  /** Lists only the text files that are not UTF-8. */
-  notUtf8?: boolean;
 }
 
 export interface TerminalSize {

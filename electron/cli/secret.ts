@@ -1,7 +1,7 @@
 import { createInterface } from 'node:readline/promises';
 import { Writable } from 'node:stream';
 import { Argument, type Command } from 'commander';
-import { decodeText } from '#files/text.ts';
+import { exactText } from '#files/text.ts';
 import { MAX_SECRET_LENGTH } from '#shared/profile.ts';
 import { SECRET_STORES } from '#shared/settings.ts';
 import { action, type Cli } from './action.ts';
@@ -27,13 +27,14 @@ async function readPiped(): Promise<string> {
     // The host refuses it; there is no need to read the rest. A character takes up to four bytes.
     if ((isCut = Buffer.concat(chunks).length > (MAX_SECRET_LENGTH + 4) * 4)) break;
   }
-  const value = decodeText(Buffer.concat(chunks), { isCut })?.text;
-  if (value === undefined)
+  const value = exactText(Buffer.concat(chunks), { isCut });
+  // A key is too short to guess an encoding by, and nobody would see that the guess was wrong.
+  if (!value?.encoding.startsWith('UTF'))
     throw new Error(
       'The value is binary, or cannot be decoded as text. Nothing was saved. Give it in base64 or UTF-8.',
     );
   // The line end that `echo` or an editor adds is no part of the value.
-  return value.replace(/\r?\n$/, '');
+  return value.text.replace(/\r?\n$/, '');
 }
 
 async function list(cli: Cli): Promise<void> {

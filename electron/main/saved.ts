@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { app } from 'electron';
 import type { z } from 'zod';
-import { shownText } from '#files/text.ts';
+import { decodeText } from '#files/text.ts';
 import { writeWholeSync } from '#files/write.ts';
 
 interface Saved<Value> {
@@ -16,7 +16,7 @@ export function savedFile<Value>(name: string, schema: z.ZodType<Value>): Saved<
   return {
     read() {
       try {
-        return schema.parse(JSON.parse(shownText(readFileSync(path))));
+        return schema.parse(JSON.parse(decodeText(readFileSync(path)).text));
       } catch {
         return undefined;
       }

@@ -1,7 +1,7 @@
 import * as fc from 'fast-check';
 import iconv from 'iconv-lite';
 import { expect, test } from 'vitest';
-import { decodeText, encodeText } from '#files/text.ts';
+import { decodeText, encodeText, exactText } from '#files/text.ts';
 
 const RUSSIAN = 'имя,город\nИван,Москва\nОльга,Казань\n';
 const CHINESE = '姓名,城市\n张三,北京\n李四,上海\n';
@@ -11,8 +11,6 @@ test.each([
   ['utf-8', `\uFEFF${CHINESE}`],
   ['utf-16le', `\uFEFF${CHINESE}`],
   ['utf-16be', `\uFEFF${CHINESE}`],
-  ['utf-32le', `\uFEFF${CHINESE}`],
-  ['utf-16le', 'name,city\nAnn,Oslo\n'],
   ['gbk', CHINESE],
   ['big5', '姓名,城市\n張三,台北\n'],
   ['shift_jis', 'こんにちは、世界\n'],
@@ -21,34 +19,42 @@ test.each([
   ['latin1', 'name,city\nJosé,São Paulo\nRenée,Zürich\n'],
 ])('%s is read, and written back the same: %j', (encoding, text) => {
   const bytes = iconv.encode(text, encoding);
-  const decoded = decodeText(bytes)!;
+  const decoded = decodeText(bytes);
   expect(decoded.text).toBe(text.replace('\uFEFF', ''));
-  expect(encodeText(decoded.text, decoded)).toEqual(bytes);
+  expect(encodeText(decoded.bom + decoded.text, decoded.encoding)).toEqual(bytes);
 });
 
-test('the encoding is found after a long start in ASCII', () => {
-  const text = 'a,b\n'.repeat(100_000) + RUSSIAN;
-  expect(decodeText(iconv.encode(text, 'windows-1251'))?.text.slice(-RUSSIAN.length)).toBe(RUSSIAN);
+test.each([
+  ['nothing', ''],
+  ['one emoji', '😀'],
+  ['one word', '北京'],
+  ['one accent after much ASCII', `${'the quick fox\n'.repeat(80_000)}é`],
+  ['a start like that of a picture', 'BMI,age\n'],
+  ['terminal codes', '\x1b[1mok\x1b(B\x1b[m\b\n'],
+  ['a tag that names another encoding', '<meta charset="gbk">café'],
+  ['a replacement character of its own', 'a \uFFFD b'],
+])('UTF-8 is not taken for anything else: %s', (_, text) => {
+  expect(exactText(Buffer.from(text))).toEqual({ text, encoding: 'UTF-8', bom: '' });
 });
 
 test.each(['utf-8', 'gbk', 'utf-16le'])('a start that ends inside a character of %s drops it', (encoding) => {
   const bytes = iconv.encode(`${encoding === 'gbk' ? '' : '\uFEFF'}${CHINESE}王`, encoding).subarray(0, -1);
-  expect(decodeText(bytes, { isCut: true })?.text).toBe(CHINESE);
+  expect(decodeText(bytes, { isCut: true }).text).toBe(CHINESE);
 });
 
 test('binary content is no text', () => {
-  expect(decodeText(Buffer.from('89504e470d0a1a0a0000000d49484452', 'hex'))).toBeNull();
+  expect(exactText(Buffer.from('89504e470d0a1a0a0000000d49484452', 'hex'))).toBeNull();
 });
 
 test('a character that the encoding lacks is not written as another', () => {
-  expect(encodeText('Иван 张', { encoding: 'windows-1251', bom: '' })).toBeNull();
+  expect(encodeText('Иван 张', 'windows-1251')).toBeNull();
 });
 
 test('whatever is read as text gives the same bytes back', async () => {
   const property = fc.property(fc.uint8Array({ min: 9, maxLength: 60 }), (array) => {
     const bytes = Buffer.from(array);
-    const decoded = decodeText(bytes);
-    expect(decoded ? encodeText(decoded.text, decoded) : bytes).toEqual(bytes);
+    const decoded = exactText(bytes);
+    expect(decoded ? encodeText(decoded.bom + decoded.text, decoded.encoding) : bytes).toEqual(bytes);
     expect(decoded?.text ?? '').not.toContain('\uFFFD');
   });
   await fc.assert(property, { seed: 1, numRuns: 300 });

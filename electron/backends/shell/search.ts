@@ -6,27 +6,21 @@ export function searchCommand(query: SearchQuery, ripgrep = 'rg'): string {
   return `if command -v ${quote(ripgrep)} >/dev/null; then ${withRipgrep(query, ripgrep)}; else ${withFind(query)}; fi`;
 }
 
-/** A line of UTF-8, as bytes for printf. */
-const UTF8_LINE = String.raw`([\001-\177]|[\302-\337][\200-\277]|[\340-\357][\200-\277]{2}|[\360-\364][\200-\277]{3})*`;
-
-function withRipgrep({ path, pattern, glob, notUtf8 }: SearchQuery, ripgrep: string): string {
+function withRipgrep({ path, pattern, glob }: SearchQuery, ripgrep: string): string {
   const words = [ripgrep, '--no-config', '--no-messages', '--hidden'];
   if (glob) words.push('--glob', glob.includes('/') ? `**/${glob.replace(/^\.?\//, '')}` : glob);
   words.push('--glob', '!.git');
-  // A dot matches no byte that is not UTF-8.
-  if (notUtf8) words.push('--files-with-matches', '--invert-match', '-e', '^.*$');
-  else if (pattern === undefined) words.push('--files');
+  if (pattern === undefined) words.push('--files');
   else
     words.push('-Hn', '--no-heading', '--crlf', '--max-columns=500', '--max-columns-preview', '-e', pattern);
   return [...words, '--', path].map(quote).join(' ');
 }
 
-function withFind({ path, pattern, glob = '*', notUtf8 }: SearchQuery): string {
+function withFind({ path, pattern, glob = '*' }: SearchQuery): string {
   // In find, a single star already crosses folders.
   const wanted = glob.replace(/^\.?\//, '').replaceAll('**/', '');
   const test = wanted.includes('/') ? `-path ${quote(`*/${wanted}`)}` : `-name ${quote(wanted)}`;
   const find = `find -H ${quote(path)} \\( -name .git -o -name node_modules \\) -prune -o -type f ${test}`;
-  if (notUtf8) return `LC_ALL=C ${find} -exec grep -lsIvxE -e "$(printf '${UTF8_LINE}')" {} + 2>/dev/null`;
   if (pattern === undefined) return `${find} -print 2>/dev/null`;
   const grep = `grep -HnsIE -e ${quote(pattern)}`;
   // In a UTF-8 locale, grep takes text in any other encoding for binary.

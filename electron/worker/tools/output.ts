@@ -1,6 +1,6 @@
 import { stripVTControlCharacters } from 'node:util';
 import type { Backend } from '#backends/backend.ts';
-import { decodeText, shownEnd, shownText, UTF8 } from '#files/text.ts';
+import { decodeText } from '#files/text.ts';
 
 const HEAD_BYTES = 10_000;
 const TAIL_BYTES = 20_000;
@@ -27,16 +27,16 @@ export function collectOutput(): Output {
 
     async render(backend) {
       const kept = Buffer.concat(start);
-      const decoded = total === kept.length ? decodeText(kept) : null;
-      // Text in another encoding is cut as UTF-8, where it is plain where a character begins.
-      const converted = decoded && decoded.encoding !== UTF8.encoding ? Buffer.from(decoded.text) : undefined;
-      const head = (converted ?? kept).subarray(0, HEAD_BYTES);
-      const end = converted?.subarray(-TAIL_BYTES) ?? tail;
-      const leftOut = (converted?.length ?? total) - HEAD_BYTES - TAIL_BYTES;
+      const isCut = total > kept.length;
+      // It is cut as UTF-8, whatever it came in.
+      const text = Buffer.from(decodeText(kept, { isCut }).text);
+      const head = text.subarray(0, HEAD_BYTES);
+      const end = isCut ? Buffer.from(decodeText(tail, { start: kept }).text) : text.subarray(-TAIL_BYTES);
+      const leftOut = (isCut ? total : text.length) - HEAD_BYTES - TAIL_BYTES;
       const binary = head.includes(0) || end.includes(0);
-      if (!binary && leftOut <= 0) return readable(decoded?.text ?? kept.toString());
+      if (!binary && leftOut <= 0) return readable(text.toString());
 
-      const what = total > kept.length ? `The first ${kept.length} bytes are` : 'The whole output is';
+      const what = isCut ? `The first ${kept.length} bytes are` : 'The whole output is';
       const saved = await backend.writeTemporary('output', kept).then(
         (path) => ` ${what} in ${path}`,
         // The head and tail are still worth having when the disk is full.
@@ -44,7 +44,9 @@ export function collectOutput(): Output {
       );
       if (binary) return `[${total} bytes of binary output.${saved}]`;
       const gap = `[… ${leftOut} bytes left out.${saved} …]`;
-      return `${readable(shownText(head, { isCut: true }))}\n${gap}\n${readable(shownEnd(end))}`;
+      // A cut may fall inside a character.
+      const [first, last] = [head.toString().replace(/\uFFFD$/, ''), end.toString().replace(/^\uFFFD+/, '')];
+      return `${readable(first)}\n${gap}\n${readable(last)}`;
     },
   };
 }

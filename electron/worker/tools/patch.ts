@@ -1,17 +1,9 @@
 import type { Backend } from '#backends/backend.ts';
-import { decodeText } from '#files/text.ts';
+import { decodeText, isBinary, isExact } from '#files/text.ts';
 import type { ToolResult } from '#shared/session.ts';
 import { clipEnd } from './clip.ts';
 import { diffDisplay } from './diff.ts';
-import {
-  encodedFor,
-  FILE_BYTES,
-  FILE_LIMIT,
-  isBinary,
-  sizeOfFile,
-  undecodable,
-  withFile,
-} from './text-file.ts';
+import { encodedFor, FILE_BYTES, FILE_LIMIT, sizeOfFile, undecodable, withFile } from './text-file.ts';
 import type { Args, ToolContext } from './tool.ts';
 
 const HINT_LINES = 12;
@@ -32,8 +24,8 @@ async function patchFile(backend: Backend, path: string, args: Args<'patch'>): P
   if (size > FILE_BYTES) throw new Error(`${path} is over ${FILE_LIMIT}. Edit it with the terminal.`);
   const content = await backend.files.read(path, FILE_BYTES);
   const decoded = decodeText(content);
-  if (!decoded) {
-    const cause = isBinary(content) ? `${path} is a binary file.` : undecodable(path);
+  if (isBinary(decoded) || !isExact(decoded, content)) {
+    const cause = isBinary(decoded) ? `${path} is a binary file.` : undecodable(path);
     throw new Error(`${cause} A patch could corrupt it. Edit or convert it with the terminal.`);
   }
 
@@ -50,7 +42,7 @@ async function patchFile(backend: Backend, path: string, args: Args<'patch'>): P
 
   const after = replaceMatches(before, matches, withoutBom(args.new_string));
   if (after === before) throw new Error('new_string is the same as old_string, so nothing changed.');
-  await backend.files.write(path, encodedFor(path, after, { ...decoded, bom: '' }));
+  await backend.files.write(path, encodedFor(path, after, decoded.encoding));
   return {
     text: `Patched ${path} (${matches.length === 1 ? '1 place' : `${matches.length} places`}).`,
     display: await diffDisplay(path, before, after),

@@ -1,7 +1,7 @@
-import { decodeText, UTF8 } from '#files/text.ts';
+import { decodeText, isBinary, isExact, UTF8 } from '#files/text.ts';
 import type { ToolResult } from '#shared/session.ts';
 import { clipEnd } from './clip.ts';
-import { FILE_BYTES, FILE_LIMIT, isBinary, sizeOfFile, undecodable } from './text-file.ts';
+import { FILE_BYTES, FILE_LIMIT, sizeOfFile, undecodable } from './text-file.ts';
 import type { Args, ToolContext } from './tool.ts';
 
 const PAGE_LINES = 2000;
@@ -19,10 +19,10 @@ export async function readFile(args: Args<'read_file'>, { backend }: ToolContext
   const content = await backend.files.read(path, FILE_BYTES);
   const huge = size > FILE_BYTES;
   const decoded = decodeText(content, { isCut: huge });
-  if (!decoded && isBinary(content))
+  if (isBinary(decoded))
     return { text: `${path} is a binary file of ${size} bytes. Inspect it with the terminal.` };
 
-  const lines = (decoded?.text ?? content.toString()).split(/\r?\n/);
+  const lines = decoded.text.split(/\r?\n/);
   if (lines.at(-1) === '') lines.pop();
   if (lines.length === 0) return { text: `${path} is empty.`, display: { kind: 'lines', count: 0 } };
 
@@ -36,9 +36,9 @@ export async function readFile(args: Args<'read_file'>, { backend }: ToolContext
   if (huge) page.push(`[${tooBig}]`);
   else if (next <= lines.length)
     page.push(`[Lines ${first}-${next - 1} of ${lines.length}. Go on with offset ${next}.]`);
-  if (!decoded)
-    page.push(`[${undecodable(path)} Each \uFFFD above stands for bytes that could not be read.]`);
-  else if (decoded.encoding !== UTF8.encoding)
+  if (!isExact(decoded, content))
+    page.push(`[${undecodable(path)} Read as ${decoded.encoding}, some of it is garbled.]`);
+  else if (decoded.encoding !== UTF8)
     page.push(`[Not UTF-8: read as ${decoded.encoding}, its likeliest encoding, which edits keep.]`);
   return { text: page.join('\n'), display: { kind: 'lines', count } };
 }

@@ -1,8 +1,8 @@
 import type { SearchQuery } from '#backends/backend.ts';
+import { REPLACEMENT } from '#files/text.ts';
 import type { ToolResult } from '#shared/session.ts';
 import { clipEnd } from './clip.ts';
 import { finishJob } from './deadline.ts';
-import { searchAsText } from './search-decoded.ts';
 import type { Args, ToolContext } from './tool.ts';
 
 const RESULTS = 200;
@@ -18,28 +18,22 @@ export async function searchFiles(args: Args<'search_files'>, context: ToolConte
   if (info.kind === 'special')
     throw new Error(`${path} is a pipe, socket or device, which cannot be searched.`);
 
-  let isStopped = false;
-  async function search(query: SearchQuery): Promise<Buffer> {
-    if (signal.aborted) return Buffer.alloc(0);
-    const chunks: Buffer[] = [];
-    let size = 0;
-    const job = await backend.search(query, (chunk) => {
-      if (size > OUTPUT_BYTES) return job.stop();
-      chunks.push(chunk);
-      size += chunk.length;
-    });
-    const end = await finishJob(job, settings.timeout, signal);
-    isStopped ||= end.kind === 'stopped';
-    const output = Buffer.concat(chunks);
-    // Every result starts with the path. Files that could not be read also fail the search, but silently.
-    if (end.kind === 'exited' && end.code > 1 && size > 0 && !output.toString().startsWith(query.path))
-      throw new Error(output.toString().trim());
-    return output;
-  }
+  const chunks: Buffer[] = [];
+  let size = 0;
+  const job = await backend.search(queryOf(args, path), (chunk) => {
+    if (size > OUTPUT_BYTES) return job.stop();
+    chunks.push(chunk);
+    size += chunk.length;
+  });
+  const end = await finishJob(job, settings.timeout, signal);
+  const output = Buffer.concat(chunks).toString();
+  // Every result starts with the path. Files that could not be read also fail the search, but silently.
+  if (end.kind === 'exited' && end.code > 1 && output && !output.startsWith(path))
+    throw new Error(output.trim());
 
-  const query = queryOf(args, path);
-  const { lines: found, passedOver } = await searchAsText(backend, query, await search(query), search);
   const here = `${await backend.resolve('.')}/`;
+  // What follows the last line end is nothing, or a result that the stop cut short.
+  const found = output.split(/\r?\n/).slice(0, -1);
   const shown = found
     .toSorted(new Intl.Collator('en', { numeric: true }).compare)
     .slice(0, RESULTS)
@@ -47,12 +41,12 @@ export async function searchFiles(args: Args<'search_files'>, context: ToolConte
   const display = { kind: 'lines', count: shown.length } as const;
   if (found.length > RESULTS)
     shown.push(`[Only ${RESULTS} results are shown. Narrow the pattern or the path.]`);
-  else if (isStopped) shown.push('[The search was stopped before it finished. Narrow the path.]');
-  if (passedOver > 0)
-    shown.push(
-      `[Files that are not UTF-8 and were searched only as bytes: ${passedOver}. Matches in them may be missing or garbled.]`,
-    );
-  return { text: shown.join('\n') || `No matches in ${path}.`, display };
+  else if (end.kind === 'stopped')
+    shown.push('[The search was stopped before it finished. Narrow the path.]');
+  if (shown.some((line) => line.includes(REPLACEMENT)))
+    shown.push(`[Each ${REPLACEMENT} stands for text that is not UTF-8. read_file decodes such a file.]`);
+  const caveat = /\P{ASCII}/u.test(args.pattern) ? ' Text that is not Unicode matches only ASCII.' : '';
+  return { text: shown.join('\n') || `No matches in ${path}.${caveat}`, display };
 }
 
 function queryOf({ pattern, target, file_glob }: Args<'search_files'>, path: string): SearchQuery {

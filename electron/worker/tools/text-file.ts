@@ -1,11 +1,9 @@
 import type { FileInfo } from '#backends/backend.ts';
-import { type Encoding, encodeText } from '#files/text.ts';
+import { encodeText } from '#files/text.ts';
 
 /** The most of one file that a tool holds in memory. */
 export const FILE_BYTES = 8 * 1024 * 1024;
 export const FILE_LIMIT = '8 MiB';
-
-export const isBinary = (content: Buffer): boolean => content.subarray(0, 8000).includes(0);
 
 /** The size of a regular file. Anything else is refused with what it is. */
 export function sizeOfFile(path: string, info: FileInfo | null): number {
@@ -24,12 +22,12 @@ export const undecodable = (path: string): string =>
   `${path} cannot be decoded: it is damaged, or in an unknown or mixed encoding.`;
 
 /** The bytes of a file's new text, in the encoding that the file has. */
-export function encodedFor(path: string, text: string, form: Encoding): Buffer {
-  const bytes = encodeText(text, form);
+export function encodedFor(path: string, text: string, encoding: string): Buffer {
+  const bytes = encodeText(text, encoding);
   if (bytes) return bytes;
-  const lacking = new Set(text).values().find((character) => !encodeText(character, form));
+  const lacking = new Set(text).values().find((character) => !encodeText(character, encoding));
   throw new Error(
-    `${path} is in ${form.encoding}, which has no ${JSON.stringify(lacking)}, so nothing was written. ` +
+    `${path} is in ${encoding}, which has no ${JSON.stringify(lacking)}, so nothing was written. ` +
       'Do without such characters or, if the file may change its encoding, first convert it to UTF-8 with iconv.',
   );
 }

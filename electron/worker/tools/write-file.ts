@@ -1,5 +1,5 @@
 import type { Backend } from '#backends/backend.ts';
-import { decodeText, REPLACEMENT, UTF8 } from '#files/text.ts';
+import { decodeText, exactText, isBinary, REPLACEMENT, UTF8 } from '#files/text.ts';
 import type { ToolResult } from '#shared/session.ts';
 import { diffDisplay } from './diff.ts';
 import { encodedFor, FILE_BYTES, sizeOfFile, undecodable, withFile } from './text-file.ts';
@@ -15,25 +15,22 @@ async function replaceFile(backend: Backend, path: string, wanted: string): Prom
   const info = await backend.files.stat(path);
   const size = info ? sizeOfFile(path, info) : 0;
   const isCut = size > FILE_BYTES;
-  const before = decodeText(size > 0 ? await backend.files.read(path, FILE_BYTES) : Buffer.alloc(0), {
-    isCut,
-  });
-  if (wanted.includes(REPLACEMENT) && before?.encoding !== UTF8.encoding) {
-    const cause = before ? `${path} is in ${before.encoding}.` : undecodable(path);
+  const old = size > 0 ? await backend.files.read(path, FILE_BYTES) : Buffer.alloc(0);
+  const before = exactText(old, { isCut });
+  if (!before && !isBinary(decodeText(old)))
     throw new Error(
-      `${cause} Writing ${REPLACEMENT} over it would destroy text, so nothing was written. ` +
-        (before ? 'Read it again with read_file.' : 'Edit or convert it with the terminal.'),
+      `${undecodable(path)} Nothing was written. Edit, convert or remove it with the terminal.`,
     );
-  }
-  const form = before ?? UTF8;
-  const after = form.bom && wanted.startsWith(form.bom) ? wanted.slice(form.bom.length) : wanted;
-  const content = encodedFor(path, after, form);
+  if (wanted.includes(REPLACEMENT) && before?.encoding !== UTF8)
+    throw new Error(
+      `${path} is not UTF-8. Writing ${REPLACEMENT} over it would destroy text, so nothing was written. Read it again with read_file.`,
+    );
+  const { encoding, bom } = before ?? { encoding: UTF8, bom: '' };
+  const after = wanted.startsWith(bom) ? wanted.slice(bom.length) : wanted;
+  const content = encodedFor(path, bom + after, encoding);
   await backend.files.write(path, content);
 
-  const kept =
-    form.bom || form.encoding !== UTF8.encoding
-      ? `, still in ${form.encoding}${form.bom && ' with a BOM'}`
-      : '';
+  const kept = bom || encoding !== UTF8 ? `, still in ${encoding}${bom && ' with a BOM'}` : '';
   const text = `${info ? 'Overwrote' : 'Created'} ${path} (${content.length} bytes${kept}).`;
   return before && !isCut ? { text, display: await diffDisplay(path, before.text, after) } : { text };
 }

@@ -160,11 +160,10 @@ export function conformance(far: () => FarSide, { hosted = false } = {}): void {
     },
   );
 
-  test('search lists the text files that are not UTF-8', async () => {
+  test('search finds ASCII in a file that is not UTF-8', async () => {
     const backend = open();
     await run(backend, String.raw`printf 'one\ncaf\351 x\n' >latin; printf 'one\ncafé 中 😀\n' >utf8`);
     const path = await backend.resolve('.');
-    expect(await search(backend, { path, notUtf8: true })).toEqual(['latin']);
     expect(await search(backend, { path, pattern: 'caf' })).toHaveLength(2);
   });
 

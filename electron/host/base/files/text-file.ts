@@ -1,18 +1,19 @@
 // Small text files that people edit, and JSON files that Troupe alone writes and can make again.
 import { existsSync, readFileSync, statSync } from 'node:fs';
 import type { z } from 'zod';
-import { decodeText, encodeText, REPLACEMENT, shownText, UTF8 } from '#files/text.ts';
+import { decodeText, encodeText, isExact } from '#files/text.ts';
 import { writeWholeSync } from '#files/write.ts';
 import { type Phrase, refusalOf } from '#shared/refusal.ts';
 
 const stored = (file: string): Buffer => (existsSync(file) ? readFileSync(file) : Buffer.alloc(0));
 
 /** A file's text with no BOM and with LF line ends. A missing file is empty. */
-export const readText = (file: string): string => shownText(stored(file)).replaceAll(/\r\n?/g, '\n');
+export const readText = (file: string): string => decodeText(stored(file)).text.replaceAll(/\r\n?/g, '\n');
 
-/** Nothing for a file that is text, or is missing. Of any other, `readText` gives replacement characters. */
+/** Nothing for a file that is text, or is missing. Of any other, `readText` garbles a part. */
 export function decodingProblem(file: string): Phrase | undefined {
-  if (decodeText(stored(file))) return undefined;
+  const bytes = stored(file);
+  if (isExact(decodeText(bytes), bytes)) return undefined;
   return {
     en: `${file} cannot be decoded: it is damaged, or in an unknown or mixed encoding. Mend it in a text editor, and save it as UTF-8.`,
     zh: `${file} 无法解码：它已损坏，或使用了未知或混合的编码。请用文本编辑器修正，并保存为 UTF-8。`,
@@ -43,12 +44,12 @@ export function fileReader<T>(parse: (text: string, file: string) => T): (file: 
  * if the new text reads back the same in that, and otherwise becomes UTF-8.
  */
 export function writeText(file: string, text: string, mode?: number): void {
-  const problem = text.includes(REPLACEMENT) && decodingProblem(file);
+  const problem = decodingProblem(file);
   if (problem) throw refusalOf(problem);
   const old = decodeText(stored(file));
-  const wanted = text.replaceAll(/\r?\n/g, old?.text.includes('\r\n') ? '\r\n' : '\n');
-  const kept = old && old.encoding !== UTF8.encoding && encodeText(wanted, old);
-  writeWholeSync(file, kept && decodeText(kept)?.text === wanted ? kept : wanted, { mode });
+  const wanted = text.replaceAll(/\r?\n/g, old.text.includes('\r\n') ? '\r\n' : '\n');
+  const kept = encodeText(old.bom + wanted, old.encoding);
+  writeWholeSync(file, kept && decodeText(kept).text === wanted ? kept : wanted, { mode });
 }
 
 /** For files that may hold a key. */
@@ -65,4 +66,4 @@ export function readState<T>(file: string, schema: z.ZodType<T>): T | undefined 
 }
 
 export const writeState = (file: string, value: unknown): void =>
-  writeText(file, JSON.stringify(value), PRIVATE);
+  writeWholeSync(file, JSON.stringify(value), { mode: PRIVATE });

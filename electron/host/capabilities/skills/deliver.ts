@@ -1,6 +1,6 @@
 // The host's half of skill_view.
 import { readFileSync, statSync } from 'node:fs';
-import { decodeText } from '#files/text.ts';
+import { exactText } from '#files/text.ts';
 import type { Profiles } from '#host/agents/profiles/profiles.ts';
 import { readText } from '#host/base/files/text-file.ts';
 import { Refusal } from '#shared/refusal.ts';
@@ -26,7 +26,7 @@ export function readSkillFile(skill: LoadedSkill, file: string): string {
   if (file === SKILL_FILE) return skill.text;
   const path = requireFile(skill, file);
   const { size } = statSync(path);
-  if (size <= MAX_SKILL_LENGTH && decodeText(readFileSync(path))) return readText(path);
+  if (size <= MAX_SKILL_LENGTH && exactText(readFileSync(path))) return readText(path);
   throw new Refusal(
     `${file} (${size} bytes) is binary, cannot be decoded or is too long to show. Use it from the skill's folder, with the terminal.`,
     `${file}（${size} 字节）是二进制文件、无法解码或太长，不能显示。`,

@@ -2,7 +2,7 @@
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Backend } from '#backends/backend.ts';
-import { REPLACEMENT, shownText } from '#files/text.ts';
+import { decodeText, REPLACEMENT } from '#files/text.ts';
 import { readText } from '#host/base/files/text-file.ts';
 import type { RunsContext } from '#host/runs/context.ts';
 import { rootOf, type Run } from '#host/runs/run.ts';
@@ -41,7 +41,7 @@ async function notesOn(backend: Backend): Promise<string | undefined> {
     const info = await backend.files.stat(path);
     if (info?.kind !== 'file') continue;
     if (info.size > MAX_BYTES) return tooLong(name);
-    const text = shownText(await backend.files.read(path, MAX_BYTES)).trim();
+    const text = decodeText(await backend.files.read(path, MAX_BYTES)).text.trim();
     if (text) return section(name, text.replaceAll('\r\n', '\n'));
   }
   return undefined;

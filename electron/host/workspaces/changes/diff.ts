@@ -1,4 +1,4 @@
-import { decodeText } from '#files/text.ts';
+import { exactText } from '#files/text.ts';
 import { changesOf } from '#host/state/changes/changes.ts';
 import { type Entry, fileIn } from '#host/state/changes/entry.ts';
 import type { WorkspacesContext } from '#host/workspaces/context.ts';
@@ -46,7 +46,7 @@ export async function diffOf(
   const [old, current] = await Promise.all([contentOf(before), contentOf(after)]);
   if (!old || !current) return { kind: 'dropped' };
   if (old.equals(current)) return { kind: 'same' };
-  const [oldText, newText] = [decodeText(old), decodeText(current)].map((it) => it && it.bom + it.text);
+  const [oldText, newText] = [exactText(old), exactText(current)].map((it) => it && it.bom + it.text);
   // The same text in another encoding has no lines to show.
   if (typeof oldText !== 'string' || typeof newText !== 'string' || oldText === newText)
     return { kind: 'binary' };

@@ -2,7 +2,7 @@
 import { existsSync } from 'node:fs';
 import { extname, join } from 'node:path';
 import { localFiles } from '#backends/local/files.ts';
-import { decodeText } from '#files/text.ts';
+import { exactText } from '#files/text.ts';
 import { pathWithin, realPath } from '#host/base/files/paths.ts';
 import { runsOf } from '#host/state/board/run-records.ts';
 import type { TaskRow } from '#host/state/board/tasks.ts';
@@ -113,6 +113,6 @@ export async function previewOf(
     return { kind: extension === '.pdf' ? 'pdf' : 'image', mediaType, data: content.toString('base64') };
   }
   const cut = content.length > TEXT_BYTES;
-  const decoded = decodeText(content.subarray(0, TEXT_BYTES), { isCut: cut });
+  const decoded = exactText(content.subarray(0, TEXT_BYTES), { isCut: cut });
   return decoded ? { kind: TEXT_KINDS[extension] ?? 'text', text: decoded.text, cut } : { kind: 'binary' };
 }

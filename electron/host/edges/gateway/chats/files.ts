@@ -1,7 +1,7 @@
 // Files on their way to an agent, and from one.
 import { join, posix } from 'node:path';
 import { withBackend } from '#backends/index.ts';
-import { shownText } from '#files/text.ts';
+import { decodeText } from '#files/text.ts';
 import { maskSecrets } from '#host/agents/masking/mask.ts';
 import type { Profiles } from '#host/agents/profiles/profiles.ts';
 import { attachFile } from '#host/work/chat/attach.ts';
@@ -94,7 +94,9 @@ export async function readAgentFile(
     }
     if (info.size > MAX_FILE_BYTES) throw tooLarge(path);
     const content = await backend.files.read(full, MAX_FILE_BYTES);
-    if ([content.toString(), shownText(content)].some((text) => maskSecrets(profiles, text) !== text))
+    // Without its NULs, a key shows in UTF-16 that has no BOM, too.
+    const readings = [content.toString().replaceAll('\0', ''), decodeText(content).text];
+    if (readings.some((text) => maskSecrets(profiles, text) !== text))
       throw new Refusal(`${path} was not sent: it holds a secret.`, `${path} 未发送：其中含有密钥。`);
     return { name: posix.basename(slashed(full)), content };
   });

@@ -1,13 +1,15 @@
 // Runs checks in a folder of a backend. It needs no task, run or tool call.
 import { stripVTControlCharacters } from 'node:util';
 import type { Backend } from '#backends/backend.ts';
-import { shownEnd, shownText } from '#files/text.ts';
+import { decodeText } from '#files/text.ts';
 import { unsealCommand } from '#host/agents/masking/commands.ts';
 import { maskSecrets } from '#host/agents/masking/mask.ts';
 import type { Profiles } from '#host/agents/profiles/profiles.ts';
 import type { Check } from '#shared/workspace.ts';
 
 const KEPT_BYTES = 8000;
+/** How much of the output's start tells the encoding of its end. */
+const START_BYTES = 256 * 1024;
 
 export interface CheckOptions<Wanted> {
   /** Stops the check that is running. It and those after it get no result. */
@@ -24,11 +26,15 @@ async function runCheck(
   signal?: AbortSignal,
 ): Promise<Check['result']> {
   const startedAt = Date.now();
-  let tail = Buffer.alloc(0);
+  let start = Buffer.alloc(0);
+  let tail = start;
   const job = backend.start(command, {
     mode: 'foreground',
     workdir,
-    onOutput: (chunk) => (tail = Buffer.concat([tail, chunk]).subarray(-KEPT_BYTES)),
+    onOutput(chunk) {
+      if (start.length < START_BYTES) start = Buffer.concat([start, chunk]);
+      tail = Buffer.concat([tail, chunk]).subarray(-KEPT_BYTES);
+    },
   });
   const stop = (): void => job.stop();
   const overdue = setTimeout(stop, profiles.team().kanban.check_timeout * 1000);
@@ -37,12 +43,11 @@ async function runCheck(
     clearTimeout(overdue);
     signal?.removeEventListener('abort', stop);
   });
+  // The cut may fall inside a character.
+  const text = decodeText(tail, { start }).text.replace(/^\uFFFD+/, '');
   return {
     exitCode: end.kind === 'exited' ? end.code : null,
-    output: maskSecrets(
-      profiles,
-      stripVTControlCharacters(tail.length < KEPT_BYTES ? shownText(tail) : shownEnd(tail)).trim(),
-    ),
+    output: maskSecrets(profiles, stripVTControlCharacters(text).trim()),
     ms: Date.now() - startedAt,
   };
 }
