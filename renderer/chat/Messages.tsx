@@ -13,6 +13,7 @@ import { addressOf } from './actions.ts';
 import { BLANK, draftOf, type Picture, setDraft } from './drafts.ts';
 import { useFound } from './place.ts';
 import { t } from './strings.ts';
+import { ChangesAfter, WithTurnChanges } from './TurnChanges.tsx';
 
 /** The chat while it can be revised, and otherwise null: so a streaming reply renders no other message again. */
 const Revisable = createContext<Stored | null>(null);
@@ -80,19 +81,22 @@ export function Messages({ transcript, ref }: { transcript: Stored; ref: Ref<Log
   const revisable = state === 'idle' && source === 'chat' ? transcript : null;
   return (
     <Revisable value={revisable}>
-      <Transcript
-        ref={ref}
-        transcript={transcript}
-        focus={(hit?.id === id && hit.message) || undefined}
-        Actions={Actions}
-      >
-        <div className="space-y-2 pt-2 text-sm empty:hidden">
-          {items.map((item) => (
-            <InboxCard key={item.id} item={item} />
-          ))}
-          {revisable && <Unfinished chat={revisable} />}
-        </div>
-      </Transcript>
+      <WithTurnChanges transcript={transcript}>
+        <Transcript
+          ref={ref}
+          transcript={transcript}
+          focus={(hit?.id === id && hit.message) || undefined}
+          Actions={Actions}
+          After={ChangesAfter}
+        >
+          <div className="space-y-2 pt-2 text-sm empty:hidden">
+            {items.map((item) => (
+              <InboxCard key={item.id} item={item} />
+            ))}
+            {revisable && <Unfinished chat={revisable} />}
+          </div>
+        </Transcript>
+      </WithTurnChanges>
     </Revisable>
   );
 }

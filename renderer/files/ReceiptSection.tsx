@@ -85,6 +85,9 @@ export function ReceiptSection({ detail: { task } }: { detail: TaskDetail }): Re
           <CheckLine key={check.command} check={check} />
         ))}
       </div>
+      {verdict === 'unchecked' && checks.length > 0 && checks.every(({ result }) => result) && (
+        <p className="text-xs text-attention">{t('outdated')}</p>
+      )}
       {ms > 0 && <p className="text-xs text-dim">{spent.join(' · ')}</p>}
       {gaps.map((gap) => (
         <p key={gap} className={`text-xs ${isAlarming(gap) ? 'text-attention' : 'text-dim'}`}>

@@ -1,5 +1,5 @@
 import type { HostEvent } from '#shared/api/events.ts';
-import type { Receipt, TaskFiles } from '#shared/workspace.ts';
+import type { Receipt, TaskFiles, TurnChanges } from '#shared/workspace.ts';
 import { type Query, useHostQuery } from '../host.ts';
 
 const changes = (id: string, event: HostEvent): boolean =>
@@ -13,6 +13,19 @@ const steps = (id: string, event: HostEvent): boolean =>
 
 export const useReceipt = (id: string): Query<Receipt> =>
   useHostQuery('task.receipt', { id }, (event) => changes(id, event));
+
+interface Chat {
+  profile: string;
+  session: string;
+}
+
+export const filesOfChat =
+  ({ profile, session }: Chat) =>
+  (event: HostEvent): boolean =>
+    event.type === 'session.files' && event.profile === profile && event.session === session;
+
+export const useTurnChanges = (chat: Chat): Query<TurnChanges[]> =>
+  useHostQuery('session.changes', chat, filesOfChat(chat));
 
 export const useFiles = (id: string): Query<TaskFiles> =>
   useHostQuery('task.files', { id }, (event) => changes(id, event) || steps(id, event));

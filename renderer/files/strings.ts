@@ -1,3 +1,4 @@
+import type { Author, ConflictReason } from '#shared/workspace.ts';
 import { defineStrings } from '../i18n.ts';
 
 export const t = defineStrings('files', {
@@ -65,27 +66,48 @@ export const t = defineStrings('files', {
   showMore: ['Show {{count}} more', '再显示 {{count}} 个'],
   changed_one: ['{{count}} file changed', '改动了 {{count}} 个文件'],
   changed_other: ['{{count}} files changed', '改动了 {{count}} 个文件'],
+  undoneCount: ['{{count}} undone', '已撤销 {{count}} 个'],
+  maybeYours: ['May be yours', '可能是你改的'],
+  turnChanges: ['Changes of this turn', '这一轮的改动'],
+
   undo: ['Undo', '撤销'],
-  undoAll: ['Undo all', '全部撤销'],
+  undoSome: ['Undo…', '撤销…'],
   undoFile: ['Undo this file', '撤销这个文件'],
   undoTitle: ['Undo this task’s changes?', '撤销这个任务的改动？'],
+  undoTurnTitle: ['Undo this turn’s changes?', '撤销这一轮的改动？'],
   undoFileTitle: ['Undo the change to {{path}}?', '撤销对 {{path}} 的改动？'],
   undoHint: [
-    'What it added is deleted, and what it changed or deleted comes back. Other files are left alone.',
-    '它新增的内容会被删除，它修改或删除的内容会恢复。其他文件不受影响。',
+    'Ticked files go back to how they were, and added ones are deleted. You can redo it afterwards.',
+    '勾选的文件会恢复原样，其中新增的会被删除。之后可以重做。',
   ],
-  conflictTitle: ['Nothing was undone', '未撤销任何改动'],
-  edited: ['Changed since by someone else: {{paths}}.', '之后又被他人改动：{{paths}}。'],
-  blocked: ['Something else is in the place of: {{paths}}.', '这些文件的位置已被其他内容占用：{{paths}}。'],
-  damagedCopy: ['The kept copy is damaged: {{paths}}.', '这些文件保存的副本已损坏：{{paths}}。'],
-  unrecorded: ['Too large to have been recorded: {{paths}}.', '太大而未能记录：{{paths}}。'],
-  undoRest: ['Undo the rest', '撤销其余文件'],
-  wasUndone: ['The changes are undone.', '改动已撤销。'],
+  undoCount_one: ['Undo 1 file', '撤销 1 个文件'],
+  undoCount_other: ['Undo {{count}} files', '撤销 {{count}} 个文件'],
+  findFile: ['Find a file', '查找文件'],
+  noSuchFile: ['No file has that in its path.', '没有路径中包含这些文字的文件。'],
+  nothingToUndo: ['Nothing is left to undo.', '没有可撤销的改动了。'],
+  undoOutdated: [
+    'Nothing was undone: some files have just changed, and are no longer ticked. Look at the list again.',
+    '未撤销任何改动：有些文件刚刚发生了变化，已取消勾选。请重新查看列表。',
+  ],
+  wasUndone_one: ['Undid the change to 1 file.', '已撤销 1 个文件的改动。'],
+  wasUndone_other: ['Undid the changes to {{count}} files.', '已撤销 {{count}} 个文件的改动。'],
+  redo: ['Redo', '重做'],
+  redoTitle: ['Some files are in the way of the redo', '有些文件无法直接重做'],
+  editedSinceUndo: [
+    'These were changed after the undo. If you replace them, what they hold now is kept, and an undo brings it back.',
+    '这些文件在撤销之后又有改动。如果替换，现在的内容会被保留，撤销即可恢复。',
+  ],
+  redoOver: ['Replace them too', '一并替换'],
+  redoRest: ['Redo the rest', '重做其余文件'],
+  wasRedone_one: ['Redid the change to 1 file.', '已重做 1 个文件的改动。'],
+  wasRedone_other: ['Redid the changes to {{count}} files.', '已重做 {{count}} 个文件的改动。'],
+  nothingRedone: ['No other file was left to redo.', '没有其他可重做的文件。'],
 
   receipt: ['Receipt', '回执'],
   passed: ['Checked', '已通过检查'],
   failed: ['Checks failed', '检查未通过'],
   unchecked: ['Unchecked', '未经检查'],
+  outdated: ['The files have changed since these checks ran.', '这些检查运行之后，文件又有了变化。'],
   partlyRecorded: ['Not fully recorded', '记录不完整'],
   exit: ['exit {{code}}', '退出码 {{code}}'],
   timedOut: ['timed out', '超时'],
@@ -106,4 +128,48 @@ export const t = defineStrings('files', {
   dir: ['Work in it, one task at a time', '直接在其中工作，一次一个任务'],
   shared: ['Work in it beside other tasks', '与其他任务同时在其中工作'],
   worktree: ['Work on a git branch of its own, to merge later', '在独立的 git 分支上工作，之后再合并'],
+});
+
+/** The groups into which an undo sorts its files. */
+export const nameGroup = defineStrings<Author | ConflictReason>('undoGroup', {
+  agent: ['The agent’s changes', '智能体的改动'],
+  both: ['Changed by you both', '你和智能体都改过'],
+  unsure: ['May be yours', '可能是你改的'],
+  person: ['Your own changes', '你自己的改动'],
+  edited: ['Changed again since', '之后又有改动'],
+  blocked: ['Something is in the way', '位置已被占用'],
+  unrecorded: ['Not recorded', '没有记录'],
+  damaged: ['The kept copy is damaged', '保存的副本已损坏'],
+});
+
+export const explainGroup = defineStrings<Author | ConflictReason>('undoGroupHint', {
+  agent: ['Made while its commands and tools ran.', '发生在它运行命令和工具期间。'],
+  both: [
+    'You saved these between two of the agent’s changes. They go back to what you saved.',
+    '你在智能体的两次改动之间保存过这些文件，它们会恢复到你保存的内容。',
+  ],
+  unsure: [
+    'Troupe cannot tell whether you changed these or the agent did, such as through a background process.',
+    'Troupe 无法判断这些改动出自你还是智能体（例如它的后台进程）。',
+  ],
+  person: [
+    'Made while the agent ran nothing. They stay unless you tick them.',
+    '发生在智能体没有运行任何操作的时候。除非勾选，否则保持不变。',
+  ],
+  edited: [
+    'Someone has edited these since. Ticking one also takes back that edit, until you redo.',
+    '之后有人改过这些文件。勾选后那些改动也会一并撤销，重做即可恢复。',
+  ],
+  blocked: [
+    'Another file or folder stands in their place. Move it away, then try again.',
+    '它们的位置上有别的文件或文件夹。请先移走，然后重试。',
+  ],
+  unrecorded: [
+    'No copy could be kept, as happens with a very large file, so these cannot be put back.',
+    '未能保存副本（例如文件太大），因此无法恢复。',
+  ],
+  damaged: [
+    'Their copies are missing or no longer whole, so they are left as they are.',
+    '它们的副本已丢失或不完整，因此保持现状。',
+  ],
 });

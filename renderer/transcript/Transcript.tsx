@@ -1,6 +1,6 @@
 import { clsx } from 'clsx';
 import type { ReactNode, Ref } from 'react';
-import type { Transcript as Stored } from '#shared/session.ts';
+import type { Message, Transcript as Stored } from '#shared/session.ts';
 import { ShownSession } from './contexts.ts';
 import { Live } from './Live.tsx';
 import { Log, type LogHandle } from './Log.tsx';
@@ -11,13 +11,15 @@ interface TranscriptProps extends Pick<MessageViewProps, 'Actions'> {
   transcript: Stored;
   /** The id of a message to show and mark, in place of the end. */
   focus?: number;
+  /** What follows a message. */
+  After?: (props: { message: Message }) => ReactNode;
   /** Shown after the last message. */
   children?: ReactNode;
   ref?: Ref<LogHandle>;
 }
 
 /** A session's messages, of which only those in view are rendered. It fills a flex column; key it by session. */
-export function Transcript({ transcript, focus, Actions, children, ref }: TranscriptProps): ReactNode {
+export function Transcript({ transcript, focus, Actions, After, children, ref }: TranscriptProps): ReactNode {
   const { messages } = transcript;
   const focused = focus === undefined ? -1 : messages.findIndex(({ id }) => id === focus);
   return (
@@ -38,6 +40,7 @@ export function Transcript({ transcript, focus, Actions, children, ref }: Transc
           <ShownSession value={transcript.session}>
             <MessageView message={message} Actions={Actions} />
           </ShownSession>
+          {After && <After message={message} />}
         </div>
       )}
     >

@@ -104,10 +104,9 @@ test('a checked task shows its receipt, files and changes, which can be undone o
     await expect(panel.getByText('+Revised')).toBeVisible();
     await expectAccessible(page);
     writeFileSync(join(project, 'report.md'), 'Mine');
-    await panel.getByRole('button', { name: 'Undo all' }).click();
-    await dialog.getByRole('button', { name: 'Undo' }).click();
-    await expect(dialog).toContainText('Changed since by someone else: report.md');
-    await dialog.getByRole('button', { name: 'Undo the rest' }).click();
+    await panel.getByRole('button', { name: 'Undo…' }).click();
+    await expect(dialog).toContainText(/Changed again since.*report\.md/);
+    await dialog.getByRole('button', { name: 'Undo 4 files' }).click();
     await expect(panel.getByText('Undone', { exact: true })).toHaveCount(4);
     expect([read('notes.txt'), read('report.md')]).toEqual(['Draft\n', 'Mine']);
   });
