@@ -127,6 +127,10 @@ export interface WorkerFunctions extends WebWorkerFunctions, McpWorkerFunctions 
   /** Closes a conversation's backend, with everything that it started. */
   release(session: string): Promise<void>;
   stopProcess(session: string, id: string): Promise<void>;
+  /** Whether anything that the conversation's commands started is still running. */
+  hasProcesses(session: string): Promise<boolean>;
+  /** Ends all of that. The conversation can go on. */
+  endProcesses(session: string): Promise<void>;
   listModels(endpoint: ModelEndpoint): Promise<Answer<string[]>>;
   /** Makes one small call, to prove that the URL, key and model work together. */
   testModel(endpoint: ModelEndpoint): Promise<Answer<null>>;

@@ -22,6 +22,10 @@ export interface Backend {
   describe(): Promise<BackendDescription>;
   /** Null until a command has run, unless the backend was opened with a state. */
   shellState(): ShellState | null;
+  /** Whether anything that a command started is still running, also a process that it detached. */
+  hasProcesses(): Promise<boolean>;
+  /** Ends all that its commands have started. The shell keeps its directory and exports, and can run more. */
+  endProcesses(): Promise<void>;
   /** Ends everything that the backend started. */
   close(): Promise<void>;
 }

@@ -171,6 +171,8 @@ export function shellBackend(
       return { user, os, folder };
     },
     shellState: () => state,
+    hasProcesses: () => pool.hasProcesses(),
+    endProcesses: () => pool.endProcesses(),
     close: () => (closing ??= close()),
   };
 }

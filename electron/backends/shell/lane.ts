@@ -9,6 +9,7 @@ import {
   lanePrelude,
   runRequest,
   stopRequest,
+  STRAYS_REQUEST,
   warmRequest,
   type JobScript,
 } from './scripts.ts';
@@ -26,6 +27,8 @@ export interface Lane {
   /** False while it has a job, or a job's leftovers can still write to it. */
   isIdle(): boolean;
   run(request: JobRequest): Job;
+  /** Whether anything that one of its jobs started is still running. */
+  hasProcesses(): Promise<boolean>;
   closed: Promise<unknown>;
   close(): Promise<void>;
 }
@@ -55,12 +58,14 @@ export async function openLane(channel: Channel, scope: string, env: Record<stri
   /** The job whose shell has been started ahead. */
   let waiting: string | undefined;
   let closing = false;
+  const awaitingStrays: ((found: boolean) => void)[] = [];
   let reported: Buffer[] = [];
   const report = (): string => Buffer.concat(reported).toString();
 
   const onMark = ([id, word, detail]: string[]): void => {
     if (word === 'begin') reported = [];
     else if (word === 'ready') ready.resolve(parseEnvironment(report().split('\0')));
+    else if (word === 'strays') awaitingStrays.shift()?.(detail === 'yes');
     // It speaks before its time only when something has killed it.
     else if (id === waiting) waiting = undefined;
     else if (occupant && id === occupant.id) occupant.onMark(word, detail);
@@ -151,6 +156,12 @@ export async function openLane(channel: Channel, scope: string, env: Record<stri
     environment,
     isIdle: () => occupant === null,
     run,
+    async hasProcesses() {
+      if (occupant) return true;
+      channel.stdin.write(STRAYS_REQUEST);
+      const answer = new Promise<boolean>((resolve) => awaitingStrays.push(resolve));
+      return Promise.race([answer, channel.closed.then(() => false)]);
+    },
     closed: channel.closed,
     async close() {
       closing = true;

@@ -9,6 +9,9 @@ import type { Environment } from './state.ts';
 export interface Pool {
   run(request: JobRequest): Job;
   environment(): Promise<Environment>;
+  hasProcesses(): Promise<boolean>;
+  /** Closes the lanes whose jobs have anything running, and so ends all of that. */
+  endProcesses(): Promise<void>;
   close(): Promise<void>;
 }
 
@@ -46,6 +49,24 @@ export function lanePool(
     return work(lane);
   }
 
+  async function lanesInUse(): Promise<Lane[]> {
+    const all = [...lanes];
+    const answers = await Promise.all(all.map((lane) => lane.hasProcesses()));
+    return all.filter((_, at) => answers[at]);
+  }
+
+  async function endProcesses(): Promise<void> {
+    const ending = await lanesInUse();
+    if (ending.length === 0) return;
+    for (const lane of ending) lanes.delete(lane);
+    try {
+      // A container goes with its last lane, and takes along what was installed in it.
+      await withLane(() => {});
+    } finally {
+      await Promise.all(ending.map((lane) => lane.close()));
+    }
+  }
+
   return {
     run(request) {
       const unstarted = Promise.withResolvers<JobEnd>();
@@ -72,6 +93,8 @@ export function lanePool(
       };
     },
     environment: () => withLane((lane) => lane.environment),
+    hasProcesses: async () => (await lanesInUse()).length > 0,
+    endProcesses,
     async close() {
       closed = true;
       await Promise.all(lanes.values().map((lane) => lane.close()));

@@ -113,13 +113,25 @@ troupe_open_input() {
   rm -rf "$folder"
 }`;
 
+/** `troupe_strays` says whether an earlier job has left a process behind. The next job's waiting shell is none. */
+const STRAYS = `
+troupe_strays() {
+  all=$(troupe_processes "$troupe_scope/")
+  own=$(troupe_processes "$troupe_scope/\${troupe_waiting:-none}")
+  found=no
+  for row in $all; do
+    case $row in *:yes) case $own in *"$row"*) ;; *) found=yes ;; esac ;; esac
+  done
+  troupe_say lane strays $found
+}`;
+
 /** The lane ignores signals, such as a job's `kill 0`. It ends with its input, and its exit trap is the watchdog. */
 export function lanePrelude(token: string, scope: string, env: Record<string, string>): string {
   return `${exportLines(env)}
 exec 7>&2 2>/dev/null
 troupe_scope=${quote(scope)}
 troupe_opening=${quote(`${say(token)}; ${REPORT}; `)}
-${say(token)}${PROCESSES}${END}${SHELL}${WARM}${RUN}${OPEN_INPUT}
+${say(token)}${PROCESSES}${END}${SHELL}${WARM}${RUN}${OPEN_INPUT}${STRAYS}
 trap '' HUP INT QUIT TERM PIPE
 trap 'troupe_end "$troupe_scope/"; kill -s KILL -- -$$ || kill -KILL -$$' EXIT
 { troupe_say lane begin; ${PRINT_ENVIRONMENT}; troupe_say lane ready; } >&7
@@ -134,6 +146,8 @@ export interface JobScript {
   reports: boolean;
   hasInput: boolean;
 }
+
+export const STRAYS_REQUEST = 'troupe_strays\n';
 
 export const warmRequest = (job: string): string => `troupe_warm ${job}\n`;
 

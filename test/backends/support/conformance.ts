@@ -104,6 +104,19 @@ export function conformance(far: () => FarSide, { hosted = false } = {}): void {
     expect(await count(left)).toBe(0);
   });
 
+  test('a detached process is noticed and can be ended, and the shell goes on', async () => {
+    const [backend, count, detached] = [open(), watcher(), sleeper()];
+    await run(backend, 'export KEPT=yes');
+    await expect.poll(() => backend.hasProcesses()).toBe(false);
+
+    await run(backend, `(${detached} >/dev/null 2>&1 &)`);
+    await expect.poll(() => count(detached)).toBe(1);
+    expect(await backend.hasProcesses()).toBe(true);
+    await backend.endProcesses();
+    expect(await count(detached)).toBe(0);
+    expect(await say(backend, 'echo $KEPT')).toBe('yes\n');
+  });
+
   test('files keep every byte and any name, and output carries every byte', async () => {
     const backend = open();
     const { files } = backend;
