@@ -104,7 +104,7 @@ export function ChangeList(props: ChangesProps): ReactNode {
   const [shown, setShown] = useState(PAGE);
   return (
     <div>
-      <div className="flex min-h-7 flex-wrap items-center gap-x-2 pl-1 text-dim">
+      <div className="flex min-h-7 flex-wrap items-center gap-x-2 gap-y-1 pl-1 text-dim">
         {describeChanges(files)}
         <UndoButtons {...props} />
       </div>

@@ -67,7 +67,12 @@ function FileRow({
   const { path, from, kind } = choice;
   const name = from ? `${from} → ${path}` : path;
   return (
-    <label className={clsx('flex h-7 items-center gap-2 pr-3 pl-7.5', canTick(choice) ? 'hover:bg-well' : 'text-dim')}>
+    <label
+      className={clsx(
+        'flex h-7 items-center gap-2 pr-3 pl-7.5',
+        canTick(choice) ? 'hover:bg-well' : 'text-dim',
+      )}
+    >
       <Checkbox
         checked={isTicked(choice)}
         disabled={!canTick(choice)}

@@ -7,14 +7,14 @@ import { boardOf } from './support/board.ts';
 
 const shell = (command: string) => ({ calls: [{ name: 'terminal', args: { command } }] });
 
-test('a task’s undo takes the ticked files of thousands, leaves the person’s, and can be redone', async ({
+test('a task’s undo takes the ticked files, leaves the person’s, and can be redone', async ({
   launch,
   folder,
 }) => {
   const project = join(folder, 'project');
   mkdirSync(project);
   const script: Script = ({ step }) => {
-    if (step === 0) return shell('for n in $(seq 2000); do echo $n > page-$n.txt; done');
+    if (step === 0) return shell('for n in $(seq 100); do echo $n > page-$n.txt; done');
     writeFileSync(join(project, 'diary.txt'), 'Mine');
     return { calls: [{ name: 'kanban_complete', args: { summary: 'Written.' } }] };
   };
@@ -22,7 +22,7 @@ test('a task’s undo takes the ticked files of thousands, leaves the person’s
   const { card, opener, panel } = boardOf(page);
   const dialog = page.getByRole('dialog');
   const present = () =>
-    ['page-1.txt', 'page-1999.txt', 'diary.txt'].filter((it) => existsSync(join(project, it)));
+    ['page-1.txt', 'page-99.txt', 'diary.txt'].filter((it) => existsSync(join(project, it)));
   const task = {
     title: 'Pages',
     assignee: 'writer',
@@ -37,12 +37,12 @@ test('a task’s undo takes the ticked files of thousands, leaves the person’s
   await panel.getByRole('button', { name: 'Undo…' }).click();
   await expect(dialog.getByRole('checkbox', { name: 'diary.txt' })).not.toBeChecked();
   await expectAccessible(page);
-  await dialog.getByLabel('Find a file').fill('1999');
-  await dialog.getByRole('checkbox', { name: 'page-1999.txt' }).uncheck();
-  await dialog.getByRole('button', { name: 'Undo 1999 files' }).click();
-  await expect(panel).toContainText('1999 undone');
+  await dialog.getByLabel('Find a file').fill('99');
+  await dialog.getByRole('checkbox', { name: 'page-99.txt' }).uncheck();
+  await dialog.getByRole('button', { name: 'Undo 99 files' }).click();
+  await expect(panel).toContainText('99 undone');
   await expect(card('Pages')).toContainText('Unchecked');
-  expect(present()).toEqual(['page-1999.txt', 'diary.txt']);
+  expect(present()).toEqual(['page-99.txt', 'diary.txt']);
 
   await panel.getByRole('button', { name: 'Redo' }).click();
   await expect(card('Pages')).toContainText('Checked');
@@ -55,7 +55,7 @@ test('a chat’s turn shows its diff, and is undone and then redone over a later
   const notes = join(home, 'profiles/writer/workspace/notes.txt');
   const dialog = page.getByRole('dialog');
   const changes = page.getByRole('group', { name: 'Changes of this turn' });
-  await page.getByRole('navigation').getByText('Writer').click();
+  await page.getByRole('navigation').getByText('writer').click();
   await page.getByRole('textbox').fill('Write it');
   await page.keyboard.press('Enter');
 

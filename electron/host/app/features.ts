@@ -27,6 +27,7 @@ import { resumeFunded } from '#host/work/inbox/answers.ts';
 import { followClock } from '#host/work/schedules/clock.ts';
 import { fireSchedules } from '#host/work/schedules/fire.ts';
 import { taskSection } from '#host/work/tasks/briefs/brief.ts';
+import { undoParts } from '#host/work/tasks/undone-edits.ts';
 import type { Host } from './host.ts';
 import { toolSources } from './tools.ts';
 
@@ -56,7 +57,7 @@ export const features: RunFeatures<Host> & TaskFeatures<Host> = {
     { ended: recordRun },
   ],
 
-  briefParts: [leadParts],
+  briefParts: [undoParts, leadParts],
   completionGuards: [planFirst],
   timedJobs: [followClock, fireSchedules, resumeFunded],
   followUps: [makeOwedReports],

@@ -16,31 +16,59 @@ export const checksOf = ({ db }: Board, task: string): StoredCheck[] =>
     )
     .map((row) => ({ ...row, result: JSON.parse(row.result ?? 'null') as Check['result'] }));
 
+/** In place of a fingerprint, while the files are being changed or cannot be read. It matches no result. */
+export const UNKNOWN_FILES = '';
+
+const NOT_RUN = { run: null, result: null, checked_files: null, present_files: null };
+
 /** A check that stays keeps its author and its result. */
 export function setChecks({ db }: Board, task: string, commands: string[], author: string): void {
   const old = db.all<{ command: string }>('DELETE FROM checks WHERE task = ? RETURNING *', task);
   for (const command of new Set(author === PERSON ? commands : commands.map(withoutReferences))) {
     db.run(
-      'INSERT INTO checks (task, command, author, run, result) VALUES (@task, @command, @author, @run, @result)',
-      old.find((it) => it.command === command) ?? { task, command, author, run: null, result: null },
+      `INSERT INTO checks (task, command, author, run, result, checked_files, present_files)
+       VALUES (@task, @command, @author, @run, @result, @checked_files, @present_files)`,
+      old.find((it) => it.command === command) ?? { task, command, author, ...NOT_RUN },
     );
   }
 }
 
+/** A pass counts for no files until `bindResults` has named them. */
 export function storeResult(board: Board, check: StoredCheck, task: string, run: number): void {
   board.db.run(
-    'UPDATE checks SET run = ?, result = ? WHERE id = ?',
+    'UPDATE checks SET run = ?, result = ?, checked_files = NULL, present_files = ? WHERE id = ?',
     run,
     JSON.stringify(check.result),
+    check.result?.exitCode === 0 ? UNKNOWN_FILES : null,
     check.id,
   );
   board.report({ kind: 'card', id: task });
 }
 
-/** A pass counts only for the work that was handed in last, and only until a reviewer changes it. */
+/** Says which files a run's results hold for, by their fingerprint. */
+export function bindResults(board: Board, task: string, run: number, files: string): void {
+  board.db.run(
+    'UPDATE checks SET checked_files = @files, present_files = @files WHERE task = @task AND run = @run',
+    { task, run, files },
+  );
+  board.report({ kind: 'card', id: task });
+}
+
+/** Says what the task's files now are. With `passesOnly`, a failure stands whatever they are. */
+export function noteFiles(board: Board, task: string, files: string, passesOnly = false): void {
+  const { changes } = board.db.run(
+    `UPDATE checks SET present_files = @files WHERE task = @task AND present_files IS NOT @files
+       AND (NOT @passesOnly OR result ->> 'exitCode' IS 0)`,
+    { task, files, passesOnly: Number(passesOnly) },
+  );
+  if (changes > 0) board.report({ kind: 'card', id: task });
+}
+
+/** A result counts only for the files that it was got on, and a pass only for the work that was handed in last. */
 export function verdictsOfEach({ db }: Board, tasks: string[]): (task: string) => Verdict {
   const verdictsOfChecks = db.columnsFor<Verdict>(
-    `SELECT task, CASE WHEN result IS NULL THEN 'unchecked' WHEN result ->> 'exitCode' IS NOT 0 THEN 'failed'
+    `SELECT task, CASE WHEN result IS NULL OR checked_files IS NOT present_files THEN 'unchecked'
+       WHEN result ->> 'exitCode' IS NOT 0 THEN 'failed'
        WHEN run >= (SELECT iif(outcome = 'completed', id, NULL) FROM runs WHERE task = checks.task AND role = 'work'
          ORDER BY id DESC LIMIT 1)
          AND NOT EXISTS (SELECT 1 FROM changes WHERE task = checks.task AND changes.run > checks.run) THEN 'passed' ELSE 'unchecked' END

@@ -340,4 +340,11 @@ export const boardSchema: Migrations = [
 
   INSERT INTO flags SELECT 'unswept', 'true' FROM runs LIMIT 1;
   `,
+  `
+  -- Fingerprints of the files that a result was got on, and of those that the task has now.
+  ALTER TABLE checks ADD COLUMN checked_files TEXT;
+  ALTER TABLE checks ADD COLUMN present_files TEXT;
+  UPDATE checks SET present_files = '' WHERE EXISTS (SELECT 1 FROM events JOIN runs ON runs.id = checks.run
+    WHERE events.task = checks.task AND kind = 'undone' AND events.created_at >= runs.started_at);
+  `,
 ];

@@ -1,11 +1,11 @@
 // What stands between an agent's "done" and the task's.
+import type { Backend } from '#backends/backend.ts';
 import { withBackend } from '#backends/index.ts';
 import { noteRemoteRun } from '#host/runs/approvals/prepare-backend.ts';
 import { setDoing, type TaskClaim } from '#host/runs/run.ts';
 import type { CallContext, Outcome } from '#host/runs/tool.ts';
-import { checksOf, type StoredCheck, storeResult, verdictOf } from '#host/state/board/checks.ts';
+import { bindResults, checksOf, type StoredCheck, storeResult, verdictOf } from '#host/state/board/checks.ts';
 import { approveTask, handIn } from '#host/state/board/review.ts';
-import type { Board } from '#host/state/databases/board.ts';
 import type { WorkContext } from '#host/work/context.ts';
 import { backendSpec } from '#host/workspaces/targets/target.ts';
 import { phraseOf } from '#shared/refusal.ts';
@@ -14,7 +14,15 @@ import type { cardTools } from '#shared/tools/card.ts';
 import type { ArgsOf } from '#shared/tools/declare.ts';
 import { unheardComments } from './briefs/brief.ts';
 import { findArtifact, keepArtifacts } from './checks/artifacts.ts';
-import { admitChecks, failedCheck, missingArtifact, rejectWork } from './checks/judge.ts';
+import { checkExactFiles, fingerprintOf, workIn } from './checks/exact-files.ts';
+import { followRun } from './checks/follow-files.ts';
+import {
+  admitChecks,
+  describeDisturbance,
+  failedCheck,
+  missingArtifact,
+  rejectWork,
+} from './checks/judge.ts';
 import { runChecks } from './checks/run-checks.ts';
 import { requireClaim } from './claim.ts';
 
@@ -24,11 +32,53 @@ type Report = ArgsOf<typeof cardTools.kanban_complete>;
 type Verified = string[] | Outcome;
 
 /** A reviewer's approval runs them only if they have not passed on the files as they now are. */
-async function checksDue(board: Board, { task, role, lease }: TaskClaim): Promise<StoredCheck[]> {
+async function checksDue(
+  { host: { board }, run }: CallContext<WorkContext>,
+  { task, role, lease }: TaskClaim,
+): Promise<StoredCheck[]> {
   const checks = checksOf(board, task);
   if (role === 'work' || checks.length === 0) return checks;
+  // What it has left running could still change the files.
+  if (await run.worker.rpc.hasProcesses(run.conversation.session)) return checks;
   await lease.collect();
+  await followRun(board, task, lease);
   return verdictOf(board, task) === 'passed' ? [] : checks;
+}
+
+/** Gives nothing when they all pass. */
+async function passChecks(
+  context: CallContext<WorkContext>,
+  claim: TaskClaim,
+  backend: Backend,
+  checks: StoredCheck[],
+): Promise<Outcome | undefined> {
+  const { host, run } = context;
+  const { failures, files, disturbed } = await checkExactFiles({
+    look: () => claim.lease.currentFolder().then(workIn),
+    run: () =>
+      claim.lease.recorder.during(() =>
+        runChecks(host.profiles, backend, run.owner.target.workspace, checks, {
+          signal: run.signal,
+          onStart: ({ command }) => setDoing(host, run, { kind: 'tool', name: 'terminal', subject: command }),
+          onResult: (check) => storeResult(host.board, check, claim.task, claim.run),
+        }),
+      ),
+    hasProcesses: () => run.worker.rpc.hasProcesses(run.conversation.session),
+    endProcesses: async () =>
+      void (await Promise.all([
+        run.worker.rpc.endProcesses(run.conversation.session),
+        backend.endProcesses(),
+      ])),
+  }).catch((error: unknown) => {
+    if (!run.closing) throw error;
+    return { failures: [], files: null, disturbed: [] };
+  });
+  if (run.closing || !files) return 'awaiting';
+  bindResults(host.board, claim.task, claim.run, fingerprintOf(files));
+  if (failures.length === 0) return undefined;
+  const outputs = failures.map(({ result }) => result?.output);
+  const note = disturbed.length > 0 ? describeDisturbance(disturbed) : undefined;
+  return rejectWork(context, claim, failures.map(failedCheck), outputs, note);
 }
 
 /** Looks for the artifacts and runs the checks, in a shell that has none of the agent's exports. */
@@ -39,7 +89,7 @@ async function verify(
 ): Promise<Verified> {
   const { host, run } = context;
   const { target, env } = run.owner;
-  const checks = await checksDue(host.board, claim);
+  const checks = await checksDue(context, claim);
   if (claimed.length + checks.length === 0) return [];
   noteRemoteRun(host, run);
   const spec = backendSpec(host.profiles, target, { env, scope: `${run.worker.scope}/checks` });
@@ -50,18 +100,11 @@ async function verify(
     if (run.closing) return 'awaiting';
     if (absent.length > 0) return rejectWork(context, claim, absent);
 
-    const objection = await admitChecks(context, checks);
-    if (objection) return objection;
-    const failures = await claim.lease.recorder.during(() =>
-      runChecks(host.profiles, backend, target.workspace, checks, {
-        signal: run.signal,
-        onStart: ({ command }) => setDoing(host, run, { kind: 'tool', name: 'terminal', subject: command }),
-        onResult: (check) => storeResult(host.board, check, claim.task, claim.run),
-      }),
-    );
-    if (run.closing) return 'awaiting';
-    const outputs = failures.map(({ result }) => result?.output);
-    if (failures.length > 0) return rejectWork(context, claim, failures.map(failedCheck), outputs);
+    if (checks.length > 0) {
+      const objection =
+        (await admitChecks(context, checks)) ?? (await passChecks(context, claim, backend, checks));
+      if (objection) return objection;
+    }
     return keepArtifacts(host, run, claim, backend, artifacts);
   });
 }

@@ -19,6 +19,7 @@ import { wordsOf } from '#shared/inbox.ts';
 import { phraseOf } from '#shared/refusal.ts';
 import { briefSession } from './briefs/brief.ts';
 import { refitBrief, unlessBriefTooLong } from './briefs/overflow.ts';
+import { followRun } from './checks/follow-files.ts';
 import { coolDown, isTransient } from './dispatch/cooldowns.ts';
 import { endOrHold, endRemoteProcesses } from './dispatch/remote-runs.ts';
 import { askingAboutHosts } from './host-keys.ts';
@@ -148,6 +149,7 @@ async function settle(
     coolDown(host.dispatch.cooldowns, account, end.failure);
   await worker.end();
   const trouble = await endRemoteProcesses(host, run);
+  if (lease && !trouble) await followRun(host.board, run.task, lease).catch(host.fault);
   await lease?.close();
   await untilStored(host, () => {
     settleRun(host, run, end);

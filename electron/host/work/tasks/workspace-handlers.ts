@@ -20,6 +20,7 @@ import type { workspaceApi } from '#shared/api/workspaces.ts';
 import { isFinished } from '#shared/board.ts';
 import { PERSON } from '#shared/profile.ts';
 import { Refusal } from '#shared/refusal.ts';
+import { followingFiles } from './checks/follow-files.ts';
 import { mergedInto, receiptOf } from './receipt.ts';
 import { changingTask, taskOf } from './views.ts';
 
@@ -94,8 +95,10 @@ export const workspaceHandlers: Handlers<typeof workspaceApi, WorkContext> = {
   'task.diff': async (host, { id, path }) =>
     maskSecrets(host.profiles, await diffOf(host, subjectOf(readTask(host.board, id).id), path)),
   'task.undoChoices': (host, { id }) => inWorkspace(host, id, (it) => undoChoices(host, it)),
-  'task.undo': (host, { id, ...options }) => inWorkspace(host, id, (it) => undoChanges(host, it, options)),
-  'task.redo': (host, { id, ...options }) => inWorkspace(host, id, (it) => redoChanges(host, it, options)),
+  'task.undo': (host, { id, ...options }) =>
+    inWorkspace(host, id, (it) => followingFiles(host.board, it, () => undoChanges(host, it, options))),
+  'task.redo': (host, { id, ...options }) =>
+    inWorkspace(host, id, (it) => followingFiles(host.board, it, () => redoChanges(host, it, options))),
 
   async 'task.merge'(host, { id }) {
     const card = await atRest(host, id, ({ repository }) => repository);

@@ -34,6 +34,8 @@ export interface WorkspaceLease {
   recorder: Recorder;
   /** No tool may run before this. It is apart from the opening so that the first model call need not wait for it. */
   beforeTool(): Promise<void>;
+  /** The recorded folder, with the work so far brought home. */
+  currentFolder(): Promise<Folder>;
   /** Brings the work so far home, and records it. */
   collect(): Promise<void>;
   /** Makes the work safe to hand over: at home, recorded and, in a worktree, committed. */
@@ -152,10 +154,12 @@ async function prepareLease(
     place: card.workspace as string,
   });
 
-  async function collect(): Promise<void> {
+  async function currentFolder(): Promise<Folder> {
     if (copy) seen = await recorder.during(() => fetchWorkspace(host, machine, card.id, copy, seen));
-    await recorder.collect();
+    return folder;
   }
+
+  const collect = (): Promise<void> => currentFolder().then(() => recorder.collect());
 
   return {
     target: { profile: run.profile, settings, workspace, mounts, work: card.id },
@@ -168,6 +172,7 @@ async function prepareLease(
       sent = ownFiles();
       await withLock(workspace, () => sendInputs(host, machine, inputs));
     },
+    currentFolder,
     collect,
     async handOver() {
       await collect();

@@ -1,12 +1,14 @@
 // The risky commands that run here are aimed at the test's own temporary folders.
-import { existsSync, mkdirSync, readFileSync, symlinkSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync, truncateSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import type { InboxItem } from '#shared/inbox.ts';
+import { LIMITS } from '#shared/workspace.ts';
 import { lacks } from '#test/backends/support/engines.ts';
 import { SSHD, startSshd } from '#test/backends/support/sshd.ts';
 import { temporaryFolder } from '#test/support/cli.ts';
 import { everything } from '#test/support/everything.ts';
+import { folderWith } from '#test/support/folders.ts';
 import { calls, done, inTurn, lastText, makeHome, shell, startTeam } from '#test/support/team.ts';
 
 function folderWithNotes() {
@@ -46,6 +48,23 @@ async function chatBench(config = '') {
     },
   };
 }
+
+test('a chat asks before it destroys what undo could not restore, and not otherwise', async () => {
+  const { workspace, risksOf } = await chatBench();
+  // It takes no room on the disk.
+  truncateSync(
+    join(folderWith({ 'film.mov': '', 'notes.txt': 'a', '.git/HEAD': 'b' }, workspace), 'film.mov'),
+    LIMITS.folderBytes + 1,
+  );
+
+  expect(await risksOf('terminal', { command: 'rm *' })).toEqual(['irreversible']);
+  expect(await risksOf('write_file', { path: '.git/HEAD', content: '' })).toEqual(['irreversible']);
+  expect(await risksOf('execute_code', { code: 'import os\nos.remove("film.mov")' })).toEqual([
+    'irreversible',
+  ]);
+  expect(await risksOf('terminal', { command: 'rm *.txt; echo x > .git/new' })).toEqual([]);
+  expect(readdirSync(workspace).sort()).toEqual(['.git', 'film.mov']);
+});
 
 test('an approval outlasts kill -9 of the host, and its command then runs once with no extra model call', async () => {
   const { folder, notes } = folderWithNotes();

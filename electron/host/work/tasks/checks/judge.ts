@@ -65,11 +65,19 @@ export const failedCheck = ({ command, result }: Check): Phrase =>
       }
     : { en: `The check “${command}” ran out of time.`, zh: `检查“${command}”超时。` };
 
+const MOST_NAMED = 10;
+
+/** Why checks that had passed were run again. */
+export const describeDisturbance = (paths: string[]): string =>
+  `The checks passed at first, but these files changed while they ran: ${paths.slice(0, MOST_NAMED).join(', ')}${paths.length > MOST_NAMED ? ', …' : ''}. \
+So your background processes were ended, and the checks were run again. If a check needs such a process, have logs and other output written outside the workspace, or where git ignores them.`;
+
 export function rejectWork(
   { host, run }: CallContext<WorkContext>,
   { task, role }: TaskClaim,
   causes: Phrase[],
   outputs: (string | undefined)[] = [],
+  note?: string,
 ): Outcome {
   const { board } = host;
   const limit = host.profiles.team().kanban.check_limit;
@@ -89,7 +97,7 @@ export function rejectWork(
   const advice =
     left > 0 ? `Mend this, ${wayOut}. Tries left: ${left}.` : 'The task now waits for the person.';
   return {
-    text: paragraphs('Not done.', ...causes.flatMap(({ en }, at) => [en, outputs[at]]), advice),
+    text: paragraphs('Not done.', ...causes.flatMap(({ en }, at) => [en, outputs[at]]), note, advice),
     isError: true,
   };
 }
