@@ -1,5 +1,6 @@
 import { existsSync, mkdirSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout } from 'node:timers/promises';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import type { Script } from '#host/edges/tour/scripted-model.ts';
 import { lacks } from '#test/backends/support/engines.ts';
@@ -143,6 +144,36 @@ describe.skipIf(lacks(SSHD))('over SSH', () => {
       expect(textsIn(disk.path)).toEqual({ [`${id}/big`]: 'earlier' });
     },
   );
+
+  test('a chat there is undone there', async () => {
+    const side = await startSshd();
+    const folder = folderWith({ a: 'old' }, side.at('far/.troupe-work/chats'));
+    const team = await teamWith(side, inTurn(shell('printf new > a; touch made'), { text: 'Done.' }));
+    const { session } = await team.chat('Edit it', { profile: 'far' });
+
+    await team.call('session.undo', { profile: 'far', session: session.id });
+    expect(textsIn(folder)).toEqual({ a: 'old' });
+  });
+
+  test('a change there between two calls starts unticked', async () => {
+    const side = await startSshd();
+    const folder = folderWith({}, side.at('far/site'));
+    // The model thinks for longer than the two machines' clocks can be in doubt.
+    const saving: Script = async () => {
+      await setTimeout(700);
+      folderWith({ whose: '?' }, folder);
+      await setTimeout(700);
+      return done();
+    };
+    const team = await teamWith(side, inTurn(shell('touch made'), saving));
+    const id = await team.create({ assignee: 'far', workspace: 'dir:~/site' });
+    await team.until(id, 'done');
+
+    expect(await team.call('task.undoChoices', { id })).toMatchObject([
+      { path: 'made', by: 'agent', ticked: true },
+      { path: 'whose', by: 'unsure', ticked: false },
+    ]);
+  });
 
   test('a folder and a worktree there are recorded, undone and merged there, and cannot go where they are not', async () => {
     const team = await teamWith(await startSshd(), asTold);

@@ -142,9 +142,16 @@ async function play(steps: Step[]): Promise<void> {
   expect(faults).toEqual([]);
 }
 
+const SAVED_IN_A_NEW_FOLDER: Step[] = [
+  { kind: 'call', edits: [{ remove: 'sub' }, { write: 'sub/c' }], dies: false },
+  { kind: 'save', path: 'sub/c' },
+  { kind: 'call', edits: [{ remove: 'sub' }], dies: true },
+];
+
 test('nothing that the person saved between calls is ever lost, and no undo is final', async () => {
   await fc.assert(fc.asyncProperty(fc.array(step, { minLength: 4, maxLength: 14, size: 'max' }), play), {
     seed: 15,
     numRuns: 40,
+    examples: [[SAVED_IN_A_NEW_FOLDER]],
   });
 });

@@ -117,7 +117,7 @@ export function openRecorder(host: WorkspacesContext, options: RecorderOptions):
     return spans.findLast(({ to }) => to < at)?.next ?? makerAtRest();
   }
 
-  async function compare(reported: Map<string, Maker>, takenAt: number, isWhole: boolean): Promise<void> {
+  async function compare(reported: Map<string, Maker>, isWhole: boolean): Promise<void> {
     const recording = await ready;
     const tops = [...reported.keys()].filter((path) => !foldersAbove(path).some((it) => reported.has(it)));
     const paths = isWhole || reported.has('') ? undefined : tops;
@@ -138,12 +138,14 @@ export function openRecorder(host: WorkspacesContext, options: RecorderOptions):
       ...(isWhole ? newEntries(own) : eagerPart(newEntries(own))),
     ]);
 
-    // A file that was saved again while it was being read may be somebody else's work by now.
+    // A file that was saved again before it was read may be somebody else's work by now. In a folder that the call
+    // made, which had no watcher yet, only its time shows that. A time in the future is another machine's.
     await eventsSoFar();
+    const endedAt = spans.at(-1)?.to ?? Infinity;
     for (const step of watcher ? steps : []) {
-      const isLate = fileIn(step.after) && (step.after?.changedAt ?? 0) > takenAt;
-      const later = markOf(marks, step.path) ?? (isLate ? makerNow() : undefined);
-      step.by = combine(later, step.by);
+      const savedAt = fileIn(step.after)?.changedAt ?? 0;
+      const isLate = step.by === 'agent' && savedAt > endedAt && savedAt <= Date.now();
+      step.by = isLate ? 'unsure' : combine(markOf(marks, step.path), step.by);
     }
     if (commitSteps(host, recording, steps, made)) onChange?.();
 
@@ -175,7 +177,7 @@ export function openRecorder(host: WorkspacesContext, options: RecorderOptions):
       const reported = marks;
       marks = new Map();
       try {
-        if (reported.size > 0 || isWhole) await compare(reported, Date.now(), isWhole);
+        if (reported.size > 0 || isWhole) await compare(reported, isWhole);
       } catch (error) {
         for (const [path, maker] of reported) marks.set(path, combine(marks.get(path), maker));
         throw error;

@@ -1,7 +1,8 @@
-import { existsSync } from 'node:fs';
+import { existsSync, truncateSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import type { Script } from '#host/edges/tour/scripted-model.ts';
+import { LIMITS } from '#shared/workspace.ts';
 import { folderWith, textsIn, versionsIn } from '#test/support/folders.ts';
 import { calls, makeHome, shell, startTeam } from '#test/support/team.ts';
 
@@ -75,6 +76,15 @@ test('a chat that only reads records nothing', async () => {
 
   expect((await team.chat('Read it')).reply).toBe('Read.');
   expect(existsSync(join(team.home, 'kanban', 'versions'))).toBe(false);
+});
+
+test('deleting a file that was too large to record asks first', async () => {
+  const team = await startTeam(obeying);
+  const folder = folderWith({ huge: '' }, join(team.folderOf('ada'), 'workspace'));
+  truncateSync(join(folder, 'huge'), LIMITS.folderBytes + 1);
+
+  expect((await team.chat('$ rm *')).waitingOn).toMatchObject({ kind: 'approval' });
+  expect(existsSync(join(folder, 'huge'))).toBe(true);
 });
 
 test('what a background process deletes after the turn can be restored', async () => {
