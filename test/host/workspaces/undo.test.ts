@@ -14,8 +14,8 @@ import { LIMITS } from '#shared/workspace.ts';
 import { asTold, folderWith, repositoryWith, textsIn, told } from '#test/support/folders.ts';
 import { calls, done, inTurn, makeHome, NO_APPROVALS, shell, startTeam } from '#test/support/team.ts';
 
-async function workedIn(folder: string, command: string) {
-  const team = await startTeam(asTold);
+async function workedIn(folder: string, command: string, config = '') {
+  const team = await startTeam(asTold, { config: { ada: config } });
   const id = await team.create({ ...told(command), workspace: `dir:${folder}` });
   return { ...team, id, ...(await team.until(id, 'done')) };
 }
@@ -107,7 +107,7 @@ test('what the person edits while a task waits is not the task’s, and is never
 test('a file that is too large to record is named on the card, and undo leaves it', async () => {
   const folder = folderWith({ big: '', untouched: '' });
   for (const name of ['big', 'untouched']) truncateSync(join(folder, name), LIMITS.folderBytes + 1);
-  const { call, id, task } = await workedIn(folder, 'echo > big');
+  const { call, id, task } = await workedIn(folder, 'echo > big', NO_APPROVALS);
 
   expect(task.partlyRecorded).toBe(true);
   expect(await call('task.receipt', { id })).toMatchObject({
@@ -138,6 +138,8 @@ test('changes are recorded even when the host is killed in the middle of them', 
   const id = await home.createByCommand('--workspace', `dir:${folder}`);
   const running = home.cli.start(['kanban', 'run']);
   await expect.poll(() => textsIn(folder).a).toBe('after\n');
+  // Once the host has answered, it has also seen what came before.
+  await home.cli.text(['kanban', 'show', id]);
   running.child.kill('SIGKILL');
   await running.ended;
 
