@@ -1,6 +1,7 @@
 // What an agent may not do without the person's yes.
 import { z } from 'zod';
 import type { Phrase } from './refusal.ts';
+import type { PathNeed } from './sandbox.ts';
 
 /** Gravest first: an action with several risks is named after the first. */
 export const RISKS = {
@@ -20,6 +21,11 @@ export const RISKS = {
   service: { en: 'Deletes or publishes something in a service', zh: '在外部服务中删除或发布内容' },
   system: { en: 'Changes the system', zh: '更改系统' },
   outside: { en: 'Changes files outside its workspace', zh: '更改工作区之外的文件' },
+  workspace: {
+    en: 'Gives a task a folder outside its own workspace',
+    zh: '让任务在其工作区之外的文件夹中工作',
+  },
+  unsandboxed: { en: 'Runs outside the sandbox', zh: '在沙盒之外运行' },
   mcp: { en: 'Uses a tool that may change things', zh: '使用可能更改数据的工具' },
   schedule: { en: 'Schedules work that goes on after this task', zh: '安排在此任务结束后仍会继续的定时任务' },
   move: { en: "Moves this chat's shell to another machine", zh: '把此对话的终端切换到另一台机器' },
@@ -40,6 +46,8 @@ const action = z.object({
   backend: z.string().optional(),
   /** The paths at risk, with variables and links followed. */
   paths: z.array(z.string()).optional(),
+  /** The yes holds only inside the sandbox. */
+  inside: z.literal(true).optional(),
 });
 
 export type ApprovalScope = z.output<typeof action>;
@@ -49,6 +57,19 @@ export interface Approval extends ApprovalScope {
   risks: [Risk, ...Risk[]];
   /** Whether "always" is on offer. */
   repeatable: boolean;
+  /** A yes lets it out of the sandbox. With neither this nor `inside`, no sandbox is involved. */
+  outside?: true;
+  /** The agent's own words on why it has to leave. */
+  reason?: string;
+  /** The paths that the person can allow for good instead, after which it runs inside. */
+  needs?: PathNeed[];
+  /** Set when the workspace is made for this task alone. A standing rule holds the name in place of the path. */
+  passing?: PassingFolder;
+}
+
+export interface PassingFolder {
+  path: string;
+  name: string;
 }
 
 /** A pattern that the person wrote, in which `*` is any text, or an action that they allowed for good. */

@@ -1,3 +1,4 @@
+import type { SandboxPolicy } from './sandbox.ts';
 import type { TerminalSettings } from './settings.ts';
 
 /** What a shell keeps between commands, and gets back when its run resumes. */
@@ -38,6 +39,8 @@ export interface BackendSpec {
    * It is the worker's own scope, a slash, and the session's id.
    */
   scope: string;
+  /** Only for the local backend. Without one, its commands have the person's own rights. */
+  sandbox?: SandboxPolicy;
 }
 
 /** The key of an SSH host that is not known yet. */

@@ -136,6 +136,8 @@ export interface TaskRun {
   error: string | null;
   /** `error` in each language. */
   phrase: Phrase | null;
+  /** The sandbox was wanted and could not start, so its commands had the person's own rights. */
+  unsandboxed: boolean;
   startedAt: number;
   /** Null until all of its processes are known to have ended. */
   endedAt: number | null;

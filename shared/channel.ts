@@ -73,7 +73,7 @@ export interface Grant {
 /** The host's word before a tool call. */
 export type Admission =
   /** Stored as started: the worker runs it with these validated arguments. */
-  | { kind: 'run'; args: unknown }
+  | { kind: 'run'; args: unknown; unsandboxed?: true }
   /** The host ran or refused it. */
   | { kind: 'settled'; call: ToolCall }
   | { kind: 'end'; end: RunEnd };
@@ -131,6 +131,8 @@ export interface WorkerFunctions extends WebWorkerFunctions, McpWorkerFunctions 
   hasProcesses(session: string): Promise<boolean>;
   /** Ends all of that. The conversation can go on. */
   endProcesses(session: string): Promise<void>;
+  /** Ends the background processes that have started since a time, and the daemons in the session's sandbox. */
+  endLeftovers(session: string, since: number): Promise<void>;
   listModels(endpoint: ModelEndpoint): Promise<Answer<string[]>>;
   /** Makes one small call, to prove that the URL, key and model work together. */
   testModel(endpoint: ModelEndpoint): Promise<Answer<null>>;

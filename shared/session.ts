@@ -1,6 +1,7 @@
 // Chats, task runs and every other conversation are stored as one kind of session. Times are epoch milliseconds.
 import type { Usage } from './model.ts';
 import type { Phrase } from './refusal.ts';
+import type { PathNeed } from './sandbox.ts';
 
 export interface Session {
   id: string;
@@ -36,6 +37,8 @@ export interface ToolResult {
   images?: Image[];
   isError?: boolean;
   display?: ToolDisplay;
+  /** What the sandbox kept from the call, so that the person can be offered those paths. */
+  refused?: PathNeed[];
 }
 
 /** A call as the model made it. `arguments` is its text, which may not be JSON. */

@@ -42,6 +42,12 @@ export const terminalSettings = z.looseObject({
   /** Seconds. */
   timeout: z.number().positive().default(180),
   env_passthrough: z.array(z.string()).default([]),
+  /** Unset, it is the home's, and else `auto`. */
+  sandbox: z.union([z.literal('auto'), z.boolean()]).optional(),
+  /** More paths that the sandbox may write, and hidden ones that it may read. */
+  writable: z.array(z.string().trim().min(1)).default([]),
+  readable: z.array(z.string().trim().min(1)).default([]),
+  network: z.boolean().default(true),
   ...backendSettings,
   ssh_targets: z.record(z.string(), sshTarget).default({}),
 });

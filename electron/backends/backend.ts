@@ -26,6 +26,10 @@ export interface Backend {
   hasProcesses(): Promise<boolean>;
   /** Ends all that its commands have started. The shell keeps its directory and exports, and can run more. */
   endProcesses(): Promise<void>;
+  /** Puts the shell in a directory, with no exports. */
+  resetShell(cwd: string): void;
+  /** In a sandbox, ends what commands have left running apart from any job. */
+  endDaemons(): Promise<void>;
   /** Ends everything that the backend started. */
   close(): Promise<void>;
 }

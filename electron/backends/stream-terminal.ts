@@ -14,19 +14,19 @@ interface TerminalStreams {
 const LOST = 255;
 
 /** A terminal made of the streams of a remote pseudo-terminal. Failures to write or resize show as its exit. */
-export function streamTerminal(far: TerminalStreams): Terminal {
-  const { input, output } = far;
+export function streamTerminal(remote: TerminalStreams): Terminal {
+  const { input, output } = remote;
   input.on('error', () => {});
   output.setEncoding('utf8');
   // One at a time, so that the last size asked for is the one that stays.
   let resized: Promise<unknown> = Promise.resolve();
   return {
     write: (text) => void input.write(text),
-    resize: (size) => void (resized = resized.then(() => far.resize(size)).catch(() => {})),
+    resize: (size) => void (resized = resized.then(() => remote.resize(size)).catch(() => {})),
     pause: () => void output.pause(),
     resume: () => void output.resume(),
     onData: (listener) => void output.on('data', listener),
-    onExit: (listener) => void far.closed.then((code) => listener(code ?? LOST)),
-    close: async () => far.hangUp(),
+    onExit: (listener) => void remote.closed.then((code) => listener(code ?? LOST)),
+    close: async () => remote.hangUp(),
   };
 }

@@ -20,6 +20,9 @@ export interface Transport {
   ripgrep?(): Promise<string>;
   /** A faster way than the shell's to kill every process that is marked with a scope. */
   endScope?(scope: string): Promise<void>;
+  hasDaemons?(): Promise<boolean>;
+  /** Kills the processes that have left the shell which started them, where those can be told from the person's. */
+  endDaemons?(): Promise<void>;
   /** Lets go of the connection, container or sandbox, once every channel has closed. */
   close?(): Promise<void>;
 }

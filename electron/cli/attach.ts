@@ -2,6 +2,7 @@ import { connect } from '#host/app/link/connect.ts';
 import { resolveHome } from '#host/base/utils/home.ts';
 import type { Role } from '#shared/api/home.ts';
 import type { HostClient } from '#shared/api/index.ts';
+import { onlyReads } from '#shared/sandbox.ts';
 
 export interface Attachment extends HostClient {
   close(this: void, options?: { now: boolean }): Promise<void>;
@@ -9,9 +10,6 @@ export interface Attachment extends HostClient {
 
 /** The agent whose shell this command runs in, if it runs in one. */
 export const callingAgent = (): string | undefined => process.env.TROUPE_PROFILE || undefined;
-
-const onlyReads = (): Error =>
-  new Error('Inside an agent’s shell the troupe command only reads; use your own tools, or ask the person.');
 
 export function requirePerson(): void {
   if (callingAgent() !== undefined) throw onlyReads();

@@ -74,7 +74,8 @@ function addCommonOptions(command: Command): void {
 /** For every verb, whether or not it acts on an agent, and before any of them sets the board working. */
 async function requireNamedProfile(_program: Command, verb: Command): Promise<void> {
   const { profile } = verb.optsWithGlobals<{ profile?: string }>();
-  if (profile === undefined) return;
+  // An agent's sandbox hides the profiles, so there the host has the last word.
+  if (profile === undefined || process.env.TROUPE_PROFILE) return;
   const { resolveHome } = await import('#host/base/utils/home.ts');
   const { requireProfile } = await import('#host/agents/profiles/list.ts');
   requireProfile(resolveHome(), profile);

@@ -11,7 +11,12 @@ export const inboxApi = {
   /** The amount is in the unit of the item's cap. */
   'inbox.topUp': write({ id: z.string(), amount: z.number().positive() }).returns<InboxItem>(),
   /** With `always`, the same action is not asked about again. */
-  'inbox.approve': write({ id: z.string(), always: z.boolean().optional() }).returns<InboxItem>(),
+  /** With `paths`, the paths that an approval offers are allowed for good, and the call stays in the sandbox. */
+  'inbox.approve': write({
+    id: z.string(),
+    always: z.boolean().optional(),
+    paths: z.boolean().optional(),
+  }).returns<InboxItem>(),
   /** The agent gets the note as the call's result, and goes on. */
   'inbox.deny': write({
     id: z.string(),

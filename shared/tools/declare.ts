@@ -9,7 +9,9 @@ export const EVERY_RUN: RunKind[] = [...NO_SUBAGENT, 'subagent'];
 
 /** What a call would do. Approvals judge this, whichever tool it comes from. */
 export type Action =
-  | { kind: 'command'; command: string; workdir?: string }
+  | { kind: 'command'; command: string; workdir?: string; unsandboxed?: boolean; reason?: string }
+  /** A task whose agent is to be given a folder, as `dir:`, `shared:` or `worktree:` and a path. */
+  | { kind: 'workspace'; workspace: string; assignee: string }
   /** Text for the stdin of a background process. */
   | { kind: 'input'; process: string | undefined; input: string }
   | { kind: 'code'; code: string }

@@ -10,7 +10,8 @@ export const kanbanTools = {
   kanban_create: tool({
     toolset: 'kanban',
     effect: 'write',
-    action: noAction,
+    action: ({ workspace, assignee }) =>
+      workspace && workspace !== 'scratch' ? { kind: 'workspace', workspace, assignee } : undefined,
     offeredTo: NO_SUBAGENT,
     description: 'Give a teammate a task. It knows only the title, the body and its parents’ handoffs.',
     parameters: z.object({

@@ -7,7 +7,13 @@ export const terminalTools = {
   terminal: tool({
     toolset: 'terminal',
     effect: 'write',
-    action: ({ command, workdir }) => ({ kind: 'command', command, workdir }),
+    action: ({ command, workdir, unsandboxed, reason }) => ({
+      kind: 'command',
+      command,
+      workdir,
+      unsandboxed,
+      reason,
+    }),
     offeredTo: EVERY_RUN,
     usesBackend: true,
     inHandoff: true,
@@ -17,6 +23,8 @@ export const terminalTools = {
       timeout,
       workdir: z.string().optional().describe('For this command only'),
       background: z.boolean().optional().describe('For servers and long jobs: returns an id for process'),
+      unsandboxed: z.boolean().optional().describe('Ask the person to run it outside the sandbox'),
+      reason: z.string().max(1000).optional().describe('Why it must be'),
     }),
     subject: ({ command }) => command,
   }),

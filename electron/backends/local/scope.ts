@@ -9,11 +9,17 @@ const PATIENCE_MS = 10_000;
  * Kills every local process whose TROUPE_SCOPE is `scope` or lies under it, with their descendants and process
  * groups, and resolves when all are dead.
  */
-export async function endScope(scope: string): Promise<void> {
+export const endScope = (scope: string): Promise<void> =>
+  endProcesses((entry) => entry.scope === scope || entry.scope?.startsWith(`${scope}/`) === true);
+
+type Choice = (entry: LiveProcess) => boolean;
+
+/** The same for the processes that `isChosen` picks. */
+export async function endProcesses(isChosen: Choice): Promise<void> {
   const deadline = Date.now() + PATIENCE_MS;
   let doomed: LiveProcess[] = [];
   for (let retry = 0; ; retry += 1) {
-    doomed = membersOf(scope, doomed);
+    doomed = membersOf(isChosen, doomed);
     if (doomed.length === 0) return;
     if (Date.now() > deadline) {
       const pids = doomed.map(({ pid }) => pid).join(', ');
@@ -28,14 +34,12 @@ export async function endScope(scope: string): Promise<void> {
 }
 
 /** `dying` were killed a moment ago: a process loses its environment before it is dead, and may have forked. */
-function membersOf(scope: string, dying: LiveProcess[]): LiveProcess[] {
+function membersOf(isChosen: Choice, dying: LiveProcess[]): LiveProcess[] {
   const live = new Map(liveProcesses().map((entry) => [entry.pid, entry]));
   const ownGroup = live.get(process.pid)?.group;
   live.delete(process.pid);
 
-  const members = new Set(
-    live.values().filter((entry) => entry.scope === scope || entry.scope?.startsWith(`${scope}/`)),
-  );
+  const members = new Set(live.values().filter(isChosen));
   const addGroup = (group: number): void => {
     const leader = live.get(group);
     // A group that an outsider leads is the outsider's, such as the shell that started Troupe.

@@ -8,6 +8,8 @@ import { localFiles } from './files.ts';
 import { endScope } from './scope.ts';
 import { windowsShell } from './windows.ts';
 
+export const ownRipgrep = async (): Promise<string> => (await import('@vscode/ripgrep')).rgPath;
+
 export async function localTransport(spec: BackendSpec): Promise<Transport> {
   const env = { ...baseEnvironment(), TROUPE_SCOPE: spec.scope };
   if (process.platform === 'win32') return windowsTransport(env);
@@ -15,7 +17,7 @@ export async function localTransport(spec: BackendSpec): Promise<Transport> {
     exec: (script) => spawnChannel('/bin/sh', ['-c', script], env),
     openTerminal: (script, size) => spawnTerminal('/bin/sh', ['-c', script], env, size),
     files: async () => localFiles,
-    ripgrep: async () => (await import('@vscode/ripgrep')).rgPath,
+    ripgrep: ownRipgrep,
     endScope,
   };
 }

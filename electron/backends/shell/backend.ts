@@ -46,9 +46,9 @@ export function shellBackend(
   }
 
   async function used(): Promise<Transport> {
-    const far = await transport();
+    const remote = await transport();
     hasProcesses = true;
-    return far;
+    return remote;
   }
 
   async function resolve(given: string): Promise<string> {
@@ -72,8 +72,8 @@ export function shellBackend(
   }
 
   async function remoteFiles(): Promise<Files> {
-    const far = await transport();
-    return { ...shellFiles(ask, far), ...(await far.files?.()) };
+    const remote = await transport();
+    return { ...shellFiles(ask, remote), ...(await remote.files?.()) };
   }
 
   function start(command: string, options: JobOptions): Job {
@@ -104,7 +104,7 @@ export function shellBackend(
   }
 
   async function openTerminal(size: TerminalSize): Promise<Terminal> {
-    const far = await used();
+    const remote = await used();
     const mark = `${scope}/${uniqueId()}`;
     const script = [
       exportLines({ ...spec.env, ...state?.exports }),
@@ -113,12 +113,12 @@ export function shellBackend(
       `cd ${quotePath(cwd())} || cd ${quotePath(workspace)} || cd`,
       'exec "${SHELL:-$(command -v bash || echo sh)}" -i',
     ];
-    const opened = await far.openTerminal(script.join('\n'), size);
+    const opened = await remote.openTerminal(script.join('\n'), size);
     const terminal: Terminal = {
       ...opened,
       async close() {
         if (!terminals.delete(terminal)) return;
-        await sweep(far, mark);
+        await sweep(remote, mark);
         await opened.close();
       },
     };
@@ -128,15 +128,17 @@ export function shellBackend(
     throw backendClosed();
   }
 
+  const endDaemons = async (): Promise<void> => (await connection)?.endDaemons?.();
+
   async function close(): Promise<void> {
     await pool.close();
-    const far = await connection?.catch(() => undefined);
-    if (!far) return;
+    const remote = await connection?.catch(() => undefined);
+    if (!remote) return;
     await Promise.all([...terminals].map((terminal) => terminal.close()));
-    if (temporaryFolder) await runAlone(far, `rm -rf ${quote(temporaryFolder)}`).catch(() => {});
+    if (temporaryFolder) await runAlone(remote, `rm -rf ${quote(temporaryFolder)}`).catch(() => {});
     // Each lane has ended its own processes. This finds those of a lane that was itself killed.
-    if (hasProcesses) await sweep(far, scope);
-    await far.close?.();
+    if (hasProcesses) await sweep(remote, scope);
+    await remote.close?.();
   }
 
   const files: Files = {
@@ -171,8 +173,11 @@ export function shellBackend(
       return { user, os, folder };
     },
     shellState: () => state,
-    hasProcesses: () => pool.hasProcesses(),
-    endProcesses: () => pool.endProcesses(),
+    hasProcesses: async () =>
+      (await pool.hasProcesses()) || ((await (await connection)?.hasDaemons?.()) ?? false),
+    endProcesses: () => pool.endProcesses().then(endDaemons),
+    endDaemons,
+    resetShell: (folder) => void (state = { cwd: folder, exports: {} }),
     close: () => (closing ??= close()),
   };
 }

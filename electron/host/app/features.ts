@@ -14,6 +14,7 @@ import {
   notesSection,
   personaOf,
   personaSection,
+  sandboxSection,
 } from '#host/runs/lifecycle/prefix.ts';
 import { tellOfLostProcesses } from '#host/runs/processes/processes.ts';
 import { recordingHook, workspaceFirst } from '#host/runs/recording/recording.ts';
@@ -45,6 +46,7 @@ export const features: RunFeatures<Host> & TaskFeatures<Host> = {
     memorySection,
     taskSection,
     folderSection,
+    sandboxSection,
     notesSection,
     dateSection,
   ],

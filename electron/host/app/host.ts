@@ -1,6 +1,6 @@
 // The host owns a home's stored state and its workers. Its parts are plain data that functions act on.
 import { randomUUID } from 'node:crypto';
-import { appendFileSync } from 'node:fs';
+import { appendFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { inspect } from 'node:util';
 import { maskSecrets } from '#host/agents/masking/mask.ts';
@@ -9,8 +9,12 @@ import { openDatabase } from '#host/base/storage/database.ts';
 import { StorageFault } from '#host/base/storage/faults.ts';
 import { dropOldIdempotencyRecords } from '#host/base/storage/idempotency.ts';
 import { createWorkers } from '#host/base/workers/pool.ts';
-import type { GatewayContext } from '#host/edges/gateway/gateway.ts';
-import { createGateway, reviewGateway, tellGateway } from '#host/edges/gateway/gateway.ts';
+import {
+  createGateway,
+  type GatewayContext,
+  reviewGateway,
+  tellGateway,
+} from '#host/edges/gateway/gateway.ts';
 import { keepBackups, type MaintenanceContext, stopBackups } from '#host/edges/maintenance/daily-backups.ts';
 import { sweepSecrets } from '#host/edges/maintenance/sweep.ts';
 import { finishMove } from '#host/edges/profiles/move.ts';
@@ -31,6 +35,9 @@ import {
   wake,
 } from '#host/work/tasks/dispatch/dispatcher.ts';
 import { finishPruning, sweepOldVersions } from '#host/workspaces/changes/prune.ts';
+import { sandboxFolder } from '#host/workspaces/layout.ts';
+import { removeOldTemps } from '#host/workspaces/sandbox/caches.ts';
+import { sandboxStatus } from '#host/workspaces/sandbox/confine.ts';
 import type { HostEvent } from '#shared/api/events.ts';
 import type { Role } from '#shared/api/home.ts';
 import type { Result } from '#shared/api/index.ts';
@@ -117,6 +124,10 @@ export function openHost(options: HostOptions, tellClients: (event: HostEvent) =
   };
   finishMove(host);
   sweepOldVersions(host);
+  // Every sandbox ends with its host.
+  rmSync(sandboxFolder(home, 'live'), { recursive: true, force: true });
+  // Beside the first worker's start, so that no run waits for it.
+  if (options.role !== 'command' || options.eager) void sandboxStatus(host);
   recoverRuns(host);
   recoverRecordings(host);
   return host;
@@ -131,6 +142,7 @@ export function setDispatching(host: Host, active: boolean): void {
     dropOldIdempotencyRecords(host.db);
     void sweepSecrets(host);
     keepBackups(host);
+    removeOldTemps(host.home).catch(host.fault);
     void reviewGateway(host);
   }
   host.resume();

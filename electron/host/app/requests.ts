@@ -31,7 +31,7 @@ import { scheduleHandlers } from '#host/work/schedules/handlers.ts';
 import { sessionHandlers } from '#host/work/sessions/handlers.ts';
 import { boardHandlers } from '#host/work/tasks/handlers.ts';
 import { workspaceHandlers } from '#host/work/tasks/workspace-handlers.ts';
-import { version } from '#package';
+import { version } from '#package' with { type: 'json' };
 import { type Api, api, type MethodName } from '#shared/api/index.ts';
 import type { Host } from './host.ts';
 

@@ -35,12 +35,12 @@ export type Objection<T> = T | undefined | Promise<T | undefined>;
 /** Ends the run in place of the next model call. */
 export type ModelGate<Context = RunsContext> = (host: Context, run: Run) => Objection<RunEnd>;
 
-/** Answers a call in the tool's place, or makes it await a person. */
+/** Answers a call in the tool's place, makes it await a person, or lets it go on outside the sandbox. */
 export type ToolGate<Context = RunsContext> = (
   context: CallContext<Context>,
   tool: Tool,
   args: unknown,
-) => Objection<Outcome>;
+) => Objection<Outcome | 'unsandboxed'>;
 
 /** A part of the system prompt; nothing when it has nothing to say. `notes` are the workspace's instructions. */
 export type PromptSection<Context = RunsContext> = (

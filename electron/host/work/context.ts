@@ -45,6 +45,7 @@ export interface ChatRecording {
 }
 
 export interface ChatTurn {
+  startedAt: number;
   profile: string;
   /** By the person. A turn that was halted for any other reason goes on later. */
   stopped: boolean;

@@ -1,4 +1,7 @@
 import type { StateContext } from '#host/state/context.ts';
+import type { SandboxStatus } from '#shared/sandbox.ts';
 
-/** Workspaces keep nothing in memory beyond a run's lease. */
-export type WorkspacesContext = StateContext;
+export interface WorkspacesContext extends StateContext {
+  /** The last try at starting the sandbox. */
+  sandboxProbe?: { status: Promise<SandboxStatus>; at: number };
+}

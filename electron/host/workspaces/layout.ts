@@ -21,3 +21,7 @@ export function ownFilesOf(home: string): (path: string) => boolean {
 }
 
 export const inputsFolder = (ownFolder: string): string => `${ownFolder}.inputs`;
+
+/** `live` holds the pipes of the sandboxes that are running, and `settings` the person's without their tokens. */
+export const sandboxFolder = (home: string, part: 'cache' | 'temp' | 'live' | 'settings'): string =>
+  join(realPath(home), 'sandbox', part);

@@ -1,8 +1,6 @@
-import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
 import { fakeClock } from '#test/support/clock.ts';
-import { isAlive } from '#test/support/processes.ts';
+import { isAlive, processesIn } from '#test/support/processes.ts';
 import { calls, done, inTurn, lastText, shell, startTeam } from '#test/support/team.ts';
 import { failure, toolBench } from '#test/support/tools.ts';
 
@@ -72,7 +70,7 @@ test('a task’s processes end with its run, and it is told so when it resumes',
   );
   const id = await team.create();
   const { task } = await team.until(id, 'blocked');
-  expect(isAlive(readFileSync(join(task.workspace!, 'pid'), 'utf8'))).toBe(false);
+  expect(processesIn(task.workspace!)).toEqual([]);
   expect(await team.call('process.list', {})).toEqual([]);
 
   const [item] = await team.call('inbox.list', {});

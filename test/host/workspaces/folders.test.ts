@@ -4,7 +4,7 @@ import iconv from 'iconv-lite';
 import { expect, test } from 'vitest';
 import { LIMITS } from '#shared/workspace.ts';
 import { asTold, folderWith, textsIn, told } from '#test/support/folders.ts';
-import { makeHome, NO_APPROVALS, startTeam } from '#test/support/team.ts';
+import { makeHome, NO_APPROVALS, startTeam, UNCONFINED } from '#test/support/team.ts';
 
 test('two tasks never work in one folder at once, by any path to it, unless one is told to share', async () => {
   const folder = folderWith({ 'inner/a': '' });
@@ -75,9 +75,12 @@ test.each([
   ['gbk', '姓名,城市\n张三,北京\n李四,上海\n'],
   ['latin1', 'name,city\nJosé,São Paulo\nRenée,Zürich\n'],
 ])('a table in %s is previewed, compared and checked as text', async (encoding, text) => {
-  const source = join(folderWith({ table: iconv.encode(text, encoding) }), 'table');
+  const source = iconv.encode(text, encoding).toString('base64');
   const team = await startTeam(asTold);
-  const id = await team.create({ ...told(`cp ${source} a.csv; echo copied`), checks: ['cat a.csv'] });
+  const id = await team.create({
+    ...told(`echo ${source} | base64 -d > a.csv; echo copied`),
+    checks: ['cat a.csv'],
+  });
   await team.until(id, 'done');
 
   expect(await team.call('task.preview', { id, area: 'workspace', path: 'a.csv' })).toMatchObject({ text });
@@ -88,7 +91,7 @@ test.each([
 
 test('nothing is deleted until a clean-up, which touches only folders that Troupe made and nobody needs', async () => {
   const [mine, linked] = [folderWith({ a: 'mine' }), folderWith({ b: 'mine' })];
-  const team = await startTeam(asTold);
+  const team = await startTeam(asTold, { config: { ada: UNCONFINED } });
   const scratch = await team.create(told(`echo kept > result; ln -s ${linked} link`));
   const inDir = await team.create({ ...told('echo new > made'), workspace: `dir:${mine}` });
   const swapped = await team.create(

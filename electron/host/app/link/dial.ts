@@ -16,7 +16,7 @@ export async function dial(
 ): Promise<Link | undefined> {
   let socket: Socket;
   try {
-    socket = connect(await readAddress(home));
+    socket = connect(await readAddress(home, process.env.TROUPE_PROFILE ? 'agents' : 'host'));
     await once(socket, 'connect');
   } catch {
     return undefined;

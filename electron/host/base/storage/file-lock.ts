@@ -1,6 +1,7 @@
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import Sqlite from 'better-sqlite3';
+import { runFolder } from '#host/base/files/run-folder.ts';
 
 /**
  * Takes the home's lock and returns the function that frees it, or nothing if another host has it.
@@ -19,6 +20,3 @@ export function tryLock(home: string, name = 'host'): (() => void) | undefined {
     throw error;
   }
 }
-
-/** Where a home's locks and its socket are. */
-export const runFolder = (home: string): string => join(home, 'run');

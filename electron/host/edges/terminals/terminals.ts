@@ -41,7 +41,7 @@ function locate(
   }
   const card = readTask(host.board, place.task);
   const run = host.runs.values().find(({ owner }) => owner.claim?.task === card.id);
-  if (run) return { target: run.owner.target, taskTitle: card.title };
+  if (run) return { target: { ...run.owner.target, sandbox: undefined }, taskTitle: card.title };
   const profile = card.assignee !== null && profiles.has(card.assignee) ? card.assignee : DEFAULT_PROFILE;
   const settings = profiles.settings(profile).terminal;
   return {

@@ -1,6 +1,7 @@
 // The tour: a throw-away home in which a scripted model works a job through the real board, workers and tools.
 import { mkdir, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { realPath } from '#host/base/files/paths.ts';
 import { starters } from '#resources/team/starters.ts';
 import { goal } from '#resources/tour/goal.ts';
 import type { HostClient } from '#shared/api/index.ts';
@@ -44,6 +45,11 @@ export async function startTour({ root = newTourFolder(), pace = PACE } = {}): P
       });
       if (language === 'zh')
         await call('profile.update', { profile: DEFAULT_PROFILE, displayName: '默认助手' });
+      await call('approvals.add', {
+        profile: goal.assignee,
+        list: 'allow',
+        pattern: `kanban_create dir:${realPath(sources)}`,
+      });
       await call('goal.create', { text: goal.title[language], lead: goal.assignee, start: true });
     },
     async close() {

@@ -1,31 +1,22 @@
 // Where a run's next command would run, in the terms that the classifier needs.
-import { existsSync, lstatSync, realpathSync } from 'node:fs';
+import { existsSync, lstatSync } from 'node:fs';
 import { homedir, tmpdir } from 'node:os';
-import { posix } from 'node:path';
 import { withBackend } from '#backends/index.ts';
+import { followLinks } from '#backends/local/follow-links.ts';
 import { isInHome, pathsOn } from '#backends/shell/paths.ts';
 import type { RunsContext } from '#host/runs/context.ts';
 import { unrestorableIn } from '#host/runs/recording/recording.ts';
 import type { Run } from '#host/runs/run.ts';
-import { backendSpec } from '#host/workspaces/targets/target.ts';
+import { backendSpec, type RunSandbox } from '#host/workspaces/targets/target.ts';
 import type { ShellState } from '#shared/backend.ts';
 import { backendKind } from '#shared/backends.ts';
+import { isPrivate } from '#shared/sandbox.ts';
 import type { TerminalSettings } from '#shared/settings.ts';
 import type { Setting } from './classify/index.ts';
 import type { Recording } from './classify/losses.ts';
 import type { Boundaries } from './classify/places.ts';
 
 const TEMP = ['/tmp', '/var/tmp', '/dev/shm'];
-
-/** Also for a file that is yet to be made. */
-function followLinks(path: string): string {
-  if (process.platform === 'win32' || path === '/') return path;
-  try {
-    return realpathSync.native(path);
-  } catch {
-    return posix.join(followLinks(posix.dirname(path)), posix.basename(path));
-  }
-}
 
 /** Asking the remote machine would cost a round trip a command. Its shell's directory nearly always tells. */
 function remoteHome(workspace: string, cwd: string): string {
@@ -69,7 +60,12 @@ export const recordingOf = (host: RunsContext, run: Run, { boundaries }: Setting
   kindAt: (path) => kindAt(host, run, path),
 });
 
-export function settingOf(host: RunsContext, run: Run, shell: ShellState | null): Setting {
+export function settingOf(
+  host: RunsContext,
+  run: Run,
+  shell: ShellState | null,
+  sandbox: RunSandbox | undefined,
+): Setting {
   const { settings, workspace: given, mounts = [] } = run.owner.target;
   const { profile } = run.conversation;
   const { files } = backendKind(settings.backend);
@@ -89,7 +85,9 @@ export function settingOf(host: RunsContext, run: Run, shell: ShellState | null)
     followLinks: follow,
   };
   // A shell whose directory has gone starts again in the workspace.
-  const isLost = !shell || (isHere && process.platform !== 'win32' && !existsSync(shell.cwd));
+  const exists = (path: string): boolean =>
+    existsSync(path) || (sandbox !== undefined && isPrivate(sandbox, path));
+  const isLost = !shell || (isHere && process.platform !== 'win32' && !exists(shell.cwd));
   const exported = Object.entries(shell?.exports ?? {}).map(([name, value]) => [name, value ?? '']);
   return {
     boundaries,
@@ -98,6 +96,7 @@ export function settingOf(host: RunsContext, run: Run, shell: ShellState | null)
       TMPDIR: boundaries.temp[0] ?? '',
       TROUPE_HOME: troupe.home,
       TROUPE_PROFILE: profile,
+      ...sandbox?.env,
       ...run.owner.env,
       ...Object.fromEntries(exported),
     },

@@ -24,6 +24,10 @@ export const personaSection: PromptSection = ({ profiles }, { target: { profile 
 export const folderSection: PromptSection = (_host, owner) =>
   owner.claim ? undefined : `Your working folder is ${owner.target.workspace}.`;
 
+export const sandboxSection: PromptSection = (_host, { target }) =>
+  target.sandbox &&
+  'You are in a sandbox: you can write your working folder, and a temporary folder that nobody else sees.';
+
 export const notesSection: PromptSection = (_host, _owner, notes) => notes;
 
 export const dateSection: PromptSection = () => `This conversation began on ${new Date().toDateString()}.`;
@@ -48,7 +52,7 @@ export function prefixNow(host: RunsContext, start: RunStart): Prefix | null {
   const stored = readValue(conversation, 'prefix');
   if (stored) return stored;
   if (isRemoteTarget(owner.target) || pendingFor(host, conversation.profile).length > 0) return null;
-  return fixPrefix(host, start, notesHere(owner.target.workspace));
+  return fixPrefix(host, start, notesHere(host.home, owner.target.workspace));
 }
 
 export async function awaitPrefix(host: RunsContext, run: Run): Promise<Prefix> {

@@ -6,6 +6,7 @@ import { decodeText, REPLACEMENT } from '#files/text.ts';
 import { readText } from '#host/base/files/text-file.ts';
 import type { RunsContext } from '#host/runs/context.ts';
 import { rootOf, type Run } from '#host/runs/run.ts';
+import { isHiddenFromAgents } from '#host/workspaces/sandbox/policy.ts';
 import { UNREAD_NOTES } from '#host/workspaces/targets/chat-target.ts';
 import { withReadyBackend } from '#host/workspaces/targets/ready.ts';
 import type { BackendTarget } from '#host/workspaces/targets/target.ts';
@@ -23,11 +24,11 @@ const section = (name: string, text: string): string =>
 export const isRemoteTarget = ({ settings }: BackendTarget): boolean =>
   backendKind(settings.backend).files === 'remote';
 
-export function notesHere(workspace: string): string | undefined {
+export function notesHere(home: string, workspace: string): string | undefined {
   for (const name of NAMES) {
     const path = join(workspace, name);
     const stats = statSync(path, { throwIfNoEntry: false });
-    if (!stats?.isFile()) continue;
+    if (!stats?.isFile() || isHiddenFromAgents(home, path)) continue;
     if (stats.size > MAX_BYTES) return tooLong(name);
     const text = readText(path).trim();
     if (text) return section(name, text);
@@ -49,7 +50,7 @@ async function notesOn(backend: Backend): Promise<string | undefined> {
 
 export async function projectNotes(host: RunsContext, run: Run): Promise<string | undefined> {
   const { target } = run.owner;
-  if (!isRemoteTarget(target)) return notesHere(target.workspace);
+  if (!isRemoteTarget(target)) return notesHere(host.home, target.workspace);
   // A sandbox costs money, and a chat may never need one.
   if (target.settings.backend !== 'ssh' && !rootOf(run).owner.claim) return UNREAD_NOTES;
   // The first tool call says what is wrong with the machine, or asks about its key.

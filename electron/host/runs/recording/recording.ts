@@ -13,6 +13,7 @@ const recorders = new WeakMap<Run, Recorder>();
 
 function mayChangeFiles({ owner }: Run, action: Action | undefined): boolean {
   if (action?.kind === 'file') return action.access === 'write';
+  if (action?.kind === 'workspace') return false;
   // An MCP server runs on this machine, and must not wake another.
   if (action?.kind === 'mcp') return !action.readOnly && filesAt(owner.target) !== 'remote';
   return action !== undefined;

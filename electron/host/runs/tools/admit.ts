@@ -11,6 +11,12 @@ import type { ToolCall } from '#shared/session.ts';
 import { offeredTool } from './catalog.ts';
 import { parseCall } from './parse-call.ts';
 
+/** A refusal is the model's to read. */
+function asResult(error: unknown): Outcome {
+  if (error instanceof Refusal) return { text: error.message, isError: true };
+  throw error;
+}
+
 async function runHere(
   context: CallContext,
   { effect }: Tool,
@@ -24,12 +30,14 @@ async function runHere(
       mask: context.run.conversation.mask,
     });
   } catch (error) {
-    if (error instanceof Refusal) return { text: error.message, isError: true };
-    throw error;
+    return asResult(error);
   }
 }
 
-async function decide(context: CallContext, call: ToolCall): Promise<Outcome | { args: unknown }> {
+async function decide(
+  context: CallContext,
+  call: ToolCall,
+): Promise<Outcome | { args: unknown; unsandboxed?: true }> {
   const { host } = context;
   const { tools, owner } = context.run;
   if (!tools.has(call.name)) {
@@ -40,12 +48,14 @@ async function decide(context: CallContext, call: ToolCall): Promise<Outcome | {
   // A session keeps the tool list that it began with, but a tool that is switched off stops working at once.
   const tool = offeredTool(host, owner, call.name);
   if (!tool) return { text: `${call.name} has been switched off for you.`, isError: true };
+  let unsandboxed: true | undefined;
   for (const gate of host.features.toolGates) {
-    const objection = await gate(context, tool, parsed.args);
-    if (objection) return objection;
+    const objection = await Promise.try(gate, context, tool, parsed.args).catch(asResult);
+    if (objection === 'unsandboxed') unsandboxed = true;
+    else if (objection) return objection;
   }
   const { run } = tool;
-  return run ? runHere(context, tool, () => run(context, parsed.args)) : parsed;
+  return run ? runHere(context, tool, () => run(context, parsed.args)) : { ...parsed, unsandboxed };
 }
 
 export async function admitCall(host: RunsContext, run: Run, ref: CallRef): Promise<Admission> {
@@ -64,7 +74,7 @@ export async function admitCall(host: RunsContext, run: Run, ref: CallRef): Prom
   if ('text' in decision) return { kind: 'settled', call: finishCall(conversation, ref, decision) };
   if (run.closing) return { kind: 'end', end: run.closing };
   markCall(conversation, ref, 'started');
-  return { kind: 'run', args: decision.args };
+  return { kind: 'run', ...decision };
 }
 
 /** An agent that has read a file sees masks in it. Saving those would destroy the secrets that they stand for. */

@@ -1,5 +1,6 @@
 // Where the tasks that agents make come from, and which chat is to hear of their end.
 import type { Board } from '#host/state/databases/board.ts';
+import { SELECT_TASKS, type TaskRow } from './tasks.ts';
 
 /** Who is adding work, and for what. */
 export interface Maker {
@@ -54,3 +55,12 @@ export const owedReports = ({ db }: Board): Asker[] => db.all(`${SELECT_ASKERS} 
 
 export const markReported = ({ db }: Board, task: string): void =>
   void db.run('UPDATE lineage SET unreported = 0 WHERE task = ?', task);
+
+/** Newest first. */
+export const finishedTasksOfChat = ({ db }: Board, session: string, limit: number): TaskRow[] =>
+  db.all(
+    `${SELECT_TASKS} WHERE completed_at IS NOT NULL AND id IN (SELECT task FROM lineage WHERE chat = ?)
+     ORDER BY completed_at DESC LIMIT ?`,
+    session,
+    limit,
+  );

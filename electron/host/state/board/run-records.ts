@@ -5,7 +5,8 @@ import type { RunOutcome, Task, TaskRun } from '#shared/board.ts';
 import type { Phrase } from '#shared/refusal.ts';
 import type { TerminalSettings } from '#shared/settings.ts';
 
-type Row = Omit<TaskRun, 'metadata' | 'artifacts' | 'phrase'> & {
+type Row = Omit<TaskRun, 'metadata' | 'artifacts' | 'phrase' | 'unsandboxed'> & {
+  unsandboxed: 0 | 1;
   metadata: string | null;
   artifacts: string;
   zh: string | null;
@@ -33,12 +34,13 @@ export const runsOf = ({ db }: Board, task: string): TaskRun[] =>
   db
     .all<Row>(
       `SELECT id, profile, role, session, pid, outcome, summary, metadata, artifacts, error, coalesce(error_zh, error) AS zh,
-         started_at AS startedAt, ended_at AS endedAt FROM runs WHERE task = ? ORDER BY id`,
+         unsandboxed, started_at AS startedAt, ended_at AS endedAt FROM runs WHERE task = ? ORDER BY id`,
       task,
     )
     .map(({ zh, ...row }) => ({
       ...row,
       phrase: storedPhrase(row.error, zh),
+      unsandboxed: row.unsandboxed === 1,
       metadata: JSON.parse(row.metadata ?? 'null') as TaskRun['metadata'],
       artifacts: JSON.parse(row.artifacts) as string[],
     }));
@@ -133,4 +135,9 @@ export function insertEndedRun({ db }: Board, task: string, run: ImportedRun & {
      VALUES (@task, @profile, 'work', @session, @pid, '', @outcome, @summary, @metadata, @error, @startedAt, @endedAt)`,
     { ...run, task, metadata: run.metadata && JSON.stringify(run.metadata) },
   );
+}
+
+export function markUnsandboxed(board: Board, run: RunRef): void {
+  board.db.run('UPDATE runs SET unsandboxed = 1 WHERE id = ?', run.id);
+  board.report({ kind: 'card', id: run.task });
 }

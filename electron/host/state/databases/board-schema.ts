@@ -347,4 +347,5 @@ export const boardSchema: Migrations = [
   UPDATE checks SET present_files = '' WHERE EXISTS (SELECT 1 FROM events JOIN runs ON runs.id = checks.run
     WHERE events.task = checks.task AND kind = 'undone' AND events.created_at >= runs.started_at);
   `,
+  'ALTER TABLE runs ADD COLUMN unsandboxed INTEGER NOT NULL DEFAULT 0;',
 ];

@@ -1,6 +1,7 @@
 // A tool call's stored life: queued, perhaps awaiting a person, started, finished.
 // Nothing follows a message until its calls have finished, so unfinished calls are always in the last one.
 import type { CallRef } from '#shared/channel.ts';
+import type { PathNeed } from '#shared/sandbox.ts';
 import type { Message, ToolCall, ToolResult } from '#shared/session.ts';
 import type { Conversation } from './histories.ts';
 import { announceLast, lastMessage } from './messages.ts';
@@ -76,3 +77,14 @@ export const latestCalls = ({ db, session }: Conversation, since: number, limit:
      ORDER BY id DESC, position DESC LIMIT ${limit}`,
     { session, since },
   );
+
+/** What the sandbox kept from the latest of the last `limit` calls that it kept anything from. */
+export function latestRefusals({ db, session }: Conversation, limit: number): PathNeed[] {
+  const refusals = db.column<string | null>(
+    `SELECT result -> 'refused' FROM messages JOIN calls ON message = id WHERE session = @session AND state = 'finished'
+     AND id IN (SELECT id FROM messages WHERE session = @session ORDER BY id DESC LIMIT ${2 * limit})
+     ORDER BY id DESC, position DESC LIMIT ${limit}`,
+    { session },
+  );
+  return JSON.parse(refusals.find(Boolean) ?? '[]') as PathNeed[];
+}

@@ -112,6 +112,8 @@ interface SessionValues {
   /** As last reported. Any that a new worker finds here ended with the old one. */
   processes: BackgroundProcess[];
   todos: Todo[];
+  /** One of the chat's turns wanted the sandbox, which could not start. */
+  unsandboxed: true;
   /** A digest of each part of the system prompt, as the session knows it. */
   seen: Partial<Record<SnapshotPart, string>>;
   /** The last message that the external memory has been told of. */

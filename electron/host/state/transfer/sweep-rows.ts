@@ -1,8 +1,8 @@
+// Takes secrets that were saved only later out of a database that stays in use, or out of one of its backups.
 import { sealWith } from '#host/agents/masking/commands.ts';
 import { maskerOf, withoutMaskedExports } from '#host/agents/masking/mask.ts';
 import type { Spelling } from '#host/agents/masking/spellings.ts';
 import type { Database } from '#host/base/storage/database.ts';
-// Takes secrets that were saved only later out of a database that stays in use, or out of one of its backups.
 import type { ShellState } from '#shared/backend.ts';
 import { editRows, type RowChanged, tablesOf } from './mask-rows.ts';
 

@@ -1,18 +1,25 @@
 import { randomBytes } from 'node:crypto';
 import { withBackend } from '#backends/index.ts';
-import type { Profiles } from '#host/agents/profiles/profiles.ts';
+import type { WorkspacesContext } from '#host/workspaces/context.ts';
+import { confine } from '#host/workspaces/sandbox/confine.ts';
 import { chatTarget } from '#host/workspaces/targets/chat-target.ts';
 import { backendSpec } from '#host/workspaces/targets/target.ts';
 
 /** Copies a file to where the agent's chats work, on whichever backend that is, and gives its path there. */
 export async function attachFile(
-  profiles: Profiles,
+  host: WorkspacesContext,
   profile: string,
   place: string | undefined,
   name: string,
   content: Uint8Array,
 ): Promise<string> {
-  return withBackend(backendSpec(profiles, chatTarget(profiles, profile, place)), async (backend) => {
+  const { profiles } = host;
+  // Through the sandbox, since the agent may have made `attachments` a link.
+  const target = await confine(host, chatTarget(profiles, profile, place), () => ({
+    work: 'attachments',
+    inputs: [],
+  }));
+  return withBackend(backendSpec(profiles, target), async (backend) => {
     // A folder of its own, so that a second file of the same name replaces nothing.
     const path = await backend.resolve(`attachments/${randomBytes(4).toString('hex')}/${name}`);
     await backend.files.write(path, content);

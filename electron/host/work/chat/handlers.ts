@@ -20,7 +20,7 @@ export const chatHandlers: Handlers<typeof chatApi, WorkContext> = {
 
   'chat.attach'(host, { profile, session, place, name, data }) {
     const where = session ? placeOf(chatIn(host, profile, session)) : place;
-    return attachFile(host.profiles, profile, where, name, Buffer.from(data, 'base64'));
+    return attachFile(host, profile, where, name, Buffer.from(data, 'base64'));
   },
 
   'chat.retry': (host, { profile, session }) => retryTurn(host, chatIn(host, profile, session)),

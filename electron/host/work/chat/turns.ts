@@ -8,8 +8,9 @@ import { abandonCalls } from '#host/state/sessions/calls.ts';
 import type { Conversation } from '#host/state/sessions/histories.ts';
 import { appendReply } from '#host/state/sessions/messages.ts';
 import { flushQueue, readQueue } from '#host/state/sessions/queue.ts';
-import { readSession, unfinishedChats, updateSession } from '#host/state/sessions/sessions.ts';
+import { readSession, storeValue, unfinishedChats, updateSession } from '#host/state/sessions/sessions.ts';
 import type { ChatTurn, WorkContext } from '#host/work/context.ts';
+import { confineChat } from '#host/workspaces/sandbox/confine.ts';
 import { chatTarget, placeOf } from '#host/workspaces/targets/chat-target.ts';
 import type { RunEnd } from '#shared/channel.ts';
 import { type Phrase, phraseOf } from '#shared/refusal.ts';
@@ -43,9 +44,13 @@ function keepPartialReply({ conversation, draft, models: [own] }: Run): void {
   );
 }
 
-function runOnce(host: WorkContext, conversation: Conversation, compacts?: boolean): Promise<RunEnd> {
-  const { profile } = conversation;
-  const target = chatTarget(host.profiles, profile, placeOf(conversation));
+async function runOnce(host: WorkContext, conversation: Conversation, turn: ChatTurn): Promise<RunEnd> {
+  const { profile, session } = conversation;
+  const { compacts } = turn;
+  const target = await confineChat(host, session, chatTarget(host.profiles, profile, placeOf(conversation)));
+  // A stop or a shutdown during that found no run to stop.
+  if (turn.stopped || !mayRun(host, profile)) return { kind: 'halted' };
+  if (target.sandboxFailed) storeValue(conversation, 'unsandboxed', true);
   const recording = recordingOfRun(host, conversation, target);
   if (!compacts) tellOfUndos(host, conversation);
   return withChatWorker(host, profile, (worker) => {
@@ -62,7 +67,11 @@ function runOnce(host: WorkContext, conversation: Conversation, compacts?: boole
           void withChatWorker(host, profile, () => until);
       },
     };
-    return runSession(host, { conversation, owner, worker }).finally(() => recording.finish());
+    return runSession(host, { conversation, owner, worker }).finally(async () => {
+      // A chat's backend outlives its turn, but what a stopped turn left going must not. A worker that has gone left nothing.
+      if (turn.stopped) await worker.rpc.endLeftovers(session, turn.startedAt).catch(() => {});
+      await recording.finish();
+    });
   });
 }
 
@@ -70,7 +79,7 @@ const mayRun = (host: WorkContext, profile: string): boolean => !host.leaving &&
 
 async function playTurn(host: WorkContext, conversation: Conversation, turn: ChatTurn): Promise<void> {
   while (mayRun(host, conversation.profile)) {
-    const end = await runOnce(host, conversation, turn.compacts);
+    const end = await runOnce(host, conversation, turn);
     turn.compacts = false;
     if (turn.cutShort) keepPartialReply(turn.cutShort);
     if (turn.stopped) return closeTurn(host, conversation, null);
@@ -100,7 +109,13 @@ export function startTurn(
   }
 
   updateSession(conversation, { state: 'running', error: null });
-  const turn: ChatTurn = { profile: conversation.profile, stopped: false, compacts, done: Promise.resolve() };
+  const turn: ChatTurn = {
+    profile: conversation.profile,
+    startedAt: Date.now(),
+    stopped: false,
+    compacts,
+    done: Promise.resolve(),
+  };
   turns.set(key, turn);
   turn.done = playTurn(host, conversation, turn)
     .catch((error: unknown) => closeTurn(host, conversation, phraseOf(error)))

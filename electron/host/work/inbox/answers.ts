@@ -1,7 +1,7 @@
 // How work goes on once an item is settled: by an answer, an approval, or a cap that has room again.
 import { dayOf } from '#host/base/utils/day.ts';
-import { addRule } from '#host/runs/approvals/allow-rules.ts';
-import { APPROVED } from '#host/runs/approvals/gate.ts';
+import { addRule, allowPath, forAnyTask } from '#host/runs/approvals/allow-rules.ts';
+import { APPROVED, APPROVED_INSIDE } from '#host/runs/approvals/gate.ts';
 import { capsOf, modelsFingerprint } from '#host/runs/budgets/caps.ts';
 import { unblockTask } from '#host/state/board/steer.ts';
 import { readTask } from '#host/state/board/tasks.ts';
@@ -30,7 +30,7 @@ export function goOnAfter(
 }
 
 function allowAlways({ profiles }: WorkContext, { id, profile, detail }: OpenItem<'approval'>): void {
-  const { risks, repeatable, ...scope } = detail.approval;
+  const { risks, repeatable, passing, tool, command, directory, backend, paths, inside } = detail.approval;
   if (!repeatable || !profile) {
     throw new Refusal(
       `${id} can only be approved once. Do that in the Inbox, or run: troupe inbox approve ${id}`,
@@ -38,7 +38,9 @@ function allowAlways({ profiles }: WorkContext, { id, profile, detail }: OpenIte
     );
   }
   // An MCP tool is hardly ever called twice with the same arguments.
-  addRule(profiles, profile, 'allow', risks[0] === 'mcp' ? { tool: scope.tool } : scope);
+  const rule =
+    risks[0] === 'mcp' ? { tool } : forAnyTask({ tool, command, directory, backend, paths, inside }, passing);
+  addRule(profiles, profile, 'allow', rule);
 }
 
 export function approveCall(host: WorkContext, item: OpenItem<'approval'>, always: boolean): void {
@@ -82,4 +84,18 @@ export function topUp(host: WorkContext, { detail: { cap } }: OpenItem<'budget'>
   }
   insertTopUp(host.db, cap, amount);
   resumeFunded(host, PERSON);
+}
+
+export function approvePaths(host: WorkContext, item: OpenItem<'approval'>): void {
+  const { id, profile, detail } = item;
+  const { needs } = detail.approval;
+  if (!needs || !profile) {
+    throw new Refusal(
+      `${id} offers no path to allow. Approve the command itself in the Inbox, or run: troupe inbox approve ${id}`,
+      `${id} 没有可以允许的路径，请直接批准该命令。`,
+    );
+  }
+  for (const need of needs) allowPath(host.profiles, profile, need);
+  closeItem(host.board, id, APPROVED_INSIDE);
+  goOnAfter(host, item, PERSON, { answer: 'Allowed always' });
 }

@@ -16,7 +16,7 @@ import { inboxApi } from '#shared/api/inbox.ts';
 import type { InboxItem } from '#shared/inbox.ts';
 import { PERSON } from '#shared/profile.ts';
 import { Refusal } from '#shared/refusal.ts';
-import { approveCall, goOnAfter, topUp } from './answers.ts';
+import { approveCall, approvePaths, goOnAfter, topUp } from './answers.ts';
 
 /** A handler that settles one open item and answers with it. */
 const settling =
@@ -37,8 +37,8 @@ export const inboxHandlers: Handlers<typeof inboxApi, WorkContext> = {
     topUp(host, item, amount);
   }),
 
-  'inbox.approve': settling((host, item, { id, always = false }) => {
-    if (item.kind === 'approval') return approveCall(host, item, always);
+  'inbox.approve': settling((host, item, { id, always = false, paths = false }) => {
+    if (item.kind === 'approval') return paths ? approvePaths(host, item) : approveCall(host, item, always);
     if (item.kind === 'plan' && item.task) return startPlan(host.board, item.task);
     if (item.kind === 'review' && item.task) return approveTask(host.board, item.task, PERSON);
     throw new Refusal(

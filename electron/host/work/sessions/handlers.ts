@@ -14,6 +14,7 @@ import {
 } from '#host/state/sessions/sessions.ts';
 import { forgetChat } from '#host/work/chat/turns.ts';
 import type { WorkContext } from '#host/work/context.ts';
+import { removeTemp } from '#host/workspaces/sandbox/caches.ts';
 import type { sessionApi } from '#shared/api/sessions.ts';
 import { Refusal } from '#shared/refusal.ts';
 import { toMarkdown } from './markdown.ts';
@@ -60,6 +61,7 @@ export const sessionHandlers: Handlers<typeof sessionApi, WorkContext> = {
       );
     }
     if (!task) await forgetChat(host, conversation);
+    await removeTemp(host.home, conversation.session);
     deleteSession(conversation);
   },
 

@@ -49,15 +49,15 @@ async function checksDue(
 async function passChecks(
   context: CallContext<WorkContext>,
   claim: TaskClaim,
-  backend: Backend,
   checks: StoredCheck[],
+  backendFor: (check: StoredCheck) => Backend,
 ): Promise<Outcome | undefined> {
   const { host, run } = context;
   const { failures, files, disturbed } = await checkExactFiles({
     look: () => claim.lease.currentFolder().then(workIn),
     run: () =>
       claim.lease.recorder.during(() =>
-        runChecks(host.profiles, backend, run.owner.target.workspace, checks, {
+        runChecks(host.profiles, backendFor, run.owner.target.workspace, checks, {
           signal: run.signal,
           onStart: ({ command }) => setDoing(host, run, { kind: 'tool', name: 'terminal', subject: command }),
           onResult: (check) => storeResult(host.board, check, claim.task, claim.run),
@@ -67,7 +67,7 @@ async function passChecks(
     endProcesses: async () =>
       void (await Promise.all([
         run.worker.rpc.endProcesses(run.conversation.session),
-        backend.endProcesses(),
+        ...[...new Set(checks.map(backendFor))].map((backend) => backend.endProcesses()),
       ])),
   }).catch((error: unknown) => {
     if (!run.closing) throw error;
@@ -92,7 +92,10 @@ async function verify(
   const checks = await checksDue(context, claim);
   if (claimed.length + checks.length === 0) return [];
   noteRemoteRun(host, run);
-  const spec = backendSpec(host.profiles, target, { env, scope: `${run.worker.scope}/checks` });
+  const spec = backendSpec(host.profiles, target, {
+    env,
+    scope: `${run.worker.scope}/${run.conversation.session}/checks`,
+  });
   return withBackend(spec, async (backend): Promise<Verified> => {
     const artifacts = await Promise.all(claimed.map((path) => findArtifact(run, backend, path)));
     const absent = artifacts.filter(({ info }) => !info).map(({ path }) => missingArtifact(path));
@@ -100,9 +103,13 @@ async function verify(
     if (run.closing) return 'awaiting';
     if (absent.length > 0) return rejectWork(context, claim, absent);
 
+    const letOut = await admitChecks(context, checks);
+    if (!Array.isArray(letOut)) return letOut;
     if (checks.length > 0) {
-      const objection =
-        (await admitChecks(context, checks)) ?? (await passChecks(context, claim, backend, checks));
+      // A backend starts nothing until it is used.
+      const objection = await withBackend({ ...spec, sandbox: undefined }, (outside) =>
+        passChecks(context, claim, checks, (check) => (letOut.includes(check) ? outside : backend)),
+      );
       if (objection) return objection;
     }
     return keepArtifacts(host, run, claim, backend, artifacts);

@@ -5,8 +5,9 @@ import type { RunOwner } from '#host/runs/run.ts';
 import { requireRuntime } from '#host/runs/runtime.ts';
 import type { AssignedTask } from '#host/state/board/lists.ts';
 import { moveTask } from '#host/state/board/moves.ts';
-import { insertRun, isLive, type RunRef, runsOf } from '#host/state/board/run-records.ts';
+import { insertRun, isLive, markUnsandboxed, type RunRef, runsOf } from '#host/state/board/run-records.ts';
 import { blockTask, giveUpOn } from '#host/state/board/steer.ts';
+import { readTask } from '#host/state/board/tasks.ts';
 import type { Conversation } from '#host/state/sessions/histories.ts';
 import { lastWords } from '#host/state/sessions/messages.ts';
 import { enqueue } from '#host/state/sessions/queue.ts';
@@ -14,6 +15,8 @@ import { createSession, hasSession } from '#host/state/sessions/sessions.ts';
 import type { WorkContext } from '#host/work/context.ts';
 import { makeWorkspace } from '#host/workspaces/leases/choose.ts';
 import { openLease, type WorkspaceLease } from '#host/workspaces/leases/lease.ts';
+import { confineTask, tidyAfterTask } from '#host/workspaces/sandbox/confine.ts';
+import type { BackendTarget } from '#host/workspaces/targets/target.ts';
 import type { RunEnd } from '#shared/channel.ts';
 import { wordsOf } from '#shared/inbox.ts';
 import { phraseOf } from '#shared/refusal.ts';
@@ -56,11 +59,17 @@ async function work(host: WorkContext, claimed: Claimed): Promise<void> {
   try {
     // Prepare: make the folder or worktree, send the inputs, and start on the baseline.
     lease = await askingAboutHosts(host, run, () => openLease(host, run));
+    const target = await confineTask(host, readTask(host.board, run.task), lease.target);
+    if (target.sandboxFailed) markUnsandboxed(host.board, run);
     // A stop or a shutdown during that found no run to stop, so look again.
     if (isLive(host.board, run.id) && !host.leaving && !host.released.has(run.profile)) {
       // Brief and run. The agent completes the task with a tool call, which is `completeTask`, and that ends the run.
       refitBrief(host, { task: run.task, conversation, lease });
-      const running = runSession(host, { conversation, owner: ownerOf(host, claimed, lease), worker });
+      const running = runSession(host, {
+        conversation,
+        owner: ownerOf(host, claimed, lease, target),
+        worker,
+      });
       end = unlessBriefTooLong(conversation, await watchRun(host, run.task, conversation, running));
     }
   } catch (error) {
@@ -109,8 +118,12 @@ function claim(host: WorkContext, card: AssignedTask): Claimed | undefined {
 }
 
 /** Briefs the agent before each model call, reminds one that stops early, and blocks the task when it has to ask. */
-function ownerOf(host: WorkContext, { card, run, conversation }: Claimed, lease: WorkspaceLease): RunOwner {
-  const { target } = lease;
+function ownerOf(
+  host: WorkContext,
+  { card, run, conversation }: Claimed,
+  lease: WorkspaceLease,
+  target: BackendTarget,
+): RunOwner {
   let reminders = 0;
   let words = '';
   return {
@@ -155,4 +168,5 @@ async function settle(
     settleRun(host, run, end);
     endOrHold(host, run, trouble);
   });
+  if (!host.leaving) await tidyAfterTask(host, run.task);
 }

@@ -13,6 +13,7 @@ import type { WorkspacesContext } from '#host/workspaces/context.ts';
 import { type Machine, machineOf, onMachine } from '#host/workspaces/folders/machine.ts';
 import { openRepository, removeWorktree } from '#host/workspaces/git/worktree.ts';
 import { inputsFolder, TASK_AREAS, taskFolder } from '#host/workspaces/layout.ts';
+import { removeTemp } from '#host/workspaces/sandbox/caches.ts';
 import { backendOfRun, filesAt, isEphemeral, workspaceBackendOf } from '#host/workspaces/targets/target.ts';
 import { PERSON } from '#shared/profile.ts';
 import { Refusal } from '#shared/refusal.ts';
@@ -64,6 +65,7 @@ export async function cleanUp(host: WorkspacesContext, card: TaskRow): Promise<s
     // A machine that has gone for good must not keep this one's disk full.
     removed.push(...((await onMachine(machineOf(host, backend, id), removeCopies).catch(host.fault)) ?? []));
   }
+  await removeTemp(home, id);
   for (const path of TASK_AREAS.map((area) => taskFolder(home, area, id))) {
     // A link in its place is not Troupe's, and neither is what it leads to.
     if (!lstatSync(path, { throwIfNoEntry: false })?.isDirectory()) continue;

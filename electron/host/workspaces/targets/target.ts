@@ -1,5 +1,5 @@
 // Which machine an agent's commands and files are on, and what it takes to open a backend there.
-import { randomUUID } from 'node:crypto';
+import { hash, randomUUID } from 'node:crypto';
 import { mkdirSync } from 'node:fs';
 import { join, resolve, sep } from 'node:path';
 import { expandHome } from '#backends/local/expand-home.ts';
@@ -7,8 +7,10 @@ import type { Profiles } from '#host/agents/profiles/profiles.ts';
 import { runsOf, settingsOfRun } from '#host/state/board/run-records.ts';
 import type { TaskRow } from '#host/state/board/tasks.ts';
 import type { WorkspacesContext } from '#host/workspaces/context.ts';
+import { sandboxFolder } from '#host/workspaces/layout.ts';
 import type { BackendSpec, Mount } from '#shared/backend.ts';
 import { backendKind, type BackendKind, isBackendName, machineName } from '#shared/backends.ts';
+import type { SandboxPolicy } from '#shared/sandbox.ts';
 import type { TerminalSettings } from '#shared/settings.ts';
 
 /** An agent on one of its backends. */
@@ -25,7 +27,14 @@ export interface BackendTarget extends AgentBackend {
   /** Backends opened for the same work, such as a task's id, share its container or sandbox. */
   work: string;
   mounts?: Mount[];
+  /** Set by `confine`, for the local backend. */
+  sandbox?: RunSandbox;
+  /** The sandbox was wanted and could not start, so commands run with the person's rights. */
+  sandboxFailed?: true;
 }
+
+/** A policy that no backend has been opened with yet. */
+export type RunSandbox = Omit<SandboxPolicy, 'controlFolder'>;
 
 /**
  * A container's mounts cannot change, so one that serves all of an agent's tasks is given the folders that hold theirs.
@@ -73,6 +82,14 @@ export function backendSpec(
     owner: { home, profile, folder, work },
     env: { ...pick(settings.env_passthrough), ...env, TROUPE_HOME: home, TROUPE_PROFILE: profile },
     scope,
+    // A scope begins with a worker's and a session's, and their backends that have one policy share a sandbox.
+    sandbox: target.sandbox && {
+      ...target.sandbox,
+      controlFolder: join(
+        sandboxFolder(home, 'live'),
+        `${scope.split('/', 2).join('-')}-${hash('sha256', JSON.stringify(target.sandbox)).slice(0, 8)}`,
+      ),
+    },
   };
 }
 

@@ -1,10 +1,9 @@
-import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { features } from '#host/app/features.ts';
 import { ask } from '#host/runs/ask.ts';
 import type { ToolGate } from '#host/runs/context.ts';
 import type { Subagent } from '#shared/subagents.ts';
-import { isAlive, pidIn } from '#test/support/processes.ts';
+import { countHere, sleeper } from '#test/backends/support/remote-side.ts';
 import { calls, done, inTurn, lastText, makeHome, shell, startTeam } from '#test/support/team.ts';
 import { delegate, family, goalOf, HANG, isChild, parentThat, subagentsOf, untilStates } from './scripts.ts';
 
@@ -72,20 +71,21 @@ test('after kill -9 a result that was not yet delivered comes exactly once, and 
 });
 
 test.for(['chat', 'task'])('stopping a %s stops its children and their commands', async (kind) => {
+  const command = sleeper();
   const team = await startTeam(
-    family(parentThat(delegate('a', 'b')), () => shell('sleep 600 & echo $! > pid; wait')),
+    family(parentThat(delegate('a', 'b')), () => shell(`${command} & wait`)),
     {
       config: { ada: 'delegation: { max_concurrent_children: 1 }\nterminal: { cwd: . }' },
     },
   );
   const id =
     kind === 'task' ? await team.create() : (await team.call('chat.send', { profile: 'ada', text: 'Go' })).id;
-  const pid = await pidIn(join(team.folderOf('ada'), 'workspace', 'pid'));
+  await expect.poll(() => countHere(command)).toBe(1);
   await (kind === 'task'
     ? team.call('task.stop', { id })
     : team.call('chat.stop', { profile: 'ada', session: id }));
   await untilStates(team, 'CANCELLED', 'CANCELLED');
-  await expect.poll(() => isAlive(pid)).toBe(false);
+  await expect.poll(() => countHere(command)).toBe(0);
   expect(team.requests.filter(isChild)).toHaveLength(1);
 });
 

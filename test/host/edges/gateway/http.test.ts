@@ -36,11 +36,13 @@ const asking = (...messages: OpenAI.ChatCompletionMessageParam[]) => ({ model: '
 
 test('60 interleaved turns over two agents each use only their own key and persona', async () => {
   const all = Promise.withResolvers<void>();
-  const { client, requests, call } = await serve(async (asked) => {
+  const { client, requests, call, set } = await serve(async (asked) => {
     if (requests.length === 60) all.resolve();
     await all.promise;
     return { text: `${agentOf(asked)} says ${asked.system.split('\n')[0]} to ${lastText(asked)}`, pace: 1 };
   });
+  // Under a cap, no more calls go out together than it could pay for.
+  await set({ 'budget.daily_cost': 'none' });
   const turns = Array.from({ length: 60 }, async (_, index) => {
     const profile = index % 2 ? 'ada' : 'default';
     const body = asking(user(`number ${index}`));

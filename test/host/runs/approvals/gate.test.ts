@@ -1,4 +1,4 @@
-// The risky commands that run here are aimed at the test's own temporary folders.
+// Approvals where no sandbox contains the risk. The commands that run are aimed at the test's own temporary folders.
 import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync, truncateSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
@@ -9,7 +9,7 @@ import { SSHD, startSshd } from '#test/backends/support/sshd.ts';
 import { temporaryFolder } from '#test/support/cli.ts';
 import { everything } from '#test/support/everything.ts';
 import { folderWith } from '#test/support/folders.ts';
-import { calls, done, inTurn, lastText, makeHome, shell, startTeam } from '#test/support/team.ts';
+import { calls, done, inTurn, lastText, makeHome, shell, startTeam, UNCONFINED } from '#test/support/team.ts';
 
 function folderWithNotes() {
   const folder = temporaryFolder();
@@ -24,7 +24,7 @@ async function chatBench(config = '') {
       request.messages.at(-1)!.role === 'user'
         ? calls(...(JSON.parse(lastText(request)) as [string, unknown]))
         : lastText(request),
-    { agents: ['ada', 'bob'], config: { ada: config } },
+    { agents: ['ada', 'bob'], config: { default: UNCONFINED, ada: config } },
   );
   let session: string | undefined;
   async function tool(name: string, args: object) {
@@ -228,6 +228,7 @@ test("a check that an agent wrote asks, and the person's own does not", async ()
     (request) => (request.key === 'key-of-ada' && request.step === 0 ? create : done()),
     {
       agents: ['ada', 'bob'],
+      config: { default: UNCONFINED },
     },
   );
   await team.until(await team.create({ checks: [`rm -r ${own.notes}`] }), 'done');
@@ -257,7 +258,9 @@ test("a subagent's risky command waits on its parent's task", async () => {
 });
 
 test('at the command line a chat shows what it asks, with nothing hidden, and goes on after a no', async () => {
-  const { cli } = await makeHome(inTurn(shell('rm -r notes # \u202E\u001B[2K'), lastText));
+  const { cli } = await makeHome(inTurn(shell('rm -r notes # \u202E\u001B[2K'), lastText), {
+    config: { ada: UNCONFINED },
+  });
   const asked = await cli.text(['-p', 'ada', 'chat', '-q', 'Tidy']);
   expect(asked).toContain(String.raw`rm -r notes # \u{202e}\u{1b}[2K`);
   const [id] = /i_\w+/.exec(asked)!;

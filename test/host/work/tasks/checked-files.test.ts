@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { temporaryFolder } from '#test/support/cli.ts';
 import { asTold, folderWith, repositoryWith, told } from '#test/support/folders.ts';
-import { calls, done, inTurn, lastText, shell, startTeam } from '#test/support/team.ts';
+import { calls, done, inTurn, lastText, SHARED_TEMP, shell, startTeam } from '#test/support/team.ts';
 
 const until = (path: string): string => `until [ -e ${path} ]; do sleep 0.02; done`;
 
@@ -29,6 +29,7 @@ test.each([
   const { meddler, check } = race(deed);
   const team = await startTeam(
     inTurn(shell('echo 42 > answer'), start(meddler), done(), shell('echo 42 > answer; rm -f extra'), done()),
+    { config: { ada: SHARED_TEMP } },
   );
   const id = await team.create({ checks: [check] });
 
@@ -41,7 +42,9 @@ test.each([
 test('a pass does not count when the person saves a file behind the check', async () => {
   const { signals, check } = race('');
   const folder = folderWith({ answer: '42' });
-  const team = await startTeam(() => done(), { config: { default: 'kanban: { check_limit: 1 }' } });
+  const team = await startTeam(() => done(), {
+    config: { default: 'kanban: { check_limit: 1 }', ada: SHARED_TEMP },
+  });
   const id = await team.create({ workspace: `dir:${folder}`, checks: [check] });
   await expect.poll(() => readFileSync(join(signals, 'read'), 'utf8')).toBe('');
   writeFileSync(join(folder, 'answer'), '0');

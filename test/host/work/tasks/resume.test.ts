@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { temporaryFolder } from '#test/support/cli.ts';
 import { isAlive, pidIn } from '#test/support/processes.ts';
-import { calls, done, inTurn, lastText, makeHome, shell, startTeam } from '#test/support/team.ts';
+import { calls, done, inTurn, lastText, makeHome, shell, startTeam, UNCONFINED } from '#test/support/team.ts';
 
 /** One command that finishes, one that is cut short, and one queued behind it. */
 async function caughtMidCommand() {
@@ -30,6 +30,7 @@ async function caughtMidCommand() {
         );
       },
     ),
+    { config: { ada: UNCONFINED } },
   );
   const setup = await home.attach('command');
   const id = await setup.create();

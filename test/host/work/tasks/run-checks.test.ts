@@ -14,7 +14,7 @@ function checkFolder(commands: string[], options?: CheckOptions<{ command: strin
   writeFileSync(join(folder, 'made.txt'), 'here');
   const checks = commands.map((command) => ({ command }));
   return withBackend(backendSpec(profiles, chatTarget(profiles, 'default')), (backend) =>
-    runChecks(profiles, backend, folder, checks, options),
+    runChecks(profiles, () => backend, folder, checks, options),
   );
 }
 

@@ -5,7 +5,7 @@ import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { type Running, temporaryFolder } from '#test/support/cli.ts';
 import { childrenOf, processesIn } from '#test/support/processes.ts';
-import { done, makeHome, shell } from '#test/support/team.ts';
+import { done, makeHome, SHARED_TEMP, shell } from '#test/support/team.ts';
 
 const TASKS = Number(process.env.SOAK_TASKS ?? 16);
 const SEED = Number(process.env.SOAK_SEED ?? 1);
@@ -50,7 +50,10 @@ test(
       },
       {
         agents: AGENTS,
-        config: { default: 'kanban: { failure_limit: 99 }\nbudget: { daily_tokens: none }' },
+        config: {
+          default: 'kanban: { failure_limit: 99 }\nbudget: { daily_tokens: none }',
+          ...Object.fromEntries(AGENTS.map((name) => [name, SHARED_TEMP])),
+        },
       },
     );
 

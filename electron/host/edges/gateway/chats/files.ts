@@ -5,9 +5,12 @@ import { decodeText } from '#files/text.ts';
 import { maskSecrets } from '#host/agents/masking/mask.ts';
 import type { Profiles } from '#host/agents/profiles/profiles.ts';
 import { attachFile } from '#host/work/chat/attach.ts';
+import type { WorkspacesContext } from '#host/workspaces/context.ts';
+import { isHiddenFromAgents } from '#host/workspaces/sandbox/policy.ts';
 import { backendSpec, type BackendTarget } from '#host/workspaces/targets/target.ts';
 import { IMAGE_TYPES, MAX_FILE_BYTES, MAX_IMAGES } from '#shared/api/chat.ts';
 import type { Params } from '#shared/api/index.ts';
+import { backendKind } from '#shared/backends.ts';
 import { phraseOf, Refusal } from '#shared/refusal.ts';
 import type { IncomingFile } from '../bots/adapter.ts';
 
@@ -39,7 +42,7 @@ type SendableImage = NonNullable<Params<'chat.send'>['images']>[number];
 
 /** Each file is copied to where the agent works, and the model also sees an image. */
 export async function takeFiles(
-  profiles: Profiles,
+  host: WorkspacesContext,
   profile: string,
   place: string | undefined,
   files: IncomingFile[],
@@ -53,7 +56,7 @@ export async function takeFiles(
         .replaceAll(/[/\\:\p{Cc}]|^\.+$/gu, '_')
         .slice(-80)
         .toWellFormed() || 'file';
-    notes.push(`Attached: ${await attachFile(profiles, profile, place, name, content)}`);
+    notes.push(`Attached: ${await attachFile(host, profile, place, name, content)}`);
     const mediaType = IMAGE_TYPES.find((type) => type === file.mediaType);
     if (mediaType && content.length <= MAX_IMAGE_BYTES && images.length < MAX_IMAGES)
       images.push({ mediaType, data: content.toString('base64') });
@@ -85,7 +88,11 @@ export async function readAgentFile(
     const full = await backend.resolve(path);
     const folders = [await backend.resolve(site.workspace), join(profiles.home, 'kanban')];
     const isInside = folders.some((folder) => slashed(full).startsWith(slashed(`${folder}/`)));
-    const info = isInside ? await backend.files.stat(full) : null;
+    const isHere = backendKind(site.settings.backend).files === 'here';
+    const info =
+      isInside && !(isHere && isHiddenFromAgents(profiles.home, full))
+        ? await backend.files.stat(full)
+        : null;
     if (info?.kind !== 'file' || info.size === 0) {
       throw new Refusal(
         `${path} was not sent: it is empty, or is no file in the agent’s working folder.`,

@@ -41,7 +41,7 @@ async function converse(
   if (!said && message.files.length === 0) return;
   const current = currentSession(host, chat);
   const place = current && placeOf(current);
-  const { notes, images } = await takeFiles(host.profiles, profile, place, message.files);
+  const { notes, images } = await takeFiles(host, profile, place, message.files);
   const command = commandIn(said);
   const withFiles = (text: string): string => paragraphs(text, notes.join('\n'));
   if (command)

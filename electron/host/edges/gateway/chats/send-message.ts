@@ -44,7 +44,7 @@ export const messagingTools: HostTools<typeof declarations, GatewayContext> = {
     if (!to) return { text: `That is no paired chat. Yours are:\n${list}`, isError: true };
     if (!message.trim()) return { text: 'The message is empty.', isError: true };
 
-    const from = { profile, site: run.owner.target };
+    const from = { profile, site: { ...run.owner.target, sandbox: undefined } };
     // Now, while the agent can still be told what is wrong with one.
     for (const path of mediaIn(message).paths) await readAgentFile(host.profiles, { ...from, path });
     host.db.transaction(() => passOn(host, to, message, from));

@@ -16,6 +16,8 @@ export interface Boundaries {
   /** In a container, the folders beside the workspace that it shares with the world. Null outside one. */
   shared: string[] | null;
   followLinks(path: string): string;
+  /** The command line has reached it from the agent's own machine, as with `ssh`. */
+  isReached?: true;
 }
 
 /** `remove` takes away one name, and `erase` a whole tree. Neither follows a last link. */

@@ -9,6 +9,9 @@ export interface Finding {
   /** The simple command or the redirection that has the risk. */
   step: string;
   path?: string;
+  access?: Access;
+  /** It is on a machine that the command line reaches. */
+  elsewhere?: true;
   /** Whether undo would put back all that the step does. False until `weighLosses` has found that it would. */
   restorable: boolean;
 }
@@ -36,6 +39,8 @@ export interface Judgement {
   targets: Target[];
   /** Every simple command, with its words expanded: what the person's patterns are matched against. */
   steps: string[];
+  /** It sets a variable, such as PATH, so its steps alone do not tell which programs run. */
+  setsVariables?: true;
 }
 
 export interface Scope {
@@ -64,9 +69,21 @@ const PATH_MAX = 4096;
 /** These end with the container. */
 const CONTAINED = new Set<Risk>(['sudo', 'system', 'download']);
 
-export function flag({ boundaries, judgement, step }: Scope, risk: Risk, path?: string): void {
+export function flag(
+  { boundaries, judgement, step }: Scope,
+  risk: Risk,
+  path?: string,
+  access?: Access,
+): void {
   if (!boundaries.shared || !CONTAINED.has(risk))
-    judgement.findings.push({ risk, step, path: path && shown(path), restorable: false });
+    judgement.findings.push({
+      risk,
+      step,
+      path: path && shown(path),
+      access,
+      elsewhere: boundaries.isReached,
+      restorable: false,
+    });
 }
 
 /** Loops multiply, and the host must not stall on them. A unit is about a microsecond's work. */
@@ -144,13 +161,13 @@ export function touch(scope: Scope, access: Access, ...paths: string[]): void {
     if (access === 'remove' || access === 'erase')
       destroy(scope, access === 'erase' ? 'tree' : 'file', given, { keepsLink });
     const risk = riskOfAccess(boundaries, access, path);
-    if (risk) flag(scope, risk, path);
+    if (risk) flag(scope, risk, path, access);
     // Dotfiles are often links into a folder whose name says nothing.
     else if (
       written.startsWith(`${boundaries.home}/.`) &&
       riskOfAccess(boundaries, 'read', written) === 'credentials'
     ) {
-      flag(scope, 'credentials', written);
+      flag(scope, 'credentials', path, access);
     }
   }
 }

@@ -66,6 +66,7 @@ function visitCommand(walk: Walk, command: Command): string {
   const assigns = command.prefix.filter((it) => it.type === 'Assignment');
   const own = name !== undefined && assigns.length > 0 ? forked(scope) : scope;
   for (const it of assigns) {
+    scope.judgement.setsVariables = true;
     const before = it.append ? (own.variables.get(it.name) ?? '') : '';
     own.variables.set(
       it.name,
@@ -116,6 +117,7 @@ function visit(walk: Walk, node: SyntaxNode): string {
       walk.functions.set(node.name.value, node.body);
       return '';
     case 'For': {
+      scope.judgement.setsVariables = true;
       const values = node.wordlist?.flatMap((word) => expandWord(scope, word, substituteIn(walk))) ?? [
         UNKNOWN,
       ];

@@ -77,6 +77,7 @@ function ssh({ scope, args, input }: Call): void {
     troupe: null,
     shared: null,
     followLinks: (path: string) => path,
+    isReached: true as const,
   };
   const remote = {
     ...scope,

@@ -17,6 +17,7 @@ import { remoteShell } from '#host/workspaces/folders/remote-shell.ts';
 import { syncChanges } from '#host/workspaces/folders/sync.ts';
 import { taskFolder } from '#host/workspaces/layout.ts';
 import { backendKind } from '#shared/backends.ts';
+import { isPrivate } from '#shared/sandbox.ts';
 import { LIMITS } from '#shared/workspace.ts';
 
 export interface Artifact {
@@ -84,7 +85,7 @@ export async function keepArtifacts(
   backend: Backend,
   artifacts: Artifact[],
 ): Promise<string[]> {
-  const { settings, workspace, mounts = [] } = lease.target;
+  const { settings, workspace, mounts = [], sandbox } = run.owner.target;
   const { files } = backendKind(settings.backend);
   const mounted = [workspace, ...mounts.map(({ path }) => path)];
   const reachable = files === 'mounted' ? mounted.map((path) => ({ here: path, there: path })) : lease.copies;
@@ -93,7 +94,7 @@ export async function keepArtifacts(
     const { path } = artifact;
     const copy = reachable.find(({ there }) => pathWithin(there, path) !== null);
     if (copy) kept.push(join(copy.here, pathWithin(copy.there, path) as string));
-    else if (files === 'here') kept.push(path);
+    else if (files === 'here' && !(sandbox && isPrivate(sandbox, path))) kept.push(path);
     else {
       const target = targetIn(taskFolder(host.home, 'delivered', task), artifact, kept);
       const isHome = await bringHome(host, run, backend, artifact, target);

@@ -1,5 +1,6 @@
 // Which checks may run, and what follows when an agent's "done" is refused.
 import { admitAction } from '#host/runs/approvals/gate.ts';
+import type { ToolGate } from '#host/runs/context.ts';
 import type { TaskClaim } from '#host/runs/run.ts';
 import type { CallContext, Outcome } from '#host/runs/tool.ts';
 import { rejectionsOf, type StoredCheck } from '#host/state/board/checks.ts';
@@ -12,10 +13,7 @@ import { paragraphs } from '#shared/text.ts';
 import type { Check } from '#shared/workspace.ts';
 
 /** Like a tool gate: it answers in the place of `kanban_complete`, or makes that await a person. */
-type CheckGate = (
-  context: CallContext<WorkContext>,
-  check: StoredCheck,
-) => Outcome | undefined | Promise<Outcome | undefined>;
+type CheckGate = (context: CallContext<WorkContext>, check: StoredCheck) => ReturnType<ToolGate>;
 
 /**
  * A check gives nobody a shell who could not reach one. A lead has none, but may ask of a teammate's shell in a check
@@ -39,17 +37,20 @@ const approveCheck: CheckGate = (context, { command }) =>
 /** The person's own checks are not judged. */
 const checkGates: CheckGate[] = [someoneHasShell, approveCheck];
 
+/** Gives the checks that are to run outside the sandbox, or else what to answer. */
 export async function admitChecks(
   context: CallContext<WorkContext>,
   checks: StoredCheck[],
-): Promise<Outcome | undefined> {
+): Promise<StoredCheck[] | Outcome> {
+  const outside = [];
   for (const check of checks.filter(({ author }) => author !== PERSON)) {
     for (const gate of checkGates) {
-      const objection = await gate({ ...context, key: `${context.key}:check:${check.id}` }, check);
-      if (objection) return objection;
+      const verdict = await gate({ ...context, key: `${context.key}:check:${check.id}` }, check);
+      if (verdict === 'unsandboxed') outside.push(check);
+      else if (verdict) return verdict;
     }
   }
-  return undefined;
+  return outside;
 }
 
 export const missingArtifact = (path: string): Phrase => ({

@@ -55,7 +55,7 @@ async function runCheck(
 /** Runs them all, so that every failure is heard of at once. Returns those that failed. */
 export async function runChecks<Wanted extends Pick<Check, 'command'>>(
   profiles: Profiles,
-  backend: Backend,
+  backendFor: (check: Wanted) => Backend,
   folder: string,
   checks: Wanted[],
   { signal, onStart, onResult }: CheckOptions<Wanted> = {},
@@ -65,7 +65,7 @@ export async function runChecks<Wanted extends Pick<Check, 'command'>>(
     if (signal?.aborted) break;
     onStart?.(check);
     const command = unsealCommand(profiles, check.command);
-    const ran = { ...check, result: await runCheck(profiles, backend, folder, command, signal) };
+    const ran = { ...check, result: await runCheck(profiles, backendFor(check), folder, command, signal) };
     if (signal?.aborted) break;
     onResult?.(ran);
     if (ran.result?.exitCode !== 0) failures.push(ran);

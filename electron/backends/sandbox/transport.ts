@@ -1,0 +1,57 @@
+// The local backend inside the OS's sandbox. It offers no faster way to the files, so the file tools go through its
+// shell and meet the same walls as any command.
+import type { SandboxPolicy } from '#shared/sandbox.ts';
+import { baseEnvironment } from '../local/environment.ts';
+import { liveProcesses } from '../local/processes.ts';
+import { endProcesses, endScope } from '../local/scope.ts';
+import { ownRipgrep, spawnChannel } from '../local/transport.ts';
+import type { Transport } from '../transport.ts';
+import { execInSandbox, isServing, type RunningSandbox, startSandbox } from './bubblewrap.ts';
+
+type Confined = Pick<Transport, 'exec' | 'hasDaemons' | 'endDaemons' | 'close'>;
+
+function inBubblewrap(policy: SandboxPolicy, env: Record<string, string>, scope: string): Confined {
+  /** The sandbox that this backend has started. It has none while it uses another backend's. */
+  let own: Promise<RunningSandbox | undefined> = Promise.resolve(undefined);
+  const ownScope = `${scope}/sandbox`;
+
+  async function ensureRunning(earlier: RunningSandbox | undefined): Promise<RunningSandbox | undefined> {
+    if (earlier?.isAlive() && isServing(policy)) return earlier;
+    await earlier?.end();
+    return isServing(policy) ? undefined : startSandbox(policy, { ...env, TROUPE_SCOPE: ownScope });
+  }
+
+  /** The first process inside adopts every process whose parent has gone. */
+  async function daemonTest(): Promise<Parameters<typeof endProcesses>[0]> {
+    const sandbox = await own;
+    const first = sandbox && liveProcesses().find(({ parent }) => parent === sandbox.pid);
+    return (entry) => entry.parent === first?.pid && entry.scope !== ownScope;
+  }
+
+  return {
+    async exec(script) {
+      const running = own.then(ensureRunning);
+      own = running.catch(() => undefined);
+      await running;
+      return execInSandbox(policy, script, scope);
+    },
+    hasDaemons: async () => liveProcesses().some(await daemonTest()),
+    endDaemons: async () => endProcesses(await daemonTest()),
+    close: async () => (await own)?.end(),
+  };
+}
+
+async function inSeatbelt(policy: SandboxPolicy, env: Record<string, string>): Promise<Confined> {
+  const { underSeatbelt } = await import('./seatbelt.ts');
+  return { exec: (script) => spawnChannel('/bin/sh', ['-c', `exec ${underSeatbelt(policy, script)}`], env) };
+}
+
+export async function sandboxTransport(policy: SandboxPolicy, scope: string): Promise<Transport> {
+  const env = { ...baseEnvironment(), ...policy.env, TROUPE_SCOPE: scope };
+  return {
+    ...(process.platform === 'linux' ? inBubblewrap(policy, env, scope) : await inSeatbelt(policy, env)),
+    openTerminal: () => Promise.reject(new Error('A terminal is the person’s, and is never sandboxed.')),
+    ripgrep: ownRipgrep,
+    endScope,
+  };
+}

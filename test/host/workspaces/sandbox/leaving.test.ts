@@ -1,0 +1,157 @@
+// What still asks in a sandbox, and where an approved command then runs. Each is aimed at a temporary home.
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { asTold, folderWith, told } from '#test/support/folders.ts';
+import { NO_SANDBOX, plantPerson, sandboxBench } from '#test/support/sandbox.ts';
+import { calls, done, inTurn, NO_APPROVALS, startTeam } from '#test/support/team.ts';
+
+/** Prints where it runs. */
+const WHERE = 'sh where.sh';
+const WHERE_FILE = { 'where.sh': 'if [ -r ~/.ssh/id_ed25519 ]; then echo outside; else echo inside; fi' };
+
+async function bench(config = '') {
+  const it = await sandboxBench({ config });
+  folderWith(WHERE_FILE, it.workspace);
+  return it;
+}
+
+describe.skipIf(NO_SANDBOX)('in a sandbox', () => {
+  test('a refused write names its path and the way to ask, and the command can be allowed once', async () => {
+    const { sh, approve, workspace, person } = await bench();
+    folderWith({ 'save.sh': 'echo saved > ~/Documents/new.txt' }, workspace);
+    const file = join(person, 'Documents/new.txt');
+    expect((await sh('sh save.sh')).text).toContain(
+      `[The sandbox does not let you write ${file}. If you need it, call terminal with unsandboxed: true`,
+    );
+
+    const asking = await sh('sh save.sh', { unsandboxed: true, reason: 'To save the report.' });
+    const needs = [{ path: join(person, 'Documents'), access: 'write' }];
+    expect(asking.asked).toMatchObject({
+      risks: ['unsandboxed'],
+      outside: true,
+      reason: 'To save the report.',
+      needs,
+    });
+    expect(existsSync(file)).toBe(false);
+    await approve(asking);
+    expect(readFileSync(file, 'utf8')).toBe('saved\n');
+    expect((await sh(WHERE)).text).toBe('inside');
+  });
+
+  test('a path that is allowed from now on keeps the command inside, and asks no more', async () => {
+    const { sh, tool, approve, person } = await bench();
+    const asking = await sh(`echo one > ~/Documents/one.txt; ${WHERE}`);
+    expect(asking.asked).toMatchObject({ risks: ['outside'], outside: true });
+    expect((await approve(asking, { paths: true })).text).toBe('inside');
+    expect((await tool('write_file', { path: '~/Documents/two.txt', content: 'two' })).asked).toBeUndefined();
+    expect(['one', 'two'].map((name) => existsSync(join(person, `Documents/${name}.txt`)))).toEqual([
+      true,
+      true,
+    ]);
+  });
+
+  test('neither the home folder, a hidden folder nor Troupe’s own files are offered for good', async () => {
+    const { sh, deny, call, home } = await bench();
+    for (const command of [
+      'echo x > ~/new.txt',
+      'echo x >> ~/.ssh/authorized_keys',
+      `cat ${home}/profiles/bob/.env`,
+    ]) {
+      const asking = await sh(command);
+      expect(asking.asked).toMatchObject({ outside: true });
+      await expect(call('inbox.approve', { id: asking.id, paths: true })).rejects.toThrow('offers no path');
+      await deny(asking);
+    }
+  });
+
+  test.for([
+    ['rm -r src', undefined],
+    ['git reset --hard; git clean -fd', undefined],
+    ['rm -rf /tmp/work "$XDG_CACHE_HOME/pip"', undefined],
+    ['pkill -9 nothing-of-this-name', undefined],
+    ['"$(cat program)" > "$(cat target)"', undefined],
+    ['rm -rf .git', 'inside'],
+    ['sqlite3 app.db "DROP TABLE users"', 'inside'],
+    ['rm -r ~/Documents', 'outside'],
+    ['git push --force', 'outside'],
+    ['npm publish', 'outside'],
+    ['ssh example.invalid rm -rf /tmp/work', 'outside'],
+  ])('%s asks: %s', async ([command, side]) => {
+    const { sh, workspace } = await bench();
+    folderWith({ 'src/a.txt': 'a', '.git/HEAD': '' }, workspace);
+    const { asked } = await sh(command!);
+    expect(asked && (asked.inside ? 'inside' : asked.outside && 'outside')).toBe(side);
+  });
+
+  test('an approved command stays inside unless its risk needs the outside, also by a standing rule', async () => {
+    const { sh, approve } = await bench();
+    const command = `echo 'DROP TABLE users' | sqlite3 app.db 2>/dev/null; ${WHERE}`;
+    expect((await approve(await sh(command), { always: true })).text).toBe('inside');
+    expect((await sh(command)).text).toBe('inside');
+    expect((await approve(await sh(command, { unsandboxed: true }))).text).toBe('outside');
+    expect((await approve(await sh(`touch ~/new; ${WHERE}`))).text).toBe('outside');
+  });
+
+  test('outside, a command has none of the agent’s exports, and is judged without them', async () => {
+    const { sh, deny, approve, person } = await bench();
+    await sh('export PART=/part; export PATH="$PWD:$PATH"');
+    const asking = await sh('rm -r ~/Documents$PART');
+    expect(asking.asked?.paths?.[0]).not.toBe(join(person, 'Documents/part'));
+    await deny(asking);
+    expect((await approve(await sh('echo "[$PART]"', { unsandboxed: true }))).text).toBe('[]');
+  });
+
+  test('a pattern lifts the sandbox only when it matches every simple command', async () => {
+    const { sh, deny } = await bench('approvals: { allow: ["sh where.sh", "touch *"] }');
+    expect((await sh(WHERE)).text).toBe('inside');
+    expect((await sh(`touch ~/new && ${WHERE} 2>/dev/null`)).text).toBe('outside');
+    for (const command of [
+      'touch ~/new; id',
+      `PATH=. ${WHERE}`,
+      `${WHERE} > ~/.bashrc`,
+      'touch "$(id)"',
+      'for PATH in .; do touch a; done',
+    ]) {
+      const asking = await sh(command, { unsandboxed: true });
+      expect(asking.asked).toMatchObject({ command, outside: true });
+      await deny(asking);
+    }
+  });
+
+  test('with approvals off, a required sandbox still holds, and leaving it still asks', async () => {
+    const { sh } = await bench(`${NO_APPROVALS}\nterminal: { sandbox: true }`);
+    expect((await sh('touch ~/new')).text).toContain('does not let you write');
+    expect((await sh(WHERE, { unsandboxed: true })).asked).toMatchObject({ outside: true });
+  });
+
+  test('an agent’s check that reaches outside asks, and then runs there', async () => {
+    const person = plantPerson();
+    const { chat, call, until } = await startTeam((request) =>
+      inTurn(
+        request.tools.includes('kanban_complete')
+          ? done()
+          : calls('kanban_create', { title: 'Job', assignee: 'ada', checks: ['touch ~/checked'] }),
+        'Done.',
+      )(request),
+    );
+    await chat('Go.');
+    await expect.poll(() => call('inbox.list', {})).toHaveLength(1);
+    const [item] = await call('inbox.list', {});
+    await call('inbox.approve', { id: item!.id });
+    await until(item!.task!, 'done');
+    expect(existsSync(join(person, 'checked'))).toBe(true);
+  });
+});
+
+test('“always” holds for the next scratch task, but not in one of the person’s folders', async () => {
+  const { create, until, call } = await startTeam(asTold);
+  const job = told('echo "DROP TABLE users" | sqlite3 app.db; true');
+  await until(await create(job), 'blocked');
+  await call('inbox.approve', { id: (await call('inbox.list', {}))[0]!.id, always: true });
+  await until(await create(job), 'done');
+  await until(await create({ ...job, workspace: `dir:${folderWith({})}` }), 'blocked');
+  expect(await call('approvals.list', { profile: 'ada' })).toMatchObject([
+    { rule: { directory: '<scratch>' } },
+  ]);
+});
