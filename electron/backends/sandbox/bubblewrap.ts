@@ -8,6 +8,7 @@ import {
   existsSync,
   mkdirSync,
   openSync,
+  renameSync,
   rmSync,
   writeFileSync,
   writeSync,
@@ -29,6 +30,8 @@ const PATIENCE_MS = 10_000;
 /** The names of the files in the control folder that are not one command's. */
 const REQUESTS = 'requests';
 const BLANK = 'blank';
+/** The first command's pipes are made along with the sandbox, which saves the start of a process. */
+const SPARE = 'spare';
 
 /** Each request is the name of a script. With `setsid -f` and not `&`, the script starts with no signal ignored. */
 const SERVE = `exec 3<>${CONTROL}/${REQUESTS} && echo && exec >/dev/null 2>&1 </dev/null || exit
@@ -80,20 +83,21 @@ export function prepareSandbox(
   }
 }
 
-const makePipes = (paths: string[]): Promise<unknown> =>
-  promisify(execFile)('mkfifo', ['-m', '600', ...paths]);
+const pipesOf = (path: string): string[] => ['in', 'out', 'err', 'status'].map((pipe) => `${path}.${pipe}`);
 
 export async function startSandbox(
   policy: SandboxPolicy,
   env: Record<string, string>,
 ): Promise<RunningSandbox> {
   const { args, guarded, cleanUp } = prepareSandbox(policy, ['/bin/sh', '-c', SERVE]);
-  await makePipes([join(policy.controlFolder, REQUESTS)]).catch((error: unknown) => {
-    cleanUp();
-    throw error;
-  });
+  const pipes = [join(policy.controlFolder, REQUESTS), ...pipesOf(join(policy.controlFolder, SPARE))];
+  const start = `mkfifo -m 600 ${pipes.map(quote).join(' ')} && exec "$@"`;
   // Perl complains of a locale that is not installed.
-  const child = spawn(policy.program, args, { env: { ...env, PERL_BADLANG: '0' }, cwd: '/', detached: true });
+  const child = spawn('/bin/sh', ['-c', start, 'sh', policy.program, ...args], {
+    env: { ...env, PERL_BADLANG: '0' },
+    cwd: '/',
+    detached: true,
+  });
   let isAlive = true;
   const kill = (): void => {
     isAlive = false;
@@ -145,8 +149,12 @@ export async function execInSandbox(
 ): Promise<Channel> {
   const name = uniqueId();
   const [here, there] = [join(controlFolder, name), `${CONTROL}/${name}`];
-  const pipes = ['in', 'out', 'err', 'status'].map((pipe) => `${here}.${pipe}`);
-  await makePipes(pipes);
+  const pipes = pipesOf(here);
+  try {
+    pipesOf(join(controlFolder, SPARE)).forEach((spare, at) => renameSync(spare, pipes[at] as string));
+  } catch {
+    await promisify(execFile)('mkfifo', ['-m', '600', ...pipes]);
+  }
   const reader = (pipe: string): Socket =>
     new Socket({ fd: openSync(`${here}.${pipe}`, O_RDONLY | O_NONBLOCK), writable: false });
   const [stdout, stderr, status] = [reader('out'), reader('err'), reader('status')];

@@ -1,5 +1,5 @@
 // A policy as bubblewrap's mounts.
-import { lstatSync, readFileSync, realpathSync, rmSync, type Stats } from 'node:fs';
+import { constants, lstatSync, readFileSync, realpathSync, rmSync, type Stats } from 'node:fs';
 import { dirname } from 'node:path';
 import { Refusal } from '#shared/refusal.ts';
 import { inForce, isWithin, ruleFor, type SandboxPolicy, type SandboxRule } from '#shared/sandbox.ts';
@@ -44,6 +44,15 @@ function foldersBetween(outer: string, path: string): string[] {
   return parent === outer || parent === path ? [] : [...foldersBetween(outer, parent), parent];
 }
 
+/** Root sees into every user's folders, and loses that right in the sandbox. */
+function isShutOut(path: string): boolean {
+  if (process.getuid?.() !== 0) return false;
+  return foldersBetween('/', path).some((folder) => {
+    const { uid = 0, gid = 0, mode = 0 } = statOf(folder) ?? {};
+    return uid !== 0 && (mode & (gid === 0 ? constants.S_IXGRP : constants.S_IXOTH)) === 0;
+  });
+}
+
 const movedAway = (path: string): Refusal =>
   new Refusal(
     `${path} has been replaced by a link to somewhere else, so the sandbox was not started.`,
@@ -72,7 +81,7 @@ export function planMounts(policy: SandboxPolicy, blank: string): MountPlan {
     if (isShown && access !== 'write')
       plan.guarded.set(path, { identity: identityOf(path), isInWritable: outer.access === 'write' });
     const stats = statOf(path);
-    if (!stats) continue;
+    if (!stats || (access !== 'write' && isShutOut(path))) continue;
     if (followLinks(path) !== path) throw movedAway(path);
 
     for (const folder of outer.access === 'write' ? foldersBetween(outer.path, path) : []) {

@@ -8,7 +8,7 @@ import { ownRipgrep, spawnChannel } from '../local/transport.ts';
 import type { Transport } from '../transport.ts';
 import { execInSandbox, isServing, type RunningSandbox, startSandbox } from './bubblewrap.ts';
 
-type Confined = Pick<Transport, 'exec' | 'hasDaemons' | 'endDaemons' | 'close'>;
+type Confined = Pick<Transport, 'prepare' | 'exec' | 'hasDaemons' | 'endDaemons' | 'close'>;
 
 function inBubblewrap(policy: SandboxPolicy, env: Record<string, string>, scope: string): Confined {
   /** The sandbox that this backend has started. It has none while it uses another backend's. */
@@ -18,7 +18,9 @@ function inBubblewrap(policy: SandboxPolicy, env: Record<string, string>, scope:
   async function ensureRunning(earlier: RunningSandbox | undefined): Promise<RunningSandbox | undefined> {
     if (earlier?.isAlive() && isServing(policy)) return earlier;
     await earlier?.end();
-    return isServing(policy) ? undefined : startSandbox(policy, { ...env, TROUPE_SCOPE: ownScope });
+    const start = (): Promise<RunningSandbox> => startSandbox(policy, { ...env, TROUPE_SCOPE: ownScope });
+    // A socket or a file that was to be covered may have gone before bubblewrap got to it.
+    return isServing(policy) ? undefined : start().catch(start);
   }
 
   /** The first process inside adopts every process whose parent has gone. */
@@ -28,11 +30,16 @@ function inBubblewrap(policy: SandboxPolicy, env: Record<string, string>, scope:
     return (entry) => entry.parent === first?.pid && entry.scope !== ownScope;
   }
 
+  async function prepare(): Promise<void> {
+    const running = own.then(ensureRunning);
+    own = running.catch(() => undefined);
+    await running;
+  }
+
   return {
+    prepare,
     async exec(script) {
-      const running = own.then(ensureRunning);
-      own = running.catch(() => undefined);
-      await running;
+      await prepare();
       return execInSandbox(policy, script, scope);
     },
     hasDaemons: async () => liveProcesses().some(await daemonTest()),

@@ -25,7 +25,7 @@ async function search(backend: Backend, query: SearchQuery): Promise<string[]> {
 }
 
 /** `hosted` is a real service, whose processes cannot be seen from here. */
-export function conformance(far: () => FarSide, { hosted = false } = {}): void {
+export function conformance(far: () => FarSide, { hosted = false, hasTerminal = true } = {}): void {
   const open = (): Backend => opened(specFor(far()));
   const watcher = () => {
     const onlooker = hosted ? open() : undefined;
@@ -192,27 +192,30 @@ export function conformance(far: () => FarSide, { hosted = false } = {}): void {
     expect(await search(backend, { path, pattern: 'absent' })).toEqual([]);
   });
 
-  test('a terminal is interactive, resizes, reports its exit and takes its children with it', async () => {
-    const [backend, count, child] = [open(), watcher(), sleeper()];
-    let screen = '';
-    const terminal = await backend.openTerminal({ columns: 90, rows: 20 });
-    terminal.onData((text) => (screen += text));
-    terminal.write('echo "$(stty size) in ${PWD##*/}"\r');
-    await expect.poll(() => screen).toContain('20 90 in work, ');
-    terminal.resize({ columns: 132, rows: 43 });
-    terminal.write('until [ "$(stty size)" = "43 132" ]; do sleep 0.05; done; echo re$((1+1))sized\r');
-    await expect.poll(() => screen).toContain('re2sized');
-    terminal.write(`(trap '' HUP; ${child}; :) &\r`);
-    await expect.poll(() => count(child)).toBe(1);
-    await terminal.close();
-    expect(await count(child)).toBe(0);
+  test.runIf(hasTerminal)(
+    'a terminal is interactive, resizes, reports its exit and takes its children with it',
+    async () => {
+      const [backend, count, child] = [open(), watcher(), sleeper()];
+      let screen = '';
+      const terminal = await backend.openTerminal({ columns: 90, rows: 20 });
+      terminal.onData((text) => (screen += text));
+      terminal.write('echo "$(stty size) in ${PWD##*/}"\r');
+      await expect.poll(() => screen).toContain('20 90 in work, ');
+      terminal.resize({ columns: 132, rows: 43 });
+      terminal.write('until [ "$(stty size)" = "43 132" ]; do sleep 0.05; done; echo re$((1+1))sized\r');
+      await expect.poll(() => screen).toContain('re2sized');
+      terminal.write(`(trap '' HUP; ${child}; :) &\r`);
+      await expect.poll(() => count(child)).toBe(1);
+      await terminal.close();
+      expect(await count(child)).toBe(0);
 
-    const second = await backend.openTerminal({ columns: 80, rows: 24 });
-    second.onData(() => {});
-    const exit = new Promise((resolve) => second.onExit(resolve));
-    second.write('exit 3\r');
-    expect(await exit).toBe(3);
-  });
+      const second = await backend.openTerminal({ columns: 80, rows: 24 });
+      second.onData(() => {});
+      const exit = new Promise((resolve) => second.onExit(resolve));
+      second.write('exit 3\r');
+      expect(await exit).toBe(3);
+    },
+  );
 
   test('after a drop the command is reported lost, and the next gets the same directory and exports', async () => {
     const [spec, count, child] = [specFor(far()), watcher(), sleeper()];

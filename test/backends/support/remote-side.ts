@@ -16,6 +16,7 @@ export interface FarSide {
   folder: string;
   settings: Record<string, unknown>;
   credentials?: Record<string, string>;
+  sandbox?(scope: string): BackendSpec['sandbox'];
   /** Cuts every connection to it. Without this, the shell's own death stands for a drop. */
   drop?(): void | Promise<void>;
   stop(): void | Promise<void>;
@@ -28,6 +29,7 @@ export function specFor(far: FarSide, settings: Record<string, unknown> = {}): B
   const name = `work, "it's" ${randomInt(1e9)}`;
   const here = join(far.folder, 'work', name);
   mkdirSync(here, { recursive: true });
+  const scope = `${randomUUID()}/s_1`;
   return {
     settings: parsed,
     workspace: backendKind(parsed.backend).files === 'remote' ? `~/${name}` : here,
@@ -36,7 +38,8 @@ export function specFor(far: FarSide, settings: Record<string, unknown> = {}): B
     owner: { home: far.folder, profile: 'ada', folder: far.folder, work: 't_1' },
     // The person's own start-up files stay out of the terminals.
     env: { GIVEN: 'at the start', ...(parsed.backend === 'local' && { HOME: far.folder }) },
-    scope: `${randomUUID()}/s_1`,
+    scope,
+    sandbox: far.sandbox?.(scope),
   };
 }
 
