@@ -88,6 +88,31 @@ test('a change made while only a background process ran starts unticked', async 
   expect(await call('task.undo', { id, paths: ['whose'] })).toEqual({ undone: ['whose'], conflicts: [] });
 });
 
+test('a change made while a process that was left with `&` ran is not taken for the person’s', async () => {
+  const folder = folderWith({});
+  const { choices } = await workedIn(
+    folder,
+    inTurn(shell('sleep 600 >/dev/null 2>&1 &'), saving(folder, { whose: '?' }, shell('true')), done()),
+  );
+  expect(await choices()).toEqual([['whose', 'unsure', false]]);
+});
+
+test('what a background process writes while the agent waits for it is the agent’s', async () => {
+  const { choices } = await workedIn(
+    folderWith({}),
+    inTurn(
+      calls('terminal', { command: 'read line; sleep 0.2; touch made', background: true }),
+      ({ messages }) => {
+        const [id] = /p_\w{8}/.exec(messages.at(-1)!.text)!;
+        const steps = [{ action: 'write', data: '\n' }, { action: 'wait' }];
+        return { calls: steps.map((step) => ({ name: 'process', args: { id, ...step } })) };
+      },
+      done(),
+    ),
+  );
+  expect(await choices()).toEqual([['made', 'agent', true]]);
+});
+
 test('what a subagent or a check changes is the task’s', async () => {
   const parent = inTurn(calls('delegate_task', { goal: 'Be the child' }), done());
   const child = inTurn(shell('touch by-child'), { text: 'Touched.' });

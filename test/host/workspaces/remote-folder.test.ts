@@ -9,7 +9,8 @@ import { copyFolder } from '#host/workspaces/folders/sync.ts';
 import { makeBusyboxRoot } from '#test/backends/support/busybox.ts';
 import { lacks } from '#test/backends/support/engines.ts';
 import { temporaryFolder } from '#test/support/cli.ts';
-import { folderWith } from '#test/support/folders.ts';
+import { folderWith, textsIn } from '#test/support/folders.ts';
+import { NO_SMALL_DISK, smallDisk } from '#test/support/small-disk.ts';
 
 const ODD_NAMES = ['-rf', `it's "so" $(x) *`, 'back\\slash\\n', 'line\nfeed', '中文 ', 'deep/er/still'];
 
@@ -24,9 +25,10 @@ const contents = async (folder: Folder) =>
   );
 
 describe.skipIf(lacks('busybox')).each(['the usual programs', 'only busybox'])('with %s', (programs) => {
-  function far(root: string): Folder {
+  function far(root: string, temp = temporaryFolder()): Folder {
     const spare = temporaryFolder();
     const env = {
+      TMPDIR: temp,
       PATH: programs === 'only busybox' ? join(makeBusyboxRoot(spare), 'bin') : process.env.PATH,
     };
     const ask = async (script: string) => execFileSync('sh', ['-c', script], { env });
@@ -59,6 +61,22 @@ describe.skipIf(lacks('busybox')).each(['the usual programs', 'only busybox'])('
     for (const name of ['deep', '-rf', 'link']) rmSync(join(source, name), { recursive: true });
     folderWith({ deep: 'now a file', 'link/inside': 'now a folder', empty: 'filled' }, source);
     await expectRoundTrip();
+  });
+
+  test.skipIf(NO_SMALL_DISK)(
+    'a file that a full temp folder has no room for is not taken for gone',
+    async () => {
+      const there = far(folderWith({ big: Buffer.alloc(2 * 2 ** 20, 'x') }), smallDisk(1).path);
+      const failure = await copyFolder(there, local(temporaryFolder())).catch(({ stdout }) => String(stdout));
+      expect(failure).toContain('No room in');
+    },
+  );
+
+  test('a file stays when the link that was to replace it cannot be made', async () => {
+    const root = folderWith({ notes: 'kept' });
+    const link = { kind: 'link', size: 5000, mode: 0o777, hash: null, stamp: '' } as const;
+    await expect(far(root).write([['notes', link, Buffer.alloc(5000, 'x')]])).rejects.toThrow('too long');
+    expect(textsIn(root)).toEqual({ notes: 'kept' });
   });
 
   test('a survey looks into no cache, credential or repository of the folder’s own, and has the times of the rest', async () => {

@@ -28,14 +28,17 @@ async function recorderFor(host: RunsContext, root: Run): Promise<Recorder | und
   return recorder;
 }
 
-const endCall = (run: Run): void => recorders.get(rootOf(run))?.end(run);
+const endCall = (run: Run): void =>
+  recorders.get(rootOf(run))?.end(run, () => run.worker.rpc.hasProcesses(run.conversation.session));
 
 /**
  * No call that may change files starts before the workspace, and whatever the person has saved there since, is
  * recorded. Such a call runs alone, so it is over when the run's next call or model call is due.
  */
 export const workspaceFirst: ToolGate = async ({ host, run }, tool, args) => {
-  const mayChange = mayChangeFiles(run, tool.action(args));
+  // Waiting for a background command is like running one.
+  const isWaiting = tool.usesBackend && tool.onlyWaits?.(args);
+  const mayChange = isWaiting || mayChangeFiles(run, tool.action(args));
   if (!mayChange) endCall(run);
   try {
     await run.owner.claim?.lease.beforeTool();

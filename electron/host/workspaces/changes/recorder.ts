@@ -3,6 +3,7 @@
 // A watcher names the paths that change, and each is marked with who was at work at that moment. Before a call starts,
 // what the person saved is stored; after it, what the agent did. So a step reads only what changed. A folder on
 // another machine has no watcher: it is compared at the end, and the files' times tell whose each change is.
+import { setTimeout as sleep } from 'node:timers/promises';
 import { withLock } from '#host/base/utils/lock.ts';
 import { dropBaseline, storeBaseline } from '#host/state/changes/baselines.ts';
 import type { Maker, Recording, Step } from '#host/state/changes/changes.ts';
@@ -29,6 +30,8 @@ import { eventsSoFar, IS_PROMPT, watchFolder } from './watcher.ts';
 const EAGER = { files: 200, bytes: 4 * MEGABYTE };
 /** How often a call waits again for a file that was saved while the last one was stored. */
 const MOST_ROUNDS = 3;
+/** Looking for a call's stray processes waits this long, so that a call which follows at once is not held up. */
+const STRAYS_AFTER_MS = 50;
 
 export interface RecorderOptions {
   subject: string;
@@ -47,8 +50,11 @@ export interface Recorder {
   hasBackground: () => boolean;
   /** A call that may change files is about to start. Resolves once what the person has saved is stored. */
   begin(caller: object): Promise<void>;
-  /** That caller has no call running, if it had one. */
-  end(caller: object): void;
+  /**
+   * That caller has no call running, if it had one. `askStrays` tells whether its commands have left a process that
+   * `hasBackground` does not know of, as a plain `&` does.
+   */
+  end(caller: object, askStrays?: () => Promise<boolean>): void;
   /** What changes during `work` is the agent's. */
   during<T>(work: () => Promise<T>): Promise<T>;
   /** Compares the whole folder, and records all that has changed. */
@@ -84,6 +90,8 @@ export function openRecorder(host: WorkspacesContext, options: RecorderOptions):
   const spans: (Span & { next: Maker })[] = [];
   /** The paths whose present version the agent made, and which is not stored. */
   const made = new Set<string>();
+  /** By caller: whether its last call left a process running. */
+  const strays = new Map<object, Promise<boolean>>();
   let marks = new Map<string, Maker>();
   let known: Listing = new Map();
   let losses: Unrestorable[] | undefined;
@@ -129,6 +137,9 @@ export function openRecorder(host: WorkspacesContext, options: RecorderOptions):
       return (IS_PROMPT && markOf(reported, path)) || makerByTime(at, survey);
     };
     const steps = found.map((it): Step => ({ ...it, by: makerOf(it) }));
+    const atRest = steps.filter(({ by }) => by === 'person');
+    if (atRest.length > 0 && (await Promise.all(strays.values())).includes(true))
+      for (const step of atRest) step.by = 'unsure';
     const [own, others] = [
       steps.filter(({ by }) => by === 'agent'),
       steps.filter(({ by }) => by !== 'agent'),
@@ -208,9 +219,16 @@ export function openRecorder(host: WorkspacesContext, options: RecorderOptions):
         journal.began();
       }
       callers.add(caller);
+      strays.delete(caller);
     },
-    end(caller) {
+    end(caller, askStrays) {
       if (!callers.has(caller)) return;
+      if (askStrays && watcher && !recorder.hasBackground()) {
+        const answer: Promise<boolean> = sleep(STRAYS_AFTER_MS)
+          .then(() => strays.get(caller) === answer && askStrays())
+          .catch(() => false);
+        strays.set(caller, answer);
+      }
       if (callers.size === 1) noteMissed();
       callers.delete(caller);
       if (callers.size > 0) return;

@@ -1,5 +1,6 @@
 // Puts versions in the place of a folder's files. An undo and a redo are the same work, in opposite directions.
 import { diskFull } from '#files/write.ts';
+import { severalAtOnce } from '#host/base/utils/several.ts';
 import {
   type Entry,
   fileIn,
@@ -9,9 +10,10 @@ import {
   type Listing,
 } from '#host/state/changes/entry.ts';
 import { batchesOf, type Content, type Folder, shallowestFirst } from '#host/workspaces/folders/folder.ts';
+import { hashFiles } from '#host/workspaces/folders/local-folder.ts';
 import { Refusal } from '#shared/refusal.ts';
 import { type ConflictReason, LIMITS } from '#shared/workspace.ts';
-import { contentOf, hashFiles, type Hold, isIntact, secureVersions, storeOf } from './versions.ts';
+import { contentOf, type Hold, isIntact, secureVersions, storeOf } from './versions.ts';
 
 export interface Swap {
   path: string;
@@ -29,7 +31,7 @@ const itemsIn = (now: Listing, swaps: Swap[]): Item[] =>
 export async function lookAt(folder: Folder, swaps: Swap[]): Promise<Listing> {
   const known = new Map(swaps.flatMap(({ path }) => foldersAbove(path).map((it): Item => [it, FOLDER])));
   const { listing } = await folder.survey({ known });
-  await hashFiles(folder, itemsIn(listing, swaps));
+  if (folder.here !== null) await hashFiles(folder.here, itemsIn(listing, swaps));
   return listing;
 }
 
@@ -53,7 +55,7 @@ async function conflictOf(
   if (isSame(found, wanted)) return undefined;
   if (wanted && fileIn(wanted)) {
     if (!wanted.hash) return 'unrecorded';
-    if (!(await isIntact(home, wanted.hash))) return 'damaged';
+    if (!(await isIntact(home, wanted))) return 'damaged';
   }
   // What cannot be read or fetched could not be brought back.
   if (found && fileIn(found) && (folder.here === null ? found.size > LIMITS.syncedBytes : !found.hash))
@@ -70,10 +72,10 @@ export async function conflictsAmong(
   judging: Judging,
 ): Promise<Map<string, ConflictReason>> {
   const reasons = new Map<string, ConflictReason>();
-  for (const swap of swaps) {
+  await severalAtOnce(swaps, async (swap) => {
     const reason = await conflictOf(home, folder, swap, now, judging);
     if (reason) reasons.set(swap.path, reason);
-  }
+  });
   const going = new Set(swaps.flatMap(({ path }) => (reasons.has(path) ? [] : [path])));
   const staying = [...now].filter(([path, { unread }]) => !going.has(path) || unread);
   const files = new Set(staying.flatMap(([path, entry]) => (fileIn(entry) ? [path] : [])));
@@ -117,8 +119,11 @@ export async function applySwaps(home: string, folder: Folder, swaps: Swap[], no
     .filter(([path, entry]) => !(fileIn(entry) ? files : folders).has(path))
     .sort(shallowestFirst)
     .reverse();
+  // On macOS and Windows `Notes` and `notes` are one file, so deleting the one last would delete the other.
+  const folded = (path: string): string => path.normalize().toLowerCase();
+  const [fileNames, folderNames] = [new Set([...files].map(folded)), new Set([...folders].map(folded))];
   const isInTheWay = ([path]: Item): boolean =>
-    folders.has(path) || [...foldersAbove(path), path].some((it) => files.has(it));
+    folderNames.has(folded(path)) || [...foldersAbove(path), path].some((it) => fileNames.has(folded(it)));
 
   await folder.remove(unwanted.filter(isInTheWay));
   for (const batch of batchesOf(wanted.sort(shallowestFirst))) {

@@ -1,19 +1,23 @@
 // The kept versions of files, each under the hash of its content, so that one is stored once for all tasks and chats.
-import { createHash, randomUUID } from 'node:crypto';
-import { constants, createReadStream, statSync } from 'node:fs';
+import { randomUUID } from 'node:crypto';
+import { constants, statSync } from 'node:fs';
 import { copyFile, mkdir, open, readFile, rename, rm, statfs } from 'node:fs/promises';
 import { join } from 'node:path';
 import { writeWhole } from '#files/write.ts';
+import { severalAtOnce } from '#host/base/utils/several.ts';
 import { type Entry, fileIn, type Item } from '#host/state/changes/entry.ts';
 import { batchesOf, type Content, type Folder, hashOf } from '#host/workspaces/folders/folder.ts';
-import { rememberedHash, rememberHash } from '#host/workspaces/folders/local-folder.ts';
+import {
+  hashOfFile,
+  piecesOf,
+  rememberedHash,
+  rememberHash,
+  WHOLE_BYTES,
+} from '#host/workspaces/folders/local-folder.ts';
 import { nullIfGone } from '#host/workspaces/folders/local-survey.ts';
 import { fileAt } from '#host/workspaces/folders/names.ts';
 import { rankOf } from '#host/workspaces/folders/unread.ts';
-import { LIMITS, MEGABYTE } from '#shared/workspace.ts';
-
-/** A larger file is never held in memory. */
-const WHOLE_BYTES = 4 * MEGABYTE;
+import { LIMITS } from '#shared/workspace.ts';
 
 /** The store, as one recording or undo uses it. No version that it has asked for is pruned until it is released. */
 export interface Hold {
@@ -25,23 +29,17 @@ export const storeOf = (home: string): string => join(home, 'kanban', 'versions'
 
 const versionAt = (home: string, hash: string): string => join(storeOf(home), hash);
 
-const piecesOf = (file: string | Buffer): AsyncIterable<Buffer> =>
-  createReadStream(file, { highWaterMark: MEGABYTE });
-
-async function hashOfFile(file: string | Buffer): Promise<string> {
-  const hash = createHash('sha256');
-  for await (const piece of piecesOf(file)) hash.update(piece);
-  return hash.digest('hex');
-}
-
 /** Null when it is missing or damaged. */
 export async function readVersion(home: string, hash: string): Promise<Buffer | null> {
   const content = await readFile(versionAt(home, hash)).catch(nullIfGone);
   return content && hashOf(content) === hash ? content : null;
 }
 
-export const isIntact = async (home: string, hash: string): Promise<boolean> =>
-  (await hashOfFile(versionAt(home, hash)).catch(nullIfGone)) === hash;
+export async function isIntact(home: string, { hash, size }: Entry): Promise<boolean> {
+  if (!hash) return false;
+  if (size <= WHOLE_BYTES) return (await readVersion(home, hash)) !== null;
+  return (await hashOfFile(versionAt(home, hash)).catch(nullIfGone)) === hash;
+}
 
 /** What to write for an entry whose version is intact. */
 export async function contentOf(home: string, { hash, size }: Entry): Promise<Content> {
@@ -60,17 +58,6 @@ function isStored({ home, hashes }: Hold, { hash, size }: Entry): boolean {
 }
 
 const isLarge = (folder: Folder, [, { size }]: Item): boolean => folder.here !== null && size > WHOLE_BYTES;
-
-/** Gives each file its hash, and stores nothing. */
-export async function hashFiles(folder: Folder, items: Item[]): Promise<void> {
-  for (const item of items.filter(([, entry]) => fileIn(entry) && folder.here !== null)) {
-    const [path, entry] = item;
-    const [content] = entry.kind === 'link' ? await folder.read([item]) : [];
-    entry.hash = content
-      ? hashOf(content)
-      : (rememberedHash(entry) ?? (await hashOfFile(fileAt(folder.here as string, path)).catch(nullIfGone)));
-  }
-}
 
 /** A clone where the file system makes them, which takes no room. It is hashed as it was copied. */
 async function storeLarge(hold: Hold, source: string | Buffer, entry: Entry): Promise<void> {
@@ -154,22 +141,22 @@ export async function keepVersions(hold: Hold, folder: Folder, items: Item[]): P
 /** For files that are about to be replaced: stores each one intact and on the disk, whatever its size, or rejects. */
 export async function secureVersions(hold: Hold, folder: Folder, items: Item[]): Promise<void> {
   const missing: Item[] = [];
-  for (const item of items) {
+  await severalAtOnce(items, async (item) => {
     const [, entry] = item;
-    if (isStored(hold, entry) && (await isIntact(hold.home, entry.hash as string))) continue;
+    if (isStored(hold, entry) && (await isIntact(hold.home, entry))) return;
     if (entry.hash) await rm(versionAt(hold.home, entry.hash), { force: true });
     missing.push(item);
-  }
+  });
   await makeStore(hold.home);
   await store(hold, folder, missing, (error) => {
     throw error;
   });
-  for (const hash of new Set(items.flatMap(([, entry]) => entry.hash ?? []))) {
+  await severalAtOnce(new Set(items.flatMap(([, entry]) => entry.hash ?? [])), async (hash) => {
     const file = await open(versionAt(hold.home, hash));
     // Windows flushes only a file that is open for writing.
     await file
       .sync()
       .catch(nullIfGone)
       .finally(() => file.close());
-  }
+  });
 }

@@ -1,20 +1,14 @@
-import { randomUUID } from 'node:crypto';
+import { createHash, randomUUID } from 'node:crypto';
+import { createReadStream } from 'node:fs';
 import { lstat, mkdir, readFile, readlink, rename, rm, rmdir, symlink } from 'node:fs/promises';
 import { join } from 'node:path';
 import { writeWhole } from '#files/write.ts';
 import { realPath } from '#host/base/files/paths.ts';
-import { type Entry, foldersAbove, type Item, type Listing } from '#host/state/changes/entry.ts';
+import { severalAtOnce } from '#host/base/utils/several.ts';
+import { type Entry, fileIn, foldersAbove, type Item, type Listing } from '#host/state/changes/entry.ts';
 import { ownFilesOf } from '#host/workspaces/layout.ts';
-import { LIMITS } from '#shared/workspace.ts';
-import {
-  batchesOf,
-  type Content,
-  type Folder,
-  hashOf,
-  leavesFolder,
-  requireInside,
-  wholeOf,
-} from './folder.ts';
+import { LIMITS, MEGABYTE } from '#shared/workspace.ts';
+import { type Content, type Folder, hashOf, leavesFolder, requireInside, wholeOf } from './folder.ts';
 import { itemsAt, localSurvey, nullIfGone, pathsIn } from './local-survey.ts';
 import { fileAt } from './names.ts';
 
@@ -35,6 +29,41 @@ export function rememberHash({ stamp, hash, changedAt = Infinity }: Entry, readA
   if (hash && changedAt < readAt - SETTLED_MS) remembered.set(stamp, hash);
 }
 
+/** A larger file is never held in memory. */
+export const WHOLE_BYTES = 4 * MEGABYTE;
+
+export const piecesOf = (file: string | Buffer): AsyncIterable<Buffer> =>
+  createReadStream(file, { highWaterMark: MEGABYTE });
+
+export async function hashOfFile(file: string | Buffer): Promise<string> {
+  const hash = createHash('sha256');
+  for await (const piece of piecesOf(file)) hash.update(piece);
+  return hash.digest('hex');
+}
+
+function readItem(root: string, [path, { kind }]: Item): Promise<Buffer | null> {
+  const file = fileAt(root, requireInside(path));
+  return (kind === 'link' ? readlink(file, 'buffer') : readFile(file)).catch(nullIfGone);
+}
+
+/** Gives each file and link under `root` its hash, or none if it cannot be read. */
+export async function hashFiles(root: string, items: Item[]): Promise<void> {
+  const readAt = Date.now();
+  async function readHash(item: Item): Promise<string | null> {
+    if (item[1].size > WHOLE_BYTES) return hashOfFile(fileAt(root, item[0])).catch(nullIfGone);
+    const content = await readItem(root, item);
+    return content && hashOf(content);
+  }
+  await severalAtOnce(
+    items.filter(([, entry]) => fileIn(entry)),
+    async (item) => {
+      const [, entry] = item;
+      entry.hash = rememberedHash(entry) ?? (await readHash(item));
+      rememberHash(entry, readAt);
+    },
+  );
+}
+
 /** Every entry, shallowest first, with no hashes. */
 export async function* walk(home: string, folder: string, skipped: string[]): AsyncGenerator<Item> {
   const root = realPath(folder);
@@ -52,27 +81,6 @@ export async function* walk(home: string, folder: string, skipped: string[]): As
 }
 
 export function localFolder(home: string, root: string): Folder {
-  const read: Folder['read'] = (items) =>
-    Promise.all(
-      items.map(([path, { kind }]) => {
-        const file = fileAt(root, requireInside(path));
-        return (kind === 'link' ? readlink(file, 'buffer') : readFile(file)).catch(nullIfGone);
-      }),
-    );
-
-  async function addHashes(listing: Listing, listedAt: number): Promise<void> {
-    let budget = HASHED_BYTES;
-    const wanted = [...listing].filter(
-      ([, { kind, size }]) => kind !== 'folder' && size <= LIMITS.fileBytes && (budget -= size) >= 0,
-    );
-    for (const [, entry] of wanted) entry.hash = rememberedHash(entry);
-    for (const batch of batchesOf(wanted.filter(([, { hash }]) => !hash))) {
-      const contents = await read(batch);
-      batch.forEach(([, entry], index) => (entry.hash = contents[index] ? hashOf(contents[index]) : null));
-    }
-    for (const [, entry] of wanted) rememberHash(entry, listedAt);
-  }
-
   /** The absolute path, once it is known that no link on the way leads elsewhere. */
   async function reach(path: string): Promise<string | Buffer> {
     for (const folder of foldersAbove(requireInside(path))) {
@@ -90,32 +98,41 @@ export function localFolder(home: string, root: string): Folder {
     await rename(draft, target).finally(() => rm(draft, { force: true }));
   }
 
+  async function put([path, entry, content]: [...Item, Content]): Promise<void> {
+    const { kind, mode } = entry;
+    const target = await reach(path);
+    const isLink = (await lstat(target).catch(nullIfGone))?.isSymbolicLink();
+    await mkdir(fileAt(root, foldersAbove(path).at(-1) ?? ''), { recursive: true });
+    if (kind === 'folder') {
+      if (isLink) await rm(target);
+      await mkdir(target, { recursive: true, mode: mode | 0o700 });
+    } else if (kind === 'link' || isLink || typeof target !== 'string') await replace(target, entry, content);
+    else await writeWhole(target, content, { mode });
+  }
+
   return {
     here: root,
-    read,
+    read: (items) => Promise.all(items.map((item) => readItem(root, item))),
     survey: localSurvey(home, root),
     async list(skipped) {
-      const listedAt = Date.now();
       const listing: Listing = new Map();
       for await (const item of walk(home, root, skipped)) {
         if (listing.set(...item).size > LIMITS.folderEntries) return null;
       }
-      await addHashes(listing, listedAt);
+      let budget = HASHED_BYTES;
+      await hashFiles(
+        root,
+        [...listing].filter(([, { size }]) => size <= LIMITS.fileBytes && (budget -= size) >= 0),
+      );
       return listing;
     },
     async write(items) {
-      for (const [path, entry, content] of items) {
-        const { kind, mode } = entry;
-        const target = await reach(path);
-        const isLink = (await lstat(target).catch(nullIfGone))?.isSymbolicLink();
-        await mkdir(fileAt(root, foldersAbove(path).at(-1) ?? ''), { recursive: true });
-        if (kind === 'folder') {
-          if (isLink) await rm(target);
-          await mkdir(target, { recursive: true, mode: mode | 0o700 });
-        } else if (kind === 'link' || isLink || typeof target !== 'string')
-          await replace(target, entry, content);
-        else await writeWhole(target, content, { mode });
-      }
+      // Folders and links come first, since they decide where a path leads.
+      for (const item of items) if (item[1].kind !== 'file') await put(item);
+      await severalAtOnce(
+        items.filter(([, { kind }]) => kind === 'file'),
+        put,
+      );
     },
     async remove(items) {
       for (const [path, { kind }] of items) {

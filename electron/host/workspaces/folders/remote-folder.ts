@@ -89,11 +89,13 @@ export function remoteFolder({ ask, upload }: RemoteShell, root: string): Folder
   const inRoot = (lines: string[]): Promise<Buffer> =>
     ask([`set -e; cd ${quote(root)}`, ...lines].join('\n'));
 
-  // Each is copied aside first, so that the length which goes ahead of it is true.
+  // Each is copied aside first, so that the length which goes ahead of it is true. One that can be read but not
+  // copied has not gone.
   const read: Folder['read'] = async (items) => {
     let output = await inRoot([
       `t=$(mktemp); trap 'rm -f "$t"' EXIT`,
-      `send() { if "$@" >"$t" 2>/dev/null; then wc -c <"$t"; cat "$t"; else echo gone; fi; }`,
+      `full() { echo "No room in \${t%/*}"; exit 1; }`,
+      `send() { if "$@" >"$t" 2>/dev/null; then wc -c <"$t"; cat "$t"; elif "$@" >/dev/null 2>&1; then full; else echo gone; fi; }`,
       ...items.map(([path, { kind }]) => `send ${kind === 'link' ? 'readlink -n' : 'cat'} ${word(path)}`),
     ]);
     return items.map(() => {
@@ -174,14 +176,16 @@ export function remoteFolder({ ask, upload }: RemoteShell, root: string): Folder
         offset += content.length;
         if (kind === 'folder') return `mkdir -p ${target}`;
         const parent = quote(posix.dirname(`./${path}`));
-        if (kind === 'link')
-          return `mkdir -p ${parent}; rm -f ${target}; ln -s -- ${quote(content.toString())} ${target}`;
-        return `mkdir -p ${parent}; d=${parent}/.troupe-$$.part; ${content.length > 0 ? bytes : ':'} >"$d"; put ${content.length} ${mode.toString(8)} ${target}`;
+        const draft = `mkdir -p ${parent}; d=${parent}/.troupe-$$.part`;
+        if (kind === 'link') return `${draft}; ln -s -- ${quote(content.toString())} "$d"; place ${target}`;
+        return `${draft}; ${content.length > 0 ? bytes : ':'} >"$d"; put ${content.length} ${mode.toString(8)} ${target}`;
       });
       await ask(
         [
           `set -e; d=; trap 'rm -f "$d" "$b"' EXIT; b=${bundle}; mkdir -p ${quote(root)}; cd ${quote(root)}`,
-          `put() { [ $(wc -c <"$d") -eq $1 ] || { echo "No room for $3"; exit 1; }; [ ! -d "$3" ] || rm "$3"; chmod $2 "$d"; mv -f "$d" "$3"; }`,
+          // `mv` would move the draft into a folder that a link leads to. Nothing else is removed first.
+          `place() { [ ! -d "$1" ] || rm "$1"; mv -f "$d" "$1"; }`,
+          `put() { [ $(wc -c <"$d") -eq $1 ] || { echo "No room for $3"; exit 1; }; chmod $2 "$d"; place "$3"; }`,
           ...steps,
         ].join('\n'),
       );

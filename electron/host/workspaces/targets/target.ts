@@ -7,7 +7,7 @@ import type { Profiles } from '#host/agents/profiles/profiles.ts';
 import { runsOf, settingsOfRun } from '#host/state/board/run-records.ts';
 import type { TaskRow } from '#host/state/board/tasks.ts';
 import type { WorkspacesContext } from '#host/workspaces/context.ts';
-import { sandboxFolder } from '#host/workspaces/layout.ts';
+import { sandboxFolder, TASK_AREAS } from '#host/workspaces/layout.ts';
 import type { BackendSpec, Mount } from '#shared/backend.ts';
 import { backendKind, type BackendKind, isBackendName, machineName } from '#shared/backends.ts';
 import type { SandboxPolicy } from '#shared/sandbox.ts';
@@ -43,9 +43,7 @@ export type RunSandbox = Omit<SandboxPolicy, 'controlFolder'>;
 function lastingMounts(home: string, folder: string, needed: Mount[]): Mount[] {
   const usual = [
     { path: join(folder, 'workspace'), writable: true },
-    { path: join(home, 'kanban', 'workspaces'), writable: true },
-    { path: join(home, 'kanban', 'attachments'), writable: false },
-    { path: join(home, 'kanban', 'delivered'), writable: false },
+    ...TASK_AREAS.map((area) => ({ path: join(home, 'kanban', area), writable: area === 'workspaces' })),
   ];
   for (const { path } of usual) mkdirSync(path, { recursive: true });
   const isCovered = (mount: Mount): boolean =>

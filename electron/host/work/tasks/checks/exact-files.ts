@@ -1,25 +1,9 @@
 // Ties a check's result to the files that it ran on.
 import { hash } from 'node:crypto';
-import { fileIn, isSame, type Item, type Listing, repositoryAt } from '#host/state/changes/entry.ts';
-import { hashFiles } from '#host/workspaces/changes/versions.ts';
-import { batchesOf, type Folder, hashOf } from '#host/workspaces/folders/folder.ts';
-import { rememberedHash, rememberHash } from '#host/workspaces/folders/local-folder.ts';
-import { LIMITS, MEGABYTE } from '#shared/workspace.ts';
-
-/** Small files are read many at once, and remembered, since the same ones are looked at several times in a row. */
-async function addHashes(folder: Folder, files: Item[]): Promise<void> {
-  const readAt = Date.now();
-  for (const [, entry] of files) entry.hash = rememberedHash(entry);
-  for (const batch of batchesOf(files.filter(([, { hash, size }]) => !hash && size <= MEGABYTE))) {
-    const contents = await folder.read(batch);
-    batch.forEach(([, entry], at) => (entry.hash = contents[at] ? hashOf(contents[at]) : null));
-  }
-  await hashFiles(
-    folder,
-    files.filter(([, { hash }]) => !hash),
-  );
-  for (const [, entry] of files) rememberHash(entry, readAt);
-}
+import { fileIn, isSame, type Listing, repositoryAt } from '#host/state/changes/entry.ts';
+import type { Folder } from '#host/workspaces/folders/folder.ts';
+import { hashFiles } from '#host/workspaces/folders/local-folder.ts';
+import { LIMITS } from '#shared/workspace.ts';
 
 /**
  * The files that a verdict is about: not caches, a repository's own data, or what git ignores. As many as a recording
@@ -32,8 +16,8 @@ export async function workIn(folder: Folder): Promise<Listing> {
     .sort(([, a], [, b]) => a.size - b.size);
   let budget = LIMITS.folderBytes;
   if (folder.here !== null)
-    await addHashes(
-      folder,
+    await hashFiles(
+      folder.here,
       files.filter(([, { size }]) => (budget -= size) >= 0),
     );
   return new Map(files);
