@@ -1,8 +1,10 @@
 import { rmSync } from 'node:fs';
+import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { leased } from '#backends/cloud/lease.ts';
 import { endScopeThere } from '#backends/index.ts';
 import { localTransport } from '#backends/local/transport.ts';
+import type { Script } from '#host/edges/tour/scripted-model.ts';
 import { backendKind } from '#shared/backends.ts';
 import {
   countHere,
@@ -16,7 +18,8 @@ import {
 } from '#test/backends/support/remote-side.ts';
 import { temporaryFolder } from '#test/support/cli.ts';
 import { fakeClock } from '#test/support/clock.ts';
-import { done, startTeam } from '#test/support/team.ts';
+import { textsIn } from '#test/support/folders.ts';
+import { calls, done, inTurn, lastText, shell, startTeam } from '#test/support/team.ts';
 import { conformance } from './support/conformance.ts';
 import { startDaytona } from './support/daytona-server.ts';
 import { startModal } from './support/modal-server.ts';
@@ -51,6 +54,45 @@ describe('modal, on a loopback server', () => {
     expect([...modal.sandboxes.values()]).toMatchObject([
       { idleTimeoutSecs: 300, resources: { memoryMbMax: 512 } },
     ]);
+  });
+
+  async function teamOnModal(script: Script) {
+    const team = await startTeam(script, { config: { ada: 'terminal: { backend: modal }' } });
+    for (const key of Object.keys(backendKind('modal').secrets))
+      await team.call('secret.set', { profile: 'ada', key, value: modal.credentials[key]! });
+    return team;
+  }
+
+  function endSandboxes(): void {
+    for (const name of modal.sandboxes.keys()) rmSync(join(modal.folder, name), { recursive: true });
+    modal.sandboxes.clear();
+  }
+
+  test('a chat’s files outlive its sandbox, and can be undone and redone in the next', async () => {
+    const team = await teamOnModal((request) => {
+      if (lastText(request) === 'Write') return shell('printf kept >notes');
+      return lastText(request) === 'Read' ? calls('read_file', { path: 'notes' }) : 'Done.';
+    });
+    const copy = join(team.folderOf('ada'), 'chat-files/modal');
+    await team.chat('Write');
+    const [{ id: session = '' } = {}] = await team.call('session.list', { profile: 'ada' });
+    endSandboxes();
+    expect(await team.call('session.undo', { profile: 'ada', session })).toMatchObject({ undone: ['notes'] });
+    expect(textsIn(copy)).toEqual({});
+    await team.call('session.redo', { profile: 'ada', session });
+    endSandboxes();
+    await team.chat('Read');
+    expect(lastText(team.requests.at(-1)!)).toContain('kept');
+  });
+
+  test('a task’s files come home after each step, while the model thinks', async () => {
+    const thought = Promise.withResolvers<ReturnType<typeof done>>();
+    const team = await teamOnModal(inTurn(shell('printf early >draft'), () => thought.promise));
+    const id = await team.create();
+    await expect.poll(() => textsIn(join(team.home, 'kanban/workspaces', id))).toEqual({ draft: 'early' });
+    thought.resolve(done());
+    await team.until(id, 'done');
+    expect(await team.call('task.undo', { id })).toEqual({ undone: ['draft'], conflicts: [] });
   });
 
   test('no task works in a folder that would go with the sandbox', async () => {

@@ -34,6 +34,8 @@ export interface RunOwner {
   compacts?: boolean;
   /** A chat's, for its first call that may change files. A task's is in its lease. */
   recorder?(): Promise<Recorder>;
+  /** A chat's, where its sandbox may end: makes the folder there and its copy on this machine agree. */
+  syncCopy?(): Promise<void>;
   /** Queues whatever the model should hear before its next call. */
   catchUp?(): void;
   /** The model has stopped calling tools and nothing is queued: end the run, or queue a message to go on. */

@@ -5,6 +5,8 @@ import { pathWithin, realPath } from '#host/base/files/paths.ts';
 /** On a remote machine, every task has a folder in this one. */
 export const REMOTE_ROOT = '~/.troupe-work';
 
+export const REMOTE_CHATS = `${REMOTE_ROOT}/chats`;
+
 export const TASK_AREAS = ['workspaces', 'attachments', 'delivered', 'briefs'] as const;
 
 export const taskFolder = (home: string, area: (typeof TASK_AREAS)[number], task: string): string =>

@@ -4,12 +4,29 @@ import { rootOf, type Run, runKey } from '#host/runs/run.ts';
 import type { Recorder } from '#host/workspaces/changes/recorder.ts';
 import type { Unrestorable } from '#host/workspaces/changes/restorable.ts';
 import { eventsSoFar } from '#host/workspaces/changes/watcher.ts';
-import { filesAt } from '#host/workspaces/targets/target.ts';
+import { filesAt, isEphemeral } from '#host/workspaces/targets/target.ts';
 import { phraseOf } from '#shared/refusal.ts';
 import type { Action } from '#shared/tools/declare.ts';
 
 /** By root run, from its first call that needs one. */
 const recorders = new WeakMap<Run, Recorder>();
+
+/** By root run, in a sandbox that a crash would let end: the latest fetch of its files. It never rejects. */
+const fetches = new WeakMap<Run, Promise<unknown>>();
+/** The runs that may have changed files there since their last model call. */
+const unfetched = new WeakSet<Run>();
+
+/** The next call waits for it, so it is done while the model thinks. The fetch that ends the run reports a failure. */
+function fetchFiles(root: Run): void {
+  const { owner } = root;
+  const fetch = async (): Promise<unknown> => owner.claim?.lease.currentFolder() ?? owner.syncCopy?.();
+  fetches.set(
+    root,
+    Promise.resolve(fetches.get(root))
+      .then(() => root.closing ?? fetch())
+      .catch(() => {}),
+  );
+}
 
 function mayChangeFiles({ owner }: Run, action: Action | undefined): boolean {
   if (action?.kind === 'file') return action.access === 'write';
@@ -40,9 +57,16 @@ export const workspaceFirst: ToolGate = async ({ host, run }, tool, args) => {
   const isWaiting = tool.usesBackend && tool.onlyWaits?.(args);
   const mayChange = isWaiting || mayChangeFiles(run, tool.action(args));
   if (!mayChange) endCall(run);
+  const root = rootOf(run);
   try {
+    if (isEphemeral(root.owner.target)) {
+      // A new sandbox gets the chats' files before anything reads them.
+      if (tool.usesBackend && !root.owner.claim && !fetches.has(root)) fetchFiles(root);
+      await fetches.get(root);
+      if (mayChange) unfetched.add(run);
+    }
     await run.owner.claim?.lease.beforeTool();
-    if (mayChange) await (await recorderFor(host, rootOf(run)))?.begin(run);
+    if (mayChange) await (await recorderFor(host, root))?.begin(run);
     // The run may have ended meanwhile, and then nothing else would end its call.
     if (run.closing) endCall(run);
     return undefined;
@@ -52,8 +76,12 @@ export const workspaceFirst: ToolGate = async ({ host, run }, tool, args) => {
 };
 
 export const recordingHook: RunHook = {
-  catchUp: (_host, run) => endCall(run),
+  catchUp(_host, run) {
+    endCall(run);
+    if (unfetched.delete(run)) fetchFiles(rootOf(run));
+  },
   async ending(_host, run) {
+    await fetches.get(run);
     if (!recorders.has(rootOf(run))) return;
     await eventsSoFar();
     endCall(run);

@@ -1,6 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { withBackend } from '#backends/index.ts';
 import type { WorkspacesContext } from '#host/workspaces/context.ts';
+import { syncCopyOfChats } from '#host/workspaces/leases/chat-copy.ts';
 import { confine } from '#host/workspaces/sandbox/confine.ts';
 import { chatTarget } from '#host/workspaces/targets/chat-target.ts';
 import { backendSpec } from '#host/workspaces/targets/target.ts';
@@ -23,6 +24,7 @@ export async function attachFile(
     // A folder of its own, so that a second file of the same name replaces nothing.
     const path = await backend.resolve(`attachments/${randomBytes(4).toString('hex')}/${name}`);
     await backend.files.write(path, content);
+    await syncCopyOfChats(host, target);
     return path;
   });
 }

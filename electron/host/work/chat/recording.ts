@@ -23,6 +23,7 @@ import { recoverRecording } from '#host/workspaces/changes/record.ts';
 import { openRecorder, type Recorder } from '#host/workspaces/changes/recorder.ts';
 import type { Folder } from '#host/workspaces/folders/folder.ts';
 import { type Machine, machineOf, onMachine } from '#host/workspaces/folders/machine.ts';
+import { syncChatCopy } from '#host/workspaces/leases/chat-copy.ts';
 import { CHATS } from '#host/workspaces/targets/chat-target.ts';
 import { type BackendTarget, backendOf } from '#host/workspaces/targets/target.ts';
 import { machineName } from '#shared/backends.ts';
@@ -40,6 +41,14 @@ function machineOfTurn(host: WorkContext, { profile, terminal }: Turn): Machine 
   return machineOf(host, isSame ? now : { profile, settings: terminal }, CHATS);
 }
 
+function syncCopyOfTurn(host: WorkContext, machine: Machine, turn: Turn): Promise<void> {
+  const place = { profile: turn.profile, settings: turn.terminal, workspace: turn.folder };
+  return syncChatCopy(host, machine, place).catch((error: unknown) => {
+    host.fault(error);
+    noteTurnGap(host.board, turn.id, 'unreachable');
+  });
+}
+
 export const inFolderOf = <T>(
   host: WorkContext,
   turn: Turn,
@@ -47,7 +56,8 @@ export const inFolderOf = <T>(
 ): Promise<T> =>
   onMachine(machineOfTurn(host, turn), async (machine) => {
     const place = await machine.resolve(folderOfTurn(host, turn));
-    return work(machine.folder(place), place);
+    await syncCopyOfTurn(host, machine, turn);
+    return work(machine.folder(place), place).finally(() => syncCopyOfTurn(host, machine, turn));
   });
 
 export const announceFiles = ({ emit }: WorkContext, { profile, session }: Turn): void =>
@@ -91,6 +101,7 @@ async function close(host: WorkContext, key: string): Promise<void> {
   const { turn, recorder, machine } = recording;
   try {
     await recorder.collect().catch((error: unknown) => giveUp(host, turn, error));
+    await syncCopyOfTurn(host, machine, turn);
   } finally {
     await recorder.close({ isRecorded: true, isAwaited: true }).finally(() => machine.close());
   }

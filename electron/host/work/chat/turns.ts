@@ -10,6 +10,7 @@ import { appendReply } from '#host/state/sessions/messages.ts';
 import { flushQueue, readQueue } from '#host/state/sessions/queue.ts';
 import { readSession, storeValue, unfinishedChats, updateSession } from '#host/state/sessions/sessions.ts';
 import type { ChatTurn, WorkContext } from '#host/work/context.ts';
+import { syncCopyOfChats } from '#host/workspaces/leases/chat-copy.ts';
 import { confineChat } from '#host/workspaces/sandbox/confine.ts';
 import { chatTarget, placeOf } from '#host/workspaces/targets/chat-target.ts';
 import type { RunEnd } from '#shared/channel.ts';
@@ -60,6 +61,7 @@ async function runOnce(host: WorkContext, conversation: Conversation, turn: Chat
       env: {},
       compacts,
       recorder: recording.recorder,
+      syncCopy: () => syncCopyOfChats(host, target),
       atRest: () => ({ kind: 'finished' }),
       keepWorker(until) {
         void until.then(recording.processesEnded);

@@ -5,7 +5,7 @@ import type { Profiles } from '#host/agents/profiles/profiles.ts';
 import type { Conversation } from '#host/state/sessions/histories.ts';
 import { enqueue } from '#host/state/sessions/queue.ts';
 import { type BackendSwitches, readSession, readValue, storeValue } from '#host/state/sessions/sessions.ts';
-import { REMOTE_ROOT } from '#host/workspaces/layout.ts';
+import { REMOTE_CHATS } from '#host/workspaces/layout.ts';
 import type { BackendChoice } from '#shared/api/backends.ts';
 import { sshTarget } from '#shared/backend-settings.ts';
 import { backendKind, BACKENDS } from '#shared/backends.ts';
@@ -103,7 +103,7 @@ export function noteMachine(conversation: Conversation, target: BackendTarget): 
 /** The folder of a profile's chats on a backend, made if need be. */
 export function chatFolder(profiles: Profiles, backend: AgentBackend): string {
   const configured = configuredFolder(profiles, backend);
-  if (filesAt(backend) === 'remote') return configured ?? `${REMOTE_ROOT}/chats`;
+  if (filesAt(backend) === 'remote') return configured ?? REMOTE_CHATS;
   const path = configured ?? join(profiles.dir(backend.profile), 'workspace');
   mkdirSync(path, { recursive: true });
   return path;
