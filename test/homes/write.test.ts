@@ -12,7 +12,7 @@ const version = process.env.WRITE_HOME;
 const SCRIPTS: Record<string, Script> = {
   Brew: inTurn(calls('write_file', { path: 'tea.md', content: '绿茶: 80 °C\n' }), done('Wrote tea.md')),
   Ask: inTurn(calls('clarify', { question: 'Which leaf?' })),
-  Tidy: inTurn(shell('mkdir old; touch old/leaf'), shell('rm -r old')),
+  Tidy: inTurn(shell('mkdir old; touch old/leaf'), shell('npm publish')),
   Hello: inTurn(calls('memory', { action: 'add', target: 'user', content: 'Drinks 绿茶' }), 'Noted: 绿茶.'),
 };
 

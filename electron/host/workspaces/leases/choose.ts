@@ -3,7 +3,6 @@ import { mkdirSync, statSync } from 'node:fs';
 import { basename, dirname, isAbsolute, join, posix, resolve } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { expandHome } from '#backends/local/expand-home.ts';
-import { followLinks } from '#backends/local/follow-links.ts';
 import type { Profiles } from '#host/agents/profiles/profiles.ts';
 import { pathWithin, realPath } from '#host/base/files/paths.ts';
 import type { TaskRow, Workspace } from '#host/state/board/tasks.ts';
@@ -19,7 +18,6 @@ import {
   isEphemeral,
   workspaceBackendOf,
 } from '#host/workspaces/targets/target.ts';
-import { PERSON } from '#shared/profile.ts';
 import { Refusal } from '#shared/refusal.ts';
 import type { WorkspaceKind } from '#shared/workspace.ts';
 
@@ -76,30 +74,10 @@ export function parseWorkspace(profiles: Profiles, assignee: string | null, text
     : { ...fixed, workspaceKind, workspace: remote ? path : folderAt(path) };
 }
 
-/** An agent that names a folder inside its own workspace could put a link there before the task starts. */
-function requireUnmoved(
-  profiles: Profiles,
-  { workspace, repository, workspaceKind, workspaceFixed, createdBy, agent }: TaskRow,
-): void {
-  const path = workspaceKind === 'scratch' ? null : (repository ?? workspace);
-  if (
-    !path ||
-    !workspaceFixed ||
-    createdBy === PERSON ||
-    isRemoteAgent(profiles, agent) ||
-    followLinks(path) === path
-  )
-    return;
-  throw new Refusal(
-    `${path} has become a link to ${followLinks(path)} since ${createdBy} named it. Make the task again with the folder that you mean.`,
-    `${createdBy} 指定 ${path} 之后，它变成了指向 ${followLinks(path)} 的链接。请用正确的文件夹重新创建任务。`,
-  );
-}
-
 /** Makes the folder that is on this machine. A worktree, and a remote folder, are made once the run has begun. */
 export function makeWorkspace(profiles: Profiles, card: TaskRow): string | null {
   const { id, workspace, workspaceKind: kind, agent, stage } = card;
-  requireUnmoved(profiles, card);
+
   if (kind === 'worktree' || (kind !== 'scratch' && (stage === 'review' || isRemoteAgent(profiles, agent))))
     return workspace;
   const path = workspace ?? taskFolder(profiles.home, 'workspaces', id);

@@ -233,6 +233,17 @@ describe('a workspace that an agent names', () => {
     });
   });
 
+  test('is also refused when the person named it, inside a folder where an agent has since made it a link', async () => {
+    const person = plantPerson();
+    const folder = folderWith({ 'part/a.txt': '' });
+    const { create, until } = await startTeam(
+      inTurn(shell(`mv part old; ln -s ${person}/Documents part`), done()),
+    );
+    const first = await create({ workspace: `dir:${folder}` });
+    const second = await create({ workspace: `dir:${folder}/part`, parents: [first] });
+    expect((await until(second, 'blocked')).task.waiting?.message).toContain('has become a link');
+  });
+
   test('is refused if it has become a link by the time its task starts', async () => {
     const person = plantPerson();
     const folder = folderWith({ 'part/a.txt': '' });
