@@ -53,10 +53,13 @@ linux:
   extraResources:
     - { from: resources/packaging/troupe, to: bin/troupe }
 deb:
-  # electron-builder adds the AppArmor profile that Chromium's sandbox needs from Ubuntu 24.04 on.
+  # From Ubuntu 24.04 on, Chromium's sandbox and bubblewrap may make user namespaces only under an AppArmor profile.
+  # electron-builder adds one for the app's executable, and bubblewrap inherits it. A profile on /usr/bin/bwrap itself
+  # would lift the rule for every program, and would clash with the one that later releases ship.
   compression: zst
   packageCategory: devel
   depends:
+    - bubblewrap (>= 0.5)
     - libgtk-3-0
     - libnss3
     - libgbm1

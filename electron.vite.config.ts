@@ -33,11 +33,15 @@ const inlineWasm: Plugin = {
   },
 };
 
+/** The licences of bundled packages ask for their text to go with the code. */
+const license = { fileName: 'LICENSES.md' };
+
 // Packages under `dependencies` stay on disk because they hold binaries; every other one is bundled.
 const targets = {
   main: {
     plugins: [commonJsFolder, inlineWasm],
     build: {
+      license,
       rolldownOptions: {
         input: {
           index: 'electron/main/index.ts',
@@ -69,6 +73,7 @@ const targets = {
     plugins: [react(), tailwindcss()],
     // The page comes from disk, so a large chunk costs no download, but each file costs a call to the main process.
     build: {
+      license,
       minify: true,
       chunkSizeWarningLimit: 2000,
       rolldownOptions: {

@@ -76,7 +76,7 @@ function requireLibraries(electron) {
   if (missing.size === 0) return;
   fail(
     `Electron needs system libraries that are missing (${[...missing].join(', ')}). On Debian or Ubuntu:\n` +
-      '  sudo apt-get install libgtk-3-0 libnss3 libasound2 libgbm1 libnotify4',
+      '  sudo apt-get install libgtk-3-0 libnss3 libasound2 libgbm1 libnotify4 bubblewrap',
   );
 }
 

@@ -1,16 +1,11 @@
 // A person's home folder with planted files, and an agent whose sandbox is tried against it. Nothing here aims at the real one.
-import { spawnSync } from 'node:child_process';
 import { join } from 'node:path';
 import { onTestFinished, vi } from 'vitest';
 import type { Params } from '#shared/api/index.ts';
-import { MAY_SKIP } from '#test/backends/support/engines.ts';
 import { folderWith } from './folders.ts';
 import { startPuppets } from './puppet.ts';
 
-/** Whether to skip the tests that need the sandbox to start. */
-export const NO_SANDBOX =
-  MAY_SKIP &&
-  spawnSync('bwrap', '--unshare-user --unshare-pid --ro-bind / / --proc /proc true'.split(' ')).status !== 0;
+export { NO_SANDBOX } from '#test/backends/support/engines.ts';
 
 /** Makes a home folder the one of this process and of all that it starts, until the test ends. */
 export function plantPerson(files: Record<string, string> = {}): string {

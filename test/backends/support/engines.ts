@@ -6,3 +6,8 @@ export const MAY_SKIP = !process.env.TROUPE_TEST_ALL_BACKENDS;
 /** Whether to skip tests that need these programs. */
 export const lacks = (...programs: string[]): boolean =>
   MAY_SKIP && programs.some((program) => spawnSync('sh', ['-c', `command -v ${program}`]).status !== 0);
+
+/** Whether to skip the tests that need the sandbox to start. */
+export const NO_SANDBOX =
+  MAY_SKIP &&
+  spawnSync('bwrap', '--unshare-user --unshare-pid --ro-bind / / --proc /proc true'.split(' ')).status !== 0;
