@@ -67,6 +67,29 @@ export interface Approval extends ApprovalScope {
   passing?: PassingFolder;
 }
 
+/** Where a yes lets the action run. Nothing when no sandbox is involved. */
+export function sandboxSide({ inside, outside }: Approval): Phrase | undefined {
+  if (outside) return { en: 'Outside the sandbox, with all your rights', zh: '在沙盒之外，拥有你的全部权限' };
+  return inside && { en: 'Inside the sandbox', zh: '在沙盒之内' };
+}
+
+export const describeNeed = ({ path, access }: PathNeed): Phrase =>
+  access === 'write'
+    ? { en: `Write in ${path}`, zh: `写入 ${path}` }
+    : { en: `Read ${path}`, zh: `读取 ${path}` };
+
+export const ALLOW_PATHS: Phrase = { en: 'Allow these paths from now on', zh: '今后允许这些路径' };
+
+/** A rule's folder, with words in place of the name of a `PassingFolder`. */
+export function describeFolder(directory: string): Phrase {
+  const [name, repository, inner] = /^<(?:scratch|worktree of (.+))>(?:\/(.+))?$/.exec(directory) ?? [];
+  if (!name) return { en: directory, zh: directory };
+  const { en, zh } = repository
+    ? { en: `any task’s worktree of ${repository}`, zh: `任一任务在 ${repository} 的工作树` }
+    : { en: 'any task’s scratch folder', zh: '任一任务的临时文件夹' };
+  return inner ? { en: `${inner} in ${en}`, zh: `${zh}中的 ${inner}` } : { en, zh };
+}
+
 export interface PassingFolder {
   path: string;
   name: string;

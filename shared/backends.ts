@@ -26,8 +26,8 @@ export const BACKENDS = {
   local: {
     label: phrase(['This computer', '本机']),
     isolates: phrase([
-      'Isolates nothing: the agent can do whatever you can do here.',
-      '没有任何隔离：你在本机能做的事，智能体都能做。',
+      'A sandbox keeps its commands to its own folders and from your keys. Without one it has all your rights.',
+      '沙盒把它的命令限制在自己的文件夹内，并隐藏你的密钥。没有沙盒时，它拥有你的全部权限。',
     ]),
     files: 'here',
     secrets: {},

@@ -73,8 +73,12 @@ export const wordsOf = ({ message, detail }: { message: string; detail: { phrase
 /** The command that deals with an item. */
 export function nextStep(item: InboxItem): string {
   switch (item.kind) {
-    case 'approval':
-      return `Allow it with \`troupe inbox approve ${item.id}\`, or refuse with \`troupe inbox deny ${item.id} [NOTE]\`.`;
+    case 'approval': {
+      const paths = item.detail.approval.needs
+        ? `, allow those paths from now on with \`troupe inbox approve ${item.id} --paths\``
+        : '';
+      return `Allow it with \`troupe inbox approve ${item.id}\`${paths}, or refuse with \`troupe inbox deny ${item.id} [NOTE]\`.`;
+    }
     case 'question':
       return `Answer with \`troupe inbox answer ${item.id} TEXT\`.`;
     case 'review':

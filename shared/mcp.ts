@@ -1,6 +1,7 @@
 // MCP servers: their settings, and what the host and a worker tell each other.
 import { z } from 'zod';
 import { type Answer, type Phrase, Refusal } from './refusal.ts';
+import type { SandboxPolicy } from './sandbox.ts';
 import { webAddress } from './web.ts';
 
 // YAML reads `PORT: 8080` and `DEBUG: true` as a number and a boolean.
@@ -14,6 +15,8 @@ export const mcpServerSettings = z.looseObject({
   url: webAddress.optional(),
   headers: z.record(z.string(), text).default({}),
   enabled: z.boolean().default(true),
+  /** Whether a program runs in the agent's sandbox, and not with the person's rights. */
+  sandbox: z.boolean().default(false),
   /** Seconds, for one call. */
   timeout: z.number().positive().max(86_400).default(120),
   /** Seconds, to start and to answer the first request. */
@@ -38,6 +41,8 @@ export interface McpEndpoint {
   cwd: string;
   timeout: number;
   connectTimeout: number;
+  /** Each start of the program adds a suffix of its own to `controlFolder`. */
+  sandbox?: SandboxPolicy;
 }
 
 /** A tool as its server lists it. */
@@ -52,6 +57,8 @@ export interface McpTool {
 export interface McpServer {
   name: string;
   enabled: boolean;
+  /** Whether it is a program that runs in the sandbox. */
+  sandbox: boolean;
   /** As written in the settings, with any literal key masked. Null while the settings name neither kind. */
   target: McpTarget | null;
   tools: (Omit<McpTool, 'inputSchema'> & { enabled: boolean })[];
@@ -83,6 +90,8 @@ export function readPairs(lines: string[], separator: '=' | ':'): Record<string,
     });
   return Object.fromEntries(pairs);
 }
+
+export const isSandboxed = ({ sandbox, url }: McpServerSettings): boolean => sandbox && !url;
 
 /** A target in one line, for lists. */
 export const targetLine = (target: McpTarget | null): string =>

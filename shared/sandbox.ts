@@ -30,6 +30,28 @@ export interface SandboxPolicy {
 /** Whether the sandbox can start on this computer. `fix` is a command that mends it. */
 export type SandboxStatus = { ok: true; program: string } | { ok: false; cause: Phrase; fix: string | null };
 
+export type SandboxProblem = SandboxStatus & { ok: false };
+
+/** An entry of `terminal.writable` or `terminal.readable`, as it is written. */
+export interface ListedPath {
+  path: string;
+  /** It lies among Troupe's own files, which no sandbox is given. */
+  ignored: boolean;
+}
+
+/** An agent's sandbox, as the person is told of it. */
+export interface AgentSandbox {
+  /** The mode in force, which may come from the home's settings or from approvals being off. */
+  mode: 'auto' | boolean;
+  state: keyof typeof SANDBOX_STATES;
+  status: SandboxStatus;
+  writable: ListedPath[];
+  readable: ListedPath[];
+  /** The hidden paths that exist on this computer. */
+  hidden: string[];
+  network: boolean;
+}
+
 /** A path that an agent wanted and the sandbox keeps from it. */
 export interface PathNeed {
   path: string;
@@ -62,9 +84,12 @@ export function isPrivate({ rules }: Pick<SandboxPolicy, 'rules'>, path: string)
   return source !== undefined && access === 'write';
 }
 
-export const describeProblem = ({ cause, fix }: SandboxStatus & { ok: false }): Phrase => ({
-  en: `The sandbox cannot start. ${cause.en}${fix ? ` Mend it with: ${fix}` : ''}`,
-  zh: `沙盒无法启动。${cause.zh}${fix ? `修复方法：${fix}` : ''}`,
+const CANNOT_START: Phrase = { en: 'The sandbox cannot start.', zh: '沙盒无法启动。' };
+
+/** `lead`, then the cause and the line that mends it. */
+export const describeProblem = ({ cause, fix }: SandboxProblem, lead = CANNOT_START): Phrase => ({
+  en: `${lead.en} ${cause.en}${fix ? ` Mend it with: ${fix}` : ''}`,
+  zh: `${lead.zh}${cause.zh}${fix ? `修复方法：${fix}` : ''}`,
 });
 
 export const onlyReads = (): Refusal =>
@@ -72,3 +97,55 @@ export const onlyReads = (): Refusal =>
     'Inside an agent’s shell the troupe command only reads; use your own tools, or ask the person.',
     '在智能体的 shell 中，troupe 命令只能读取。请使用你自己的工具，或询问用户。',
   );
+
+export const SANDBOX_STATES = {
+  on: { en: 'Its commands run in a sandbox.', zh: '它的命令在沙盒中运行。' },
+  off: {
+    en: 'The sandbox is off, so its commands have all your rights.',
+    zh: '沙盒已关闭，它的命令拥有你的全部权限。',
+  },
+  unguarded: {
+    en: 'The sandbox is off because approvals are off, so its commands have all your rights.',
+    zh: '审批已关闭，沙盒也随之关闭，它的命令拥有你的全部权限。',
+  },
+  failed: {
+    en: 'The sandbox cannot start, so commands run with all your rights, and only approvals guard them.',
+    zh: '沙盒无法启动，命令将以你的全部权限运行，仅靠审批把关。',
+  },
+  blocked: {
+    en: 'The sandbox is required and cannot start, so the agent does not run.',
+    zh: '沙盒是必需的，但无法启动，因此智能体不会运行。',
+  },
+  elsewhere: {
+    en: 'It works on another backend, where this computer’s sandbox is not used.',
+    zh: '它在其他运行环境中工作，不使用本机的沙盒。',
+  },
+} satisfies Record<string, Phrase>;
+
+/** What every sandbox allows, whatever the person has listed. */
+export const SANDBOX_LIMITS = {
+  writes: {
+    en: 'The folder that it works in, a temporary folder, and Troupe’s package caches.',
+    zh: '它的工作文件夹、一个临时文件夹，以及 Troupe 的软件包缓存。',
+  },
+  hides: {
+    en: 'Your keys and logins, other agents’ folders, and Troupe’s own settings and history. It can read your other files.',
+    zh: '你的密钥和登录信息、其他智能体的文件夹，以及 Troupe 自身的设置和历史。你的其他文件它都能读取。',
+  },
+  online: {
+    en: 'The internet and your local network, so it could send out what it can read.',
+    zh: '互联网和你的本地网络，因此它可以把能读到的内容发送出去。',
+  },
+  offline: {
+    en: 'Its commands have no network. Its model and web tools still do.',
+    zh: '它的命令无法联网；模型和网页工具不受影响。',
+  },
+} satisfies Record<string, Phrase>;
+
+export const describeIgnored = (path: string): Phrase => ({
+  en: `${path} is ignored: it is among Troupe’s own files, which no sandbox is given.`,
+  zh: `${path} 不会生效：它属于 Troupe 自身的文件，任何沙盒都无法获得。`,
+});
+
+/** For a run or a chat whose sandbox was wanted and could not start. */
+export const RAN_UNSANDBOXED: Phrase = { en: 'Ran without the sandbox', zh: '曾在没有沙盒的情况下运行' };

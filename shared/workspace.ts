@@ -123,6 +123,8 @@ export interface Check {
   command: string;
   /** `me`, or the agent that wrote it. */
   author: string;
+  /** The person has marked it to run outside the sandbox. */
+  unsandboxed: boolean;
   /** Its latest run. `exitCode` is null when it ran out of time. */
   result: { exitCode: number | null; output: string; ms: number } | null;
 }

@@ -1,12 +1,15 @@
 import type { Command } from 'commander';
-import { RULE_LISTS, type AllowRule } from '#shared/approvals.ts';
+import { describeFolder, RULE_LISTS, type AllowRule } from '#shared/approvals.ts';
 import { action } from './action.ts';
 import { listing, oneLine } from './output.ts';
 
 function cellsOf({ rule }: AllowRule): [what: string, where: string] {
   if (typeof rule === 'string') return [rule, 'anywhere'];
   const what = [rule.tool === 'terminal' ? '' : rule.tool, rule.command].filter(Boolean).join(' ');
-  return [what, [rule.backend, rule.directory].filter(Boolean).join(': ') || 'anywhere'];
+  const where = [rule.backend, rule.directory && describeFolder(rule.directory).en]
+    .filter(Boolean)
+    .join(': ');
+  return [what, `${where || 'anywhere'}${rule.inside ? ', only inside the sandbox' : ''}`];
 }
 
 export function addApprovalCommands(program: Command): void {

@@ -3,6 +3,7 @@ import type { Command } from 'commander';
 import { backendKind } from '#shared/backends.ts';
 import { action, type Cli } from './action.ts';
 import { table } from './output.ts';
+import { sandboxText } from './sandbox.ts';
 
 async function list(cli: Cli, { session }: { session?: string }): Promise<void> {
   const places = await cli.call('backend.places', { profile: await cli.profile(), session });
@@ -37,6 +38,11 @@ async function test(cli: Cli, place: string | undefined, { trust }: { trust?: st
   throw new Error(`${news} If that is right, add: --trust ${found.fingerprint}`);
 }
 
+async function sandbox(cli: Cli): Promise<void> {
+  const found = await cli.call('backend.sandbox', { profile: await cli.profile() });
+  cli.print(found, sandboxText(found));
+}
+
 async function move(cli: Cli, session: string, place: string): Promise<void> {
   await cli.call('backend.switch', { profile: await cli.profile(), session, place });
   cli.print({ session, place }, `${session} now works on ${place}.`);
@@ -64,6 +70,10 @@ export function addBackendCommands(program: Command): void {
     .description("show the far side's user, system and folder")
     .option('--trust <fingerprint>', 'accept a new SSH host that has this key')
     .action(action(test));
+  group
+    .command('sandbox')
+    .description('show what its sandbox lets it write, read and reach')
+    .action(action(sandbox));
   group.command('switch <session> <place>').description('move one chat').action(action(move));
   group.command('reset').description('remove its Docker containers').action(action(reset));
   group

@@ -1,7 +1,9 @@
 import type { Command } from 'commander';
 import { DEFAULT_PROFILE } from '#shared/profile.ts';
+import { describeIgnored } from '#shared/sandbox.ts';
 import { action, type Cli } from './action.ts';
 import { note } from './output.ts';
+import { warnOfFallback } from './sandbox.ts';
 
 /** The team's settings are the home's, whichever agent is in use. */
 async function ownerOf(cli: Cli, key: string | undefined): Promise<string> {
@@ -26,6 +28,13 @@ async function set(cli: Cli, key: string, text: string): Promise<void> {
   const { hints } = await cli.call('config.set', { profile, values: { [key]: parseValue(key, text) } });
   cli.print({ profile, key }, `Set ${key} for ${profile}.`);
   for (const hint of hints) note(hint.en);
+  // Choosing a model is the command line's set-up.
+  if (key === 'model.default' || key === 'terminal.sandbox') await warnOfFallback(cli, profile);
+  if (key === 'terminal.writable' || key === 'terminal.readable') {
+    const sandbox = await cli.call('backend.sandbox', { profile });
+    for (const { path, ignored } of sandbox[key === 'terminal.writable' ? 'writable' : 'readable'])
+      if (ignored) note(describeIgnored(path).en);
+  }
 }
 
 async function unset(cli: Cli, key: string): Promise<void> {

@@ -1,4 +1,4 @@
-import type { Command } from 'commander';
+import { type Command, Option } from 'commander';
 import { parseAmount } from '#shared/budget.ts';
 import { type Digest, type InboxItem, nextStep } from '#shared/inbox.ts';
 import { action, type Cli } from './action.ts';
@@ -51,9 +51,15 @@ export function addInboxCommands(program: Command): void {
     .command('approve <id>')
     .description('allow a risky action once, or approve work that waits for your review')
     .option('--always', 'and do not ask about the same action again')
+    .addOption(
+      new Option(
+        '--paths',
+        'allow the paths that it names from now on, and run it inside the sandbox',
+      ).conflicts('always'),
+    )
     .action(
-      action(async (cli, id: string, { always }: { always?: boolean }) => {
-        const item = await cli.call('inbox.approve', { id, always });
+      action(async (cli, id: string, { always, paths }: { always?: boolean; paths?: boolean }) => {
+        const item = await cli.call('inbox.approve', { id, always, paths });
         if (item.kind === 'approval') await seeThrough(cli, item, 'Approved');
         else cli.print(item, `Approved ${id}.`);
       }),

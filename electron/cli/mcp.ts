@@ -9,6 +9,7 @@ interface AddOptions {
   env?: string[];
   header?: string[];
   replace?: boolean;
+  sandbox?: boolean;
 }
 
 const SUMMARY_LENGTH = 70;
@@ -20,6 +21,10 @@ function stateOf({ enabled, problem, checkedAt, tools }: McpServer): string {
     ? 'not tried yet'
     : `${tools.filter((tool) => tool.enabled).length} of ${tools.length} tools on`;
 }
+
+/** Nothing for a server at an address. */
+const rightsOf = ({ target, sandbox }: McpServer): string =>
+  !target || 'url' in target ? '' : sandbox ? 'in the sandbox' : 'with your rights';
 
 function show(cli: Cli, server: McpServer): void {
   const rows = server.tools.map(({ name, enabled, readOnly, description }) => [
@@ -43,7 +48,12 @@ async function list(cli: Cli): Promise<void> {
   const { targetLine } = await import('#shared/mcp.ts');
   const profile = await cli.profile();
   const servers = await cli.call('mcp.list', { profile });
-  const rows = servers.map((server) => [server.name, stateOf(server), targetLine(server.target)]);
+  const rows = servers.map((server) => [
+    server.name,
+    stateOf(server),
+    targetLine(server.target),
+    rightsOf(server),
+  ]);
   cli.print(servers, table(rows) || `${profile} has no MCP servers. Add one with \`troupe mcp add\`.`);
 }
 
@@ -54,15 +64,16 @@ async function add(
   options: AddOptions,
 ): Promise<void> {
   const { readPairs } = await import('#shared/mcp.ts');
-  const { env = [], header = [], replace } = options;
+  const { env = [], header = [], replace, sandbox } = options;
   const isUrl = first.includes('://');
   if (isUrl && args.length + env.length > 0)
     throw new Error('An address takes --header, and no arguments or --env.');
+  if (isUrl && sandbox) throw new Error('--sandbox is for a command; an address runs elsewhere.');
   if (!isUrl && header.length > 0) throw new Error('A command takes --env; --header is for an address.');
   const target = isUrl
     ? { url: first, headers: readPairs(header, ':') }
     : { command: first, args, env: readPairs(env, '=') };
-  const server = await cli.call('mcp.save', { profile: await cli.profile(), name, target, replace });
+  const server = await cli.call('mcp.save', { profile: await cli.profile(), name, target, replace, sandbox });
   report(cli, server, '\nIt is saved all the same. Correct it with --replace.');
 }
 
@@ -89,6 +100,7 @@ export function addMcpCommands(program: Command): void {
     .description('add a server, as in: add files -- npx -y some-server ~/notes')
     .option('--env <NAME=VALUE>', "a variable for the command; '${NAME}' reads a secret", collect)
     .option('--header <NAME:VALUE>', 'a header for the address', collect)
+    .option('--sandbox', 'run the command in the agent’s sandbox, and not with your rights')
     .option('--replace', 'replace the server of that name')
     .action(action(add));
   group.command('test <name>').description('start it, and list its tools afresh').action(action(test));

@@ -1,6 +1,7 @@
 import { type Command, Option } from 'commander';
 import { writeWhole } from '#files/write.ts';
 import { EXPORT_FORMATS, type ExportFormat } from '#shared/api/sessions.ts';
+import { RAN_UNSANDBOXED } from '#shared/sandbox.ts';
 import { action, type Cli } from './action.ts';
 import { listing, localTime, oneLine } from './output.ts';
 import { addSessionChangeCommands } from './session-changes.ts';
@@ -48,7 +49,7 @@ export function addSessionCommands(program: Command): void {
           one.id,
           localTime(one.updatedAt),
           one.task ?? one.source,
-          one.state,
+          one.unsandboxed ? `${one.state}, no sandbox` : one.state,
           one.title,
         ]);
         cli.print(
@@ -73,6 +74,7 @@ export function addSessionCommands(program: Command): void {
         });
         const parts = [
           `${session.id}  ${oneLine(session.title)}`,
+          session.unsandboxed && `${RAN_UNSANDBOXED.en}. See: troupe -p ${session.profile} backend sandbox`,
           transcriptText(session.profile, messages),
           session.error && `The last turn failed: ${session.error.en}`,
         ];

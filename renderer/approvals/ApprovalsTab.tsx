@@ -1,9 +1,12 @@
 import { type ReactNode, useState } from 'react';
-import { RULE_LISTS, type AllowRule, type RuleMatcher, visible } from '#shared/approvals.ts';
+import { describeFolder, RULE_LISTS, type AllowRule, type RuleMatcher, visible } from '#shared/approvals.ts';
 import type { ProfileDetail } from '#shared/profile.ts';
+import { SANDBOX_STATES } from '#shared/sandbox.ts';
 import { perform, useHostQuery } from '../host.ts';
+import { say } from '../i18n.ts';
 import { navigate } from '../navigation.ts';
 import { changeSetting } from '../profile/config.ts';
+import { useSandbox } from '../sandbox/SandboxSection.tsx';
 import { Button } from '../ui/Button.tsx';
 import { Field } from '../ui/Field.tsx';
 import { Input } from '../ui/Input.tsx';
@@ -17,10 +20,17 @@ const EXAMPLES = { allow: 'sudo apt-get install *', deny: 'git push *' };
 
 function describe(rule: RuleMatcher): { what: string; where: string } {
   if (typeof rule === 'string') return { what: rule, where: t('anywhere') };
-  const { tool, command, backend, directory } = rule;
+  const { tool, command, backend, directory, inside } = rule;
   return {
     what: directory && command ? command : `${tool} ${command ?? ''}`,
-    where: [backend && machineName(backend), directory].filter(Boolean).join(' · ') || t('anywhere'),
+    where:
+      [
+        backend && machineName(backend),
+        directory && say(describeFolder(directory)),
+        inside && t('onlyInside'),
+      ]
+        .filter(Boolean)
+        .join(' · ') || t('anywhere'),
   };
 }
 
@@ -80,6 +90,7 @@ function RuleList({
 
 export function ApprovalsTab({ profile: { name, settings } }: { profile: ProfileDetail }): ReactNode {
   const query = useHostQuery('approvals.list', { profile: name }, ['profiles.changed']);
+  const sandbox = useSandbox(name).data;
   const setMode = (on: boolean): Promise<unknown> => changeSetting(name, 'approvals.mode', on ? null : 'off');
   return (
     <>
@@ -87,11 +98,13 @@ export function ApprovalsTab({ profile: { name, settings } }: { profile: Profile
         <Field inline label={t('asks')} hint={t('asksHint')}>
           <Switch checked={settings.approvals.mode === 'manual'} onChange={setMode} />
         </Field>
-        <Notice title={t('notSandbox')} lines={[t('notSandboxHint')]}>
-          <Button onClick={() => navigate({ screen: 'profile', profile: name, tab: 'backend' })}>
-            {t('chooseBackend')}
-          </Button>
-        </Notice>
+        {sandbox && (
+          <Notice title={say(SANDBOX_STATES[sandbox.state])} lines={[t('notEnough')]}>
+            <Button onClick={() => navigate({ screen: 'profile', profile: name, tab: 'backend' })}>
+              {t('chooseBackend')}
+            </Button>
+          </Notice>
+        )}
       </Section>
       <Loaded query={query}>
         {(all) =>

@@ -1,5 +1,5 @@
 import { Fragment, type ReactNode, useState } from 'react';
-import { type Approval, RISKS, visible } from '#shared/approvals.ts';
+import { ALLOW_PATHS, type Approval, describeNeed, RISKS, sandboxSide, visible } from '#shared/approvals.ts';
 import type { InboxItem } from '#shared/inbox.ts';
 import { perform } from '../host.ts';
 import { say } from '../i18n.ts';
@@ -16,18 +16,24 @@ function alwaysLabel({ tool, risks, directory }: Approval): string {
 }
 
 function Facts({ approval }: { approval: Approval }): ReactNode {
-  const { command, risks, paths = [], directory, backend } = approval;
+  const { command, risks, paths = [], directory, backend, reason, needs = [] } = approval;
+  const side = sandboxSide(approval);
   const facts = [
     [
       t('also'),
       risks
         .slice(1)
+        // That has a line of its own.
+        .filter((risk) => risk !== 'unsandboxed')
         .map((risk) => say(RISKS[risk]))
         .join('\n'),
     ],
     [t('touches'), paths.filter((path) => !command.includes(path)).join('\n')],
     [t('folder'), directory],
     [t('machine'), backend && machineName(backend)],
+    [t('side'), side && say(side)],
+    [t('reason'), reason],
+    [t('needs'), needs.map((need) => say(describeNeed(need))).join('\n')],
   ];
   return (
     <>
@@ -49,13 +55,14 @@ function Facts({ approval }: { approval: Approval }): ReactNode {
   );
 }
 
-/** What an agent asks to do, with the three answers. */
+/** What an agent asks to do, with the answers on offer. */
 export function Decide({ item: { id, detail } }: { item: InboxItem<'approval'> }): ReactNode {
   const [note, setNote] = useState<string | null>(null);
   const [busy, start] = useBusy();
   const { approval } = detail;
 
-  const allow = (always: boolean): void => start(() => perform('inbox.approve', { id, always }));
+  const allow = (how: { always?: true; paths?: true }): void =>
+    start(() => perform('inbox.approve', { id, ...how }));
   const deny = (): void => start(() => perform('inbox.deny', { id, note: note ?? '' }));
 
   return (
@@ -63,11 +70,16 @@ export function Decide({ item: { id, detail } }: { item: InboxItem<'approval'> }
       <Facts approval={approval} />
       {note === null ? (
         <div className="flex flex-wrap gap-2">
-          <Button variant="primary" disabled={busy} onClick={() => allow(false)}>
+          <Button variant="primary" disabled={busy} onClick={() => allow({})}>
             {t('once')}
           </Button>
+          {approval.needs && (
+            <Button disabled={busy} title={t('pathsHint')} onClick={() => allow({ paths: true })}>
+              {say(ALLOW_PATHS)}
+            </Button>
+          )}
           {approval.repeatable && (
-            <Button disabled={busy} onClick={() => allow(true)}>
+            <Button disabled={busy} onClick={() => allow({ always: true })}>
               {alwaysLabel(approval)}
             </Button>
           )}

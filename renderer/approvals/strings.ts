@@ -13,6 +13,11 @@ export const t = defineStrings('approvals', {
   touches: ['Touches', '涉及'],
   folder: ['Folder', '文件夹'],
   machine: ['Runs on', '运行于'],
+  side: ['Will run', '运行方式'],
+  reason: ['Its reason', '它的理由'],
+  needs: ['Paths it needs', '所需路径'],
+  pathsHint: ['The command then runs inside the sandbox.', '这样命令会在沙盒之内运行。'],
+  onlyInside: ['Only inside the sandbox', '仅限沙盒之内'],
 
   tab: ['Approvals', '审批'],
   title: ['Risky actions', '有风险的操作'],
@@ -21,13 +26,15 @@ export const t = defineStrings('approvals', {
     '删除文件夹、sudo、强制推送、更改工作区之外的文件等操作会等待你批准。',
   ],
   asks: ['Ask before risky actions', '执行有风险的操作前先询问'],
-  asksHint: ['When off, only what is never allowed is stopped.', '关闭后，只有“始终禁止”的操作会被拦下。'],
-  notSandbox: ['An agent is not a sandbox', '智能体不是沙盒'],
-  notSandboxHint: [
-    'On this computer it has all your rights. Approvals catch accidents, but will not stop a model that means to get around them. For isolation, run it in Docker or over SSH.',
-    '在本机上，它拥有你的全部权限。审批能防止意外，但拦不住有意绕过的模型。如需隔离，请让它在 Docker 中或通过 SSH 运行。',
+  asksHint: [
+    'When off, only what is never allowed is stopped, and an automatic sandbox is off too.',
+    '关闭后，只有“始终禁止”的操作会被拦下，设为“自动”的沙盒也会关闭。',
   ],
-  chooseBackend: ['Choose where it runs', '选择运行环境'],
+  notEnough: [
+    'Approvals catch accidents. Only a sandbox, Docker or another machine stops a model that means to get around them.',
+    '审批能防止意外。只有沙盒、Docker 或另一台机器才拦得住有意绕过审批的模型。',
+  ],
+  chooseBackend: ['Sandbox and where it runs', '沙盒与运行环境'],
   allowTitle: ['Always allowed', '始终允许'],
   allowHint: ['These run without asking.', '这些操作无需询问即可执行。'],
   allowEmpty: [

@@ -6,6 +6,7 @@ import type { Session } from '#shared/session.ts';
 import { useHostEvent, useHostQuery } from '../host.ts';
 import { say } from '../i18n.ts';
 import { isChatWindow, navigate } from '../navigation.ts';
+import { Unsandboxed } from '../sandbox/marks.tsx';
 import { useProfile } from '../team/store.ts';
 import type { LogHandle } from '../transcript/Log.tsx';
 import { useTranscript } from '../transcript/useTranscript.ts';
@@ -80,6 +81,7 @@ function Conversation({ agent, session }: { agent: Profile; session: string | un
         </div>
         <div className="mx-auto w-full max-w-3xl space-y-2 px-4 pb-4">
           <div key={session} className="max-h-[30vh] space-y-2 overflow-y-auto empty:hidden">
+            {stored?.unsandboxed && <Unsandboxed profile={profile} />}
             {session &&
               strips.map((Strip, position) => <Strip key={position} profile={profile} session={session} />)}
           </div>

@@ -14,7 +14,7 @@ import { useReceipt } from './queries.ts';
 import { t } from './strings.ts';
 import { VerdictMark } from './Verdict.tsx';
 
-function CheckLine({ check: { command, author, result } }: { check: Check }): ReactNode {
+function CheckLine({ check: { command, author, unsandboxed, result } }: { check: Check }): ReactNode {
   const code = result?.exitCode;
   const ending = code === undefined ? t('notRun') : code === null ? t('timedOut') : t('exit', { code });
   const line = (
@@ -22,6 +22,7 @@ function CheckLine({ check: { command, author, result } }: { check: Check }): Re
       <code title={command} className="truncate text-xs text-ink">
         {command}
       </code>
+      {unsandboxed && <span className="shrink-0 text-xs">{t('outside')}</span>}
       {author !== PERSON && <span className="text-xs">{t('writtenBy', { agent: nameOf(author) })}</span>}
       <span className={`ml-auto text-xs ${result && code !== 0 ? 'text-danger' : ''}`}>{ending}</span>
     </>

@@ -1,10 +1,11 @@
 // The fields of a task that are about its files: where it works, what it is handed, and how it is checked.
 import { Paperclip, X } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
+import { PERSON } from '#shared/profile.ts';
 import { LIMITS } from '#shared/workspace.ts';
 import type { FieldProps } from '../board/form/fields.tsx';
 import { t as form } from '../board/form/strings.ts';
-import { host } from '../host.ts';
+import { host, perform } from '../host.ts';
 import { pickFiles } from '../paths.ts';
 import { Button, IconButton } from '../ui/Button.tsx';
 import { Field } from '../ui/Field.tsx';
@@ -13,6 +14,7 @@ import { formatSize } from '../ui/format.ts';
 import { Textarea } from '../ui/Input.tsx';
 import { SavedField } from '../ui/SavedField.tsx';
 import { Select } from '../ui/Select.tsx';
+import { Checkbox } from '../ui/Switch.tsx';
 import { useReceipt } from './queries.ts';
 import { t } from './strings.ts';
 
@@ -79,21 +81,58 @@ export function AttachmentsField({
 
 const linesOf = (text: string): string[] => text.split('\n').filter((line) => line.trim());
 
-export function ChecksField({ draft, change }: FieldProps<'checks'>): ReactNode {
-  const [text, setText] = useState(draft.checks?.join('\n') ?? '');
+interface OutsideProps {
+  /** The checks that the person wrote. */
+  commands: string[];
+  marked: string[];
+  onChange: (marked: string[]) => void;
+}
+
+function OutsideMarks({ commands, marked, onChange }: OutsideProps): ReactNode {
+  if (commands.length === 0) return null;
   return (
-    <Field label={t('checks')} hint={t('checksHint')} className="col-span-full">
-      <Textarea
-        value={text}
-        placeholder="npm test"
-        spellCheck={false}
-        className="font-mono text-xs/5"
-        onChange={({ target: { value } }) => {
-          setText(value);
-          change({ checks: linesOf(value) });
-        }}
+    <div role="group" aria-label={t('runOutside')} className="col-span-full space-y-1">
+      <p className="font-medium">{t('runOutside')}</p>
+      {[...new Set(commands)].map((command) => (
+        <label key={command} className="flex items-center gap-2">
+          <Checkbox
+            checked={marked.includes(command)}
+            onChange={(on) => onChange(on ? [...marked, command] : marked.filter((it) => it !== command))}
+          />
+          <code title={command} className="truncate text-xs">
+            {command}
+          </code>
+        </label>
+      ))}
+      <p className="text-xs text-dim">{t('runOutsideHint')}</p>
+    </div>
+  );
+}
+
+export function ChecksField({ draft, change }: FieldProps<'checks' | 'unsandboxedChecks'>): ReactNode {
+  const [text, setText] = useState(draft.checks?.join('\n') ?? '');
+  const { checks = [], unsandboxedChecks: marked = [] } = draft;
+  return (
+    <>
+      <Field label={t('checks')} hint={t('checksHint')} className="col-span-full">
+        <Textarea
+          value={text}
+          placeholder="npm test"
+          spellCheck={false}
+          className="font-mono text-xs/5"
+          onChange={({ target: { value } }) => {
+            setText(value);
+            const lines = linesOf(value);
+            change({ checks: lines, unsandboxedChecks: marked.filter((it) => lines.includes(it)) });
+          }}
+        />
+      </Field>
+      <OutsideMarks
+        commands={checks}
+        marked={marked}
+        onChange={(unsandboxedChecks) => change({ unsandboxedChecks })}
       />
-    </Field>
+    </>
   );
 }
 
@@ -104,9 +143,11 @@ function checksIn(text: string, known: string[]): string[] {
 }
 
 export function SavedChecks({ id }: { id: string }): ReactNode {
-  const commands = useReceipt(id).data?.checks.map(({ command }) => command);
+  const checks = useReceipt(id).data?.checks;
+  if (!checks) return null;
+  const commands = checks.map(({ command }) => command);
   return (
-    commands && (
+    <>
       <SavedField
         label={t('checks')}
         hint={t('checksHint')}
@@ -114,6 +155,13 @@ export function SavedChecks({ id }: { id: string }): ReactNode {
         value={commands.join('\n')}
         save={(text) => host.call('task.setChecks', { id, checks: checksIn(text, commands) })}
       />
-    )
+      <OutsideMarks
+        commands={checks.filter(({ author }) => author === PERSON).map(({ command }) => command)}
+        marked={checks.filter(({ unsandboxed }) => unsandboxed).map(({ command }) => command)}
+        onChange={(unsandboxedChecks) =>
+          void perform('task.setChecks', { id, checks: commands, unsandboxedChecks })
+        }
+      />
+    </>
   );
 }

@@ -120,6 +120,12 @@ export const t = defineStrings('files', {
   mergedInto: ['Merged into {{branch}}', '已合并到 {{branch}}'],
 
   checks: ['Checks', '检查'],
+  outside: ['outside the sandbox', '在沙盒之外'],
+  runOutside: ['Run outside the sandbox', '在沙盒之外运行'],
+  runOutsideHint: [
+    'For a check that needs Docker or the like. It then runs the agent’s files with all your rights.',
+    '适用于需要 Docker 等的检查。它会以你的全部权限运行智能体写的文件。',
+  ],
   checksHint: [
     'One command a line. Each is run in the folder when the agent finishes, and must pass.',
     '每行一条命令。智能体完成时会在文件夹中逐条运行，全部通过才算完成。',

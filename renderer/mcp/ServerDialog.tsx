@@ -7,6 +7,7 @@ import { FormDialog } from '../ui/FormDialog.tsx';
 import { Input, Textarea } from '../ui/Input.tsx';
 import { Select } from '../ui/Select.tsx';
 import { useSubmit } from '../ui/submit.ts';
+import { Checkbox } from '../ui/Switch.tsx';
 import { t } from './strings.ts';
 
 type Draft = Record<'name' | 'command' | 'args' | 'env' | 'url' | 'headers', string>;
@@ -55,6 +56,7 @@ export function ServerDialog({ profile, server, close }: ServerDialogProps): Rea
   const [draft, setDraft] = useState(() => draftOf(server));
   const [isRemote, setRemote] = useState(draft.url !== '');
   const [isSaved, setSaved] = useState(server !== undefined);
+  const [sandbox, setSandbox] = useState(server?.sandbox ?? false);
   const name = draft.name.trim();
 
   const bind = (key: keyof Draft): object => ({
@@ -67,7 +69,13 @@ export function ServerDialog({ profile, server, close }: ServerDialogProps): Rea
   const ready = name !== '' && (isRemote ? draft.url : draft.command).trim() !== '';
   const form = useSubmit(ready, async () => {
     const target = targetOf(draft, isRemote);
-    const { problem } = await host.call('mcp.save', { profile, name, target, replace: isSaved });
+    const { problem } = await host.call('mcp.save', {
+      profile,
+      name,
+      target,
+      sandbox: sandbox && !isRemote,
+      replace: isSaved,
+    });
     if (!problem) return close();
     setSaved(true);
     throw new Error(`${t('savedButFailed')}\n${say(problem)}`);
@@ -111,6 +119,9 @@ export function ServerDialog({ profile, server, close }: ServerDialogProps): Rea
           </Field>
           <Field label={t('env')} hint={t('pairsHint')}>
             <Textarea placeholder="API_TOKEN=${API_TOKEN}" {...bind('env')} />
+          </Field>
+          <Field inline label={t('sandbox')} hint={t('sandboxHint')}>
+            <Checkbox checked={sandbox} onChange={setSandbox} />
           </Field>
         </>
       )}

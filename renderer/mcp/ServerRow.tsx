@@ -64,6 +64,9 @@ export function ServerRow({
         <div className="mr-2 min-w-0 flex-1">
           <div className="font-medium">{name}</div>
           <div className="truncate font-mono text-xs text-dim">{targetLine(server.target)}</div>
+          {server.target && 'command' in server.target && (
+            <div className="text-xs text-dim">{t(server.sandbox ? 'sandboxed' : 'unsandboxed')}</div>
+          )}
         </div>
         <IconButton icon={RefreshCw} label={t('refresh', { name })} onClick={refresh} />
         <IconButton icon={Pencil} label={t('edit', { name })} onClick={edit} />

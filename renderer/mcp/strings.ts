@@ -28,9 +28,16 @@ export const t = defineStrings('mcp', {
   remote: ['At an address', '远程地址'],
   command: ['Program', '程序'],
   commandHint: [
-    'It runs with your rights, wherever the agent works. Add only what you trust.',
-    '无论智能体在哪里工作，它都以你的权限运行。请只添加你信任的程序。',
+    'It runs on this computer, wherever the agent works. Add only what you trust.',
+    '无论智能体在哪里工作，它都在本机运行。请只添加你信任的程序。',
   ],
+  sandbox: ['Run it in the sandbox', '在沙盒中运行'],
+  sandboxHint: [
+    'It then has the agent’s limits on files and network, and does not start without them. Otherwise it has all your rights.',
+    '它将受到与智能体相同的文件和网络限制，沙盒不可用时不会启动。否则它拥有你的全部权限。',
+  ],
+  sandboxed: ['Runs in the sandbox', '在沙盒中运行'],
+  unsandboxed: ['Runs with all your rights, outside the sandbox', '在沙盒之外运行，拥有你的全部权限'],
   args: ['Arguments', '参数'],
   argsHint: ['One on each line.', '每行一个。'],
   env: ['Environment variables', '环境变量'],

@@ -2,6 +2,7 @@ import type { ReactNode } from 'react';
 import type { ProfileDetail } from '#shared/profile.ts';
 import { BackendForm } from '../backend/BackendForm.tsx';
 import { Targets } from '../backend/Targets.tsx';
+import { SandboxSection } from '../sandbox/SandboxSection.tsx';
 import { Section } from '../ui/Section.tsx';
 import { SettingField } from './SettingField.tsx';
 import { t } from './strings.ts';
@@ -12,6 +13,7 @@ export function BackendTab({ profile }: { profile: ProfileDetail }): ReactNode {
   return (
     <>
       <BackendForm profile={profile} />
+      {profile.settings.terminal.backend === 'local' && <SandboxSection profile={profile} />}
       <Section title={t('shell')}>
         {SETTINGS.map((key) => (
           <SettingField

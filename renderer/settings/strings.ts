@@ -83,6 +83,7 @@ export const t = defineStrings('settings', {
   area_backups: ['Backups', '备份'],
   area_settings: ['Settings', '设置'],
   area_model: ['Model', '模型'],
+  area_sandbox: ['Sandbox', '沙盒'],
   area_backend: ['Shell', '运行环境'],
   notACount: ['Enter a whole number, 1 or more.', '请输入不小于 1 的整数。'],
   troupe: ['This app', '本应用'],

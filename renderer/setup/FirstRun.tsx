@@ -2,12 +2,14 @@ import { Play } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import icon from '#resources/icons/icon.svg';
 import type { Result } from '#shared/api/index.ts';
+import { SANDBOX_STATES } from '#shared/sandbox.ts';
 import { desktop } from '../desktop.ts';
-import { attempt, host } from '../host.ts';
+import { attempt, host, useHostQuery } from '../host.ts';
 import { language, say } from '../i18n.ts';
 import { blankDraft, connectionOf } from '../model/draft.ts';
 import { ModelForm } from '../model/ModelForm.tsx';
 import { ArchiveButton, HermesOffer } from '../moving/entrances.tsx';
+import { Problem } from '../sandbox/Problem.tsx';
 import { LanguagePicker } from '../settings/LanguagePicker.tsx';
 import { Avatar } from '../ui/Avatar.tsx';
 import { Button } from '../ui/Button.tsx';
@@ -19,6 +21,7 @@ export function FirstRun({ setup }: { setup: Result<'setup.state'> }): ReactNode
   const known = { environment: setup.environmentKeys };
   const [draft, setDraft] = useState(blankDraft(setup.environmentKeys[0] ?? 'openai'));
   const [team, setTeam] = useState(setup.starterTeam.map(({ name }) => name));
+  const fallback = useHostQuery('backend.fallback', {}).data;
   const choice = { connection: connectionOf(draft, known), model: draft.model };
   const finish = useProbe(choice, async () => {
     // A wrong key is better found here than by the first task.
@@ -65,13 +68,14 @@ export function FirstRun({ setup }: { setup: Result<'setup.state'> }): ReactNode
             </div>
           </section>
         </div>
+        {fallback && <Problem title={SANDBOX_STATES.failed} problem={fallback} />}
         <footer className="flex items-center gap-3 border-t pt-4">
           {finish.answer?.ok === false ? (
             <p role="alert" className="flex-1 wrap-anywhere text-danger">
               {say(finish.answer.error)}
             </p>
           ) : (
-            <p className="flex-1 text-xs text-dim">{t('rights')}</p>
+            <p className="flex-1 text-xs text-dim">{fallback === null && t('rights')}</p>
           )}
           <Button
             icon={Play}

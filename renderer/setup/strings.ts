@@ -9,8 +9,8 @@ export const t = defineStrings('setup', {
   connect: ['1. Connect a model', '1. 连接模型'],
   team: ['2. Take a starter team', '2. 选择初始团队'],
   rights: [
-    'Agents run commands with your rights on this computer. They are not sandboxed.',
-    '智能体会以你的权限在这台电脑上运行命令，并没有沙盒隔离。',
+    'Agents run commands in a sandbox, which hides your keys. Leaving it needs your yes.',
+    '智能体在沙盒中运行命令，读不到你的密钥。离开沙盒需要你批准。',
   ],
   start: ['Start', '开始'],
   tour: ['No key yet? Take the tour', '还没有密钥？先看看演示'],

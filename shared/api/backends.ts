@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import type { HostKey } from '../backend.ts';
+import type { AgentSandbox, SandboxProblem } from '../sandbox.ts';
 import { act, read, write } from './method.ts';
 
 const profile = z.string();
@@ -31,6 +32,9 @@ export const backendApi = {
     place: placeId.optional(),
     trust: z.string().optional(),
   }).returns<BackendTest>(),
+  'backend.sandbox': read({ profile }).returns<AgentSandbox>(),
+  /** Why the agent, or else any agent, would run without the sandbox that it wants. Null if none would. */
+  'backend.fallback': read({ profile: profile.optional() }).returns<SandboxProblem | null>(),
   /** Moves one chat, and leaves the agent's setting as it is. */
   'backend.switch': write({ profile, session: z.string(), place: placeId }).returns<null>(),
   /** Removes the agent's Docker containers. Its mounted folders stay. */

@@ -63,6 +63,8 @@ export const boardApi = {
     workspace: z.string().optional(),
     attachments: attachmentPaths.default([]),
     checks: checkCommands.default([]),
+    /** Checks that run outside the sandbox. They need not be repeated in `checks`. */
+    unsandboxedChecks: checkCommands.default([]),
     idempotencyKey: z.string().min(1).optional(),
     /** The chat that asks for it. The task is made in that agent's name, and its result goes there. */
     chat: z.object({ profile: z.string(), session: z.string() }).optional(),

@@ -3,7 +3,7 @@ import { act, read } from './method.ts';
 
 /** The result of one of the doctor's checks. Where something is wrong, `message` says how to mend it. */
 export interface Finding {
-  area: 'home' | 'database' | 'backups' | 'settings' | 'model' | 'backend';
+  area: 'home' | 'database' | 'backups' | 'settings' | 'model' | 'backend' | 'sandbox';
   /** Null for what the whole team shares. */
   profile: string | null;
   level: 'ok' | 'warning' | 'problem';

@@ -14,6 +14,8 @@ export const mcpApi = {
       z.strictObject({ command: z.string().min(1), args: z.array(z.string()).default([]), env: pairs }),
       z.strictObject({ url: z.string(), headers: pairs }),
     ]),
+    /** For a program. Left out, it stays as it is. */
+    sandbox: z.boolean().optional(),
     /** Without it, a name that is taken is refused. */
     replace: z.boolean().default(false),
   }).returns<McpServer>(),

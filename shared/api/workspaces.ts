@@ -27,8 +27,12 @@ const undoOptions = { paths: z.array(path).optional(), ...conflictOptions };
 
 export const workspaceApi = {
   'task.receipt': read({ id }).returns<Receipt>(),
-  /** Replaces the commands that must pass before the task is done. */
-  'task.setChecks': write({ id, checks: checkCommands }).returns<Task>(),
+  /** Replaces the commands that must pass before the task is done. Without `unsandboxedChecks`, each keeps its mark. */
+  'task.setChecks': write({
+    id,
+    checks: checkCommands,
+    unsandboxedChecks: checkCommands.optional(),
+  }).returns<Task>(),
 
   'task.files': read({ id }).returns<TaskFiles>(),
   'task.preview': read({ id, area: z.enum(FILE_AREAS), path }).returns<Preview>(),

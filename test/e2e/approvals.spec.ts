@@ -39,7 +39,7 @@ test('a risky command is denied in the chat, always allowed in the Inbox, and re
   await expect.poll(() => existsSync(old)).toBe(false);
 
   await desktop('window.main', { route: { screen: 'profile', profile: 'coder', tab: 'approvals' } });
-  await expect(page.getByText('An agent is not a sandbox')).toBeVisible();
+  await expect(page.getByText('Approvals catch accidents')).toBeVisible();
   await page.getByLabel('A pattern to refuse').fill('git push *');
   await page.keyboard.press('Enter');
   await expect(page.getByRole('region', { name: 'Never allowed' })).toContainText('git push *');

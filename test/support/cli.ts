@@ -8,6 +8,7 @@ import xterm from '@xterm/headless';
 import { spawn as spawnOnTerminal } from 'node-pty';
 import { expect, onTestFinished } from 'vitest';
 import { type Script, startScriptedModel } from '#host/edges/tour/scripted-model.ts';
+import { NO_SANDBOX } from '#test/backends/support/engines.ts';
 
 export const CLI = join(import.meta.dirname, '../../out/main/cli.js');
 export const WORKER = join(CLI, '../worker.js');
@@ -31,6 +32,10 @@ export interface Running {
   ended: Promise<Outcome>;
 }
 
+/** On a computer with no sandbox, commands warn of that. Only the sandbox's own tests are about it. */
+const withoutWarning = (stderr: string): string =>
+  NO_SANDBOX ? stderr.replaceAll(/^The sandbox cannot start, so.*\n/gm, '') : stderr;
+
 /** A folder that is removed after the test. */
 export function temporaryFolder(): string {
   const folder = realpathSync(mkdtempSync(join(tmpdir(), 'troupe-')));
@@ -48,7 +53,11 @@ export function commandLine(home = join(temporaryFolder(), 'home')) {
     child.stdout.setEncoding('utf8').on('data', (text) => (output.stdout += text));
     child.stderr.setEncoding('utf8').on('data', (text) => (output.stderr += text));
     child.stdin.on('error', () => {}).end(stdin);
-    const ended = once(child, 'close').then(([status]) => ({ status, ...output }));
+    const ended = once(child, 'close').then(([status]) => ({
+      status,
+      stdout: output.stdout,
+      stderr: withoutWarning(output.stderr),
+    }));
     onTestFinished(async () => {
       child.kill();
       await ended;

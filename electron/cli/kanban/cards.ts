@@ -26,6 +26,7 @@ interface CreateOptions extends Omit<Fields, 'title'> {
   workspace?: string;
   attach?: string[];
   check?: string[];
+  unsandboxedCheck?: string[];
   idempotencyKey?: string;
 }
 
@@ -63,6 +64,11 @@ export function addCardCommands(kanban: Command): void {
     .option('--workspace <where>', 'scratch, dir:PATH, shared:PATH or worktree:PATH', withAbsolutePath)
     .option('--attach <file>', 'a file to hand it, up to 25 MB; may be repeated', collect)
     .option('--check <command>', 'a command that must pass before it is done; may be repeated', collect)
+    .option(
+      '--unsandboxed-check <command>',
+      'a check that runs outside the sandbox; may be repeated',
+      collect,
+    )
     .option('--idempotency-key <key>', 'if a task has this key, return it and create nothing')
     .action(
       change(({ call, namedBoard }, title: string, options: CreateOptions) => {
@@ -78,6 +84,7 @@ export function addCardCommands(kanban: Command): void {
           idempotencyKey,
           attachments: options.attach?.map(absolutePath),
           checks: options.check,
+          unsandboxedChecks: options.unsandboxedCheck,
           board: namedBoard,
           ...limitsOf(options),
         });

@@ -11,10 +11,10 @@ export const gapLines = (gaps: RecordGap[]): string[] => gaps.map((gap) => GAPS[
 
 export const checksText = (checks: Check[]): string =>
   table(
-    checks.map(({ command, author, result }) => [
+    checks.map(({ command, author, unsandboxed, result }) => [
       result ? (result.exitCode === null ? 'timed out' : `exit ${result.exitCode}`) : 'not run',
       command,
-      author === PERSON ? '' : `written by ${author}`,
+      unsandboxed ? 'outside the sandbox' : author === PERSON ? '' : `written by ${author}`,
     ]),
   );
 

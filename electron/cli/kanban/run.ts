@@ -1,5 +1,6 @@
 import type { Cli } from '../action.ts';
 import { note } from '../output.ts';
+import { warnOfFallback } from '../sandbox.ts';
 import { requireNamedBoard } from './named-board.ts';
 import type { Progress } from './progress.ts';
 import { eventLine, taskTable } from './text.ts';
@@ -45,7 +46,8 @@ async function standstill(cli: Cli, progress: Progress): Promise<void> {
 export async function workBoard(cli: Cli): Promise<void> {
   await requireNamedBoard(cli);
   const { showProgress } = await import('./progress.ts');
-  await standstill(cli, showProgress(cli.json));
+  // Not one after the other, or the first events would pass unseen during the probe.
+  await Promise.all([warnOfFallback(cli), standstill(cli, showProgress(cli.json))]);
   const tasks = await cli.call('task.list', { board: cli.namedBoard });
   const waiting = tasks.filter(({ status }) => status !== 'done');
   const open = waiting.length;

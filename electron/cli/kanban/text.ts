@@ -1,6 +1,7 @@
 // Tasks as people read them.
 import type { Task, TaskDetail, TaskEvent, TaskRun } from '#shared/board.ts';
 import { formatDuration } from '#shared/duration.ts';
+import { RAN_UNSANDBOXED } from '#shared/sandbox.ts';
 import { indent, localTime, oneLine, table } from '../output.ts';
 
 /** Why a card waits, and then the way out. */
@@ -31,8 +32,14 @@ export function eventLine({ kind, actor, detail, createdAt }: TaskEvent, task: T
   return `${new Date(createdAt).toLocaleTimeString('sv')}  ${task.id}  ${oneLine(`${task.title} · ${what}`)}`;
 }
 
-function runText({ profile, pid, outcome, startedAt, error, artifacts }: TaskRun): string {
-  const heading = [localTime(startedAt), profile, outcome ?? 'running', pid && `pid ${pid}`];
+function runText({ profile, pid, outcome, startedAt, error, artifacts, unsandboxed }: TaskRun): string {
+  const heading = [
+    localTime(startedAt),
+    profile,
+    outcome ?? 'running',
+    pid && `pid ${pid}`,
+    unsandboxed && RAN_UNSANDBOXED.en,
+  ];
   const details = [error, ...artifacts].filter((line) => line !== null).map(indent);
   return [heading.filter(Boolean).join('  '), ...details].join('\n');
 }

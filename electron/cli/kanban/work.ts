@@ -9,6 +9,7 @@ import {
   withConflictFlags,
   withDiffs,
 } from '../changes.ts';
+import { collect } from '../option-values.ts';
 import { indent, listing, note } from '../output.ts';
 import { absolutePath } from '../paths.ts';
 import { change } from './change.ts';
@@ -53,9 +54,20 @@ async function checks(
   cli: Cli,
   id: string,
   commands: string[],
-  { clear }: { clear?: boolean },
+  { clear, unsandboxedCheck = [] }: { clear?: boolean; unsandboxedCheck?: string[] },
 ): Promise<void> {
-  if (clear || commands.length > 0) await cli.call('task.setChecks', { id, checks: commands });
+  const replaces = clear || commands.length > 0;
+  if (replaces || unsandboxedCheck.length > 0) {
+    const kept = replaces ? [] : (await cli.call('task.receipt', { id })).checks;
+    await cli.call('task.setChecks', {
+      id,
+      checks: [...kept.map(({ command }) => command), ...commands],
+      unsandboxedChecks: [
+        ...kept.filter((it) => it.unsandboxed).map(({ command }) => command),
+        ...unsandboxedCheck,
+      ],
+    });
+  }
   const receipt = await cli.call('task.receipt', { id });
   cli.print(receipt.checks, checksText(receipt.checks) || `${id} has no checks.`);
 }
@@ -94,6 +106,11 @@ export function addWorkCommands(kanban: Command): void {
     .command('checks <id> [commands...]')
     .description('show the commands that must pass before it is done, or replace them')
     .option('--clear', 'remove them all')
+    .option(
+      '--unsandboxed-check <command>',
+      'add or mark one that runs outside the sandbox; may be repeated',
+      collect,
+    )
     .action(action(checks));
   kanban
     .command('diff <id>')

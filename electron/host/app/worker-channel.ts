@@ -25,7 +25,7 @@ export function serveWorker(host: Host, scope: string): HostFunctions {
     browserSpec: async (session) => browserSpec(profiles, profileOf(session)),
     readLogins: async (session) => readLogins(profiles, profileOf(session)),
     storeLogins: async (session, changes) => storeLogins(profiles, profileOf(session), changes),
-    mcpRoute: async (session, name) => mcpRoute(profiles, profileOf(session), name),
+    mcpRoute: async (session, name) => mcpRoute(host, profileOf(session), name),
     processes: (session, running) => recordProcesses(host, scope, session, running),
     fetchSkill: (session, request) => answerOf(() => deliverSkill(profiles, profileOf(session), request)),
   };

@@ -9,6 +9,7 @@ import {
 import { ErrorCode, McpError } from '@modelcontextprotocol/sdk/types.js';
 import { baseEnvironment } from '#backends/local/environment.ts';
 import { endScope } from '#backends/local/scope.ts';
+import { inSandbox, type SandboxedProgram } from '#backends/sandbox/program.ts';
 import { version } from '#package' with { type: 'json' };
 import type { McpEndpoint } from '#shared/mcp.ts';
 import { type Phrase, Refusal } from '#shared/refusal.ts';
@@ -29,6 +30,7 @@ export interface Connection extends Closable {
 function transportOf(
   { target, cwd }: McpEndpoint,
   scope: string,
+  sandboxed: SandboxedProgram | undefined,
 ): StdioClientTransport | StreamableHTTPClientTransport {
   if ('url' in target) {
     // A redirect would carry the headers to an address that they were not set for.
@@ -37,8 +39,9 @@ function transportOf(
       requestInit: { headers: target.headers },
     });
   }
-  const env = { ...baseEnvironment(), ...target.env, TROUPE_SCOPE: scope };
-  return new StdioClientTransport({ command: target.command, args: target.args, env, cwd, stderr: 'pipe' });
+  const env = { ...baseEnvironment(), ...sandboxed?.env, ...target.env, TROUPE_SCOPE: scope };
+  const { command, args } = sandboxed ?? target;
+  return new StdioClientTransport({ command, args, env, cwd, stderr: 'pipe' });
 }
 
 /** The SDK's own two complaints. Any other is the server's. */
@@ -59,11 +62,12 @@ function reasonOf(error: unknown, { target }: McpEndpoint): Phrase {
 }
 
 export async function connect(endpoint: McpEndpoint, signal?: AbortSignal): Promise<Connection> {
-  const { name } = endpoint;
+  const { name, target, sandbox } = endpoint;
   // A scope of its own, since a server is often the child of a launcher such as npx.
   const scope = `${process.env.TROUPE_SCOPE}/${randomUUID()}`;
   const client = new Client({ name: 'troupe', version });
   let stderr = '';
+  let sandboxed: SandboxedProgram | undefined;
 
   const connection: Connection = {
     client,
@@ -82,13 +86,17 @@ export async function connect(endpoint: McpEndpoint, signal?: AbortSignal): Prom
       const goodbye =
         transport instanceof StreamableHTTPClientTransport ? transport.terminateSession() : client.close();
       await Promise.race([goodbye.catch(() => {}), sleep(FAREWELL_MS)]);
-      if ('command' in endpoint.target) await endScope(scope);
+      if ('command' in target) await endScope(scope);
       await client.close();
+      sandboxed?.cleanUp();
+      sandboxed = undefined;
     },
   };
 
   try {
-    const transport = transportOf(endpoint, scope);
+    if (sandbox && 'command' in target)
+      sandboxed = await inSandbox(sandbox, [target.command, ...target.args], () => void endScope(scope));
+    const transport = transportOf(endpoint, scope, sandboxed);
     if (transport instanceof StdioClientTransport) {
       transport.stderr?.on(
         'data',

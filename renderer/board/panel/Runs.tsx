@@ -2,6 +2,7 @@ import { clsx } from 'clsx';
 import { Play } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { RunOutcome, TaskDetail, TaskRun } from '#shared/board.ts';
+import { RAN_UNSANDBOXED } from '#shared/sandbox.ts';
 import { defineStrings, say } from '../../i18n.ts';
 import { Agent } from '../../team/Agent.tsx';
 import { Markdown } from '../../transcript/Markdown.tsx';
@@ -44,6 +45,7 @@ function Run({ run, number }: { run: TaskRun; number: number }): ReactNode {
         </span>
       </div>
       <p className="text-xs text-dim">{facts.filter(Boolean).join(' · ')}</p>
+      {run.unsandboxed && <p className="text-xs text-attention">{say(RAN_UNSANDBOXED)}</p>}
       {error && <p className="wrap-anywhere whitespace-pre-wrap">{say(error)}</p>}
       {summary && <Markdown text={summary} />}
     </li>

@@ -7,6 +7,7 @@ import { ReceiptSection } from '../../files/ReceiptSection.tsx';
 import { t as files } from '../../files/strings.ts';
 import { GoalLink } from '../../goals/GoalLink.tsx';
 import { TaskProcesses } from '../../processes/Processes.tsx';
+import { UnsandboxedTask } from '../../sandbox/marks.tsx';
 import { TaskTodos } from '../../todo/Todos.tsx';
 import { Details } from './Details.tsx';
 import { Runs } from './Runs.tsx';
@@ -25,7 +26,14 @@ interface PanelTab {
 }
 
 /** Stacked between the title and the tabs. */
-export const SECTIONS: Part[] = [GoalLink, AllowRule, ReceiptSection, TaskTodos, TaskProcesses];
+export const SECTIONS: Part[] = [
+  GoalLink,
+  AllowRule,
+  UnsandboxedTask,
+  ReceiptSection,
+  TaskTodos,
+  TaskProcesses,
+];
 
 export const TABS: [PanelTab, ...PanelTab[]] = [
   { id: 'timeline', label: () => t('timeline'), Content: Timeline },

@@ -1,8 +1,14 @@
 // An MCP server's settings, as a worker needs them.
+import { hash } from 'node:crypto';
+import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Profiles } from '#host/agents/profiles/profiles.ts';
-import type { McpEndpoint, McpServerSettings, McpTarget } from '#shared/mcp.ts';
+import type { CapabilitiesContext } from '#host/capabilities/context.ts';
+import { sandboxFolder } from '#host/workspaces/layout.ts';
+import { confine } from '#host/workspaces/sandbox/confine.ts';
+import { isSandboxed, type McpEndpoint, type McpServerSettings, type McpTarget } from '#shared/mcp.ts';
 import { Refusal } from '#shared/refusal.ts';
+import type { SandboxPolicy } from '#shared/sandbox.ts';
 
 export function targetOf({ command, args, env, url, headers }: McpServerSettings): McpTarget | null {
   if (url) return { url, headers };
@@ -20,7 +26,28 @@ export function serverSettings(profiles: Profiles, profile: string, name: string
   );
 }
 
-export function mcpEndpoint(profiles: Profiles, profile: string, name: string): McpEndpoint {
+/** The agent's own walls, whatever its backend and mode. Refuses where the sandbox cannot start. */
+async function sandboxOf(
+  host: CapabilitiesContext,
+  profile: string,
+  name: string,
+  workspace: string,
+): Promise<SandboxPolicy | undefined> {
+  const work = `mcp-${hash('sha256', `${profile}/${name}`).slice(0, 12)}`;
+  const settings = { ...host.profiles.settings(profile).terminal, backend: 'local', sandbox: true };
+  const { sandbox } = await confine(host, { profile, settings, workspace, work }, () => ({
+    work,
+    inputs: [],
+  }));
+  return sandbox && { ...sandbox, controlFolder: join(sandboxFolder(host.home, 'live'), work) };
+}
+
+export async function mcpEndpoint(
+  host: CapabilitiesContext,
+  profile: string,
+  name: string,
+): Promise<McpEndpoint> {
+  const { profiles } = host;
   const settings = serverSettings(profiles, profile, name);
   const target = targetOf(settings);
   if (!target) {
@@ -29,12 +56,15 @@ export function mcpEndpoint(profiles: Profiles, profile: string, name: string): 
       `MCP 服务器 ${name} 需要一条命令或一个地址。`,
     );
   }
+  // Not the run's workspace, which may be on another machine.
+  const cwd = join(profiles.dir(profile), 'workspace');
+  mkdirSync(cwd, { recursive: true });
   return {
     name,
     target: profiles.expand(profile, target),
-    // Not the run's workspace, which may be on another machine.
-    cwd: join(profiles.dir(profile), 'workspace'),
+    cwd,
     timeout: settings.timeout,
     connectTimeout: settings.connect_timeout,
+    sandbox: isSandboxed(settings) ? await sandboxOf(host, profile, name, cwd) : undefined,
   };
 }

@@ -5,7 +5,7 @@ import { putValue } from '#host/base/files/yaml-file.ts';
 import type { Handlers } from '#host/base/handlers.ts';
 import type { CapabilitiesContext } from '#host/capabilities/context.ts';
 import type { mcpApi } from '#shared/api/mcp.ts';
-import type { McpServer } from '#shared/mcp.ts';
+import { isSandboxed, type McpServer } from '#shared/mcp.ts';
 import { Refusal } from '#shared/refusal.ts';
 import { serverSettings, targetOf } from './endpoint.ts';
 import { readListings, refreshListing } from './listings.ts';
@@ -18,6 +18,7 @@ function describe(profiles: Profiles, profile: string, name: string): McpServer 
   return {
     name,
     enabled: settings.enabled,
+    sandbox: isSandboxed(settings),
     target: maskLiteralKeys(targetOf(settings)),
     tools: tools.map(({ inputSchema: _schema, ...tool }) => ({
       ...tool,
@@ -49,8 +50,8 @@ function switched(profiles: Profiles, profile: string, name: string, tools: stri
 export const mcpHandlers: Handlers<typeof mcpApi, CapabilitiesContext> = {
   'mcp.list': ({ profiles }, { profile }) =>
     Object.keys(profiles.settings(profile).mcp_servers).map((name) => describe(profiles, profile, name)),
-  'mcp.save': async (host, { profile, name, target, replace }) => {
-    saveServer(host.profiles, profile, name, target, replace);
+  'mcp.save': async (host, { profile, name, target, sandbox, replace }) => {
+    saveServer(host.profiles, profile, name, target, { replace, sandbox });
     await refreshListing(host, profile, name);
     return describe(host.profiles, profile, name);
   },

@@ -1,6 +1,5 @@
 // What each server offered when it was last asked, kept so that a session begins without starting any.
 import { hash } from 'node:crypto';
-import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
 import { maskSecrets } from '#host/agents/masking/mask.ts';
@@ -8,7 +7,7 @@ import type { Profiles } from '#host/agents/profiles/profiles.ts';
 import { placeholdersIn } from '#host/agents/secrets/placeholders.ts';
 import { readState, writeState } from '#host/base/files/text-file.ts';
 import type { CapabilitiesContext } from '#host/capabilities/context.ts';
-import type { McpTool } from '#shared/mcp.ts';
+import { isSandboxed, type McpTool } from '#shared/mcp.ts';
 import { answerOf, type Phrase, unwrap } from '#shared/refusal.ts';
 import { mcpEndpoint, serverSettings, targetOf } from './endpoint.ts';
 
@@ -28,10 +27,11 @@ type Listing = z.output<typeof listing>;
 const fileOf = (profiles: Profiles, profile: string): string => join(profiles.dir(profile), 'mcp-tools.json');
 
 function fingerprintOf(profiles: Profiles, profile: string, name: string): string {
-  const target = targetOf(serverSettings(profiles, profile, name));
+  const settings = serverSettings(profiles, profile, name);
+  const target = targetOf(settings);
   // So that a server which failed for want of a secret is asked again once it has it.
   const missing = placeholdersIn(target).filter((secret) => !(secret in profiles.secrets(profile)));
-  return hash('sha256', JSON.stringify([target, missing]));
+  return hash('sha256', JSON.stringify([target, missing, ...(isSandboxed(settings) ? ['sandbox'] : [])]));
 }
 
 /** By server. One whose settings have changed since it was asked has none. */
@@ -49,14 +49,14 @@ export function readListings(profiles: Profiles, profile: string): Map<string, L
 
 /** Asks a server for its tools. If it fails, the reason is kept beside the tools that it had. */
 export async function refreshListing(
-  { profiles, workers }: CapabilitiesContext,
+  host: CapabilitiesContext,
   profile: string,
   name: string,
 ): Promise<void> {
+  const { profiles, workers } = host;
   const fingerprint = fingerprintOf(profiles, profile, name);
   const answer = await answerOf(async () => {
-    const endpoint = mcpEndpoint(profiles, profile, name);
-    mkdirSync(endpoint.cwd, { recursive: true });
+    const endpoint = await mcpEndpoint(host, profile, name);
     return unwrap(await workers.borrow((worker) => worker.listMcpTools(endpoint)));
   });
   const listings = readListings(profiles, profile);

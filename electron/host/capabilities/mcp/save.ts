@@ -44,7 +44,7 @@ export function saveServer(
   profile: string,
   name: string,
   target: McpTarget,
-  replace: boolean,
+  { replace, sandbox }: { replace: boolean; sandbox?: boolean },
 ): void {
   const before = new Map(Object.entries(profiles.settings(profile).mcp_servers)).get(name);
   if (!before || !replace) checkName(name, before !== undefined);
@@ -68,6 +68,7 @@ export function saveServer(
       const isEmpty = Object.keys(values[key] ?? {}).length === 0;
       putValue(document, ['mcp_servers', name, key], isEmpty ? null : values[key]);
     }
+    if (sandbox !== undefined) putValue(document, ['mcp_servers', name, 'sandbox'], sandbox || null);
   });
   for (const [secret, value] of secrets) setSecret(profiles, profile, secret, value);
 }

@@ -1,6 +1,7 @@
 // The tools of an agent's MCP servers, under the names that its model knows them by.
 import { hash } from 'node:crypto';
 import type { Profiles } from '#host/agents/profiles/profiles.ts';
+import type { CapabilitiesContext } from '#host/capabilities/context.ts';
 import type { Tool, ToolSource } from '#host/runs/tool.ts';
 import { MCP_PREFIX, type McpEndpoint, type McpServerSettings, type McpTool } from '#shared/mcp.ts';
 import { EVERY_RUN } from '#shared/tools/declare.ts';
@@ -83,12 +84,12 @@ export const mcpTools: ToolSource = {
 };
 
 /** Where a worker sends a call of this tool. */
-export function mcpRoute(
-  profiles: Profiles,
+export async function mcpRoute(
+  host: CapabilitiesContext,
   profile: string,
   name: string,
-): { endpoint: McpEndpoint; tool: string } {
-  const tool = findMcpTool(profiles, profile, name);
+): Promise<{ endpoint: McpEndpoint; tool: string }> {
+  const tool = findMcpTool(host.profiles, profile, name);
   if (!tool) throw new Error(`${name} has been switched off for you.`);
-  return { endpoint: mcpEndpoint(profiles, profile, tool.server), tool: tool.name };
+  return { endpoint: await mcpEndpoint(host, profile, tool.server), tool: tool.name };
 }

@@ -9,11 +9,14 @@ import type { Database } from '#host/base/storage/database.ts';
 import { StorageFault } from '#host/base/storage/faults.ts';
 import { MEMORY_FILES } from '#host/capabilities/memory/file.ts';
 import { listSkills } from '#host/capabilities/skills/library.ts';
+import { sandboxStatus } from '#host/workspaces/sandbox/confine.ts';
+import { sandboxModes } from '#host/workspaces/sandbox/describe.ts';
 import { chatTarget } from '#host/workspaces/targets/chat-target.ts';
 import { describeBackend } from '#host/workspaces/targets/ready.ts';
 import type { Finding, maintenanceApi } from '#shared/api/maintenance.ts';
 import type { ModelEndpoint } from '#shared/model.ts';
 import { type Phrase, phraseOf, refusalOf, unwrap, verbatim } from '#shared/refusal.ts';
+import { describeProblem, SANDBOX_STATES } from '#shared/sandbox.ts';
 import { SKILL_FILE } from '#shared/skill.ts';
 import { backUpNow, type MaintenanceContext } from './daily-backups.ts';
 
@@ -129,6 +132,15 @@ async function checkBackend(host: MaintenanceContext, profile: string): Promise<
   return verbatim(place);
 }
 
+async function checkSandbox(host: MaintenanceContext): Promise<Seen> {
+  const modes = sandboxModes(host.profiles);
+  if (!modes.some(Boolean)) return { en: 'No agent uses it.', zh: '没有智能体使用它。' };
+  const status = await sandboxStatus(host, { fresh: true });
+  if (status.ok) return { en: `${status.program} works.`, zh: `${status.program} 工作正常。` };
+  if (modes.includes(true)) throw refusalOf(describeProblem(status));
+  return { ...describeProblem(status, SANDBOX_STATES.failed), warning: true };
+}
+
 export function checkEverything(host: MaintenanceContext): Promise<Finding[]> {
   const checkModels = modelChecker(host);
   const histories = host.sessions.existing();
@@ -136,6 +148,7 @@ export function checkEverything(host: MaintenanceContext): Promise<Finding[]> {
     check('home', null, () => checkHome(host.home)),
     check('database', null, () => checkDatabase(host.db)),
     check('backups', null, () => checkBackups(host.db)),
+    check('sandbox', null, () => checkSandbox(host)),
     ...host.profiles
       .names()
       .flatMap((profile) => [

@@ -4,6 +4,7 @@ import type { EdgesContext } from '#host/edges/context.ts';
 import { readSession } from '#host/state/sessions/sessions.ts';
 import { chatIn } from '#host/work/chat/send.ts';
 import { releaseTask } from '#host/work/tasks/dispatch/remote-runs.ts';
+import { describeSandbox, fallbackOf } from '#host/workspaces/sandbox/describe.ts';
 import { chatTarget, listBackendChoices, placeOf, switchChat } from '#host/workspaces/targets/chat-target.ts';
 import { testBackend } from '#host/workspaces/targets/ready.ts';
 import { backendSpec } from '#host/workspaces/targets/target.ts';
@@ -52,6 +53,10 @@ export const backendHandlers: Handlers<typeof backendApi, EdgesContext> = {
 
   'backend.test': async (host, { profile, place, trust }) =>
     testBackend(host, chatTarget(host.profiles, profile, place), trust),
+
+  'backend.sandbox': (host, { profile }) => describeSandbox(host, profile),
+
+  'backend.fallback': (host, { profile }) => fallbackOf(host, profile),
 
   'backend.switch'(host, { profile, session, place }) {
     const conversation = chatIn(host, profile, session);

@@ -3,7 +3,7 @@ import type { RunsContext } from '#host/runs/context.ts';
 import { type Run, runKey, type RunStart, setDoing } from '#host/runs/run.ts';
 import { requireRuntime, type RunSetup, type Runtime } from '#host/runs/runtime.ts';
 import { interruptCalls } from '#host/state/sessions/calls.ts';
-import { readSession, updateSession } from '#host/state/sessions/sessions.ts';
+import { readSession, storeValue, updateSession } from '#host/state/sessions/sessions.ts';
 import { noteMachine } from '#host/workspaces/targets/chat-target.ts';
 import { backendSpec } from '#host/workspaces/targets/target.ts';
 import type { RunEnd } from '#shared/channel.ts';
@@ -21,6 +21,7 @@ function prepareRun(host: RunsContext, start: RunStart): [Runtime, RunSetup] {
   const scope = `${worker.scope}/${session}`;
   const backend = backendSpec(host.profiles, owner.target, { env: owner.env, scope });
   const prefix = conversation.db.transaction(() => {
+    if (owner.target.sandboxFailed) storeValue(conversation, 'unsandboxed', true);
     updateSession(conversation, { state: 'running', error: null });
     return prefixNow(host, start);
   });

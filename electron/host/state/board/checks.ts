@@ -2,6 +2,7 @@
 import { withoutReferences } from '#host/agents/masking/commands.ts';
 import type { Board } from '#host/state/databases/board.ts';
 import { PERSON } from '#shared/profile.ts';
+import { Refusal } from '#shared/refusal.ts';
 import type { Check, Verdict } from '#shared/workspace.ts';
 
 export interface StoredCheck extends Check {
@@ -10,25 +11,48 @@ export interface StoredCheck extends Check {
 
 export const checksOf = ({ db }: Board, task: string): StoredCheck[] =>
   db
-    .all<Omit<StoredCheck, 'result'> & { result: string | null }>(
-      'SELECT id, command, author, result FROM checks WHERE task = ? ORDER BY id',
+    .all<Omit<StoredCheck, 'result' | 'unsandboxed'> & { result: string | null; unsandboxed: 0 | 1 }>(
+      'SELECT id, command, author, unsandboxed, result FROM checks WHERE task = ? ORDER BY id',
       task,
     )
-    .map((row) => ({ ...row, result: JSON.parse(row.result ?? 'null') as Check['result'] }));
+    .map((row) => ({
+      ...row,
+      unsandboxed: row.unsandboxed === 1,
+      result: JSON.parse(row.result ?? 'null') as Check['result'],
+    }));
 
 /** In place of a fingerprint, while the files are being changed or cannot be read. It matches no result. */
 export const UNKNOWN_FILES = '';
 
-const NOT_RUN = { run: null, result: null, checked_files: null, present_files: null };
+const NOT_RUN = { unsandboxed: 0, run: null, result: null, checked_files: null, present_files: null };
 
-/** A check that stays keeps its author and its result. */
-export function setChecks({ db }: Board, task: string, commands: string[], author: string): void {
-  const old = db.all<{ command: string }>('DELETE FROM checks WHERE task = ? RETURNING *', task);
-  for (const command of new Set(author === PERSON ? commands : commands.map(withoutReferences))) {
+const notThePersons = (command: string): Refusal =>
+  new Refusal(
+    `An agent wrote the check “${command}”. Only one that you wrote can be marked to run outside the sandbox.`,
+    `检查“${command}”是智能体写的。只有你自己写的检查才能设为在沙盒之外运行。`,
+  );
+
+/** A check that stays keeps its author and its result, and its mark unless `unsandboxed` names those that have one. */
+export function setChecks(
+  { db }: Board,
+  task: string,
+  commands: string[],
+  author: string,
+  unsandboxed?: string[],
+): void {
+  const old = db.all<{ command: string; author: string }>(
+    'DELETE FROM checks WHERE task = ? RETURNING *',
+    task,
+  );
+  const written = author === PERSON ? commands : commands.map(withoutReferences);
+  for (const command of new Set([...written, ...(unsandboxed ?? [])])) {
+    const row = old.find((it) => it.command === command) ?? { task, command, author, ...NOT_RUN };
+    const isMarked = unsandboxed?.includes(command);
+    if (isMarked && (author !== PERSON || row.author !== PERSON)) throw notThePersons(command);
     db.run(
-      `INSERT INTO checks (task, command, author, run, result, checked_files, present_files)
-       VALUES (@task, @command, @author, @run, @result, @checked_files, @present_files)`,
-      old.find((it) => it.command === command) ?? { task, command, author, ...NOT_RUN },
+      `INSERT INTO checks (task, command, author, unsandboxed, run, result, checked_files, present_files)
+       VALUES (@task, @command, @author, @unsandboxed, @run, @result, @checked_files, @present_files)`,
+      unsandboxed ? { ...row, unsandboxed: Number(isMarked) } : row,
     );
   }
 }

@@ -16,6 +16,8 @@ export interface NewTask extends Omit<NewRow, 'id' | 'status' | 'createdBy' | 'c
   triage?: boolean;
   /** Commands that must pass before it is done. Whoever makes the task is their author. */
   checks?: string[];
+  /** Those that run outside the sandbox, which only the person may ask for. */
+  unsandboxedChecks?: string[];
 }
 
 export const taskWithKey = (board: Board, slug: string, key: string | undefined): string | undefined =>
@@ -28,7 +30,7 @@ export const taskWithKey = (board: Board, slug: string, key: string | undefined)
 /** Returns the new card's id, or that of the card that already has its idempotency key. */
 export function createTask(
   board: Board,
-  { parents = [], triage, checks = [], ...fields }: NewTask,
+  { parents = [], triage, checks = [], unsandboxedChecks, ...fields }: NewTask,
   actor: string,
 ): string {
   const known = taskWithKey(board, fields.board, fields.idempotencyKey ?? undefined);
@@ -43,7 +45,7 @@ export function createTask(
   board.db.transaction(() => {
     insertTask(board, { ...fields, id, status, createdBy: actor, createdAt: now, updatedAt: now });
     for (const parent of parents) insertLink(board, parent, id);
-    setChecks(board, id, checks, actor);
+    setChecks(board, id, checks, actor, unsandboxedChecks);
     recordEvent(board, id, 'created', actor);
   });
   return id;

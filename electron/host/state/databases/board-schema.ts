@@ -348,4 +348,5 @@ export const boardSchema: Migrations = [
     WHERE events.task = checks.task AND kind = 'undone' AND events.created_at >= runs.started_at);
   `,
   'ALTER TABLE runs ADD COLUMN unsandboxed INTEGER NOT NULL DEFAULT 0;',
+  'ALTER TABLE checks ADD COLUMN unsandboxed INTEGER NOT NULL DEFAULT 0;',
 ];

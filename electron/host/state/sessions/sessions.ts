@@ -8,15 +8,17 @@ import type { Session } from '#shared/session.ts';
 import type { Todo } from '#shared/tools/todo.ts';
 import type { Conversation, History } from './histories.ts';
 
-type Row = Omit<Session, 'profile' | 'error'> & { error: string | null };
+type Row = Omit<Session, 'profile' | 'error' | 'unsandboxed'> & { error: string | null; unsandboxed: 0 | 1 };
 
 const SELECT = `SELECT id, title, source, task, state, error, model, created_at AS createdAt,
-  updated_at AS updatedAt FROM sessions`;
+  updated_at AS updatedAt,
+  EXISTS (SELECT 1 FROM session_values WHERE session = sessions.id AND name = 'unsandboxed') AS unsandboxed FROM sessions`;
 
 const fromRow = (profile: string, row: Row): Session => ({
   ...row,
   profile,
   error: row.error === null ? null : (JSON.parse(row.error) as Phrase),
+  unsandboxed: row.unsandboxed === 1,
 });
 
 export const hasSession = ({ db }: History, id: string): boolean =>
@@ -112,7 +114,7 @@ interface SessionValues {
   /** As last reported. Any that a new worker finds here ended with the old one. */
   processes: BackgroundProcess[];
   todos: Todo[];
-  /** One of the chat's turns wanted the sandbox, which could not start. */
+  /** One of its runs wanted the sandbox, which could not start. */
   unsandboxed: true;
   /** A digest of each part of the system prompt, as the session knows it. */
   seen: Partial<Record<SnapshotPart, string>>;

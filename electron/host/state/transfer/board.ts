@@ -85,8 +85,12 @@ export function copyBoardRows(from: Database, to: Database): void {
   }
 }
 
-/** Points scratch workspaces into `folder`, and drops the idempotency keys that the board `here` has in use. */
+/**
+ * Points scratch workspaces into `folder`, and drops the idempotency keys that the board `here` has in use. No check
+ * stays marked to leave the sandbox, since an archive may be somebody else's.
+ */
 export function fitToHome(db: Database, here: Board, folder: string): void {
+  db.run('UPDATE checks SET unsandboxed = 0');
   db.run(
     "UPDATE tasks SET workspace = ? || id WHERE workspace_kind = 'scratch' AND workspace IS NOT NULL",
     folder,

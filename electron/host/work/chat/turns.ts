@@ -8,7 +8,7 @@ import { abandonCalls } from '#host/state/sessions/calls.ts';
 import type { Conversation } from '#host/state/sessions/histories.ts';
 import { appendReply } from '#host/state/sessions/messages.ts';
 import { flushQueue, readQueue } from '#host/state/sessions/queue.ts';
-import { readSession, storeValue, unfinishedChats, updateSession } from '#host/state/sessions/sessions.ts';
+import { readSession, unfinishedChats, updateSession } from '#host/state/sessions/sessions.ts';
 import type { ChatTurn, WorkContext } from '#host/work/context.ts';
 import { syncCopyOfChats } from '#host/workspaces/leases/chat-copy.ts';
 import { confineChat } from '#host/workspaces/sandbox/confine.ts';
@@ -51,7 +51,6 @@ async function runOnce(host: WorkContext, conversation: Conversation, turn: Chat
   const target = await confineChat(host, session, chatTarget(host.profiles, profile, placeOf(conversation)));
   // A stop or a shutdown during that found no run to stop.
   if (turn.stopped || !mayRun(host, profile)) return { kind: 'halted' };
-  if (target.sandboxFailed) storeValue(conversation, 'unsandboxed', true);
   const recording = recordingOfRun(host, conversation, target);
   if (!compacts) tellOfUndos(host, conversation);
   return withChatWorker(host, profile, (worker) => {

@@ -26,7 +26,7 @@ export function receiptOf(host: WorkContext, task: string): Receipt {
   const runs = runsOf(board, task);
   return {
     verdict: verdictOf(board, task),
-    checks: checksOf(board, task).map(({ command, author, result }) => ({ command, author, result })),
+    checks: checksOf(board, task).map(({ id: _id, ...check }) => check),
     artifacts:
       runs.findLast(({ role, outcome }) => role === 'work' && outcome === 'completed')?.artifacts ?? [],
     files: changedFiles(board, task),

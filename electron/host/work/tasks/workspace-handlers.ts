@@ -77,8 +77,8 @@ async function inWorkspace<T>(
 
 export const workspaceHandlers: Handlers<typeof workspaceApi, WorkContext> = {
   'task.receipt': (host, { id }) => receiptOf(host, id),
-  'task.setChecks'(host, { id, checks }) {
-    setChecks(host.board, readTask(host.board, id).id, checks, PERSON);
+  'task.setChecks'(host, { id, checks, unsandboxedChecks }) {
+    setChecks(host.board, readTask(host.board, id).id, checks, PERSON, unsandboxedChecks);
     recordEvent(host.board, id, 'edited', PERSON, 'checks');
     updateTask(host.board, id, {});
     return taskOf(host, id);

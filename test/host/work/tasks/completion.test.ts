@@ -93,7 +93,7 @@ test('a check carries the name of the agent that wrote it, and is not run when n
   const { task } = await team.until(id, 'blocked');
   expect(task.waiting!.message).toContain('written by bob, who may not run commands');
   expect((await team.call('task.receipt', { id })).checks).toEqual([
-    { command: 'touch ran', author: 'bob', result: null },
+    { command: 'touch ran', author: 'bob', unsandboxed: false, result: null },
   ]);
   expect(existsSync(join(task.workspace!, 'ran'))).toBe(false);
 });

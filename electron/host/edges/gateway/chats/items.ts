@@ -4,7 +4,7 @@ import { chatBehind } from '#host/state/board/lineage.ts';
 import { readTask } from '#host/state/board/tasks.ts';
 import { type Address, type Binding, bindingOf } from '#host/state/channels/bindings.ts';
 import { type ItemKind, type OpenItem, openItems } from '#host/state/inbox/items.ts';
-import { type Approval, RISKS, visible } from '#shared/approvals.ts';
+import { ALLOW_PATHS, type Approval, describeNeed, RISKS, sandboxSide, visible } from '#shared/approvals.ts';
 import { parseAmount } from '#shared/budget.ts';
 import { commandMark } from '#shared/gateway.ts';
 import { wordsOf } from '#shared/inbox.ts';
@@ -35,6 +35,11 @@ const DENY: Option = {
   take: (host, id) => host.call('inbox.deny', { id }),
 };
 
+const APPROVE_PATHS: Option = {
+  label: ALLOW_PATHS,
+  take: (host, id) => host.call('inbox.approve', { id, paths: true }),
+};
+
 /** The buttons of each kind. With none, the agent's suggested answers are the buttons. */
 const DECISIONS: Record<ItemKind, Option[] | null> = {
   approval: [APPROVE, DENY],
@@ -55,28 +60,38 @@ const IN_WORDS: Record<ItemKind, Phrase | null> = {
   budget: { en: 'amount to add', zh: '追加的额度' },
 };
 
-const optionsOf = ({ kind, choices }: OpenItem): Option[] =>
-  DECISIONS[kind] ??
-  choices.slice(0, MOST_BUTTONS).map((text) => ({
-    label: verbatim(text),
-    take: (host, id) => host.call('inbox.answer', { id, text }),
-  }));
+function optionsOf({ kind, choices, detail }: OpenItem): Option[] {
+  if (kind === 'approval' && detail.approval.needs) return [APPROVE, DENY, APPROVE_PATHS];
+  return (
+    DECISIONS[kind] ??
+    choices.slice(0, MOST_BUTTONS).map((text) => ({
+      label: verbatim(text),
+      take: (host, id) => host.call('inbox.answer', { id, text }),
+    }))
+  );
+}
 
 const offerKey = (to: Address, id: string): string => `offered:${botKey(to)}:${id}`;
 
 /** In full, and as code that nothing in it can close, so that what is approved is what was shown. */
-function describeApproval(
-  host: GatewayContext,
-  { risks, command, paths = [], directory, backend }: Approval,
-): string {
+function describeApproval(host: GatewayContext, approval: Approval): string {
+  const { risks, command, paths = [], directory, backend, reason, needs = [] } = approval;
+  const side = sandboxSide(approval);
   const asCode = (text: string): string =>
     `\`\`\`\n${visible(text).replaceAll(/`(?=`)/g, '`\u200B')}\n\`\`\``;
   const where = [backend, directory, ...paths.filter((path) => !command.includes(path))].filter(Boolean);
+  const block = (heading: Phrase, lines: (string | undefined)[]): string | false =>
+    lines.some(Boolean) && `${inChatLanguage(host, heading)}\n${asCode(lines.join('\n'))}`;
   return paragraphs(
     risks.map((risk) => `**${inChatLanguage(host, RISKS[risk])}**`).join(' · '),
     asCode(command),
-    where.length > 0 &&
-      `${inChatLanguage(host, { en: 'Where:', zh: '位置：' })}\n${asCode(where.join('\n'))}`,
+    side && inChatLanguage(host, { en: `Runs: ${side.en}`, zh: `运行方式：${side.zh}` }),
+    block({ en: 'Where:', zh: '位置：' }, where),
+    block({ en: 'The agent’s reason:', zh: '智能体的理由：' }, [reason]),
+    block(
+      { en: 'It can stay inside if it may:', zh: '若允许以下路径，它可留在沙盒内：' },
+      needs.map((need) => inChatLanguage(host, describeNeed(need))),
+    ),
   );
 }
 

@@ -40,8 +40,12 @@ export function filesLeftBy(board: Board, { id, workspace, workspaceKind }: Task
 }
 
 export function describeSetting({ board, home }: WorkContext, card: TaskRow): string {
-  const checks = checksOf(board, card.id).map(({ command, author }) =>
-    author === PERSON ? command : `${command} (from ${author})`,
+  const checks = checksOf(board, card.id).map(({ command, author, unsandboxed }) =>
+    unsandboxed
+      ? `${command} (run outside the sandbox)`
+      : author === PERSON
+        ? command
+        : `${command} (from ${author})`,
   );
   return paragraphs(
     card.repository &&

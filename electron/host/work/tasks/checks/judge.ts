@@ -42,7 +42,7 @@ export async function admitChecks(
   context: CallContext<WorkContext>,
   checks: StoredCheck[],
 ): Promise<StoredCheck[] | Outcome> {
-  const outside = [];
+  const outside = checks.filter(({ author, unsandboxed }) => author === PERSON && unsandboxed);
   for (const check of checks.filter(({ author }) => author !== PERSON)) {
     for (const gate of checkGates) {
       const verdict = await gate({ ...context, key: `${context.key}:check:${check.id}` }, check);
