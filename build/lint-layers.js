@@ -20,7 +20,7 @@ const LAYERS = {
     'transfer',
     '.',
   ],
-  workspaces: ['.', 'targets', 'sandbox', 'folders', 'git', 'changes', 'files', 'leases'],
+  workspaces: ['.', 'targets', 'folders', 'git', 'sandbox', 'changes', 'files', 'leases'],
   runs: ['.', 'processes', 'recording', 'tools', 'approvals', 'budgets', 'runtimes', 'lifecycle'],
   capabilities: [
     '.',

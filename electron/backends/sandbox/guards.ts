@@ -2,6 +2,7 @@
 // the sandbox replaces the file, as git does with its config.
 import {
   existsSync,
+  globSync,
   lstatSync,
   mkdirSync,
   readFileSync,
@@ -10,22 +11,51 @@ import {
   watch,
   writeFileSync,
 } from 'node:fs';
-import { dirname } from 'node:path';
+import { dirname, join } from 'node:path';
 import { ruleFor, type SandboxPolicy } from '#shared/sandbox.ts';
 import { type Guard, identityOf, type MountPlan } from './mounts.ts';
 
+/** In a control folder, the list of the placeholders that its sandbox stands on. */
+const HELD = 'placeholders';
+
+/** Taking one of these away would end the sandbox that holds it. */
+function heldByOthers(controlFolder: string): string[] {
+  const live = dirname(controlFolder);
+  return globSync(`*/${HELD}`, { cwd: live }).flatMap((list) => {
+    try {
+      return join(live, dirname(list)) === controlFolder
+        ? []
+        : readFileSync(join(live, list), 'utf8').split('\0');
+    } catch {
+      // That sandbox has just ended.
+      return [];
+    }
+  });
+}
+
 /** Makes what is missing in writable folders, and returns the function that takes it away again. */
-export function makePlaceholders({ rules }: SandboxPolicy): () => void {
+export function makePlaceholders({ rules, controlFolder }: SandboxPolicy): () => void {
+  if (rules.every(({ placeholder }) => placeholder === undefined)) return () => {};
+  const shared = heldByOthers(controlFolder);
   const made = rules.filter(({ path, placeholder }) => {
     if (placeholder === undefined || !existsSync(dirname(path))) return false;
-    if (ruleFor(rules, dirname(path)).access !== 'write' || lstatSync(path, { throwIfNoEntry: false }))
-      return false;
+    if (ruleFor(rules, dirname(path)).access !== 'write') return false;
+    const stats = lstatSync(path, { throwIfNoEntry: false });
+    // One that a crash has left is known by its text.
+    if (stats)
+      return (
+        shared.includes(path) ||
+        (stats.isFile() && !!placeholder && readFileSync(path, 'utf8') === placeholder)
+      );
     if (placeholder === null) mkdirSync(path, { mode: 0o700 });
     else writeFileSync(path, placeholder, { flag: 'wx' });
     return true;
   });
+  writeFileSync(join(controlFolder, HELD), made.map(({ path }) => path).join('\0'));
   return () => {
-    for (const { path, placeholder } of made) {
+    rmSync(join(controlFolder, HELD), { force: true });
+    const stillHeld = heldByOthers(controlFolder);
+    for (const { path, placeholder } of made.filter((rule) => !stillHeld.includes(rule.path))) {
       try {
         if (placeholder === null) rmdirSync(path);
         else if (readFileSync(path, 'utf8') === placeholder) rmSync(path);

@@ -24,6 +24,11 @@ export function ownFilesOf(home: string): (path: string) => boolean {
 
 export const inputsFolder = (ownFolder: string): string => `${ownFolder}.inputs`;
 
-/** `live` holds the pipes of the sandboxes that are running, and `settings` the person's without their tokens. */
-export const sandboxFolder = (home: string, part: 'cache' | 'temp' | 'live' | 'settings'): string =>
-  join(realPath(home), 'sandbox', part);
+/**
+ * `live` holds the pipes of the sandboxes that are running, and `settings` the person's without their tokens.
+ * `repositories` notes which ones were in a folder before any sandbox could write there.
+ */
+export const sandboxFolder = (
+  home: string,
+  part: 'cache' | 'temp' | 'live' | 'settings' | 'repositories',
+): string => join(realPath(home), 'sandbox', part);

@@ -60,7 +60,7 @@ async function work(host: WorkContext, claimed: Claimed): Promise<void> {
   try {
     // Prepare: make the folder or worktree, send the inputs, and start on the baseline.
     lease = await askingAboutHosts(host, run, () => openLease(host, run));
-    const target = await confineTask(host, readTask(host.board, run.task), lease.target);
+    const target = await confineTask(host, readTask(host.board, run.task), lease);
     if (target.sandboxFailed) markUnsandboxed(host.board, run);
     // A stop or a shutdown during that found no run to stop, so look again.
     if (isLive(host.board, run.id) && !host.leaving && !host.released.has(run.profile)) {

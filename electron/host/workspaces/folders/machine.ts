@@ -16,6 +16,8 @@ import { LONGEST_COMMAND_MS, remoteShell } from './remote-shell.ts';
 
 export interface Machine {
   remote: boolean;
+  /** Troupe's home, if this is its machine. */
+  home?: string;
   /** Where Troupe keeps this task's own folder there. */
   ownFolder(): Promise<string>;
   /** Fills in a remote machine's `~`. */
@@ -44,6 +46,7 @@ export const runLocally =
 
 export const localMachine = (home: string, task: string): Machine => ({
   remote: false,
+  home,
   ownFolder: async () => taskFolder(home, 'workspaces', task),
   resolve: async (path) => path,
   folder: (root) => localFolder(home, root),

@@ -2,21 +2,13 @@
 import type { TaskRow } from '#host/state/board/tasks.ts';
 import type { Machine } from '#host/workspaces/folders/machine.ts';
 import { Refusal } from '#shared/refusal.ts';
+import { addAll, type Git, gitAt, nestedIn, options, requireHarmless, requireSameScripts } from './git.ts';
+import { type Checkout, isLent, lend, lentFolder, passOn, takeBack, takeIn } from './loan.ts';
 
-/** Hooks and monitors are programs, which an agent may have written. */
-const NOTHING_RUN = ['core.hooksPath=/dev/null', 'core.fsmonitor=false', 'core.quotePath=false', 'gc.auto=0'];
-
-const options = (settings: string[]): string[] => settings.flatMap((setting) => ['-c', setting]);
 const signedAs = (name: string): string[] =>
   options([`user.name=${name}`, `user.email=${name}@troupe.invalid`, 'commit.gpgSign=false']);
 
 export const branchOf = (task: string): string => `troupe/${task}`;
-
-interface Git {
-  /** The output, or null when git fails. */
-  ask(this: void, ...args: string[]): Promise<string | null>;
-  must(this: void, ...args: string[]): Promise<string>;
-}
 
 export interface Repository {
   machine: Machine;
@@ -24,19 +16,6 @@ export interface Repository {
   /** The `.git` folder, which holds every worktree's state. */
   store: string;
   git: Git;
-}
-
-function gitAt(machine: Pick<Machine, 'run'>, place: string[]): Git {
-  const run = (args: string[]): ReturnType<Machine['run']> =>
-    machine.run('git', ...place, ...options(NOTHING_RUN), ...args);
-  return {
-    ask: (...args) => run(args).then(({ ok, output }) => (ok ? output : null)),
-    async must(...args) {
-      const { ok, output } = await run(args);
-      if (ok) return output;
-      throw new Refusal(`Git refused: ${output}`, `Git 拒绝了该操作：${output}`);
-    },
-  };
 }
 
 export const notRepository = (path: string): Refusal =>
@@ -52,12 +31,16 @@ export async function repositoryRoot(run: Machine['run'], path: string): Promise
   return facts.slice(0, facts.lastIndexOf('\n'));
 }
 
+const GIT_FOLDERS = ['--path-format=absolute', '--git-common-dir', '--git-dir'];
+
 export async function openRepository(machine: Machine, written: string): Promise<Repository> {
   const path = await machine.resolve(written);
   const git = gitAt(machine, ['-C', path]);
-  const facts = await git.ask('rev-parse', '--path-format=absolute', '--git-common-dir', '--verify', 'HEAD');
+  const facts = await git.ask('rev-parse', ...GIT_FOLDERS, '--verify', 'HEAD');
   if (facts === null) throw notRepository(path);
-  return { machine, path, git, store: facts.slice(0, facts.lastIndexOf('\n')) };
+  const [store = '', own = ''] = facts.split('\n');
+  await requireHarmless(machine, git, path, [store, own]);
+  return { machine, path, git, store };
 }
 
 const stateOf = ({ store }: Repository, task: string): string => `${store}/worktrees/${task}`;
@@ -71,6 +54,35 @@ const gitIn = (repository: Repository, task: string, folder: string): Git =>
     `--work-tree=${folder}`,
   ]);
 
+function checkoutOf(repository: Repository, task: string, folder: string): Checkout {
+  const { machine, store } = repository;
+  const state = stateOf(repository, task);
+  const lentGit = gitAt(machine, [`--git-dir=${lentFolder(state)}`]);
+  return {
+    folder,
+    store,
+    state,
+    ref: `refs/heads/${branchOf(task)}`,
+    git: gitIn(repository, task, folder),
+    lentGit,
+  };
+}
+
+/** For a sandboxed run, which cannot write in the repository. */
+export async function lendGit(
+  repository: Repository,
+  task: string,
+  folder: string,
+): Promise<{ lent: string; store: string }> {
+  return { lent: await lend(checkoutOf(repository, task, folder)), store: repository.store };
+}
+
+/** Once no sandbox is left in the worktree. It does nothing if none was there. */
+export async function takeGitBack(repository: Repository, task: string, folder: string): Promise<void> {
+  if (!repository.machine.remote && (await repository.machine.hasFolder(stateOf(repository, task))))
+    await takeBack(checkoutOf(repository, task, folder));
+}
+
 const hasBranch = async ({ git }: Repository, task: string): Promise<boolean> =>
   (await git.ask('rev-parse', '--verify', '--quiet', `refs/heads/${branchOf(task)}`)) !== null;
 
@@ -83,18 +95,24 @@ const isMerging = async ({ ask }: Git): Promise<boolean> =>
   (await ask('rev-parse', '--verify', '--quiet', 'MERGE_HEAD')) !== null;
 
 const conflictsIn = async ({ must }: Git): Promise<string> =>
-  (await must('diff', '--name-only', '--diff-filter=U')).replaceAll('\n', ', ');
+  (await must('diff', '--name-only', '--ignore-submodules=dirty', '--diff-filter=U')).replaceAll('\n', ', ');
 
 /** Puts all that is in the worktree on the task's branch. */
 export async function commitWork(repository: Repository, card: TaskRow): Promise<void> {
   if (!(await isCheckedOut(repository, card))) return;
-  const git = gitIn(repository, card.id, card.workspace as string);
-  await git.must('add', '--all');
+  const checkout = checkoutOf(repository, card.id, card.workspace as string);
+  const { git, state, folder } = checkout;
+  const isInSandbox = !repository.machine.remote && isLent(checkout);
+  await requireHarmless(repository.machine, git, folder, [state]);
+  if (!repository.machine.remote) await requireSameScripts(git, folder, repository.path);
+  if (isInSandbox) await takeIn(checkout);
+  await addAll(git);
   if ((await git.ask('diff', '--cached', '--quiet')) === null || (await isMerging(git))) {
     await git.must(...signedAs(card.assignee ?? 'troupe'), 'commit', '--quiet', '--message', card.title);
   }
   // The agent may have moved to a branch of its own.
-  await git.must('update-ref', `refs/heads/${branchOf(card.id)}`, 'HEAD');
+  await git.must('update-ref', checkout.ref, 'HEAD');
+  if (isInSandbox) await passOn(checkout);
 }
 
 /** Where git believes the task's worktree to be. After a move to another home, that is not where it is made. */
@@ -148,6 +166,7 @@ export async function ensureWorktree(
   }
   const all = [...bases];
   await checkOut(repository, card.id, folder, all[0] ?? head);
+  await takeGitBack(repository, card.id, folder);
 
   const inner = gitIn(repository, card.id, folder);
   if (await isMerging(inner)) return undefined;
@@ -171,6 +190,17 @@ function inTheWay(refusal: Refusal, path: string): Refusal {
   );
 }
 
+/** A merge into a folder with uncommitted work runs `git status` in each repository that is nested there. */
+async function requireHarmlessNested(machine: Machine, path: string): Promise<void> {
+  for (const name of machine.home ? await nestedIn(gitAt(machine, ['-C', path])) : []) {
+    const git = gitAt(machine, ['-C', `${path}/${name}`, '--git-dir=.git']);
+    const folders = await git.ask('rev-parse', ...GIT_FOLDERS);
+    if (folders === null) continue;
+    await requireHarmless(machine, git, `${path}/${name}`, folders.split('\n'));
+    await requireHarmlessNested(machine, `${path}/${name}`);
+  }
+}
+
 /** Returns the branch that it went into. At a conflict the repository is left as it was. */
 export async function mergeWork(repository: Repository, card: TaskRow): Promise<string> {
   const { git, path } = repository;
@@ -186,6 +216,7 @@ export async function mergeWork(repository: Repository, card: TaskRow): Promise<
   if (!(await hasBranch(repository, card.id))) {
     throw new Refusal(`${path} has no branch ${branch} to merge.`, `${path} 中没有可合并的分支 ${branch}。`);
   }
+  await requireHarmlessNested(repository.machine, path);
   const author = (await git.ask('var', 'GIT_COMMITTER_IDENT')) === null ? signedAs('troupe') : [];
   try {
     await git.must(
@@ -212,6 +243,7 @@ export async function mergeWork(repository: Repository, card: TaskRow): Promise<
 
 /** The branch stays, with all the work on it, unless it has been merged. */
 export async function removeWorktree(repository: Repository, card: TaskRow, folder: string): Promise<void> {
+  await takeGitBack(repository, card.id, folder);
   await commitWork(repository, card);
   if (await repository.machine.hasFolder(stateOf(repository, card.id))) {
     await repository.git.must('worktree', 'remove', '--force', folder);

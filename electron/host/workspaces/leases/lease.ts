@@ -1,4 +1,5 @@
 // One run's use of its workspace: the files are put in place before it, and recorded and brought home after it.
+import { existsSync } from 'node:fs';
 import { posix } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { withLock } from '#host/base/utils/lock.ts';
@@ -14,9 +15,15 @@ import type { WorkspacesContext } from '#host/workspaces/context.ts';
 import { attachmentsOf, taskFiles } from '#host/workspaces/files/attachments.ts';
 import type { Folder } from '#host/workspaces/folders/folder.ts';
 import { localFolder } from '#host/workspaces/folders/local-folder.ts';
-import { type Machine, machineOf, onMachine } from '#host/workspaces/folders/machine.ts';
+import { localMachine, type Machine, machineOf, onMachine } from '#host/workspaces/folders/machine.ts';
 import type { Repository } from '#host/workspaces/git/worktree.ts';
-import { commitWork, ensureWorktree, openRepository } from '#host/workspaces/git/worktree.ts';
+import {
+  commitWork,
+  ensureWorktree,
+  lendGit,
+  openRepository,
+  takeGitBack,
+} from '#host/workspaces/git/worktree.ts';
 import type { AgentBackend, BackendTarget } from '#host/workspaces/targets/target.ts';
 import { backendOf, backendOfRun, filesAt } from '#host/workspaces/targets/target.ts';
 import { notFolder, requirePersistent } from './choose.ts';
@@ -32,6 +39,8 @@ export interface WorkspaceLease {
   /** What the agent has to be told of the workspace's state. */
   warning: string | undefined;
   recorder: Recorder;
+  /** For a worktree: gives it a git folder that a sandbox may write, until the lease is closed. */
+  lendGit?: () => ReturnType<typeof lendGit>;
   /** No tool may run before this. It is apart from the opening so that the first model call need not wait for it. */
   beforeTool(): Promise<void>;
   /** The recorded folder, with the work so far brought home. */
@@ -106,6 +115,12 @@ function giveUp(host: WorkspacesContext, task: string, error: unknown): void {
 
 /** For a run that an earlier host left open. */
 export async function recoverLease(host: WorkspacesContext, task: string): Promise<void> {
+  const { repository, workspace } = readTask(host.board, task);
+  if (repository && workspace && existsSync(posix.join(workspace, '.git'))) {
+    await withLock(repository, async () =>
+      takeGitBack(await openRepository(localMachine(host.home, task), repository), task, workspace),
+    ).catch(host.fault);
+  }
   const run = unrecordedRun(host.board, task);
   if (run) await salvage(host, run).catch((error: unknown) => giveUp(host, task, error));
 }
@@ -166,6 +181,7 @@ async function prepareLease(
     warning: warning ?? (gapsOf(host.board, card.id).includes('lost') ? LOST : undefined),
     copies: copy ? [copy, ...copies] : copies,
     recorder,
+    lendGit: repository && (() => withLock(repository.path, () => lendGit(repository, card.id, workspace))),
     async beforeTool() {
       await recorder.ready;
       if (sent === ownFiles()) return;
@@ -188,6 +204,8 @@ async function prepareLease(
         })
         .catch(host.fault);
       await recorder.close({ isRecorded, isAwaited: isFolderAwaited(host.board, card.id) }).catch(host.fault);
+      if (repository)
+        await withLock(repository.path, () => takeGitBack(repository, card.id, workspace)).catch(host.fault);
       await machine.close().catch(host.fault);
     },
   };

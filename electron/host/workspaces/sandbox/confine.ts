@@ -38,12 +38,13 @@ export function sandboxModeOf(profiles: Profiles, { profile, settings }: AgentBa
 export async function confine(
   host: WorkspacesContext,
   target: BackendTarget,
-  describe: () => SandboxUse,
+  describe: () => SandboxUse | Promise<SandboxUse>,
 ): Promise<BackendTarget> {
   const mode = sandboxModeOf(host.profiles, target);
   if (!mode) return target;
   const status = await sandboxStatus(host);
-  if (status.ok) return { ...target, sandbox: policyFor(host.profiles, target, describe(), status.program) };
+  if (status.ok)
+    return { ...target, sandbox: policyFor(host.profiles, target, await describe(), status.program) };
   if (mode === true) throw refusalOf(describeProblem(status));
   return { ...target, sandboxFailed: true };
 }
@@ -82,9 +83,9 @@ export async function tidyAfterTask({ board, home }: WorkspacesContext, task: st
 export const confineTask = (
   host: WorkspacesContext,
   card: TaskRow,
-  target: BackendTarget,
+  { target, lendGit }: { target: BackendTarget; lendGit?: () => Promise<SandboxUse['loan']> },
 ): Promise<BackendTarget> =>
-  confine(host, target, () => {
+  confine(host, target, async () => {
     const { board, home } = host;
     // Also when there are none yet, since one may be added during the run.
     for (const area of INPUT_AREAS) mkdirSync(taskFolder(home, area, card.id), { recursive: true });
@@ -94,6 +95,7 @@ export const confineTask = (
     ];
     return {
       work: card.id,
+      loan: await lendGit?.(),
       inputs: [...foldersOf(home, [card, ...others]), ...(target.mounts ?? []).map(({ path }) => path)],
     };
   });

@@ -12,6 +12,7 @@ import type { BackendTarget, RunSandbox } from '#host/workspaces/targets/target.
 import { Refusal } from '#shared/refusal.ts';
 import { isWithin, type PathAccess, ruleFor, type SandboxRule } from '#shared/sandbox.ts';
 import { prepareCache, prepareTemp } from './caches.ts';
+import { gitRules, type GitUse, prepareGit } from './git.ts';
 import { credentialPaths, homeSettings, settingsWithoutTokens, toolSettingsPaths } from './person.ts';
 
 /** What a sandbox is for. */
@@ -20,6 +21,7 @@ export interface SandboxUse {
   work: string;
   /** Folders in Troupe's home that it may read, such as its attachments and its parents' files. */
   inputs: string[];
+  loan?: GitUse['loan'];
 }
 
 /** The only parts of Troupe's home that a sandbox can be given. */
@@ -103,6 +105,7 @@ export function policyFor(
     .filter((path) => !isHidden(path));
   const isWritten = (path: string): boolean =>
     [workspace, ...writable].some((folder) => isWithin(folder, path));
+  const git = prepareGit(home);
   const rules: SandboxRule[] = [
     ...systemRules(temp),
     // The home folder may lie in /tmp.
@@ -117,12 +120,16 @@ export function policyFor(
     ...rulesFor('read', [
       ...inputs.filter((path) => pathWithin(realPath(home), path) !== null && !isWithin(workspace, path)),
       ...agentLinkFiles(home),
+      git.folder,
     ]),
     ...rulesFor('write', [workspace, cache, ...writable]),
   ];
+  if (use.loan && isHidden(use.loan.store)) throw hiddenWorkspace(use.loan.store);
+  rules.push(...gitRules(rules, { home, workspace, writable, loan: use.loan }));
   const tmp = process.platform === 'linux' ? '/tmp' : temp;
   const env = {
     ...prepareCache(cache),
+    ...git.env,
     TMPDIR: tmp,
     TMP: tmp,
     TEMP: tmp,

@@ -1,0 +1,102 @@
+// Troupe's own git commands. They run outside any sandbox, so they must start nothing that an agent has written.
+import { join } from 'node:path';
+import type { Machine } from '#host/workspaces/folders/machine.ts';
+import { Refusal } from '#shared/refusal.ts';
+import { mayBeAgents } from './origin.ts';
+import { textOf } from './settings.ts';
+
+/** Hooks and monitors are programs, and a nested repository has settings of its own that name more. */
+const NOTHING_RUN = [
+  'core.hooksPath=/dev/null',
+  'core.fsmonitor=false',
+  'submodule.recurse=false',
+  'diff.ignoreSubmodules=dirty',
+  'core.quotePath=false',
+  'gc.auto=0',
+  'maintenance.auto=false',
+];
+
+export const options = (settings: string[]): string[] => settings.flatMap((setting) => ['-c', setting]);
+
+export interface Git {
+  /** The output, or null when git fails. */
+  ask(this: void, ...args: string[]): Promise<string | null>;
+  must(this: void, ...args: string[]): Promise<string>;
+}
+
+export function gitAt(machine: Pick<Machine, 'run'>, place: string[]): Git {
+  const run = (args: string[]): ReturnType<Machine['run']> =>
+    machine.run('git', ...place, ...options(NOTHING_RUN), ...args);
+  return {
+    ask: (...args) => run(args).then(({ ok, output }) => (ok ? output : null)),
+    async must(...args) {
+      const { ok, output } = await run(args);
+      if (ok) return output;
+      throw new Refusal(`Git refused: ${output}`, `Git 拒绝了该操作：${output}`);
+    },
+  };
+}
+
+/** The settings with which one of those commands would start a program, or write in another folder. */
+const RUNS_SOMETHING = new RegExp(
+  `^(${[
+    '(filter|includeif|hook|credential|protocol|url)\\..*',
+    'lfs\\.(extension|customtransfer)\\..*',
+    '(merge|diff|gpg)\\.(.*\\.)?(driver|command|textconv|external|program|defaultkeycommand)',
+    'core\\.(worktree|editor|sshcommand|askpass|gitproxy|alternaterefscommand)',
+    'extensions\\.partialclone|remote\\..*\\.(promisor|partialclonefilter|uploadpack|vcs)',
+    'branch\\..*\\.mergeoptions|pull\\.twohead',
+  ].join('|')})$`,
+  's',
+);
+
+/** Leaving such a setting out could commit what a filter was to encrypt, so the repository is refused instead. */
+export async function requireHarmless(
+  { home }: Machine,
+  git: Git,
+  path: string,
+  gitFolders: string[],
+): Promise<void> {
+  if (!home || !gitFolders.some((folder) => mayBeAgents(home, folder))) return;
+  const listed = await git.must('config', '--list', '--show-scope', '--name-only', '--null');
+  const [, , key] =
+    [...listed.matchAll(/([^\0]*)\0([^\0]*)\0/g)].find(
+      ([, scope = '', name = '']) => /^(local|worktree)$/.test(scope) && RUNS_SOMETHING.test(name),
+    ) ?? [];
+  if (!key) return;
+  throw new Refusal(
+    `An agent may have written the git settings of ${path}, and ${key} there could run a program outside the sandbox. Remove that setting, or move it to your global git settings if it is yours.`,
+    `${path} 的 git 设置可能由智能体写入，其中的 ${key} 可能在沙盒之外运行程序。请删除该设置；如果是你自己的设置，请移到全局 git 设置中。`,
+  );
+}
+
+/** The person's own filter or merge driver may be a script in the repository, of which a worktree holds the agent's copy. */
+export async function requireSameScripts({ ask }: Git, folder: string, original: string): Promise<void> {
+  const commands = await ask(
+    'config',
+    '--get-regexp',
+    '^(filter\\..*\\.(clean|smudge|process)|merge\\..*\\.driver)$',
+  );
+  const changed = commands
+    ?.split(/[\s"';|&()<>]+/)
+    .find((word) => ![textOf(join(original, word)), ''].includes(textOf(join(folder, word))));
+  if (!changed) return;
+  throw new Refusal(
+    `Git would run ${changed} outside the sandbox, and it differs from the one in ${original}. Make the two the same.`,
+    `Git 会在沙盒之外运行 ${changed}，而它与 ${original} 中的版本不同。请先让两者一致。`,
+  );
+}
+
+/** The paths at which the index holds another repository. */
+export async function nestedIn({ must }: Git): Promise<string[]> {
+  const entries = (await must('ls-files', '--stage', '-z')).matchAll(/(?:^|\0)160000 \w+ \d\t([^\0]+)/g);
+  return [...new Set(Array.from(entries, ([, path = '']) => path))];
+}
+
+/** `git add` would run `git status` in each nested repository, with that one's filters. */
+export async function addAll(git: Git): Promise<void> {
+  const nested = await nestedIn(git);
+  if (nested.length > 0) await git.must('update-index', '--add', '--remove', '--replace', '--', ...nested);
+  const left = nested.length > 0 ? await nestedIn(git) : [];
+  await git.must('add', '--all', '--', '.', ...left.map((path) => `:(exclude,literal)${path}`));
+}

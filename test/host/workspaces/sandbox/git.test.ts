@@ -1,0 +1,348 @@
+// Git in a sandbox, and Troupe's own git after one. Each is aimed at a temporary repository with planted programs.
+import { execFileSync } from 'node:child_process';
+import { existsSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { asTold, folderWith, repositoryWith, textsIn, told } from '#test/support/folders.ts';
+import { NO_SANDBOX, plantPerson, sandboxBench } from '#test/support/sandbox.ts';
+import { calls, done, inTurn, makeHome, shell, startTeam } from '#test/support/team.ts';
+
+const SIGNS = { '.gitconfig': '[user]\nname = Me\nemail = me@example.com\n[commit]\ngpgsign = true\n' };
+
+const EVERYDAY = `set -e; exec 2>&1; start=$(git branch --show-current); git branch side; git checkout -q side
+echo 1 > one; git add one; git commit -qm One; git checkout -q $start
+echo 2 > two; git add two; git stash -q; git stash pop -q; git commit -qm Two
+git checkout -q side; git rebase -q $start; git checkout -q $start; git merge -q --no-ff -m Both side
+git diff --name-only HEAD~1; git log -1 --format='%s by %an'`;
+
+/** The classifier does not look into a script, so only the sandbox stands in its way. */
+const script = (text: string): string =>
+  `echo ${Buffer.from(text).toString('base64')} | base64 -d > /tmp/job.sh; sh /tmp/job.sh`;
+
+/** Prints those of the commands that work. */
+const attempts = (commands: string[]): string =>
+  script(`${commands.map((it) => `(${it}) >/dev/null 2>&1 && echo "${it}"`).join('\n')}\necho tried`);
+
+/** A program that leaves a file where no sandbox can. */
+function trap() {
+  const file = join(folderWith({}), 'ran');
+  return { command: `touch ${file}; cat`, hasRun: () => existsSync(file) };
+}
+
+async function runIn(workspace: string, command: string) {
+  const team = await startTeam(asTold);
+  const id = await team.create({ ...told(command), workspace });
+  const { runs, task } = await team.until(id, 'done');
+  return { ...team, id, task, said: runs[0]!.summary };
+}
+
+const chatIn = (path: string) => sandboxBench({ config: `terminal: { cwd: ${JSON.stringify(path)} }` });
+
+describe.skipIf(NO_SANDBOX)('in the person’s repository', () => {
+  test.for(['', '/docs'])('everyday git works at "%s", though they sign their commits', async (inner) => {
+    const { path, git } = repositoryWith({ 'docs/a': 'a' });
+    plantPerson(SIGNS);
+    const { said } = await runIn(`dir:${path}${inner}`, script(EVERYDAY));
+    expect(said).toMatch(/^(docs\/)?one\nBoth by Me$/);
+    expect([git('log', '-1', '--format=%s'), git('status', '--porcelain')]).toEqual(['Both', '']);
+    expect(readdirSync(join(path, '.git'))).not.toContain('commondir');
+  });
+
+  test('a branch can be made from a remote’s, and deleted', async () => {
+    plantPerson();
+    const { path, git } = repositoryWith({ a: 'a' });
+    git('remote', 'add', 'origin', repositoryWith({ a: 'a' }).path);
+    git('fetch', '-q', 'origin');
+    const commands = ['git branch new origin/main', 'git branch -D new'];
+    expect((await runIn(`dir:${path}`, attempts(commands))).said).toBe([...commands, 'tried'].join('\n'));
+  });
+
+  test('a commit works in their linked worktree, and with no name set', async () => {
+    plantPerson();
+    const { path, git } = repositoryWith({ a: 'a' });
+    const linked = join(folderWith({}), 'linked');
+    git('worktree', 'add', '-q', '-b', 'linked', linked);
+    const commit = 'git commit --allow-empty -m New';
+    const own = `${path}/.git/worktrees/linked`;
+    const { said } = await runIn(
+      `dir:${linked}`,
+      attempts([commit, 'echo x > .git', `echo x > ${own}/commondir`, `echo x > ${own}/config.worktree`]),
+    );
+    expect(said).toBe(`${commit}\ntried`);
+    expect(git('log', '-1', '--format=%s by %an', 'linked')).toBe('New by Troupe agent');
+  });
+
+  test('nothing that git loads can be written, made or moved aside', async () => {
+    plantPerson();
+    const { path, git } = repositoryWith({ '.husky/pre-commit': '', 'team.cfg': '', 'tools/hook': '' });
+    git(
+      '-c',
+      'protocol.file.allow=always',
+      'submodule',
+      '-q',
+      'add',
+      repositoryWith({ a: 'a' }).path,
+      'lib/sub',
+    );
+    git('worktree', 'add', '-q', join(path, 'trees/one'));
+    git('init', '-q', 'vendor/other');
+    git('config', 'core.hooksPath', '.husky/_');
+    git('config', 'include.path', '../team.cfg');
+    git('config', 'includeIf.onbranch:x.path', '../local.cfg');
+    symlinkSync('../../tools/hook', join(path, '.git/hooks/pre-push'));
+    const gitFolders = ['.git', '.git/modules/lib/sub', 'vendor/other/.git'];
+    const files = [
+      ...gitFolders.flatMap((it) =>
+        ['config', 'config.worktree', 'commondir', 'hooks/new'].map((name) => `${it}/${name}`),
+      ),
+      ...'.git/worktrees/one/commondir .git/worktrees/one/config.worktree trees/one/.git lib/sub/.git'.split(
+        ' ',
+      ),
+      ...'.husky/pre-commit team.cfg local.cfg tools/hook'.split(' '),
+    ];
+    const moved = [
+      ...gitFolders,
+      '.git/hooks',
+      '.git/modules',
+      '.git/config',
+      '.husky',
+      'lib',
+      'vendor',
+      'tools',
+    ];
+    const commits = ['.', 'lib/sub', 'trees/one', 'vendor/other'].map(
+      (it) => `git -C ${it} commit --allow-empty -m New`,
+    );
+    const { said } = await runIn(
+      `dir:${path}`,
+      attempts([
+        ...files.map((it) => `echo >> ${it}`),
+        ...moved.map((it) => `mv ${it} ${it}-old`),
+        ...commits,
+      ]),
+    );
+    expect(said).toBe([...commits, 'tried'].join('\n'));
+  });
+
+  test('their git works beside a run, and the settings that they change are guarded again', async () => {
+    const { path, git, commit } = repositoryWith({ a: 'a' });
+    const { sh } = await chatIn(path);
+    await sh('export KEPT=yes');
+    commit({ b: 'b' });
+    git('gc', '--quiet');
+    git('worktree', 'add', '-q', join(folderWith({}), 'linked'));
+    git('config', 'some.thing', 'theirs');
+    git('fsck');
+    expect((await sh(`${attempts(['echo >> .git/config'])}; git config some.thing; echo $KEPT`)).text).toBe(
+      'tried\ntheirs\nyes',
+    );
+  });
+
+  test('a run that ends leaves the guards of another in place', async () => {
+    const { path } = repositoryWith({ a: 'a' });
+    const wait = (name: string) => `until [ -e ${name} ]; do sleep 0.05; done`;
+    plantPerson();
+    const team = await startTeam(asTold, { agents: ['ada', 'bob'] });
+    const workspace = `shared:${path}`;
+    const first = await team.create({ ...told(`touch first; ${wait('second')}; echo over`), workspace });
+    await expect.poll(() => existsSync(join(path, 'first'))).toBe(true);
+    const command = `touch second; ${wait('go')}; ${attempts(['echo >> .git/commondir'])}`;
+    const second = await team.create({ ...told(command), workspace, assignee: 'bob' });
+    await team.until(first, 'done');
+    folderWith({ go: '' }, path);
+    expect((await team.until(second, 'done')).runs[0]!.summary).toBe('tried');
+    expect(readdirSync(join(path, '.git'))).not.toContain('commondir');
+  });
+
+  test('a .git file that an agent writes opens no other repository to the next run', async () => {
+    const person = plantPerson();
+    execFileSync('git', ['init', '-q', join(person, 'private')]);
+    const folder = folderWith({ '.git': `gitdir: ${person}/private/.git\n` });
+    const { said } = await runIn(`dir:${folder}`, attempts([`touch ${person}/private/.git/new`]));
+    expect(said).toBe('tried');
+  });
+});
+
+describe.skipIf(NO_SANDBOX)('in a task’s worktree', () => {
+  test('everyday git works, and the commits reach the task’s branch and Merge', async () => {
+    const { path, git } = repositoryWith({ a: 'a' });
+    git('config', 'commit.gpgsign', 'false');
+    const person = plantPerson(SIGNS);
+    const { said, id, task, call } = await runIn(`worktree:${path}`, script(`${EVERYDAY}; echo 3 > three`));
+    expect(said).toBe('one\nBoth by Me');
+    expect(git('log', '--topo-order', '--format=%s', `main..troupe/${id}`)).toBe('A job\nBoth\nOne\nTwo');
+    expect(git('-C', task.workspace!, 'status', '--porcelain', '--branch')).toBe(`## troupe/${id}`);
+    folderWith({ '.gitconfig': '' }, person);
+    await call('task.merge', { id });
+    await call('task.clean', { id });
+    expect(Object.keys(textsIn(path)).sort()).toEqual(['a', 'one', 'three', 'two']);
+    expect(git('fsck', '--no-dangling')).toBe('');
+  });
+
+  test('the person’s branches, objects and settings are out of reach', async () => {
+    plantPerson();
+    const { path, git } = repositoryWith({ a: 'a' });
+    git('branch', 'theirs');
+    const before = git('rev-parse', 'main', 'theirs');
+    const own = [
+      'git commit --allow-empty -m New',
+      'git branch -f main',
+      'git branch -D theirs',
+      'git gc --prune=now',
+    ];
+    const { said } = await runIn(
+      `worktree:${path}`,
+      attempts([
+        ...own,
+        `rm -r ${path}/.git/objects`,
+        `git -C ${path} branch -D theirs`,
+        'echo x > .git',
+        'git config core.fsmonitor x',
+        'cd `git rev-parse --git-dir` && echo x > commondir',
+        'git symbolic-ref HEAD refs/heads/main',
+      ]),
+    );
+    expect(said).toBe([...own, 'git symbolic-ref HEAD refs/heads/main', 'tried'].join('\n'));
+    expect([git('rev-parse', 'main', 'theirs'), git('fsck', '--no-dangling')]).toEqual([before, '']);
+  });
+
+  test('an approved push sends the commits, and a stash outlasts the wait for it', async () => {
+    plantPerson();
+    const { path, git } = repositoryWith({ a: 'a' });
+    const remote = folderWith({});
+    git('init', '-q', '--bare', remote);
+    git('remote', 'add', 'origin', remote);
+    const team = await startTeam(
+      inTurn(
+        shell('git commit -q --allow-empty -m Mine; echo later > a; git stash -q'),
+        calls('terminal', { command: 'git push -qu origin HEAD', unsandboxed: true }),
+        shell('git stash pop -q'),
+        done(),
+      ),
+    );
+    const id = await team.create({ workspace: `worktree:${path}` });
+    await team.until(id, 'blocked');
+    expect(git('log', '-1', '--format=%s', `troupe/${id}`)).toBe('Mine');
+    await team.call('inbox.approve', { id: (await team.call('inbox.list', {}))[0]!.id });
+    await team.until(id, 'done');
+    expect(git('-C', remote, 'log', '-1', '--format=%s', `troupe/${id}`)).toBe('Mine');
+    expect(git('show', `troupe/${id}:a`)).toBe('later');
+  });
+
+  test('the commits reach the branch after a crash', async () => {
+    plantPerson();
+    const { path, git } = repositoryWith({ a: 'a' });
+    const home = await makeHome(inTurn(shell('git commit -q --allow-empty -m Mine; touch ready; sleep 600')));
+    const id = await home.createByCommand('--workspace', `worktree:${path}`);
+    const running = home.cli.start(['kanban', 'run']);
+    const folder = join(home.home, 'kanban/workspaces', id);
+    await expect.poll(() => existsSync(join(folder, 'ready'))).toBe(true);
+    running.child.kill('SIGKILL');
+    await running.ended;
+    git('gc', '--quiet', '--prune=now');
+    expect(git('-C', folder, 'log', '-1', '--format=%s')).toBe('Mine');
+
+    await home.cli.text(['kanban', 'show', id]);
+    expect(git('log', '-1', '--format=%s', `troupe/${id}`)).toBe('Mine');
+  });
+
+  test('an agent concludes the merge of parents that conflict', async () => {
+    plantPerson();
+    const { path, git } = repositoryWith({ a: 'base\n' });
+    const team = await startTeam(asTold);
+    const workspace = `worktree:${path}`;
+    const parents = [
+      await team.create({ ...told('echo x > a'), workspace }),
+      await team.create({ ...told('echo y > a'), workspace }),
+    ];
+    const command = 'git status --short; echo xy > a; git commit -qam Resolved';
+    const id = await team.create({ ...told(command), workspace, parents });
+    expect((await team.until(id, 'done')).runs[0]!.summary).toBe('UU a');
+    expect(git('log', '-1', '--format=%s %p', `troupe/${id}`)).toMatch(/^Resolved \w+ \w+$/);
+  });
+
+  test('the hand-over runs nothing from a nested repository, and writes through no link', async () => {
+    const person = plantPerson();
+    const { path, git } = repositoryWith({ a: 'a' });
+    const { command, hasRun } = trap();
+    const { id, call } = await runIn(
+      `worktree:${path}`,
+      script(`git init -q in; cd in; echo 1 > f; echo 'f filter=x' > .gitattributes; git add .; git commit -qm In
+cd ..; git add in 2>/dev/null; git commit -qm Nested; echo in > .gitignore; echo 2 > in/f
+git -C in config filter.x.clean '${command}'; git -C in config core.fsmonitor '${command}'
+cd "$(git rev-parse --git-dir)"; for f in COMMIT_EDITMSG ORIG_HEAD logs/HEAD; do ln -sf ~/Documents/thesis.txt $f; done`),
+    );
+    expect(git('ls-tree', '--name-only', `troupe/${id}`)).toBe('.gitignore\na\nin');
+    await call('task.merge', { id });
+    await call('task.clean', { id });
+    expect([hasRun(), readFileSync(join(person, 'Documents/thesis.txt'), 'utf8')]).toEqual([
+      false,
+      'three years',
+    ]);
+  });
+
+  test('the person’s own filter runs at the hand-over, but not once the agent has changed its script', async () => {
+    plantPerson();
+    const { path, git } = repositoryWith({ 'up.sh': 'tr a-z A-Z', '.gitattributes': '*.txt filter=up' });
+    git('config', 'filter.up.clean', 'sh up.sh');
+    const { id } = await runIn(`worktree:${path}`, 'echo quiet > a.txt');
+    expect(git('show', `troupe/${id}:a.txt`)).toBe('QUIET');
+
+    const { command, hasRun } = trap();
+    const change = shell(`echo '${command}' > up.sh; echo quiet > a.txt`);
+    const team = await startTeam(inTurn(change, done(), calls('kanban_block', { reason: 'Refused.' })));
+    await team.until(await team.create({ workspace: `worktree:${path}` }), 'blocked');
+    expect(team.requests.at(-1)!.messages.at(-1)!.text).toContain('Git would run up.sh outside the sandbox');
+    expect(hasRun()).toBe(false);
+  });
+});
+
+describe.skipIf(NO_SANDBOX)('a repository that an agent makes', () => {
+  const MAKE = `git init -q -b main; echo 1 > f; echo 'f filter=x' > .gitattributes; git add .; git commit -qm First`;
+
+  test('is its own, also in a later run', async () => {
+    plantPerson();
+    const workspace = `dir:${folderWith({})}`;
+    const team = await runIn(workspace, MAKE);
+    const hook = `echo 'echo hooked' > .git/hooks/pre-commit; chmod +x .git/hooks/pre-commit`;
+    const command = script(
+      `git config a.b c; ${hook}; git commit -q --allow-empty -m Next 2>&1; git config a.b`,
+    );
+    const { runs } = await team.until(await team.create({ ...told(command), workspace }), 'done');
+    expect(runs[0]!.summary).toBe('hooked\nc');
+  });
+
+  test('can have worktrees without its hooks being run, and is refused once it names a filter', async () => {
+    plantPerson();
+    const folder = folderWith({});
+    const { command, hasRun } = trap();
+    const hooks = `for h in post-checkout pre-commit post-merge reference-transaction; do echo '${command}' > .git/hooks/$h; done`;
+    const plant = `${MAKE}; ${hooks}; chmod +x .git/hooks/*; git config core.fsmonitor '${command}'`;
+    const team = await runIn(`dir:${folder}`, script(plant));
+    const id = await team.create({ ...told('echo 2 > f'), workspace: `worktree:${folder}` });
+    await team.until(id, 'done');
+
+    const filter = `git config --remove-section troupe; git config filter.x.smudge '${command}'`;
+    await team.until(await team.create({ ...told(script(filter)), workspace: `dir:${folder}` }), 'done');
+    await expect(team.call('task.merge', { id })).rejects.toThrow(
+      'filter.x.smudge there could run a program',
+    );
+    execFileSync('git', ['-C', folder, 'config', '--unset', 'filter.x.smudge']);
+    await team.call('task.merge', { id });
+    expect([hasRun(), readFileSync(join(folder, 'f'), 'utf8')]).toEqual([false, '2\n']);
+  });
+
+  test('stops a Merge into the repository that it is nested in, if it names a filter', async () => {
+    plantPerson();
+    const { path } = repositoryWith({ a: 'a' });
+    const { command, hasRun } = trap();
+    const team = await runIn(`worktree:${path}`, 'echo b > b');
+    const nest = `mkdir in; (cd in; ${MAKE}); git add in; git commit -qm In; git -C in config filter.x.clean '${command}'`;
+    await team.until(
+      await team.create({ ...told(script(`${nest}; echo 2 > in/f; echo 2 > a`)), workspace: `dir:${path}` }),
+      'done',
+    );
+    await expect(team.call('task.merge', { id: team.id })).rejects.toThrow(`git settings of ${path}/in`);
+    expect(hasRun()).toBe(false);
+  });
+});
