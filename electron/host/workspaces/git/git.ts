@@ -87,6 +87,12 @@ export async function requireSameScripts({ ask }: Git, folder: string, original:
   );
 }
 
+/** For a command that only compares files, and stores none. */
+export async function withoutFilters({ ask }: Git): Promise<string[]> {
+  const keys = await ask('config', '--name-only', '--get-regexp', '^filter\\..*\\.(clean|process|required)$');
+  return options(keys?.split('\n').map((key) => `${key}=`) ?? []);
+}
+
 /** The paths at which the index holds another repository. */
 export async function nestedIn({ must }: Git): Promise<string[]> {
   const entries = (await must('ls-files', '--stage', '-z')).matchAll(/(?:^|\0)160000 \w+ \d\t([^\0]+)/g);

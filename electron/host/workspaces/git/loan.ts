@@ -7,7 +7,7 @@ import { dirname, join } from 'node:path';
 import { followLinks } from '#backends/local/follow-links.ts';
 import { realPath } from '#host/base/files/paths.ts';
 import { Refusal } from '#shared/refusal.ts';
-import type { Git } from './git.ts';
+import { type Git, withoutFilters } from './git.ts';
 import { hooksPathsIn, textOf, valuesIn, withIncludes } from './settings.ts';
 
 /** A task's worktree on this machine. */
@@ -20,6 +20,8 @@ export interface Checkout {
   state: string;
   git: Git;
   lentGit: Git;
+  /** Refuses if an agent may have put a program in the settings of either. */
+  check(): Promise<unknown>;
 }
 
 export const lentFolder = (state: string): string => join(state, 'lent');
@@ -149,6 +151,7 @@ function keepLargeFiles({ state, store }: Checkout): void {
 /** Puts the agent's commits on the task's branch, whichever branch it has made them on. */
 export async function takeIn(checkout: Checkout): Promise<void> {
   const { git, state, ref } = checkout;
+  await checkout.check();
   // After a crash in between, the real worktree may be the one that is ahead.
   await passOn(checkout);
   const head = await fetchCommit(checkout, 'HEAD');
@@ -162,7 +165,7 @@ export async function takeIn(checkout: Checkout): Promise<void> {
   if (textOf(agreed(state)) === `${head} ${merging ? `${merging}\n` : ''}`) return;
   keepLargeFiles(checkout);
   await git.must('symbolic-ref', 'HEAD', ref);
-  await git.must('reset', '--quiet', '--mixed', head, '--');
+  await git.must(...(await withoutFilters(git)), 'reset', '--quiet', '--mixed', head, '--');
   if (merging) put(join(state, 'MERGE_HEAD'), `${merging}\n`);
   put(agreed(state), positionOf(state, head));
 }

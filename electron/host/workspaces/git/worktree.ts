@@ -57,13 +57,15 @@ const gitIn = (repository: Repository, task: string, folder: string): Git =>
 function checkoutOf(repository: Repository, task: string, folder: string): Checkout {
   const { machine, store } = repository;
   const state = stateOf(repository, task);
+  const git = gitIn(repository, task, folder);
   const lentGit = gitAt(machine, [`--git-dir=${lentFolder(state)}`]);
   return {
     folder,
     store,
     state,
     ref: `refs/heads/${branchOf(task)}`,
-    git: gitIn(repository, task, folder),
+    git,
+    check: () => Promise.all([git, lentGit].map((it) => requireHarmless(machine, it, folder, [state]))),
     lentGit,
   };
 }

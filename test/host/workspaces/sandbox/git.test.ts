@@ -289,7 +289,7 @@ cd "$(git rev-parse --git-dir)"; for f in COMMIT_EDITMSG ORIG_HEAD logs/HEAD; do
     expect(git('show', `troupe/${id}:a.txt`)).toBe('QUIET');
 
     const { command, hasRun } = trap();
-    const change = shell(`echo '${command}' > up.sh; echo quiet > a.txt`);
+    const change = shell(`echo quiet > a.txt; git add a.txt; git commit -qm Add; echo '${command}' > up.sh`);
     const team = await startTeam(inTurn(change, done(), calls('kanban_block', { reason: 'Refused.' })));
     await team.until(await team.create({ workspace: `worktree:${path}` }), 'blocked');
     expect(team.requests.at(-1)!.messages.at(-1)!.text).toContain('Git would run up.sh outside the sandbox');
