@@ -40,8 +40,6 @@ export interface ChatRecording {
   turn: Turn;
   recorder: Recorder;
   machine: Machine;
-  /** It then goes on only for the run's background processes. */
-  isRunOver: boolean;
 }
 
 export interface ChatTurn {

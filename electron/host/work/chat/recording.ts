@@ -1,5 +1,6 @@
 // Records what a chat's turn changes. It begins at the turn's first call that may change a file, so talk costs nothing.
 import { isAbsolute, join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { pathWithin } from '#host/base/files/paths.ts';
 import { withLock } from '#host/base/utils/lock.ts';
 import { runKey } from '#host/runs/run.ts';
@@ -30,6 +31,8 @@ import { machineName } from '#shared/backends.ts';
 import { listOf, paragraphs } from '#shared/text.ts';
 
 const MOST_NAMED = 50;
+/** Nothing reports the end of a process that was left with a plain `&`, so a finished turn asks this often. */
+const STRAYS_POLL_MS = 2000;
 
 export const folderOfTurn = ({ profiles }: WorkContext, { profile, folder }: Turn): string =>
   isAbsolute(folder) || /^[~/]/.test(folder) ? folder : join(profiles.dir(profile), folder);
@@ -150,8 +153,8 @@ export const whenRecorded = (host: WorkContext, conversation: Conversation): Pro
 export interface RunRecording {
   recorder(this: void): Promise<Recorder>;
   /** For when the run is over. While a process that it started goes on, so does the recording. */
-  finish(): Promise<void>;
-  /** For when the last of those processes has ended. */
+  finish(hasProcesses: () => Promise<boolean>): Promise<void>;
+  /** For when its background commands have ended: what they changed is recorded at once. */
   processesEnded(this: void): void;
 }
 
@@ -177,7 +180,7 @@ export function recordingOfRun(
         place,
         onChange,
       });
-      const recording = { turn, recorder, machine, isRunOver: false };
+      const recording = { turn, recorder, machine };
       host.chats.recordings.set(key, recording);
       return recording;
     } catch (error) {
@@ -187,20 +190,33 @@ export function recordingOfRun(
     }
   }
 
-  function processesEnded(): void {
-    const recording = host.chats.recordings.get(key);
-    if (recording?.isRunOver && !recording.recorder.hasBackground()) void closeRecording(host, conversation);
-  }
+  const collect = async (): Promise<void> => host.chats.recordings.get(key)?.recorder.collect();
 
   return {
-    processesEnded,
+    processesEnded() {
+      if (!host.chats.turns.has(key)) void track(host, inOrder(host, key, collect));
+    },
     recorder: async () => (await (opened ??= inOrder(host, key, open))).recorder,
-    async finish() {
+    async finish(hasProcesses) {
       const recording = await opened?.catch(() => undefined);
       if (!recording) return;
-      if (recording.recorder.hasBackground()) await recording.recorder.collect().catch(host.fault);
-      recording.isRunOver = true;
-      if (!recording.recorder.hasBackground()) await closeRecording(host, conversation);
+      const { recorder } = recording;
+      const { hasBackground } = recorder;
+      const isOpen = (): boolean => host.chats.recordings.get(key) === recording;
+      // A worker that has gone left nothing.
+      const isBusy = async (): Promise<boolean> => hasBackground() || hasProcesses().catch(() => false);
+      if (!(await isBusy())) return closeRecording(host, conversation);
+      recorder.hasBackground = () => true;
+      await recorder.collect().catch(host.fault);
+      async function closeWhenIdle(): Promise<void> {
+        while (isOpen() && (await isBusy())) await sleep(STRAYS_POLL_MS, null, { ref: false });
+        // The next turn may have taken its place.
+        await track(
+          host,
+          inOrder(host, key, async () => (isOpen() ? close(host, key) : undefined)),
+        );
+      }
+      void closeWhenIdle();
     },
   };
 }

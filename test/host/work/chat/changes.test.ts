@@ -97,6 +97,17 @@ test('what a background process deletes after the turn can be restored', async (
   expect(textsIn(folder)).toEqual({ a: '2\n', b: '2\n' });
 });
 
+test('what a process that was left with `&` deletes after the turn can be restored', async () => {
+  const { call, chat, folder, at } = await chatThatEdited();
+  await chat('$ (until [ -e go ]; do sleep 0.02; done; rm b go) >/dev/null 2>&1 &', at);
+  folderWith({ go: '' }, folder);
+  await expect.poll(() => existsSync(join(folder, 'go'))).toBe(false);
+  await expect.poll(() => call('session.changes', at)).toHaveLength(3);
+
+  await call('session.undo', { ...at, turn: (await call('session.changes', at)).at(-1)!.turn, paths: ['b'] });
+  expect(textsIn(folder)).toEqual({ a: '2\n', b: '2\n' });
+});
+
 test('a turn whose host was killed is undone', async () => {
   const { cli, folderOf } = await makeHome(() => shell('rm a; sleep 600'));
   const folder = folderWith({ a: 'mine' }, join(folderOf('ada'), 'workspace'));

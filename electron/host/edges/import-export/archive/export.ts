@@ -42,7 +42,7 @@ async function addAgent(packing: Packing, name: string, leave: Leave): Promise<v
     const reason = await addFile(packing, join(profiles.dir(name), path), `agents/${name}/${path}`);
     if (reason) leave(path, reason);
   }
-  for (const folder of ['workspace', 'plans'].map((it) => join(profiles.dir(name), it)))
+  for (const folder of ['workspace', 'plans', 'chat-files'].map((it) => join(profiles.dir(name), it)))
     if (existsSync(folder) && readdirSync(folder).length > 0) leave(folder, WHY.folder);
   if (wanted.history && host.sessions.existing().includes(name)) {
     await exportHistory(packing, name, await place(HISTORY));
