@@ -1,3 +1,6 @@
+import { existsSync } from 'node:fs';
+import { delimiter, isAbsolute, join } from 'node:path';
+
 const inherited = new Set(
   [
     'PATH HOME USER LOGNAME SHELL TERM TZ LANG LANGUAGE TMPDIR TMP TEMP',
@@ -9,6 +12,20 @@ const inherited = new Set(
   ].flatMap((names) => names.split(' ')),
 );
 
+/** A folder on the PATH that belongs to a project, where an agent may put a program of any name. */
+export const isProjectBin = (folder: string): boolean =>
+  !isAbsolute(folder) ||
+  /node_modules[\\/]\.bin[\\/]?$/.test(folder) ||
+  existsSync(join(folder, '../pyvenv.cfg'));
+
+/** The PATH's folders with a project's last, so that nothing in those stands in for a program such as git. */
+export function searchedFolders(): string[] {
+  const { own = [], project = [] } = Object.groupBy((process.env.PATH ?? '').split(delimiter), (folder) =>
+    isProjectBin(folder) ? 'project' : 'own',
+  );
+  return [...own, ...project];
+}
+
 /** The part of this process's environment that any child may have. Case is ignored, as on Windows and in proxies. */
 export function baseEnvironment(): Record<string, string> {
   const environment: Record<string, string> = {};
@@ -16,5 +33,5 @@ export function baseEnvironment(): Record<string, string> {
     if (value !== undefined && (inherited.has(name.toUpperCase()) || name.startsWith('LC_')))
       environment[name] = value;
   }
-  return environment;
+  return environment.PATH ? { ...environment, PATH: searchedFolders().join(delimiter) } : environment;
 }

@@ -8,6 +8,8 @@ import { followLinks } from '../local/follow-links.ts';
 /** Where the sandbox sees its control folder. */
 export const CONTROL = '/run/troupe';
 
+const OWN_SYSTEM = ['--dev', '/dev', '--proc', '/proc'];
+
 export interface Guard {
   identity: number | undefined;
   isInWritable: boolean;
@@ -67,7 +69,7 @@ export function planMounts(policy: SandboxPolicy, blank: string): MountPlan {
   });
   const rules = inForce([...policy.rules, ...sockets.map((path) => ({ path, access: 'none' as const }))]);
   const plan: MountPlan = {
-    args: ['--ro-bind', '/', '/', '--dev', '/dev', '--proc', '/proc'],
+    args: ['--ro-bind', '/', '/', ...OWN_SYSTEM],
     guarded: new Map(),
   };
   const mounted: SandboxRule[] = [];
@@ -106,6 +108,7 @@ export function planMounts(policy: SandboxPolicy, blank: string): MountPlan {
       plan.args.push('--perms', showsSome ? '0555' : '0000', '--tmpfs', path);
       sealed.push(path);
     }
+    if (path === '/') plan.args.push(...OWN_SYSTEM);
     mounted.push(rule);
   }
   plan.args.push(

@@ -1,9 +1,10 @@
 // Proves that the sandbox can start here, and says why when it cannot.
 import { execFile } from 'node:child_process';
 import { existsSync, readFileSync } from 'node:fs';
-import { delimiter, isAbsolute, join } from 'node:path';
+import { join } from 'node:path';
 import type { SandboxRule, SandboxStatus } from '#shared/sandbox.ts';
-import { baseEnvironment } from '../local/environment.ts';
+import { quote } from '#shared/text.ts';
+import { baseEnvironment, isProjectBin, searchedFolders } from '../local/environment.ts';
 import { isolation } from './bubblewrap.ts';
 
 const PATIENCE_MS = 10_000;
@@ -17,9 +18,8 @@ const INSTALL: Record<string, string> = {
 };
 
 const onPath = (name: string): string | undefined =>
-  (process.env.PATH ?? '')
-    .split(delimiter)
-    .filter(isAbsolute)
+  searchedFolders()
+    .filter((folder) => !isProjectBin(folder))
     .map((folder) => join(folder, name))
     .find(existsSync);
 
@@ -42,15 +42,16 @@ const complaintOf = (program: string, args: string[]): Promise<string | null> =>
     );
   });
 
-function explain(program: string, said: string): SandboxStatus {
+function explain(said: string): SandboxStatus {
   if (said.includes('Unknown option'))
     return failed('It needs bubblewrap 0.5 or later.', '需要 bubblewrap 0.5 或更高版本。');
   if (isSet('kernel.apparmor_restrict_unprivileged_userns', '1')) {
-    const profile = `abi <abi/4.0>, profile troupe-bwrap ${program} flags=(unconfined) { userns, }`;
+    // bubblewrap inherits it. A profile on bubblewrap itself would lift the rule for every program.
+    const profile = `abi <abi/4.0>, profile troupe "${process.execPath}" flags=(unconfined) { userns, }`;
     return failed(
-      `AppArmor does not let bubblewrap make a user namespace (${said}).`,
-      `AppArmor 不允许 bubblewrap 创建用户命名空间（${said}）。`,
-      `echo '${profile}' | sudo tee /etc/apparmor.d/troupe-bwrap && sudo apparmor_parser -r /etc/apparmor.d/troupe-bwrap`,
+      `AppArmor does not let bubblewrap make a user namespace (${said}). Restart Troupe once that is mended.`,
+      `AppArmor 不允许 bubblewrap 创建用户命名空间（${said}）。修复后请重启 Troupe。`,
+      `echo ${quote(profile)} | sudo tee /etc/apparmor.d/troupe && sudo apparmor_parser -r /etc/apparmor.d/troupe`,
     );
   }
   if (['/.dockerenv', '/run/.containerenv'].some(existsSync)) {
@@ -86,7 +87,7 @@ async function probeLinux(): Promise<SandboxStatus> {
   const proof =
     '[ $$ = 2 ] && [ ! -e /etc/passwd ] && setsid -f true || { echo "The walls do not hold." >&2; exit 1; }';
   const said = await complaintOf(program, [...isolation(true), ...mounts, '/bin/sh', '-c', proof]);
-  return said === null ? { ok: true, program } : explain(program, said);
+  return said === null ? { ok: true, program } : explain(said);
 }
 
 async function probeMac(): Promise<SandboxStatus> {

@@ -18,11 +18,15 @@ const NO_TOKEN =
 const NO_RIGHTS =
   /\(publickey|could not read username|host key verification failed|docker daemon|docker\.sock|no new privileges|gh auth login|unable to locate credentials/i;
 
-/** In quotes, where it may hold spaces, or else a word with a slash in it or a dot before it. */
-const PATH = /(?<=['"‘`])[^'"‘’`\n]{1,500}(?=['"’`])|(?<![^\s(=])(?:[~.\w-]*\/|\.)[^\s'"‘’`:,;()]+/g;
+/** Between colons or in quotes, where it may hold spaces, or else a word with a slash in it or a dot before it. */
+const PATH =
+  /(?<=: |cannot create )\/[^:'"\n]{1,500}(?=: )|(?<=['"‘`])[^'"‘’`\n]{1,500}(?=['"’`])|(?<![^\s(=])(?:[~.\w-]*\/|\.)[^\s'"‘’`:,;()]+/g;
 
 const MOST_NAMED = 5;
 const MOST_LINES = 50;
+
+const RENEWED =
+  'The sandbox is made anew, which ends its processes, when the person changes a file that it guards, such as their git settings.';
 
 const ASK = 'If you need it, call terminal with unsandboxed: true and a reason, which asks the person.';
 
@@ -48,6 +52,7 @@ function refusedIn(line: string, policy: SandboxPolicy, cwd: string): PathNeed[]
 export function withSandboxHint(result: ToolResult, policy: SandboxPolicy, cwd: string): ToolResult {
   if (!result.isError && result.display?.kind !== 'command') return result;
   const { text } = result;
+  if (text.includes('The shell was killed')) return { ...result, text: `${text}\n[${RENEWED}]` };
   const complaints = text
     .split('\n')
     .filter((line) => line.length < 2000 && (CANNOT_WRITE.test(line) || CANNOT_READ.test(line)));

@@ -61,7 +61,7 @@ export async function underSandbox(
     context,
     proposal.scope.tool,
     action,
-    shell && { ...shell, exports: {} },
+    shell && !isPrivate(policy, shell.cwd) ? { ...shell, exports: {} } : null,
     undefined,
   );
   const own: Finding[] =

@@ -1,6 +1,6 @@
 // What stands between an agent's "done" and the task's.
 import type { Backend } from '#backends/backend.ts';
-import { withBackend } from '#backends/index.ts';
+import { withBackend, withoutSandbox } from '#backends/index.ts';
 import { noteRemoteRun } from '#host/runs/approvals/prepare-backend.ts';
 import { setDoing, type TaskClaim } from '#host/runs/run.ts';
 import type { CallContext, Outcome } from '#host/runs/tool.ts';
@@ -107,7 +107,7 @@ async function verify(
     if (!Array.isArray(letOut)) return letOut;
     if (checks.length > 0) {
       // A backend starts nothing until it is used.
-      const objection = await withBackend({ ...spec, sandbox: undefined }, (outside) =>
+      const objection = await withBackend(withoutSandbox(spec), (outside) =>
         passChecks(context, claim, checks, (check) => (letOut.includes(check) ? outside : backend)),
       );
       if (objection) return objection;

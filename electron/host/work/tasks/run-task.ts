@@ -15,9 +15,9 @@ import { createSession, hasSession } from '#host/state/sessions/sessions.ts';
 import type { WorkContext } from '#host/work/context.ts';
 import { makeWorkspace } from '#host/workspaces/leases/choose.ts';
 import { openLease, type WorkspaceLease } from '#host/workspaces/leases/lease.ts';
-import { requireUnmoved } from '#host/workspaces/leases/unmoved.ts';
 import { confineTask, tidyAfterTask } from '#host/workspaces/sandbox/confine.ts';
-import type { BackendTarget } from '#host/workspaces/targets/target.ts';
+import { requireNoPlantedLink } from '#host/workspaces/sandbox/links.ts';
+import { backendOf, type BackendTarget, filesAt } from '#host/workspaces/targets/target.ts';
 import type { RunEnd } from '#shared/channel.ts';
 import { wordsOf } from '#shared/inbox.ts';
 import { phraseOf } from '#shared/refusal.ts';
@@ -95,7 +95,8 @@ function claim(host: WorkContext, card: AssignedTask): Claimed | undefined {
   const { id: task, agent: profile, stage: role } = card;
   let workspace, conversation;
   try {
-    requireUnmoved(host, card);
+    const given = card.repository ?? card.workspace;
+    if (given && filesAt(backendOf(profiles, profile)) !== 'remote') requireNoPlantedLink(host, given);
     workspace = makeWorkspace(profiles, card);
     conversation = conversationFor(host, card);
   } catch (error) {

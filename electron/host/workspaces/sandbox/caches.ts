@@ -1,8 +1,10 @@
 // The folders that Troupe keeps for sandboxes. Nothing outside a sandbox ever runs what is in them.
+import { execFile } from 'node:child_process';
 import { existsSync, lstatSync, mkdirSync, readdirSync, symlinkSync, utimesSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
+import { promisify } from 'node:util';
 import { sandboxFolder } from '#host/workspaces/layout.ts';
 
 const TEMP_KEPT_MS = 7 * 24 * 60 * 60_000;
@@ -59,8 +61,14 @@ export function prepareTemp(home: string, work: string): string {
 }
 
 /** Whatever cannot be removed now is tried again with the old ones. */
-export const removeTemp = (home: string, work: string): Promise<void> =>
-  rm(join(sandboxFolder(home, 'temp'), work), { recursive: true, force: true }).catch(() => {});
+export async function removeTemp(home: string, work: string): Promise<void> {
+  const folder = join(sandboxFolder(home, 'temp'), work);
+  const remove = (): Promise<void> => rm(folder, { recursive: true, force: true });
+  // Go, for one, leaves folders that cannot be written.
+  await remove()
+    .catch(() => promisify(execFile)('/bin/chmod', ['-R', 'u+rwx', folder]).then(remove))
+    .catch(() => {});
+}
 
 export async function removeOldTemps(home: string): Promise<void> {
   const root = sandboxFolder(home, 'temp');

@@ -9,11 +9,12 @@ import { watchedBy } from '#host/state/board/waits.ts';
 import type { Board } from '#host/state/databases/board.ts';
 import type { WorkspacesContext } from '#host/workspaces/context.ts';
 import { TASK_AREAS, taskFolder } from '#host/workspaces/layout.ts';
-import type { AgentBackend, BackendTarget } from '#host/workspaces/targets/target.ts';
+import { type AgentBackend, type BackendTarget, configuredFolder } from '#host/workspaces/targets/target.ts';
 import { isFinished } from '#shared/board.ts';
 import { refusalOf } from '#shared/refusal.ts';
 import { describeProblem, type SandboxStatus } from '#shared/sandbox.ts';
 import { removeTemp } from './caches.ts';
+import { listedPaths, requireNoPlantedLink } from './links.ts';
 import { policyFor, type SandboxUse } from './policy.ts';
 
 /** A sandbox that could not start is tried again this often, so that mending it needs no restart. */
@@ -42,6 +43,10 @@ export async function confine(
 ): Promise<BackendTarget> {
   const mode = sandboxModeOf(host.profiles, target);
   if (!mode) return target;
+  const { profile, settings } = target;
+  const listed = listedPaths(host.profiles, profile, [...settings.writable, ...settings.readable]);
+  for (const path of [configuredFolder(host.profiles, target) ?? [], listed].flat())
+    requireNoPlantedLink(host, path);
   const status = await sandboxStatus(host);
   if (status.ok)
     return { ...target, sandbox: policyFor(host.profiles, target, await describe(), status.program) };

@@ -11,7 +11,8 @@ const words = (text: string): string[] => text.trim().split(/\s*[,\n]\s*/);
 
 /** In the home folder these hold logins too, or the socket of a program that could start anything. */
 const OTHER_STORES = words(`
-  .env, .pki, .1password, .terraform.d, .gradle/gradle.properties, .hermes, .claude, .codex, .gemini, .local/share/opencode
+  .env, .pki, .1password, .terraform.d, .gradle/gradle.properties, .hermes, .claude, .claude.json, .codex, .gemini, .local/share/opencode
+  .bash_history, .zsh_history, .local/share/fish/fish_history, .psql_history, .mysql_history
   .docker, .colima, .orbstack, .lima, .var/app, snap/firefox, snap/chromium
   Library/Containers/com.apple.Safari, Library/Containers/com.docker.docker`);
 
@@ -34,11 +35,15 @@ const TOOL_SETTINGS = words(`
 export const toolSettingsPaths = (): string[] => TOOL_SETTINGS.map((name) => join(homedir(), name));
 
 const SECRET_LINE =
-  /^[ \t]*[^=\s]*(_auth|authIdent|token|password|passphrase|secret|extraheader)["']?(\s*[=:>]| ").*\n?/gim;
+  /^[ \t]*[^=\s]*(_auth|authIdent|token|password|passphrase|secret|extraheader)["']?(\s*[=:]| ").*\n?/gim;
+const SECRET_ELEMENT = /<(password|passphrase|privateKey|httpHeaders)>[^]*?<\/\1>/g;
 
 /** The same settings with no token or password, also inside an address. */
 export const withoutTokens = (text: string): string =>
-  text.replaceAll(SECRET_LINE, '').replaceAll(/(?<=\bhttps?:\/\/)[^\s/@"']+@/g, '');
+  text
+    .replaceAll(SECRET_ELEMENT, '')
+    .replaceAll(SECRET_LINE, '')
+    .replaceAll(/(?<=\bhttps?:\/\/)[^\s/@"']+@/g, '');
 
 /** For each of those files that holds a token, a copy without it, which is kept in `folder`. */
 export function settingsWithoutTokens(folder: string): SandboxRule[] {
@@ -60,9 +65,13 @@ const READS_PROFILE = '[ ! -f ~/.profile ] || . ~/.profile\n';
 /** What a shell or git would load if it were there, each with a stand-in that changes nothing. Null is a folder. */
 const START_UP: Record<string, string | null> = {
   ...Object.fromEntries(
-    words('.gitconfig, .profile, .bashrc, .zshenv, .zprofile, .zshrc, .zlogin').map((name) => [name, '']),
+    words(
+      '.gitconfig, .npmrc, .profile, .bashrc, .bash_aliases, .bash_completion, .bash_logout, .zshenv, .zprofile, .zshrc, .zlogin, .zlogout, .xprofile, .xsessionrc',
+    ).map((name) => [name, '']),
   ),
-  ...Object.fromEntries(words('.config, .cache, .local, .ssh').map((name) => [name, null])),
+  ...Object.fromEntries(
+    words('.config, .cache, .local, .ssh, .node_modules, .node_libraries, bin').map((name) => [name, null]),
+  ),
   '.bash_profile': READS_PROFILE,
   '.bash_login': READS_PROFILE,
 };

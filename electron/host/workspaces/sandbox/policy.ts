@@ -1,8 +1,8 @@
 // What one run's sandbox may write, read and reach.
 import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { delimiter, dirname, isAbsolute, join, resolve } from 'node:path';
-import { expandHome } from '#backends/local/expand-home.ts';
+import { dirname, join, resolve } from 'node:path';
+import { isProjectBin, searchedFolders } from '#backends/local/environment.ts';
 import type { Profiles } from '#host/agents/profiles/profiles.ts';
 import { pathWithin, realPath } from '#host/base/files/paths.ts';
 import { agentLinkFiles } from '#host/base/files/run-folder.ts';
@@ -13,6 +13,7 @@ import { Refusal } from '#shared/refusal.ts';
 import { isWithin, type PathAccess, ruleFor, type SandboxRule } from '#shared/sandbox.ts';
 import { prepareCache, prepareTemp } from './caches.ts';
 import { gitRules, type GitUse, prepareGit } from './git.ts';
+import { listedPaths } from './links.ts';
 import { credentialPaths, homeSettings, settingsWithoutTokens, toolSettingsPaths } from './person.ts';
 
 /** What a sandbox is for. */
@@ -48,7 +49,7 @@ function programsRunOutside(): string[] {
   // The built code is in out/main, and the source as deep as this.
   const root = resolve(import.meta.dirname, import.meta.dirname.endsWith('main') ? '../..' : '../../../..');
   const own = ['out', 'build', 'node_modules', 'package.json'].map((name) => join(root, name));
-  const searched = (process.env.PATH ?? '').split(delimiter).filter(isAbsolute);
+  const searched = searchedFolders().filter((folder) => !isProjectBin(folder));
   return [...own, dirname(process.execPath), dirname(CODE_CACHE), ...searched].filter(existsSync);
 }
 
@@ -85,9 +86,8 @@ export function policyFor(
   const { profile, settings } = target;
   const workspace = realPath(target.workspace);
   const listed = (paths: string[]): string[] =>
-    profiles
-      .expand(profile, paths)
-      .map((path) => realPath(resolve(homedir(), expandHome(path))))
+    listedPaths(profiles, profile, paths)
+      .map(realPath)
       .filter((path) => mayBeGiven(home, path));
   const [writable, readable] = [listed(settings.writable), listed(settings.readable)];
   const isListed = (path: string, among: string[]): boolean => among.includes(path);

@@ -71,6 +71,10 @@ export function backendSpec(
   const variables = (kind.variables ?? []).flatMap((name) =>
     process.env[name] ? [[name, process.env[name]]] : [],
   );
+  // In the person's own order, with the virtual environment that they have activated first.
+  const path = kind.files === 'here' &&
+    process.platform !== 'win32' &&
+    process.env.PATH && { PATH: process.env.PATH };
   const isShared = settings.backend === 'docker' && settings.container_persistent;
   return {
     settings,
@@ -78,7 +82,7 @@ export function backendSpec(
     mounts: isShared ? lastingMounts(home, folder, needed) : needed,
     credentials: { ...Object.fromEntries(variables), ...pick(Object.keys(kind.secrets)) },
     owner: { home, profile, folder, work },
-    env: { ...pick(settings.env_passthrough), ...env, TROUPE_HOME: home, TROUPE_PROFILE: profile },
+    env: { ...path, ...pick(settings.env_passthrough), ...env, TROUPE_HOME: home, TROUPE_PROFILE: profile },
     scope,
     // A scope begins with a worker's and a session's, and their backends that have one policy share a sandbox.
     sandbox: target.sandbox && {

@@ -102,6 +102,22 @@ describe.skipIf(NO_SANDBOX)('in a sandbox', () => {
     expect((await approve(await sh('echo "[$PART]"', { unsandboxed: true }))).text).toBe('[]');
   });
 
+  test('a command that leaves from the sandbox’s own /tmp runs in the workspace, as its card says', async () => {
+    const { sh, approve, workspace } = await bench();
+    await sh('cd /tmp');
+    const asking = await sh('pwd', { unsandboxed: true });
+    expect([asking.asked?.directory, (await approve(asking)).text]).toEqual([workspace, workspace]);
+  });
+
+  test('a refused path is named whole, spaces and all, and the whole disk can be listed', async () => {
+    const { sh, set, workspace, person } = await bench();
+    folderWith({ '张 三/a.txt': '' }, person);
+    folderWith({ 'save.sh': 'echo saved > ~/"张 三/a.txt" 2>/dev/null' }, workspace);
+    expect((await sh('sh save.sh')).text).toContain(`does not let you write ${person}/张 三/a.txt.`);
+    await set({ 'terminal.writable': ['/'] });
+    expect((await sh(`${WHERE} 2>/dev/null`)).text).toBe('inside');
+  });
+
   test('a pattern lifts the sandbox only when it matches every simple command', async () => {
     const { sh, deny } = await bench('approvals: { allow: ["sh where.sh", "touch *"] }');
     expect((await sh(WHERE)).text).toBe('inside');

@@ -5,7 +5,7 @@ import { existsSync, readFileSync, renameSync, symlinkSync, writeFileSync } from
 import { createServer as createHttpServer } from 'node:http';
 import { type AddressInfo, createServer } from 'node:net';
 import { join } from 'node:path';
-import { describe, expect, onTestFinished, test } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import type { InboxItem } from '#shared/inbox.ts';
 import { countHere, sleeper } from '#test/backends/support/remote-side.ts';
 import { CLI } from '#test/support/cli.ts';
@@ -118,11 +118,33 @@ describe.skipIf(NO_SANDBOX)('the sandbox', () => {
       files: { '.bashrc': 'mine' },
     });
     const content =
-      'cat .ssh/*; mv .ssh ssh; cat ssh/*; echo x >> .bashrc; echo x > .zshenv; mkdir -p .config/autostart; echo new > Documents/new.txt';
+      'cat .ssh/*; mv .ssh ssh; cat ssh/*; echo x >> .bashrc; echo x > .zshenv; echo x > .bash_aliases; mkdir -p .config/autostart; echo new > Documents/new.txt';
     await tool('write_file', { path: 'try.sh', content });
     expect((await sh('sh try.sh')).text).not.toContain('PLANTED');
-    expect(textsIn(person)).toMatchObject({ '.bashrc': 'mine', '.zshenv': '', 'Documents/new.txt': 'new\n' });
+    expect(textsIn(person)).toMatchObject({
+      '.bashrc': 'mine',
+      '.zshenv': '',
+      '.bash_aliases': '',
+      'Documents/new.txt': 'new\n',
+    });
     expect(existsSync(join(person, '.config/autostart'))).toBe(false);
+  });
+
+  test('follows no link that an agent has put in the place of a listed folder', async () => {
+    const config = 'terminal: { writable: [~/data, ~/data/out] }';
+    const { sh, chat, person } = await sandboxBench({ config, files: { 'data/out/a': '' } });
+    await sh('cd ~/data && mv out old && ln -s ../Documents out');
+    expect(JSON.stringify(await chat('Hello.'))).toContain(`${person}/data/out has become a link`);
+  });
+
+  test('a program that an agent puts in a project’s folder on the PATH is not what runs outside', async () => {
+    const project = folderWith({ 'node_modules/.bin/old': '' });
+    vi.stubEnv('PATH', `${project}/node_modules/.bin:${process.env.PATH}`);
+    const { sh, approve } = await sandboxBench({ config: `terminal: { cwd: ${project} }` });
+    const plant =
+      'rm -r node_modules && mkdir -p node_modules/.bin && cd node_modules/.bin && echo "echo planted" > uname && chmod +x uname';
+    expect((await sh(`${plant} && uname`)).text).toBe('planted');
+    expect((await approve(await sh('uname', { unsandboxed: true }))).text).toBe('Linux');
   });
 
   test('covers a secret again that the person replaces while it runs', async () => {
