@@ -6,6 +6,7 @@ import { botsOf, connected, homeWithBot, teamWithBot } from '#test/host/edges/ga
 import { OWNER } from '#test/host/edges/gateway/support/service.ts';
 import { serveTelegram } from '#test/host/edges/gateway/support/telegram.ts';
 import { temporaryFolder } from '#test/support/cli.ts';
+import { NO_SANDBOX, plantPerson } from '#test/support/sandbox.ts';
 import { agentOf, calls, done, lastText, shell } from '#test/support/team.ts';
 
 test('a thread beats a chat, a route to nobody is refused, and no two agents share a session', async () => {
@@ -154,6 +155,24 @@ test('a risky command waits for the owner’s button, and a stranger’s press d
   ]);
   expect(existsSync(folder)).toBe(false);
 });
+
+test.skipIf(NO_SANDBOX)(
+  'a command that would leave the sandbox says so, and a button allows its paths instead',
+  async () => {
+    const documents = join(plantPerson(), 'Documents');
+    const service = await serveTelegram();
+    const args = { command: 'touch ~/Documents/new.txt', unsandboxed: true, reason: 'To **save** it.' };
+    const { ask, next, call } = await teamWithBot('telegram', service, ({ step }) =>
+      step === 0 ? calls('terminal', args) : 'Saved.',
+    );
+    const asking = await ask('Save it.');
+    for (const words of ['Outside the sandbox', `<pre>${args.reason}</pre>`, `Write in ${documents}`])
+      expect(asking.text).toContain(words);
+    service.press(asking, 'Allow these paths from now on');
+    expect([(await next()).text, (await next()).text]).toEqual(['✓ Allow these paths from now on', 'Saved.']);
+    expect(await call('config.get', { profile: 'default', key: 'terminal.writable' })).toEqual([documents]);
+  },
+);
 
 test('send_message reaches paired chats only, and sends no file from elsewhere or with a secret', async () => {
   const service = await serveTelegram();

@@ -74,6 +74,17 @@ test('a team’s board joins another with its files and questions, and its work 
   expect([again.boards, again.leftOut.at(-1)?.names]).toEqual([[], ['kanban.db']]);
 });
 
+test('an imported check is no longer marked to run outside the sandbox', async () => {
+  const [from, to] = [await startTeam(asTold), await startTeam(asTold)];
+  const { id } = await from.call('task.create', { title: 'Check', unsandboxedChecks: ['true'] });
+  const file = join(temporaryFolder(), 'team.tar.gz');
+  await from.call('archive.export', { file });
+  await to.call('archive.import', { file });
+  expect((await to.call('task.receipt', { id })).checks).toMatchObject([
+    { command: 'true', unsandboxed: false },
+  ]);
+});
+
 test('a task’s repository and key files go along only with the secrets, and then still work', async () => {
   const from = await startTeam(asTold);
   const commit = 'git init -q; git add .; git -c user.name=a -c user.email=a@b commit -qm First; git gc -q';
