@@ -30,7 +30,9 @@ test('a night with a crash, a rate limit, a missed schedule and an approval is c
     const title = /^# Task \w+: (\w+)/.exec(messages[0]?.text ?? '')?.[1];
     if (title === 'Crunch' && step === 0) return shell('echo once >> log; sleep 600');
     if (title === 'Tidy' && step === 0) return shell('mkdir drafts; touch drafts/old');
-    if (title === 'Tidy' && step === 1) return shell('rm -r drafts');
+    // Inside the sandbox it would not have to ask.
+    if (title === 'Tidy' && step === 1)
+      return { calls: [{ name: 'terminal', args: { command: 'rm -r drafts', unsandboxed: true } }] };
     if (title === 'Research' && isNight)
       return { status: 429, headers: { 'retry-after': '3600' }, body: { error: { message: 'Slow down' } } };
     return done(`${title} is through.`);
