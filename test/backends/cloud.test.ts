@@ -85,6 +85,14 @@ describe('modal, on a loopback server', () => {
     expect(lastText(team.requests.at(-1)!)).toContain('kept');
   });
 
+  test('a file that is attached to a chat outlives the sandbox too', async () => {
+    const team = await teamOnModal(inTurn(shell('cat attachments/*/plan'), 'Read.'));
+    await team.call('chat.attach', { profile: 'ada', name: 'plan', data: btoa('attached') });
+    endSandboxes();
+    await team.chat('Read it');
+    expect(lastText(team.requests.at(-1)!)).toBe('attached');
+  });
+
   test('a task’s files come home after each step, while the model thinks', async () => {
     const thought = Promise.withResolvers<ReturnType<typeof done>>();
     const team = await teamOnModal(inTurn(shell('printf early >draft'), () => thought.promise));

@@ -27,6 +27,7 @@ export async function noteSynced(machine: Machine, there: string, listing: Listi
 }
 
 async function lastSynced(machine: Machine, there: string): Promise<Map<string, string>> {
+  if (!(await machine.hasFolder(inputsFolder(there)))) return new Map();
   const [content] = await machine.folder(inputsFolder(there)).read([RECORD]);
   try {
     return new Map(record.parse(JSON.parse(String(content))));
