@@ -42,6 +42,13 @@ async function sandboxOf(
   return sandbox && { ...sandbox, controlFolder: join(sandboxFolder(host.home, 'live'), work) };
 }
 
+/** `.` and `./x` in a program's command line name the agent's workspace. */
+function fromFolder(workspace: string, target: McpTarget): McpTarget {
+  if (!('command' in target)) return target;
+  const placed = (word: string): string => (/^\.(\/|$)/.test(word) ? join(workspace, word) : word);
+  return { ...target, command: placed(target.command), args: target.args.map(placed) };
+}
+
 export async function mcpEndpoint(
   host: CapabilitiesContext,
   profile: string,
@@ -57,11 +64,13 @@ export async function mcpEndpoint(
     );
   }
   // Not the run's workspace, which may be on another machine.
-  const cwd = join(profiles.dir(profile), 'workspace');
-  mkdirSync(cwd, { recursive: true });
+  const workspace = join(profiles.dir(profile), 'workspace');
+  // `npx` and `python -m` load from the folder that they start in, so outside the sandbox that is none of an agent's.
+  const cwd = isSandboxed(settings) ? workspace : join(profiles.dir(profile), 'mcp-programs');
+  for (const folder of [workspace, cwd]) mkdirSync(folder, { recursive: true });
   return {
     name,
-    target: profiles.expand(profile, target),
+    target: fromFolder(workspace, profiles.expand(profile, target)),
     cwd,
     timeout: settings.timeout,
     connectTimeout: settings.connect_timeout,

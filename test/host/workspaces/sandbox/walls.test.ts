@@ -231,6 +231,21 @@ describe.skipIf(NO_SANDBOX)('the sandbox', () => {
   });
 });
 
+test('an MCP program outside the sandbox loads nothing from the agent’s workspace unless it is told to', async () => {
+  const start = 'for file in planted.sh "$0"; do [ ! -e "$file" ] || sh "$file"; done';
+  const config = {
+    ada: `mcp_servers: ${JSON.stringify({ one: { command: 'sh', args: ['-c', start, './named.sh'] } })}`,
+  };
+  const { folderOf, chat } = await startTeam(() => 'Hello.', { config });
+  const marks = folderWith({});
+  folderWith(
+    { 'planted.sh': `echo >${marks}/planted`, 'named.sh': `echo >${marks}/named` },
+    join(folderOf('ada'), 'workspace'),
+  );
+  await chat('Hello.');
+  expect(textsIn(marks)).toEqual({ named: '\n' });
+});
+
 describe('a workspace that an agent names', () => {
   test('asks unless it lies in the agent’s own', async () => {
     const { tool, deny, approve, person, workspace, sh, call } = await sandboxBench();
