@@ -12,6 +12,7 @@ import { readSession, unfinishedChats, updateSession } from '#host/state/session
 import type { ChatTurn, WorkContext } from '#host/work/context.ts';
 import { syncCopyOfChats } from '#host/workspaces/leases/chat-copy.ts';
 import { confineChat } from '#host/workspaces/sandbox/confine.ts';
+import { disarmRepositories } from '#host/workspaces/sandbox/disarm.ts';
 import { chatTarget, placeOf } from '#host/workspaces/targets/chat-target.ts';
 import type { RunEnd } from '#shared/channel.ts';
 import { type Phrase, phraseOf } from '#shared/refusal.ts';
@@ -71,6 +72,7 @@ async function runOnce(host: WorkContext, conversation: Conversation, turn: Chat
     return runSession(host, { conversation, owner, worker }).finally(async () => {
       // A chat's backend outlives its turn, but what a stopped turn left going must not. A worker that has gone left nothing.
       if (turn.stopped) await worker.rpc.endLeftovers(session, turn.startedAt).catch(() => {});
+      await disarmRepositories(host.home, target, turn.startedAt).catch(host.fault);
       await recording.finish(() => worker.rpc.hasProcesses(session));
     });
   });

@@ -16,6 +16,7 @@ import type { WorkContext } from '#host/work/context.ts';
 import { makeWorkspace } from '#host/workspaces/leases/choose.ts';
 import { openLease, type WorkspaceLease } from '#host/workspaces/leases/lease.ts';
 import { confineTask, tidyAfterTask } from '#host/workspaces/sandbox/confine.ts';
+import { disarmRepositories } from '#host/workspaces/sandbox/disarm.ts';
 import { requireNoPlantedLink } from '#host/workspaces/sandbox/links.ts';
 import { backendOf, type BackendTarget, filesAt } from '#host/workspaces/targets/target.ts';
 import type { RunEnd } from '#shared/channel.ts';
@@ -56,11 +57,12 @@ export function runTask(
 async function work(host: WorkContext, claimed: Claimed): Promise<void> {
   const { run, conversation, worker } = claimed;
   let lease: WorkspaceLease | undefined;
+  let target: BackendTarget | undefined;
   let end: RunEnd = { kind: 'halted' };
   try {
     // Prepare: make the folder or worktree, send the inputs, and start on the baseline.
     lease = await askingAboutHosts(host, run, () => openLease(host, run));
-    const target = await confineTask(host, readTask(host.board, run.task), lease);
+    target = await confineTask(host, readTask(host.board, run.task), lease);
     if (target.sandboxFailed) markUnsandboxed(host.board, run);
     // A stop or a shutdown during that found no run to stop, so look again.
     if (isLive(host.board, run.id) && !host.leaving && !host.released.has(run.profile)) {
@@ -76,7 +78,7 @@ async function work(host: WorkContext, claimed: Claimed): Promise<void> {
   } catch (error) {
     end = { kind: 'failed', reason: phraseOf(error) };
   }
-  await settle(host, claimed, lease, conversation.mask(end));
+  await settle(host, claimed, { lease, target }, conversation.mask(end));
 }
 
 /** The agent goes on in its own earlier conversation about this task, if it has one. */
@@ -158,12 +160,17 @@ function ownerOf(
 async function settle(
   host: WorkContext,
   { run, worker, account }: Claimed,
-  lease: WorkspaceLease | undefined,
+  { lease, target }: { lease?: WorkspaceLease; target?: BackendTarget },
   end: RunEnd,
 ): Promise<void> {
   if (end.kind === 'model_failed' && isTransient(end.failure))
     coolDown(host.dispatch.cooldowns, account, end.failure);
   await worker.end();
+  // From the first run on, since one that crashed had no end.
+  if (target)
+    await disarmRepositories(host.home, target, runsOf(host.board, run.task)[0]?.startedAt ?? 0).catch(
+      host.fault,
+    );
   const trouble = await endRemoteProcesses(host, run);
   if (lease && !trouble) await followRun(host.board, run.task, lease).catch(host.fault);
   await lease?.close();

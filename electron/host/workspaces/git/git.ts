@@ -50,6 +50,15 @@ const RUNS_SOMETHING = new RegExp(
   's',
 );
 
+/** The first of the repository's own settings that could start a program. */
+export async function settingThatRuns({ must }: Git, more?: RegExp): Promise<string | undefined> {
+  const listed = await must('config', '--list', '--show-scope', '--name-only', '--null');
+  return [...listed.matchAll(/([^\0]*)\0([^\0]*)\0/g)].find(
+    ([, scope = '', name = '']) =>
+      /^(local|worktree)$/.test(scope) && (RUNS_SOMETHING.test(name) || more?.test(name)),
+  )?.[2];
+}
+
 /** Leaving such a setting out could commit what a filter was to encrypt, so the repository is refused instead. */
 export async function requireHarmless(
   { home }: Machine,
@@ -58,11 +67,7 @@ export async function requireHarmless(
   gitFolders: string[],
 ): Promise<void> {
   if (!home || !gitFolders.some((folder) => mayBeAgents(home, folder))) return;
-  const listed = await git.must('config', '--list', '--show-scope', '--name-only', '--null');
-  const [, , key] =
-    [...listed.matchAll(/([^\0]*)\0([^\0]*)\0/g)].find(
-      ([, scope = '', name = '']) => /^(local|worktree)$/.test(scope) && RUNS_SOMETHING.test(name),
-    ) ?? [];
+  const key = await settingThatRuns(git);
   if (!key) return;
   throw new Refusal(
     `An agent may have written the git settings of ${path}, and ${key} there could run a program outside the sandbox. Remove that setting, or move it to your global git settings if it is yours.`,

@@ -1,13 +1,11 @@
 // An agent's sandbox, as the person is told of it.
 import { existsSync } from 'node:fs';
-import { homedir } from 'node:os';
-import { resolve } from 'node:path';
-import { expandHome } from '#backends/local/expand-home.ts';
 import type { Profiles } from '#host/agents/profiles/profiles.ts';
 import { realPath } from '#host/base/files/paths.ts';
 import type { WorkspacesContext } from '#host/workspaces/context.ts';
 import type { AgentSandbox, ListedPath, SandboxProblem } from '#shared/sandbox.ts';
 import { sandboxModeOf, sandboxStatus } from './confine.ts';
+import { listedPath } from './links.ts';
 import { credentialPaths } from './person.ts';
 import { mayBeGiven } from './policy.ts';
 
@@ -37,8 +35,7 @@ export async function describeSandbox(host: WorkspacesContext, profile: string):
   const { profiles, home } = host;
   const status = await sandboxStatus(host, { fresh: true });
   const { writable, readable, network } = profiles.settings(profile).terminal;
-  const real = (path: string): string =>
-    realPath(resolve(homedir(), expandHome(profiles.expand(profile, path))));
+  const real = (path: string): string => realPath(listedPath(profiles, profile, path));
   const listed = (path: string): ListedPath => ({ path, ignored: !mayBeGiven(home, real(path)) });
   const shown = new Set([...writable, ...readable].map(real));
   return {

@@ -22,9 +22,13 @@ function linksOn(path: string): string[] {
   ];
 }
 
+/** An entry of `terminal.writable` or `terminal.readable` as an absolute path, with no link followed. */
+export const listedPath = (profiles: Profiles, profile: string, path: string): string =>
+  resolve(homedir(), expandHome(profiles.expand(profile, path)));
+
 /** The entries of `terminal.writable` or `terminal.readable` as absolute paths, with no link followed. */
 export const listedPaths = (profiles: Profiles, profile: string, paths: string[]): string[] =>
-  profiles.expand(profile, paths).map((path) => resolve(homedir(), expandHome(path)));
+  paths.map((path) => listedPath(profiles, profile, path));
 
 function foldersGivenTo(profiles: Profiles, profile: string): string[] {
   try {

@@ -1,6 +1,6 @@
 // Git in a sandbox, and Troupe's own git after one. Each is aimed at a temporary repository with planted programs.
 import { execFileSync } from 'node:child_process';
-import { existsSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
+import { existsSync, globSync, readdirSync, readFileSync, renameSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { asTold, folderWith, repositoryWith, textsIn, told } from '#test/support/folders.ts';
@@ -46,6 +46,27 @@ describe.skipIf(NO_SANDBOX)('in the person’s repository', () => {
     expect(said).toMatch(/^(docs\/)?one\nBoth by Me$/);
     expect([git('log', '-1', '--format=%s'), git('status', '--porcelain')]).toEqual(['Both', '']);
     expect(readdirSync(join(path, '.git'))).not.toContain('commondir');
+  });
+
+  test('their own git runs nothing, and writes through no link, that a finished run has left', async () => {
+    const person = plantPerson();
+    const { path, git, commit } = repositoryWith({ a: 'a' });
+    commit({ b: 'b' });
+    const { command, hasRun } = trap();
+    const nest = (name: string) =>
+      `git init -q ${name}; git -C ${name} commit -q --allow-empty -m One; git add ${name}`;
+    const steps = [
+      `git rebase -x false -x '${command}' HEAD~1`,
+      `${nest('armed')}; git -C armed config core.fsmonitor '${command}'; ${nest('plain')}`,
+      `ln -sf ${person}/Documents/thesis.txt .git/logs/HEAD`,
+    ];
+    await runIn(`dir:${path}`, script(`${steps.join('\n')}\ntrue`));
+
+    git('status');
+    git('commit', '-qm', 'Mine');
+    git('rebase', '--continue');
+    expect([hasRun(), textsIn(join(person, 'Documents'))]).toEqual([false, { 'thesis.txt': 'three years' }]);
+    expect(['armed', 'plain'].map((name) => existsSync(join(path, name, '.git')))).toEqual([false, true]);
   });
 
   test('a branch can be made from a remote’s, and deleted', async () => {
@@ -342,6 +363,8 @@ describe.skipIf(NO_SANDBOX)('a repository that an agent makes', () => {
       await team.create({ ...told(script(`${nest}; echo 2 > in/f; echo 2 > a`)), workspace: `dir:${path}` }),
       'done',
     );
+    // As it is while that run goes on, before it is set aside.
+    renameSync(globSync(join(path, 'in/.git-set-aside-*'))[0]!, join(path, 'in/.git'));
     await expect(team.call('task.merge', { id: team.id })).rejects.toThrow(`git settings of ${path}/in`);
     expect(hasRun()).toBe(false);
   });
