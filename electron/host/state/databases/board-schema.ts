@@ -269,8 +269,7 @@ export const boardSchema: Migrations = [
   ) STRICT;
 
   ALTER TABLE schedules ADD COLUMN creator TEXT REFERENCES tasks;
-  `,
-  `
+
   -- A turn of a chat that called a tool which may change files.
   CREATE TABLE chat_turns (
     id TEXT PRIMARY KEY,
@@ -339,14 +338,14 @@ export const boardSchema: Migrations = [
       FROM changes JOIN undos USING (subject) WHERE state = 'undone' GROUP BY undos.id, path);
 
   INSERT INTO flags SELECT 'unswept', 'true' FROM runs LIMIT 1;
-  `,
-  `
+
   -- Fingerprints of the files that a result was got on, and of those that the task has now.
   ALTER TABLE checks ADD COLUMN checked_files TEXT;
   ALTER TABLE checks ADD COLUMN present_files TEXT;
   UPDATE checks SET present_files = '' WHERE EXISTS (SELECT 1 FROM events JOIN runs ON runs.id = checks.run
     WHERE events.task = checks.task AND kind = 'undone' AND events.created_at >= runs.started_at);
+
+  ALTER TABLE runs ADD COLUMN unsandboxed INTEGER NOT NULL DEFAULT 0;
+  ALTER TABLE checks ADD COLUMN unsandboxed INTEGER NOT NULL DEFAULT 0;
   `,
-  'ALTER TABLE runs ADD COLUMN unsandboxed INTEGER NOT NULL DEFAULT 0;',
-  'ALTER TABLE checks ADD COLUMN unsandboxed INTEGER NOT NULL DEFAULT 0;',
 ];
