@@ -48,6 +48,7 @@ test.runIf(version)('a home is written with a little of everything', async () =>
   execFileSync('tar', [
     '--exclude=backups',
     '--exclude=./run',
+    '--exclude=./sandbox',
     '-czf',
     `${stem}.tar.gz`,
     '-C',
