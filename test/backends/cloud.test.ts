@@ -6,10 +6,10 @@ import { endScopeThere } from '#backends/index.ts';
 import { localTransport } from '#backends/local/transport.ts';
 import type { Script } from '#host/edges/tour/scripted-model.ts';
 import { backendKind } from '#shared/backends.ts';
+import { newFolder } from '#test/backends/support/engines.ts';
 import {
   countHere,
   type FarSide,
-  newFolder,
   opened,
   run,
   say,

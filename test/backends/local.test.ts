@@ -4,7 +4,8 @@ import { afterAll, describe, expect, test } from 'vitest';
 import { liveProcesses } from '#backends/local/processes.ts';
 import { windowsDrives, windowsShell } from '#backends/local/windows.ts';
 import { shellPath } from '#backends/shell/paths.ts';
-import { newFolder, opened, say, specFor } from '#test/backends/support/remote-side.ts';
+import { newFolder } from '#test/backends/support/engines.ts';
+import { opened, say, specFor } from '#test/backends/support/remote-side.ts';
 import { conformance } from './support/conformance.ts';
 
 describe('local', () => {

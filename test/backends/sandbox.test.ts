@@ -5,7 +5,7 @@ import { underSeatbelt } from '#backends/sandbox/seatbelt.ts';
 import type { SandboxPolicy } from '#shared/sandbox.ts';
 import { NO_SANDBOX } from '#test/support/sandbox.ts';
 import { conformance } from './support/conformance.ts';
-import { newFolder } from './support/remote-side.ts';
+import { newFolder } from './support/engines.ts';
 
 describe.skipIf(NO_SANDBOX)('bubblewrap', () => {
   const folder = newFolder();

@@ -1,11 +1,11 @@
 import { mkdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest';
-import { type FarSide, newFolder, opened, run, say, specFor } from '#test/backends/support/remote-side.ts';
+import { type FarSide, opened, run, say, specFor } from '#test/backends/support/remote-side.ts';
 import { temporaryFolder } from '#test/support/cli.ts';
 import { makeBusyboxRoot } from './support/busybox.ts';
 import { conformance } from './support/conformance.ts';
-import { lacks } from './support/engines.ts';
+import { lacks, newFolder } from './support/engines.ts';
 import { wholeJob } from './support/whole-job.ts';
 
 describe.skipIf(lacks('apptainer', 'busybox'))('apptainer', () => {

@@ -7,7 +7,7 @@ import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { type IPty, spawn } from 'node-pty';
 import { type WebSocket, WebSocketServer } from 'ws';
-import { newFolder } from './remote-side.ts';
+import { newFolder } from './engines.ts';
 
 const KEY = 'dtn-right';
 const ENVS = 'X-Daytona-Pty-Envs~';

@@ -8,8 +8,7 @@ import { buffer } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import Docker from 'dockerode';
 import { makeBusyboxRoot } from './busybox.ts';
-import { lacks } from './engines.ts';
-import { newFolder } from './remote-side.ts';
+import { lacks, newFolder } from './engines.ts';
 
 /** dockerd needs root. */
 export const lacksDocker =

@@ -8,7 +8,7 @@ import { compileFunction } from 'node:vm';
 import { type CallContext, createServer, ServerError, type ServiceDefinition, Status } from 'nice-grpc';
 import { spawn as spawnPty } from 'node-pty';
 import { endScope } from '#backends/index.ts';
-import { newFolder } from './remote-side.ts';
+import { newFolder } from './engines.ts';
 
 /** The SDK does not export its protocol's definitions, so they are taken from its source. */
 function definitions(): Record<string, { fullName: string; methods: Record<string, unknown> }> {

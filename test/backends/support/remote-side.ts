@@ -1,7 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import { randomInt, randomUUID } from 'node:crypto';
-import { mkdirSync, mkdtempSync, realpathSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
 import type { Backend, JobOptions } from '#backends/backend.ts';
@@ -21,8 +20,6 @@ export interface FarSide {
   drop?(): void | Promise<void>;
   stop(): void | Promise<void>;
 }
-
-export const newFolder = (): string => realpathSync(mkdtempSync(join(tmpdir(), 'troupe-')));
 
 export function specFor(far: FarSide, settings: Record<string, unknown> = {}): BackendSpec {
   const parsed = terminalSettings.parse({ ...far.settings, ...settings });

@@ -4,7 +4,7 @@ import { once } from 'node:events';
 import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { type AddressInfo, createServer, type Socket } from 'node:net';
 import { join } from 'node:path';
-import { newFolder } from './remote-side.ts';
+import { newFolder } from './engines.ts';
 
 export const SSHD = '/usr/sbin/sshd';
 

@@ -46,7 +46,7 @@ test("a task's change is applied to the file as it is by then, and can be revert
   folderWith({ 'memories/MEMORY.md': 'Deploys on Monday' }, folderOf('ada'));
   const task = await create({ title: 'Move the deploy' });
   await until(task, 'done');
-  expect(readFileSync(file, 'utf8')).toBe('# By hand\r\n\r\n- keep me\r\n§\r\nDeploys on Friday\r\n');
+  expect(readFileSync(file, 'utf8')).toBe('\uFEFF# By hand\r\n\r\n- keep me\r\n§\r\nDeploys on Friday\r\n');
 
   await call('memory.add', { ...ada, text: 'Later' });
   const { files, changes } = await call('memory.show', { profile: 'ada' });
@@ -54,7 +54,7 @@ test("a task's change is applied to the file as it is by then, and can be revert
   const revert = { profile: 'ada', change: changes[1]!.id };
   await call('memory.revert', revert);
   expect(readFileSync(file, 'utf8')).toBe(
-    '# By hand\r\n\r\n- keep me\r\n§\r\nDeploys on Monday\r\n§\r\nLater\r\n',
+    '\uFEFF# By hand\r\n\r\n- keep me\r\n§\r\nDeploys on Monday\r\n§\r\nLater\r\n',
   );
   await expect(call('memory.revert', revert)).rejects.toThrow('changed again');
 });
