@@ -11,9 +11,9 @@ import type { Cli } from './action.ts';
 import { indent, note } from './output.ts';
 
 /** Says so if the agent, or else any agent, runs without the sandbox that it wants. */
-export async function warnOfFallback(cli: Cli, profile?: string): Promise<void> {
+export async function warnOfFallback(cli: Cli, profile?: string, warn = note): Promise<void> {
   const problem = await cli.call('backend.fallback', { profile });
-  if (problem) note(describeProblem(problem, SANDBOX_STATES.failed).en);
+  if (problem) warn(describeProblem(problem, SANDBOX_STATES.failed).en);
 }
 
 const listedLine = ({ path, ignored }: ListedPath): string => (ignored ? describeIgnored(path).en : path);

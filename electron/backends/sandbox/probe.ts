@@ -38,7 +38,7 @@ const failed = (en: string, zh: string, fix: string | null = null): SandboxStatu
 const complaintOf = (program: string, args: string[]): Promise<string | null> =>
   new Promise((resolve) => {
     execFile(program, args, { env: baseEnvironment(), timeout: PATIENCE_MS }, (error, _stdout, stderr) =>
-      resolve(error && (stderr.trim().split('\n')[0] || error.message)),
+      resolve(error && (stderr.trim().split('\n')[0] || `${error.signal ?? error.code}`)),
     );
   });
 

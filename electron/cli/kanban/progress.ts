@@ -5,7 +5,7 @@ import { createLogUpdate } from 'log-update';
 import type { BoardState } from '#shared/api/board.ts';
 import type { Task } from '#shared/board.ts';
 import type { Activity } from '#shared/session.ts';
-import { plain, say, table } from '../output.ts';
+import { note, plain, say, table } from '../output.ts';
 
 export interface Snapshot {
   state: BoardState;
@@ -15,6 +15,7 @@ export interface Snapshot {
 
 export interface Progress {
   line(text: string): void;
+  warn(this: void, text: string): void;
   /** Only where it would be seen. */
   update?(snapshot: Snapshot): void;
   end(): void;
@@ -58,15 +59,23 @@ function liveProgress(): Progress {
       say(text);
       draw();
     },
+    warn(text) {
+      footer.clear();
+      note(text);
+      draw();
+    },
     update(snapshot) {
       lines = statusLines(snapshot);
       draw();
     },
-    end: () => footer.clear(),
+    end() {
+      lines = [];
+      footer.clear();
+    },
   };
 }
 
 export function showProgress(json: boolean): Progress {
   if (!json && process.stdout.isTTY) return liveProgress();
-  return { line: json ? () => {} : say, end() {} };
+  return { line: json ? () => {} : say, warn: note, end() {} };
 }

@@ -46,8 +46,9 @@ async function standstill(cli: Cli, progress: Progress): Promise<void> {
 export async function workBoard(cli: Cli): Promise<void> {
   await requireNamedBoard(cli);
   const { showProgress } = await import('./progress.ts');
+  const progress = showProgress(cli.json);
   // Not one after the other, or the first events would pass unseen during the probe.
-  await Promise.all([warnOfFallback(cli), standstill(cli, showProgress(cli.json))]);
+  await Promise.all([warnOfFallback(cli, undefined, progress.warn), standstill(cli, progress)]);
   const tasks = await cli.call('task.list', { board: cli.namedBoard });
   const waiting = tasks.filter(({ status }) => status !== 'done');
   const open = waiting.length;

@@ -1,5 +1,7 @@
 import { chmodSync, mkdirSync, readFileSync, statSync, truncateSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { temporaryFolder } from '#test/support/cli.ts';
 import { failure, toolBench } from '#test/support/tools.ts';
 
 test('files are written with their folders and read in numbered pages', async () => {
@@ -24,18 +26,20 @@ test('files are written with their folders and read in numbered pages', async ()
 test('binary, huge and endless files get a short answer, and are never patched', async () => {
   const { tool, sh, at } = await toolBench();
   writeFileSync(at('blob'), Buffer.from([1, 0, 2]));
-  writeFileSync(at('huge'), 'a line\n'.repeat(2000));
-  truncateSync(at('huge'), 3 * 1024 ** 3);
+  // Outside the workspace, where undo would keep a copy of it.
+  const huge = join(temporaryFolder(), 'huge');
+  writeFileSync(huge, 'a line\n'.repeat(2000));
+  truncateSync(huge, 3 * 1024 ** 3);
   writeFileSync(at('wide'), 'x'.repeat(1_000_000));
   await sh('mkfifo pipe');
   const read = async (path: string) => (await tool('read_file', { path })).text;
   const patch = (path: string) => tool('patch', { path, old_string: 'a', new_string: 'b' });
 
   expect(await read('blob')).toMatch(/is a binary file of 3 bytes/);
-  expect(await read('huge')).toMatch(/^1\ta line\n.*\n50\ta line\n\[\S+ has 3221225472 bytes.*\]$/s);
+  expect(await read(huge)).toMatch(/^1\ta line\n.*\n50\ta line\n\[\S+ has 3221225472 bytes.*\]$/s);
   expect(await read('wide')).toMatch(/^1\tx{2000} \[… 998000 more characters\]$/);
   expect(await read('pipe')).toMatch(/is a pipe, socket or device/);
-  expect(await patch('huge')).toMatchObject(failure(/is over 8 MiB/));
+  expect(await patch(huge)).toMatchObject(failure(/is over 8 MiB/));
   expect(await patch('blob')).toMatchObject(failure(/is a binary file/));
 });
 
