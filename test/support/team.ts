@@ -1,6 +1,5 @@
 // A real home, host and workers, with a scripted model in place of a provider.
 import { mkdirSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect, onTestFinished } from 'vitest';
 import { connect } from '#host/app/link/connect.ts';
@@ -19,8 +18,8 @@ export const NO_APPROVALS = 'approvals: { mode: off }';
 /** For commands that tell the test their process ids, and for the approvals of a run that has no sandbox. */
 export const UNCONFINED = 'terminal: { sandbox: false }';
 
-/** For a sandboxed agent that leaves its traces in the test's temporary folders. */
-export const SHARED_TEMP = `terminal: { writable: [${JSON.stringify(tmpdir())}] }`;
+/** For a sandboxed agent that leaves its traces in a folder of the test's. */
+export const mayWrite = (folder: string) => `terminal: { writable: [${JSON.stringify(folder)}] }`;
 
 interface HomeOptions {
   /** Besides `default`. Each has the key `key-of-NAME` and the persona `I am NAME.` */

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { temporaryFolder } from '#test/support/cli.ts';
 import { asTold, folderWith, repositoryWith, told } from '#test/support/folders.ts';
-import { calls, done, inTurn, lastText, SHARED_TEMP, shell, startTeam } from '#test/support/team.ts';
+import { calls, done, inTurn, lastText, mayWrite, shell, startTeam } from '#test/support/team.ts';
 
 const until = (path: string): string => `until [ -e ${path} ]; do sleep 0.02; done`;
 
@@ -26,10 +26,10 @@ test.each([
   ['a detached process rewrites', detached, 'echo 0 > answer', 'answer'],
   ['a detached process adds', detached, 'touch extra', 'extra'],
 ])('a pass does not count when %s a file behind the check', async (_, start, deed, path) => {
-  const { meddler, check } = race(deed);
+  const { signals, meddler, check } = race(deed);
   const team = await startTeam(
     inTurn(shell('echo 42 > answer'), start(meddler), done(), shell('echo 42 > answer; rm -f extra'), done()),
-    { config: { ada: SHARED_TEMP } },
+    { config: { ada: mayWrite(signals) } },
   );
   const id = await team.create({ checks: [check] });
 
@@ -43,7 +43,7 @@ test('a pass does not count when the person saves a file behind the check', asyn
   const { signals, check } = race('');
   const folder = folderWith({ answer: '42' });
   const team = await startTeam(() => done(), {
-    config: { default: 'kanban: { check_limit: 1 }', ada: SHARED_TEMP },
+    config: { default: 'kanban: { check_limit: 1 }', ada: mayWrite(signals) },
   });
   const id = await team.create({ workspace: `dir:${folder}`, checks: [check] });
   await expect.poll(() => readFileSync(join(signals, 'read'), 'utf8')).toBe('');

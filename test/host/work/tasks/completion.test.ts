@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { temporaryFolder } from '#test/support/cli.ts';
 import { asTold, told } from '#test/support/folders.ts';
-import { agentOf, calls, done, inTurn, lastText, SHARED_TEMP, shell, startTeam } from '#test/support/team.ts';
+import { agentOf, calls, done, inTurn, lastText, mayWrite, shell, startTeam } from '#test/support/team.ts';
 
 test('a failed check goes back to the agent with its output, and the receipt shows the pass that follows', async () => {
   const team = await startTeam(
@@ -99,14 +99,15 @@ test('a check carries the name of the agent that wrote it, and is not run when n
 });
 
 test('a reviewer’s approval runs the checks again only if it has changed the files', async () => {
+  const logs = temporaryFolder();
   const meddling = inTurn(shell('rm answer'), done(), shell('echo 43 > answer'), done());
   const scripts = { ada: asTold, bob: meddling, cy: () => done() };
   const team = await startTeam((request) => scripts[agentOf(request) as keyof typeof scripts](request), {
     agents: ['ada', 'bob', 'cy'],
-    config: { ada: SHARED_TEMP, bob: SHARED_TEMP },
+    config: { ada: mayWrite(logs), bob: mayWrite(logs) },
   });
   async function checksRunUnder(reviewer: string) {
-    const log = join(temporaryFolder(), 'log');
+    const log = join(logs, reviewer);
     const id = await team.create({
       ...told('echo 42 > answer'),
       reviewer,

@@ -5,7 +5,7 @@ import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { type Running, temporaryFolder } from '#test/support/cli.ts';
 import { childrenOf, processesIn } from '#test/support/processes.ts';
-import { done, makeHome, SHARED_TEMP, shell } from '#test/support/team.ts';
+import { done, makeHome, mayWrite, shell } from '#test/support/team.ts';
 
 const TASKS = Number(process.env.SOAK_TASKS ?? 16);
 const SEED = Number(process.env.SOAK_SEED ?? 1);
@@ -52,7 +52,7 @@ test(
         agents: AGENTS,
         config: {
           default: 'kanban: { failure_limit: 99 }\nbudget: { daily_tokens: none }',
-          ...Object.fromEntries(AGENTS.map((name) => [name, SHARED_TEMP])),
+          ...Object.fromEntries(AGENTS.map((name) => [name, mayWrite(join(ledger, '..'))])),
         },
       },
     );
