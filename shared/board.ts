@@ -1,3 +1,4 @@
+import type { TaskMerge } from './merge.ts';
 import type { Phrase } from './refusal.ts';
 import type { Verdict, WorkspaceKind } from './workspace.ts';
 
@@ -81,6 +82,8 @@ export interface Task {
   workspace: string | null;
   /** The git repository of a worktree. */
   repository: string | null;
+  /** Where a worktree task's finished work is. Null when there is none to merge. */
+  merge: TaskMerge | null;
   /** What its checks said, once the work is handed in. */
   verdict: Verdict | null;
   /** Some of the work that was handed in could not be recorded. Its receipt says why. */

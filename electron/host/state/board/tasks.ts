@@ -7,7 +7,7 @@ import { Refusal } from '#shared/refusal.ts';
 /** A task as it is stored. */
 export interface TaskRow extends Omit<
   Task,
-  'parents' | 'waiting' | 'reviewing' | 'verdict' | 'partlyRecorded'
+  'parents' | 'waiting' | 'reviewing' | 'verdict' | 'partlyRecorded' | 'merge'
 > {
   stage: TaskRun['role'];
   /** Whose turn it is: the assignee's or the reviewer's, by the stage. The database works it out. */

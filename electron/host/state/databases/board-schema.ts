@@ -348,4 +348,12 @@ export const boardSchema: Migrations = [
   ALTER TABLE runs ADD COLUMN unsandboxed INTEGER NOT NULL DEFAULT 0;
   ALTER TABLE checks ADD COLUMN unsandboxed INTEGER NOT NULL DEFAULT 0;
   `,
+  `
+  -- Where a worktree task's finished work is on its way to the target branch.
+  CREATE TABLE merges (
+    task TEXT PRIMARY KEY REFERENCES tasks,
+    state TEXT NOT NULL,
+    target TEXT NOT NULL
+  ) STRICT;
+  `,
 ];

@@ -1,5 +1,6 @@
 // Cards as clients see them.
 import { verdictsOfEach } from '#host/state/board/checks.ts';
+import { mergeStatesOfEach } from '#host/state/board/merges.ts';
 import { runsOf } from '#host/state/board/run-records.ts';
 import type { TaskRow } from '#host/state/board/tasks.ts';
 import { childrenOf, commentsOf, eventsOf, parentsOfEach, readTask } from '#host/state/board/tasks.ts';
@@ -14,6 +15,7 @@ export function tasksOf(host: WorkContext, cards: TaskRow[]): Task[] {
   const ids = cards.map(({ id }) => id);
   const verdictOf = verdictsOfEach(host.board, ids);
   const gapsOf = gapsOfEach(host.board, ids);
+  const mergeOf = mergeStatesOfEach(host.board, ids);
   const parentsOf = parentsOfEach(host.board, ids);
   return cards.map((card) => {
     const {
@@ -34,6 +36,7 @@ export function tasksOf(host: WorkContext, cards: TaskRow[]): Task[] {
       reviewing,
       verdict: isHandedIn ? verdictOf(card.id) : null,
       partlyRecorded: isHandedIn && gapsOf(card.id).some(isAlarming),
+      merge: mergeOf(card.id),
       parents: parentsOf(card.id),
       waiting: reasons.on(card),
     };

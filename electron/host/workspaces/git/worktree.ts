@@ -2,10 +2,10 @@
 import type { TaskRow } from '#host/state/board/tasks.ts';
 import type { Machine } from '#host/workspaces/folders/machine.ts';
 import { Refusal } from '#shared/refusal.ts';
-import { addAll, type Git, gitAt, nestedIn, options, requireHarmless, requireSameScripts } from './git.ts';
+import { addAll, type Git, gitAt, options, requireHarmless, requireSameScripts } from './git.ts';
 import { type Checkout, isLent, lend, lentFolder, passOn, takeBack, takeIn } from './loan.ts';
 
-const signedAs = (name: string): string[] =>
+export const signedAs = (name: string): string[] =>
   options([`user.name=${name}`, `user.email=${name}@troupe.invalid`, 'commit.gpgSign=false']);
 
 export const branchOf = (task: string): string => `troupe/${task}`;
@@ -31,7 +31,7 @@ export async function repositoryRoot(run: Machine['run'], path: string): Promise
   return facts.slice(0, facts.lastIndexOf('\n'));
 }
 
-const GIT_FOLDERS = ['--path-format=absolute', '--git-common-dir', '--git-dir'];
+export const GIT_FOLDERS = ['--path-format=absolute', '--git-common-dir', '--git-dir'];
 
 export async function openRepository(machine: Machine, written: string): Promise<Repository> {
   const path = await machine.resolve(written);
@@ -85,7 +85,7 @@ export async function takeGitBack(repository: Repository, task: string, folder: 
     await takeBack(checkoutOf(repository, task, folder));
 }
 
-const hasBranch = async ({ git }: Repository, task: string): Promise<boolean> =>
+export const hasBranch = async ({ git }: Repository, task: string): Promise<boolean> =>
   (await git.ask('rev-parse', '--verify', '--quiet', `refs/heads/${branchOf(task)}`)) !== null;
 
 const isCheckedOut = async (repository: Repository, { id, workspace }: TaskRow): Promise<boolean> =>
@@ -93,10 +93,10 @@ const isCheckedOut = async (repository: Repository, { id, workspace }: TaskRow):
   (await repository.machine.hasFolder(stateOf(repository, id))) &&
   (await repository.machine.hasFolder(workspace));
 
-const isMerging = async ({ ask }: Git): Promise<boolean> =>
+export const isMerging = async ({ ask }: Git): Promise<boolean> =>
   (await ask('rev-parse', '--verify', '--quiet', 'MERGE_HEAD')) !== null;
 
-const conflictsIn = async ({ must }: Git): Promise<string> =>
+export const conflictsIn = async ({ must }: Git): Promise<string> =>
   (await must('diff', '--name-only', '--ignore-submodules=dirty', '--diff-filter=U')).replaceAll('\n', ', ');
 
 /** Puts all that is in the worktree on the task's branch. */
@@ -180,67 +180,6 @@ export async function ensureWorktree(
     return `Merging ${base} into your branch stopped at a conflict in: ${await conflictsIn(inner)}. Resolve it first.${later && ` Then merge ${later}.`}`;
   }
   return undefined;
-}
-
-/** In any language, git indents the files that it will not overwrite with a tab. */
-function inTheWay(refusal: Refusal, path: string): Refusal {
-  const files = refusal.message.match(/(?<=^\t).+/gm)?.join(', ');
-  if (!files) return refusal;
-  return new Refusal(
-    `Nothing was merged, since ${path} has uncommitted work in: ${files}. Commit it or move it, then merge again.`,
-    `未做任何合并，因为 ${path} 中这些文件有未提交的内容：${files}。请先提交或移走，再重新合并。`,
-  );
-}
-
-/** A merge into a folder with uncommitted work runs `git status` in each repository that is nested there. */
-async function requireHarmlessNested(machine: Machine, path: string): Promise<void> {
-  for (const name of machine.home ? await nestedIn(gitAt(machine, ['-C', path])) : []) {
-    const git = gitAt(machine, ['-C', `${path}/${name}`, '--git-dir=.git']);
-    const folders = await git.ask('rev-parse', ...GIT_FOLDERS);
-    if (folders === null) continue;
-    await requireHarmless(machine, git, `${path}/${name}`, folders.split('\n'));
-    await requireHarmlessNested(machine, `${path}/${name}`);
-  }
-}
-
-/** Returns the branch that it went into. At a conflict the repository is left as it was. */
-export async function mergeWork(repository: Repository, card: TaskRow): Promise<string> {
-  const { git, path } = repository;
-  const branch = branchOf(card.id);
-  const into = await git.ask('symbolic-ref', '--short', 'HEAD');
-  if (into === null || (await isMerging(git)) || (await conflictsIn(git))) {
-    throw new Refusal(
-      `${path} is on no branch, or in the middle of a merge. Finish that first.`,
-      `${path} 当前不在任何分支上，或正在合并。请先处理完。`,
-    );
-  }
-  await commitWork(repository, card);
-  if (!(await hasBranch(repository, card.id))) {
-    throw new Refusal(`${path} has no branch ${branch} to merge.`, `${path} 中没有可合并的分支 ${branch}。`);
-  }
-  await requireHarmlessNested(repository.machine, path);
-  const author = (await git.ask('var', 'GIT_COMMITTER_IDENT')) === null ? signedAs('troupe') : [];
-  try {
-    await git.must(
-      ...author,
-      'merge',
-      '--no-overwrite-ignore',
-      '--no-autostash',
-      '-m',
-      `Merge ${card.title}`,
-      branch,
-    );
-    return into;
-  } catch (error) {
-    if (!(await isMerging(git))) throw inTheWay(error as Refusal, path);
-    const files = await conflictsIn(git);
-    await git.must('merge', '--abort');
-    if (!files) throw error;
-    throw new Refusal(
-      `${branch} conflicts with ${into} in: ${files}. Nothing was merged. Reopen the task and ask its agent to merge ${into}, or merge by hand.`,
-      `${branch} 与 ${into} 在这些文件中冲突：${files}。未做任何合并。请重新打开任务让智能体合并 ${into}，或手动合并。`,
-    );
-  }
 }
 
 /** The branch stays, with all the work on it, unless it has been merged. */
