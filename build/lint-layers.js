@@ -13,6 +13,7 @@ const LAYERS = {
     'sessions',
     'usage',
     'inbox',
+    'projects',
     'board',
     'changes',
     'schedules',

@@ -1,4 +1,5 @@
 import type { TaskMerge } from './merge.ts';
+import type { MergeMode } from './project.ts';
 import type { Phrase } from './refusal.ts';
 import type { Verdict, WorkspaceKind } from './workspace.ts';
 
@@ -77,6 +78,9 @@ export interface Task {
   priority: number;
   position: number;
   parents: string[];
+  project: string | null;
+  /** Null means its project's, or else `ask`. */
+  mergeMode: MergeMode | null;
   workspaceKind: WorkspaceKind;
   /** An absolute path, once made. */
   workspace: string | null;

@@ -34,6 +34,7 @@ export type HostEvent =
   /** The board's state has changed, and with it why the cards in line wait, or else anything about any card. */
   | { type: 'board.changed'; cards: 'in_line' | 'all' }
   | { type: 'schedules.changed' }
+  | { type: 'projects.changed' }
   | { type: 'gateway.changed' }
   /** For the gateway with that process id, which leaves. */
   | { type: 'gateway.stop'; pid: number }

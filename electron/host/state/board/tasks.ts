@@ -33,6 +33,8 @@ const BLANK = {
   maxTokens: null,
   maxCost: null,
   priority: 0,
+  project: null,
+  mergeMode: null,
   summary: null,
   note: null,
   blockedReason: null,

@@ -355,5 +355,24 @@ export const boardSchema: Migrations = [
     state TEXT NOT NULL,
     target TEXT NOT NULL
   ) STRICT;
+
+  CREATE TABLE projects (
+    name TEXT PRIMARY KEY,
+    path TEXT NOT NULL UNIQUE,
+    repository TEXT,                  -- null for a plain folder
+    setup TEXT,
+    checks TEXT NOT NULL,             -- a JSON list, as are the next two and the last two
+    unsandboxed_checks TEXT NOT NULL,
+    copy TEXT NOT NULL,
+    dev TEXT,
+    reviewer TEXT,
+    branch TEXT,
+    merge TEXT NOT NULL,
+    created_at INTEGER NOT NULL,
+    writable TEXT NOT NULL,
+    readable TEXT NOT NULL
+  ) STRICT;
+  ALTER TABLE tasks ADD COLUMN project TEXT REFERENCES projects ON UPDATE CASCADE ON DELETE SET NULL;
+  ALTER TABLE tasks ADD COLUMN merge_mode TEXT;
   `,
 ];

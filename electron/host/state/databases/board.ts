@@ -9,6 +9,7 @@ export type BoardChange =
   | { kind: 'run_closed'; run: number }
   | { kind: 'inbox' }
   | { kind: 'schedules' }
+  | { kind: 'projects' }
   | { kind: 'team' };
 
 /** The stored board. It knows nothing of processes: whoever listens acts on its changes, after they commit. */
@@ -28,6 +29,7 @@ const PROFILE_COLUMNS = [
   ['runs', 'profile'],
   ['inbox', 'profile'],
   ['schedules', 'profile'],
+  ['projects', 'reviewer'],
   ['pairings', 'bot'],
   ['bindings', 'bot'],
   ['bindings', 'profile'],

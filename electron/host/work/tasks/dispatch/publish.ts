@@ -38,6 +38,7 @@ export function publish(host: WorkContext): void {
   }
   if (changes.some(({ kind }) => kind === 'inbox')) host.emit({ type: 'inbox.changed' });
   if (changes.some(({ kind }) => kind === 'schedules')) host.emit({ type: 'schedules.changed' });
+  if (changes.some(({ kind }) => kind === 'projects')) host.emit({ type: 'projects.changed' });
 
   const teamState = teamStateOf(host);
   if (changes.some(({ kind }) => kind === 'team')) host.emit({ type: 'board.changed', cards: 'all' });
