@@ -7,7 +7,7 @@ import { dirname, join, sep } from 'node:path';
  */
 const LAYERS = {
   base: ['utils', 'files', 'storage', 'workers', '.'],
-  agents: ['secrets', 'profiles', 'masking', '.'],
+  agents: ['secrets', 'profiles', 'masking', 'adapters', '.'],
   state: [
     'databases',
     'sessions',

@@ -5,15 +5,15 @@ import type { SandboxPolicy } from './sandbox.ts';
 import { webAddress } from './web.ts';
 
 // YAML reads `PORT: 8080` and `DEBUG: true` as a number and a boolean.
-const text = z.union([z.string(), z.number().transform(String), z.boolean().transform(String)]);
+export const scalarText = z.union([z.string(), z.number().transform(String), z.boolean().transform(String)]);
 
 /** Lenient about a server with neither `command` nor `url`, as settings are written one key at a time. */
 export const mcpServerSettings = z.looseObject({
   command: z.string().optional(),
-  args: z.array(text).default([]),
-  env: z.record(z.string(), text).default({}),
+  args: z.array(scalarText).default([]),
+  env: z.record(z.string(), scalarText).default({}),
   url: webAddress.optional(),
-  headers: z.record(z.string(), text).default({}),
+  headers: z.record(z.string(), scalarText).default({}),
   enabled: z.boolean().default(true),
   /** Whether a program runs in the agent's sandbox, and not with the person's rights. */
   sandbox: z.boolean().default(false),

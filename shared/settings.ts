@@ -7,6 +7,7 @@ import { EXPECTED } from './expectations.ts';
 import { gatewaySettings, platformSettings } from './gateway.ts';
 import { mcpServerSettings } from './mcp.ts';
 import { API_MODES, REASONING_EFFORTS } from './model.ts';
+import { runtimeSettings } from './runtimes.ts';
 import { browserSettings, webSettings } from './web.ts';
 
 const count = z.int().positive();
@@ -116,6 +117,9 @@ export const settings = z.looseObject({
   model: modelSettings.prefault({}),
   /** Tried in order when `model` fails. */
   fallback_providers: z.array(modelSettings).default([]),
+  runtime: runtimeSettings.prefault({}),
+  /** The agent that takes over a task when this one's quota or credit is spent. */
+  fallback_agent: z.string().optional(),
   /** Unset means every toolset that is set up and on by default. */
   toolsets: z.array(z.string()).optional(),
   terminal: terminalSettings.prefault({}),

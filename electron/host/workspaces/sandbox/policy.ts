@@ -1,4 +1,3 @@
-// What one run's sandbox may write, read and reach.
 import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
@@ -10,11 +9,14 @@ import { CODE_CACHE } from '#host/base/utils/code-cache.ts';
 import { sandboxFolder } from '#host/workspaces/layout.ts';
 import type { BackendTarget, RunSandbox } from '#host/workspaces/targets/target.ts';
 import { Refusal } from '#shared/refusal.ts';
+// What one run's sandbox may write, read and reach.
+import { presetOf } from '#shared/runtimes.ts';
 import { isWithin, type PathAccess, ruleFor, type SandboxRule } from '#shared/sandbox.ts';
 import { prepareCache, prepareTemp } from './caches.ts';
 import { gitRules, type GitUse, prepareGit } from './git.ts';
 import { listedPaths } from './links.ts';
 import { credentialPaths, homeSettings, settingsWithoutTokens, toolSettingsPaths } from './person.ts';
+import { needsNetwork, vendorRules } from './vendor.ts';
 
 /** What a sandbox is for. */
 export interface SandboxUse {
@@ -105,6 +107,8 @@ export function policyFor(
     .filter((path) => !isHidden(path));
   const isWritten = (path: string): boolean =>
     [workspace, ...writable].some((folder) => isWithin(folder, path));
+  const vendor = presetOf(profiles.settings(profile).runtime.name);
+  if (vendor && !settings.network) throw needsNetwork(profile, vendor);
   const git = prepareGit(home);
   const rules: SandboxRule[] = [
     ...systemRules(temp),
@@ -122,6 +126,7 @@ export function policyFor(
       ...agentLinkFiles(home),
       git.folder,
     ]),
+    ...(vendor ? vendorRules(vendor, prepareTemp(home, `${use.work}.vendor`)) : []),
     ...rulesFor('write', [workspace, cache, ...writable]),
   ];
   if (use.loan && isHidden(use.loan.store)) throw hiddenWorkspace(use.loan.store);
