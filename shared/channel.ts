@@ -1,4 +1,5 @@
 // The channel between the host and a worker: the only place where the two meet.
+import type { AcpWorkerFunctions } from './acp.ts';
 import type { BackgroundProcess } from './api/processes.ts';
 import type { BackendSpec, ShellState } from './backend.ts';
 import type { McpHostFunctions, McpWorkerFunctions } from './mcp.ts';
@@ -116,7 +117,7 @@ export interface HostFunctions extends LoopHostFunctions, WebHostFunctions, McpH
   fetchSkill(session: string, request: SkillRequest): Promise<Answer<SkillDelivery>>;
 }
 
-export interface WorkerFunctions extends WebWorkerFunctions, McpWorkerFunctions {
+export interface WorkerFunctions extends AcpWorkerFunctions, WebWorkerFunctions, McpWorkerFunctions {
   run(spec: RunSpec): Promise<RunEnd>;
   /** Answered by the runtime, whatever the agent is doing: proof of life, not of progress. */
   heartbeat(): void;

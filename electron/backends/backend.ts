@@ -1,3 +1,4 @@
+import type { Readable, Writable } from 'node:stream';
 import type { ShellState } from '#shared/backend.ts';
 import type { Phrase } from '#shared/refusal.ts';
 
@@ -9,6 +10,8 @@ export interface Backend {
   prepare(onProgress: OnProgress): Promise<void>;
   /** Starts a command in the shell's directory, with its exports. */
   start(command: string, options: JobOptions): Job;
+  /** Starts a program to talk to, in the workspace and apart from the shell. It ends with the backend at the latest. */
+  spawn(command: string, env?: Record<string, string>): Promise<Program>;
   /** Makes a path absolute: a relative one follows the shell's directory, and `~` is the remote side's home. */
   resolve(path: string): Promise<string>;
   files: Files;
@@ -32,6 +35,16 @@ export interface Backend {
   endDaemons(): Promise<void>;
   /** Ends everything that the backend started. */
   close(): Promise<void>;
+}
+
+export interface Program {
+  stdin: Writable;
+  stdout: Readable;
+  stderr: Readable;
+  /** The exit code, or null after a signal or a lost connection. It never rejects. */
+  closed: Promise<number | null>;
+  /** Kills it, with all that it started. */
+  end(): Promise<void>;
 }
 
 export interface BackendDescription {

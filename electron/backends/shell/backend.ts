@@ -3,13 +3,14 @@ import type { BackendSpec, ShellState } from '#shared/backend.ts';
 import { backendKind } from '#shared/backends.ts';
 import { Refusal } from '#shared/refusal.ts';
 import { quote } from '#shared/text.ts';
-import type { Backend, Files, Job, JobOptions, Terminal, TerminalSize } from '../backend.ts';
+import type { Backend, Files, Job, JobOptions, Program, Terminal, TerminalSize } from '../backend.ts';
 import type { Transport } from '../transport.ts';
 import { endScopeOn, runAlone } from './commands.ts';
 import { shellFiles } from './files.ts';
 import { MissingFolder, uniqueId } from './lane.ts';
 import { isInHome, pathsOn, quotePath } from './paths.ts';
 import { backendClosed, lanePool } from './pool.ts';
+import { programScript } from './scripts.ts';
 import { searchCommand } from './search.ts';
 import { exportLines } from './state.ts';
 
@@ -128,6 +129,16 @@ export function shellBackend(
     throw backendClosed();
   }
 
+  async function spawn(command: string, env: Record<string, string> = {}): Promise<Program> {
+    const remote = await used();
+    const mark = `${scope}/${uniqueId()}`;
+    const channel = await remote.exec(
+      `${firstStep}; cd ${quotePath(workspace)} || exit; ${programScript(mark, command)}`,
+    );
+    channel.stdin.on('error', () => {}).write(`${exportLines({ ...spec.env, ...env })}\n${mark}\n`);
+    return { ...channel, end: () => sweep(remote, mark).then(() => channel.destroy()) };
+  }
+
   const endDaemons = async (): Promise<void> => (await connection)?.endDaemons?.();
 
   async function close(): Promise<void> {
@@ -150,6 +161,7 @@ export function shellBackend(
 
   return {
     start,
+    spawn,
     files,
     openTerminal,
     resolve,

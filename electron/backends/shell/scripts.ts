@@ -175,3 +175,8 @@ export const stopRequest = (job: string): string =>
 /** A command that kills whatever is marked with a scope, for a transport that has no way of its own. */
 export const endScopeCommand = (scope: string): string =>
   `exec 2>/dev/null${PROCESSES}${END}\ntroupe_end ${quote(scope)}`;
+
+/** Runs a command that keeps its stdin. The lines before the scope there set its environment, which `ps` must not show. */
+export const programScript = (scope: string, command: string): string => `export TROUPE_SCOPE=${quote(scope)}
+eval "$(while IFS= read -r line && [ "$line" != "$TROUPE_SCOPE" ]; do printf '%s\\n' "$line"; done)"
+${command}`;

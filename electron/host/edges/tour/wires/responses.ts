@@ -63,7 +63,10 @@ export const responsesWire: ServedWire<Body> = {
       yield* item({ id: 'msg_scripted', type: 'message', role: 'assistant', content }, 'output_text', text);
     }
     for (const { id, name, arguments: pieces } of calls) {
-      const whole = { id: `fc_${id}`, type: 'function_call', call_id: id, name, arguments: pieces.join('') };
+      // A tool in a namespace is scripted as `namespace.name`.
+      const [own, namespace] = name.split('.').reverse();
+      const call = { call_id: id, name: own, namespace, arguments: pieces.join('') };
+      const whole = { id: `fc_${id}`, type: 'function_call', ...call };
       yield* item(whole, 'function_call_arguments', pieces);
     }
     yield FAULT_POINT;
@@ -71,6 +74,7 @@ export const responsesWire: ServedWire<Body> = {
       input_tokens: usage.inputTokens,
       input_tokens_details: { cached_tokens: usage.cachedTokens },
       output_tokens: usage.outputTokens,
+      total_tokens: usage.inputTokens + usage.outputTokens,
     };
     yield {
       type: 'response.completed',
