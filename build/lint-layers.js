@@ -21,7 +21,7 @@ const LAYERS = {
     'transfer',
     '.',
   ],
-  workspaces: ['.', 'targets', 'folders', 'git', 'sandbox', 'changes', 'files', 'leases'],
+  workspaces: ['.', 'targets', 'folders', 'git', 'sandbox', 'projects', 'changes', 'files', 'leases'],
   runs: ['.', 'processes', 'recording', 'tools', 'approvals', 'budgets', 'runtimes', 'lifecycle'],
   capabilities: [
     '.',
@@ -35,7 +35,7 @@ const LAYERS = {
     'subagents',
     'ssh-mode',
   ],
-  work: ['.', 'chat', 'sessions', 'tasks', 'goals', 'schedules', 'inbox', 'suspend'],
+  work: ['.', 'projects', 'chat', 'sessions', 'tasks', 'goals', 'schedules', 'inbox', 'suspend'],
   edges: ['.', 'profiles', 'setup', 'import-export', 'maintenance', 'terminals', 'gateway', 'tour'],
   app: ['.', 'link'],
 };

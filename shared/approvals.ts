@@ -63,6 +63,8 @@ export interface Approval extends ApprovalScope {
   reason?: string;
   /** The paths that the person can allow for good instead, after which it runs inside. */
   needs?: PathNeed[];
+  /** The project for which those paths can be allowed, in place of the agent. */
+  project?: string;
   /** Set when the workspace is made for this task alone. A standing rule holds the name in place of the path. */
   passing?: PassingFolder;
 }

@@ -43,6 +43,7 @@ export type WaitingKind =
   | 'unreachable'
   | 'out_of_reach'
   | 'workspace'
+  | 'missing_project'
   | 'stopping'
   | 'person';
 

@@ -34,3 +34,20 @@ export interface Project extends ProjectSettings {
   repository: string | null;
   createdAt: number;
 }
+
+/** A project as clients get it. */
+export interface ProjectView extends Project {
+  /** Its folder has been moved or deleted. Its tasks wait until it is back, or the project is pointed at it. */
+  missing: boolean;
+  /** Its tasks that are neither done nor archived. */
+  open: number;
+}
+
+/** What Troupe would make of a folder, from its lock files and scripts. */
+export interface ProjectProposal extends Pick<
+  Project,
+  'name' | 'path' | 'repository' | 'setup' | 'checks' | 'copy' | 'dev'
+> {
+  /** Whether the repository has a `.worktreeinclude`. What that names is not in `copy`. */
+  hasIncludeFile: boolean;
+}

@@ -15,6 +15,8 @@ export interface Session {
   error: Phrase | null;
   /** A model id that overrides the profile's for this session. */
   model: string | null;
+  /** The project in whose folder a chat works. */
+  project: string | null;
   /** One of its runs wanted the sandbox, which could not start. */
   unsandboxed: boolean;
   createdAt: number;

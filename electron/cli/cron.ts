@@ -3,7 +3,9 @@ import type { Firing, Schedule } from '#shared/api/schedules.ts';
 import { action, type Cli } from './action.ts';
 import { listing, localTime } from './output.ts';
 
-type Options = Partial<Pick<Schedule, 'name' | 'timezone' | 'ifMissed' | 'session' | 'schedule' | 'prompt'>>;
+type Options = Partial<
+  Pick<Schedule, 'name' | 'timezone' | 'ifMissed' | 'session' | 'schedule' | 'prompt'>
+> & { project?: string | false };
 
 const nextText = ({ paused, nextAt }: Schedule): string =>
   paused ? 'paused' : nextAt ? localTime(nextAt) : 'never';
@@ -24,6 +26,7 @@ const withOptions = (command: Command): Command =>
         'skip',
       ]),
     )
+    .option('--project <name>', 'the project that its tasks work in')
     .option('--session <id>', 'also send each result to this chat of the agent');
 
 async function list(cli: Cli): Promise<void> {
@@ -51,6 +54,7 @@ async function create(cli: Cli, schedule: string, prompt: string, options: Optio
     timezone,
     ifMissed,
     session,
+    project: options.project || undefined,
   });
   const { dispatching } = await cli.call('home.status', {});
   cli.print(made, standing(made) + (dispatching ? '' : ' It needs the app open, or `troupe gateway start`.'));
@@ -58,7 +62,17 @@ async function create(cli: Cli, schedule: string, prompt: string, options: Optio
 
 async function edit(cli: Cli, id: string, options: Options): Promise<void> {
   const { schedule, prompt, name, timezone, ifMissed, session } = options;
-  const edited = await cli.call('schedule.edit', { id, schedule, prompt, name, timezone, ifMissed, session });
+  const project = options.project === false ? null : options.project;
+  const edited = await cli.call('schedule.edit', {
+    id,
+    schedule,
+    prompt,
+    name,
+    timezone,
+    ifMissed,
+    session,
+    project,
+  });
   cli.print(edited, standing(edited));
 }
 
@@ -77,6 +91,7 @@ export function addCronCommands(program: Command): void {
       .option('--schedule <when>', 'the new times')
       .option('--prompt <text>', 'the new brief'),
   )
+    .option('--no-project', 'take it out of its project')
     .description('change one')
     .action(action(edit));
 

@@ -30,6 +30,7 @@ function goalText(goal: GoalDetail): string {
     `${phase}, led by ${task.assignee}`,
     tasks.length > 0 && `${progressText(goal)} tasks done`,
     spendingText(usage),
+    task.project && `project ${task.project}`,
     folder && `in ${folder}`,
   ];
   return paragraphs(
@@ -48,16 +49,17 @@ const printing = <Args extends unknown[]>(
     cli.print(goal, goalText(goal));
   });
 
-type Options = Pick<Params<'goal.create'>, 'start' | 'folder' | 'maxTokens' | 'maxCost'>;
+type Options = Pick<Params<'goal.create'>, 'start' | 'folder' | 'project' | 'maxTokens' | 'maxCost'>;
 
 async function give(
   cli: Cli,
   text: string,
-  { start, folder, maxTokens, maxCost }: Options,
+  { start, folder, project, maxTokens, maxCost }: Options,
 ): Promise<GoalDetail> {
   const goal = await cli.call('goal.create', {
     text,
     start,
+    project,
     maxTokens,
     maxCost,
     folder: folder && absolutePath(folder),
@@ -72,6 +74,7 @@ export function addGoalCommands(program: Command): void {
   withCaps(program.command('goal <text>'))
     .description('give the lead a goal to plan; -p names another lead')
     .option('--start', 'start the plan without showing it first')
+    .option('--project <name>', 'the project that its tasks work in')
     .option('--folder <path>', 'where its tasks work')
     .option('--board <slug>', 'the board for its tasks')
     .action(printing(give));

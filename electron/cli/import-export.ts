@@ -46,13 +46,14 @@ function capText({ dailyCap }: ImportReport): string {
 }
 
 function printImport(cli: Cli, report: ImportReport, dryRun = false): void {
-  const { source, agents, boards, leftOut } = report;
+  const { source, agents, boards, projects = [], leftOut } = report;
   const rows = [
     ...agents.map(({ name, from, counts }) => [
       name === from ? name : `${name} (was ${from})`,
       countsText(counts),
     ]),
     ...boards.map(({ slug, counts }) => [`board ${slug}`, countsText(counts)]),
+    ...projects.map((name) => [`project ${name}`, 'its settings']),
   ];
   const added =
     rows.length > 0

@@ -1,4 +1,5 @@
 import { type Command, Option } from 'commander';
+import type { Params } from '#shared/api/index.ts';
 import { parseAmount } from '#shared/budget.ts';
 import { type Digest, type InboxItem, nextStep } from '#shared/inbox.ts';
 import { action, type Cli } from './action.ts';
@@ -57,12 +58,20 @@ export function addInboxCommands(program: Command): void {
         'allow the paths that it names from now on, and run it inside the sandbox',
       ).conflicts('always'),
     )
+    .addOption(
+      new Option('--project-paths', 'the same, for every agent in its project and nowhere else').conflicts([
+        'always',
+        'paths',
+      ]),
+    )
     .action(
-      action(async (cli, id: string, { always, paths }: { always?: boolean; paths?: boolean }) => {
-        const item = await cli.call('inbox.approve', { id, always, paths });
-        if (item.kind === 'approval') await seeThrough(cli, item, 'Approved');
-        else cli.print(item, `Approved ${id}.`);
-      }),
+      action(
+        async (cli, id: string, { always, paths, projectPaths }: Omit<Params<'inbox.approve'>, 'id'>) => {
+          const item = await cli.call('inbox.approve', { id, always, paths, projectPaths });
+          if (item.kind === 'approval') await seeThrough(cli, item, 'Approved');
+          else cli.print(item, `Approved ${id}.`);
+        },
+      ),
     );
 
   inbox

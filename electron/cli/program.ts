@@ -17,6 +17,7 @@ import { addMemoryCommands } from './memory.ts';
 import { note, oneLine } from './output.ts';
 import { addProcessCommands } from './process.ts';
 import { addProfileCommands } from './profile.ts';
+import { addProjectCommands } from './projects.ts';
 import { addSecretCommands } from './secret.ts';
 import { addSessionCommands } from './sessions.ts';
 import { addSkillCommands } from './skills.ts';
@@ -30,6 +31,7 @@ const GROUPS: ((program: Command) => void)[] = [
   addChatCommand,
   addKanbanCommands,
   addGoalCommands,
+  addProjectCommands,
   addInboxCommands,
   addApprovalCommands,
   addCronCommands,

@@ -30,6 +30,7 @@ const ICONS: Record<WaitingKind, LucideIcon> = {
   parents: Link2,
   unassigned: UserPlus,
   missing_profile: CircleAlert,
+  missing_project: CircleAlert,
   no_model: CircleAlert,
   unreachable: CircleAlert,
   out_of_reach: CircleAlert,

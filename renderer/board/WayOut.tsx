@@ -36,6 +36,7 @@ const WAYS_OUT: Record<
   capacity: () => [t('limits'), () => navigate({ screen: 'settings' })],
   person: (task, ask) =>
     ask ? [t(`ask_${ask.kind}`), () => openTask(task.id)] : [t('unblock'), () => runAction('unblock', task)],
+  missing_project: null,
   parents: null,
   no_dispatcher: null,
   budget: null,

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { type BoardSummary, DEFAULT_BOARD, STATUSES, type Task, type TaskDetail } from '../board.ts';
+import { MERGE_MODES } from '../project.ts';
 import { read, write } from './method.ts';
 import { attachmentPaths, checkCommands } from './workspaces.ts';
 
@@ -44,6 +45,7 @@ export const boardApi = {
     board: slug.optional(),
     status: z.enum(STATUSES).optional(),
     assignee: z.string().optional(),
+    project: z.string().optional(),
     archived: z.boolean().default(false),
   }).returns<Task[]>(),
   'task.show': read({ id }).returns<TaskDetail>(),
@@ -51,7 +53,12 @@ export const boardApi = {
     title,
     body: text.default(''),
     board: slug.default(DEFAULT_BOARD),
-    reviewer: reviewer.default(null),
+    /** Default: its project's. */
+    reviewer: reviewer.optional(),
+    /** Default: the one that its workspace lies in. */
+    project: z.string().optional(),
+    /** Default: its project's, else `ask`. */
+    merge: z.enum(MERGE_MODES).optional(),
     maxRuntime: maxRuntime.default(null),
     maxTokens,
     maxCost,
@@ -59,7 +66,7 @@ export const boardApi = {
     parents: z.array(id).default([]),
     priority: priority.default(0),
     triage: z.boolean().default(false),
-    /** `scratch`, or `dir:`, `shared:` or `worktree:` and a path. Default: the assignee's `terminal.cwd`, else scratch. */
+    /** `scratch`, or `dir:`, `shared:` or `worktree:` and a path. Default: its project's, else the assignee's. */
     workspace: z.string().optional(),
     attachments: attachmentPaths.default([]),
     checks: checkCommands.default([]),

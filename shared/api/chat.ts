@@ -48,6 +48,8 @@ export const chatApi = {
     model: model.optional(),
     /** For a new chat: where it works, in place of the agent's backend. */
     place: placeId.optional(),
+    /** For a new chat: the project in whose folder it works. */
+    project: z.string().optional(),
     /** The id of an earlier message of the person's, which is removed with all that followed it. */
     replaces: z.int().optional(),
   }).returns<Session>(),

@@ -12,6 +12,8 @@ export const goalApi = {
     text,
     /** Where its tasks work. Default: a workspace each. */
     folder: z.string().min(1).optional(),
+    /** Its tasks belong to it. In a git project each gets a worktree, unless `folder` is given. */
+    project: z.string().optional(),
     /** Whether the plan starts without being shown to the person. */
     start: z.boolean().default(false),
     /** Default: `kanban.orchestrator_profile`, else `lead`, else the active agent. */

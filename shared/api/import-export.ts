@@ -19,6 +19,8 @@ export interface ImportReport {
   /** `name` differs from `from` when that name cannot be used here. */
   agents: { name: string; from: string; counts: Counts }[];
   boards: { slug: string; name: string; counts: Counts }[];
+  /** The names of the projects that an archive adds. */
+  projects?: string[];
   /** How many of the tasks wait to be started. */
   paused: number;
   leftOut: LeftOut[];

@@ -16,6 +16,8 @@ export const inboxApi = {
     id: z.string(),
     always: z.boolean().optional(),
     paths: z.boolean().optional(),
+    /** As `paths`, but for every agent in the project of the task or chat, and nowhere else. */
+    projectPaths: z.boolean().optional(),
   }).returns<InboxItem>(),
   /** The agent gets the note as the call's result, and goes on. */
   'inbox.deny': write({

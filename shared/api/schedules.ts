@@ -16,6 +16,8 @@ export interface Schedule {
   session: string | null;
   /** The task that set it going, under whose cap it fires. Null for one of the person's, or from a chat. */
   creator: string | null;
+  /** The project that its tasks belong to. */
+  project: string | null;
   paused: boolean;
   /** Null when it is paused, or will never fire again. */
   nextAt: number | null;
@@ -48,6 +50,7 @@ const fields = {
   name: z.string().trim().max(200).optional(),
   ifMissed: z.enum(['run', 'skip']).optional(),
   session: z.string().nullable().optional(),
+  project: z.string().nullable().optional(),
   creator,
 };
 

@@ -37,6 +37,8 @@ export interface ToolPolicy<Args = unknown, Effect extends ToolEffect = ToolEffe
   offeredTo: RunKind[];
   /** The runs that have it even while its toolset is switched off. */
   alwaysFor?: RunKind[];
+  /** The lead of a goal in a project has it even while its toolset is switched off. */
+  forLeads?: true;
   /** It needs the agent's backend to be ready. */
   usesBackend?: true;
   /** Its calls are listed for an agent that takes the task over. */

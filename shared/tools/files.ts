@@ -9,6 +9,7 @@ export const fileTools = {
     effect: 'read',
     action: (args) => ({ kind: 'file', access: 'read', path: args.path }),
     offeredTo: EVERY_RUN,
+    forLeads: true,
     usesBackend: true,
     description: 'Read a text file, with line numbers.',
     parameters: z.object({
@@ -52,6 +53,7 @@ export const fileTools = {
     effect: 'read',
     action: (args) => ({ kind: 'file', access: 'read', path: args.path ?? '.' }),
     offeredTo: EVERY_RUN,
+    forLeads: true,
     usesBackend: true,
     description: 'Search file contents by regex, or (target: files) file names by glob.',
     parameters: z.object({

@@ -21,6 +21,7 @@ export const kanbanTools = {
       parents: z.array(id).optional().describe('Tasks to finish first'),
       checks: checkCommands.optional().describe('Commands that must pass'),
       workspace: z.string().optional().describe('scratch, dir:PATH or worktree:PATH'),
+      project: z.string().optional(),
       reviewer: id.optional(),
       priority: z.int().optional(),
       idempotency_key: id.optional(),

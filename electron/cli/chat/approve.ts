@@ -7,6 +7,7 @@ export function approvalPrompt({ kind, detail }: InboxItem): string {
     'y to allow it once',
     approval?.repeatable && 'always to allow it from now on',
     approval?.needs && 'paths to allow those paths from now on',
+    approval?.project && `project to allow them in ${approval.project} only`,
     'or n or a note to deny it',
   ];
   return `Type ${answers.filter(Boolean).join(', ')}.`;
@@ -15,7 +16,12 @@ export function approvalPrompt({ kind, detail }: InboxItem): string {
 /** Anything but a plain yes is a no. */
 export function answerApproval(cli: Cli, { id }: InboxItem, line: string): Promise<InboxItem> {
   const word = line.trim().toLowerCase();
-  if (/^(y|yes|always|paths)$/.test(word))
-    return cli.call('inbox.approve', { id, always: word === 'always', paths: word === 'paths' });
+  if (/^(y|yes|always|paths|project)$/.test(word))
+    return cli.call('inbox.approve', {
+      id,
+      always: word === 'always',
+      paths: word === 'paths',
+      projectPaths: word === 'project',
+    });
   return cli.call('inbox.deny', { id, note: /^no?$/.test(word) ? '' : line });
 }

@@ -13,7 +13,12 @@ import { resumeCommand } from './turn.ts';
 const RECALLED_MESSAGES = 4;
 
 /** A chat at the terminal, until Ctrl-D. Lines typed during a turn wait for its end, unless only subagents are at work. */
-export async function converse(cli: Cli, profile: string, resumed: string | undefined): Promise<void> {
+export async function converse(
+  cli: Cli,
+  profile: string,
+  resumed: string | undefined,
+  project?: string,
+): Promise<void> {
   const { model } = await cli.call('profile.show', { profile });
   if (resumed) {
     const { messages } = await cli.call('session.show', { profile, session: resumed });
@@ -21,7 +26,7 @@ export async function converse(cli: Cli, profile: string, resumed: string | unde
   }
   say(`Chatting with ${profile}${model ? ` on ${model}` : ''}. Ctrl-C stops a turn; Ctrl-D leaves.\n`);
 
-  const stream = streamChat(cli, profile, resumed);
+  const stream = streamChat(cli, profile, resumed, project);
   let session = resumed;
   let turn: Promise<string> | undefined;
   let approval: InboxItem | undefined;

@@ -13,7 +13,12 @@ export interface ChatStream {
   endLine(): void;
 }
 
-export function streamChat(host: HostClient, profile: string, resumed: string | undefined): ChatStream {
+export function streamChat(
+  host: HostClient,
+  profile: string,
+  resumed: string | undefined,
+  project?: string,
+): ChatStream {
   let session = resumed;
   /** A new session's first events can arrive before its id does. */
   const early: HostEvent[] = [];
@@ -81,7 +86,7 @@ export function streamChat(host: HostClient, profile: string, resumed: string | 
   return {
     endLine,
     async send(text) {
-      ({ id: session } = await host.call('chat.send', { profile, session, text }));
+      ({ id: session } = await host.call('chat.send', { profile, session, project, text }));
       early.splice(0).forEach(show);
       return session;
     },

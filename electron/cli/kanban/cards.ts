@@ -1,5 +1,6 @@
-import type { Command } from 'commander';
+import { type Command, Option } from 'commander';
 import type { Task } from '#shared/board.ts';
+import { MERGE_MODES, type MergeMode } from '#shared/project.ts';
 import type { Cli } from '../action.ts';
 import { warnOfCaps, withCaps } from '../caps.ts';
 import { collect, duration, wholeNumber } from '../option-values.ts';
@@ -24,6 +25,8 @@ interface CreateOptions extends Omit<Fields, 'title'> {
   parent?: string[];
   triage?: boolean;
   workspace?: string;
+  project?: string;
+  merge?: MergeMode;
   attach?: string[];
   check?: string[];
   unsandboxedCheck?: string[];
@@ -61,6 +64,11 @@ export function addCardCommands(kanban: Command): void {
     .option('--parent <id>', 'a task that must finish first; may be repeated', collect)
     .option('--priority <n>', 'higher runs first; the default is 0', wholeNumber)
     .option('--triage', 'keep it as an idea until it is promoted')
+    .option('--project <name>', 'work in this project, with its set-up, checks and reviewer')
+    .addOption(
+      new Option('--merge <mode>', 'whether its approved work waits for your yes').choices(MERGE_MODES),
+    )
+    .option('--no-reviewer', 'have nobody check it, though its project has a reviewer')
     .option('--workspace <where>', 'scratch, dir:PATH, shared:PATH or worktree:PATH', withAbsolutePath)
     .option('--attach <file>', 'a file to hand it, up to 25 MB; may be repeated', collect)
     .option('--check <command>', 'a command that must pass before it is done; may be repeated', collect)
@@ -81,6 +89,8 @@ export function addCardCommands(kanban: Command): void {
           priority,
           triage,
           workspace,
+          project: options.project,
+          merge: options.merge,
           idempotencyKey,
           attachments: options.attach?.map(absolutePath),
           checks: options.check,

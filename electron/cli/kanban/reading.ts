@@ -12,18 +12,20 @@ import { detailText, eventLine, loggedText, taskTable } from './text.ts';
 interface Filter {
   status?: Status;
   assignee?: string;
+  project?: string;
   archived?: boolean;
 }
 
-async function list(cli: Cli, { status, assignee, archived }: Filter): Promise<void> {
+async function list(cli: Cli, { status, assignee, project, archived }: Filter): Promise<void> {
   const tasks = await cli.call('task.list', {
     board: cli.namedBoard ?? DEFAULT_BOARD,
     status,
     assignee,
+    project,
     archived: archived || status === 'archived',
   });
   const none =
-    status || assignee
+    status || assignee || project
       ? 'No task matches.'
       : 'The board is empty; add a task with `troupe kanban create TITLE`.';
   cli.print(tasks, tasks.length > 0 ? taskTable(tasks) : none);
@@ -88,6 +90,7 @@ export function addReadingCommands(kanban: Command): void {
     .description('list the tasks, and why each waits')
     .addOption(new Option('--status <status>', 'only those with this status').choices(STATUSES))
     .option('--assignee <profile>', 'only this agent’s')
+    .option('--project <name>', 'only this project’s')
     .option('--archived', 'archived ones too')
     .action(action(list));
   kanban

@@ -65,6 +65,7 @@ export function detailText({ task, parents, children, comments, events, runs }: 
     ['Reviewer', task.reviewer ?? ''],
     ['Time limit', task.maxRuntime === null ? '' : formatDuration(task.maxRuntime)],
     ['Priority', task.priority === 0 ? '' : `${task.priority}`],
+    ['Project', task.project ?? ''],
     ['Workspace', task.workspace ?? task.workspaceKind],
     ['Parents', parents.join(' ')],
     ['Children', children.join(' ')],

@@ -1,4 +1,3 @@
-// The one path of every API call, from a client, the gateway or a tool: validate it, then run its handler.
 import { sealCommand } from '#host/agents/masking/commands.ts';
 import { maskSecrets } from '#host/agents/masking/mask.ts';
 import type { Profiles } from '#host/agents/profiles/profiles.ts';
@@ -27,6 +26,8 @@ import { chatChangesHandlers } from '#host/work/chat/changes.ts';
 import { chatHandlers } from '#host/work/chat/handlers.ts';
 import { goalHandlers } from '#host/work/goals/handlers.ts';
 import { inboxHandlers } from '#host/work/inbox/handlers.ts';
+// The one path of every API call, from a client, the gateway or a tool: validate it, then run its handler.
+import { projectHandlers } from '#host/work/projects/handlers.ts';
 import { scheduleHandlers } from '#host/work/schedules/handlers.ts';
 import { sessionHandlers } from '#host/work/sessions/handlers.ts';
 import { boardHandlers } from '#host/work/tasks/handlers.ts';
@@ -40,13 +41,15 @@ const BOARD_METHOD = /^(board|task|inbox|goal|schedule|project)\./;
 /** Not paths or ids, which would stop working. */
 const PROSE = ['name', 'title', 'body', 'text', 'summary', 'note', 'reason', 'answer', 'prompt'];
 /** Whatever runs one of these has to put its keys back, with `unsealCommand`. */
-const COMMANDS = ['checks', 'unsandboxedChecks'];
+const COMMANDS = ['checks', 'unsandboxedChecks', 'setup', 'dev'];
 
 /** A request's parameters, with no secret in the words and commands that it would put on the board. */
 function maskBoardText(profiles: Profiles, method: string, params: object): object {
   if (!BOARD_METHOD.test(method)) return params;
   const entries = Object.entries(params);
-  const prose = Object.fromEntries(entries.filter(([name]) => PROSE.includes(name)));
+  // A project is asked for by its name.
+  const isProse = (name: string): boolean => PROSE.includes(name) && !method.startsWith('project.');
+  const prose = Object.fromEntries(entries.filter(([name]) => isProse(name)));
   const commands = Object.fromEntries(entries.filter(([name]) => COMMANDS.includes(name)));
   return {
     ...params,
@@ -79,6 +82,7 @@ const handlers: Handlers<Api, Host> = {
   ...subagentHandlers,
   ...boardHandlers,
   ...goalHandlers,
+  ...projectHandlers,
   ...workspaceHandlers,
   ...scheduleHandlers,
   ...gatewayHandlers,

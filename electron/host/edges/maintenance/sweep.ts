@@ -48,7 +48,7 @@ async function sweepDatabase(
 function announce({ board }: EdgesContext, table: string, row: Record<string, unknown>): void {
   const id = table === 'tasks' ? row.id : row.task;
   if (typeof id === 'string') board.report({ kind: 'card', id });
-  if (table === 'inbox' || table === 'schedules') board.report({ kind: table });
+  if (table === 'inbox' || table === 'schedules' || table === 'projects') board.report({ kind: table });
 }
 
 /** For databases that nothing has open. */

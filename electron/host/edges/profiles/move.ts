@@ -1,4 +1,3 @@
-// Renaming and deleting: both move a profile's folder, once nothing runs in it.
 import { existsSync, renameSync } from 'node:fs';
 import { join, relative, resolve } from 'node:path';
 import { editConfig, setConfig } from '#host/agents/profiles/config.ts';
@@ -13,6 +12,8 @@ import { relocateTasks } from '#host/state/board/relocate.ts';
 import { dropTurns } from '#host/state/changes/turns.ts';
 import { forgetProfile } from '#host/state/channels/pairings.ts';
 import { readFlag, writeFlag } from '#host/state/databases/board.ts';
+// Renaming and deleting: both move a profile's folder, once nothing runs in it.
+import { dropReviewer } from '#host/state/projects/projects.ts';
 import { withProfileReleased } from '#host/work/suspend/suspend.ts';
 import { sweepVersions } from '#host/workspaces/changes/prune.ts';
 import { DEFAULT_PROFILE } from '#shared/profile.ts';
@@ -70,6 +71,7 @@ function recordMove(host: EdgesContext, move: Move): void {
   board.db.transaction(() => {
     if (move.to === null) {
       forgetProfile(board.db, move.from);
+      dropReviewer(board, move.from);
       if (dropTurns(board, move.from) > 0) board.db.afterCommit(() => void sweepVersions(host));
     } else board.renameProfile(move.from, move.to);
     for (const old of move.spellings)

@@ -7,7 +7,7 @@ import type { EdgesContext } from '#host/edges/context.ts';
 import { readTask } from '#host/state/board/tasks.ts';
 import { conversationAt } from '#host/state/context.ts';
 import { terminalFolder } from '#host/workspaces/leases/choose.ts';
-import { chatTarget, placeOf } from '#host/workspaces/targets/chat-target.ts';
+import { chatTarget, targetOfChat } from '#host/workspaces/targets/chat-target.ts';
 import { backendSpec, type BackendTarget } from '#host/workspaces/targets/target.ts';
 import type { terminalApi, TerminalInfo, TerminalPlace } from '#shared/api/terminals.ts';
 import { DEFAULT_PROFILE } from '#shared/profile.ts';
@@ -36,8 +36,10 @@ function locate(
   const { profiles } = host;
   if ('profile' in place) {
     const { profile, session } = place;
-    const moved = session && placeOf(conversationAt(host, { profile, session }));
-    return { target: chatTarget(profiles, profile, moved), taskTitle: null };
+    const target = session
+      ? targetOfChat(host, conversationAt(host, { profile, session }))
+      : chatTarget(profiles, profile);
+    return { target, taskTitle: null };
   }
   const card = readTask(host.board, place.task);
   const run = host.runs.values().find(({ owner }) => owner.claim?.task === card.id);

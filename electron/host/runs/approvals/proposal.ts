@@ -1,4 +1,3 @@
-// From the action that a tool declares to what it risks, and to what a yes would be bound to.
 import { stringify } from 'yaml';
 import { pathsOn } from '#backends/shell/paths.ts';
 import { realPath } from '#host/base/files/paths.ts';
@@ -6,7 +5,9 @@ import { listProcesses } from '#host/runs/processes/processes.ts';
 import type { CallContext } from '#host/runs/tool.ts';
 import { findGoal } from '#host/state/board/goals.ts';
 import { readTask } from '#host/state/board/tasks.ts';
-import { chooseWorkspace, defaultWorkspace } from '#host/workspaces/leases/choose.ts';
+import { defaultWorkspace } from '#host/workspaces/leases/choose.ts';
+// From the action that a tool declares to what it risks, and to what a yes would be bound to.
+import { placeTask } from '#host/workspaces/leases/place.ts';
 import type { RunSandbox } from '#host/workspaces/targets/target.ts';
 import type { Approval, ApprovalScope } from '#shared/approvals.ts';
 import type { ShellState } from '#shared/backend.ts';
@@ -23,7 +24,7 @@ export interface Proposal extends Omit<Judgement, 'targets'> {
   /** The same words may mean something else next time, so "always" is not on offer. */
   onlyOnce?: true;
   /** Set when it would run outside the run's sandbox. */
-  leaving?: Pick<Approval, 'outside' | 'reason' | 'needs'>;
+  leaving?: Pick<Approval, 'outside' | 'reason' | 'needs' | 'project'>;
 }
 
 type ActionOf<Kind extends Action['kind']> = Extract<Action, { kind: Kind }>;
@@ -83,14 +84,16 @@ function judgeMcpCall(tool: string, { server, tool: name, args, readOnly }: Acti
   };
 }
 
-/** A task's workspace is what its sandbox may write, so an agent hands on only what it was given itself. */
+/** A task's workspace is what its sandbox may write, so an agent hands on only what it was given itself, or a project. */
 async function judgeWorkspace(
-  { host: { profiles, board }, run: { owner } }: CallContext,
+  { host, run: { owner } }: CallContext,
   tool: string,
   { workspace: text, assignee }: ActionOf<'workspace'>,
 ): Promise<Proposal> {
+  const { profiles, board } = host;
   profiles.require(assignee);
-  const { workspaceKind: kind, workspace, repository } = await chooseWorkspace(profiles, assignee, text);
+  const placed = await placeTask(host, { assignee, workspace: text });
+  const { workspaceKind: kind, workspace, repository } = placed;
   const path = (workspace ?? repository) as string;
   const machineOf = (settings: TerminalSettings): string =>
     backendKind(settings.backend).files === 'remote' ? machineName(settings) : 'local';
@@ -104,7 +107,8 @@ async function judgeWorkspace(
   const given = [own && findGoal(board, own.id)?.folder, defaultWorkspace(profiles, assignee).workspace];
   const command = `${kind}:${path}`;
   const step = `${tool} ${command}`;
-  const isGiven = isHandedOn || given.some((folder) => folder && isWithin(folder, path));
+  const isGiven =
+    isHandedOn || placed.project !== null || given.some((folder) => folder && isWithin(folder, path));
   return {
     scope: { tool, command, backend },
     findings: isGiven ? [] : [{ risk: 'workspace', step, restorable: false }],

@@ -1,7 +1,8 @@
-// What is left to ask about an action once the run has a sandbox, and on which side of it the action would run.
 import { followLinks } from '#backends/local/follow-links.ts';
 import { isShadowed } from '#backends/sandbox/own-temp.ts';
 import { realPath } from '#host/base/files/paths.ts';
+// What is left to ask about an action once the run has a sandbox, and on which side of it the action would run.
+import { projectOfRun } from '#host/runs/project.ts';
 import { unrestorableIn } from '#host/runs/recording/recording.ts';
 import type { CallContext } from '#host/runs/tool.ts';
 import { latestRefusals } from '#host/state/sessions/calls.ts';
@@ -76,7 +77,7 @@ export async function underSandbox(
     leaving: {
       outside: true,
       ...(asksToLeave && action.reason && { reason: action.reason }),
-      ...(needs.length > 0 && { needs }),
+      ...(needs.length > 0 && { needs, project: projectOfRun(host, run) ?? undefined }),
     },
   };
 }

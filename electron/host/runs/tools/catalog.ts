@@ -1,7 +1,8 @@
-// Which tools a run is offered, and the person's switches for them.
 import { setConfig } from '#host/agents/profiles/config.ts';
 import type { Handlers } from '#host/base/handlers.ts';
 import type { RunsContext } from '#host/runs/context.ts';
+// Which tools a run is offered, and the person's switches for them.
+import { leadsInProject } from '#host/runs/project.ts';
 import { runKindOf, type RunOwner } from '#host/runs/run.ts';
 import type { Tool } from '#host/runs/tool.ts';
 import type { Toolset, toolsetApi } from '#shared/api/toolsets.ts';
@@ -24,7 +25,9 @@ function isOffered(host: RunsContext, owner: RunOwner, tool: Tool): boolean {
   const [kind, { profile }] = [runKindOf(owner), owner.target];
   return (
     tool.offeredTo.includes(kind) &&
-    (tool.alwaysFor?.includes(kind) || isEnabled(host, profile, tool.toolset)) &&
+    (tool.alwaysFor?.includes(kind) ||
+      isEnabled(host, profile, tool.toolset) ||
+      (tool.forLeads === true && leadsInProject(host, owner))) &&
     !tool.needs?.(host, profile)
   );
 }

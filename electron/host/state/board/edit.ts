@@ -1,10 +1,12 @@
-// Making cards, and changing what they say and what they wait for.
 import { newId } from '#host/base/utils/ids.ts';
 import { type Board, recordEvent } from '#host/state/databases/board.ts';
+// Making cards, and changing what they say and what they wait for.
+import { findProject } from '#host/state/projects/projects.ts';
 import { isFinished } from '#shared/board.ts';
 import { Refusal } from '#shared/refusal.ts';
 import { requireBoard, requireSameBoard } from './boards.ts';
 import { setChecks } from './checks.ts';
+import { inheritedChecks, swapChecks } from './inherit.ts';
 import { followParents, moveTask } from './moves.ts';
 import type { NewRow, TaskRow, Workspace } from './tasks.ts';
 import { findTask, insertComment, insertLink, insertTask, readTask, updateTask } from './tasks.ts';
@@ -18,6 +20,8 @@ export interface NewTask extends Omit<NewRow, 'id' | 'status' | 'createdBy' | 'c
   checks?: string[];
   /** Those that run outside the sandbox, which only the person may ask for. */
   unsandboxedChecks?: string[];
+  /** False for a goal, whose tasks get the project's checks and reviewer in its place. */
+  inherits?: boolean;
 }
 
 export const taskWithKey = (board: Board, slug: string, key: string | undefined): string | undefined =>
@@ -27,10 +31,13 @@ export const taskWithKey = (board: Board, slug: string, key: string | undefined)
     key,
   )[0];
 
-/** Returns the new card's id, or that of the card that already has its idempotency key. */
+/**
+ * Returns the new card's id, or that of the card that already has its idempotency key.
+ * It gets its project's checks, and its reviewer unless `reviewer` is given, even as null.
+ */
 export function createTask(
   board: Board,
-  { parents = [], triage, checks = [], unsandboxedChecks, ...fields }: NewTask,
+  { parents = [], triage, checks = [], unsandboxedChecks, inherits = true, ...fields }: NewTask,
   actor: string,
 ): string {
   const known = taskWithKey(board, fields.board, fields.idempotencyKey ?? undefined);
@@ -42,10 +49,15 @@ export function createTask(
   const id = newId('t', (candidate) => findTask(board, candidate) !== undefined);
   const status = triage ? 'triage' : waits ? 'todo' : 'ready';
   const now = Date.now();
+  const project = inherits ? findProject(board, fields.project ?? null) : undefined;
+  const { reviewer = project?.reviewer } = fields;
+  const inherited = inheritedChecks(project, fields);
   board.db.transaction(() => {
-    insertTask(board, { ...fields, id, status, createdBy: actor, createdAt: now, updatedAt: now });
+    insertTask(board, { ...fields, reviewer, id, status, createdBy: actor, createdAt: now, updatedAt: now });
     for (const parent of parents) insertLink(board, parent, id);
-    setChecks(board, id, checks, actor, unsandboxedChecks);
+    const own = checks.filter((check) => !inherited.checks.includes(check));
+    setChecks(board, id, own, actor, unsandboxedChecks);
+    if (inherited.checks.length > 0) swapChecks(board, id, [], inherited);
     recordEvent(board, id, 'created', actor);
   });
   return id;

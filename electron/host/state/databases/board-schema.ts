@@ -374,5 +374,7 @@ export const boardSchema: Migrations = [
   ) STRICT;
   ALTER TABLE tasks ADD COLUMN project TEXT REFERENCES projects ON UPDATE CASCADE ON DELETE SET NULL;
   ALTER TABLE tasks ADD COLUMN merge_mode TEXT;
+  CREATE INDEX tasks_by_project ON tasks (project) WHERE project IS NOT NULL;
+  ALTER TABLE schedules ADD COLUMN project TEXT REFERENCES projects ON UPDATE CASCADE;
   `,
 ];

@@ -1,6 +1,7 @@
-// Projects are kept in the board's database, which no agent can reach.
 import { pathWithin } from '#host/base/files/paths.ts';
 import type { Board } from '#host/state/databases/board.ts';
+// Projects are kept in the board's database, which no agent can reach.
+import { PERSON } from '#shared/profile.ts';
 import type { MergeMode, Project } from '#shared/project.ts';
 import { Refusal } from '#shared/refusal.ts';
 
@@ -45,6 +46,12 @@ export const mergeModeOf = (
   task: { project: string | null; mergeMode: MergeMode | null },
 ): MergeMode => task.mergeMode ?? findProject(board, task.project)?.merge ?? 'ask';
 
+/** Cards name their project, and may be waiting for its folder. */
+function reportChange(board: Board): void {
+  board.report({ kind: 'projects' });
+  board.report({ kind: 'team' });
+}
+
 /** Adds a project, or replaces the one of that name. */
 export function saveProject(board: Board, project: Project): void {
   board.db.run(
@@ -57,5 +64,23 @@ export function saveProject(board: Board, project: Project): void {
        merge = @merge, writable = @writable, readable = @readable`,
     { ...project, ...mapLists(project, (list) => JSON.stringify(list)) },
   );
-  board.report({ kind: 'projects' });
+  reportChange(board);
+}
+
+/** Its tasks and schedules follow. */
+export function renameProject(board: Board, from: string, to: string): void {
+  board.db.run('UPDATE projects SET name = ? WHERE name = ?', to, from);
+  board.report({ kind: 'schedules' });
+  reportChange(board);
+}
+
+export function deleteProject(board: Board, name: string): void {
+  board.db.run('DELETE FROM projects WHERE name = ?', name);
+  reportChange(board);
+}
+
+/** The work that a deleted agent was to review goes to the person, so that none is merged unreviewed. */
+export function dropReviewer(board: Board, profile: string): void {
+  board.db.run('UPDATE projects SET reviewer = ? WHERE reviewer = ?', PERSON, profile);
+  reportChange(board);
 }

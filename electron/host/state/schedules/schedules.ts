@@ -5,10 +5,11 @@ import { Refusal } from '#shared/refusal.ts';
 
 const FIRINGS_SHOWN = 10;
 
-export type StoredSchedule = Omit<Schedule, 'firings' | 'creator'> & Partial<Pick<Schedule, 'creator'>>;
+export type StoredSchedule = Omit<Schedule, 'firings' | 'creator' | 'project'> &
+  Partial<Pick<Schedule, 'creator' | 'project'>>;
 type Row = Omit<Schedule, 'firings' | 'paused'> & { paused: 0 | 1 };
 
-const SELECT = `SELECT id, profile, name, schedule, timezone, prompt, if_missed AS ifMissed, session, creator, paused,
+const SELECT = `SELECT id, profile, name, schedule, timezone, prompt, if_missed AS ifMissed, session, creator, project, paused,
   next_at AS nextAt, created_at AS createdAt FROM schedules`;
 
 const firingsOf = ({ db }: Board, schedule: string): Firing[] =>
@@ -42,9 +43,14 @@ export function readSchedule(board: Board, id: string): Schedule {
 
 export function saveSchedule(board: Board, schedule: StoredSchedule): Schedule {
   board.db.run(
-    `REPLACE INTO schedules (id, profile, name, schedule, timezone, prompt, if_missed, session, creator, paused, next_at, created_at)
-     VALUES (@id, @profile, @name, @schedule, @timezone, @prompt, @ifMissed, @session, @creator, @paused, @nextAt, @createdAt)`,
-    { ...schedule, creator: schedule.creator ?? null, paused: Number(schedule.paused) },
+    `REPLACE INTO schedules (id, profile, name, schedule, timezone, prompt, if_missed, session, creator, project, paused, next_at, created_at)
+     VALUES (@id, @profile, @name, @schedule, @timezone, @prompt, @ifMissed, @session, @creator, @project, @paused, @nextAt, @createdAt)`,
+    {
+      ...schedule,
+      creator: schedule.creator ?? null,
+      project: schedule.project ?? null,
+      paused: Number(schedule.paused),
+    },
   );
   board.report({ kind: 'schedules' });
   return readSchedule(board, schedule.id);

@@ -12,6 +12,7 @@ type Row = Omit<Session, 'profile' | 'error' | 'unsandboxed'> & { error: string 
 
 const SELECT = `SELECT id, title, source, task, state, error, model, created_at AS createdAt,
   updated_at AS updatedAt,
+  (SELECT value ->> '$' FROM session_values WHERE session = sessions.id AND name = 'project') AS project,
   EXISTS (SELECT 1 FROM session_values WHERE session = sessions.id AND name = 'unsandboxed') AS unsandboxed FROM sessions`;
 
 const fromRow = (profile: string, row: Row): Session => ({
@@ -111,6 +112,8 @@ interface SessionValues {
   /** Tells one backend's machine from another's. */
   machine: string;
   moves: BackendSwitches;
+  /** The project in whose folder a chat works. */
+  project: string | null;
   /** As last reported. Any that a new worker finds here ended with the old one. */
   processes: BackgroundProcess[];
   todos: Todo[];
@@ -142,4 +145,15 @@ export function storeValue<Name extends keyof SessionValues>(
   value: SessionValues[Name],
 ): void {
   db.run('REPLACE INTO session_values VALUES (?, ?, ?)', session, name, JSON.stringify(value));
+}
+
+/** For a project that is renamed, or with null removed. */
+export function followProject(history: History, from: string, to: string | null): void {
+  const sessions = history.db.column<string>(
+    "UPDATE session_values SET value = ? WHERE name = 'project' AND value = ? RETURNING session",
+    JSON.stringify(to),
+    JSON.stringify(from),
+  );
+  for (const session of sessions)
+    history.announce({ type: 'session.changed', session: readSession({ ...history, session }) });
 }

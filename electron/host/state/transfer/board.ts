@@ -31,7 +31,7 @@ export function trimForExport(db: Database): void {
   db.run("DELETE FROM flags WHERE name != 'home'");
   db.run('DELETE FROM inbox WHERE task IS NULL');
   db.run("DELETE FROM topups WHERE cap NOT LIKE 'task:%'");
-  const kept = ['boards', 'flags', ...BOARD_TABLES];
+  const kept = ['boards', 'flags', 'projects', ...BOARD_TABLES];
   for (const table of tablesOf(db)) if (!kept.includes(table)) db.run(`DELETE FROM ${table}`);
 }
 
@@ -87,10 +87,11 @@ export function copyBoardRows(from: Database, to: Database): void {
 
 /**
  * Points scratch workspaces into `folder`, and drops the idempotency keys that the board `here` has in use. No check
- * stays marked to leave the sandbox, since an archive may be somebody else's.
+ * stays marked to leave the sandbox, and no task to merge unasked, since an archive may be somebody else's.
  */
 export function fitToHome(db: Database, here: Board, folder: string): void {
   db.run('UPDATE checks SET unsandboxed = 0');
+  db.run('UPDATE tasks SET merge_mode = NULL');
   db.run(
     "UPDATE tasks SET workspace = ? || id WHERE workspace_kind = 'scratch' AND workspace IS NOT NULL",
     folder,

@@ -8,7 +8,7 @@ const PAGE = 50;
 
 /** Names and places that the records hang together by. People keep such values in `.env` too. */
 const UNMASKED =
-  /^flags\.|\.(assignee|reviewer|agent|created_by|author|actor|profile|board|slug|model|workspace|repository|folder|artifacts)$/;
+  /^flags\.|^projects\.(name|path|branch|merge)$|\.(assignee|reviewer|agent|created_by|author|actor|profile|board|project|slug|model|workspace|repository|folder|artifacts)$/;
 
 export const tablesOf = (db: Database): string[] =>
   db.column("SELECT name FROM pragma_table_list WHERE type = 'table' AND name NOT LIKE 'sqlite%'");

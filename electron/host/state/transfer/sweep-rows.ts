@@ -7,7 +7,7 @@ import type { ShellState } from '#shared/backend.ts';
 import { editRows, type RowChanged, tablesOf } from './mask-rows.ts';
 
 /** Only what people, models and programs have said. Names, paths and addresses have to go on working. */
-const WORDS: Record<string, { text?: string[]; json?: string[]; command?: string[] }> = {
+const WORDS: Record<string, { text?: string[]; json?: string[]; command?: string[]; commands?: string[] }> = {
   tasks: { text: ['title', 'body', 'summary', 'note'], json: ['blocked_reason'] },
   comments: { text: ['body'] },
   events: { text: ['detail', 'detail_zh'] },
@@ -15,6 +15,7 @@ const WORDS: Record<string, { text?: string[]; json?: string[]; command?: string
   checks: { command: ['command'], json: ['result'] },
   inbox: { text: ['message', 'answer'], json: ['choices', 'detail'] },
   schedules: { text: ['name', 'prompt'] },
+  projects: { command: ['setup', 'dev'], commands: ['checks', 'unsandboxed_checks'] },
   outbox: { json: ['content'] },
   receipts: { json: ['result'] },
 
@@ -42,10 +43,12 @@ export function sweepRows(db: Database, secrets: Spelling[], changed: RowChanged
     db,
     tablesOf(db).filter((table) => table in WORDS),
     (value, table, column, row) => {
-      const { text, json, command } = WORDS[table] ?? {};
+      const { text, json, command, commands } = WORDS[table] ?? {};
       if (table === 'session_values' && column === 'value' && !SESSION_WORDS.includes(String(row.name)))
         return row.name === 'shell' ? inJson(value, inShell) : value;
       if (command?.includes(column)) return sealWith(secrets, value);
+      if (commands?.includes(column))
+        return inJson(value, (list) => (list as string[]).map((it) => sealWith(secrets, it)));
       if (json?.includes(column)) return inJson(value);
       return text?.includes(column) ? mask(value) : value;
     },

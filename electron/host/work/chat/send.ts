@@ -1,13 +1,22 @@
 import { requireRuntime } from '#host/runs/runtime.ts';
 import { conversationAt } from '#host/state/context.ts';
 import { closeItem, openItemIn } from '#host/state/inbox/items.ts';
+import { readProject } from '#host/state/projects/projects.ts';
 import { abandonCalls } from '#host/state/sessions/calls.ts';
 import type { Conversation } from '#host/state/sessions/histories.ts';
 import { appendUser } from '#host/state/sessions/messages.ts';
 import { deliveredTo, enqueue, markDelivered } from '#host/state/sessions/queue.ts';
-import { conversationIn, createSession, readSession, updateSession } from '#host/state/sessions/sessions.ts';
+import {
+  conversationIn,
+  createSession,
+  readSession,
+  storeValue,
+  updateSession,
+} from '#host/state/sessions/sessions.ts';
 import type { WorkContext } from '#host/work/context.ts';
-import { switchChat } from '#host/workspaces/targets/chat-target.ts';
+import { requirePresent } from '#host/workspaces/missing-project.ts';
+import { chatTarget, switchChat } from '#host/workspaces/targets/chat-target.ts';
+import { filesAt } from '#host/workspaces/targets/target.ts';
 import { Refusal } from '#shared/refusal.ts';
 import type { UserContent } from '#shared/session.ts';
 import { titleOf } from '#shared/text.ts';
@@ -45,10 +54,38 @@ function store(host: WorkContext, conversation: Conversation, content: UserConte
   }
 }
 
+function requireProject(
+  host: WorkContext,
+  known: Conversation | undefined,
+  { profile, place }: { profile: string; place?: string },
+  name: string,
+): void {
+  requirePresent(readProject(host.board, name));
+  if (known && readSession(known).project !== name) {
+    throw new Refusal(
+      `That chat did not begin in ${name}. Start a new chat there.`,
+      `该对话不是在 ${name} 中开始的。请在该项目中新建对话。`,
+    );
+  }
+  if (!known && filesAt(chatTarget(host.profiles, profile, place)) === 'remote') {
+    throw new Refusal(
+      `${profile} works on another machine, and the project ${name} is on this one. Chat with another agent, or in no project.`,
+      `${profile} 在另一台机器上工作，而项目 ${name} 在本机。请另选智能体，或不选项目。`,
+    );
+  }
+}
+
 /** Gives a chat a message, once for each `key`, and has the agent answer it. */
 export function sendToChat(
   host: WorkContext,
-  to: { profile: string; session?: string; model?: string; place?: string; replaces?: number },
+  to: {
+    profile: string;
+    session?: string;
+    model?: string;
+    place?: string;
+    project?: string;
+    replaces?: number;
+  },
   content: UserContent,
   key: string,
 ): Conversation {
@@ -59,6 +96,7 @@ export function sendToChat(
   const known = to.session === undefined ? undefined : chatIn(host, to.profile, to.session);
   // Refuses before anything is stored when the agent cannot run.
   requireRuntime(host, to.profile);
+  if (to.project !== undefined) requireProject(host, known, to, to.project);
   const conversation = history.db.transaction(() => {
     const target =
       known ??
@@ -67,6 +105,10 @@ export function sendToChat(
         source: 'chat',
         task: null,
       });
+    if (!known && to.project) {
+      storeValue(target, 'project', to.project);
+      updateSession(target, {});
+    }
     if (!known && to.model) updateSession(target, { model: to.model });
     if (!known && to.place) switchChat(target, { person: to.place });
     if (to.replaces !== undefined) takeBack(target, to.replaces);

@@ -13,7 +13,7 @@ import type { ChatTurn, WorkContext } from '#host/work/context.ts';
 import { syncCopyOfChats } from '#host/workspaces/leases/chat-copy.ts';
 import { confineChat } from '#host/workspaces/sandbox/confine.ts';
 import { disarmRepositories } from '#host/workspaces/sandbox/disarm.ts';
-import { chatTarget, placeOf } from '#host/workspaces/targets/chat-target.ts';
+import { targetOfChat } from '#host/workspaces/targets/chat-target.ts';
 import type { RunEnd } from '#shared/channel.ts';
 import { type Phrase, phraseOf } from '#shared/refusal.ts';
 import { forgetChanges } from './changes.ts';
@@ -49,7 +49,7 @@ function keepPartialReply({ conversation, draft, models: [own] }: Run): void {
 async function runOnce(host: WorkContext, conversation: Conversation, turn: ChatTurn): Promise<RunEnd> {
   const { profile, session } = conversation;
   const { compacts } = turn;
-  const target = await confineChat(host, session, chatTarget(host.profiles, profile, placeOf(conversation)));
+  const target = await confineChat(host, session, targetOfChat(host, conversation));
   // A stop or a shutdown during that found no run to stop.
   if (turn.stopped || !mayRun(host, profile)) return { kind: 'halted' };
   const recording = recordingOfRun(host, conversation, target);

@@ -5,10 +5,12 @@ import type { GoalRecord } from '#host/state/board/goals.ts';
 import { insertGoal, isDrafted, keptUnder, listGoals, madeUnder, readGoal } from '#host/state/board/goals.ts';
 import { roundsUsed } from '#host/state/board/lineage.ts';
 import { readTask } from '#host/state/board/tasks.ts';
+import { readProject } from '#host/state/projects/projects.ts';
 import { spendingOn } from '#host/state/usage/ledger.ts';
 import type { WorkContext } from '#host/work/context.ts';
 import { taskOf, tasksOf } from '#host/work/tasks/views.ts';
-import { defaultWorkspace, parseWorkspace } from '#host/workspaces/leases/choose.ts';
+import { placeTask } from '#host/workspaces/leases/place.ts';
+import { requirePresent } from '#host/workspaces/missing-project.ts';
 import type { goalApi } from '#shared/api/goals.ts';
 import type { Goal, GoalDetail, GoalPhase } from '#shared/goals.ts';
 import { PERSON } from '#shared/profile.ts';
@@ -72,14 +74,23 @@ const changing =
   };
 
 export const goalHandlers: Handlers<typeof goalApi, WorkContext> = {
-  'goal.create'(host, { text, folder, start, lead, board, ...caps }) {
+  async 'goal.create'(host, { text, folder, project, start, lead, board, ...caps }) {
     const assignee = leadOf(host, lead);
-    const chosen = parseWorkspace(host.profiles, assignee, folder ? `dir:${folder}` : 'scratch');
+    if (project !== undefined) requirePresent(readProject(host.board, project));
+    // In a project the lead only reads, so it gets no worktree.
+    const chosen = await placeTask(host, {
+      assignee,
+      project,
+      workspace: folder ? `dir:${folder}` : 'scratch',
+    });
     const title = titleOf(text, TITLE_LENGTH);
     const body = title === text ? '' : text;
-    const id = createTask(host.board, { ...chosen, ...caps, title, body, board, assignee }, PERSON);
-    insertGoal(host.board, { id, folder: chosen.workspace, started: start });
-    return detailOf(host, id);
+    return () => {
+      const fields = { ...chosen, ...caps, title, body, board, assignee, inherits: false };
+      const id = createTask(host.board, fields, PERSON);
+      insertGoal(host.board, { id, folder: chosen.workspace, started: start });
+      return detailOf(host, id);
+    };
   },
   'goal.list': (host) => listGoals(host.board).map((id) => goalOf(host, id)),
   'goal.show': (host, { id }) => detailOf(host, id),
@@ -92,15 +103,19 @@ export const goalHandlers: Handlers<typeof goalApi, WorkContext> = {
     requireDrafted(board, id);
     revisePlan(board, id, note);
   }),
-  'goal.add': changing(({ board, profiles }, { id, title, assignee }, { folder }) => {
-    requireDrafted(board, id);
+  async 'goal.add'(host, { id, title, assignee }) {
+    const { board, profiles } = host;
+    const { folder } = readGoal(board, id);
+    const goal = readTask(board, id);
     profiles.require(assignee);
-    const chosen = folder
-      ? parseWorkspace(profiles, assignee, `dir:${folder}`)
-      : defaultWorkspace(profiles, assignee);
-    const fields = { title, assignee, board: readTask(board, id).board, creator: id, triage: true };
-    createTask(board, { ...chosen, ...fields }, PERSON);
-  }),
+    const workspace = folder ? `dir:${folder}` : undefined;
+    const chosen = await placeTask(host, { assignee, workspace, inherited: goal.project });
+    return () => {
+      requireDrafted(board, id);
+      createTask(board, { ...chosen, title, assignee, board: goal.board, creator: id, triage: true }, PERSON);
+      return detailOf(host, id);
+    };
+  },
   'goal.drop': changing(({ board }, { id, task }) => dropFromPlan(board, id, task)),
   'goal.cancel': changing(({ board }, { id }) => cancelGoal(board, id)),
 };

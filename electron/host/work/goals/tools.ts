@@ -1,4 +1,5 @@
 import { requireReviewer } from '#host/agents/profiles/names.ts';
+import { projectOfRun } from '#host/runs/project.ts';
 import type { CallContext, HostTools } from '#host/runs/tool.ts';
 import { createTask, linkTasks, taskWithKey } from '#host/state/board/edit.ts';
 import { findGoal } from '#host/state/board/goals.ts';
@@ -10,7 +11,7 @@ import { openItemOn } from '#host/state/inbox/items.ts';
 import type { WorkContext } from '#host/work/context.ts';
 import { ownTask } from '#host/work/tasks/claim.ts';
 import { tasksOf } from '#host/work/tasks/views.ts';
-import { chooseWorkspace } from '#host/workspaces/leases/choose.ts';
+import { placeTask } from '#host/workspaces/leases/place.ts';
 import { DEFAULT_BOARD } from '#shared/board.ts';
 import { Refusal } from '#shared/refusal.ts';
 import type { kanbanTools as declarations } from '#shared/tools/kanban.ts';
@@ -36,7 +37,8 @@ export const kanbanTools: HostTools<typeof declarations, WorkContext> = {
     const { profile, session } = run.conversation;
     const own = callersTask(context);
     const goal = own && findGoal(board, own.id);
-    const workspace = args.workspace || (goal?.folder && `dir:${goal.folder}`);
+    const project = args.project || undefined;
+    const workspace = args.workspace || (!project && goal?.folder && `dir:${goal.folder}`) || undefined;
     profiles.require(assignee);
 
     const maker = makerOf(host, run);
@@ -44,7 +46,12 @@ export const kanbanTools: HostTools<typeof declarations, WorkContext> = {
     // Two goals, or two plans for one, may well choose the same words for a key.
     const stem = goal ? `${goal.id}:${maker.round}:` : '';
     const idempotencyKey = args.idempotency_key && stem + args.idempotency_key;
-    const chosen = await chooseWorkspace(profiles, assignee, workspace || undefined);
+    const chosen = await placeTask(host, {
+      assignee,
+      workspace,
+      project,
+      inherited: projectOfRun(host, run),
+    });
     const fields = {
       ...chosen,
       title,
@@ -56,7 +63,7 @@ export const kanbanTools: HostTools<typeof declarations, WorkContext> = {
       parents: parents.filter((parent) => parent !== goal?.id),
       board: slug,
       creator: own?.id,
-      reviewer: requireReviewer(profiles, args.reviewer ?? null),
+      reviewer: args.reviewer && requireReviewer(profiles, args.reviewer),
       triage: goal?.started === false,
       idempotencyKey,
     };

@@ -1,4 +1,5 @@
 // How work goes on once an item is settled: by an answer, an approval, or a cap that has room again.
+import { mkdirSync } from 'node:fs';
 import { dayOf } from '#host/base/utils/day.ts';
 import { addRule, allowPath, forAnyTask } from '#host/runs/approvals/allow-rules.ts';
 import { APPROVED, APPROVED_INSIDE } from '#host/runs/approvals/gate.ts';
@@ -6,6 +7,7 @@ import { capsOf, modelsFingerprint } from '#host/runs/budgets/caps.ts';
 import { unblockTask } from '#host/state/board/steer.ts';
 import { readTask } from '#host/state/board/tasks.ts';
 import { closeItem, openBudgetItems, type OpenItem } from '#host/state/inbox/items.ts';
+import { readProject, saveProject } from '#host/state/projects/projects.ts';
 import { hasSession } from '#host/state/sessions/sessions.ts';
 import { insertTopUp } from '#host/state/usage/caps.ts';
 import { startTurn } from '#host/work/chat/turns.ts';
@@ -13,6 +15,7 @@ import type { WorkContext } from '#host/work/context.ts';
 import type { ItemFields } from '#shared/inbox.ts';
 import { PERSON } from '#shared/profile.ts';
 import { Refusal } from '#shared/refusal.ts';
+import type { PathNeed } from '#shared/sandbox.ts';
 
 /** Lets the task or the chat go on that was waiting for an item which has now been closed. */
 export function goOnAfter(
@@ -86,7 +89,31 @@ export function topUp(host: WorkContext, { detail: { cap } }: OpenItem<'budget'>
   resumeFunded(host, PERSON);
 }
 
-export function approvePaths(host: WorkContext, item: OpenItem<'approval'>): void {
+function allowInProject(
+  { board }: WorkContext,
+  { id, detail }: OpenItem<'approval'>,
+  needs: PathNeed[],
+): void {
+  if (!detail.approval.project) {
+    throw new Refusal(
+      `${id} comes from no project. Allow the paths for its agent in the Inbox, or run: troupe inbox approve ${id} --paths`,
+      `${id} 不属于任何项目。请改为对该智能体允许这些路径。`,
+    );
+  }
+  const project = readProject(board, detail.approval.project);
+  for (const { path, access } of needs) {
+    if (access === 'write') mkdirSync(path, { recursive: true });
+    const list = access === 'write' ? project.writable : project.readable;
+    if (!list.includes(path)) list.push(path);
+  }
+  saveProject(board, project);
+}
+
+export function approvePaths(
+  host: WorkContext,
+  item: OpenItem<'approval'>,
+  scope: 'agent' | 'project',
+): void {
   const { id, profile, detail } = item;
   const { needs } = detail.approval;
   if (!needs || !profile) {
@@ -95,7 +122,8 @@ export function approvePaths(host: WorkContext, item: OpenItem<'approval'>): voi
       `${id} 没有可以允许的路径，请直接批准该命令。`,
     );
   }
-  for (const need of needs) allowPath(host.profiles, profile, need);
+  if (scope === 'project') allowInProject(host, item, needs);
+  else for (const need of needs) allowPath(host.profiles, profile, need);
   closeItem(host.board, id, APPROVED_INSIDE);
   goOnAfter(host, item, PERSON, { answer: 'Allowed always' });
 }

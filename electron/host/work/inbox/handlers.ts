@@ -37,8 +37,10 @@ export const inboxHandlers: Handlers<typeof inboxApi, WorkContext> = {
     topUp(host, item, amount);
   }),
 
-  'inbox.approve': settling((host, item, { id, always = false, paths = false }) => {
-    if (item.kind === 'approval') return paths ? approvePaths(host, item) : approveCall(host, item, always);
+  'inbox.approve': settling((host, item, { id, always = false, paths = false, projectPaths = false }) => {
+    if (item.kind === 'approval' && (paths || projectPaths))
+      return approvePaths(host, item, projectPaths ? 'project' : 'agent');
+    if (item.kind === 'approval') return approveCall(host, item, always);
     if (item.kind === 'plan' && item.task) return startPlan(host.board, item.task);
     if (item.kind === 'review' && item.task) return approveTask(host.board, item.task, PERSON);
     throw new Refusal(

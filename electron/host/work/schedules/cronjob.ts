@@ -1,5 +1,6 @@
-// An agent's hand on its own schedules.
 import { requireApproval } from '#host/runs/approvals/gate.ts';
+// An agent's hand on its own schedules.
+import { projectOfRun } from '#host/runs/project.ts';
 import { type CallContext, type HostTools, type Outcome, refusalForModel } from '#host/runs/tool.ts';
 import { isFiring, listSchedules } from '#host/state/schedules/schedules.ts';
 import type { WorkContext } from '#host/work/context.ts';
@@ -48,7 +49,16 @@ async function create(
   const objection = askIfTask(context, { schedule, timezone, prompt });
   if (objection) return objection;
   const creator = run.owner.claim?.task;
-  const fields = { profile, schedule, prompt, name, timezone, creator, session: creator ? null : session };
+  const fields = {
+    profile,
+    schedule,
+    prompt,
+    name,
+    timezone,
+    creator,
+    project: projectOfRun(host, run),
+    session: creator ? null : session,
+  };
   return { text: describe(await host.call('schedule.create', fields, `${key}:request`)) };
 }
 

@@ -1,6 +1,7 @@
-// A firing is a task on the board. It commits with the schedule's next time, so no crash can lose or repeat one.
 import { createTask } from '#host/state/board/edit.ts';
 import { reportInto } from '#host/state/board/lineage.ts';
+// A firing is a task on the board. It commits with the schedule's next time, so no crash can lose or repeat one.
+import { findProject } from '#host/state/projects/projects.ts';
 import {
   dueSchedules,
   nextFiringTimes,
@@ -10,6 +11,7 @@ import {
 } from '#host/state/schedules/schedules.ts';
 import type { WorkContext } from '#host/work/context.ts';
 import { defaultWorkspace } from '#host/workspaces/leases/choose.ts';
+import { placeInProject } from '#host/workspaces/leases/place.ts';
 import type { Schedule } from '#shared/api/schedules.ts';
 import { DEFAULT_BOARD } from '#shared/board.ts';
 import { PERSON } from '#shared/profile.ts';
@@ -22,8 +24,11 @@ const MOST_COUNTED = 1000;
 
 export function fire(host: WorkContext, schedule: Schedule, dueAt: number, count = 1): void {
   const { profile, name, prompt, session } = schedule;
+  const project = findProject(host.board, schedule.project);
   const card = {
-    ...defaultWorkspace(host.profiles, host.profiles.has(profile) ? profile : null),
+    ...(project
+      ? placeInProject(project)
+      : defaultWorkspace(host.profiles, host.profiles.has(profile) ? profile : null)),
     board: DEFAULT_BOARD,
     title: name,
     body: prompt,

@@ -1,6 +1,7 @@
 import type { Handlers } from '#host/base/handlers.ts';
 import { newId } from '#host/base/utils/ids.ts';
 import { conversationAt } from '#host/state/context.ts';
+import { readProject } from '#host/state/projects/projects.ts';
 import {
   deleteSchedule,
   findSchedule,
@@ -38,7 +39,7 @@ export const scheduleHandlers: Handlers<typeof scheduleApi, WorkContext> = {
 
   'schedule.create'(
     host,
-    { profile, prompt, name, ifMissed = 'run', session = null, creator, paused, ...timing },
+    { profile, prompt, name, ifMissed = 'run', session = null, project, creator, paused, ...timing },
   ) {
     requireTarget(host, profile, session);
     const schedule = {
@@ -49,6 +50,7 @@ export const scheduleHandlers: Handlers<typeof scheduleApi, WorkContext> = {
       prompt,
       ifMissed,
       session,
+      project: project ? readProject(host.board, project).name : null,
       creator,
       paused,
       createdAt: Date.now(),
@@ -59,7 +61,7 @@ export const scheduleHandlers: Handlers<typeof scheduleApi, WorkContext> = {
   'schedule.edit'(host, changes) {
     const old = readSchedule(host.board, changes.id);
     const { profile = old.profile, prompt = old.prompt, name = old.name, ifMissed = old.ifMissed } = changes;
-    const { schedule = old.schedule, timezone = old.timezone } = changes;
+    const { schedule = old.schedule, timezone = old.timezone, project = old.project } = changes;
     const { session = profile === old.profile ? old.session : null } = changes;
     requireTarget(host, profile, session === old.session && profile === old.profile ? null : session);
     const edited = {
@@ -69,6 +71,7 @@ export const scheduleHandlers: Handlers<typeof scheduleApi, WorkContext> = {
       name: name || nameFrom(prompt),
       ifMissed,
       session,
+      project: project ? readProject(host.board, project).name : null,
       creator: changes.creator,
     };
     if (schedule === old.schedule && timezone === old.timezone) return saveSchedule(host.board, edited);

@@ -15,12 +15,15 @@ import { listTasks } from '#host/state/board/lists.ts';
 import { moveTask } from '#host/state/board/moves.ts';
 import { approveTask, requestChanges, setReviewer } from '#host/state/board/review.ts';
 import { blockTask, markDone, reopenTask, unblockTask } from '#host/state/board/steer.ts';
-import { readTask, type Workspace } from '#host/state/board/tasks.ts';
+import { readTask } from '#host/state/board/tasks.ts';
 import { setPaused } from '#host/state/databases/board.ts';
+import { readProject } from '#host/state/projects/projects.ts';
+import { readValue } from '#host/state/sessions/sessions.ts';
 import { chatIn } from '#host/work/chat/send.ts';
 import type { WorkContext } from '#host/work/context.ts';
 import { attachFiles } from '#host/workspaces/files/attachments.ts';
-import { chooseWorkspace, defaultWorkspace, requireReachable } from '#host/workspaces/leases/choose.ts';
+import { defaultWorkspace, requireReachable } from '#host/workspaces/leases/choose.ts';
+import { type Placement, placeTask } from '#host/workspaces/leases/place.ts';
 import type { boardApi } from '#shared/api/board.ts';
 import type { Task } from '#shared/board.ts';
 import { PERSON } from '#shared/profile.ts';
@@ -54,20 +57,21 @@ export const boardHandlers: Handlers<typeof boardApi, WorkContext> = {
   'board.rename': (host, { slug, name }) => renameBoard(host.board, slug, name),
   'board.remove': (host, { slug }) => removeBoard(host.board, slug),
 
-  'task.list'(host, { board = null, status = null, assignee = null, archived }) {
+  'task.list'(host, { board = null, status = null, assignee = null, project, archived }) {
+    if (project !== undefined) readProject(host.board, project);
     if (board !== null) requireBoard(host.board, board);
     const cards = listTasks(host.board, { board, status, assignee, archived });
     // A deleted agent's cards can still be listed; a misspelt name is not an empty list.
     if (assignee !== null && cards.length === 0) host.profiles.require(assignee);
-    return tasksOf(host, cards);
+    return tasksOf(host, project === undefined ? cards : cards.filter((card) => card.project === project));
   },
   'task.show': (host, { id }) => detailOf(host, id),
 
-  async 'task.create'(host, { workspace, attachments, chat, ...fields }) {
+  async 'task.create'(host, { workspace, project, merge, attachments, chat, ...fields }) {
     const { board, profiles } = host;
     const known = (): string | undefined => taskWithKey(board, fields.board, fields.idempotencyKey);
-    const add = (chosen: Workspace): string => {
-      const id = createTask(board, { ...fields, ...chosen }, chat?.profile ?? PERSON);
+    const add = (chosen: Placement): string => {
+      const id = createTask(board, { ...fields, ...chosen, mergeMode: merge }, chat?.profile ?? PERSON);
       if (chat) reportInto(board, id, chatIn(host, chat.profile, chat.session).session);
       attachFiles(host, id, attachments);
       return id;
@@ -75,8 +79,9 @@ export const boardHandlers: Handlers<typeof boardApi, WorkContext> = {
     const earlier = known();
     if (earlier) return taskOf(host, earlier);
     if (fields.assignee !== null) profiles.require(fields.assignee);
-    requireReviewer(profiles, fields.reviewer);
-    const chosen = await chooseWorkspace(profiles, fields.assignee, workspace);
+    requireReviewer(profiles, fields.reviewer ?? null);
+    const inherited = chat && readValue(chatIn(host, chat.profile, chat.session), 'project');
+    const chosen = await placeTask(host, { assignee: fields.assignee, workspace, project, inherited });
     return () => taskOf(host, known() ?? add(chosen));
   },
   'task.edit': changingTask((host, { id, reviewer, ...changes }) => {

@@ -1,4 +1,3 @@
-// Whether a run gets the sandbox. `auto` takes it wherever the probe has shown that it works.
 import { existsSync, mkdirSync } from 'node:fs';
 import { rmdir } from 'node:fs/promises';
 import { probeSandbox } from '#backends/sandbox/probe.ts';
@@ -7,8 +6,12 @@ import { finishedTasksOfChat } from '#host/state/board/lineage.ts';
 import { parentsOf, readTask, type TaskRow } from '#host/state/board/tasks.ts';
 import { watchedBy } from '#host/state/board/waits.ts';
 import type { Board } from '#host/state/databases/board.ts';
+// Whether a run gets the sandbox. `auto` takes it wherever the probe has shown that it works.
+import { findProject } from '#host/state/projects/projects.ts';
 import type { WorkspacesContext } from '#host/workspaces/context.ts';
 import { TASK_AREAS, taskFolder } from '#host/workspaces/layout.ts';
+import { isMissing } from '#host/workspaces/missing-project.ts';
+import { inProject, reading } from '#host/workspaces/targets/project-target.ts';
 import { type AgentBackend, type BackendTarget, configuredFolder } from '#host/workspaces/targets/target.ts';
 import { isFinished } from '#shared/board.ts';
 import { refusalOf } from '#shared/refusal.ts';
@@ -63,6 +66,8 @@ const foldersOf = (home: string, cards: TaskRow[]): string[] =>
     ])
     .filter(existsSync);
 
+const mountedIn = ({ mounts = [] }: BackendTarget): string[] => mounts.map(({ path }) => path);
+
 const MOST_ANCESTORS = 30;
 
 /** Every parent, and the nearest of those before them, whose files a parent's handoff may name. */
@@ -84,13 +89,16 @@ export async function tidyAfterTask({ board, home }: WorkspacesContext, task: st
   ]);
 }
 
-/** A task reads its own folders, its ancestors', and those of the tasks that it has waited for. */
-export const confineTask = (
+/** A task reads its own folders, its ancestors', its project's, and those of the tasks that it has waited for. */
+export function confineTask(
   host: WorkspacesContext,
   card: TaskRow,
-  { target, lendGit }: { target: BackendTarget; lendGit?: () => Promise<SandboxUse['loan']> },
-): Promise<BackendTarget> =>
-  confine(host, target, async () => {
+  { target: bare, lendGit }: { target: BackendTarget; lendGit?: () => Promise<SandboxUse['loan']> },
+): Promise<BackendTarget> {
+  const project = findProject(host.board, card.project);
+  const isApart = project && card.workspaceKind === 'scratch' && !isMissing(project);
+  const target = inProject(isApart ? reading(bare, project.path) : bare, project);
+  return confine(host, target, async () => {
     const { board, home } = host;
     // Also when there are none yet, since one may be added during the run.
     for (const area of INPUT_AREAS) mkdirSync(taskFolder(home, area, card.id), { recursive: true });
@@ -101,9 +109,10 @@ export const confineTask = (
     return {
       work: card.id,
       loan: await lendGit?.(),
-      inputs: [...foldersOf(home, [card, ...others]), ...(target.mounts ?? []).map(({ path }) => path)],
+      inputs: [...foldersOf(home, [card, ...others]), ...mountedIn(target)],
     };
   });
+}
 
 const MOST_TASKS_OF_CHAT = 20;
 
@@ -115,5 +124,8 @@ export const confineChat = (
 ): Promise<BackendTarget> =>
   confine(host, target, () => ({
     work: session,
-    inputs: foldersOf(host.home, finishedTasksOfChat(host.board, session, MOST_TASKS_OF_CHAT)),
+    inputs: [
+      ...foldersOf(host.home, finishedTasksOfChat(host.board, session, MOST_TASKS_OF_CHAT)),
+      ...mountedIn(target),
+    ],
   }));

@@ -1,16 +1,20 @@
-// Where a chat works: on its agent's backend, unless the person or the agent has moved it.
-import { mkdirSync } from 'node:fs';
+import { existsSync, mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Profiles } from '#host/agents/profiles/profiles.ts';
+// Where a chat works: on its agent's backend, unless the person or the agent has moved it.
+import { findProject } from '#host/state/projects/projects.ts';
 import type { Conversation } from '#host/state/sessions/histories.ts';
 import { enqueue } from '#host/state/sessions/queue.ts';
 import { type BackendSwitches, readSession, readValue, storeValue } from '#host/state/sessions/sessions.ts';
+import type { WorkspacesContext } from '#host/workspaces/context.ts';
 import { REMOTE_CHATS } from '#host/workspaces/layout.ts';
+import { requirePresent } from '#host/workspaces/missing-project.ts';
 import type { BackendChoice } from '#shared/api/backends.ts';
 import { sshTarget } from '#shared/backend-settings.ts';
 import { backendKind, BACKENDS } from '#shared/backends.ts';
 import { Refusal } from '#shared/refusal.ts';
 import type { TerminalSettings } from '#shared/settings.ts';
+import { inProject, reading } from './project-target.ts';
 import { type AgentBackend, type BackendTarget, configuredFolder, filesAt } from './target.ts';
 
 /** An agent's chats and terminals share a sandbox, as on this machine they share a folder. */
@@ -78,6 +82,20 @@ export function chatTarget(profiles: Profiles, profile: string, place?: string):
   const own = profiles.settings(profile).terminal;
   const settings = place === undefined || place === own.backend ? own : settingsAt(profiles, profile, place);
   return { profile, settings, workspace: chatFolder(profiles, { profile, settings }), work: CHATS };
+}
+
+/** A chat in a project works in that folder, unless it has been moved to another machine. */
+export function targetOfChat(
+  { board, profiles }: WorkspacesContext,
+  conversation: Conversation,
+): BackendTarget {
+  const own = chatTarget(profiles, conversation.profile, placeOf(conversation));
+  const project = findProject(board, readValue(conversation, 'project'));
+  if (!project || filesAt(own) === 'remote') return own;
+  const target = inProject({ ...own, workspace: requirePresent(project).path }, project);
+  // They stay in the agent's own folder, where they do not litter the project.
+  const attachments = join(own.workspace, 'attachments');
+  return existsSync(attachments) ? reading(target, attachments) : target;
 }
 
 export const describeTarget = ({ settings, workspace }: BackendTarget): string =>

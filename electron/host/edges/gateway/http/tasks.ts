@@ -1,7 +1,8 @@
-// /v1/tasks. A key makes and reads only its own agent's tasks.
 import { Hono } from 'hono';
 import { taskWithKey } from '#host/state/board/edit.ts';
 import { findTask } from '#host/state/board/tasks.ts';
+// /v1/tasks. A key makes and reads only its own agent's tasks.
+import { placeTask } from '#host/workspaces/leases/place.ts';
 import { boardApi } from '#shared/api/board.ts';
 import { quoted } from '#shared/text.ts';
 import type { GatewayContext } from '../gateway.ts';
@@ -10,7 +11,7 @@ import type { Env } from './guards.ts';
 
 const creation = boardApi['task.create'].params;
 
-/** No checks, folders or attachments: they would reach the machine without passing the agent's gates. */
+/** No checks or attachments, and no folder outside a project: they would reach the machine without passing a gate. */
 const newTask = creation.pick({
   title: true,
   body: true,
@@ -18,6 +19,8 @@ const newTask = creation.pick({
   assignee: true,
   parents: true,
   priority: true,
+  project: true,
+  workspace: true,
   triage: true,
   maxRuntime: true,
   idempotencyKey: true,
@@ -29,6 +32,16 @@ export function taskRoutes(host: GatewayContext): Hono<Env> {
     throw refuse(404, `${profile} has no task ${quoted(id)}.`);
   }
 
+  async function requireInProject(profile: string, workspace: string): Promise<void> {
+    // One answer for every other path, so that a caller cannot learn which folders there are.
+    const placed = await placeTask(host, { assignee: profile, workspace }).catch(() => undefined);
+    if (placed?.project || placed?.workspaceKind === 'scratch') return;
+    throw refuse(
+      400,
+      'The workspace must be scratch, or dir:, shared: or worktree: and a folder in a project.',
+    );
+  }
+
   return new Hono<Env>()
     .post('/', async (c) => {
       const { profile } = c.var;
@@ -36,6 +49,7 @@ export function taskRoutes(host: GatewayContext): Hono<Env> {
       if (wanted.assignee !== null && wanted.assignee !== profile)
         throw refuse(403, `This key gives tasks to ${profile} only. Another agent’s go to /p/NAME/v1/tasks.`);
       for (const parent of wanted.parents) requireOwn(profile, parent);
+      if (wanted.workspace) await requireInProject(profile, wanted.workspace);
       const given = c.req.header('idempotency-key') || wanted.idempotencyKey;
       const idempotencyKey = given && `api:${profile}:${given}`;
       const known = taskWithKey(host.board, wanted.board, idempotencyKey);
@@ -45,8 +59,13 @@ export function taskRoutes(host: GatewayContext): Hono<Env> {
       );
     })
     .get('/', async (c) => {
-      const { status, board } = c.req.query();
-      const filter = checked(boardApi['task.list'].params, { status, board, assignee: c.var.profile });
+      const { status, board, project } = c.req.query();
+      const filter = checked(boardApi['task.list'].params, {
+        status,
+        board,
+        project,
+        assignee: c.var.profile,
+      });
       return c.json(await host.call('task.list', filter));
     })
     .get('/:id', async (c) => {

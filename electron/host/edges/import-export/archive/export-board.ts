@@ -1,4 +1,3 @@
-// The board, as it goes into a team's archive: its records, and the folders that Troupe keeps for its tasks.
 import { existsSync } from 'node:fs';
 import { lstat, readdir } from 'node:fs/promises';
 import { basename, join } from 'node:path';
@@ -6,6 +5,8 @@ import { pathWithin } from '#host/base/files/paths.ts';
 import { allTasks } from '#host/state/board/lists.ts';
 import type { TaskRow } from '#host/state/board/tasks.ts';
 import { boardSchema } from '#host/state/databases/board-schema.ts';
+// The board, as it goes into a team's archive: its records, and the folders that Troupe keeps for its tasks.
+import { listProjects } from '#host/state/projects/projects.ts';
 import { trimForExport } from '#host/state/transfer/board.ts';
 import { TASK_AREAS, taskFolder } from '#host/workspaces/layout.ts';
 import { type Leave, unlessUnreadable } from '../left-out.ts';
@@ -45,13 +46,15 @@ const foldersOf = (home: string, { id, workspaceKind }: TaskRow): string[] =>
 export async function addBoard(packing: Packing, leave: Leave): Promise<number> {
   const { host, wanted } = packing;
   const cards = allTasks(host.board);
-  if (cards.length === 0) return 0;
+  const projects = listProjects(host.board);
+  if (cards.length === 0 && projects.length === 0) return 0;
   if (!wanted.board || !wanted.history) {
     leave(BOARD, WHY.boardUnwanted);
     return 0;
   }
   const paths: string[] = [];
   let bytes = 0;
+  for (const { path } of projects) leave(path, WHY.folder);
   for (const card of cards) {
     const elsewhere = card.repository ?? (card.workspaceKind === 'scratch' ? null : card.workspace);
     if (elsewhere && pathWithin(join(host.home, 'kanban'), elsewhere) === null) leave(elsewhere, WHY.folder);

@@ -23,6 +23,7 @@ const schedule = z.object({
   prompt: z.string(),
   ifMissed: z.enum(['run', 'skip']),
   session: z.string().nullable(),
+  project: z.string().nullable().default(null),
 });
 
 export const FORMAT = 1;

@@ -1,4 +1,3 @@
-// An archive's board is fitted to this home in its own file, and then added to the board that is here.
 import { existsSync, mkdirSync, readdirSync, renameSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { profileDir } from '#host/agents/profiles/layout.ts';
@@ -8,6 +7,8 @@ import { followMovedHome, relocateTasks } from '#host/state/board/relocate.ts';
 import { findTask } from '#host/state/board/tasks.ts';
 import { boardSchema } from '#host/state/databases/board-schema.ts';
 import { type Board, openBoard } from '#host/state/databases/board.ts';
+// An archive's board is fitted to this home in its own file, and then added to the board that is here.
+import { findProject } from '#host/state/projects/projects.ts';
 import {
   contentsOfBoards,
   copyBoardRows,
@@ -15,6 +16,7 @@ import {
   pauseImported,
   taskIdsIn,
 } from '#host/state/transfer/board.ts';
+import { copyProjects, nameProjects } from '#host/state/transfer/projects.ts';
 import { TASK_AREAS, taskFolder } from '#host/workspaces/layout.ts';
 import type { ImportReport } from '#shared/api/import-export.ts';
 import { Refusal } from '#shared/refusal.ts';
@@ -63,35 +65,41 @@ function boardsOf(db: Database, scratch: string): ImportReport['boards'] {
   });
 }
 
-/** Enters in `report` what the archive's board will add, if it has one. */
+/** Enters in `report` what the archive's board will add, if it has one. Returns the names here of its projects. */
 export function prepareBoard(
   host: EdgesContext,
   scratch: string,
   names: Map<string, string>,
   report: ImportReport,
-): void {
-  if (!existsSync(join(scratch, BOARD))) return;
-  withStaged(scratch, (db) => {
+): Map<string, string> {
+  if (!existsSync(join(scratch, BOARD))) return new Map();
+  return withStaged(scratch, (db) => {
     db.verify();
     const ids = taskIdsIn(db);
     if (!ids.every(isUsableTaskId)) throw new Error('A task’s id would lead out of its folder.');
-    if (ids.some((id) => findTask(host.board, id)))
-      return leaving(report.leftOut, null)(BOARD, WHY.boardHere);
-    db.transaction(() => {
-      refit(
-        host,
-        openBoard(db, () => {}),
-        names,
-      );
+    if (ids.some((id) => findTask(host.board, id))) {
+      leaving(report.leftOut, null)(BOARD, WHY.boardHere);
+      return new Map<string, string>();
+    }
+    const staged = openBoard(db, () => {});
+    const projects = db.transaction(() => {
+      refit(host, staged, names);
       report.paused = pauseImported(db, PAUSED.archive);
+      return nameProjects(staged, host.board);
     });
     report.boards = boardsOf(db, scratch);
+    report.projects = [...projects.values()].filter((name) => !findProject(host.board, name));
+    return projects;
   });
 }
 
 /** To be called in a transaction, before anything else of the archive has moved in. */
 export function admitBoard({ home, db, board }: EdgesContext, scratch: string): void {
   const ids = withStaged(scratch, (staged) => {
+    copyProjects(
+      openBoard(staged, () => {}),
+      board,
+    );
     copyBoardRows(staged, db);
     return taskIdsIn(staged);
   });

@@ -1,4 +1,3 @@
-// Every agent of an archive is made ready out of sight. Only then do they move in, with nothing in between.
 import { existsSync, readdirSync, renameSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { parse } from 'yaml';
@@ -16,6 +15,8 @@ import { entriesIn, MEMORY_FILES } from '#host/capabilities/memory/file.ts';
 import { skillFolders } from '#host/capabilities/skills/folder.ts';
 import type { EdgesContext } from '#host/edges/context.ts';
 import { historySchema } from '#host/state/databases/history-schema.ts';
+// Every agent of an archive is made ready out of sight. Only then do they move in, with nothing in between.
+import { findProject } from '#host/state/projects/projects.ts';
 import { findSchedule, saveSchedule } from '#host/state/schedules/schedules.ts';
 import { hasSession } from '#host/state/sessions/sessions.ts';
 import { countSessions, putToRest } from '#host/state/transfer/history.ts';
@@ -192,8 +193,11 @@ export const importArchive = (
       const counts = prepare(host, arrival, names, leaving(report.leftOut, arrival.name));
       report.agents.push({ name: arrival.name, from: arrival.from, counts });
     }
-    prepareBoard(host, scratch, names, report);
-    if (mode === 'apply')
-      await moveIn(host, arrivals, () => report.boards.length > 0 && admitBoard(host, scratch));
+    const projects = prepareBoard(host, scratch, names, report);
+    for (const schedule of arrivals.flatMap(({ schedules }) => schedules))
+      schedule.project &&=
+        projects.get(schedule.project) ?? findProject(host.board, schedule.project)?.name ?? null;
+    const hasBoard = report.boards.length > 0 || projects.size > 0;
+    if (mode === 'apply') await moveIn(host, arrivals, () => hasBoard && admitBoard(host, scratch));
     return report;
   });

@@ -20,6 +20,7 @@ const PASSING: Record<WaitingKind, boolean> = {
   parents: false,
   unassigned: false,
   missing_profile: false,
+  missing_project: false,
   no_model: false,
   no_dispatcher: false,
   paused: false,
@@ -44,11 +45,11 @@ export function nextTask(host: WorkContext): AssignedTask | undefined {
     .sort((a, b) => b.priority - a.priority || load(a) - load(b) || a.position - b.position)[0];
 }
 
-/** Whether all of an agent's ready cards wait for a backend that is out of reach, or for the folder of one that does. */
+/** Whether all of an agent's ready cards wait for a backend or a project that is out of reach, or for the folder of one that does. */
 function isStranded({ board }: WorkContext, reasons: WaitReasons, agent: string | null): boolean {
   for (const card of queueOf(board, agent)) {
     const kind = reasons.on(card)?.kind;
-    if (kind !== 'out_of_reach' && kind !== 'workspace') return false;
+    if (kind !== 'out_of_reach' && kind !== 'missing_project' && kind !== 'workspace') return false;
   }
   return true;
 }

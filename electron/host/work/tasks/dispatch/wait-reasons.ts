@@ -1,4 +1,3 @@
-// Why a task waits. The dispatcher obeys the same answer that the card shows.
 import { describeCap, spentDailyCap } from '#host/runs/budgets/caps.ts';
 import { requireRuntime } from '#host/runs/runtime.ts';
 import { type OpenRun, openRuns } from '#host/state/board/run-records.ts';
@@ -6,10 +5,14 @@ import { type TaskRow, unfinishedParentsOf } from '#host/state/board/tasks.ts';
 import { awaitedBy } from '#host/state/board/waits.ts';
 import { isPaused } from '#host/state/databases/board.ts';
 import { type OpenItem, openItems } from '#host/state/inbox/items.ts';
+// Why a task waits. The dispatcher obeys the same answer that the card shows.
+import { listProjects } from '#host/state/projects/projects.ts';
 import type { WorkContext } from '#host/work/context.ts';
 import { overlaps } from '#host/workspaces/leases/choose.ts';
+import { describeMissing, isMissing } from '#host/workspaces/missing-project.ts';
 import type { Waiting } from '#shared/board.ts';
 import { PERSON } from '#shared/profile.ts';
+import type { Project } from '#shared/project.ts';
 import { type Phrase, phraseOf } from '#shared/refusal.ts';
 import { activeCooldown } from './cooldowns.ts';
 import { waiting } from './waiting.ts';
@@ -63,10 +66,18 @@ export function readWaitReasons(host: WorkContext): WaitReasons {
   const runs = open.filter(({ unreachable }) => !unreachable);
   const agents = new Map<string | null, Waiting | null>();
   let items: Map<string | null, OpenItem[]> | undefined;
+  let missing: Project[] | undefined;
 
   function onAgent(assignee: string | null): Waiting | null {
     if (!agents.has(assignee)) agents.set(assignee, agentWaitReason(host, assignee, runs));
     return agents.get(assignee) ?? null;
+  }
+
+  function onProject({ project: name, workspaceKind }: TaskRow): Waiting | null {
+    if (name === null || workspaceKind === 'scratch') return null;
+    missing ??= listProjects(host.board).filter(isMissing);
+    const project = missing.find((it) => it.name === name);
+    return project ? waiting.missingProject(describeMissing(project)) : null;
   }
 
   function on(card: TaskRow): Waiting | null {
@@ -80,7 +91,7 @@ export function readWaitReasons(host: WorkContext): WaitReasons {
         ]);
       case 'ready':
       case 'review':
-        return outOfReach(card, open) ?? onAgent(card.agent) ?? taskWaitReason(card, open);
+        return outOfReach(card, open) ?? onProject(card) ?? onAgent(card.agent) ?? taskWaitReason(card, open);
       case 'blocked':
         items ??= Map.groupBy(openItems(host.board), ({ task }) => task);
         return waiting.person(

@@ -69,6 +69,7 @@ export const waiting = {
       `无法连接它的运行环境，上一次运行可能仍在那边执行（${zh}）。请等待恢复，或直接放行。`,
     ),
   budget: ({ en, zh }: Phrase): Waiting => because('budget', en, zh),
+  missingProject: ({ en, zh }: Phrase): Waiting => because('missing_project', en, zh),
   noModel: ({ en, zh }: Phrase): Waiting => because('no_model', en, zh),
   missingProfile: (name: string): Waiting =>
     because(
