@@ -45,6 +45,7 @@ export type WaitingKind =
   | 'workspace'
   | 'missing_project'
   | 'stopping'
+  | 'set_up'
   | 'person';
 
 /** Why a card is not moving, and what would free it. */

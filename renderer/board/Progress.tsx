@@ -43,6 +43,7 @@ const ICONS: Record<WaitingKind, LucideIcon> = {
   rate_limit: Clock,
   workspace: Clock,
   stopping: Clock,
+  set_up: LoaderCircle,
 };
 
 function Line({
@@ -68,7 +69,8 @@ function Working({ task }: { task: Task }): ReactNode {
   const doing = activity?.doing;
   const words = [
     task.reviewing && task.reviewer && t('reviewing', { agent: nameOf(task.reviewer) }),
-    (doing?.kind === 'thinking' && task.note) || (doing ? describeDoing(doing) : t('starting')),
+    (doing?.kind === 'thinking' && task.note) ||
+      (doing ? describeDoing(doing) : task.waiting ? say(task.waiting.phrase) : t('starting')),
     activity && formatDuration(now - activity.since),
   ];
   return (

@@ -65,6 +65,10 @@ export interface Dispatch {
   active: boolean;
   /** The open runs that this host is seeing to their end, by the board's run id. */
   jobs: Map<number, { profile: string; done: Promise<void> }>;
+  /** The runs whose worktrees are being made ready, by the board's run id. `command` is there once it has started. */
+  setUps: Map<number, { task: string; profile: string; command?: string; stop: AbortController }>;
+  /** Work on worktrees that no run waits for, by name. */
+  chores: Map<string, { stop: AbortController; done: Promise<unknown> }>;
   cooldowns: Cooldowns;
   news: News;
   pass?: NodeJS.Immediate;

@@ -23,7 +23,11 @@ test('a child’s worktree starts from its parents’ results, a reviewer works 
     ['bob', task.workspace],
   ]);
   expect(textsIn(path)).toEqual({ base: '0\n', draft: 'uncommitted' });
-  expect((await team.call('task.receipt', { id })).files).toMatchObject([{ path: 'sum' }]);
+  expect((await team.call('task.receipt', { id })).files).toMatchObject([
+    { path: 'one' },
+    { path: 'sum' },
+    { path: 'two' },
+  ]);
 
   expect(await team.call('task.merge', { id })).toEqual({ branch: `troupe/${id}`, into: 'main' });
   expect(textsIn(path)).toEqual({ base: '0\n', draft: 'uncommitted', one: '1\n', two: '2\n', sum: '1\n2\n' });
@@ -53,9 +57,12 @@ test('Merge stops at a conflict and leaves the repository as it was, and a clean
 
 test('an agent is told when its parents conflict, and a worktree that was deleted by hand comes back', async () => {
   const { path } = repositoryWith({ a: 'base\n' });
-  const team = await startTeam((request) => (agentOf(request) === 'bob' ? done() : asTold(request)), {
-    agents: ['ada', 'bob'],
-  });
+  const team = await startTeam(
+    (request) => (agentOf(request) === 'bob' ? inTurn(shell('echo both > a'), done()) : asTold)(request),
+    {
+      agents: ['ada', 'bob'],
+    },
+  );
   const workspace = `worktree:${path}`;
   const parents = await Promise.all(
     ['x', 'y'].map((text) => team.create({ ...told(`echo ${text} > a`), workspace })),
@@ -94,5 +101,8 @@ test('a child that has begun gets the new work of a parent that was reopened, an
 
   const { task } = await team.until(id, 'done');
   expect(textsIn(task.workspace!)).toEqual({ base: '0\n', theirs: 'right\n', own: 'begun\n' });
-  expect((await team.call('task.receipt', { id })).files).toMatchObject([{ path: 'own' }]);
+  expect((await team.call('task.receipt', { id })).files).toMatchObject([
+    { path: 'own' },
+    { path: 'theirs' },
+  ]);
 });

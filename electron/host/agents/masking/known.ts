@@ -7,7 +7,7 @@ import { FILES, LOGINS_FILE, profileDir, trashPath } from '#host/agents/profiles
 import { trashedFolders } from '#host/agents/profiles/list.ts';
 import type { Profiles } from '#host/agents/profiles/profiles.ts';
 import { withoutEmbeddedKeys } from '#host/agents/secrets/embedded-keys.ts';
-import { encodedForm, readEnv } from '#host/agents/secrets/env-file.ts';
+import { encodedForm, parseEnv, readEnv } from '#host/agents/secrets/env-file.ts';
 import { valueIfAny } from '#host/agents/secrets/keychain.ts';
 import { literalKeysIn } from '#host/agents/secrets/literal-keys.ts';
 import { fileReader } from '#host/base/files/text-file.ts';
@@ -93,6 +93,8 @@ const savedIn = (folder: string): Spelling[][] => [
 const loginsIn = (folder: string): Spelling[] => unlessBroken(() => readLoginKeys(join(folder, LOGINS_FILE)));
 
 interface Gathered {
+  /** Of the `.env` files that were copied into worktrees. They are held in memory only. */
+  copied?: Spelling[];
   trash?: { stamp: string; saved: Spelling[]; logins: Spelling[] };
   all?: { sources: Spelling[][]; spellings: Spelling[] };
 }
@@ -103,6 +105,18 @@ function gatheredFor(profiles: Profiles): Gathered {
   const found = gathered.get(profiles) ?? {};
   gathered.set(profiles, found);
   return found;
+}
+
+/** For a project's `.env`. A value that its committed `examples` have too is no secret. */
+export function maskEnvFile(profiles: Profiles, text: string, examples: string): void {
+  const cache = gatheredFor(profiles);
+  const known = new Set(cache.copied?.map((it) => it.text));
+  const harmless = Object.values(parseEnv(examples));
+  const fresh = Object.entries(parseEnv(text))
+    .filter((named) => !isPlainSetting(named) && !harmless.includes(named[1]))
+    .flatMap((named) => spellingsOf(named))
+    .filter((it) => !known.has(it.text));
+  if (fresh.length > 0) cache.copied = [...(cache.copied ?? []), ...fresh];
 }
 
 /** Nothing edits a deleted agent, so the trash is read again only when something has entered or left it. */
@@ -135,7 +149,13 @@ export const savedSecrets = (profiles: Profiles): Spelling[] => ordered([everySa
 /** Every agent's, since a local shell can read any agent's files. */
 export function knownSecrets(profiles: Profiles): Spelling[] {
   const [cache, folders, trash] = [gatheredFor(profiles), foldersOf(profiles), inTrash(profiles)];
-  const sources = [...folders.flatMap(savedIn), trash.saved, ...folders.map(loginsIn), trash.logins];
+  const sources = [
+    ...folders.flatMap(savedIn),
+    trash.saved,
+    ...folders.map(loginsIn),
+    trash.logins,
+    cache.copied ?? NONE,
+  ];
   const last = cache.all;
   if (last?.sources.length === sources.length && sources.every((it, at) => it === last.sources[at]))
     return last.spellings;

@@ -13,7 +13,7 @@ const ENCODED = 'troupe-base64:';
 const DEFINITION =
   /^([ \t]*(?:export[ \t]+)?)([\w.-]+)(?:[ \t]*=|:(?=[ \t]))[ \t]*(?:'[^']*'|"(?:\\"|[^"])*"|`[^`]*`|[^#\n]*?)([ \t]*(?:#.*)?)$\n?/gm;
 
-function parseEnv(text: string): Secrets {
+export function parseEnv(text: string): Secrets {
   const decoded = (value: string): string =>
     value.startsWith(ENCODED) ? Buffer.from(value.slice(ENCODED.length), 'base64').toString() : value;
   return Object.fromEntries(Object.entries(parse(text)).map(([key, value]) => [key, decoded(value)]));

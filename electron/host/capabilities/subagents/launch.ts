@@ -1,4 +1,3 @@
-// From a job that a model asked for to a stored subagent: its request, its prompt and its tools.
 import type { CapabilitiesContext } from '#host/capabilities/context.ts';
 import { rootOf, type Run } from '#host/runs/run.ts';
 import { requireRuntime } from '#host/runs/runtime.ts';
@@ -13,6 +12,8 @@ import {
   updateSession,
 } from '#host/state/sessions/sessions.ts';
 import { childrenOf, insertChild } from '#host/state/sessions/subagents.ts';
+// From a job that a model asked for to a stored subagent: its request, its prompt and its tools.
+import { workingFolder } from '#host/workspaces/targets/target.ts';
 import type { ToolSpec } from '#shared/channel.ts';
 import { Refusal } from '#shared/refusal.ts';
 import type { LaunchRequest } from '#shared/subagents.ts';
@@ -70,7 +71,7 @@ function store({ host, run, key }: CallContext, request: LaunchRequest): string 
   requireSomeToolset(tools, request);
   const chosen = host.profiles.settings(parent.profile).delegation.model ?? readSession(parent).model;
   const [{ provider = '', model = '' } = {}] = requireRuntime(host, parent.profile, chosen).models;
-  const cwd = readValue(parent, 'shell')?.cwd ?? run.owner.target.workspace;
+  const cwd = readValue(parent, 'shell')?.cwd ?? workingFolder(run.owner.target);
 
   const child = createSession(parent, {
     title: clipped(squeezed(request.goal), TITLE_LENGTH),

@@ -91,12 +91,13 @@ export function settingOf(
   const exported = Object.entries(shell?.exports ?? {}).map(([name, value]) => [name, value ?? '']);
   return {
     boundaries,
-    cwd: isLost ? boundaries.workspace : place(shell.cwd),
+    cwd: isLost ? place(run.owner.target.folder ?? given) : place(shell.cwd),
     variables: {
       TMPDIR: boundaries.temp[0] ?? '',
       TROUPE_HOME: troupe.home,
       TROUPE_PROFILE: profile,
       ...sandbox?.env,
+      ...run.owner.target.env,
       ...run.owner.env,
       ...Object.fromEntries(exported),
     },

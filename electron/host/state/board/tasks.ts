@@ -15,6 +15,8 @@ export interface TaskRow extends Omit<
   /** How often an agent has sent it back since the person last did. */
   reviewRounds: number;
   workspaceFixed: 0 | 1;
+  /** Where in its worktree it works, such as one package of a monorepo. Null for the top. */
+  subfolder: string | null;
   /** A phrase, as JSON. */
   blockedReason: string | null;
   /** Failed runs in a row. */
@@ -42,6 +44,7 @@ const BLANK = {
   retryAt: null,
   idempotencyKey: null,
   creator: null,
+  subfolder: null,
   completedAt: null,
 } satisfies Partial<TaskRow>;
 
@@ -127,7 +130,8 @@ export const eventsOf = ({ db }: Board, id: string): TaskEvent[] =>
     )
     .map(({ zh, ...event }) => ({ ...event, phrase: storedPhrase(event.detail, zh) }));
 
-export type Workspace = Pick<TaskRow, 'workspaceKind' | 'workspace' | 'workspaceFixed' | 'repository'>;
+export type Workspace = Pick<TaskRow, 'workspaceKind' | 'workspace' | 'workspaceFixed' | 'repository'> &
+  Partial<Pick<TaskRow, 'subfolder'>>;
 
 /** Returns whether it is new. It checks nothing: `linkTasks` has the rules. */
 export const insertLink = ({ db }: Board, parent: string, child: string): boolean =>

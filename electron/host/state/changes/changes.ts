@@ -1,6 +1,7 @@
-// What a task or a chat's turn changed. Either is a `subject`, named by its id. Each row is one step in a path's life.
 import type { Board } from '#host/state/databases/board.ts';
 import type { Author, ChangedFile, RecordGap } from '#shared/workspace.ts';
+// What a task or a chat's turn changed. Either is a `subject`, named by its id. Each row is one step in a path's life.
+import { branchFilesOf } from './branches.ts';
 import { type Entry, fileIn, isSame, repositoryAt } from './entry.ts';
 
 /** Who made one step. */
@@ -117,9 +118,19 @@ export function filesOf(changes: Change[]): ChangedFile[] {
   return files.filter(({ path }) => !moved.has(path));
 }
 
-/** The files that a subject changed, by path inside its workspace, less what the person did. */
-export const changedFiles = (board: Board, subject: string): ChangedFile[] =>
-  filesOf(changesOf(board, subject).filter(({ by }) => by !== 'person'));
+/** The files that a subject changed, by path inside its workspace, less what the person did. In a worktree, what git last said. */
+export function changedFiles(board: Board, subject: string): ChangedFile[] {
+  const onBranch = branchFilesOf(board, subject);
+  if (!onBranch) return filesOf(changesOf(board, subject).filter(({ by }) => by !== 'person'));
+  return onBranch.map(({ path, kind, from, state }) => ({
+    path,
+    kind,
+    from,
+    state,
+    by: 'agent',
+    recorded: true,
+  }));
+}
 
 export const gapsOfEach = ({ db }: Board, tasks: string[]): ((task: string) => RecordGap[]) =>
   db.columnsFor('SELECT task, kind FROM record_gaps WHERE task IN (SELECT value FROM json_each(?))', tasks);

@@ -376,5 +376,31 @@ export const boardSchema: Migrations = [
   ALTER TABLE tasks ADD COLUMN merge_mode TEXT;
   CREATE INDEX tasks_by_project ON tasks (project) WHERE project IS NOT NULL;
   ALTER TABLE schedules ADD COLUMN project TEXT REFERENCES projects ON UPDATE CASCADE;
+
+  -- The folder inside its repository that a worktree task works in, and the commit that a run handed in.
+  ALTER TABLE tasks ADD COLUMN subfolder TEXT;
+  ALTER TABLE runs ADD COLUMN handed_in TEXT;
+  CREATE TABLE branch_diffs (
+    task TEXT PRIMARY KEY REFERENCES tasks,
+    base TEXT NOT NULL,
+    head TEXT NOT NULL,
+    files TEXT NOT NULL               -- a JSON list
+  ) STRICT;
+  CREATE TABLE branch_undos (
+    id INTEGER PRIMARY KEY,
+    task TEXT NOT NULL REFERENCES tasks,
+    base TEXT NOT NULL,
+    head TEXT NOT NULL,
+    files TEXT NOT NULL
+  ) STRICT;
+  CREATE INDEX branch_undos_by_task ON branch_undos (task);
+  CREATE TABLE worktree_ports (name TEXT PRIMARY KEY, port INTEGER NOT NULL UNIQUE) STRICT;
+  CREATE TABLE reserves (
+    name TEXT PRIMARY KEY,
+    project TEXT NOT NULL,
+    repository TEXT NOT NULL,
+    policy TEXT,
+    created_at INTEGER NOT NULL
+  ) STRICT;
   `,
 ];

@@ -2,6 +2,7 @@ import { suspendRun } from '#host/runs/halt.ts';
 import { endChatWorker } from '#host/work/chat/chat-workers.ts';
 import { closeRecordings } from '#host/work/chat/recording.ts';
 import type { WorkContext } from '#host/work/context.ts';
+import { stopSetUps } from '#host/work/tasks/set-up/background.ts';
 
 const RELEASE_GRACE_MS = 2000;
 
@@ -15,7 +16,11 @@ export async function suspendRuns(
   const jobs = [...host.dispatch.jobs.values(), ...host.chats.turns.values()].filter((job) =>
     includes(job.profile),
   );
-  await Promise.all([...runs.map((run) => suspendRun(run, graceMs)), ...jobs.map((job) => job.done)]);
+  await Promise.all([
+    stopSetUps(host, includes),
+    ...runs.map((run) => suspendRun(run, graceMs)),
+    ...jobs.map((job) => job.done),
+  ]);
   await closeRecordings(host, includes);
 }
 

@@ -7,7 +7,7 @@ import type { CallContext, Outcome } from '#host/runs/tool.ts';
 import { bindResults, checksOf, type StoredCheck, storeResult, verdictOf } from '#host/state/board/checks.ts';
 import { approveTask, handIn } from '#host/state/board/review.ts';
 import type { WorkContext } from '#host/work/context.ts';
-import { backendSpec } from '#host/workspaces/targets/target.ts';
+import { backendSpec, workingFolder } from '#host/workspaces/targets/target.ts';
 import { phraseOf } from '#shared/refusal.ts';
 import type { ToolResult } from '#shared/session.ts';
 import type { cardTools } from '#shared/tools/card.ts';
@@ -57,7 +57,7 @@ async function passChecks(
     look: () => claim.lease.currentFolder().then(workIn),
     run: () =>
       claim.lease.recorder.during(() =>
-        runChecks(host.profiles, backendFor, run.owner.target.workspace, checks, {
+        runChecks(host.profiles, backendFor, workingFolder(run.owner.target), checks, {
           signal: run.signal,
           onStart: ({ command }) => setDoing(host, run, { kind: 'tool', name: 'terminal', subject: command }),
           onResult: (check) => storeResult(host.board, check, claim.task, claim.run),
@@ -152,7 +152,8 @@ export async function completeTask(
   try {
     const artifacts = await verify(context, claim, report.artifacts ?? []);
     if (!Array.isArray(artifacts)) return artifacts;
-    await claim.lease.handOver();
+    const objections = await claim.lease.handOver();
+    if (objections.length > 0) return rejectWork(context, claim, objections);
     return () => acceptWork(context, { ...report, artifacts });
   } catch (error) {
     return { text: `Not run: ${phraseOf(error).en}`, isError: true };

@@ -1,6 +1,7 @@
 import { checksOf, verdictOf } from '#host/state/board/checks.ts';
 import { runsOf } from '#host/state/board/run-records.ts';
 import { eventsOf, readTask } from '#host/state/board/tasks.ts';
+import { branchUndosOf } from '#host/state/changes/branches.ts';
 import { changedFiles, gapsOf } from '#host/state/changes/changes.ts';
 import { lastUndoId } from '#host/state/changes/undos.ts';
 import { spendingOn } from '#host/state/usage/ledger.ts';
@@ -31,7 +32,7 @@ export function receiptOf(host: WorkContext, task: string): Receipt {
       runs.findLast(({ role, outcome }) => role === 'work' && outcome === 'completed')?.artifacts ?? [],
     files: changedFiles(board, task),
     gaps: gapsOf(board, task),
-    canRedo: lastUndoId(board, task) !== undefined,
+    canRedo: lastUndoId(board, task) !== undefined || branchUndosOf(board, task).length > 0,
     branch:
       repository && workspace
         ? { name: branchOf(task), repository, mergedInto: mergedInto(host, task) }

@@ -1,4 +1,3 @@
-// The life of a task's run, from top to bottom. The dispatcher starts one for each task that is free to run.
 import type { Worker } from '#host/base/workers/worker.ts';
 import { runSession } from '#host/runs/lifecycle/run-session.ts';
 import type { RunOwner } from '#host/runs/run.ts';
@@ -18,7 +17,7 @@ import { openLease, type WorkspaceLease } from '#host/workspaces/leases/lease.ts
 import { confineTask, tidyAfterTask } from '#host/workspaces/sandbox/confine.ts';
 import { disarmRepositories } from '#host/workspaces/sandbox/disarm.ts';
 import { requireNoPlantedLink } from '#host/workspaces/sandbox/links.ts';
-import { backendOf, type BackendTarget, filesAt } from '#host/workspaces/targets/target.ts';
+import { backendOf, type BackendTarget, filesAt, workingFolder } from '#host/workspaces/targets/target.ts';
 import type { RunEnd } from '#shared/channel.ts';
 import { wordsOf } from '#shared/inbox.ts';
 import { phraseOf } from '#shared/refusal.ts';
@@ -29,6 +28,8 @@ import { coolDown, isTransient } from './dispatch/cooldowns.ts';
 import { endOrHold, endRemoteProcesses } from './dispatch/remote-runs.ts';
 import { askingAboutHosts } from './host-keys.ts';
 import { settleRun, untilStored } from './outcomes.ts';
+// The life of a task's run, from top to bottom. The dispatcher starts one for each task that is free to run.
+import { setUpRun } from './set-up/set-up-run.ts';
 import { watchRun } from './watchdog.ts';
 
 const MOST_REMINDERS = 2;
@@ -65,7 +66,10 @@ async function work(host: WorkContext, claimed: Claimed): Promise<void> {
     target = await confineTask(host, readTask(host.board, run.task), lease);
     if (target.sandboxFailed) markUnsandboxed(host.board, run);
     // A stop or a shutdown during that found no run to stop, so look again.
-    if (isLive(host.board, run.id) && !host.leaving && !host.released.has(run.profile)) {
+    const mayGoOn = (): boolean =>
+      isLive(host.board, run.id) && !host.leaving && !host.released.has(run.profile);
+    if (mayGoOn()) await setUpRun(host, run, worker.scope, lease, target);
+    if (mayGoOn()) {
       // Brief and run. The agent completes the task with a tool call, which is `completeTask`, and that ends the run.
       refitBrief(host, { task: run.task, conversation, lease });
       const running = runSession(host, {
@@ -137,7 +141,7 @@ function ownerOf(
     env: {
       TROUPE_KANBAN_TASK: card.id,
       TROUPE_KANBAN_BOARD: card.board,
-      TROUPE_KANBAN_WORKSPACE: target.workspace,
+      TROUPE_KANBAN_WORKSPACE: workingFolder(target),
     },
     catchUp: () => briefSession(host, card.id, conversation, lease),
     atRest() {

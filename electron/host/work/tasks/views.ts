@@ -26,6 +26,7 @@ export function tasksOf(host: WorkContext, cards: TaskRow[]): Task[] {
       idempotencyKey: _e,
       reviewRounds: _f,
       agent: _g,
+      subfolder: _h,
       stage,
       ...task
     } = card;

@@ -4,9 +4,13 @@ import { withLock } from '#host/base/utils/lock.ts';
 import { setChecks } from '#host/state/board/checks.ts';
 import { isLive, openRuns } from '#host/state/board/run-records.ts';
 import { readTask, type TaskRow, updateTask } from '#host/state/board/tasks.ts';
+import { branchUndosOf } from '#host/state/changes/branches.ts';
+import { lastUndoId } from '#host/state/changes/undos.ts';
 import { recordEvent } from '#host/state/databases/board.ts';
 import type { WorkContext } from '#host/work/context.ts';
-import { diffOf, type Subject } from '#host/workspaces/changes/diff.ts';
+import { redoOnBranch, undoOnBranch } from '#host/workspaces/changes/branch-undo.ts';
+import { diffOfTask, hasWorktree, refreshBranch } from '#host/workspaces/changes/branch.ts';
+import { type Subject } from '#host/workspaces/changes/diff.ts';
 import { redoChanges, type Undoable, undoChanges, undoChoices } from '#host/workspaces/changes/undo.ts';
 import { attachFiles, detachFile } from '#host/workspaces/files/attachments.ts';
 import { listFiles, previewOf } from '#host/workspaces/files/browse.ts';
@@ -21,6 +25,7 @@ import type { workspaceApi } from '#shared/api/workspaces.ts';
 import { isFinished } from '#shared/board.ts';
 import { PERSON } from '#shared/profile.ts';
 import { Refusal } from '#shared/refusal.ts';
+import { choicesOnBranch, heirsOf, onBranch } from './branch-undo.ts';
 import { followingFiles } from './checks/follow-files.ts';
 import { mergedInto, receiptOf } from './receipt.ts';
 import { changingTask, taskOf } from './views.ts';
@@ -54,12 +59,8 @@ const subjectOf = (id: string): Subject => ({
   listedIn: `the task’s panel, or run: troupe kanban diff ${id} --stat`,
 });
 
-/** For an undo or a redo. */
-async function inWorkspace<T>(
-  host: WorkContext,
-  id: string,
-  work: (subject: Undoable) => Promise<T>,
-): Promise<T> {
+/** The card, for an undo or a redo. */
+async function undoable(host: WorkContext, id: string): Promise<TaskRow> {
   const card = await atRest(host, id, ({ workspace }) => workspace);
   const into = mergedInto(host, id);
   if (into) {
@@ -68,16 +69,31 @@ async function inWorkspace<T>(
       `任务 ${id} 已合并到 ${into}。请在那里用 git 还原。`,
     );
   }
+  for (const heir of hasWorktree(card) ? heirsOf(host, card) : []) await atRest(host, heir.id, () => null);
+  return card;
+}
+
+function noteUndo({ board }: WorkContext, id: string, what: 'undone' | 'redone', paths: string[]): void {
+  if (paths.length > 0) recordEvent(board, id, what, PERSON, paths.slice(0, 20).join(', '));
+  updateTask(board, id, {});
+}
+
+function inWorkspace<T>(
+  host: WorkContext,
+  card: TaskRow,
+  work: (subject: Undoable) => Promise<T>,
+): Promise<T> {
+  const { id } = card;
   const place = card.workspace ?? taskFolder(host.home, 'workspaces', id);
-  const onDone: Undoable['onDone'] = (what, paths) => {
-    if (paths.length > 0) recordEvent(host.board, id, what, PERSON, paths.slice(0, 20).join(', '));
-    updateTask(host.board, id, {});
-  };
+  const onDone: Undoable['onDone'] = (what, paths) => noteUndo(host, id, what, paths);
   return whereKept(host, card, (it) => work({ ...subjectOf(id), folder: it.folder(place), place, onDone }));
 }
 
 export const workspaceHandlers: Handlers<typeof workspaceApi, WorkContext> = {
-  'task.receipt': (host, { id }) => receiptOf(host, id),
+  async 'task.receipt'(host, { id }) {
+    await refreshBranch(host, readTask(host.board, id));
+    return receiptOf(host, id);
+  },
   'task.setChecks'(host, { id, checks, unsandboxedChecks }) {
     setChecks(host.board, readTask(host.board, id).id, checks, PERSON, unsandboxedChecks);
     recordEvent(host.board, id, 'edited', PERSON, 'checks');
@@ -94,12 +110,35 @@ export const workspaceHandlers: Handlers<typeof workspaceApi, WorkContext> = {
   'task.detach': changingTask((host, { id, name }) => detachFile(host, id, name)),
 
   'task.diff': async (host, { id, path }) =>
-    maskSecrets(host.profiles, await diffOf(host, subjectOf(readTask(host.board, id).id), path)),
-  'task.undoChoices': (host, { id }) => inWorkspace(host, id, (it) => undoChoices(host, it)),
-  'task.undo': (host, { id, ...options }) =>
-    inWorkspace(host, id, (it) => followingFiles(host.board, it, () => undoChanges(host, it, options))),
-  'task.redo': (host, { id, ...options }) =>
-    inWorkspace(host, id, (it) => followingFiles(host.board, it, () => redoChanges(host, it, options))),
+    maskSecrets(host.profiles, await diffOfTask(host, readTask(host.board, id), subjectOf(id), path)),
+  async 'task.undoChoices'(host, { id }) {
+    const card = await undoable(host, id);
+    return hasWorktree(card)
+      ? choicesOnBranch(host, card)
+      : inWorkspace(host, card, (it) => undoChoices(host, it));
+  },
+  async 'task.undo'(host, { id, ...options }) {
+    const card = await undoable(host, id);
+    if (!hasWorktree(card))
+      return inWorkspace(host, card, (it) =>
+        followingFiles(host.board, it, () => undoChanges(host, it, options)),
+      );
+    const result = await onBranch(host, subjectOf(id), card, (it) => undoOnBranch(host, it, options));
+    noteUndo(host, id, 'undone', result.undone);
+    return result;
+  },
+  async 'task.redo'(host, { id, ...options }) {
+    const card = await undoable(host, id);
+    // The first release undid a worktree's files as it does a folder's.
+    const isOfFiles = branchUndosOf(host.board, id).length === 0 && lastUndoId(host.board, id) !== undefined;
+    if (!hasWorktree(card) || isOfFiles)
+      return inWorkspace(host, card, (it) =>
+        followingFiles(host.board, it, () => redoChanges(host, it, options)),
+      );
+    const result = await onBranch(host, subjectOf(id), card, (it) => redoOnBranch(host, it, options));
+    noteUndo(host, id, 'redone', result.redone);
+    return result;
+  },
 
   async 'task.merge'(host, { id }) {
     const card = await atRest(host, id, ({ repository }) => repository);

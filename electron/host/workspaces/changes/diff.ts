@@ -45,6 +45,16 @@ export async function diffOf(
     entry?.hash ? readVersion(home, entry.hash) : Buffer.alloc(0);
   const [old, current] = await Promise.all([contentOf(before), contentOf(after)]);
   if (!old || !current) return { kind: 'dropped' };
+  return patchBetween(before && path, after && path, old, current);
+}
+
+/** A path is null on the side that has no such file. */
+export async function patchBetween(
+  oldPath: string | null,
+  newPath: string | null,
+  old: Buffer,
+  current: Buffer,
+): Promise<FileDiff> {
   if (old.equals(current)) return { kind: 'same' };
   const [oldText, newText] = [exactText(old), exactText(current)].map((it) => it && it.bom + it.text);
   // The same text in another encoding has no lines to show.
@@ -52,7 +62,7 @@ export async function diffOf(
     return { kind: 'binary' };
 
   const { createTwoFilesPatch, FILE_HEADERS_ONLY } = await import('diff');
-  const [from, to] = [before ? `a/${path}` : '/dev/null', after ? `b/${path}` : '/dev/null'];
+  const [from, to] = [oldPath ? `a/${oldPath}` : '/dev/null', newPath ? `b/${newPath}` : '/dev/null'];
   const options = { context: 3, timeout: DIFF_MS, headerOptions: FILE_HEADERS_ONLY };
   const patch = createTwoFilesPatch(from, to, oldText, newText, undefined, undefined, options);
   return patch && patch.length <= PATCH_CHARACTERS ? { kind: 'patch', patch } : { kind: 'too_large' };

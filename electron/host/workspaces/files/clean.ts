@@ -1,26 +1,30 @@
 // The only code that deletes a task's folders. It takes their paths from the task's id, never from its workspace.
 import { lstatSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
+import { basename } from 'node:path';
 import { pathWithin, realPath } from '#host/base/files/paths.ts';
 import { withLock } from '#host/base/utils/lock.ts';
 import { allTasks } from '#host/state/board/lists.ts';
 import { runsOf } from '#host/state/board/run-records.ts';
 import { childrenOf, type TaskRow, updateTask } from '#host/state/board/tasks.ts';
 import { dropChanges } from '#host/state/changes/changes.ts';
+import { releasePort } from '#host/state/changes/worktrees.ts';
 import { recordEvent } from '#host/state/databases/board.ts';
+import { hasWorktree, targetOfTask } from '#host/workspaces/changes/branch.ts';
 import { sweepVersions } from '#host/workspaces/changes/prune.ts';
 import type { WorkspacesContext } from '#host/workspaces/context.ts';
 import { type Machine, machineOf, onMachine } from '#host/workspaces/folders/machine.ts';
-import { openRepository, removeWorktree } from '#host/workspaces/git/worktree.ts';
+import { removeWorktree } from '#host/workspaces/git/checkout.ts';
+import { openRepository } from '#host/workspaces/git/worktree.ts';
 import { inputsFolder, TASK_AREAS, taskFolder } from '#host/workspaces/layout.ts';
 import { removeTemp } from '#host/workspaces/sandbox/caches.ts';
 import { backendOfRun, filesAt, isEphemeral, workspaceBackendOf } from '#host/workspaces/targets/target.ts';
 import { PERSON } from '#shared/profile.ts';
 import { Refusal } from '#shared/refusal.ts';
 
-function requireUnneeded({ board, home }: WorkspacesContext, { id }: TaskRow): void {
+function requireUnneeded({ board, home }: WorkspacesContext, { id, repository, workspace }: TaskRow): void {
   const children = childrenOf(board, id);
-  const folder = realPath(taskFolder(home, 'workspaces', id));
+  const folder = realPath((repository && workspace) ?? taskFolder(home, 'workspaces', id));
   const user = allTasks(board)
     .filter((other) => other.status !== 'archived' && other.id !== id)
     .find(
@@ -35,12 +39,12 @@ function requireUnneeded({ board, home }: WorkspacesContext, { id }: TaskRow): v
   );
 }
 
-async function removeCheckout(machine: Machine, card: TaskRow): Promise<string[]> {
-  const { repository, workspace } = card;
-  if (!repository || !workspace || !(await machine.hasFolder(workspace))) return [];
-  const opened = await openRepository(machine, repository);
-  await withLock(repository, () => removeWorktree(opened, card, workspace));
-  return [workspace];
+async function removeCheckout(host: WorkspacesContext, machine: Machine, card: TaskRow): Promise<string[]> {
+  if (!hasWorktree(card) || !(await machine.hasFolder(card.workspace))) return [];
+  const repository = await openRepository(machine, card.repository);
+  await withLock(repository.path, () => removeWorktree(repository, card, targetOfTask(host.board, card)));
+  releasePort(host.board, basename(card.workspace));
+  return [card.workspace];
 }
 
 async function removeCopies(machine: Machine): Promise<string[]> {
@@ -56,7 +60,7 @@ export async function cleanUp(host: WorkspacesContext, card: TaskRow): Promise<s
   const { id } = card;
   requireUnneeded(host, card);
   const removed = await onMachine(machineOf(host, workspaceBackendOf(host, card), id), (it) =>
-    removeCheckout(it, card),
+    removeCheckout(host, it, card),
   );
   const backends = runsOf(board, id).map((run) => backendOfRun(host, run));
   for (const backend of new Map(backends.map((it) => [JSON.stringify(it), it])).values()) {

@@ -1,6 +1,7 @@
 // The machine that holds a task's files: this one, or the remote side of an agent's backend.
 import { execFile } from 'node:child_process';
 import { statSync } from 'node:fs';
+import { readdir, rename, rm } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { openBackend } from '#backends/index.ts';
 import { baseEnvironment } from '#backends/local/environment.ts';
@@ -25,22 +26,39 @@ export interface Machine {
   folder(root: string): Folder;
   hasFolder(path: string): Promise<boolean>;
   /** Runs a program that is on the machine's path. The output is its stdout, or its complaint when it fails. */
-  run(program: string, ...args: string[]): Promise<{ ok: boolean; output: string }>;
+  run(
+    this: void,
+    program: string,
+    ...args: string[]
+  ): Promise<{ ok: boolean; output: string; bytes: Buffer }>;
+  /** `run`, with more variables. On this machine, `signal` ends the program. */
+  runWith(env: Record<string, string>, signal?: AbortSignal): Machine['run'];
+  /** What a folder holds. Nothing if it is missing. */
+  namesIn(path: string): Promise<string[]>;
+  rename(from: string, to: string): Promise<void>;
+  /** Deletes files, or folders with all that they hold, if they are there. It follows no link. */
+  remove(...paths: string[]): Promise<void>;
   close(): Promise<void>;
 }
 
 export const runLocally =
-  (home: string): Machine['run'] =>
+  (home: string, env?: Record<string, string>, signal?: AbortSignal): Machine['run'] =>
   (program, ...args) =>
     new Promise((resolve) => {
       const options = {
-        env: baseEnvironment(),
+        env: { ...baseEnvironment(), ...env },
         cwd: dirname(home),
         timeout: LONGEST_COMMAND_MS,
         maxBuffer: Infinity,
-      };
+        encoding: 'buffer',
+        signal,
+      } as const;
       execFile(program, args, options, (error, stdout, stderr) =>
-        resolve({ ok: !error, output: (error ? stdout + stderr || error.message : stdout).trim() }),
+        resolve({
+          ok: !error,
+          output: (error ? String(stdout) + String(stderr) || error.message : String(stdout)).trim(),
+          bytes: stdout,
+        }),
       );
     });
 
@@ -52,6 +70,15 @@ export const localMachine = (home: string, task: string): Machine => ({
   folder: (root) => localFolder(home, root),
   hasFolder: async (path) => statSync(path, { throwIfNoEntry: false })?.isDirectory() ?? false,
   run: runLocally(home),
+  runWith: (env, signal) => runLocally(home, env, signal),
+  namesIn: (path) =>
+    readdir(path).catch((error: NodeJS.ErrnoException) =>
+      /^ENO(ENT|TDIR)$/.test(error.code ?? '') ? [] : Promise.reject(error),
+    ),
+  rename,
+  async remove(...paths) {
+    for (const path of paths) await rm(path, { recursive: true, force: true });
+  },
   close: async () => {},
 });
 
@@ -62,16 +89,27 @@ function remoteMachine(profiles: Profiles, { profile, settings }: AgentBackend, 
     null,
   );
   const { execute, ...shell } = remoteShell(backend, profile);
+  const run: Machine['run'] = async (...words) => {
+    const { ok, output } = await execute(words.map(quote).join(' '));
+    return { ok, output: output.toString().trim(), bytes: output };
+  };
   return {
     remote: true,
     ownFolder: () => backend.resolve(`${REMOTE_ROOT}/${task}`),
     resolve: (path) => backend.resolve(path),
     folder: (root) => remoteFolder(shell, root),
     hasFolder: async (path) => (await execute(`[ -d ${quote(path)} ]`)).ok,
-    async run(...words) {
-      const { ok, output } = await execute(words.map(quote).join(' '));
-      return { ok, output: output.toString().trim() };
+    run,
+    runWith:
+      (env) =>
+      (...words) =>
+        run('env', ...Object.entries(env).map((pair) => pair.join('=')), ...words),
+    async namesIn(path) {
+      const listed = await shell.ask(`[ ! -d ${quote(path)} ] || ls -A ${quote(`${path}/`)}`);
+      return String(listed).split('\n').slice(0, -1);
     },
+    rename: async (from, to) => void (await shell.ask(`mv ${quote(from)} ${quote(to)}`)),
+    remove: async (...paths) => void (await shell.ask(`rm -rf ${paths.map(quote).join(' ')}`)),
     close: () => backend.close(),
   };
 }

@@ -22,18 +22,28 @@ export interface Git {
   /** The output, or null when git fails. */
   ask(this: void, ...args: string[]): Promise<string | null>;
   must(this: void, ...args: string[]): Promise<string>;
+  /** The output as it is. */
+  bytes(this: void, ...args: string[]): Promise<Buffer>;
+  /** The entries that a command with `-z` gives. */
+  list(this: void, ...args: string[]): Promise<string[]>;
 }
 
 export function gitAt(machine: Pick<Machine, 'run'>, place: string[]): Git {
   const run = (args: string[]): ReturnType<Machine['run']> =>
     machine.run('git', ...place, ...options(NOTHING_RUN), ...args);
+  async function succeed(args: string[]): ReturnType<Machine['run']> {
+    const result = await run(args);
+    if (result.ok) return result;
+    throw new Refusal(`Git refused: ${result.output}`, `Git 拒绝了该操作：${result.output}`);
+  }
   return {
     ask: (...args) => run(args).then(({ ok, output }) => (ok ? output : null)),
-    async must(...args) {
-      const { ok, output } = await run(args);
-      if (ok) return output;
-      throw new Refusal(`Git refused: ${output}`, `Git 拒绝了该操作：${output}`);
-    },
+    must: async (...args) => (await succeed(args)).output,
+    bytes: async (...args) => (await succeed(args)).bytes,
+    list: async (...args) =>
+      String((await succeed(args)).bytes)
+        .split('\0')
+        .slice(0, -1),
   };
 }
 
@@ -102,12 +112,4 @@ export async function withoutFilters({ ask }: Git): Promise<string[]> {
 export async function nestedIn({ must }: Git): Promise<string[]> {
   const entries = (await must('ls-files', '--stage', '-z')).matchAll(/(?:^|\0)160000 \w+ \d\t([^\0]+)/g);
   return [...new Set(Array.from(entries, ([, path = '']) => path))];
-}
-
-/** `git add` would run `git status` in each nested repository, with that one's filters. */
-export async function addAll(git: Git): Promise<void> {
-  const nested = await nestedIn(git);
-  if (nested.length > 0) await git.must('update-index', '--add', '--remove', '--replace', '--', ...nested);
-  const left = nested.length > 0 ? await nestedIn(git) : [];
-  await git.must('add', '--all', '--', '.', ...left.map((path) => `:(exclude,literal)${path}`));
 }

@@ -8,7 +8,7 @@ import { pathWithin, realPath } from '#host/base/files/paths.ts';
 import type { TaskRow, Workspace } from '#host/state/board/tasks.ts';
 import type { WorkspacesContext } from '#host/workspaces/context.ts';
 import { machineOf, onMachine, runLocally } from '#host/workspaces/folders/machine.ts';
-import { repositoryRoot } from '#host/workspaces/git/worktree.ts';
+import { placeInRepository } from '#host/workspaces/git/worktree.ts';
 import { REMOTE_ROOT, taskFolder } from '#host/workspaces/layout.ts';
 import {
   type AgentBackend,
@@ -89,7 +89,8 @@ export function makeWorkspace(profiles: Profiles, card: TaskRow): string | null 
 export function terminalFolder(profiles: Profiles, card: TaskRow): string {
   const isCopied = card.workspaceKind === 'scratch' && isRemoteAgent(profiles, card.assignee);
   if (isCopied) return `${REMOTE_ROOT}/${card.id}`;
-  return makeWorkspace(profiles, { ...card, agent: card.assignee }) ?? (card.repository as string);
+  const folder = makeWorkspace(profiles, { ...card, agent: card.assignee }) ?? (card.repository as string);
+  return card.subfolder ? posix.join(folder, card.subfolder) : folder;
 }
 
 type Occupant = Pick<TaskRow, 'workspace' | 'workspaceKind'>;
@@ -112,10 +113,8 @@ export async function chooseWorkspace(
   if (text === undefined) return defaultWorkspace(profiles, assignee);
   const chosen = parseWorkspace(profiles, assignee, text);
   if (chosen.repository === null || isRemoteAgent(profiles, assignee)) return chosen;
-  return {
-    ...chosen,
-    repository: resolve(await repositoryRoot(runLocally(profiles.home), chosen.repository)),
-  };
+  const { root, subfolder } = await placeInRepository(runLocally(profiles.home), chosen.repository);
+  return { ...chosen, repository: resolve(root), subfolder };
 }
 
 /**

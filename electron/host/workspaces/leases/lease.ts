@@ -1,14 +1,15 @@
-// One run's use of its workspace: the files are put in place before it, and recorded and brought home after it.
 import { existsSync } from 'node:fs';
 import { posix } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
+import { knownSecrets } from '#host/agents/masking/known.ts';
 import { withLock } from '#host/base/utils/lock.ts';
 import type { RunRef } from '#host/state/board/run-records.ts';
-import { parentsOf, readTask, type TaskRow, updateTask } from '#host/state/board/tasks.ts';
+import { readTask, type TaskRow, updateTask } from '#host/state/board/tasks.ts';
 import { dropBaseline, isFolderAwaited, unrecordedRun } from '#host/state/changes/baselines.ts';
+import { noteHandedIn } from '#host/state/changes/branches.ts';
 import { clearGap, gapsOf, noteGap } from '#host/state/changes/changes.ts';
 import type { Listing } from '#host/state/changes/entry.ts';
-import type { Board } from '#host/state/databases/board.ts';
+import { recordBranch, targetOfTask } from '#host/workspaces/changes/branch.ts';
 import { recoverRecording } from '#host/workspaces/changes/record.ts';
 import { openRecorder, type Recorder } from '#host/workspaces/changes/recorder.ts';
 import type { WorkspacesContext } from '#host/workspaces/context.ts';
@@ -16,18 +17,16 @@ import { attachmentsOf, taskFiles } from '#host/workspaces/files/attachments.ts'
 import type { Folder } from '#host/workspaces/folders/folder.ts';
 import { localFolder } from '#host/workspaces/folders/local-folder.ts';
 import { localMachine, type Machine, machineOf, onMachine } from '#host/workspaces/folders/machine.ts';
+import { objectionsTo } from '#host/workspaces/git/objections.ts';
 import type { Repository } from '#host/workspaces/git/worktree.ts';
-import {
-  commitWork,
-  ensureWorktree,
-  lendGit,
-  openRepository,
-  takeGitBack,
-} from '#host/workspaces/git/worktree.ts';
+import { commitWork, lendGit, openRepository, takeGitBack, tipOf } from '#host/workspaces/git/worktree.ts';
 import type { AgentBackend, BackendTarget } from '#host/workspaces/targets/target.ts';
 import { backendOf, backendOfRun, filesAt } from '#host/workspaces/targets/target.ts';
+import type { Phrase } from '#shared/refusal.ts';
 import { notFolder, requirePersistent } from './choose.ts';
 import { type Copy, fetchWorkspace, inputsOf, mountsOf, sendInputs, sendWorkspace } from './inputs.ts';
+// One run's use of its workspace: the files are put in place before it, and recorded and brought home after it.
+import { enterWorktree, idleRecorder } from './worktree-lease.ts';
 
 const LOST =
   'The sandbox of an earlier run ended before its files were fetched. Check that what you wrote is still there.';
@@ -39,6 +38,8 @@ export interface WorkspaceLease {
   /** What the agent has to be told of the workspace's state. */
   warning: string | undefined;
   recorder: Recorder;
+  /** For a worktree. */
+  repository?: Repository;
   /** For a worktree: gives it a git folder that a sandbox may write, until the lease is closed. */
   lendGit?: () => ReturnType<typeof lendGit>;
   /** No tool may run before this. It is apart from the opening so that the first model call need not wait for it. */
@@ -47,43 +48,31 @@ export interface WorkspaceLease {
   currentFolder(): Promise<Folder>;
   /** Brings the work so far home, and records it. */
   collect(): Promise<void>;
-  /** Makes the work safe to hand over: at home, recorded and, in a worktree, committed. */
-  handOver(): Promise<void>;
+  /** Makes the work safe to hand over: at home, recorded and, in a worktree, committed. Or says why it cannot be. */
+  handOver(): Promise<Phrase[]>;
   /** For when the run's processes are dead. It never rejects. */
   close(): Promise<void>;
 }
 
-/** The nearest tasks above a card that worked in the same repository. */
-const basesOf = (board: Board, id: string, repository: string): TaskRow[] =>
-  parentsOf(board, id)
-    .map((parent) => readTask(board, parent))
-    .flatMap((parent) =>
-      parent.repository === repository ? [parent] : basesOf(board, parent.id, repository),
-    );
-
 async function enter(
-  { board }: WorkspacesContext,
+  host: WorkspacesContext,
   machine: Machine,
+  backend: AgentBackend | null,
   card: TaskRow,
-): Promise<{ workspace: string; repository?: Repository; warning?: string }> {
+): Promise<
+  Pick<BackendTarget, 'workspace' | 'folder' | 'env'> & { repository?: Repository; warning?: string }
+> {
   if (card.workspaceKind === 'scratch') return { workspace: await machine.ownFolder() };
-  if (card.repository === null) {
-    const workspace = await machine.resolve(card.workspace as string);
-    if (workspace !== card.workspace) updateTask(board, card.id, { workspace });
-    if (!(await machine.hasFolder(workspace))) {
-      // A reviewer that cannot reach the work must not be shown an empty folder in its place.
-      if (card.stage === 'review' || !(await machine.hasFolder(posix.dirname(workspace))))
-        throw notFolder(workspace);
-      await machine.run('mkdir', workspace);
-    }
-    return { workspace };
+  if (card.repository !== null) return enterWorktree(host, machine, backend, card);
+  const workspace = await machine.resolve(card.workspace as string);
+  if (workspace !== card.workspace) updateTask(host.board, card.id, { workspace });
+  if (!(await machine.hasFolder(workspace))) {
+    // A reviewer that cannot reach the work must not be shown an empty folder in its place.
+    if (card.stage === 'review' || !(await machine.hasFolder(posix.dirname(workspace))))
+      throw notFolder(workspace);
+    await machine.run('mkdir', workspace);
   }
-  const repository = await openRepository(machine, card.repository);
-  const workspace = card.workspace ?? (await machine.ownFolder());
-  const bases = basesOf(board, card.id, card.repository);
-  const warning = await withLock(card.repository, () => ensureWorktree(repository, card, workspace, bases));
-  if (card.workspace === null) updateTask(board, card.id, { workspace });
-  return { workspace, repository, warning };
+  return { workspace };
 }
 
 const isCopied = (machine: Machine, card: TaskRow): boolean =>
@@ -145,7 +134,13 @@ async function prepareLease(
   backend: AgentBackend | null,
   machine: Machine,
 ): Promise<WorkspaceLease> {
-  const { workspace, repository, warning } = await enter(host, machine, readTask(host.board, run.task));
+  const { repository, warning, ...place } = await enter(
+    host,
+    machine,
+    backend,
+    readTask(host.board, run.task),
+  );
+  const { workspace } = place;
   const card = readTask(host.board, run.task);
   const inputs = filesAt(backend) === 'here' ? [] : inputsOf(host, card);
   const copy = isCopied(machine, card) ? { here: card.workspace as string, there: workspace } : undefined;
@@ -162,25 +157,31 @@ async function prepareLease(
     workspace,
   );
   const folder = recordedFolder(host, machine, card);
-  const recorder = openRecorder(host, {
-    subject: card.id,
-    run: run.id,
-    folder,
-    place: card.workspace as string,
-  });
+  const recorder = repository
+    ? idleRecorder()
+    : openRecorder(host, {
+        subject: card.id,
+        run: run.id,
+        folder,
+        place: card.workspace as string,
+      });
 
   async function currentFolder(): Promise<Folder> {
     if (copy) seen = await recorder.during(() => fetchWorkspace(host, machine, card.id, copy, seen));
     return folder;
   }
 
-  const collect = (): Promise<void> => currentFolder().then(() => recorder.collect());
+  const collect = (): Promise<void> =>
+    repository
+      ? withLock(repository.path, () => recordBranch(host, repository, card))
+      : currentFolder().then(() => recorder.collect());
 
   return {
-    target: { profile: run.profile, settings, workspace, mounts, work: card.id },
+    target: { profile: run.profile, settings, ...place, mounts, work: card.id },
     warning: warning ?? (gapsOf(host.board, card.id).includes('lost') ? LOST : undefined),
     copies: copy ? [copy, ...copies] : copies,
     recorder,
+    repository,
     lendGit: repository && (() => withLock(repository.path, () => lendGit(repository, card.id, workspace))),
     async beforeTool() {
       await recorder.ready;
@@ -192,8 +193,15 @@ async function prepareLease(
     collect,
     async handOver() {
       await collect();
-      if (repository)
-        await withLock(repository.path, () => commitWork(repository, readTask(host.board, card.id)));
+      if (!repository) return [];
+      return withLock(repository.path, async () => {
+        const into = targetOfTask(host.board, card);
+        const objections = await objectionsTo(repository, card, into, knownSecrets(host.profiles));
+        if (objections.length > 0) return objections;
+        await commitWork(repository, readTask(host.board, card.id));
+        noteHandedIn(host.board, run.id, (await tipOf(repository, card.id)) as string);
+        return [];
+      });
     },
     async close() {
       let isRecorded = true;

@@ -20,6 +20,7 @@ export const placeInProject = ({ name, path, repository }: Project): Placement =
   workspace: repository ? null : path,
   workspaceFixed: 1,
   repository,
+  subfolder: (repository && pathWithin(repository, path)) || null,
 });
 
 /** The real path that a task with this workspace would work in, if that is on this computer, as every project is. */

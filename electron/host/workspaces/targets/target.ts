@@ -24,6 +24,10 @@ export interface AgentBackend {
 export interface BackendTarget extends AgentBackend {
   /** A path on the backend. */
   workspace: string;
+  /** Where commands start, when that is a subfolder of the workspace, such as one package of a monorepo. */
+  folder?: string;
+  /** Variables for every command, such as a worktree's port. */
+  env?: Record<string, string>;
   /** Backends opened for the same work, such as a task's id, share its container or sandbox. */
   work: string;
   mounts?: Mount[];
@@ -32,6 +36,8 @@ export interface BackendTarget extends AgentBackend {
   /** The sandbox was wanted and could not start, so commands run with the person's rights. */
   sandboxFailed?: true;
 }
+
+export const workingFolder = ({ folder, workspace }: BackendTarget): string => folder ?? workspace;
 
 /** A policy that no backend has been opened with yet. */
 export type RunSandbox = Omit<SandboxPolicy, 'controlFolder'>;
@@ -78,11 +84,21 @@ export function backendSpec(
   const isShared = settings.backend === 'docker' && settings.container_persistent;
   return {
     settings,
-    workspace,
+    workspace: workingFolder(target),
     mounts: isShared ? lastingMounts(home, folder, needed) : needed,
     credentials: { ...Object.fromEntries(variables), ...pick(Object.keys(kind.secrets)) },
     owner: { home, profile, folder, work },
-    env: { ...path, ...pick(settings.env_passthrough), ...env, TROUPE_HOME: home, TROUPE_PROFILE: profile },
+    env: {
+      // Nobody is there to close an editor, as `git rebase --continue` would open.
+      GIT_EDITOR: 'true',
+      GIT_SEQUENCE_EDITOR: 'true',
+      ...path,
+      ...pick(settings.env_passthrough),
+      ...target.env,
+      ...env,
+      TROUPE_HOME: home,
+      TROUPE_PROFILE: profile,
+    },
     scope,
     // A scope begins with a worker's and a session's, and their backends that have one policy share a sandbox.
     sandbox: target.sandbox && {

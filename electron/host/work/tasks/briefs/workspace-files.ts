@@ -1,4 +1,3 @@
-// What an agent is told of a task's files.
 import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { isClutter } from '#host/base/files/paths.ts';
@@ -6,6 +5,8 @@ import { checksOf } from '#host/state/board/checks.ts';
 import type { TaskRow } from '#host/state/board/tasks.ts';
 import { changedFiles } from '#host/state/changes/changes.ts';
 import type { Board } from '#host/state/databases/board.ts';
+// What an agent is told of a task's files.
+import { findProject } from '#host/state/projects/projects.ts';
 import type { WorkContext } from '#host/work/context.ts';
 import { attachmentsOf } from '#host/workspaces/files/attachments.ts';
 import { branchOf } from '#host/workspaces/git/worktree.ts';
@@ -39,6 +40,9 @@ export function filesLeftBy(board: Board, { id, workspace, workspaceKind }: Task
     .map(({ path, kind }) => `${join(workspace, path)}${kind === 'deleted' ? ' (deleted)' : ''}`);
 }
 
+const describeSetUp = (command: string | null | undefined): string =>
+  `${command ? `Its set-up is run for you before you start: ${command}\n` : ''}Other tasks run beside yours, so give any server the port in $TROUPE_PORT.`;
+
 export function describeSetting({ board, home }: WorkContext, card: TaskRow): string {
   const checks = checksOf(board, card.id).map(({ command, author, unsandboxed }) =>
     unsandboxed
@@ -50,6 +54,9 @@ export function describeSetting({ board, home }: WorkContext, card: TaskRow): st
   return paragraphs(
     card.repository &&
       `The workspace is a git worktree of ${card.repository}, on the branch ${branchOf(card.id)}. What is in it when you finish is committed for you.`,
+    card.subfolder &&
+      `Your folder is ${card.subfolder} in it: your shell starts there, and the checks run there.`,
+    card.repository && card.project && describeSetUp(findProject(board, card.project)?.setup),
     listOf('Attachments', attachmentsOf(home, card.id)),
     listOf('These checks are run in the workspace when you finish, and must pass', checks),
   );

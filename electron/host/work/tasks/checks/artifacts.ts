@@ -32,7 +32,8 @@ export async function findArtifact(
   backend: Backend,
   claimed: string,
 ): Promise<Artifact> {
-  const folders = [readValue(conversation, 'shell')?.cwd ?? owner.target.workspace, owner.target.workspace];
+  const { folder: own, workspace } = owner.target;
+  const folders = [...new Set([readValue(conversation, 'shell')?.cwd, own, workspace])].filter(Boolean);
   const isWhole = isAbsolute(claimed) || claimed.startsWith('~/');
   for (const candidate of isWhole ? [claimed] : folders.map((folder) => `${folder}/${claimed}`)) {
     const path = await backend.resolve(candidate);

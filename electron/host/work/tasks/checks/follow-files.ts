@@ -19,7 +19,7 @@ export async function followRun(board: Board, task: string, lease: WorkspaceLeas
 /** Around an undo or a redo. The verdict is given up first, so that a crash halfway leaves none that is false. */
 export async function followingFiles<T>(
   board: Board,
-  { id: task, folder }: Undoable,
+  { id: task, folder }: Pick<Undoable, 'id' | 'folder'>,
   change: () => Promise<T>,
 ): Promise<T> {
   if (!checksOf(board, task).some(({ result }) => result)) return change();

@@ -21,6 +21,8 @@ const AFTER_FAULT_MS = 5000;
 export const createDispatch = (): Dispatch => ({
   active: false,
   jobs: new Map(),
+  setUps: new Map(),
+  chores: new Map(),
   cooldowns: new Map(),
   news: createNews(),
 });
@@ -94,6 +96,7 @@ export function actOn(host: WorkContext, change: BoardChange): void {
   if (change.kind === 'run_closed') {
     const run = host.runs.values().find(({ owner }) => owner.claim?.run === change.run);
     if (run) void stopRun(run);
+    host.dispatch.setUps.get(change.run)?.stop.abort();
   } else {
     host.dispatch.news.changes.push(change);
   }

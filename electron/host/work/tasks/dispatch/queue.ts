@@ -13,6 +13,7 @@ const PASSING: Record<WaitingKind, boolean> = {
   capacity: true,
   rate_limit: true,
   stopping: true,
+  set_up: true,
   backoff: true,
   workspace: true,
   triage: false,

@@ -92,6 +92,10 @@ export function readWaitReasons(host: WorkContext): WaitReasons {
       case 'ready':
       case 'review':
         return outOfReach(card, open) ?? onProject(card) ?? onAgent(card.agent) ?? taskWaitReason(card, open);
+      case 'running': {
+        const command = host.dispatch.setUps.values().find(({ task }) => task === card.id)?.command;
+        return command ? waiting.setUp(command) : null;
+      }
       case 'blocked':
         items ??= Map.groupBy(openItems(host.board), ({ task }) => task);
         return waiting.person(

@@ -95,6 +95,7 @@ export const waiting = {
       `Waits for ${other}, which is working in the same folder.`,
       `等待 ${other}：它正在同一个文件夹里工作。`,
     ),
+  setUp: (command: string): Waiting => because('set_up', `Setting up: ${command}`, `正在准备：${command}`),
   backoff: (until: number): Waiting =>
     because('backoff', 'The last run failed. It will be tried again.', '上次运行失败，稍后会重试。', until),
   provider: ({ kind, message }: ModelFailure, until: number): Waiting =>

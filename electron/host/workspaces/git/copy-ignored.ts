@@ -1,0 +1,155 @@
+import { lstatSync, readlinkSync, statSync } from 'node:fs';
+import { dirname, isAbsolute, join, posix } from 'node:path';
+// The files that git ignores and a project needs, such as `.env`, are copied from the person's checkout.
+import { maskEnvFile } from '#host/agents/masking/known.ts';
+import type { Profiles } from '#host/agents/profiles/profiles.ts';
+import { pathWithin } from '#host/base/files/paths.ts';
+import type { Entry, Item } from '#host/state/changes/entry.ts';
+import { CACHES } from '#host/workspaces/folders/folder.ts';
+import { piecesOf } from '#host/workspaces/folders/local-folder.ts';
+import { Refusal } from '#shared/refusal.ts';
+import { textOf } from './settings.ts';
+import { inGroups, literally, readNote, type Tree, writeNote } from './tree.ts';
+import type { Repository } from './worktree.ts';
+
+const INCLUDE_FILE = '.worktreeinclude';
+
+export interface Wanted {
+  /** As in a `.gitignore` that lies in the subfolder. */
+  patterns: string[];
+  subfolder: string | null;
+  /** For a link on this computer, which must not bring in what no agent may read. */
+  isHidden(path: string): boolean;
+}
+
+function fromRoot(pattern: string, subfolder: string | null): string {
+  const [, not = '', rest = ''] = /^(!?)(.*)$/s.exec(pattern) ?? [];
+  if (subfolder === null) return pattern;
+  return `${not}/${posix.join(subfolder, /\/./.test(rest) ? '' : '**', rest)}`;
+}
+
+async function wantedFiles(
+  { git, machine, path }: Repository,
+  { patterns, subfolder }: Wanted,
+): Promise<string[]> {
+  const written = [...patterns];
+  for (const folder of new Set([path, posix.join(path, subfolder ?? '')])) {
+    const file = `${folder}/${INCLUDE_FILE}`;
+    const { ok, output } = machine.remote
+      ? await machine.run('cat', file)
+      : { ok: true, output: textOf(file) };
+    if (ok && output) written.push(output);
+  }
+  if (written.length === 0) return [];
+  const others = ['ls-files', '-z', '--others', '--ignored'];
+  // A folder such as `node_modules` is large and has `.env` files of its own, so it is entered only if it is named.
+  const unnamed = CACHES.filter((name) => !written.some((text) => text.includes(name)));
+  const ignored = (await git.list(...others, '--exclude-standard', '--directory')).filter(
+    (it) => !it.split('/').some((name) => unnamed.includes(name)),
+  );
+  const rules = [
+    `--exclude-per-directory=${INCLUDE_FILE}`,
+    ...patterns.map((pattern) => `--exclude=${fromRoot(pattern, subfolder)}`),
+  ];
+  const found: string[] = [];
+  for (const group of inGroups(ignored))
+    found.push(...(await git.list(...others, ...rules, '--', ...group.map(literally))));
+  return [...new Set(found)].filter((it) => !it.endsWith('/'));
+}
+
+/** A link that leads out of the repository would lead nowhere from a worktree, so its file is copied. */
+function itemAt(root: string, path: string, { isHidden }: Wanted): Item[] {
+  const file = join(root, path);
+  const link = lstatSync(file, { throwIfNoEntry: false })?.isSymbolicLink() && readlinkSync(file);
+  if (link && !isAbsolute(link) && pathWithin(root, join(dirname(file), link)) !== null)
+    return [[path, { kind: 'link', size: 0, mode: 0, hash: null, stamp: link }]];
+  const stats = statSync(file, { throwIfNoEntry: false });
+  if (!stats?.isFile() || isHidden(file)) return [];
+  const { size, mode, mtimeMs } = stats;
+  return [[path, { kind: 'file', size, mode: mode & 0o777, hash: null, stamp: `${size} ${mtimeMs}` }]];
+}
+
+type Stamps = Record<string, string>;
+
+async function copyHere(root: string, tree: Tree, items: Item[], before: Stamps): Promise<Stamps> {
+  const due = items.filter(([path, { stamp }]) => before[path] !== stamp);
+  await tree.machine
+    .folder(tree.folder)
+    .write(
+      due.map(([path, entry]) => [
+        path,
+        entry,
+        entry.kind === 'link'
+          ? Buffer.from(entry.stamp)
+          : { [Symbol.asyncIterator]: () => piecesOf(join(root, path))[Symbol.asyncIterator]() },
+      ]),
+    );
+  return Object.fromEntries(due.map(([path, { stamp }]) => [path, stamp]));
+}
+
+const STAMP = 'cd "$0" && for file; do cksum 2>/dev/null < "$file" || echo; done';
+const COPY =
+  'cd "$0" && to=$1 && shift && for file; do mkdir -p "$to/$(dirname "./$file")" && cp -p "./$file" "$to/$file" || exit; done';
+
+async function copyThere(
+  root: string,
+  { machine, folder }: Tree,
+  paths: string[],
+  before: Stamps,
+): Promise<Stamps> {
+  const copied: Stamps = {};
+  for (const group of inGroups(paths)) {
+    const stamps = String((await machine.run('sh', '-c', STAMP, root, ...group)).bytes).split('\n');
+    const due = group.flatMap((path, at) =>
+      /^\d/.test(stamps[at] ?? '') && stamps[at] !== before[path]
+        ? [[path, stamps[at] as string] as const]
+        : [],
+    );
+    const { ok, output } = await machine.run('sh', '-c', COPY, root, folder, ...due.map(([path]) => path));
+    if (!ok)
+      throw new Refusal(
+        `The ignored files could not be copied: ${output}`,
+        `无法复制被忽略的文件：${output}`,
+      );
+    Object.assign(copied, Object.fromEntries(due));
+  }
+  return copied;
+}
+
+/** Copies those that are new, or that the person has changed since. Returns the stamps of all that were ever copied. */
+export async function copyIgnored(repository: Repository, tree: Tree, wanted: Wanted): Promise<Stamps> {
+  const [found, before = {}] = await Promise.all([wantedFiles(repository, wanted), readNote(tree, 'copied')]);
+  if (found.length === 0) return before;
+  // The branch may have a file of that name, though the person's checkout does not.
+  const tracked = new Set(await tree.git.list('ls-files', '-z'));
+  const paths = found.filter((path) => !tracked.has(path));
+  const root = repository.path;
+  const copied = tree.machine.remote
+    ? await copyThere(root, tree, paths, before)
+    : await copyHere(
+        root,
+        tree,
+        paths.flatMap((path) => itemAt(root, path, wanted)),
+        before,
+      );
+  const all = { ...before, ...copied };
+  if (Object.keys(copied).length > 0) await writeNote(tree, 'copied', all);
+  return all;
+}
+
+const ENV_FILE = /(^|\/)(\.env(\.[^/]+)?|[^/]+\.env|\.envrc|\.dev\.vars)$/;
+const EXAMPLES = ['.env.example', '.env.sample', '.env.template'];
+const FILE: Entry = { kind: 'file', size: 0, mode: 0, hash: null, stamp: '' };
+
+/** From now on, the values in the worktree's copied `.env` files are masked like any saved secret. */
+export async function maskCopies(profiles: Profiles, tree: Tree): Promise<void> {
+  const copied = Object.keys((await readNote(tree, 'copied')) ?? {});
+  for (const path of copied.filter((it) => ENV_FILE.test(it))) {
+    const paths = [path, ...EXAMPLES.map((name) => posix.join(posix.dirname(path), name))];
+    const contents = tree.machine.remote
+      ? await tree.machine.folder(tree.folder).read(paths.map((it) => [it, FILE]))
+      : paths.map((it) => textOf(join(tree.folder, it)));
+    const [text = '', ...examples] = contents.map((it) => String(it ?? ''));
+    maskEnvFile(profiles, text, examples.join('\n'));
+  }
+}
