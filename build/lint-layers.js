@@ -36,7 +36,17 @@ const LAYERS = {
     'ssh-mode',
   ],
   work: ['.', 'projects', 'chat', 'sessions', 'tasks', 'goals', 'schedules', 'inbox', 'suspend'],
-  edges: ['.', 'profiles', 'setup', 'import-export', 'maintenance', 'terminals', 'gateway', 'tour'],
+  edges: [
+    '.',
+    'profiles',
+    'runtimes',
+    'setup',
+    'import-export',
+    'maintenance',
+    'terminals',
+    'gateway',
+    'tour',
+  ],
   app: ['.', 'link'],
 };
 

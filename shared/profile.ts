@@ -1,4 +1,5 @@
 import type { Phrase } from './refusal.ts';
+import type { RuntimeName } from './runtime-names.ts';
 import type { Settings } from './settings.ts';
 
 /** The profile that is the home folder itself. */
@@ -38,12 +39,17 @@ export interface Profile {
   path: string;
   /** Whether commands without `-p` use this profile. */
   active: boolean;
+  /** Null is Troupe's own loop. With any other there is no provider, and the model may be left to that program. */
+  runtime: RuntimeName | null;
   provider: string | null;
   model: string | null;
   backend: string;
   /** What is wrong with a file that was edited by hand, naming the file and line. */
   problem: Phrase | null;
 }
+
+/** Whether it has been given something to think with. */
+export const isConnected = ({ runtime, model }: Profile): boolean => Boolean(runtime ?? model);
 
 export interface ProfileDetail extends Profile {
   persona: string;

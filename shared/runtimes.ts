@@ -1,12 +1,10 @@
 // Other vendors' agents, which can think for an agent in place of Troupe's own loop. Each speaks the Agent Client Protocol.
 import { z } from 'zod';
 import { scalarText } from './mcp.ts';
+import { type Phrase, verbatim } from './refusal.ts';
+import { type PresetName, RUNTIME_NAMES, type RuntimeName } from './runtime-names.ts';
 
-export const PRESET_NAMES = ['claude', 'codex', 'gemini', 'opencode'] as const;
-export const RUNTIME_NAMES = [...PRESET_NAMES, 'custom'] as const;
-
-export type PresetName = (typeof PRESET_NAMES)[number];
-export type RuntimeName = (typeof RUNTIME_NAMES)[number];
+export * from './runtime-names.ts';
 
 export const runtimeSettings = z.looseObject({
   /** Unset, the agent runs on Troupe's own loop. */
@@ -152,3 +150,6 @@ export const PRESETS: Record<PresetName, RuntimePreset> = {
 
 export const presetOf = (name: RuntimeName | null | undefined): RuntimePreset | undefined =>
   name && name !== 'custom' ? PRESETS[name] : undefined;
+
+export const runtimeLabel = (name: RuntimeName): Phrase =>
+  name === 'custom' ? { en: 'ACP agent', zh: 'ACP 智能体' } : verbatim(PRESETS[name].label);

@@ -19,8 +19,8 @@ export interface Backend {
   search(query: SearchQuery, onOutput: (chunk: Buffer) => void): Promise<Job>;
   /** Writes a file that only this user can read and that lasts until `close`, and gives its path. */
   writeTemporary(name: string, content: Uint8Array): Promise<string>;
-  /** Opens an interactive shell for a person, in the shell's directory. */
-  openTerminal(size: TerminalSize): Promise<Terminal>;
+  /** Opens an interactive shell for a person, or else `command`, in the shell's directory. */
+  openTerminal(size: TerminalSize, command?: string): Promise<Terminal>;
   /** Proves that the remote side answers, and says who and where it is. */
   describe(): Promise<BackendDescription>;
   /** Null until a command has run, unless the backend was opened with a state. */

@@ -112,5 +112,10 @@ export function addMcpCommands(program: Command): void {
     .command('disable <name> [tool...]')
     .description('switch off a server, or some of its tools')
     .action(action(switching(false)));
+  group
+    .command('serve')
+    .description('be an MCP server, through which an editor or a coding agent hands the team work')
+    // It works the board for as long as it is attached, as `kanban run` does.
+    .action(action(async (cli) => (await import('./mcp-serve.ts')).serveBoard(cli), 'kanban-run'));
   group.command('remove <name>').description('remove a server').action(action(remove));
 }

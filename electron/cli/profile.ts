@@ -1,6 +1,7 @@
 import { type Command, Option } from 'commander';
 import type { CreatedProfile, Profile, ProfileDetail } from '#shared/profile.ts';
 import type { Phrase } from '#shared/refusal.ts';
+import { RUNTIME_NAMES, type RuntimeName } from '#shared/runtime-names.ts';
 import { action, type Cli } from './action.ts';
 import { addAliasCommand } from './alias.ts';
 import { addArchiveCommands } from './import-export.ts';
@@ -13,20 +14,23 @@ interface CreateOptions {
   cloneAll?: boolean;
   cloneFrom?: string;
   secrets: boolean;
+  runtime?: RuntimeName;
 }
 
 const listed = (phrases: Phrase[]): string => phrases.map(({ en }) => en).join(', ');
 
-const modelOf = ({ provider, model }: Profile): string =>
-  model ? `${model} (${provider ?? 'no provider'})` : 'no model';
+const modelOf = ({ runtime, provider, model }: Profile): string =>
+  model ? `${model} (${runtime ?? provider ?? 'no provider'})` : (runtime ?? 'no model');
 
-function createdText({ name, path, source, copied, withheld }: CreatedProfile): string {
+function createdText({ name, path, source, copied, withheld, runtime }: CreatedProfile): string {
+  const nothing = runtime ? [] : [`Copied nothing: ${source} has no model yet.`];
   return [
     `Created ${name} in ${path}.`,
-    copied.length > 0
-      ? `Copied from ${source}: ${listed(copied)}.`
-      : `Copied nothing: ${source} has no model yet.`,
+    ...(copied.length > 0 ? [`Copied from ${source}: ${listed(copied)}.`] : nothing),
     ...(withheld.length > 0 ? [`Left out: ${listed(withheld)}.`] : []),
+    ...(runtime
+      ? [`Its runtime is ${runtime}. See whether it is ready: troupe -p ${name} runtime test`]
+      : []),
   ].join('\n');
 }
 
@@ -45,7 +49,7 @@ function detailText(profile: ProfileDetail): string {
 }
 
 async function create(cli: Cli, name: string, options: CreateOptions): Promise<void> {
-  const { description, displayName, clone, cloneAll, cloneFrom, secrets } = options;
+  const { description, displayName, clone, cloneAll, cloneFrom, secrets, runtime } = options;
   const created = await cli.call('profile.create', {
     name,
     description,
@@ -53,6 +57,7 @@ async function create(cli: Cli, name: string, options: CreateOptions): Promise<v
     copy: cloneAll ? 'all' : clone || cloneFrom !== undefined ? 'settings' : 'model',
     from: cloneFrom ?? (await cli.profile()),
     secrets,
+    runtime,
   });
   cli.print(created, createdText(created));
 }
@@ -85,6 +90,9 @@ export function addProfileCommands(program: Command): void {
     .description("make an agent; without a clone option it takes only the current agent's model and key")
     .option('--description <text>', 'what it is for; its teammates read this')
     .option('--display-name <text>', 'the name that the app shows, in any script')
+    .addOption(
+      new Option('--runtime <name>', "another vendor's agent, in place of a model").choices(RUNTIME_NAMES),
+    )
     .option('--clone', 'copy settings, secrets, persona and skills')
     .addOption(new Option('--clone-all', 'copy memory and history as well').conflicts('clone'))
     .option('--clone-from <profile>', 'the agent to clone (default: the current one)')

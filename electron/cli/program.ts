@@ -18,6 +18,7 @@ import { note, oneLine } from './output.ts';
 import { addProcessCommands } from './process.ts';
 import { addProfileCommands } from './profile.ts';
 import { addProjectCommands } from './projects.ts';
+import { addRuntimeCommands } from './runtime.ts';
 import { addSecretCommands } from './secret.ts';
 import { addSessionCommands } from './sessions.ts';
 import { addSkillCommands } from './skills.ts';
@@ -47,6 +48,7 @@ const GROUPS: ((program: Command) => void)[] = [
   addSkillCommands,
   addToolsCommands,
   addWebCommands,
+  addRuntimeCommands,
   addMcpCommands,
   addGatewayCommands,
   addImportCommands,

@@ -1,6 +1,7 @@
 import { Tooltip } from 'radix-ui';
 import type { ReactNode } from 'react';
 import { toast } from 'sonner';
+import { isConnected } from '#shared/profile.ts';
 import { useDesktop } from '../desktop.ts';
 import { useHostEvent, useHostQuery } from '../host.ts';
 import { say } from '../i18n.ts';
@@ -25,7 +26,7 @@ function Setup(): ReactNode {
 
 function Connected(): ReactNode {
   // A broken config.yaml hides its model, and is mended in that agent's settings.
-  const isNew = useTeam((team) => team.profiles.every(({ model, problem }) => !model && !problem));
+  const isNew = useTeam((team) => team.profiles.every((it) => !isConnected(it) && !it.problem));
   const subagent = useOpenSubagent((state) => state.open);
   useHostEvent((event) => {
     if (event.type === 'storage.failed') toast.error(say(event.reason), { id: event.type, duration: 60_000 });

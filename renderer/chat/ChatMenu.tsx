@@ -5,7 +5,7 @@ import type { Session } from '#shared/session.ts';
 import { perform } from '../host.ts';
 import { IconButton } from '../ui/Button.tsx';
 import { Menu, MenuItem, MenuSeparator } from '../ui/Menu.tsx';
-import { addressOf, deleteChat, exportChat, makeTask, renameChat } from './actions.ts';
+import { addressOf, canCompact, deleteChat, exportChat, makeTask, renameChat } from './actions.ts';
 import { t } from './strings.ts';
 
 export function ChatMenu({ session, label }: { session: Session; label: string }): ReactNode {
@@ -19,7 +19,7 @@ export function ChatMenu({ session, label }: { session: Session; label: string }
       </MenuItem>
       <MenuItem
         icon={FoldVertical}
-        disabled={session.state !== 'idle' || session.source !== 'chat'}
+        disabled={session.state !== 'idle' || session.source !== 'chat' || !canCompact(session)}
         onSelect={() => perform('chat.compact', addressOf(session))}
       >
         {t('compact')}

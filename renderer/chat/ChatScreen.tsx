@@ -22,7 +22,7 @@ import { strips } from './slots.ts';
 import { t } from './strings.ts';
 
 function Welcome({
-  agent: { name: profile, displayName: name, description, model, problem },
+  agent: { name: profile, displayName: name, description, model, runtime, problem },
 }: {
   agent: Profile;
 }): ReactNode {
@@ -33,7 +33,7 @@ function Welcome({
       </Empty>
     );
   }
-  if (model)
+  if (model ?? runtime)
     return <Empty icon={MessageSquare} title={t('start', { name })} hint={description || t('startHint')} />;
   return (
     <Empty icon={Plug} title={t('noModel', { name })}>

@@ -11,6 +11,7 @@ import {
 import { toast } from 'sonner';
 import type { Profile } from '#shared/profile.ts';
 import { perform } from '../host.ts';
+import { thinksWith } from '../runtimes/offers.ts';
 import { Button, IconButton } from '../ui/Button.tsx';
 import { Textarea } from '../ui/Input.tsx';
 import { attach } from './attach.ts';
@@ -106,6 +107,7 @@ export function Composer({
     void attach(chat, [...pasted]);
   }
 
+  const own = thinksWith(agent);
   return (
     <div className="relative rounded-lg border bg-card has-[textarea:focus]:border-dim">
       {active && <Suggestions id={listId} commands={suggested} active={active} onPick={run} />}
@@ -137,7 +139,7 @@ export function Composer({
       />
       <div className="flex items-center gap-1 p-1.5">
         <AttachButton chat={chat} />
-        {agent.model && <ModelPicker chat={chat} own={agent.model} onClose={focus} />}
+        {own && <ModelPicker chat={chat} own={own} onClose={focus} />}
         <span className="flex-1" />
         {transcript && <ContextMeter session={transcript.session} messages={transcript.messages} />}
         {session && isBusy(chat) && (

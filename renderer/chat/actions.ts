@@ -4,6 +4,7 @@ import type { ExportFormat } from '#shared/api/sessions.ts';
 import type { Session } from '#shared/session.ts';
 import { newTask } from '../board/form/NewTask.tsx';
 import { host, perform } from '../host.ts';
+import { useTeam } from '../team/store.ts';
 import { download } from '../ui/download.ts';
 import { confirm } from '../ui/overlay.tsx';
 import { askForText } from '../ui/TextDialog.tsx';
@@ -63,3 +64,7 @@ export async function makeTask(session: Session, title = session.title): Promise
     });
   newTask({ title, body: [t('taskIntro'), ...said].join('\n\n'), assignee: session.profile });
 }
+
+/** Another vendor's agent keeps its own history, and summarises that itself. */
+export const canCompact = ({ profile }: { profile: string }): boolean =>
+  !useTeam.getState().profiles.find(({ name }) => name === profile)?.runtime;

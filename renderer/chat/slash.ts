@@ -1,6 +1,6 @@
 import type { Session } from '#shared/session.ts';
 import { perform } from '../host.ts';
-import { addressOf, exportChat, makeTask, renameChat } from './actions.ts';
+import { addressOf, canCompact, exportChat, makeTask, renameChat } from './actions.ts';
 import { chooseModel, showModelPicker } from './ModelPicker.tsx';
 import { type Chat, newChat } from './place.ts';
 import type { t } from './strings.ts';
@@ -30,7 +30,10 @@ const COMMANDS: SlashCommand[] = [
   {
     name: 'compact',
     about: 'compact',
-    on: when(IDLE, (session) => perform('chat.compact', addressOf(session))),
+    on: (chat) =>
+      canCompact(chat)
+        ? when(IDLE, (session) => perform('chat.compact', addressOf(session)))(chat)
+        : undefined,
   },
   {
     name: 'model',

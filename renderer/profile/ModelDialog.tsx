@@ -6,7 +6,8 @@ import { host, useHostQuery } from '../host.ts';
 import { say } from '../i18n.ts';
 import { blankDraft, connectionOf, type ModelDraft } from '../model/draft.ts';
 import { ModelForm } from '../model/ModelForm.tsx';
-import { nameOf, useAgents } from '../team/Agent.tsx';
+import { nameOf } from '../team/Agent.tsx';
+import { useTeam } from '../team/store.ts';
 import { FormDialog } from '../ui/FormDialog.tsx';
 import { showOverlay } from '../ui/overlay.tsx';
 import { useSubmit } from '../ui/submit.ts';
@@ -31,7 +32,9 @@ function ModelDialog({ profile, slot, close }: ModelDialogProps): ReactNode {
     environment: useHostQuery('setup.state', {}).data?.environmentKeys ?? [],
     saved: profile.model ? { ...saved, profile: profile.name } : undefined,
   };
-  const others = useAgents().filter((name) => name !== profile.name);
+  const others = useTeam((team) => team.profiles).flatMap(({ name, runtime }) =>
+    name === profile.name || runtime ? [] : name,
+  );
   const [forAll, setForAll] = useState(false);
   const ready = draft.model.trim() !== '';
   const form = useSubmit(ready, async () => {

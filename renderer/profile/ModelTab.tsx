@@ -10,7 +10,7 @@ import { Row, Rows, Section } from '../ui/Section.tsx';
 import { useCheck } from '../ui/useCheck.tsx';
 import { t } from './model-strings.ts';
 import { chooseModel } from './ModelDialog.tsx';
-import { OptionFields } from './ModelOptions.tsx';
+import { ModelOptions, OptionFields } from './ModelOptions.tsx';
 
 interface ModelRowProps {
   profile: string;
@@ -41,7 +41,7 @@ function ModelRow({ profile, block, position, children }: ModelRowProps): ReactN
   );
 }
 
-export function MainModel({ profile }: { profile: ProfileDetail }): ReactNode {
+function MainModel({ profile }: { profile: ProfileDetail }): ReactNode {
   const { model } = profile.settings;
   return (
     <Section title={t('model')}>
@@ -79,7 +79,7 @@ function FallbackOptions(props: ComponentProps<typeof OptionFields>): ReactNode 
   );
 }
 
-export function FallbackModels({ profile }: { profile: ProfileDetail }): ReactNode {
+function FallbackModels({ profile }: { profile: ProfileDetail }): ReactNode {
   const move = (from: number, to: number | null): unknown =>
     perform('model.moveFallback', { profile: profile.name, from, to });
   return (
@@ -105,5 +105,17 @@ export function FallbackModels({ profile }: { profile: ProfileDetail }): ReactNo
         {t('addFallback')}
       </Button>
     </Section>
+  );
+}
+
+/** The models that Troupe calls for the agent. Another runtime calls its own. */
+export function LoopModels({ profile }: { profile: ProfileDetail }): ReactNode {
+  if (profile.runtime) return null;
+  return (
+    <>
+      <MainModel profile={profile} />
+      <FallbackModels profile={profile} />
+      <ModelOptions profile={profile} />
+    </>
   );
 }

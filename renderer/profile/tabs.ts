@@ -6,6 +6,9 @@ import { McpSection } from '../mcp/McpSection.tsx';
 import { ExternalMemory, MemoryLimits } from '../memory/MemoryOptions.tsx';
 import { MemoryTab } from '../memory/MemoryTab.tsx';
 import { t as memoryText } from '../memory/strings.ts';
+import { FallbackAgent } from '../runtimes/FallbackAgent.tsx';
+import { Guarantees } from '../runtimes/Guarantees.tsx';
+import { RuntimeSection } from '../runtimes/RuntimeSection.tsx';
 import { SkillsTab } from '../skills/SkillsTab.tsx';
 import { t as skillText } from '../skills/strings.ts';
 import { DelegationSettings } from '../subagents/DelegationSettings.tsx';
@@ -13,8 +16,7 @@ import { BudgetSettings } from '../usage/BudgetSettings.tsx';
 import { webTab } from '../web/tab.ts';
 import { BackendTab } from './BackendTab.tsx';
 import { GeneralTab } from './GeneralTab.tsx';
-import { ModelOptions } from './ModelOptions.tsx';
-import { FallbackModels, MainModel } from './ModelTab.tsx';
+import { LoopModels } from './ModelTab.tsx';
 import { PersonaTab } from './PersonaTab.tsx';
 import { SecretsTab } from './SecretsTab.tsx';
 import { SecretStore } from './SecretStore.tsx';
@@ -37,7 +39,7 @@ export const TABS: [ProfileTab, ...ProfileTab[]] = [
   {
     id: 'model',
     label: () => t('model'),
-    sections: [MainModel, FallbackModels, ModelOptions, BudgetSettings],
+    sections: [RuntimeSection, LoopModels, Guarantees, FallbackAgent, BudgetSettings],
   },
   { id: 'tools', label: () => t('tools'), sections: [ToolsTab, DelegationSettings] },
   { id: 'approvals', label: () => approvalText('tab'), sections: [ApprovalsTab] },

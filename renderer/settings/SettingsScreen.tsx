@@ -6,6 +6,7 @@ import { attempt } from '../host.ts';
 import { MovingSettings } from '../moving/entrances.tsx';
 import { t as moving } from '../moving/strings.ts';
 import { reveal } from '../paths.ts';
+import { t as runtimeText } from '../runtimes/strings.ts';
 import { Button } from '../ui/Button.tsx';
 import { Field } from '../ui/Field.tsx';
 import { ScreenHeader } from '../ui/ScreenHeader.tsx';
@@ -14,6 +15,7 @@ import { Segmented } from '../ui/Tabs.tsx';
 import { Checkup } from './Checkup.tsx';
 import { LanguagePicker } from './LanguagePicker.tsx';
 import { prefer, THEMES } from './prefer.ts';
+import { ServeLine } from './ServeLine.tsx';
 import { t } from './strings.ts';
 import { TeamLimits } from './TeamLimits.tsx';
 
@@ -67,6 +69,11 @@ export function SettingsScreen(): ReactNode {
             <CleanArchived />
             <Checkup />
           </Section>
+          {!tour && (
+            <Section title={runtimeText('serve')}>
+              <ServeLine />
+            </Section>
+          )}
           <Section title={moving('section')}>
             <MovingSettings />
           </Section>

@@ -2,6 +2,7 @@ import { Play } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import icon from '#resources/icons/icon.svg';
 import type { Result } from '#shared/api/index.ts';
+import type { PresetName } from '#shared/runtimes.ts';
 import { SANDBOX_STATES } from '#shared/sandbox.ts';
 import { desktop } from '../desktop.ts';
 import { attempt, host, useHostQuery } from '../host.ts';
@@ -9,10 +10,16 @@ import { language, say } from '../i18n.ts';
 import { blankDraft, connectionOf } from '../model/draft.ts';
 import { ModelForm } from '../model/ModelForm.tsx';
 import { ArchiveButton, HermesOffer } from '../moving/entrances.tsx';
+import { FirstRuntime } from '../runtimes/FirstRuntime.tsx';
+import { offerOptions, useOffers } from '../runtimes/offers.ts';
+import { t as runtimeText } from '../runtimes/strings.ts';
 import { Problem } from '../sandbox/Problem.tsx';
 import { LanguagePicker } from '../settings/LanguagePicker.tsx';
 import { Avatar } from '../ui/Avatar.tsx';
 import { Button } from '../ui/Button.tsx';
+import { Field } from '../ui/Field.tsx';
+import { Notice } from '../ui/Section.tsx';
+import { Select } from '../ui/Select.tsx';
 import { Checkbox } from '../ui/Switch.tsx';
 import { useProbe } from '../ui/useCheck.tsx';
 import { t } from './strings.ts';
@@ -23,10 +30,20 @@ export function FirstRun({ setup }: { setup: Result<'setup.state'> }): ReactNode
   const [team, setTeam] = useState(setup.starterTeam.map(({ name }) => name));
   const fallback = useHostQuery('backend.fallback', {}).data;
   const choice = { connection: connectionOf(draft, known), model: draft.model };
-  const finish = useProbe(choice, async () => {
+  const offers = useOffers().data;
+  // None is chosen for the person, since choosing one starts another vendor's program.
+  const [runsOn, setRunsOn] = useState<PresetName | 'loop'>('loop');
+  const [isReady, setReady] = useState(false);
+  const found = offers?.filter((it) => it.found) ?? [];
+  const offer = offers?.find(({ name }) => name === runsOn);
+  const finish = useProbe([choice, runsOn], async () => {
     // A wrong key is better found here than by the first task.
-    await host.call('model.test', choice);
-    await host.call('setup.finish', { ...choice, team, language: language() });
+    if (!offer) await host.call('model.test', choice);
+    await host.call('setup.finish', {
+      ...(offer ? { runtime: offer.name } : choice),
+      team,
+      language: language(),
+    });
   });
 
   return (
@@ -45,7 +62,24 @@ export function FirstRun({ setup }: { setup: Result<'setup.state'> }): ReactNode
         <div className="grid grid-cols-2 gap-10">
           <section className="space-y-3">
             <h2 className="text-base font-semibold">{t('connect')}</h2>
-            <ModelForm draft={draft} known={known} onChange={setDraft} />
+            {runsOn === 'loop' && found.length > 0 && (
+              <Notice title={t('found')} lines={[]}>
+                {found.map(({ name, label }) => (
+                  <Button key={name} onClick={() => setRunsOn(name)}>
+                    {t('use', { label })}
+                  </Button>
+                ))}
+              </Notice>
+            )}
+            <Field label={runtimeText('runsOn')}>
+              <Select
+                value={runsOn}
+                onChange={setRunsOn}
+                options={[{ value: 'loop', label: t('withKey') }, ...offerOptions(offers)]}
+              />
+            </Field>
+            {runsOn === 'loop' && <ModelForm draft={draft} known={known} onChange={setDraft} />}
+            {offer && <FirstRuntime key={offer.name} offer={offer} onReady={setReady} />}
           </section>
           <section className="space-y-3">
             <h2 className="text-base font-semibold">{t('team')}</h2>
@@ -88,7 +122,7 @@ export function FirstRun({ setup }: { setup: Result<'setup.state'> }): ReactNode
             variant="primary"
             className="h-8! px-5"
             busy={finish.busy}
-            disabled={!draft.model.trim()}
+            disabled={runsOn === 'loop' ? !draft.model.trim() : !isReady}
             onClick={finish.run}
           >
             {t('start')}

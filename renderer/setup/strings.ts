@@ -7,6 +7,9 @@ export const t = defineStrings('setup', {
     '把工作交给你的 AI 智能体团队，然后放心走开。',
   ],
   connect: ['1. Connect a model', '1. 连接模型'],
+  withKey: ['A model, with an API key or on your own server', '模型（使用 API 密钥或自己的服务器）'],
+  found: ['Already on this computer, with no API key needed', '本机已有，无需 API 密钥'],
+  use: ['Use {{label}}', '使用 {{label}}'],
   team: ['2. Take a starter team', '2. 选择初始团队'],
   rights: [
     'Agents run commands in a sandbox, which hides your keys. Leaving it needs your yes.',

@@ -1,8 +1,11 @@
 import { type ReactNode, useState } from 'react';
-import { DEFAULT_PROFILE } from '#shared/profile.ts';
+import { DEFAULT_PROFILE, isConnected } from '#shared/profile.ts';
+import type { RuntimeName } from '#shared/runtimes.ts';
 import { host } from '../host.ts';
 import { navigate } from '../navigation.ts';
 import { t as profileText } from '../profile/strings.ts';
+import { offerOptions, thinksWith, useOffers } from '../runtimes/offers.ts';
+import { t as runtimeText } from '../runtimes/strings.ts';
 import { Field } from '../ui/Field.tsx';
 import { FormDialog } from '../ui/FormDialog.tsx';
 import { Input, Textarea } from '../ui/Input.tsx';
@@ -17,12 +20,21 @@ function AddAgent({ close }: { close: () => void }): ReactNode {
   const [name, setName] = useState('');
   const [displayName, setDisplayName] = useState('');
   const [description, setDescription] = useState('');
-  const [from, setFrom] = useState(profiles.find((profile) => profile.model)?.name ?? DEFAULT_PROFILE);
+  const [from, setFrom] = useState(profiles.find(isConnected)?.name ?? DEFAULT_PROFILE);
+  const [choice, setChoice] = useState<RuntimeName | 'teammate'>('teammate');
+  const runtime = choice === 'teammate' ? undefined : choice;
+  const offers = useOffers().data;
   const ready = name.trim() !== '';
   const form = useSubmit(ready, async () => {
-    const created = await host.call('profile.create', { name: name.trim(), displayName, description, from });
+    const created = await host.call('profile.create', {
+      name: name.trim(),
+      displayName,
+      description,
+      from,
+      runtime,
+    });
     close();
-    navigate({ screen: 'profile', profile: created.name });
+    navigate({ screen: 'profile', profile: created.name, tab: runtime && 'model' });
   });
 
   return (
@@ -46,16 +58,29 @@ function AddAgent({ close }: { close: () => void }): ReactNode {
           onChange={(event) => setDescription(event.target.value)}
         />
       </Field>
-      <Field label={t('modelFrom')}>
+      <Field label={runtimeText('runsOn')} hint={runtime && runtimeText('noKey')}>
         <Select
-          value={from}
-          onChange={setFrom}
-          options={profiles.map((each) => ({
-            value: each.name,
-            label: `${each.displayName} · ${each.model ?? t('noModel')}`,
-          }))}
+          value={choice}
+          onChange={setChoice}
+          options={[
+            { value: 'teammate', label: runtimeText('likeTeammate') },
+            ...offerOptions(offers),
+            { value: 'custom', label: runtimeText('custom') },
+          ]}
         />
       </Field>
+      {!runtime && (
+        <Field label={t('modelFrom')}>
+          <Select
+            value={from}
+            onChange={setFrom}
+            options={profiles.map((each) => ({
+              value: each.name,
+              label: `${each.displayName} · ${thinksWith(each) ?? t('noModel')}`,
+            }))}
+          />
+        </Field>
+      )}
     </FormDialog>
   );
 }

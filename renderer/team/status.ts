@@ -1,4 +1,4 @@
-import type { Profile } from '#shared/profile.ts';
+import { isConnected, type Profile } from '#shared/profile.ts';
 import { useInbox } from '../inbox/store.ts';
 import { describeDoing } from './doing.ts';
 import { useTeam } from './store.ts';
@@ -16,5 +16,5 @@ export function useAgentStatus(profile: Profile): AgentStatus {
   if (waits) return { tone: 'attention', text: t('needsYou') };
   if (activity) return { tone: 'working', text: describeDoing(activity.doing) };
   if (profile.problem) return { tone: 'attention', text: t('problem') };
-  return { tone: 'idle', text: t(profile.model ? 'idle' : 'noModel') };
+  return { tone: 'idle', text: t(isConnected(profile) ? 'idle' : 'noModel') };
 }

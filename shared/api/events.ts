@@ -1,6 +1,7 @@
 import type { Task, TaskEvent } from '../board.ts';
 import type { ModelProgress } from '../model.ts';
 import type { Phrase } from '../refusal.ts';
+import type { PresetName } from '../runtime-names.ts';
 import type { Activity, Message, QueuedMessage, Session } from '../session.ts';
 
 interface InSession {
@@ -40,6 +41,8 @@ export type HostEvent =
   | { type: 'gateway.stop'; pid: number }
   /** An agent's backend is being made ready. Null when it is. */
   | { type: 'backend.progress'; profile: string; doing: Phrase | null }
+  /** An adapter is being installed. Null when that has ended. */
+  | { type: 'runtime.progress'; name: PresetName; doing: Phrase | null }
   | { type: 'usage.changed' }
   | { type: 'processes.changed' }
   | { type: 'terminals.changed' }

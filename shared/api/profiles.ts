@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { EXPECTED } from '../expectations.ts';
 import type { CreatedProfile, Profile, ProfileDetail } from '../profile.ts';
 import type { Phrase } from '../refusal.ts';
+import { RUNTIME_NAMES } from '../runtime-names.ts';
 import { SECRET_STORES } from '../settings.ts';
 import { read, write } from './method.ts';
 
@@ -21,6 +22,8 @@ export const profileApi = {
     /** Default: the active profile. */
     from: profile.optional(),
     secrets: z.boolean().default(true),
+    /** Default: that of the source. */
+    runtime: z.enum(RUNTIME_NAMES).optional(),
   }).returns<CreatedProfile>(),
   'profile.update': write({
     profile,

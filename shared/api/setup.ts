@@ -2,6 +2,7 @@
 import { z } from 'zod';
 import type { Profile } from '../profile.ts';
 import type { Phrase } from '../refusal.ts';
+import { PRESET_NAMES } from '../runtime-names.ts';
 import { act, read, write } from './method.ts';
 
 /** A connection as a form holds it, before anything is saved. */
@@ -23,16 +24,17 @@ const position = z.int().nonnegative();
 
 export const setupApi = {
   'setup.state': read({}).returns<{
-    /** No profile has a model yet. */
+    /** No profile has a model or a runtime yet. */
     needed: boolean;
     /** Providers whose key is in the host's environment. */
     environmentKeys: string[];
     starterTeam: { name: string; displayName: Phrase; description: Phrase; color: string }[];
   }>(),
-  /** Saves the model for `default`, and makes the named starter agents with it. */
+  /** Saves the model, or else the runtime, for `default`, and makes the named starter agents with it. */
   'setup.finish': write({
-    connection,
-    model,
+    connection: connection.optional(),
+    model: model.optional(),
+    runtime: z.enum(PRESET_NAMES).optional(),
     team: z.array(z.string()),
     /** Of their display names, descriptions and personas. */
     language: z.enum(['en', 'zh']).default('en'),

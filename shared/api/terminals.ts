@@ -1,5 +1,6 @@
 // The person's own shells. The host keeps them and their screens, so they outlive a window.
 import { z } from 'zod';
+import { PRESET_NAMES } from '../runtime-names.ts';
 import { act, read } from './method.ts';
 
 const id = z.string();
@@ -9,6 +10,8 @@ const size = z.strictObject({ columns: z.int().min(2).max(2000), rows: z.int().m
 const place = z.union([
   z.strictObject({ profile: z.string(), session: z.string().optional() }),
   z.strictObject({ task: z.string() }),
+  /** In place of a shell, the sign-in of the agent's runtime, or of that preset. */
+  z.strictObject({ profile: z.string(), signIn: z.union([z.literal(true), z.enum(PRESET_NAMES)]) }),
 ]);
 
 export type TerminalPlace = z.output<typeof place>;

@@ -104,7 +104,7 @@ export function shellBackend(
     return { ...job, ended };
   }
 
-  async function openTerminal(size: TerminalSize): Promise<Terminal> {
+  async function openTerminal(size: TerminalSize, command?: string): Promise<Terminal> {
     const remote = await used();
     const mark = `${scope}/${uniqueId()}`;
     const script = [
@@ -112,7 +112,7 @@ export function shellBackend(
       `export TROUPE_SCOPE=${quote(mark)}`,
       firstStep,
       `cd ${quotePath(cwd())} || cd ${quotePath(workspace)} || cd`,
-      'exec "${SHELL:-$(command -v bash || echo sh)}" -i',
+      command ?? 'exec "${SHELL:-$(command -v bash || echo sh)}" -i',
     ];
     const opened = await remote.openTerminal(script.join('\n'), size);
     const terminal: Terminal = {

@@ -19,7 +19,8 @@ export async function converse(
   resumed: string | undefined,
   project?: string,
 ): Promise<void> {
-  const { model } = await cli.call('profile.show', { profile });
+  const agent = await cli.call('profile.show', { profile });
+  const model = agent.model ?? agent.runtime;
   if (resumed) {
     const { messages } = await cli.call('session.show', { profile, session: resumed });
     say(`${transcriptText(profile, messages.slice(-RECALLED_MESSAGES))}\n`);

@@ -1,3 +1,4 @@
+// The one path of every API call, from a client, the gateway or a tool: validate it, then run its handler.
 import { sealCommand } from '#host/agents/masking/commands.ts';
 import { maskSecrets } from '#host/agents/masking/mask.ts';
 import type { Profiles } from '#host/agents/profiles/profiles.ts';
@@ -16,6 +17,7 @@ import { maintenanceHandlers } from '#host/edges/maintenance/doctor.ts';
 import { sweepSecrets } from '#host/edges/maintenance/sweep.ts';
 import { backendHandlers } from '#host/edges/profiles/backends.ts';
 import { profileHandlers } from '#host/edges/profiles/handlers.ts';
+import { runtimeHandlers } from '#host/edges/runtimes/handlers.ts';
 import { setupHandlers } from '#host/edges/setup/handlers.ts';
 import { terminalHandlers } from '#host/edges/terminals/terminals.ts';
 import { approvalHandlers } from '#host/runs/approvals/allow-rules.ts';
@@ -74,6 +76,7 @@ const handlers: Handlers<Api, Host> = {
   ...memoryHandlers,
   ...skillHandlers,
   ...setupHandlers,
+  ...runtimeHandlers,
   ...importExportHandlers,
   ...backendHandlers,
   ...sessionHandlers,

@@ -36,3 +36,7 @@ export function findAdapter(name: PresetName): string | undefined {
   const found = programIn(adapterFolder(name), name) ?? onPath(PRESETS[name].launch.command);
   return found && realpathSync(found);
 }
+
+/** Whether the person uses this vendor's agent here. An adapter alone does not show that. */
+export const isFound = (name: PresetName): boolean =>
+  onPath(PRESETS[name].program) !== undefined || existsSync(join(homedir(), PRESETS[name].folder));

@@ -58,7 +58,15 @@ function toolsetHints(names: unknown[]): Phrase[] {
   });
 }
 
-function checkChange(name: string, key: string, value: unknown): void {
+function checkChange(profiles: Profiles, name: string, key: string, value: unknown): void {
+  if (key === 'fallback_agent' && typeof value === 'string') {
+    profiles.require(value);
+    if (value === name)
+      throw new Refusal(
+        `${name} cannot take over from itself. Name another agent.`,
+        `${name} 不能接替自己，请另选一个智能体。`,
+      );
+  }
   if (value !== null && name !== DEFAULT_PROFILE && isHomeKey(key)) {
     throw new Refusal(
       `${key} is for the whole team, so it is set on the profile default: use -p default.`,
@@ -95,7 +103,7 @@ export function setConfig(profiles: Profiles, name: string, values: Record<strin
   editConfig(profiles, name, (document) => {
     dropped = dropOutdatedPrices(document, values);
     for (const [key, value] of changes) {
-      checkChange(name, key, value);
+      checkChange(profiles, name, key, value);
       putValue(document, pathOf(key), value);
     }
   });

@@ -7,7 +7,7 @@ function mentionsIn(config: Document): (string | number)[][] {
   const inRoutes = (isSeq(list) ? list.items : []).flatMap((_, index) =>
     ['profile', 'bot_profile'].map((key) => [...routes, index, key]),
   );
-  return [['kanban', 'orchestrator_profile'], ...inRoutes];
+  return [['kanban', 'orchestrator_profile'], ['fallback_agent'], ...inRoutes];
 }
 
 /** `names` has the new name of each old one. */

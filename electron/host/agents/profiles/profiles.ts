@@ -69,6 +69,7 @@ export function openProfiles(home: string, onChange: () => void): Profiles {
     const path = dir(name);
     const config = readSettings(join(path, FILES.config));
     const shown = readIdentity(join(path, FILES.identity));
+    const runtime = config.value?.runtime;
     return {
       name,
       displayName: shown.value?.display_name || name,
@@ -76,8 +77,9 @@ export function openProfiles(home: string, onChange: () => void): Profiles {
       color: shown.value?.color ?? PROFILE_COLORS.slate,
       path,
       active: name === active(),
-      provider: providerOf(config.value?.model ?? {}),
-      model: config.value?.model.default || null,
+      runtime: runtime?.name ?? null,
+      provider: runtime?.name ? null : providerOf(config.value?.model ?? {}),
+      model: (runtime?.name ? runtime.model : config.value?.model.default) || null,
       backend: config.value?.terminal.backend ?? 'local',
       problem: config.problem ?? shown.problem,
     };

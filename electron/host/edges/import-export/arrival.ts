@@ -26,9 +26,10 @@ export const TEAM_KEEPS_SETTINGS: Phrase = {
 
 /** Whether `default` is still as a new home has it, so that another home's `default` may take its place. */
 export function isDefaultUnused({ profiles, sessions }: EdgesContext): boolean {
-  const { model, problem, path } = profiles.describe(DEFAULT_PROFILE);
+  const { model, runtime, problem, path } = profiles.describe(DEFAULT_PROFILE);
   return (
     !model &&
+    !runtime &&
     !problem &&
     profiles.persona(DEFAULT_PROFILE) === DEFAULT_PERSONA &&
     secretNames(profiles, DEFAULT_PROFILE).length === 0 &&

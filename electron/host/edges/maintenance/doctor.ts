@@ -9,6 +9,7 @@ import type { Database } from '#host/base/storage/database.ts';
 import { StorageFault } from '#host/base/storage/faults.ts';
 import { MEMORY_FILES } from '#host/capabilities/memory/file.ts';
 import { listSkills } from '#host/capabilities/skills/library.ts';
+import { requireWorking } from '#host/runs/runtimes/probe.ts';
 import { sandboxStatus } from '#host/workspaces/sandbox/confine.ts';
 import { sandboxModes } from '#host/workspaces/sandbox/describe.ts';
 import { chatTarget } from '#host/workspaces/targets/chat-target.ts';
@@ -16,6 +17,7 @@ import { describeBackend } from '#host/workspaces/targets/ready.ts';
 import type { Finding, maintenanceApi } from '#shared/api/maintenance.ts';
 import type { ModelEndpoint } from '#shared/model.ts';
 import { type Phrase, phraseOf, refusalOf, unwrap, verbatim } from '#shared/refusal.ts';
+import { runtimeLabel } from '#shared/runtimes.ts';
 import { describeProblem, SANDBOX_STATES } from '#shared/sandbox.ts';
 import { SKILL_FILE } from '#shared/skill.ts';
 import { backUpNow, type MaintenanceContext } from './daily-backups.ts';
@@ -98,6 +100,8 @@ function checkFiles({ profiles }: MaintenanceContext, profile: string): Seen {
   ];
   const undecodable = texts.values().map(decodingProblem).find(Boolean);
   if (undecodable) throw refusalOf(undecodable);
+  const fallback = profiles.settings(profile).fallback_agent;
+  if (fallback) profiles.require(fallback);
   const file = join(profiles.dir(profile), FILES.secrets);
   const mode = statSync(file, { throwIfNoEntry: false })?.mode ?? 0;
   if (process.platform === 'win32' || mode % 0o100 === 0)
@@ -110,7 +114,8 @@ function checkFiles({ profiles }: MaintenanceContext, profile: string): Seen {
 }
 
 /** Agents that share a model and a key share one call. */
-function modelChecker({ profiles, workers }: MaintenanceContext): (profile: string) => Promise<Seen> {
+function modelChecker(host: MaintenanceContext): (profile: string) => Promise<Seen> {
+  const { profiles, workers } = host;
   const tests = new Map<string, Promise<unknown>>();
   function test(endpoint: ModelEndpoint): Promise<unknown> {
     const key = JSON.stringify(endpoint);
@@ -119,6 +124,11 @@ function modelChecker({ profiles, workers }: MaintenanceContext): (profile: stri
     return result;
   }
   return async (profile) => {
+    const { name } = profiles.settings(profile).runtime;
+    if (name) {
+      await requireWorking(host, profile);
+      return { en: `${runtimeLabel(name).en} started.`, zh: `${runtimeLabel(name).zh} 可以启动。` };
+    }
     const endpoints = profiles.endpoints(profile);
     await Promise.all(endpoints.map(test));
     const names = endpoints.map(({ model }) => model).join(', ');

@@ -13,13 +13,16 @@ import { editYaml, parseYaml, putValue } from '#host/base/files/yaml-file.ts';
 import type { EdgesContext } from '#host/edges/context.ts';
 import { DEFAULT_PROFILE } from '#shared/profile.ts';
 import { type Phrase, unwrap, verbatim } from '#shared/refusal.ts';
+import type { RuntimeName } from '#shared/runtimes.ts';
 import { HOME_SECTIONS } from '#shared/setting-keys.ts';
-import { settings } from '#shared/settings.ts';
+import { type Settings, settings } from '#shared/settings.ts';
 
 export interface CopyPlan {
   from: string;
   copy: 'model' | 'settings' | 'all';
   secrets: boolean;
+  /** In place of the source's. */
+  runtime?: RuntimeName;
 }
 
 interface Report {
@@ -44,9 +47,20 @@ async function copyFolder(source: string, target: string, name: string): Promise
   return true;
 }
 
+/** What a blank profile takes: the settings that its source thinks with, unless it is to think with something else. */
+function thinkingOf(
+  { model, runtime }: Settings,
+  plan: CopyPlan,
+): Partial<Pick<Settings, 'model' | 'runtime'>> {
+  if (plan.runtime && plan.runtime !== runtime.name) return {};
+  if (runtime.name) return { runtime };
+  return Object.keys(model).length > 0 ? { model } : {};
+}
+
 function copyConfig({ profiles }: EdgesContext, plan: CopyPlan, target: string, report: Report): void {
   const file = join(target, FILES.config);
-  const { model, secret_store } = profiles.settings(plan.from);
+  const theirs = profiles.settings(plan.from);
+  const { secret_store } = theirs;
   if (plan.copy !== 'model') {
     const source = join(profiles.dir(plan.from), FILES.config);
     const text = readText(source);
@@ -55,10 +69,12 @@ function copyConfig({ profiles }: EdgesContext, plan: CopyPlan, target: string, 
     report.copied.push({ en: 'settings', zh: '设置' });
   }
   editYaml(file, settings, (document) => {
-    if (plan.copy === 'model' && Object.keys(model).length > 0) {
-      putValue(document, ['model'], model);
-      report.copied.push({ en: 'model settings', zh: '模型设置' });
+    for (const [section, value] of Object.entries(plan.copy === 'model' ? thinkingOf(theirs, plan) : {})) {
+      putValue(document, [section], value);
+      report.copied.push({ en: `${section} settings`, zh: section === 'model' ? '模型设置' : '引擎设置' });
     }
+    if (plan.runtime && plan.runtime !== theirs.runtime.name)
+      putValue(document, ['runtime'], { name: plan.runtime });
     if (secret_store === 'keychain') putValue(document, ['secret_store'], secret_store);
     // The budget of `default` is the team's, which the copy is under anyway.
     const teamSections = plan.from === DEFAULT_PROFILE ? [...HOME_SECTIONS, 'budget'] : HOME_SECTIONS;
@@ -75,8 +91,9 @@ function copyConfig({ profiles }: EdgesContext, plan: CopyPlan, target: string, 
 
 /** Value by value, and not as a file, whose comments may hold an old token. */
 function copySecrets({ profiles }: EdgesContext, plan: CopyPlan, target: string, report: Report): void {
-  const { model, secret_store } = profiles.settings(plan.from);
-  const needed = [impliedKeyName(model), ...placeholdersIn(model)];
+  const theirs = profiles.settings(plan.from);
+  const thinking = thinkingOf(theirs, plan);
+  const needed = [impliedKeyName(thinking.model ?? {}), ...placeholdersIn(thinking)];
   const wanted = Object.entries(profiles.secrets(plan.from)).filter(
     ([name]) => plan.copy !== 'model' || needed.includes(name),
   );
@@ -84,7 +101,7 @@ function copySecrets({ profiles }: EdgesContext, plan: CopyPlan, target: string,
   writeSecrets(
     join(target, FILES.secrets),
     Object.fromEntries(wanted.filter(([name]) => allowed(name))),
-    secret_store,
+    theirs.secret_store,
   );
   for (const [name] of wanted) report[allowed(name) ? 'copied' : 'withheld'].push(verbatim(name));
 }

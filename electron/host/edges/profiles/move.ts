@@ -1,3 +1,4 @@
+// Renaming and deleting: both move a profile's folder, once nothing runs in it.
 import { existsSync, renameSync } from 'node:fs';
 import { join, relative, resolve } from 'node:path';
 import { editConfig, setConfig } from '#host/agents/profiles/config.ts';
@@ -12,7 +13,6 @@ import { relocateTasks } from '#host/state/board/relocate.ts';
 import { dropTurns } from '#host/state/changes/turns.ts';
 import { forgetProfile } from '#host/state/channels/pairings.ts';
 import { readFlag, writeFlag } from '#host/state/databases/board.ts';
-// Renaming and deleting: both move a profile's folder, once nothing runs in it.
 import { dropReviewer } from '#host/state/projects/projects.ts';
 import { withProfileReleased } from '#host/work/suspend/suspend.ts';
 import { sweepVersions } from '#host/workspaces/changes/prune.ts';
@@ -47,6 +47,13 @@ function renameInSettings(profiles: Profiles, from: string, to: string): void {
   const routed = gateway.profile_routes.flatMap((route) => [route.profile, route.bot_profile]);
   if ([kanban.orchestrator_profile, ...routed].includes(from))
     editConfig(profiles, DEFAULT_PROFILE, (config) => followNames(config, new Map([[from, to]])));
+}
+
+/** With `to` null, those who fell back on it no longer do. */
+function followFallbacks(profiles: Profiles, from: string, to: string | null): void {
+  for (const name of profiles.names())
+    if (!profiles.describe(name).problem && profiles.settings(name).fallback_agent === from)
+      setConfig(profiles, name, { fallback_agent: to });
 }
 
 /** Stored on the board from before the folder moves until all else has followed it. */
@@ -87,6 +94,7 @@ function followInFiles(host: EdgesContext, { from, to, wasActive }: Move): void 
     if (wasActive) setActive(profiles, to ?? DEFAULT_PROFILE);
     if (to === null) dropOrchestrator(profiles, from);
     else renameInSettings(profiles, from, to);
+    followFallbacks(profiles, from, to);
   } finally {
     noteMove(host, null);
   }

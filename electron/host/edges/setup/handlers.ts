@@ -1,9 +1,10 @@
+import { setConfig } from '#host/agents/profiles/config.ts';
 import type { Handlers } from '#host/base/handlers.ts';
 import type { EdgesContext } from '#host/edges/context.ts';
 import { createProfile } from '#host/edges/profiles/create.ts';
 import { starters } from '#resources/team/starters.ts';
 import type { setupApi } from '#shared/api/setup.ts';
-import { DEFAULT_PROFILE } from '#shared/profile.ts';
+import { DEFAULT_PROFILE, isConnected } from '#shared/profile.ts';
 import { keyNameOf, providers } from '#shared/providers.ts';
 import { Refusal, unwrap } from '#shared/refusal.ts';
 import { connectionEndpoint } from './connection.ts';
@@ -21,7 +22,7 @@ export const setupHandlers: Handlers<typeof setupApi, EdgesContext> = {
       color,
     })),
   }),
-  'setup.finish': async (host, { connection, model, team, language }) => {
+  'setup.finish': async (host, { connection, model, runtime, team, language }) => {
     const { profiles } = host;
     const known = starters.map(({ name }) => name);
     const unknown = team.find((name) => !known.includes(name));
@@ -31,7 +32,12 @@ export const setupHandlers: Handlers<typeof setupApi, EdgesContext> = {
         `“${unknown}”不在初始团队中。可选：${known.join('、')}。`,
       );
     }
-    saveModel(profiles, DEFAULT_PROFILE, connection, model, 'main');
+    function connect(profile: string): void {
+      if (runtime) setConfig(profiles, profile, { 'runtime.name': runtime });
+      else if (connection && model) saveModel(profiles, profile, connection, model, 'main');
+      else throw new Refusal('Choose a model or a runtime.', '请选择一个模型或引擎。');
+    }
+    connect(DEFAULT_PROFILE);
     for (const starter of starters.filter(({ name }) => team.includes(name))) {
       if (!profiles.has(starter.name)) {
         const shown = starter.displayName[language];
@@ -45,8 +51,8 @@ export const setupHandlers: Handlers<typeof setupApi, EdgesContext> = {
           copy: 'model',
           secrets: true,
         });
-      } else if (!profiles.describe(starter.name).model) {
-        saveModel(profiles, starter.name, connection, model, 'main');
+      } else if (!isConnected(profiles.describe(starter.name))) {
+        connect(starter.name);
       }
     }
     return profiles.names().map(profiles.describe);

@@ -4,6 +4,7 @@ import { openBackend } from '#backends/index.ts';
 import type { Handlers } from '#host/base/handlers.ts';
 import { newId } from '#host/base/utils/ids.ts';
 import type { EdgesContext } from '#host/edges/context.ts';
+import { signInCommand } from '#host/edges/runtimes/sign-in.ts';
 import { readTask } from '#host/state/board/tasks.ts';
 import { conversationAt } from '#host/state/context.ts';
 import { terminalFolder } from '#host/workspaces/leases/choose.ts';
@@ -35,7 +36,8 @@ function locate(
 ): { target: BackendTarget; taskTitle: string | null } {
   const { profiles } = host;
   if ('profile' in place) {
-    const { profile, session } = place;
+    const { profile } = place;
+    const session = 'session' in place ? place.session : undefined;
     const target = session
       ? targetOfChat(host, conversationAt(host, { profile, session }))
       : chatTarget(profiles, profile);
@@ -57,8 +59,12 @@ export async function openTerminal(host: TerminalsContext, place: TerminalPlace)
   const { target, taskTitle } = locate(host, place);
   const id = newId('term', (taken) => host.terminals.has(taken));
   const spec = backendSpec(host.profiles, target);
-  const backend = openBackend({ ...spec, env: { TROUPE_HOME: host.home } }, null);
-  const shell = await backend.openTerminal(FIRST_SIZE).catch(async (error: unknown) => {
+  const signIn =
+    'signIn' in place
+      ? signInCommand(host.profiles, place.profile, place.signIn === true ? undefined : place.signIn)
+      : undefined;
+  const backend = openBackend({ ...spec, env: { ...signIn?.env, TROUPE_HOME: host.home } }, null);
+  const shell = await backend.openTerminal(FIRST_SIZE, signIn?.command).catch(async (error: unknown) => {
     await backend.close();
     throw error;
   });

@@ -44,7 +44,7 @@ export const pastRates = ({ rate }: ModelHistory): Rates | null =>
 
 function modelsOf({ profiles }: RunsContext, profile: string): ModelEndpoint[] {
   try {
-    return profiles.endpoints(profile);
+    return profiles.settings(profile).runtime.name ? [] : profiles.endpoints(profile);
   } catch {
     // An agent with no usable model spends nothing.
     return [];

@@ -1,5 +1,6 @@
 import type { Handlers } from '#host/base/handlers.ts';
 import { runKey } from '#host/runs/run.ts';
+import { requireWorking } from '#host/runs/runtimes/probe.ts';
 import { openItemIn, publicItem } from '#host/state/inbox/items.ts';
 import { lastMessage, lastWords } from '#host/state/sessions/messages.ts';
 import { readSession, updateSession } from '#host/state/sessions/sessions.ts';
@@ -27,7 +28,12 @@ export const chatHandlers: Handlers<typeof chatApi, WorkContext> = {
 
   'chat.compact': (host, { profile, session }) => compactChat(host, chatIn(host, profile, session)),
 
-  async 'chat.models'({ profiles, workers }, { profile }) {
+  async 'chat.models'(host, { profile }) {
+    const { profiles, workers } = host;
+    if (profiles.settings(profile).runtime.name) {
+      const { options } = await requireWorking(host, profile);
+      return options.find(({ category }) => category === 'model')?.choices.map(({ value }) => value) ?? [];
+    }
     const [own] = profiles.endpoints(profile);
     return own ? unwrap(await workers.borrow((worker) => worker.listModels(own))) : [];
   },

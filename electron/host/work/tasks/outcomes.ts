@@ -13,6 +13,7 @@ import type { RunOutcome } from '#shared/board.ts';
 import type { RunEnd } from '#shared/channel.ts';
 import type { Phrase } from '#shared/refusal.ts';
 import { isTransient } from './dispatch/cooldowns.ts';
+import { handOver, successorOf } from './fallback.ts';
 
 const FIRST_RETRY_MS = 1000;
 export const LONGEST_RETRY_MS = 10 * 60_000;
@@ -62,6 +63,8 @@ export function settleRun(host: WorkContext, run: RunRef, end: RunEnd): void {
   if (end.kind !== 'model_failed') return requeue('interrupted');
 
   const { failure } = end;
+  const successor = successorOf(host, run, failure);
+  if (successor) return handOver(host, run, successor, failure);
   if (!isTransient(failure)) {
     // Trying again cannot mend a key or a bill.
     return fail(host, run, 'failed', failure.message, failure.kind === 'auth' || failure.kind === 'billing');

@@ -26,6 +26,7 @@ import { refitBrief, unlessBriefTooLong } from './briefs/overflow.ts';
 import { followRun } from './checks/follow-files.ts';
 import { coolDown, isTransient } from './dispatch/cooldowns.ts';
 import { endOrHold, endRemoteProcesses } from './dispatch/remote-runs.ts';
+import { successorOf } from './fallback.ts';
 import { askingAboutHosts } from './host-keys.ts';
 import { settleRun, untilStored } from './outcomes.ts';
 // The life of a task's run, from top to bottom. The dispatcher starts one for each task that is free to run.
@@ -167,7 +168,8 @@ async function settle(
   { lease, target }: { lease?: WorkspaceLease; target?: BackendTarget },
   end: RunEnd,
 ): Promise<void> {
-  if (end.kind === 'model_failed' && isTransient(end.failure))
+  // With somebody to take over, the agent's other tasks must not wait for the reset: each is handed on in its turn.
+  if (end.kind === 'model_failed' && isTransient(end.failure) && !successorOf(host, run, end.failure))
     coolDown(host.dispatch.cooldowns, account, end.failure);
   await worker.end();
   // From the first run on, since one that crashed had no end.

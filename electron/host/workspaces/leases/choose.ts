@@ -117,6 +117,15 @@ export async function chooseWorkspace(
   return { ...chosen, repository: resolve(root), subfolder };
 }
 
+/** Whether `agent` would find the card's workspace where it is now, or have it sent. */
+export function isOnSameMachine(host: WorkspacesContext, card: TaskRow, agent: string): boolean {
+  if (card.workspaceKind === 'scratch') return true;
+  const [from, to] = [workspaceBackendOf(host, card), backendOf(host.profiles, agent)].map(
+    (it) => filesAt(it) === 'remote' && it?.settings,
+  );
+  return isDeepStrictEqual(from, to);
+}
+
 /**
  * A scratch workspace travels with its task, but a folder or a repository has to be where the new agent works.
  * There is a promise to wait for only when that is another machine.
@@ -131,10 +140,7 @@ export function requireReachable(
     return undefined;
   const backend = backendOf(host.profiles, agent);
   requirePersistent(backend);
-  const [from, to] = [workspaceBackendOf(host, card), backend].map(
-    (it) => filesAt(it) === 'remote' && it?.settings,
-  );
-  if (isDeepStrictEqual(from, to)) return undefined;
+  if (isOnSameMachine(host, card, agent)) return undefined;
   return onMachine(machineOf(host, backend, card.id), async (machine) => {
     if (await machine.hasFolder(await machine.resolve(path))) return;
     throw new Refusal(

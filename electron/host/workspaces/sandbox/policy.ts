@@ -1,3 +1,4 @@
+// What one run's sandbox may write, read and reach.
 import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
@@ -9,7 +10,6 @@ import { CODE_CACHE } from '#host/base/utils/code-cache.ts';
 import { sandboxFolder } from '#host/workspaces/layout.ts';
 import type { BackendTarget, RunSandbox } from '#host/workspaces/targets/target.ts';
 import { Refusal } from '#shared/refusal.ts';
-// What one run's sandbox may write, read and reach.
 import { presetOf } from '#shared/runtimes.ts';
 import { isWithin, type PathAccess, ruleFor, type SandboxRule } from '#shared/sandbox.ts';
 import { prepareCache, prepareTemp } from './caches.ts';
