@@ -44,6 +44,7 @@ const WAYS_OUT: Record<
   rate_limit: null,
   workspace: null,
   stopping: null,
+  set_up: null,
 };
 
 const SMALL = 'relative h-6! px-2! text-xs';
