@@ -25,6 +25,7 @@ export const route = z.discriminatedUnion('screen', [
   z.object({ screen: z.literal('chat'), profile: z.string(), session: z.string().optional() }),
   z.object({ screen: z.literal('profile'), profile: z.string(), tab: z.string().optional() }),
   z.object({ screen: z.literal('schedules') }),
+  z.object({ screen: z.literal('projects') }),
   z.object({ screen: z.literal('channels') }),
   z.object({ screen: z.literal('usage') }),
   z.object({ screen: z.literal('settings') }),

@@ -7,6 +7,7 @@ export const SHORTCUTS = {
   'go.schedules': 'CmdOrCtrl+4',
   'go.usage': 'CmdOrCtrl+5',
   'go.channels': 'CmdOrCtrl+6',
+  'go.projects': 'CmdOrCtrl+7',
   'go.settings': 'CmdOrCtrl+,',
   'task.new': 'CmdOrCtrl+Shift+N',
   'goal.new': 'CmdOrCtrl+Shift+G',

@@ -68,6 +68,7 @@ function menuBar({ preferences: { say }, windows, quit }: Parts): Item[] {
         command('go.schedules', say('Schedules', '定时任务')),
         command('go.usage', say('Usage', '用量')),
         command('go.channels', say('Channels', '渠道')),
+        command('go.projects', say('Projects', '项目')),
         SEPARATOR,
         { role: 'resetZoom', label: say('Actual Size', '实际大小') },
         { role: 'zoomIn', label: say('Zoom In', '放大') },

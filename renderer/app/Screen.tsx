@@ -9,6 +9,7 @@ const ChatScreen = onDemand(async () => (await import('../chat/ChatScreen.tsx'))
 const GoalsScreen = onDemand(async () => (await import('../goals/GoalsScreen.tsx')).GoalsScreen);
 const InboxScreen = onDemand(async () => (await import('../inbox/InboxScreen.tsx')).InboxScreen);
 const ProfileScreen = onDemand(async () => (await import('../profile/ProfileScreen.tsx')).ProfileScreen);
+const ProjectsScreen = onDemand(async () => (await import('../projects/ProjectsScreen.tsx')).ProjectsScreen);
 const SchedulesScreen = onDemand(
   async () => (await import('../schedules/SchedulesScreen.tsx')).SchedulesScreen,
 );
@@ -31,6 +32,8 @@ function Routed(): ReactNode {
       return <ProfileScreen key={route.profile} profile={route.profile} tab={route.tab} />;
     case 'schedules':
       return <SchedulesScreen />;
+    case 'projects':
+      return <ProjectsScreen />;
     case 'usage':
       return <UsageScreen />;
     case 'channels':

@@ -1,4 +1,12 @@
-import { CalendarClock, ChartColumn, Inbox, RadioTower, SquareKanban, Target } from 'lucide-react';
+import {
+  CalendarClock,
+  ChartColumn,
+  FolderGit2,
+  Inbox,
+  RadioTower,
+  SquareKanban,
+  Target,
+} from 'lucide-react';
 
 /** The screens at the top of the sidebar, in the order of their shortcuts. */
 export const PLACES = [
@@ -8,4 +16,5 @@ export const PLACES = [
   { screen: 'schedules', icon: CalendarClock },
   { screen: 'usage', icon: ChartColumn },
   { screen: 'channels', icon: RadioTower },
+  { screen: 'projects', icon: FolderGit2 },
 ] as const;

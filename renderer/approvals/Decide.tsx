@@ -3,6 +3,7 @@ import { ALLOW_PATHS, type Approval, describeNeed, RISKS, sandboxSide, visible }
 import type { InboxItem } from '#shared/inbox.ts';
 import { perform } from '../host.ts';
 import { say } from '../i18n.ts';
+import { t as projects } from '../projects/strings.ts';
 import { Button } from '../ui/Button.tsx';
 import { Textarea } from '../ui/Input.tsx';
 import { useBusy } from '../ui/submit.ts';
@@ -61,7 +62,7 @@ export function Decide({ item: { id, detail } }: { item: InboxItem<'approval'> }
   const [busy, start] = useBusy();
   const { approval } = detail;
 
-  const allow = (how: { always?: true; paths?: true }): void =>
+  const allow = (how: { always?: true; paths?: true; projectPaths?: true }): void =>
     start(() => perform('inbox.approve', { id, ...how }));
   const deny = (): void => start(() => perform('inbox.deny', { id, note: note ?? '' }));
 
@@ -76,6 +77,15 @@ export function Decide({ item: { id, detail } }: { item: InboxItem<'approval'> }
           {approval.needs && (
             <Button disabled={busy} title={t('pathsHint')} onClick={() => allow({ paths: true })}>
               {say(ALLOW_PATHS)}
+            </Button>
+          )}
+          {approval.project && (
+            <Button
+              disabled={busy}
+              title={projects('allowPathsHint')}
+              onClick={() => allow({ projectPaths: true })}
+            >
+              {projects('allowPaths', { name: approval.project })}
             </Button>
           )}
           {approval.repeatable && (

@@ -3,6 +3,8 @@ import type { ComponentType, ReactNode } from 'react';
 import { giveGoal } from '../goals/GiveGoal.tsx';
 import { t as goals } from '../goals/strings.ts';
 import { perform, useHostQuery } from '../host.ts';
+import { ProjectMenu } from '../projects/pickers.tsx';
+import { t as projects } from '../projects/strings.ts';
 import { Agent, useAgents } from '../team/Agent.tsx';
 import { Button, IconButton } from '../ui/Button.tsx';
 import { Input } from '../ui/Input.tsx';
@@ -100,6 +102,13 @@ export function BoardHeader(): ReactNode {
             onChange={(event) => setFilter({ text: event.target.value })}
           />
         </div>
+        <ProjectMenu
+          value={filter.project}
+          none={projects('every')}
+          label={projects('filter')}
+          className={WHEN_ROOMY}
+          onChange={(project) => setFilter({ project: project?.name })}
+        />
         <AgentFilter />
         <IconButton
           icon={Archive}

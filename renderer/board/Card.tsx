@@ -4,6 +4,7 @@ import { isFinished, type Task } from '#shared/board.ts';
 import { Where } from '../backend/Where.tsx';
 import { ReceiptMarks } from '../files/Verdict.tsx';
 import { useRoute } from '../navigation.ts';
+import { ProjectMark } from '../projects/pickers.tsx';
 import { Agent } from '../team/Agent.tsx';
 import { CardMenu } from './CardMenu.tsx';
 import { priorityName } from './form/fields.tsx';
@@ -59,6 +60,7 @@ export const Card = memo(function Card({ task, inLane, inGraph }: CardProps): Re
       <div className="flex flex-wrap items-center gap-x-2 gap-y-1 pt-0.5 text-xs text-dim empty:hidden *:[button]:ml-auto *:[button]:text-ink">
         {!inLane && task.assignee !== null && <Agent name={task.assignee} />}
         <Where agent={task.assignee} />
+        {!inGraph && <ProjectMark name={task.project} />}
         {task.priority !== 0 && !isFinished(task) && (
           <span className="shrink-0 rounded bg-hover px-1 text-2xs">{priorityName(task.priority)}</span>
         )}

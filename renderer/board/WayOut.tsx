@@ -1,4 +1,3 @@
-// The button that would get a waiting task moving.
 import type { ReactNode } from 'react';
 import type { Task, WaitingKind } from '#shared/board.ts';
 import type { InboxItem } from '#shared/inbox.ts';
@@ -8,6 +7,8 @@ import { t as goals } from '../goals/strings.ts';
 import { perform } from '../host.ts';
 import { useAsk } from '../inbox/store.ts';
 import { navigate } from '../navigation.ts';
+// The button that would get a waiting task moving.
+import { t as projects } from '../projects/strings.ts';
 import { Button } from '../ui/Button.tsx';
 import { Menu } from '../ui/Menu.tsx';
 import { runAction } from './actions.tsx';
@@ -36,7 +37,7 @@ const WAYS_OUT: Record<
   capacity: () => [t('limits'), () => navigate({ screen: 'settings' })],
   person: (task, ask) =>
     ask ? [t(`ask_${ask.kind}`), () => openTask(task.id)] : [t('unblock'), () => runAction('unblock', task)],
-  missing_project: null,
+  missing_project: () => [projects('locate'), () => navigate({ screen: 'projects' })],
   parents: null,
   no_dispatcher: null,
   budget: null,

@@ -23,9 +23,10 @@ export interface Filter {
   text: string;
   /** Null is the tasks that no agent has; undefined is everybody's. */
   agent: string | null | undefined;
+  project?: string;
 }
 
-export const NO_FILTER: Filter = { text: '', agent: undefined };
+export const NO_FILTER: Filter = { text: '', agent: undefined, project: undefined };
 
 const searchable = new WeakMap<Task, string>();
 
@@ -37,11 +38,13 @@ function wordsOf(task: Task): string {
 }
 
 /** The tasks that hold every typed word. */
-export function filterTasks(tasks: Iterable<Task>, { text, agent }: Filter): Task[] {
+export function filterTasks(tasks: Iterable<Task>, { text, agent, project }: Filter): Task[] {
   const words = text.toLowerCase().split(/\s+/).filter(Boolean);
   return [...tasks].filter(
     (task) =>
-      (agent === undefined || task.assignee === agent) && words.every((word) => wordsOf(task).includes(word)),
+      (agent === undefined || task.assignee === agent) &&
+      (project === undefined || task.project === project) &&
+      words.every((word) => wordsOf(task).includes(word)),
   );
 }
 

@@ -4,6 +4,7 @@ import type { Profile } from '#shared/profile.ts';
 import { desktop } from '../desktop.ts';
 import { attempt } from '../host.ts';
 import { isChatWindow, navigate } from '../navigation.ts';
+import { ChatProject } from '../projects/ChatProject.tsx';
 import { Avatar } from '../ui/Avatar.tsx';
 import { IconButton } from '../ui/Button.tsx';
 import { ScreenHeader } from '../ui/ScreenHeader.tsx';
@@ -27,6 +28,7 @@ export function ChatHeader({ chat, agent }: { chat: Chat; agent: Profile }): Rea
         <ChatList chat={chat} />
         <IconButton icon={SquarePen} label={t('newChat')} onClick={() => newChat(profile)} />
       </div>
+      <ChatProject chat={chat} />
       {headerControls.map((Control, position) => (
         <Control key={position} profile={profile} session={session} />
       ))}

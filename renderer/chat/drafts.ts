@@ -14,6 +14,7 @@ export interface Unsent {
   /** For a chat that has not begun. */
   model?: string;
   place?: string;
+  project?: string;
   /** The message that is being edited, and what was in the composer before. */
   editing?: { message: number; before: Unsent };
 }

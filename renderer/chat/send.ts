@@ -6,12 +6,21 @@ import { type Chat, NEW_CHAT, openChat } from './place.ts';
 import { t } from './strings.ts';
 
 async function deliver({ profile, session }: Chat, draft: Unsent): Promise<Session> {
-  const { images, files, model, place, editing } = draft;
+  const { images, files, model, place, project, editing } = draft;
   const paths = await Promise.all(
     files.map((file) => host.call('chat.attach', { profile, session, place, ...file })),
   );
   const text = [draft.text.trim(), paths.map((path) => t('attached', { path })).join('\n')].join('\n\n');
-  return host.call('chat.send', { profile, session, text, images, model, place, replaces: editing?.message });
+  return host.call('chat.send', {
+    profile,
+    session,
+    text,
+    images,
+    model,
+    place,
+    project,
+    replaces: editing?.message,
+  });
 }
 
 function takenBack(refused: Unsent, since: Unsent): Unsent {

@@ -20,13 +20,17 @@ import { t } from './strings.ts';
 
 const USES = ['dir', 'worktree', 'shared'] as const;
 
-export function WorkspaceField({ draft, change }: FieldProps<'workspace'>): ReactNode {
+export function WorkspaceField({ draft, change }: FieldProps<'workspace' | 'project'>): ReactNode {
   const [, kind = 'dir', path = ''] = /^(\w+):(.*)$/s.exec(draft.workspace ?? '') ?? [];
   const workIn = (folder: string, use = kind): void =>
     change({ workspace: folder ? `${use}:${folder}` : undefined });
   return (
     <>
-      <Field label={form('folder')} hint={path ? undefined : form('folderHint')} className="col-span-full">
+      <Field
+        label={form('folder')}
+        hint={path || draft.project ? undefined : form('folderHint')}
+        className="col-span-full"
+      >
         <FolderInput value={path} onChange={workIn} />
       </Field>
       {path && (
@@ -122,7 +126,7 @@ export function ChecksField({ draft, change }: FieldProps<'checks' | 'unsandboxe
           className="font-mono text-xs/5"
           onChange={({ target: { value } }) => {
             setText(value);
-            const lines = linesOf(value);
+            const lines = checksIn(value, checks);
             change({ checks: lines, unsandboxedChecks: marked.filter((it) => lines.includes(it)) });
           }}
         />

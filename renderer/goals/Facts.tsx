@@ -1,6 +1,7 @@
 import { clsx } from 'clsx';
 import type { ReactNode } from 'react';
 import type { Goal, GoalPhase } from '#shared/goals.ts';
+import { ProjectMark } from '../projects/pickers.tsx';
 import { Agent } from '../team/Agent.tsx';
 import { formatSpending } from '../usage/words.ts';
 import { t } from './strings.ts';
@@ -20,6 +21,7 @@ export function Facts({ goal, children }: { goal: Goal; children?: ReactNode }):
     <span className="flex flex-wrap items-center gap-x-3 gap-y-1 text-xs text-dim">
       <span className={clsx('rounded px-1.5 py-0.5 font-medium', TONES[phase])}>{t(phase)}</span>
       <Agent name={task.assignee} />
+      <ProjectMark name={task.project} />
       {progress.total > 0 && (
         <span className="flex items-center gap-2">
           <span aria-hidden className="h-1.5 w-20 overflow-hidden rounded-full bg-hover">

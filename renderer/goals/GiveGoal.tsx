@@ -3,6 +3,7 @@ import { create } from 'zustand';
 import type { TaskDraft } from '../board/form/fields.tsx';
 import { useBoardView } from '../board/store.ts';
 import { host } from '../host.ts';
+import { ProjectField } from '../projects/pickers.tsx';
 import { agentOptions } from '../team/store.ts';
 import { Field } from '../ui/Field.tsx';
 import { FolderInput } from '../ui/FolderInput.tsx';
@@ -22,9 +23,10 @@ const USUAL_LEAD = '*';
 /** Outside the dialog, so that closing it to look something up loses nothing. */
 const useWords = create(() => ({ text: '' }));
 
-function GiveGoal({ onClose }: { onClose: () => void }): ReactNode {
+function GiveGoal({ initial, onClose }: { initial?: string; onClose: () => void }): ReactNode {
   const { text } = useWords();
   const [lead, setLead] = useState(USUAL_LEAD);
+  const [project, setProject] = useState(initial);
   const [folder, setFolder] = useState('');
   const [start, setStart] = useState(false);
   const [caps, setCaps] = useState<Pick<TaskDraft, 'maxCost' | 'maxTokens'>>({});
@@ -35,7 +37,8 @@ function GiveGoal({ onClose }: { onClose: () => void }): ReactNode {
       text,
       start,
       ...caps,
-      folder: folder.trim() || undefined,
+      project,
+      folder: (!project && folder.trim()) || undefined,
       lead: lead === USUAL_LEAD ? undefined : lead,
       board: useBoardView.getState().board,
     });
@@ -68,9 +71,12 @@ function GiveGoal({ onClose }: { onClose: () => void }): ReactNode {
           onChange={setLead}
         />
       </Field>
-      <Field label={t('folder')} hint={t('folderHint')}>
-        <FolderInput value={folder} onChange={setFolder} />
-      </Field>
+      <ProjectField value={project} onChange={(chosen) => setProject(chosen?.name)} />
+      {!project && (
+        <Field label={t('folder')} hint={t('folderHint')}>
+          <FolderInput value={folder} onChange={setFolder} />
+        </Field>
+      )}
       <div className="grid grid-cols-2 gap-3">
         <CapFields draft={caps} change={(changes) => setCaps({ ...caps, ...changes })} />
       </div>
@@ -78,4 +84,7 @@ function GiveGoal({ onClose }: { onClose: () => void }): ReactNode {
   );
 }
 
-export const giveGoal = (): void => showOverlay((close) => <GiveGoal onClose={close} />);
+export const giveGoalIn = (project: string | undefined): void =>
+  showOverlay((close) => <GiveGoal initial={project} onClose={close} />);
+
+export const giveGoal = (): void => giveGoalIn(useBoardView.getState().filter.project);

@@ -1,4 +1,4 @@
-import { Bot, type LucideIcon, SquareKanban } from 'lucide-react';
+import { Bot, FolderGit2, type LucideIcon, SquareKanban } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { ImportReport, LeftOut } from '#shared/api/import-export.ts';
 import { DEFAULT_BOARD } from '#shared/board.ts';
@@ -12,12 +12,12 @@ interface LineProps {
   icon: LucideIcon;
   name: string;
   aside?: string;
-  counts: Counts;
+  counts?: Counts;
 }
 
 function Line({ icon: Icon, name, aside, counts }: LineProps): ReactNode {
   const parts = EXPORT_PARTS.flatMap((cargo) =>
-    counts[cargo] ? cargoText(cargo, { count: counts[cargo] }) : [],
+    counts?.[cargo] ? cargoText(cargo, { count: counts[cargo] }) : [],
   );
   return (
     <li className="flex gap-2.5 px-3 py-2">
@@ -30,7 +30,7 @@ function Line({ icon: Icon, name, aside, counts }: LineProps): ReactNode {
               {index < parts.length - 1 ? `${part} · ` : part}
             </span>
           ))}
-          {parts.length === 0 && t('empty')}
+          {counts && parts.length === 0 && t('empty')}
         </div>
       </div>
     </li>
@@ -58,7 +58,8 @@ export function LeftOutList({ leftOut }: { leftOut: LeftOut[] }): ReactNode {
   );
 }
 
-export const addsAnything = ({ agents, boards }: ImportReport): boolean => agents.length + boards.length > 0;
+export const addsAnything = ({ agents, boards, projects = [] }: ImportReport): boolean =>
+  agents.length + boards.length + projects.length > 0;
 
 export function Report({ report, title }: { report: ImportReport; title: string }): ReactNode {
   const { agents, boards, paused, leftOut, dailyCap } = report;
@@ -77,6 +78,9 @@ export function Report({ report, title }: { report: ImportReport; title: string 
             aside={name === from ? undefined : t('renamed', { name: from })}
             counts={counts}
           />
+        ))}
+        {report.projects?.map((name) => (
+          <Line key={name} icon={FolderGit2} name={name} />
         ))}
         {boards.map(({ slug, name, counts }) => (
           <Line

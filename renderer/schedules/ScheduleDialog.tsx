@@ -3,6 +3,7 @@ import type { Schedule } from '#shared/api/schedules.ts';
 import { DEFAULT_PROFILE } from '#shared/profile.ts';
 import { host, useHostQuery } from '../host.ts';
 import { language, say } from '../i18n.ts';
+import { ProjectField } from '../projects/pickers.tsx';
 import { agentOptions } from '../team/store.ts';
 import { Button } from '../ui/Button.tsx';
 import { Field } from '../ui/Field.tsx';
@@ -14,7 +15,10 @@ import { useSubmit } from '../ui/submit.ts';
 import { t } from './strings.ts';
 import { describeTiming, PRESETS } from './timing.ts';
 
-type Draft = Pick<Schedule, 'profile' | 'name' | 'prompt' | 'schedule' | 'timezone' | 'ifMissed' | 'session'>;
+type Draft = Pick<
+  Schedule,
+  'profile' | 'name' | 'prompt' | 'schedule' | 'timezone' | 'ifMissed' | 'session' | 'project'
+>;
 
 interface PartProps {
   draft: Draft;
@@ -29,6 +33,7 @@ const blank = (): Draft => ({
   timezone: new Intl.DateTimeFormat().resolvedOptions().timeZone,
   ifMissed: 'run',
   session: null,
+  project: null,
 });
 
 const formatIn = (timeZone: string, time: number): string =>
@@ -110,8 +115,8 @@ function ScheduleDialog({ editing, close }: { editing?: Schedule; close: () => v
   const change = (changes: Partial<Draft>): void => setDraft({ ...draft, ...changes });
   const ready = draft.prompt.trim() !== '';
   const form = useSubmit(ready, async () => {
-    const { profile, name, prompt, schedule, timezone, ifMissed, session } = draft;
-    const fields = { profile, name, prompt, schedule, timezone, ifMissed, session };
+    const { profile, name, prompt, schedule, timezone, ifMissed, session, project } = draft;
+    const fields = { profile, name, prompt, schedule, timezone, ifMissed, session, project };
     await (editing
       ? host.call('schedule.edit', { id: editing.id, ...fields })
       : host.call('schedule.create', fields));
@@ -139,6 +144,10 @@ function ScheduleDialog({ editing, close }: { editing?: Schedule; close: () => v
           <Input value={draft.name} onChange={(event) => change({ name: event.target.value })} />
         </Field>
       </div>
+      <ProjectField
+        value={draft.project}
+        onChange={(project) => change({ project: project?.name ?? null })}
+      />
       <Timing draft={draft} change={change} />
       <div className="grid grid-cols-2 gap-3">
         <Field label={t('ifMissed')}>

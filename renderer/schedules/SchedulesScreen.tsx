@@ -54,6 +54,7 @@ function ScheduleRow({ schedule }: { schedule: Schedule }): ReactNode {
 
   const facts = [
     profile?.displayName ?? schedule.profile,
+    ...(schedule.project ? [schedule.project] : []),
     `${describeTiming(schedule.schedule)} (${schedule.timezone})`,
     nextAt ? t('next', { time: formatTime(nextAt) }) : t(paused ? 'paused' : 'over'),
   ];

@@ -4,6 +4,7 @@ import { create } from 'zustand';
 import { AttachmentsField, ChecksField, WorkspaceField } from '../../files/fields.tsx';
 import { host } from '../../host.ts';
 import { useRoute } from '../../navigation.ts';
+import { InheritedReviewerField, MergeField, TaskProjectField } from '../../projects/TaskProject.tsx';
 import { Disclosure } from '../../ui/Disclosure.tsx';
 import { Field } from '../../ui/Field.tsx';
 import { FormDialog } from '../../ui/FormDialog.tsx';
@@ -14,24 +15,24 @@ import { LabelledCheckbox } from '../../ui/Switch.tsx';
 import { CapFields } from '../../usage/CapFields.tsx';
 import { filterTasks } from '../layout.ts';
 import { openTask, useBoardView } from '../store.ts';
-import {
-  AssigneeField,
-  type FieldProps,
-  PriorityField,
-  ReviewerField,
-  RuntimeField,
-  type TaskDraft,
-} from './fields.tsx';
+import { AssigneeField, type FieldProps, PriorityField, RuntimeField, type TaskDraft } from './fields.tsx';
 import { ParentsField } from './Parents.tsx';
 import { t } from './strings.ts';
 
 /** Below the title and description, two to a row. A wide one has the class `col-span-full`. */
-const FIELDS: ComponentType<FieldProps>[] = [AssigneeField, ReviewerField, ParentsField, AttachmentsField];
+const FIELDS: ComponentType<FieldProps>[] = [
+  TaskProjectField,
+  AssigneeField,
+  InheritedReviewerField,
+  ParentsField,
+  AttachmentsField,
+];
 
 /** The same, folded away under "More options". */
 const MORE_FIELDS: ComponentType<FieldProps>[] = [
   WorkspaceField,
   ChecksField,
+  MergeField,
   PriorityField,
   RuntimeField,
   CapFields,
@@ -112,6 +113,9 @@ export function newTask(initial: Partial<TaskDraft> = {}): void {
   const { board, filter } = useBoardView.getState();
   const words = initial.title === undefined ? useUnsent.getState() : { title: '' };
   showOverlay((close) => (
-    <NewTask initial={{ ...words, board, assignee: filter.agent, ...initial }} onClose={close} />
+    <NewTask
+      initial={{ ...words, board, assignee: filter.agent, project: filter.project, ...initial }}
+      onClose={close}
+    />
   ));
 }

@@ -2,6 +2,7 @@ import type { ComponentType, ReactNode } from 'react';
 import type { TaskDetail } from '#shared/board.ts';
 import { SavedChecks } from '../../files/fields.tsx';
 import { host, perform } from '../../host.ts';
+import { t as projects } from '../../projects/strings.ts';
 import { nameOf } from '../../team/Agent.tsx';
 import { formatTime } from '../../ui/format.ts';
 import { SavedField } from '../../ui/SavedField.tsx';
@@ -74,6 +75,8 @@ export function Details({ detail: { task, children } }: { detail: TaskDetail }):
             </button>
           </dd>
         ))}
+        {task.project && <dt>{projects('project')}</dt>}
+        {task.project && <dd className="text-dim">{task.project}</dd>}
         <dt>{form('folder')}</dt>
         <dd className="text-dim">{task.workspace ?? t('noFolderYet')}</dd>
         <dt>{t('origin')}</dt>
