@@ -1,3 +1,4 @@
+// The button that would get a waiting task moving.
 import type { ReactNode } from 'react';
 import type { Task, WaitingKind } from '#shared/board.ts';
 import type { InboxItem } from '#shared/inbox.ts';
@@ -7,7 +8,6 @@ import { t as goals } from '../goals/strings.ts';
 import { perform } from '../host.ts';
 import { useAsk } from '../inbox/store.ts';
 import { navigate } from '../navigation.ts';
-// The button that would get a waiting task moving.
 import { t as projects } from '../projects/strings.ts';
 import { Button } from '../ui/Button.tsx';
 import { Menu } from '../ui/Menu.tsx';

@@ -1,3 +1,4 @@
+// Every feature that takes part in a run or a task's life, in the order in which it is asked.
 import { recallAtStart, recordRun } from '#host/capabilities/memory/external.ts';
 import { memorySection, memorySnapshot } from '#host/capabilities/memory/tool.ts';
 import { skillIndex, skillsSection } from '#host/capabilities/skills/tools.ts';
@@ -27,7 +28,6 @@ import { resumeFunded } from '#host/work/inbox/answers.ts';
 import { followClock } from '#host/work/schedules/clock.ts';
 import { fireSchedules } from '#host/work/schedules/fire.ts';
 import { taskSection } from '#host/work/tasks/briefs/brief.ts';
-// Every feature that takes part in a run or a task's life, in the order in which it is asked.
 import { tidyReserves } from '#host/work/tasks/set-up/reserves.ts';
 import { undoParts } from '#host/work/tasks/undone-edits.ts';
 import type { Host } from './host.ts';

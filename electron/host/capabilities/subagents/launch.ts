@@ -1,3 +1,4 @@
+// From a job that a model asked for to a stored subagent: its request, its prompt and its tools.
 import type { CapabilitiesContext } from '#host/capabilities/context.ts';
 import { rootOf, type Run } from '#host/runs/run.ts';
 import { requireRuntime } from '#host/runs/runtime.ts';
@@ -12,7 +13,6 @@ import {
   updateSession,
 } from '#host/state/sessions/sessions.ts';
 import { childrenOf, insertChild } from '#host/state/sessions/subagents.ts';
-// From a job that a model asked for to a stored subagent: its request, its prompt and its tools.
 import { workingFolder } from '#host/workspaces/targets/target.ts';
 import type { ToolSpec } from '#shared/channel.ts';
 import { Refusal } from '#shared/refusal.ts';

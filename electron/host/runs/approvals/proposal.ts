@@ -1,3 +1,4 @@
+// From the action that a tool declares to what it risks, and to what a yes would be bound to.
 import { stringify } from 'yaml';
 import { pathsOn } from '#backends/shell/paths.ts';
 import { realPath } from '#host/base/files/paths.ts';
@@ -6,7 +7,6 @@ import type { CallContext } from '#host/runs/tool.ts';
 import { findGoal } from '#host/state/board/goals.ts';
 import { readTask } from '#host/state/board/tasks.ts';
 import { defaultWorkspace } from '#host/workspaces/leases/choose.ts';
-// From the action that a tool declares to what it risks, and to what a yes would be bound to.
 import { placeTask } from '#host/workspaces/leases/place.ts';
 import type { RunSandbox } from '#host/workspaces/targets/target.ts';
 import type { Approval, ApprovalScope } from '#shared/approvals.ts';

@@ -1,7 +1,7 @@
+// What is left to ask about an action once the run has a sandbox, and on which side of it the action would run.
 import { followLinks } from '#backends/local/follow-links.ts';
 import { isShadowed } from '#backends/sandbox/own-temp.ts';
 import { realPath } from '#host/base/files/paths.ts';
-// What is left to ask about an action once the run has a sandbox, and on which side of it the action would run.
 import { projectOfRun } from '#host/runs/project.ts';
 import { unrestorableIn } from '#host/runs/recording/recording.ts';
 import type { CallContext } from '#host/runs/tool.ts';

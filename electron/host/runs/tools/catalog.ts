@@ -1,7 +1,7 @@
+// Which tools a run is offered, and the person's switches for them.
 import { setConfig } from '#host/agents/profiles/config.ts';
 import type { Handlers } from '#host/base/handlers.ts';
 import type { RunsContext } from '#host/runs/context.ts';
-// Which tools a run is offered, and the person's switches for them.
 import { leadsInProject } from '#host/runs/project.ts';
 import { runKindOf, type RunOwner } from '#host/runs/run.ts';
 import type { Tool } from '#host/runs/tool.ts';

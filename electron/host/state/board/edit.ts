@@ -1,6 +1,6 @@
+// Making cards, and changing what they say and what they wait for.
 import { newId } from '#host/base/utils/ids.ts';
 import { type Board, recordEvent } from '#host/state/databases/board.ts';
-// Making cards, and changing what they say and what they wait for.
 import { findProject } from '#host/state/projects/projects.ts';
 import { isFinished } from '#shared/board.ts';
 import { Refusal } from '#shared/refusal.ts';

@@ -1,6 +1,6 @@
+// What a task or a chat's turn changed. Either is a `subject`, named by its id. Each row is one step in a path's life.
 import type { Board } from '#host/state/databases/board.ts';
 import type { Author, ChangedFile, RecordGap } from '#shared/workspace.ts';
-// What a task or a chat's turn changed. Either is a `subject`, named by its id. Each row is one step in a path's life.
 import { branchFilesOf } from './branches.ts';
 import { type Entry, fileIn, isSame, repositoryAt } from './entry.ts';
 

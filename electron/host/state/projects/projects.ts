@@ -1,6 +1,6 @@
+// Projects are kept in the board's database, which no agent can reach.
 import { pathWithin } from '#host/base/files/paths.ts';
 import type { Board } from '#host/state/databases/board.ts';
-// Projects are kept in the board's database, which no agent can reach.
 import { PERSON } from '#shared/profile.ts';
 import type { MergeMode, Project } from '#shared/project.ts';
 import { Refusal } from '#shared/refusal.ts';

@@ -1,10 +1,10 @@
+// What an agent that hands out work is told: who is on the team, that it leads a goal, and what became of its tasks.
 import type { RunOwner } from '#host/runs/run.ts';
 import { offeredTool } from '#host/runs/tools/catalog.ts';
 import { findGoal } from '#host/state/board/goals.ts';
 import { eventsOf, readTask, type TaskRow } from '#host/state/board/tasks.ts';
 import { isStuck, watchedBy } from '#host/state/board/waits.ts';
 import type { Board } from '#host/state/databases/board.ts';
-// What an agent that hands out work is told: who is on the team, that it leads a goal, and what became of its tasks.
 import { findProject, listProjects } from '#host/state/projects/projects.ts';
 import type { BriefPart, WorkContext } from '#host/work/context.ts';
 import { describeHandoff } from '#host/work/tasks/briefs/handoff.ts';

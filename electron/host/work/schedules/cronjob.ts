@@ -1,5 +1,5 @@
-import { requireApproval } from '#host/runs/approvals/gate.ts';
 // An agent's hand on its own schedules.
+import { requireApproval } from '#host/runs/approvals/gate.ts';
 import { projectOfRun } from '#host/runs/project.ts';
 import { type CallContext, type HostTools, type Outcome, refusalForModel } from '#host/runs/tool.ts';
 import { isFiring, listSchedules } from '#host/state/schedules/schedules.ts';

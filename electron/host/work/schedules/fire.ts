@@ -1,6 +1,6 @@
+// A firing is a task on the board. It commits with the schedule's next time, so no crash can lose or repeat one.
 import { createTask } from '#host/state/board/edit.ts';
 import { reportInto } from '#host/state/board/lineage.ts';
-// A firing is a task on the board. It commits with the schedule's next time, so no crash can lose or repeat one.
 import { findProject } from '#host/state/projects/projects.ts';
 import {
   dueSchedules,

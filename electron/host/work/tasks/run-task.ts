@@ -1,3 +1,4 @@
+// The life of a task's run, from top to bottom. The dispatcher starts one for each task that is free to run.
 import type { Worker } from '#host/base/workers/worker.ts';
 import { runSession } from '#host/runs/lifecycle/run-session.ts';
 import type { RunOwner } from '#host/runs/run.ts';
@@ -29,7 +30,6 @@ import { endOrHold, endRemoteProcesses } from './dispatch/remote-runs.ts';
 import { successorOf } from './fallback.ts';
 import { askingAboutHosts } from './host-keys.ts';
 import { settleRun, untilStored } from './outcomes.ts';
-// The life of a task's run, from top to bottom. The dispatcher starts one for each task that is free to run.
 import { setUpRun } from './set-up/set-up-run.ts';
 import { watchRun } from './watchdog.ts';
 

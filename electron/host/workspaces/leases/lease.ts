@@ -1,3 +1,4 @@
+// One run's use of its workspace: the files are put in place before it, and recorded and brought home after it.
 import { existsSync } from 'node:fs';
 import { posix } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
@@ -25,7 +26,6 @@ import { backendOf, backendOfRun, filesAt } from '#host/workspaces/targets/targe
 import type { Phrase } from '#shared/refusal.ts';
 import { notFolder, requirePersistent } from './choose.ts';
 import { type Copy, fetchWorkspace, inputsOf, mountsOf, sendInputs, sendWorkspace } from './inputs.ts';
-// One run's use of its workspace: the files are put in place before it, and recorded and brought home after it.
 import { enterWorktree, idleRecorder } from './worktree-lease.ts';
 
 const LOST =

@@ -1,3 +1,4 @@
+// Whether a run gets the sandbox. `auto` takes it wherever the probe has shown that it works.
 import { existsSync, mkdirSync } from 'node:fs';
 import { rmdir } from 'node:fs/promises';
 import { probeSandbox } from '#backends/sandbox/probe.ts';
@@ -6,7 +7,6 @@ import { finishedTasksOfChat } from '#host/state/board/lineage.ts';
 import { parentsOf, readTask, type TaskRow } from '#host/state/board/tasks.ts';
 import { watchedBy } from '#host/state/board/waits.ts';
 import type { Board } from '#host/state/databases/board.ts';
-// Whether a run gets the sandbox. `auto` takes it wherever the probe has shown that it works.
 import { findProject } from '#host/state/projects/projects.ts';
 import type { WorkspacesContext } from '#host/workspaces/context.ts';
 import { TASK_AREAS, taskFolder } from '#host/workspaces/layout.ts';

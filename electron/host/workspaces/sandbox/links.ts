@@ -1,3 +1,4 @@
+// An agent that can write above a folder can put a link in its place, and so choose what another sandbox is given.
 import { existsSync, lstatSync, readlinkSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, dirname, join, resolve } from 'node:path';
@@ -5,7 +6,6 @@ import { expandHome } from '#backends/local/expand-home.ts';
 import { followLinks } from '#backends/local/follow-links.ts';
 import type { Profiles } from '#host/agents/profiles/profiles.ts';
 import { allTasks } from '#host/state/board/lists.ts';
-// An agent that can write above a folder can put a link in its place, and so choose what another sandbox is given.
 import { listProjects } from '#host/state/projects/projects.ts';
 import type { WorkspacesContext } from '#host/workspaces/context.ts';
 import { type AgentBackend, backendOf, configuredFolder } from '#host/workspaces/targets/target.ts';

@@ -1,7 +1,7 @@
+// Where a chat works: on its agent's backend, unless the person or the agent has moved it.
 import { existsSync, mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Profiles } from '#host/agents/profiles/profiles.ts';
-// Where a chat works: on its agent's backend, unless the person or the agent has moved it.
 import { findProject } from '#host/state/projects/projects.ts';
 import type { Conversation } from '#host/state/sessions/histories.ts';
 import { enqueue } from '#host/state/sessions/queue.ts';

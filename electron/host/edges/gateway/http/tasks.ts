@@ -1,7 +1,7 @@
+// /v1/tasks. A key makes and reads only its own agent's tasks.
 import { Hono } from 'hono';
 import { taskWithKey } from '#host/state/board/edit.ts';
 import { findTask } from '#host/state/board/tasks.ts';
-// /v1/tasks. A key makes and reads only its own agent's tasks.
 import { placeTask } from '#host/workspaces/leases/place.ts';
 import { boardApi } from '#shared/api/board.ts';
 import { quoted } from '#shared/text.ts';

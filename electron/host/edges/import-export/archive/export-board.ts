@@ -1,3 +1,4 @@
+// The board, as it goes into a team's archive: its records, and the folders that Troupe keeps for its tasks.
 import { existsSync } from 'node:fs';
 import { lstat, readdir } from 'node:fs/promises';
 import { basename, join } from 'node:path';
@@ -5,7 +6,6 @@ import { pathWithin } from '#host/base/files/paths.ts';
 import { allTasks } from '#host/state/board/lists.ts';
 import type { TaskRow } from '#host/state/board/tasks.ts';
 import { boardSchema } from '#host/state/databases/board-schema.ts';
-// The board, as it goes into a team's archive: its records, and the folders that Troupe keeps for its tasks.
 import { listProjects } from '#host/state/projects/projects.ts';
 import { trimForExport } from '#host/state/transfer/board.ts';
 import { TASK_AREAS, taskFolder } from '#host/workspaces/layout.ts';

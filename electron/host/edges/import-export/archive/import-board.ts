@@ -1,3 +1,4 @@
+// An archive's board is fitted to this home in its own file, and then added to the board that is here.
 import { existsSync, mkdirSync, readdirSync, renameSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { profileDir } from '#host/agents/profiles/layout.ts';
@@ -7,7 +8,6 @@ import { followMovedHome, relocateTasks } from '#host/state/board/relocate.ts';
 import { findTask } from '#host/state/board/tasks.ts';
 import { boardSchema } from '#host/state/databases/board-schema.ts';
 import { type Board, openBoard } from '#host/state/databases/board.ts';
-// An archive's board is fitted to this home in its own file, and then added to the board that is here.
 import { findProject } from '#host/state/projects/projects.ts';
 import {
   contentsOfBoards,

@@ -1,3 +1,4 @@
+// Every agent of an archive is made ready out of sight. Only then do they move in, with nothing in between.
 import { existsSync, readdirSync, renameSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { parse } from 'yaml';
@@ -15,7 +16,6 @@ import { entriesIn, MEMORY_FILES } from '#host/capabilities/memory/file.ts';
 import { skillFolders } from '#host/capabilities/skills/folder.ts';
 import type { EdgesContext } from '#host/edges/context.ts';
 import { historySchema } from '#host/state/databases/history-schema.ts';
-// Every agent of an archive is made ready out of sight. Only then do they move in, with nothing in between.
 import { findProject } from '#host/state/projects/projects.ts';
 import { findSchedule, saveSchedule } from '#host/state/schedules/schedules.ts';
 import { hasSession } from '#host/state/sessions/sessions.ts';

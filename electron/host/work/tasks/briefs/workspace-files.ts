@@ -1,3 +1,4 @@
+// What an agent is told of a task's files.
 import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { isClutter } from '#host/base/files/paths.ts';
@@ -5,7 +6,6 @@ import { checksOf } from '#host/state/board/checks.ts';
 import type { TaskRow } from '#host/state/board/tasks.ts';
 import { changedFiles } from '#host/state/changes/changes.ts';
 import type { Board } from '#host/state/databases/board.ts';
-// What an agent is told of a task's files.
 import { findProject } from '#host/state/projects/projects.ts';
 import type { WorkContext } from '#host/work/context.ts';
 import { attachmentsOf } from '#host/workspaces/files/attachments.ts';

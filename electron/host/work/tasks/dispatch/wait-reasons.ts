@@ -1,3 +1,4 @@
+// Why a task waits. The dispatcher obeys the same answer that the card shows.
 import { describeCap, spentDailyCap } from '#host/runs/budgets/caps.ts';
 import { requireRuntime } from '#host/runs/runtime.ts';
 import { type OpenRun, openRuns } from '#host/state/board/run-records.ts';
@@ -5,7 +6,6 @@ import { type TaskRow, unfinishedParentsOf } from '#host/state/board/tasks.ts';
 import { awaitedBy } from '#host/state/board/waits.ts';
 import { isPaused } from '#host/state/databases/board.ts';
 import { type OpenItem, openItems } from '#host/state/inbox/items.ts';
-// Why a task waits. The dispatcher obeys the same answer that the card shows.
 import { listProjects } from '#host/state/projects/projects.ts';
 import type { WorkContext } from '#host/work/context.ts';
 import { overlaps } from '#host/workspaces/leases/choose.ts';
