@@ -35,7 +35,7 @@ const LAYERS = {
     'subagents',
     'ssh-mode',
   ],
-  work: ['.', 'projects', 'chat', 'sessions', 'tasks', 'goals', 'schedules', 'inbox', 'suspend'],
+  work: ['.', 'projects', 'chat', 'sessions', 'tasks', 'merges', 'goals', 'schedules', 'inbox', 'suspend'],
   edges: [
     '.',
     'profiles',

@@ -1,5 +1,5 @@
 // `npm test` runs both suites; `npm test -- unit [vitest args]` or `npm test -- e2e [playwright args]` runs one.
-// `npm run soak -- [tasks] [seed]` runs the soak test at full size.
+// `npm run soak -- [tasks] [seed]` runs the soak tests at full size.
 import { join } from 'node:path';
 import { bundleIfStale } from './bundle.js';
 import { onDisplay, onOwnBus } from './display.js';
@@ -26,8 +26,8 @@ const suites = {
 const [only, ...args] = process.argv.slice(2);
 if (only === 'soak') {
   const [tasks = '1000', seed = `${Date.now() % 1e6}`] = args;
-  Object.assign(process.env, { SOAK_TASKS: tasks, SOAK_SEED: seed });
-  process.exit(await suites.unit?.(['test/host/work/tasks/soak.test.ts']));
+  Object.assign(process.env, { SOAK_TASKS: tasks, SOAK_MERGES: '50', SOAK_SEED: seed });
+  process.exit(await suites.unit?.(['--no-file-parallelism', 'soak.test.ts']));
 }
 for (const name of only ? [only] : Object.keys(suites)) {
   const suite = suites[name] ?? fail(`There is no suite "${name}". Choose unit or e2e.`);

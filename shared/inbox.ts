@@ -11,6 +11,8 @@ export interface ItemDetails {
   failure: { phrase?: Phrase };
   /** With `isPlan` it is of a goal's plan, which approving starts. */
   review: { phrase?: Phrase; isPlan?: true };
+  /** The work of `tasks` is `unmerged`, `held` in the queue, or `returned` more often than its agent may try. */
+  merge: { phrase: Phrase; step: 'unmerged' | 'held' | 'returned'; tasks: string[]; output?: string };
   /** The cap is as it stood when the work met it. `models` marks the agent's models and prices as they stood. */
   budget: { phrase: Phrase; cap: Cap; models?: string };
 }
@@ -83,6 +85,11 @@ export function nextStep(item: InboxItem): string {
       return `Answer with \`troupe inbox answer ${item.id} TEXT\`.`;
     case 'review':
       return `Approve with \`troupe inbox approve ${item.id}\`, or ask for changes with \`troupe inbox answer ${item.id} TEXT\`.`;
+    case 'merge': {
+      if (item.detail.step === 'held') return `Try again now with \`troupe inbox approve ${item.id}\`.`;
+      const verb = item.detail.step === 'unmerged' ? 'Merge' : 'Try again';
+      return `${verb} with \`troupe inbox approve ${item.id}\`, ask for changes with \`troupe inbox answer ${item.id} TEXT\`, or discard with \`troupe inbox deny ${item.id}\`.`;
+    }
     case 'budget':
       return `Add ${item.detail.cap.unit === 'cost' ? 'dollars' : 'tokens'} with \`troupe inbox topup ${item.id} AMOUNT\`.`;
     case 'failure':

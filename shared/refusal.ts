@@ -20,6 +20,12 @@ export const refusalOf = ({ en, zh }: Phrase): Refusal => new Refusal(en, zh);
 /** Somebody's own words, a name or a path, which read the same in every language. */
 export const verbatim = (text: string): Phrase => ({ en: text, zh: text });
 
+/** One sentence after another. */
+export const joined = (phrases: Phrase[]): Phrase => ({
+  en: phrases.map(({ en }) => en).join(' '),
+  zh: phrases.map(({ zh }) => zh).join(''),
+});
+
 export const isDiskFull = (error: unknown): boolean =>
   error instanceof Error && 'code' in error && (error.code === 'ENOSPC' || error.code === 'EDQUOT');
 

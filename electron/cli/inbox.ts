@@ -4,6 +4,7 @@ import { parseAmount } from '#shared/budget.ts';
 import { type Digest, type InboxItem, nextStep } from '#shared/inbox.ts';
 import { action, type Cli } from './action.ts';
 import { answerText, endOfTurn } from './chat/turn.ts';
+import { seeMerged } from './kanban/merge.ts';
 import { amount } from './option-values.ts';
 import { indent, localTime, table } from './output.ts';
 import { questionText } from './question.ts';
@@ -27,6 +28,8 @@ function digestText({ finished, finishedCount, setbacks, missed, spending }: Dig
 /** Says what came of settling an item. A chat goes on at once, and this command may be the only host that it has. */
 async function seeThrough(cli: Cli, item: InboxItem, verb: string): Promise<void> {
   const { id, task, profile, session } = item;
+  if (item.kind === 'merge' && verb === 'Denied')
+    return cli.print(item, `Discarded ${item.detail.tasks.join(', ')}.`);
   if (task === null && profile !== null && session !== null) {
     const end = await endOfTurn(cli, { profile, session });
     return cli.print({ ...item, reply: end.reply }, answerText(end));
@@ -50,7 +53,7 @@ export function addInboxCommands(program: Command): void {
 
   inbox
     .command('approve <id>')
-    .description('allow a risky action once, or approve work that waits for your review')
+    .description('allow a risky action once, approve work that waits for your review, or merge it')
     .option('--always', 'and do not ask about the same action again')
     .addOption(
       new Option(
@@ -69,6 +72,7 @@ export function addInboxCommands(program: Command): void {
         async (cli, id: string, { always, paths, projectPaths }: Omit<Params<'inbox.approve'>, 'id'>) => {
           const item = await cli.call('inbox.approve', { id, always, paths, projectPaths });
           if (item.kind === 'approval') await seeThrough(cli, item, 'Approved');
+          else if (item.kind === 'merge') cli.print(item, (await seeMerged(cli, item.detail.tasks)).text);
           else cli.print(item, `Approved ${id}.`);
         },
       ),
@@ -76,7 +80,7 @@ export function addInboxCommands(program: Command): void {
 
   inbox
     .command('deny <id> [note]')
-    .description('refuse a risky action; the agent reads the note and goes on')
+    .description('refuse a risky action, whose agent reads the note and goes on; or discard unmerged work')
     .action(
       action(async (cli, id: string, note: string | undefined) =>
         seeThrough(cli, await cli.call('inbox.deny', { id, note }), 'Denied'),

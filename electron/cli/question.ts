@@ -22,4 +22,8 @@ function approvalText(approval: Approval): string {
 export const questionText = ({ kind, message, choices, detail }: InboxItem): string =>
   kind === 'approval'
     ? approvalText(detail.approval)
-    : [message, ...choices.map((choice) => `  - ${oneLine(choice)}`)].join('\n');
+    : [
+        message,
+        ...choices.map((choice) => `  - ${oneLine(choice)}`),
+        ...(kind === 'merge' && detail.output ? [indent(detail.output)] : []),
+      ].join('\n');

@@ -61,6 +61,7 @@ export const t = defineStrings('board', {
 
   assign: ['Assign', '分配'],
   ask_question: ['Answer', '回答'],
+  ask_merge: ['Merge', '去合并'],
   ask_review: ['Review', '审核'],
   ask_approval: ['Decide', '审批'],
   ask_budget: ['Top up', '追加预算'],

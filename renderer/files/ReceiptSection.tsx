@@ -1,15 +1,13 @@
-import { Check as Tick, Circle, GitBranch, GitMerge, X } from 'lucide-react';
+import { Check as Tick, Circle, GitBranch, X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Task, TaskDetail } from '#shared/board.ts';
 import { PERSON } from '#shared/profile.ts';
 import { type Check, GAPS, isAlarming, type Receipt } from '#shared/workspace.ts';
-import { host } from '../host.ts';
 import { say } from '../i18n.ts';
+import { MergeActions } from '../merges/MergeActions.tsx';
 import { nameOf } from '../team/Agent.tsx';
 import { Fold } from '../transcript/Fold.tsx';
-import { Button } from '../ui/Button.tsx';
 import { formatCost, formatCount, formatDuration } from '../ui/format.ts';
-import { useSubmit } from '../ui/submit.ts';
 import { useReceipt } from './queries.ts';
 import { t } from './strings.ts';
 import { VerdictMark } from './Verdict.tsx';
@@ -37,28 +35,15 @@ function CheckLine({ check: { command, author, unsandboxed, result } }: { check:
 }
 
 function Branch({ task, branch }: { task: Task; branch: NonNullable<Receipt['branch']> }): ReactNode {
-  const { submit, busy, error } = useSubmit(true, () => host.call('task.merge', { id: task.id }));
   return (
     <>
       <div className="flex items-center gap-1.5">
         <GitBranch className="text-dim" />
-        <code title={branch.repository} className="mr-auto truncate text-xs">
+        <code title={branch.repository} className="truncate text-xs">
           {branch.name}
         </code>
-        {branch.mergedInto && (
-          <span className="text-good">{t('mergedInto', { branch: branch.mergedInto })}</span>
-        )}
-        {!branch.mergedInto && task.completedAt !== null && (
-          <Button variant="primary" icon={GitMerge} busy={busy} onClick={submit}>
-            {t('merge')}
-          </Button>
-        )}
       </div>
-      {error && (
-        <p role="alert" className="wrap-anywhere text-danger">
-          {error}
-        </p>
-      )}
+      <MergeActions task={task} />
     </>
   );
 }
@@ -66,7 +51,7 @@ function Branch({ task, branch }: { task: Task; branch: NonNullable<Receipt['bra
 /** Shown once the work is handed in, or a check has run. */
 export function ReceiptSection({ detail: { task } }: { detail: TaskDetail }): ReactNode {
   const { data: receipt } = useReceipt(task.id);
-  if (!receipt || (task.verdict === null && receipt.verdict !== 'failed')) return null;
+  if (!receipt || (task.verdict === null && !task.merge && receipt.verdict !== 'failed')) return null;
   const { verdict, checks, files, gaps, branch, ms, tokens, cost } = receipt;
   const spent = [
     formatDuration(ms),

@@ -3,6 +3,7 @@ import { type LucideIcon, ShieldCheck, ShieldQuestionMark, ShieldX, TriangleAler
 import type { ReactNode } from 'react';
 import type { Task } from '#shared/board.ts';
 import type { Verdict } from '#shared/workspace.ts';
+import { MergeMark } from '../merges/MergeMark.tsx';
 import { t } from './strings.ts';
 
 const LOOKS: Record<Verdict, [LucideIcon, string]> = {
@@ -21,11 +22,12 @@ export function VerdictMark({ verdict }: { verdict: Verdict }): ReactNode {
 }
 
 /** What a card says of its receipt. */
-export function ReceiptMarks({ task: { verdict, partlyRecorded } }: { task: Task }): ReactNode {
+export function ReceiptMarks({ task: { verdict, partlyRecorded, merge } }: { task: Task }): ReactNode {
   return (
-    verdict && (
+    (verdict || merge) && (
       <p className="flex flex-wrap gap-x-2 pt-1">
-        <VerdictMark verdict={verdict} />
+        {verdict && <VerdictMark verdict={verdict} />}
+        {merge && <MergeMark merge={merge} />}
         {partlyRecorded && (
           <span className="flex items-center gap-1.5 text-attention">
             <TriangleAlert /> {t('partlyRecorded')}

@@ -116,8 +116,6 @@ export const t = defineStrings('files', {
   writtenBy: ['by {{agent}}', '由{{agent}}编写'],
   tokens: ['{{tokens}} tokens', '{{tokens}} token'],
   noPrice: ['price unknown', '价格未知'],
-  merge: ['Merge', '合并'],
-  mergedInto: ['Merged into {{branch}}', '已合并到 {{branch}}'],
 
   checks: ['Checks', '检查'],
   outside: ['outside the sandbox', '在沙盒之外'],

@@ -3,6 +3,7 @@ import {
   CircleAlert,
   ClipboardCheck,
   Coins,
+  GitMerge,
   Hand,
   type LucideIcon,
   MessageCircleQuestion,
@@ -12,9 +13,10 @@ import { RISKS } from '#shared/approvals.ts';
 import { type InboxItem, type InboxKind, wordsOf } from '#shared/inbox.ts';
 import { Decide } from '../approvals/Decide.tsx';
 import { say } from '../i18n.ts';
+import { t as merges } from '../merges/strings.ts';
 import { Markdown } from '../transcript/Markdown.tsx';
 import { TopUp } from '../usage/TopUp.tsx';
-import { AnswerQuestion, GiveVerdict, RetryFailure } from './responses.tsx';
+import { AnswerQuestion, DecideMerge, GiveVerdict, RetryFailure } from './responses.tsx';
 import { t } from './strings.ts';
 
 interface Look<Kind extends InboxKind> {
@@ -27,6 +29,7 @@ const KINDS: { [Kind in InboxKind]: Look<Kind> } = {
   approval: { icon: Hand, tone: 'attention', Response: Decide },
   question: { icon: MessageCircleQuestion, tone: 'attention', Response: AnswerQuestion },
   review: { icon: ClipboardCheck, tone: 'attention', Response: GiveVerdict },
+  merge: { icon: GitMerge, tone: 'attention', Response: DecideMerge },
   budget: { icon: Coins, tone: 'attention', Response: TopUp },
   failure: { icon: CircleAlert, tone: 'danger', Response: RetryFailure },
 };
@@ -47,7 +50,10 @@ function Response<Kind extends InboxKind>({ item }: { item: InboxItem<Kind> }): 
 export function InboxCard({ item }: { item: InboxItem }): ReactNode {
   const { icon: Icon, tone } = KINDS[item.kind];
   const approval = item.kind === 'approval' && item.detail.approval;
-  const title = t(item.kind === 'review' && item.detail.isPlan ? 'plan' : item.kind);
+  const title =
+    item.kind === 'merge'
+      ? merges(`${item.detail.step}Item`)
+      : t(item.kind === 'review' && item.detail.isPlan ? 'plan' : item.kind);
   return (
     <div
       role="group"

@@ -6,6 +6,7 @@ import { HandedInFiles } from '../files/HandedInFiles.tsx';
 import { openGoal } from '../goals/place.ts';
 import { t as goals } from '../goals/strings.ts';
 import { perform } from '../host.ts';
+import { MergeChoice } from '../merges/MergeChoice.tsx';
 import { navigate } from '../navigation.ts';
 import { Button } from '../ui/Button.tsx';
 import { Textarea } from '../ui/Input.tsx';
@@ -126,6 +127,22 @@ export function RetryFailure({ item }: { item: InboxItem }): ReactNode {
         optional
         send={(note) => perform('task.unblock', { id: task, note: note || undefined })}
       />
+    </>
+  );
+}
+
+export function DecideMerge({ item }: { item: InboxItem<'merge'> }): ReactNode {
+  return (
+    <>
+      <MergeChoice item={item} />
+      {item.detail.step !== 'held' && (
+        <Reply
+          id={item.id}
+          label={t('changesLabel')}
+          action={t('requestChanges')}
+          send={(text) => perform('inbox.answer', { id: item.id, text })}
+        />
+      )}
     </>
   );
 }

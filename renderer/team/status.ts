@@ -11,7 +11,9 @@ interface AgentStatus {
 
 /** The one thing most worth knowing about an agent now. */
 export function useAgentStatus(profile: Profile): AgentStatus {
-  const waits = useInbox((inbox) => inbox.items.some((item) => item.profile === profile.name));
+  const waits = useInbox((inbox) =>
+    inbox.items.some((item) => item.profile === profile.name && item.kind !== 'merge'),
+  );
   const activity = useTeam((team) => team.activities.findLast((each) => each.profile === profile.name));
   if (waits) return { tone: 'attention', text: t('needsYou') };
   if (activity) return { tone: 'working', text: describeDoing(activity.doing) };

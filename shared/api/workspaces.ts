@@ -46,8 +46,6 @@ export const workspaceApi = {
   'task.undo': act({ id, ...undoOptions }).returns<UndoResult>(),
   /** Takes back the last undo that has not been taken back. */
   'task.redo': act({ id, ...conflictOptions }).returns<RedoResult>(),
-  /** Merges a finished worktree task into the branch that its repository is on. */
-  'task.merge': act({ id }).returns<{ branch: string; into: string }>(),
   /** Deletes the folders that Troupe made for a finished task, and the kept versions of its files. */
   'task.clean': act({ id }).returns<{ removed: string[] }>(),
 };

@@ -50,7 +50,9 @@ export async function workBoard(cli: Cli): Promise<void> {
   // Not one after the other, or the first events would pass unseen during the probe.
   await Promise.all([warnOfFallback(cli, undefined, progress.warn), standstill(cli, progress)]);
   const tasks = await cli.call('task.list', { board: cli.namedBoard });
-  const waiting = tasks.filter(({ status }) => status !== 'done');
+  const waiting = tasks.filter(
+    ({ status, merge }) => status !== 'done' || merge?.state === 'queued' || merge?.state === 'returned',
+  );
   const open = waiting.length;
   if (open === 0) {
     cli.print({ open: 0, tasks }, tasks.length > 0 ? 'Every task is done.' : 'The board is empty.');

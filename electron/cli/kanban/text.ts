@@ -17,7 +17,12 @@ export function standing(task: Task): string {
 
 /** A row for each card, and beneath it why the card waits. */
 export function taskTable(tasks: Task[]): string {
-  const rows = tasks.map(({ id, status, assignee, title }) => [id, status, assignee ?? '-', title]);
+  const rows = tasks.map(({ id, status, merge, assignee, title }) => [
+    id,
+    merge ? `${status}, ${merge.state}` : status,
+    assignee ?? '-',
+    title,
+  ]);
   const [heading, ...lines] = table([['ID', 'STATUS', 'AGENT', 'TITLE'], ...rows]).split('\n');
   const reasons = tasks.map((task) =>
     waitingLines(task)
@@ -67,6 +72,7 @@ export function detailText({ task, parents, children, comments, events, runs }: 
     ['Priority', task.priority === 0 ? '' : `${task.priority}`],
     ['Project', task.project ?? ''],
     ['Workspace', task.workspace ?? task.workspaceKind],
+    ['Merge', task.merge ? `${task.merge.state} (${task.merge.into})` : ''],
     ['Parents', parents.join(' ')],
     ['Children', children.join(' ')],
   ];

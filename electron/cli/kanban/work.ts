@@ -13,6 +13,7 @@ import { collect } from '../option-values.ts';
 import { indent, listing, note } from '../output.ts';
 import { absolutePath } from '../paths.ts';
 import { change } from './change.ts';
+import { addMergeCommands } from './merge.ts';
 import { checksText, gapLines } from './receipt.ts';
 
 async function diff(cli: Cli, id: string, { stat }: { stat?: boolean }): Promise<void> {
@@ -32,11 +33,6 @@ async function undo(cli: Cli, id: string, paths: string[], flags: ConflictFlags)
 async function redo(cli: Cli, id: string, flags: ConflictFlags): Promise<void> {
   const { skipConflicts, force } = flags;
   printOutcome(cli, await cli.call('task.redo', { id, skipConflicts, force }), flags);
-}
-
-async function merge(cli: Cli, id: string): Promise<void> {
-  const result = await cli.call('task.merge', { id });
-  cli.print(result, `Merged ${result.branch} into ${result.into}.`);
 }
 
 async function files(cli: Cli, id: string): Promise<void> {
@@ -121,7 +117,7 @@ export function addWorkCommands(kanban: Command): void {
     .description('put back the files that it changed, or only some')
     .action(action(undo));
   withConflictFlags(kanban.command('redo <id>')).description('take back its last undo').action(action(redo));
-  kanban.command('merge <id>').description('merge the branch of a worktree task').action(action(merge));
+  addMergeCommands(kanban);
   kanban
     .command('clean [ids...]')
     .description('delete the folders that Troupe made for finished tasks')

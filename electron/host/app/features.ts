@@ -25,6 +25,8 @@ import { describeTeam, leadParts } from '#host/work/goals/briefing.ts';
 import { makeOwedReports } from '#host/work/goals/chat-reports.ts';
 import { planFirst } from '#host/work/goals/wait.ts';
 import { resumeFunded } from '#host/work/inbox/answers.ts';
+import { returnParts } from '#host/work/merges/outcomes.ts';
+import { nextMergeTry, workQueue } from '#host/work/merges/queue.ts';
 import { followClock } from '#host/work/schedules/clock.ts';
 import { fireSchedules } from '#host/work/schedules/fire.ts';
 import { taskSection } from '#host/work/tasks/briefs/brief.ts';
@@ -60,8 +62,8 @@ export const features: RunFeatures<Host> & TaskFeatures<Host> = {
     { ended: recordRun },
   ],
 
-  briefParts: [undoParts, leadParts],
+  briefParts: [returnParts, undoParts, leadParts],
   completionGuards: [planFirst],
-  timedJobs: [followClock, fireSchedules, resumeFunded, tidyReserves],
-  followUps: [makeOwedReports],
+  timedJobs: [nextMergeTry, followClock, fireSchedules, resumeFunded, tidyReserves],
+  followUps: [workQueue, makeOwedReports],
 };

@@ -19,6 +19,7 @@ import { keepBackups, type MaintenanceContext, stopBackups } from '#host/edges/m
 import { sweepSecrets } from '#host/edges/maintenance/sweep.ts';
 import { finishMove } from '#host/edges/profiles/move.ts';
 import { closeTerminals, type TerminalsContext } from '#host/edges/terminals/terminals.ts';
+import { resetQueue } from '#host/state/board/merges.ts';
 import { followMovedHome } from '#host/state/board/relocate.ts';
 import { boardSchema } from '#host/state/databases/board-schema.ts';
 import { openBoard } from '#host/state/databases/board.ts';
@@ -26,6 +27,7 @@ import { openHistories } from '#host/state/sessions/histories.ts';
 import { chargeOpenCalls } from '#host/state/usage/open-calls.ts';
 import { closeRecordings, recoverRecordings } from '#host/work/chat/recording.ts';
 import { resumeChats } from '#host/work/chat/turns.ts';
+import { createMerges, stopMerges } from '#host/work/merges/queue.ts';
 import { suspendRuns } from '#host/work/suspend/suspend.ts';
 import {
   actOn,
@@ -110,6 +112,7 @@ export function openHost(options: HostOptions, tellClients: (event: HostEvent) =
     runs: new Map(),
     chats: { turns: new Map(), workers: new Map(), recordings: new Map(), closing: new Set() },
     dispatch: createDispatch(),
+    merges: createMerges(),
     gateway: createGateway(),
     processes: new Set(),
     terminals: new Map(),
@@ -129,6 +132,7 @@ export function openHost(options: HostOptions, tellClients: (event: HostEvent) =
   // Beside the first worker's start, so that no run waits for it.
   if (options.role !== 'command' || options.eager) void sandboxStatus(host);
   recoverRuns(host);
+  resetQueue(host.board);
   recoverRecordings(host);
   return host;
 }
@@ -152,13 +156,13 @@ export function setDispatching(host: Host, active: boolean): void {
 export async function windDown(host: Host, graceMs: number): Promise<void> {
   host.leaving = true;
   await reviewGateway(host);
-  await suspendRuns(host, graceMs);
+  await Promise.all([suspendRuns(host, graceMs), stopMerges(host)]);
 }
 
 export async function closeHost(host: Host): Promise<void> {
   await Promise.all([host.workers.close(), host.profiles.close(), closeTerminals(host), stopBackups(host)]);
   await closeRecordings(host, () => true);
-  await finishPruning(host);
+  await Promise.all([finishPruning(host), stopMerges(host)]);
   closeDispatch(host);
   host.sessions.close();
   host.db.close();

@@ -28,6 +28,7 @@ import { chatChangesHandlers } from '#host/work/chat/changes.ts';
 import { chatHandlers } from '#host/work/chat/handlers.ts';
 import { goalHandlers } from '#host/work/goals/handlers.ts';
 import { inboxHandlers } from '#host/work/inbox/handlers.ts';
+import { mergeHandlers, readGitFor } from '#host/work/merges/handlers.ts';
 // The one path of every API call, from a client, the gateway or a tool: validate it, then run its handler.
 import { projectHandlers } from '#host/work/projects/handlers.ts';
 import { scheduleHandlers } from '#host/work/schedules/handlers.ts';
@@ -87,6 +88,7 @@ const handlers: Handlers<Api, Host> = {
   ...goalHandlers,
   ...projectHandlers,
   ...workspaceHandlers,
+  ...mergeHandlers,
   ...scheduleHandlers,
   ...gatewayHandlers,
   ...inboxHandlers,
@@ -117,5 +119,6 @@ export function handleRequest(host: Host, { id, method, params }: Request): unkn
   const handle = (): unknown =>
     (handlers[name] as AnyHandler)(host, maskBoardText(host.profiles, name, parsed.data), id);
   const mask = (result: unknown): unknown => result && maskSecrets(host.profiles, result);
-  return api[name].effect === 'write' ? once(host.db, id, handle, { mask }) : handle();
+  if (api[name].effect === 'write') return once(host.db, id, handle, { mask });
+  return readGitFor(host, name, parsed.data)?.then(handle) ?? handle();
 }

@@ -1,4 +1,5 @@
 // What work in progress keeps in memory, and the places where a feature joins a task's life.
+import type { FSWatcher } from 'node:fs';
 import type { Worker } from '#host/base/workers/worker.ts';
 import type { CapabilitiesContext } from '#host/capabilities/context.ts';
 import type { RunFeatures } from '#host/runs/context.ts';
@@ -16,6 +17,7 @@ export interface WorkContext extends CapabilitiesContext {
   features: RunFeatures & TaskFeatures;
   chats: Chats;
   dispatch: Dispatch;
+  merges: Merges;
   /** Makes an API request as a client would, with its validation, masking and idempotency. A retry has the same `id`. */
   call<Name extends MethodName>(
     this: void,
@@ -73,6 +75,20 @@ export interface Dispatch {
   news: News;
   pass?: NodeJS.Immediate;
   alarm?: NodeJS.Timeout;
+}
+
+export interface Merges {
+  /** The batch that each repository is working, and the readings of git that the queue has begun. */
+  jobs: Map<string, Promise<void>>;
+  /** Every reading of git that is under way. */
+  reads: Set<Promise<void>>;
+  /** Clients for whom the queue is worked, also while the board is not. */
+  waiters: Set<{ ids: string[]; resolve(): void }>;
+  /** By the file of the target branch. */
+  watchers: Map<string, FSWatcher>;
+  /** A target may have moved since git was read. */
+  isStale: boolean;
+  stop: AbortController;
 }
 
 export interface Cooldown {

@@ -10,7 +10,10 @@ import { t } from './strings.ts';
 
 /** Where the task stands: what it needs from the person, what it waits for or does, and what it has handed in. */
 export function AllowRule({ detail: { task } }: { detail: TaskDetail }): ReactNode {
-  const items = useInbox((inbox) => inbox.items).filter((item) => item.task === task.id);
+  // The receipt has the controls for a task's own merge.
+  const items = useInbox((inbox) => inbox.items).filter(
+    (item) => item.task === task.id && !(item.kind === 'merge' && task.merge),
+  );
   const handoff = items.some(({ message }) => message === task.summary) ? null : task.summary;
   return (
     <>

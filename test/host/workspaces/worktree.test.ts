@@ -37,18 +37,11 @@ test('a child’s worktree starts from its parents’ results, a reviewer works 
   expect(git('branch', '--list', `troupe/${id}`)).toBe('');
 });
 
-test('Merge stops at a conflict and leaves the repository as it was, and a clean-up keeps the branch', async () => {
-  const { path, git, commit } = repositoryWith({ a: 'base\n' });
+test('a clean-up keeps a branch that is not merged', async () => {
+  const { path, git } = repositoryWith({ a: 'base\n' });
   const team = await startTeam(asTold);
   const id = await team.create({ ...told('echo agent > a; touch b'), workspace: `worktree:${path}` });
   const { task } = await team.until(id, 'done');
-  commit({ a: 'person\n' });
-  const head = git('rev-parse', 'HEAD');
-
-  await expect(team.call('task.merge', { id })).rejects.toThrow(
-    /conflicts with main in: a\. Nothing was merged/,
-  );
-  expect([git('status', '--porcelain'), git('rev-parse', 'HEAD')]).toEqual(['', head]);
 
   await team.call('task.clean', { id });
   expect(existsSync(task.workspace!)).toBe(false);

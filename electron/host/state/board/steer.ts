@@ -69,9 +69,9 @@ export function markDone(
   });
 }
 
-export function reopenTask(board: Board, id: string, actor: string, note?: string): void {
+export function reopenTask(board: Board, id: string, actor: string | null, note?: string): void {
   board.db.transaction(() => {
-    if (note) addComment(board, id, actor, note);
+    if (note && actor) addComment(board, id, actor, note);
     moveTask(board, id, 'reopen', {
       actor,
       changes: { summary: null, stage: 'work', reviewRounds: 0, completedAt: null, failures: 0 },

@@ -142,3 +142,10 @@ export const insertComment = ({ db }: Board, task: string, comment: Omit<Comment
     ...comment,
     task,
   }).id;
+
+/** Its parents, their parents, and so on, nearest first. */
+export function ancestorsOf(board: Board, task: string): Set<string> {
+  const found = new Set(parentsOf(board, task));
+  for (const id of found) for (const parent of parentsOf(board, id)) found.add(parent);
+  return found;
+}

@@ -353,8 +353,23 @@ export const boardSchema: Migrations = [
   CREATE TABLE merges (
     task TEXT PRIMARY KEY REFERENCES tasks,
     state TEXT NOT NULL,
-    target TEXT NOT NULL
+    target TEXT NOT NULL,
+    finished_at INTEGER,              -- the task's completed_at when git was last read
+    tip TEXT,
+    target_tip TEXT,
+    range TEXT,                       -- JSON, as are problem and landing
+    reverting INTEGER NOT NULL DEFAULT 0,
+    since INTEGER NOT NULL,
+    returns INTEGER NOT NULL DEFAULT 0,
+    problem TEXT,
+    held_until INTEGER,
+    landing TEXT
   ) STRICT;
+  CREATE INDEX merges_by_state ON merges (state);
+  CREATE INDEX finished_worktrees ON tasks (status) WHERE status = 'done' AND repository IS NOT NULL;
+  REPLACE INTO merges (task, state, target, finished_at, since)
+    SELECT task, 'merged', detail, completed_at, events.created_at FROM events JOIN tasks ON tasks.id = task
+    WHERE kind = 'merged' AND events.created_at >= completed_at ORDER BY events.id;
 
   CREATE TABLE projects (
     name TEXT PRIMARY KEY,

@@ -60,6 +60,9 @@ export const itemOfCall = (
 export const openBudgetItems = ({ db }: Board): OpenItem<'budget'>[] =>
   db.all<Row>(`${OPEN} AND kind = 'budget' ORDER BY rowid`).map(fromRow) as OpenItem<'budget'>[];
 
+export const openMergeItems = ({ db }: Board): OpenItem<'merge'>[] =>
+  db.all<Row>(`${OPEN} AND kind = 'merge' ORDER BY rowid`).map(fromRow) as OpenItem<'merge'>[];
+
 export const openItemOn = ({ db }: Board, task: string): OpenItem | undefined =>
   db.all<Row>(`${OPEN} AND task = ? ORDER BY rowid`, task).map(fromRow)[0];
 
@@ -87,6 +90,11 @@ export function addItem(board: Board, { choices = [], call, ...item }: NewItem):
   );
   board.report({ kind: 'inbox' });
   return requireOpenItem(board, id);
+}
+
+export function reviseItem(board: Board, id: string, detail: OpenItem['detail']): void {
+  board.db.run('UPDATE inbox SET detail = ? WHERE id = ?', JSON.stringify(detail), id);
+  board.report({ kind: 'inbox' });
 }
 
 export function closeItem(board: Board, id: string, answer: string | null): void {

@@ -29,7 +29,7 @@ export const BOARD_TABLES = [
 export function trimForExport(db: Database): void {
   db.run("INSERT OR IGNORE INTO record_gaps SELECT task, 'imported' FROM changes");
   db.run("DELETE FROM flags WHERE name != 'home'");
-  db.run('DELETE FROM inbox WHERE task IS NULL');
+  db.run("DELETE FROM inbox WHERE task IS NULL OR kind = 'merge'");
   db.run("DELETE FROM topups WHERE cap NOT LIKE 'task:%'");
   const kept = ['boards', 'flags', 'projects', ...BOARD_TABLES];
   for (const table of tablesOf(db)) if (!kept.includes(table)) db.run(`DELETE FROM ${table}`);

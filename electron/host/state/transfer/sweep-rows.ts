@@ -13,6 +13,7 @@ const WORDS: Record<string, { text?: string[]; json?: string[]; command?: string
   events: { text: ['detail', 'detail_zh'] },
   runs: { text: ['summary', 'error', 'error_zh'], json: ['metadata'] },
   checks: { command: ['command'], json: ['result'] },
+  merges: { json: ['problem'] },
   inbox: { text: ['message', 'answer'], json: ['choices', 'detail'] },
   schedules: { text: ['name', 'prompt'] },
   projects: { command: ['setup', 'dev'], commands: ['checks', 'unsandboxed_checks'] },

@@ -12,6 +12,7 @@ import {
 } from '#host/state/inbox/items.ts';
 import type { WorkContext } from '#host/work/context.ts';
 import { revisePlan, startPlan } from '#host/work/goals/plan.ts';
+import { answerMerge, approveMerge, denyMerge } from '#host/work/merges/answers.ts';
 import { inboxApi } from '#shared/api/inbox.ts';
 import type { InboxItem } from '#shared/inbox.ts';
 import { PERSON } from '#shared/profile.ts';
@@ -41,6 +42,7 @@ export const inboxHandlers: Handlers<typeof inboxApi, WorkContext> = {
     if (item.kind === 'approval' && (paths || projectPaths))
       return approvePaths(host, item, projectPaths ? 'project' : 'agent');
     if (item.kind === 'approval') return approveCall(host, item, always);
+    if (item.kind === 'merge') return approveMerge(host.board, item);
     if (item.kind === 'plan' && item.task) return startPlan(host.board, item.task);
     if (item.kind === 'review' && item.task) return approveTask(host.board, item.task, PERSON);
     throw new Refusal(
@@ -50,6 +52,7 @@ export const inboxHandlers: Handlers<typeof inboxApi, WorkContext> = {
   }),
 
   'inbox.deny': settling((host, item, { id, note = '' }) => {
+    if (item.kind === 'merge') return denyMerge(host.board, item);
     if (item.kind !== 'approval') {
       throw new Refusal(
         `${id} is a ${publicItem(item).kind}, which cannot be denied. Settle it in the Inbox, or run: troupe inbox list`,
@@ -69,6 +72,7 @@ export const inboxHandlers: Handlers<typeof inboxApi, WorkContext> = {
       );
     }
     closeItem(board, id, text);
+    if (item.kind === 'merge') return answerMerge(board, item, text);
     if (item.kind === 'plan' && item.task) return revisePlan(board, item.task, text);
     if (item.kind === 'review' && item.task) return requestChanges(board, item.task, PERSON, text);
     // An awaiting call gets the answer as its result; otherwise the agent hears it as a comment.

@@ -1,3 +1,4 @@
+import { mergedInto } from '#host/state/board/merges.ts';
 // Undo and redo for a worktree task.
 import { childrenOf, readTask } from '#host/state/board/tasks.ts';
 import { changedFiles } from '#host/state/changes/changes.ts';
@@ -12,7 +13,6 @@ import {
 import type { Subject } from '#host/workspaces/changes/diff.ts';
 import type { UndoChoice } from '#shared/workspace.ts';
 import { followingFiles } from './checks/follow-files.ts';
-import { mergedInto } from './receipt.ts';
 
 /** The unmerged tasks below a card that have a branch in its repository. */
 export function heirsOf(host: WorkContext, { id, repository }: WorktreeTask): WorktreeTask[] {
@@ -21,7 +21,7 @@ export function heirsOf(host: WorkContext, { id, repository }: WorktreeTask): Wo
   return [...below]
     .map((child) => readTask(host.board, child))
     .filter(hasWorktree)
-    .filter((card) => card.repository === repository && !mergedInto(host, card.id));
+    .filter((card) => card.repository === repository && !mergedInto(host.board, card.id));
 }
 
 export async function choicesOnBranch(host: WorkContext, card: WorktreeTask): Promise<UndoChoice[]> {

@@ -1,6 +1,7 @@
 import { checksOf, verdictOf } from '#host/state/board/checks.ts';
+import { mergedInto } from '#host/state/board/merges.ts';
 import { runsOf } from '#host/state/board/run-records.ts';
-import { eventsOf, readTask } from '#host/state/board/tasks.ts';
+import { readTask } from '#host/state/board/tasks.ts';
 import { branchUndosOf } from '#host/state/changes/branches.ts';
 import { changedFiles, gapsOf } from '#host/state/changes/changes.ts';
 import { lastUndoId } from '#host/state/changes/undos.ts';
@@ -13,12 +14,6 @@ import type { Receipt } from '#shared/workspace.ts';
 function spentOn({ db }: WorkContext, task: string): Pick<Receipt, 'tokens' | 'cost'> {
   const { inputTokens, outputTokens, cost, unpricedCalls } = spendingOn(db, [task]);
   return { tokens: inputTokens + outputTokens, cost: unpricedCalls > 0 ? null : (cost ?? 0) };
-}
-
-/** The branch that a task was merged into, unless it has been reopened since. */
-export function mergedInto({ board }: WorkContext, task: string): string | null {
-  const last = eventsOf(board, task).findLast(({ kind }) => kind === 'merged' || kind === 'reopened');
-  return last?.kind === 'merged' ? last.detail : null;
 }
 
 export function receiptOf(host: WorkContext, task: string): Receipt {
@@ -35,7 +30,7 @@ export function receiptOf(host: WorkContext, task: string): Receipt {
     canRedo: lastUndoId(board, task) !== undefined || branchUndosOf(board, task).length > 0,
     branch:
       repository && workspace
-        ? { name: branchOf(task), repository, mergedInto: mergedInto(host, task) }
+        ? { name: branchOf(task), repository, mergedInto: mergedInto(board, task) }
         : null,
     ms: runs.reduce((sum, { startedAt, endedAt }) => sum + (endedAt ?? Date.now()) - startedAt, 0),
     ...spentOn(host, task),

@@ -1,7 +1,7 @@
 import { maskSecrets } from '#host/agents/masking/mask.ts';
 import type { Handlers } from '#host/base/handlers.ts';
-import { withLock } from '#host/base/utils/lock.ts';
 import { setChecks } from '#host/state/board/checks.ts';
+import { mergedInto } from '#host/state/board/merges.ts';
 import { isLive, openRuns } from '#host/state/board/run-records.ts';
 import { readTask, type TaskRow, updateTask } from '#host/state/board/tasks.ts';
 import { branchUndosOf } from '#host/state/changes/branches.ts';
@@ -16,8 +16,6 @@ import { attachFiles, detachFile } from '#host/workspaces/files/attachments.ts';
 import { listFiles, previewOf } from '#host/workspaces/files/browse.ts';
 import { cleanUp } from '#host/workspaces/files/clean.ts';
 import { type Machine, machineOf, onMachine } from '#host/workspaces/folders/machine.ts';
-import { mergeWork } from '#host/workspaces/git/merge.ts';
-import { branchOf, openRepository } from '#host/workspaces/git/worktree.ts';
 import { taskFolder } from '#host/workspaces/layout.ts';
 import { overlaps } from '#host/workspaces/leases/choose.ts';
 import { workspaceBackendOf } from '#host/workspaces/targets/target.ts';
@@ -27,7 +25,7 @@ import { PERSON } from '#shared/profile.ts';
 import { Refusal } from '#shared/refusal.ts';
 import { choicesOnBranch, heirsOf, onBranch } from './branch-undo.ts';
 import { followingFiles } from './checks/follow-files.ts';
-import { mergedInto, receiptOf } from './receipt.ts';
+import { receiptOf } from './receipt.ts';
 import { changingTask, taskOf } from './views.ts';
 
 /** The card, once no run can touch its files or those at `place`. A run that is only ending is waited for. */
@@ -62,11 +60,11 @@ const subjectOf = (id: string): Subject => ({
 /** The card, for an undo or a redo. */
 async function undoable(host: WorkContext, id: string): Promise<TaskRow> {
   const card = await atRest(host, id, ({ workspace }) => workspace);
-  const into = mergedInto(host, id);
+  const into = mergedInto(host.board, id);
   if (into) {
     throw new Refusal(
-      `Task ${id} has been merged into ${into}. Revert it there with git.`,
-      `任务 ${id} 已合并到 ${into}。请在那里用 git 还原。`,
+      `Task ${id} has been merged into ${into}. Use Revert in its panel, or run: troupe kanban revert ${id}`,
+      `任务 ${id} 已合并到 ${into}。请在它的面板中使用“还原”。`,
     );
   }
   for (const heir of hasWorktree(card) ? heirsOf(host, card) : []) await atRest(host, heir.id, () => null);
@@ -138,23 +136,6 @@ export const workspaceHandlers: Handlers<typeof workspaceApi, WorkContext> = {
     const result = await onBranch(host, subjectOf(id), card, (it) => redoOnBranch(host, it, options));
     noteUndo(host, id, 'redone', result.redone);
     return result;
-  },
-
-  async 'task.merge'(host, { id }) {
-    const card = await atRest(host, id, ({ repository }) => repository);
-    const { repository, completedAt } = card;
-    if (repository === null || completedAt === null) {
-      throw new Refusal(
-        `Task ${id} ${repository ? 'is not done yet' : 'has no branch'}. Only a finished worktree task can be merged.`,
-        `只有已完成的 worktree 任务才能合并，任务 ${id} 不是。`,
-      );
-    }
-    const into = await whereKept(host, card, (it) =>
-      withLock(repository, async () => mergeWork(await openRepository(it, repository), card)),
-    );
-    recordEvent(host.board, id, 'merged', PERSON, into);
-    updateTask(host.board, id, {});
-    return { branch: branchOf(id), into };
   },
 
   async 'task.clean'(host, { id }) {

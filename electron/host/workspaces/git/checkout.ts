@@ -87,13 +87,15 @@ export async function checkOut(
 
 /**
  * Makes the task's worktree hold its parents' results, also those of a parent that was reopened and has finished
- * again. With no parents it starts from `target`. Returns what its agent has to be told.
+ * again. With no parents it starts from `target`. Work that the merge queue has sent back gets `target` merged in.
+ * Returns what its agent has to be told.
  */
 export async function ensureWorktree(
   repository: Repository,
   card: TaskRow & { workspace: string },
   parents: TaskRow[],
   target: string,
+  isReturned = false,
 ): Promise<string | undefined> {
   const head = await repository.git.must('rev-parse', '--verify', `${target}^{commit}`);
   const isNew = !(await hasBranch(repository, card.id));
@@ -105,6 +107,7 @@ export async function ensureWorktree(
     // A clean-up deletes a branch only once it is merged.
     else if (isNew) bases.add(head);
   }
+  if (isReturned && card.stage === 'work') bases.add(target);
   const all = [...bases];
   await checkOut(repository, card.id, card.workspace, all[0] ?? head);
   await takeGitBack(repository, card.id, card.workspace);

@@ -1,76 +1,74 @@
-// Brings a task's branch into the branch that its repository is on.
-import type { TaskRow } from '#host/state/board/tasks.ts';
-import type { Machine } from '#host/workspaces/folders/machine.ts';
+// Builds the commit that the target is to move to, in a worktree of Troupe's own. Each trial gets a new one, and
+// Troupe's git is done with it before any check runs there.
+import { hash, randomBytes } from 'node:crypto';
+import { basename, posix } from 'node:path';
+import type { Range } from '#host/state/board/merges.ts';
 import { Refusal } from '#shared/refusal.ts';
-import { gitAt, nestedIn, requireHarmless } from './git.ts';
-import {
-  branchOf,
-  commitWork,
-  conflictsIn,
-  GIT_FOLDERS,
-  hasBranch,
-  isMerging,
-  type Repository,
-  signedAs,
-} from './worktree.ts';
+import { personEnvironment } from './as-person.ts';
+import { addWorktree } from './checkout.ts';
+import { type Git, gitAt, options } from './git.ts';
+import { commitOf } from './merged.ts';
+import { type Repository, signedAs } from './worktree.ts';
 
-/** In any language, git indents the files that it will not overwrite with a tab. */
-function inTheWay(refusal: Refusal, path: string): Refusal {
-  const files = refusal.message.match(/(?<=^\t).+/gm)?.join(', ');
-  if (!files) return refusal;
-  return new Refusal(
-    `Nothing was merged, since ${path} has uncommitted work in: ${files}. Commit it or move it, then merge again.`,
-    `未做任何合并，因为 ${path} 中这些文件有未提交的内容：${files}。请先提交或移走，再重新合并。`,
+/** Another home may be merging in the same repository. */
+const prefixOf = (home: string): string => `merge-${hash('sha256', home).slice(0, 8)}-`;
+
+export const newTrialName = (home: string): string => prefixOf(home) + randomBytes(4).toString('hex');
+
+/** The folders of the trials that a crash has left. */
+export async function leftTrials(home: string, { git }: Repository): Promise<string[]> {
+  const folders = (await git.must('worktree', 'list', '--porcelain')).match(/(?<=^worktree ).+/gm) ?? [];
+  return folders.filter((folder) => basename(folder).startsWith(prefixOf(home)));
+}
+
+/** Its git commits as the person does, with their signature. */
+export async function openTrial(repository: Repository, folder: string, start: string): Promise<Git> {
+  const { git, machine } = repository;
+  await addWorktree(repository, folder, ['--detach'], start);
+  const run = machine.runWith(machine.remote ? {} : personEnvironment());
+  const author = (await git.ask('var', 'GIT_COMMITTER_IDENT')) === null ? signedAs('troupe') : [];
+  return gitAt({ run }, ['-C', folder, ...author, ...options(['rerere.enabled=false'])]);
+}
+
+const NAMES_PROGRAM =
+  '^(filter\\..*\\.(clean|smudge|process)|merge\\..*\\.driver|gpg\\.(.*\\.)?(program|defaultkeycommand))$';
+
+/** The person's own filter, merge driver or signing program may be a script in the repository. */
+export async function requireScriptsUnchanged(
+  { ask, list }: Git,
+  target: string,
+  tip: string,
+): Promise<void> {
+  const words = (await ask('config', '--get-regexp', NAMES_PROGRAM))?.split(/[\s"';|&()<>]+/);
+  if (!words) return;
+  const changed = await list('diff', '--name-only', '--no-renames', '-z', `${target}...${tip}`, '--');
+  const isNamed = (path: string): boolean =>
+    words.some((word) => `/${posix.normalize(word)}/`.includes(`/${path}/`));
+  const script = changed.find(isNamed);
+  if (!script) return;
+  throw new Refusal(
+    `The work changes ${script}, which git would run outside the sandbox. Read that change, and merge the branch by hand.`,
+    `这项工作改动了 ${script}，而 Git 会在沙盒之外运行它。请先查看该改动，再手动合并分支。`,
   );
 }
 
-/** A merge into a folder with uncommitted work runs `git status` in each repository that is nested there. */
-async function requireHarmlessNested(machine: Machine, path: string): Promise<void> {
-  for (const name of machine.home ? await nestedIn(gitAt(machine, ['-C', path])) : []) {
-    const git = gitAt(machine, ['-C', `${path}/${name}`, '--git-dir=.git']);
-    const folders = await git.ask('rev-parse', ...GIT_FOLDERS);
-    if (folders === null) continue;
-    await requireHarmless(machine, git, `${path}/${name}`, folders.split('\n'));
-    await requireHarmlessNested(machine, `${path}/${name}`);
+/** Commits what `step` has brought, or gives the files that conflict. Whatever fails, the trial is left as it was. */
+async function commitStep({ must }: Git, step: string[], message: string): Promise<string[]> {
+  try {
+    await must(...step);
+    await must('commit', '--quiet', '--allow-empty', '--message', message);
+    return [];
+  } catch (error) {
+    const conflicts = await must('diff', '--name-only', '--ignore-submodules=dirty', '--diff-filter=U');
+    await must('reset', '--quiet', '--hard');
+    if (!conflicts) throw error;
+    return conflicts.split('\n');
   }
 }
 
-/** Returns the branch that it went into. At a conflict the repository is left as it was. */
-export async function mergeWork(repository: Repository, card: TaskRow): Promise<string> {
-  const { git, path } = repository;
-  const branch = branchOf(card.id);
-  const into = await git.ask('symbolic-ref', '--short', 'HEAD');
-  if (into === null || (await isMerging(git)) || (await conflictsIn(git))) {
-    throw new Refusal(
-      `${path} is on no branch, or in the middle of a merge. Finish that first.`,
-      `${path} 当前不在任何分支上，或正在合并。请先处理完。`,
-    );
-  }
-  await commitWork(repository, card);
-  if (!(await hasBranch(repository, card.id))) {
-    throw new Refusal(`${path} has no branch ${branch} to merge.`, `${path} 中没有可合并的分支 ${branch}。`);
-  }
-  await requireHarmlessNested(repository.machine, path);
-  const author = (await git.ask('var', 'GIT_COMMITTER_IDENT')) === null ? signedAs('troupe') : [];
-  try {
-    await git.must(
-      ...author,
-      'merge',
-      '--no-overwrite-ignore',
-      '--no-autostash',
-      '-m',
-      `Merge ${card.title}`,
-      branch,
-    );
-    return into;
-  } catch (error) {
-    if (!(await isMerging(git))) throw inTheWay(error as Refusal, path);
-    const files = await conflictsIn(git);
-    await git.must('merge', '--abort');
-    if (!files) throw error;
-    throw new Refusal(
-      `${branch} conflicts with ${into} in: ${files}. Nothing was merged. Reopen the task and ask its agent to merge ${into}, or merge by hand.`,
-      `${branch} 与 ${into} 在这些文件中冲突：${files}。未做任何合并。请重新打开任务让智能体合并 ${into}，或手动合并。`,
-    );
-  }
-}
+/** Always one commit, so that a task's work can be told from the others' and taken back as a whole. */
+export const mergeInto = (trial: Git, tip: string, title: string): Promise<string[]> =>
+  commitStep(trial, ['merge', '--quiet', '--no-ff', '--no-commit', tip], `Merge ${title}`);
+
+export const revertIn = async (trial: Git, { base, head }: Range, title: string): Promise<string[]> =>
+  commitStep(trial, ['revert', '--no-commit', await commitOf(trial, head, base)], `Revert ${title}`);

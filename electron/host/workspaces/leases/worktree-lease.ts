@@ -1,6 +1,7 @@
 // A run's use of its task's worktree. Git knows what has changed there, so nothing is watched and no version is kept.
 import { posix } from 'node:path';
 import { withLock } from '#host/base/utils/lock.ts';
+import { mergeStateOf } from '#host/state/board/merges.ts';
 import { parentsOf, readTask, type TaskRow, updateTask } from '#host/state/board/tasks.ts';
 import type { Board } from '#host/state/databases/board.ts';
 import { targetOfTask } from '#host/workspaces/changes/branch.ts';
@@ -75,8 +76,9 @@ export async function enterWorktree(
     card.workspace === null && !(await machine.hasFolder(own)) && takeReserve(host, card, backend);
   const workspace = card.workspace ?? (reserve || own);
   const bases = basesOf(board, card.id, card.repository as string);
+  const isReturned = mergeStateOf(board, card.id)?.state === 'returned';
   const warning = await withLock(repository.path, () =>
-    ensureWorktree(repository, { ...card, workspace }, bases, targetOfTask(board, card)),
+    ensureWorktree(repository, { ...card, workspace }, bases, targetOfTask(board, card), isReturned),
   );
   if (card.workspace === null) updateTask(board, card.id, { workspace });
   return { ...(await inWorktree(host, repository.path, workspace, card.subfolder)), repository, warning };

@@ -45,6 +45,10 @@ const DECISIONS: Record<ItemKind, Option[] | null> = {
   approval: [APPROVE, DENY],
   review: [APPROVE],
   plan: [APPROVE],
+  merge: [
+    { ...APPROVE, label: { en: 'Merge', zh: '合并' } },
+    { ...DENY, label: { en: 'Discard', zh: '丢弃' } },
+  ],
   question: null,
   failure: null,
   budget: null,
@@ -57,11 +61,14 @@ const IN_WORDS: Record<ItemKind, Phrase | null> = {
   question: { en: 'your answer', zh: '你的回答' },
   failure: { en: 'what to try next', zh: '接下来怎么做' },
   review: { en: 'what to change', zh: '需要修改什么' },
+  merge: { en: 'what to change', zh: '需要修改什么' },
   budget: { en: 'amount to add', zh: '追加的额度' },
 };
 
 function optionsOf({ kind, choices, detail }: OpenItem): Option[] {
   if (kind === 'approval' && detail.approval.needs) return [APPROVE, DENY, APPROVE_PATHS];
+  if (kind === 'merge' && detail.step === 'held')
+    return [{ ...APPROVE, label: { en: 'Try again', zh: '重试' } }];
   return (
     DECISIONS[kind] ??
     choices.slice(0, MOST_BUTTONS).map((text) => ({

@@ -8,7 +8,7 @@ import { giveUpOn } from '#host/state/board/steer.ts';
 import { recordEvent } from '#host/state/databases/board.ts';
 import type { WorkContext } from '#host/work/context.ts';
 import { PERSON } from '#shared/profile.ts';
-import type { Phrase } from '#shared/refusal.ts';
+import { joined, type Phrase } from '#shared/refusal.ts';
 import { paragraphs } from '#shared/text.ts';
 import type { Check } from '#shared/workspace.ts';
 
@@ -58,7 +58,7 @@ export const missingArtifact = (path: string): Phrase => ({
   zh: `交付文件 ${path} 不存在。`,
 });
 
-export const failedCheck = ({ command, result }: Check): Phrase =>
+export const failedCheck = ({ command, result }: Pick<Check, 'command' | 'result'>): Phrase =>
   typeof result?.exitCode === 'number'
     ? {
         en: `The check “${command}” failed with exit code ${result.exitCode}.`,
@@ -82,7 +82,7 @@ export function rejectWork(
 ): Outcome {
   const { board } = host;
   const limit = host.profiles.team().kanban.check_limit;
-  const cause = { en: causes.map(({ en }) => en).join(' '), zh: causes.map(({ zh }) => zh).join('') };
+  const cause = joined(causes);
   const left = board.db.transaction(() => {
     recordEvent(board, task, 'rejected', null, cause);
     const tries = limit - rejectionsOf(board, task);

@@ -1,5 +1,6 @@
 // Which task runs next, and whether any ever will.
 import { agentsWithReadyTasks, type AssignedTask, countOpenTasks, queueOf } from '#host/state/board/lists.ts';
+import { hasMergeWork } from '#host/state/board/merges.ts';
 import type { TaskRow } from '#host/state/board/tasks.ts';
 import { isPaused } from '#host/state/databases/board.ts';
 import { dueSchedules } from '#host/state/schedules/schedules.ts';
@@ -59,6 +60,8 @@ export function isMoving(host: WorkContext, reasons: WaitReasons): boolean {
   if (!host.dispatch.active) return false;
   return (
     reasons.runs.length > 0 ||
+    host.merges.jobs.size > 0 ||
+    hasMergeWork(host.board) ||
     dueSchedules(host.board, Date.now()).length > 0 ||
     agentsWithReadyTasks(host.board).some((agent) => {
       const reason = reasons.onAgent(agent);

@@ -15,7 +15,7 @@ import { keepReserve } from './reserves.ts';
 
 const SHOWN_CHARACTERS = 3000;
 
-const causeOf = ({ command, result }: Pick<Check, 'command' | 'result'>): Phrase =>
+export const failedSetUp = ({ command, result }: Pick<Check, 'command' | 'result'>): Phrase =>
   typeof result?.exitCode === 'number'
     ? {
         en: `The set-up “${command}” failed with exit code ${result.exitCode}.`,
@@ -60,7 +60,7 @@ export async function setUpRun(
   if (stop.signal.aborted || !isLive(board, run.id)) return;
   if (!failure) keepReserve(host, project, lease.target);
 
-  const cause = failure && causeOf(failure);
+  const cause = failure && failedSetUp(failure);
   const output = failure?.result?.output.slice(-SHOWN_CHARACTERS);
   // After a conflict, or work of its own, the cause may lie in files that only the agent can mend.
   const hasWorked =
