@@ -2,6 +2,7 @@
 import { basename, dirname } from 'node:path';
 import type { TaskRow } from '#host/state/board/tasks.ts';
 import { Refusal } from '#shared/refusal.ts';
+import { requireSameScriptsOn } from './git.ts';
 import { strandedIn } from './objections.ts';
 import { dropNote, isHalfMade, noteName, rewriting, type Tree } from './tree.ts';
 import {
@@ -81,8 +82,10 @@ export async function checkOut(
     if ((await machine.namesIn(known)).length > 0) throw checkedOutElsewhere(task, known);
     await deleteWorktree(tree);
   }
-  if (await hasBranch(repository, task)) await addWorktree(repository, folder, [], branchOf(task));
-  else await addWorktree(repository, folder, ['--no-track', '-b', branchOf(task)], start);
+  if (!(await hasBranch(repository, task)))
+    return addWorktree(repository, folder, ['--no-track', '-b', branchOf(task)], start);
+  await requireSameScriptsOn(repository, branchOf(task));
+  await addWorktree(repository, folder, [], branchOf(task));
 }
 
 /**
@@ -109,6 +112,7 @@ export async function ensureWorktree(
   }
   if (isReturned && card.stage === 'work') bases.add(target);
   const all = [...bases];
+  if (isNew) await requireSameScriptsOn(repository, all[0] ?? head, head);
   await checkOut(repository, card.id, card.workspace, all[0] ?? head);
   await takeGitBack(repository, card.id, card.workspace);
 
@@ -119,6 +123,7 @@ export async function ensureWorktree(
   if (all.length === 0 || (await isMerging(tree.git))) return undefined;
   for (const [index, base] of all.entries()) {
     if ((await tree.git.ask('merge-base', '--is-ancestor', base, 'HEAD')) !== null) continue;
+    await requireSameScriptsOn(repository, base, head);
     await commitWork(repository, card);
     const merge = [...signedAs('troupe'), 'merge', '--ff', '--no-edit', base];
     if ((await rewriting(tree, () => tree.git.ask(...merge))) !== null) continue;

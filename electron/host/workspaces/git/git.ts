@@ -1,12 +1,13 @@
 // Troupe's own git commands. They run outside any sandbox, so they must start nothing that an agent has written.
-import { join } from 'node:path';
+import { join, posix } from 'node:path';
 import type { Machine } from '#host/workspaces/folders/machine.ts';
 import { Refusal } from '#shared/refusal.ts';
+import { isWithin } from '#shared/sandbox.ts';
 import { mayBeAgents } from './origin.ts';
 import { textOf } from './settings.ts';
 
 /** Hooks and monitors are programs, and a nested repository has settings of its own that name more. */
-const NOTHING_RUN = [
+export const NOTHING_RUN = [
   'core.hooksPath=/dev/null',
   'core.fsmonitor=false',
   'submodule.recurse=false',
@@ -85,21 +86,49 @@ export async function requireHarmless(
   );
 }
 
-/** The person's own filter or merge driver may be a script in the repository, of which a worktree holds the agent's copy. */
-export async function requireSameScripts({ ask }: Git, folder: string, original: string): Promise<void> {
+/** The words of the person's filters and merge drivers. Any of them may name a script in the repository. */
+async function wordsOfDrivers({ ask }: Git): Promise<string[]> {
   const commands = await ask(
     'config',
     '--get-regexp',
     '^(filter\\..*\\.(clean|smudge|process)|merge\\..*\\.driver)$',
   );
-  const changed = commands
-    ?.split(/[\s"';|&()<>]+/)
-    .find((word) => ![textOf(join(original, word)), ''].includes(textOf(join(folder, word))));
-  if (!changed) return;
-  throw new Refusal(
-    `Git would run ${changed} outside the sandbox, and it differs from the one in ${original}. Make the two the same.`,
-    `Git 会在沙盒之外运行 ${changed}，而它与 ${original} 中的版本不同。请先让两者一致。`,
+  return commands?.split(/[\s"';|&()<>]+/) ?? [];
+}
+
+const changedScript = (script: string, original: string): Refusal =>
+  new Refusal(
+    `Git would run ${script} outside the sandbox, and it differs from the one in ${original}. Make the two the same.`,
+    `Git 会在沙盒之外运行 ${script}，而它与 ${original} 中的版本不同。请先让两者一致。`,
   );
+
+/** A worktree holds the agent's copy of such a script. */
+export async function requireSameScripts(git: Git, folder: string, original: string): Promise<void> {
+  const changed = (await wordsOfDrivers(git)).find(
+    (word) => ![textOf(join(original, word)), ''].includes(textOf(join(folder, word))),
+  );
+  if (changed) throw changedScript(changed, original);
+}
+
+/** Before a task's branch is checked out or merged, which runs the scripts that it brings. `trusted` is the person's. */
+export async function requireSameScriptsOn(
+  { git, path: original }: { git: Git; path: string },
+  branch: string,
+  trusted = 'HEAD',
+): Promise<void> {
+  if (branch === trusted) return;
+  const words = (await wordsOfDrivers(git)).map((word) => posix.normalize(word));
+  if (words.length === 0) return;
+  const changedIn = async (...range: string[]): Promise<string[]> =>
+    (await git.must('diff', '--name-only', '-z', '--no-renames', '--diff-filter=d', ...range, '--')).split(
+      '\0',
+    );
+  const differing = new Set(await changedIn(trusted, branch));
+  // What the person has changed since the branch began is not its doing. A folder on the way may have become a link.
+  const changed = (await changedIn(`${trusted}...${branch}`)).find(
+    (path) => path && differing.has(path) && words.some((word) => isWithin(path, word)),
+  );
+  if (changed) throw changedScript(`${changed} of ${branch}`, original);
 }
 
 /** For a command that only compares files, and stores none. */
