@@ -41,6 +41,8 @@ export interface BackendSpec {
   scope: string;
   /** Only for the local backend. Without one, its commands have the person's own rights. */
   sandbox?: SandboxPolicy;
+  /** It runs what the person has let out of a sandbox, so its daemons end as the sandbox's do. */
+  isLetOut?: true;
 }
 
 /** The key of an SSH host that is not known yet. */

@@ -74,7 +74,13 @@ export interface Grant {
 /** The host's word before a tool call. */
 export type Admission =
   /** Stored as started: the worker runs it with these validated arguments. */
-  | { kind: 'run'; args: unknown; unsandboxed?: true }
+  | {
+      kind: 'run';
+      args: unknown;
+      unsandboxed?: true;
+      /** What the sandbox has to keep from being changed, besides what its policy names. Without it, as before. */
+      readOnly?: string[];
+    }
   /** The host ran or refused it. */
   | { kind: 'settled'; call: ToolCall }
   | { kind: 'end'; end: RunEnd };

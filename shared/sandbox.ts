@@ -9,6 +9,8 @@ export interface SandboxRule {
   access: PathAccess;
   /** The file or folder that is shown in the path's place. Only Linux can do that; macOS hides the path. */
   source?: string;
+  /** On Linux, a folder that is mounted here and counts as the real one, because Troupe keeps the two in step. */
+  mirror?: string;
   /** Made while the sandbox runs if nothing is there, so that the agent cannot make it: a file's text, or null for a folder. */
   placeholder?: string | null;
   /** The person has listed the path, so using it needs no approval. */
@@ -58,8 +60,14 @@ export interface PathNeed {
   access: 'write' | 'read';
 }
 
-export const isWithin = (folder: string, path: string): boolean =>
-  path === folder || path.startsWith(folder.endsWith('/') ? folder : `${folder}/`);
+/** The rest of `path` under `folder`: empty for the same place, and null for one outside. */
+export function under(folder: string, path: string): string | null {
+  if (path === folder) return '';
+  const prefix = folder.endsWith('/') ? folder : `${folder}/`;
+  return path.startsWith(prefix) ? path.slice(prefix.length) : null;
+}
+
+export const isWithin = (folder: string, path: string): boolean => under(folder, path) !== null;
 
 /** Shallowest first, with only the last rule for each path. */
 export const inForce = (rules: SandboxRule[]): SandboxRule[] =>

@@ -12,6 +12,7 @@ test('sandbox', async () => {
   let gaps: number[] = [];
   let answered = 0;
   let thinking = 0;
+  let isChat = false;
   let finished = Promise.withResolvers<void>();
   const team = await startGateway(
     async ({ step }) => {
@@ -22,37 +23,43 @@ test('sandbox', async () => {
       if (step < 2 * STEPS) return calls('write_file', { path: `${step}.txt`, content: 'text' });
       if (step < 3 * STEPS) return calls('read_file', { path: `${step - STEPS}.txt` });
       finished.resolve();
-      return done();
+      return isChat ? { text: 'Done.' } : done();
     },
     { agents: ['inside', 'outside'], config: { inside: 'terminal: { sandbox: true }', outside: UNCONFINED } },
   );
 
   const runs = { inside: [] as number[][], outside: [] as number[][] };
-  const taskOf = (assignee: keyof typeof runs, ms: number) => async () => {
-    thinking = ms;
+  type Side = keyof typeof runs;
+  const firstCommand = (side: Side, ms: number, work: (side: Side) => Promise<unknown>) => async () => {
+    [thinking, isChat] = [ms, work === chat];
     [gaps, finished] = [[], Promise.withResolvers()];
+    await work(side);
+    expect(gaps).toHaveLength(3 * STEPS);
+    runs[side].push(gaps);
+    return gaps[0]!;
+  };
+  async function task(assignee: Side) {
     const id = await team.create({ assignee });
     await finished.promise;
     await team.until(id, 'done');
-    expect(gaps).toHaveLength(3 * STEPS);
-    runs[assignee].push(gaps);
-    return gaps[0]!;
-  };
+  }
+  const chat = (profile: Side) => team.chat('Go.', { profile });
   const first = await medians(5, {
-    inside: taskOf('inside', FIRST_ANSWER_MS),
-    outside: taskOf('outside', FIRST_ANSWER_MS),
-    insideAtOnce: taskOf('inside', 0),
-    outsideAtOnce: taskOf('outside', 0),
+    inside: firstCommand('inside', FIRST_ANSWER_MS, task),
+    outside: firstCommand('outside', FIRST_ANSWER_MS, task),
+    insideAtOnce: firstCommand('inside', 0, task),
+    outsideAtOnce: firstCommand('outside', 0, task),
+    insideChat: firstCommand('inside', 0, chat),
+    outsideChat: firstCommand('outside', 0, chat),
   });
   const steps = (side: keyof typeof runs, from: number) =>
     median(runs[side].flatMap((all) => all.slice(from + 1, from + STEPS)));
 
   compare('A shell step in the sandbox', steps('inside', 0), ['outside it', steps('outside', 0)], 1.1);
   limit('What it adds to a run’s first command', first.inside - first.outside, 'ms', 30);
-  compare('A first command, from a model that answers at once', first.insideAtOnce, [
-    'outside it',
-    first.outsideAtOnce,
-  ]);
+  limit('The same, from a model that answers at once', first.insideAtOnce - first.outsideAtOnce, 'ms', 30);
+  limit('The same, in a new chat', first.insideChat - first.outsideChat, 'ms', 30);
+  compare('That chat’s first command', first.insideChat, ['outside it', first.outsideChat]);
   compare('A write_file step', steps('inside', STEPS), ['outside it', steps('outside', STEPS)]);
   compare('A read_file step', steps('inside', 2 * STEPS), ['outside it', steps('outside', 2 * STEPS)]);
 });

@@ -5,6 +5,7 @@ import type { Terminal, TerminalSize } from '../backend.ts';
 import type { Channel, Transport } from '../transport.ts';
 import { baseEnvironment } from './environment.ts';
 import { localFiles } from './files.ts';
+import { reaping } from './reaper.ts';
 import { endScope } from './scope.ts';
 import { windowsShell } from './windows.ts';
 
@@ -19,6 +20,7 @@ export async function localTransport(spec: BackendSpec): Promise<Transport> {
     files: async () => localFiles,
     ripgrep: ownRipgrep,
     endScope,
+    ...(spec.isLetOut && reaping(spawnChannel, env, spec.scope)),
   };
 }
 

@@ -20,6 +20,7 @@ import { promisify } from 'node:util';
 import { Refusal } from '#shared/refusal.ts';
 import type { SandboxPolicy } from '#shared/sandbox.ts';
 import { quote } from '#shared/text.ts';
+import { PERL } from '../local/reaper.ts';
 import { uniqueId } from '../shell/lane.ts';
 import type { Channel } from '../transport.ts';
 import { makePlaceholders, watchGuarded } from './guards.ts';
@@ -43,7 +44,6 @@ while read -r name <&3; do setsid -f sh "${CONTROL}/$name" 3<&-; done`;
  */
 const SCOPE_SOCKETS =
   '$r = pack "QQQ", 0, 0, 1; $f = syscall 444, $r, 24, 0; $f < 0 or syscall 446, $f, 0; exec @ARGV';
-const PERL = '/usr/bin/perl';
 
 export interface RunningSandbox {
   /** Of bubblewrap itself, whose one child is the first process inside. */

@@ -1,5 +1,5 @@
 // A mount covers one file, not a name. It cannot cover a file that is missing, and it falls away when somebody outside
-// the sandbox replaces the file, as git does with its config.
+// the sandbox replaces the file, as an editor does when it saves.
 import {
   existsSync,
   globSync,

@@ -3,7 +3,7 @@ import { constants, lstatSync, readFileSync, realpathSync, rmSync, type Stats } 
 import { dirname } from 'node:path';
 import { Refusal } from '#shared/refusal.ts';
 import { inForce, isWithin, ruleFor, type SandboxPolicy, type SandboxRule } from '#shared/sandbox.ts';
-import { followLinks } from '../local/follow-links.ts';
+import { realPath } from '../local/real-path.ts';
 
 /** Where the sandbox sees its control folder. */
 export const CONTROL = '/run/troupe';
@@ -76,15 +76,24 @@ export function planMounts(policy: SandboxPolicy, blank: string): MountPlan {
   const sealed: string[] = [];
 
   for (const rule of rules) {
-    const { path, access, source } = rule;
+    const { path, access, source, mirror } = rule;
     const outer = ruleFor(mounted, path);
+    // A mirror holds the mount points of these, and links to whatever else is only read.
+    if (outer.mirror) {
+      if (!mirror && access !== 'none') continue;
+      if (mirror) {
+        plan.args.push(access === 'write' ? '--bind' : '--ro-bind', mirror, path);
+        mounted.push(rule);
+        continue;
+      }
+    }
     const isShown = outer.access !== 'none' && !outer.source;
-    if (!source && !outer.source && access === outer.access) continue;
-    if (isShown && access !== 'write')
+    if (!source && !mirror && !outer.source && access === outer.access) continue;
+    if (isShown && (access !== 'write' || mirror))
       plan.guarded.set(path, { identity: identityOf(path), isInWritable: outer.access === 'write' });
     const stats = statOf(path);
     if (!stats || (access !== 'write' && isShutOut(path))) continue;
-    if (followLinks(path) !== path) throw movedAway(path);
+    if (realPath(path) !== path) throw movedAway(path);
 
     for (const folder of outer.access === 'write' ? foldersBetween(outer.path, path) : []) {
       if (outer.source) {
@@ -100,7 +109,7 @@ export function planMounts(policy: SandboxPolicy, blank: string): MountPlan {
     // A folder that is only given to read, such as another task's, may be removed at any moment.
     if (access === 'read' && !isShown && !source) plan.args.push('--ro-bind-try', path, path);
     else if (access !== 'none')
-      plan.args.push(access === 'write' ? '--bind' : '--ro-bind', source ?? path, path);
+      plan.args.push(access === 'write' ? '--bind' : '--ro-bind', mirror ?? source ?? path, path);
     else if (!stats.isDirectory()) plan.args.push('--ro-bind', blank, path);
     else {
       const showsSome =

@@ -40,6 +40,7 @@ import { finishPruning, sweepOldVersions } from '#host/workspaces/changes/prune.
 import { sandboxFolder } from '#host/workspaces/layout.ts';
 import { removeOldTemps } from '#host/workspaces/sandbox/caches.ts';
 import { sandboxStatus } from '#host/workspaces/sandbox/confine.ts';
+import { recoverMirrors } from '#host/workspaces/sandbox/mirror/sync.ts';
 import type { HostEvent } from '#shared/api/events.ts';
 import type { Role } from '#shared/api/home.ts';
 import type { Result } from '#shared/api/index.ts';
@@ -147,6 +148,7 @@ export function setDispatching(host: Host, active: boolean): void {
     void sweepSecrets(host);
     keepBackups(host);
     removeOldTemps(host.home).catch(host.fault);
+    recoverMirrors(host).catch(host.fault);
     void reviewGateway(host);
   }
   host.resume();

@@ -26,9 +26,9 @@ export const inputsFolder = (ownFolder: string): string => `${ownFolder}.inputs`
 
 /**
  * `live` holds the pipes of the sandboxes that are running, and `settings` the person's without their tokens.
- * `repositories` notes which ones were in a folder before any sandbox could write there.
+ * `repositories` notes which ones were in a folder before any sandbox could write there, and `mirrors` stand in for them.
  */
 export const sandboxFolder = (
   home: string,
-  part: 'cache' | 'temp' | 'live' | 'settings' | 'repositories',
+  part: 'cache' | 'temp' | 'live' | 'settings' | 'repositories' | 'mirrors',
 ): string => join(realPath(home), 'sandbox', part);

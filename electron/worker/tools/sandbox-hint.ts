@@ -2,7 +2,7 @@
 import { existsSync } from 'node:fs';
 import { basename, resolve } from 'node:path';
 import { expandHome } from '#backends/local/expand-home.ts';
-import { followLinks } from '#backends/local/follow-links.ts';
+import { realPath } from '#backends/local/real-path.ts';
 import { isShadowed } from '#backends/sandbox/own-temp.ts';
 import { inForce, isPrivate, type PathNeed, permits, type SandboxPolicy } from '#shared/sandbox.ts';
 import type { ToolResult } from '#shared/session.ts';
@@ -26,13 +26,13 @@ const MOST_NAMED = 5;
 const MOST_LINES = 50;
 
 const RENEWED =
-  'The sandbox is made anew, which ends its processes, when the person changes a file that it guards, such as their git settings.';
+  'The sandbox is made anew, which ends its processes, when the person changes a file that it guards, such as their ~/.npmrc.';
 
 const ASK = 'If you need it, call terminal with unsandboxed: true and a reason, which asks the person.';
 
 function refusedIn(line: string, policy: SandboxPolicy, cwd: string): PathNeed[] {
   return (line.match(PATH) ?? []).flatMap((written): PathNeed[] => {
-    const path = followLinks(resolve(cwd, expandHome(written)));
+    const path = realPath(resolve(cwd, expandHome(written)));
     const isWrite = CANNOT_WRITE.test(line);
     // The sandbox has its own.
     if (/^\/(proc|dev)\//.test(path)) return [];

@@ -1,7 +1,6 @@
-import { existsSync, realpathSync } from 'node:fs';
 import { isAbsolute, relative, sep } from 'node:path';
 
-export const realPath = (path: string): string => (existsSync(path) ? realpathSync(path) : path);
+export { realPath } from '#backends/local/real-path.ts';
 
 /** The path of `inner` inside `outer`, with forward slashes: empty for the same place, and null for one outside. */
 export function pathWithin(outer: string, inner: string): string | null {

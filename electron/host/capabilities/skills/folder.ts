@@ -1,7 +1,8 @@
 // Skills as folders on disk.
-import { existsSync, readdirSync, realpathSync, statSync } from 'node:fs';
-import { dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
+import { readdirSync, statSync } from 'node:fs';
+import { isAbsolute, join, relative, resolve, sep } from 'node:path';
 import { isClutter } from '#host/base/files/paths.ts';
+import { realPath } from '#host/base/files/paths.ts';
 import { Refusal } from '#shared/refusal.ts';
 import { MAX_SKILL_DEPTH, SKILL_FILE } from '#shared/skill.ts';
 
@@ -48,9 +49,6 @@ export function filesToCopy(folder: string): string[] {
     `该技能太大，无法复制：最多 ${MAX_FILES} 个文件、20 MiB。`,
   );
 }
-
-const realPath = (path: string): string =>
-  existsSync(path) ? realpathSync(path) : join(realPath(dirname(path)), relative(dirname(path), path));
 
 /** The path of a file of the skill, which need not exist. It cannot lead out of the folder, by `..` or by a link. */
 export function pathIn(folder: string, file: string): string {

@@ -1,7 +1,9 @@
 // Holds a risky call until the person has said yes.
+import { withReadOnly } from '#backends/sandbox/read-only.ts';
 import { realPath } from '#host/base/files/paths.ts';
 import { ask } from '#host/runs/ask.ts';
 import type { ToolGate } from '#host/runs/context.ts';
+import { readOnlyIn } from '#host/runs/recording/recording.ts';
 import type { CallContext, Outcome } from '#host/runs/tool.ts';
 import { readTask } from '#host/state/board/tasks.ts';
 import { type ItemContent, itemOfCall } from '#host/state/inbox/items.ts';
@@ -116,7 +118,8 @@ export async function admitAction(
   action: Action,
   shell: ShellState | null,
 ): Promise<Verdict> {
-  const { sandbox } = context.run.owner.target;
+  const policy = context.run.owner.target.sandbox;
+  const sandbox = policy && withReadOnly(policy, readOnlyIn(context.run) ?? []);
   const proposal = await proposalOf(context, tool, action, shell, sandbox);
   const forbidden = forbiddenIn(context, proposal);
   if (forbidden) return forbidden;

@@ -1,5 +1,4 @@
 // What is left to ask about an action once the run has a sandbox, and on which side of it the action would run.
-import { followLinks } from '#backends/local/follow-links.ts';
 import { isShadowed } from '#backends/sandbox/own-temp.ts';
 import { realPath } from '#host/base/files/paths.ts';
 import { projectOfRun } from '#host/runs/project.ts';
@@ -24,7 +23,7 @@ function refusedFile(
   { scope, steps: [step = ''] }: Proposal,
   access: PathNeed['access'],
 ): Finding[] {
-  const path = followLinks(scope.command);
+  const path = realPath(scope.command);
   if (isPrivate(policy, path) ? !isShadowed(policy, path) : permits(policy, { path, access })) return [];
   const toRead = isPrivate(policy, path) ? 'unsandboxed' : 'credentials';
   const risk = isWithin(realPath(host.home), path) ? 'troupe' : access === 'read' ? toRead : 'outside';

@@ -2,8 +2,8 @@
 import { existsSync, lstatSync } from 'node:fs';
 import { homedir, tmpdir } from 'node:os';
 import { withBackend } from '#backends/index.ts';
-import { followLinks } from '#backends/local/follow-links.ts';
 import { isInHome, pathsOn } from '#backends/shell/paths.ts';
+import { realPath } from '#host/base/files/paths.ts';
 import type { RunsContext } from '#host/runs/context.ts';
 import { unrestorableIn } from '#host/runs/recording/recording.ts';
 import type { Run } from '#host/runs/run.ts';
@@ -71,7 +71,7 @@ export function settingOf(
   const { files } = backendKind(settings.backend);
   const isHere = files === 'here';
   const there = pathsOn(settings.backend);
-  const follow = isHere ? followLinks : (path: string): string => path;
+  const follow = isHere && process.platform !== 'win32' ? realPath : (path: string): string => path;
   const home = isHere ? follow(there(homedir())) : remoteHome(given, shell?.cwd ?? '');
   const place = (path: string): string => follow(isInHome(path) ? home + path.slice(1) : there(path));
 

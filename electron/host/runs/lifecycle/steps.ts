@@ -9,6 +9,7 @@ import { finishCall } from '#host/state/sessions/calls.ts';
 import { appendReply, appendUser, lastMessage } from '#host/state/sessions/messages.ts';
 import { flushQueue, readQueue } from '#host/state/sessions/queue.ts';
 import { storeValue } from '#host/state/sessions/sessions.ts';
+import { syncMirrors, takeNews } from '#host/workspaces/sandbox/mirror/sync.ts';
 import type { NextStep, RunSteps } from '#shared/channel.ts';
 import type { ModelProgress } from '#shared/model.ts';
 import { awaitPrefix } from './prefix.ts';
@@ -80,10 +81,12 @@ export const stepsOf = (host: RunsContext, run: () => Run): RunSteps => ({
   },
   admitCall: (ref) => admitCall(host, run(), ref),
   async storeResult(ref, result, shell) {
-    const { conversation } = run();
+    const { conversation, owner } = run();
+    await syncMirrors(host, owner.target.sandbox).catch(host.fault);
+    const text = [result.text, ...takeNews(host, owner.target.sandbox).map((it) => `[${it}]`)].join('\n');
     return conversation.db.transaction(() => {
       if (shell) storeValue(conversation, 'shell', withoutMaskedExports(conversation.mask, shell));
-      return finishCall(conversation, ref, result);
+      return finishCall(conversation, ref, { ...result, text });
     });
   },
 });

@@ -3,7 +3,9 @@ import type { RunHook, RunsContext, ToolGate } from '#host/runs/context.ts';
 import { rootOf, type Run, runKey } from '#host/runs/run.ts';
 import type { Recorder } from '#host/workspaces/changes/recorder.ts';
 import type { Unrestorable } from '#host/workspaces/changes/restorable.ts';
+import { tooLargeToUndo } from '#host/workspaces/changes/too-large.ts';
 import { eventsSoFar } from '#host/workspaces/changes/watcher.ts';
+import { syncMirrors } from '#host/workspaces/sandbox/mirror/sync.ts';
 import { filesAt, isEphemeral } from '#host/workspaces/targets/target.ts';
 import { phraseOf } from '#shared/refusal.ts';
 import type { Action } from '#shared/tools/declare.ts';
@@ -66,6 +68,7 @@ export const workspaceFirst: ToolGate = async ({ host, run }, tool, args) => {
       if (mayChange) unfetched.add(run);
     }
     await run.owner.claim?.lease.beforeTool();
+    await syncMirrors(host, run.owner.target.sandbox);
     if (mayChange) await (await recorderFor(host, root))?.begin(run);
     // The run may have ended meanwhile, and then nothing else would end its call.
     if (run.closing) endCall(run);
@@ -93,3 +96,7 @@ export const recordingHook: RunHook = {
  * no file, and is up to date in any gate after `workspaceFirst`. What the run itself made is not listed.
  */
 export const unrestorableIn = (run: Run): Unrestorable[] => recorders.get(rootOf(run))?.unrestorable() ?? [];
+
+/** What the run's sandbox keeps read-only because undo could not restore it. Nothing before the workspace is recorded. */
+export const readOnlyIn = (run: Run): string[] | undefined =>
+  recorders.has(rootOf(run)) ? tooLargeToUndo(run.owner.target, unrestorableIn(run)) : undefined;

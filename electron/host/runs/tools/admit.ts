@@ -2,6 +2,7 @@
 import { maskIn } from '#host/agents/masking/mask.ts';
 import { once, type WriteResult } from '#host/base/storage/idempotency.ts';
 import type { RunsContext, ToolGate } from '#host/runs/context.ts';
+import { readOnlyIn } from '#host/runs/recording/recording.ts';
 import { type Run, setDoing } from '#host/runs/run.ts';
 import type { CallContext, Outcome, Tool } from '#host/runs/tool.ts';
 import { finishCall, markCall, readCall } from '#host/state/sessions/calls.ts';
@@ -74,7 +75,7 @@ export async function admitCall(host: RunsContext, run: Run, ref: CallRef): Prom
   if ('text' in decision) return { kind: 'settled', call: finishCall(conversation, ref, decision) };
   if (run.closing) return { kind: 'end', end: run.closing };
   markCall(conversation, ref, 'started');
-  return { kind: 'run', ...decision };
+  return { kind: 'run', ...decision, readOnly: readOnlyIn(run) };
 }
 
 /** An agent that has read a file sees masks in it. Saving those would destroy the secrets that they stand for. */

@@ -72,7 +72,7 @@ async function runOnce(host: WorkContext, conversation: Conversation, turn: Chat
     return runSession(host, { conversation, owner, worker }).finally(async () => {
       // A chat's backend outlives its turn, but what a stopped turn left going must not. A worker that has gone left nothing.
       if (turn.stopped) await worker.rpc.endLeftovers(session, turn.startedAt).catch(() => {});
-      await disarmRepositories(host.home, target, turn.startedAt).catch(host.fault);
+      await disarmRepositories(host, target, turn.startedAt).catch(host.fault);
       await recording.finish(() => worker.rpc.hasProcesses(session));
     });
   });

@@ -1,12 +1,14 @@
 // What stands between an agent's "done" and the task's.
 import type { Backend } from '#backends/backend.ts';
 import { withBackend, withoutSandbox } from '#backends/index.ts';
+import { specWithReadOnly } from '#backends/sandbox/read-only.ts';
 import { noteRemoteRun } from '#host/runs/approvals/prepare-backend.ts';
 import { setDoing, type TaskClaim } from '#host/runs/run.ts';
 import type { CallContext, Outcome } from '#host/runs/tool.ts';
 import { bindResults, checksOf, type StoredCheck, storeResult, verdictOf } from '#host/state/board/checks.ts';
 import { approveTask, handIn } from '#host/state/board/review.ts';
 import type { WorkContext } from '#host/work/context.ts';
+import { tooLargeToUndo } from '#host/workspaces/changes/too-large.ts';
 import { backendSpec, workingFolder } from '#host/workspaces/targets/target.ts';
 import { phraseOf } from '#shared/refusal.ts';
 import type { ToolResult } from '#shared/session.ts';
@@ -96,24 +98,27 @@ async function verify(
     env,
     scope: `${run.worker.scope}/${run.conversation.session}/checks`,
   });
-  return withBackend(spec, async (backend): Promise<Verified> => {
-    const artifacts = await Promise.all(claimed.map((path) => findArtifact(run, backend, path)));
-    const absent = artifacts.filter(({ info }) => !info).map(({ path }) => missingArtifact(path));
-    // When the run closes meanwhile, the call stays open, and is made again if the run goes on.
-    if (run.closing) return 'awaiting';
-    if (absent.length > 0) return rejectWork(context, claim, absent);
+  return withBackend(
+    specWithReadOnly(spec, tooLargeToUndo(target, claim.lease.recorder.unrestorable())),
+    async (backend): Promise<Verified> => {
+      const artifacts = await Promise.all(claimed.map((path) => findArtifact(run, backend, path)));
+      const absent = artifacts.filter(({ info }) => !info).map(({ path }) => missingArtifact(path));
+      // When the run closes meanwhile, the call stays open, and is made again if the run goes on.
+      if (run.closing) return 'awaiting';
+      if (absent.length > 0) return rejectWork(context, claim, absent);
 
-    const letOut = await admitChecks(context, checks);
-    if (!Array.isArray(letOut)) return letOut;
-    if (checks.length > 0) {
-      // A backend starts nothing until it is used.
-      const objection = await withBackend(withoutSandbox(spec), (outside) =>
-        passChecks(context, claim, checks, (check) => (letOut.includes(check) ? outside : backend)),
-      );
-      if (objection) return objection;
-    }
-    return keepArtifacts(host, run, claim, backend, artifacts);
-  });
+      const letOut = await admitChecks(context, checks);
+      if (!Array.isArray(letOut)) return letOut;
+      if (checks.length > 0) {
+        // A backend starts nothing until it is used.
+        const objection = await withBackend(withoutSandbox(spec), (outside) =>
+          passChecks(context, claim, checks, (check) => (letOut.includes(check) ? outside : backend)),
+        );
+        if (objection) return objection;
+      }
+      return keepArtifacts(host, run, claim, backend, artifacts);
+    },
+  );
 }
 
 /** Moves the task to its reviewer or to done, if the run still holds it and has heard all that was said. */

@@ -174,9 +174,7 @@ async function settle(
   await worker.end();
   // From the first run on, since one that crashed had no end.
   if (target)
-    await disarmRepositories(host.home, target, runsOf(host.board, run.task)[0]?.startedAt ?? 0).catch(
-      host.fault,
-    );
+    await disarmRepositories(host, target, runsOf(host.board, run.task)[0]?.startedAt ?? 0).catch(host.fault);
   const trouble = await endRemoteProcesses(host, run);
   if (lease && !trouble) await followRun(host.board, run.task, lease).catch(host.fault);
   await lease?.close();

@@ -100,7 +100,7 @@ export function commitSteps(
   return true;
 }
 
-export const isWithin = (spans: Span[], at: number, slackMs: number): boolean =>
+export const isDuring = (spans: Span[], at: number, slackMs: number): boolean =>
   spans.some(({ from, to }) => at >= from - slackMs && at <= to + slackMs);
 
 function makerAfterCrash(
@@ -113,7 +113,7 @@ function makerAfterCrash(
       from,
       to: Math.min(to, remains.seenAt + DYING_MS),
     }));
-    return ({ at }) => (isWithin(spans ?? [], at, slackMs) ? 'agent' : 'unsure');
+    return ({ at }) => (isDuring(spans ?? [], at, slackMs) ? 'agent' : 'unsure');
   }
   return ({ path, after, at }) => {
     if (!remains) return 'person';

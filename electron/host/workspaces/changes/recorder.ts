@@ -18,7 +18,7 @@ import {
   type Difference,
   differences,
   isCutShort,
-  isWithin,
+  isDuring,
   newEntries,
   noteGapOf,
 } from './record.ts';
@@ -121,7 +121,7 @@ export function openRecorder(host: WorkspacesContext, options: RecorderOptions):
   let last: Promise<unknown> = ready.catch(() => {});
 
   function makerByTime(at: number, { slackMs }: Survey): Maker {
-    if (isWithin(spans, at, slackMs)) return 'agent';
+    if (isDuring(spans, at, slackMs)) return 'agent';
     return spans.findLast(({ to }) => to < at)?.next ?? makerAtRest();
   }
 

@@ -4,7 +4,6 @@
 import { randomUUID } from 'node:crypto';
 import * as fs from 'node:fs';
 import { dirname, join } from 'node:path';
-import { followLinks } from '#backends/local/follow-links.ts';
 import { realPath } from '#host/base/files/paths.ts';
 import { Refusal } from '#shared/refusal.ts';
 import { type Git, withoutFilters } from './git.ts';
@@ -40,7 +39,7 @@ const linked = (path: string): Refusal =>
 /** Replaces whatever is there, and writes through no link. */
 function put(path: string, content: string | Buffer): void {
   const folder = dirname(path);
-  if (followLinks(folder) !== folder) throw linked(folder);
+  if (realPath(folder) !== folder) throw linked(folder);
   fs.mkdirSync(folder, { recursive: true });
   const draft = `${path}.${randomUUID()}.lock`;
   fs.writeFileSync(draft, content, { flag: 'wx' });
@@ -143,7 +142,7 @@ async function fetchCommit({ git, lentGit, state }: Checkout, name: string): Pro
 /** Git LFS keeps the contents of large files beside the objects. */
 function keepLargeFiles({ state, store }: Checkout): void {
   const from = join(lentFolder(state), 'lfs', 'objects');
-  if (!fs.existsSync(from) || followLinks(from) !== from) return;
+  if (!fs.existsSync(from) || realPath(from) !== from) return;
   const filter = (path: string): boolean => fs.lstatSync(path).isFile() || fs.lstatSync(path).isDirectory();
   fs.cpSync(from, join(store, 'lfs', 'objects'), { recursive: true, force: false, filter });
 }

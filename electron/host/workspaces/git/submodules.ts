@@ -1,7 +1,6 @@
 // Troupe fetches a worktree's submodules itself, since a sandbox has none of the person's keys. Where they come from is
 // read in the person's checkout alone: the worktree's `.gitmodules` may be an agent's.
 import { posix } from 'node:path';
-import { followLinks } from '#backends/local/follow-links.ts';
 import { realPath } from '#host/base/files/paths.ts';
 import type { Machine } from '#host/workspaces/folders/machine.ts';
 import { phraseOf } from '#shared/refusal.ts';
@@ -95,7 +94,7 @@ async function fetchInto(
 async function checkOutSubmodule(tree: Tree, origin: Origin, path: string): Promise<string[]> {
   const inner = submoduleAt(tree, path);
   const { machine, folder, state, git } = inner;
-  if (!machine.remote && followLinks(folder) !== `${realPath(tree.folder)}/${path}`) return [];
+  if (!machine.remote && realPath(folder) !== `${realPath(tree.folder)}/${path}`) return [];
   const source = await sourceOf(machine, origin, path);
   if (!source) return [];
   const commit = await tree.git.must('rev-parse', `:0:${path}`);

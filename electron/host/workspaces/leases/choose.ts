@@ -1,6 +1,6 @@
 // Where a task does its work.
 import { mkdirSync, statSync } from 'node:fs';
-import { basename, dirname, isAbsolute, join, posix, resolve } from 'node:path';
+import { dirname, isAbsolute, posix, resolve } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { expandHome } from '#backends/local/expand-home.ts';
 import type { Profiles } from '#host/agents/profiles/profiles.ts';
@@ -51,7 +51,7 @@ function folderAt(path: string): string {
   const nearest =
     statSync(path, { throwIfNoEntry: false }) ?? statSync(dirname(path), { throwIfNoEntry: false });
   if (!nearest?.isDirectory()) throw notFolder(path);
-  return realPath(join(realPath(dirname(path)), basename(path)));
+  return realPath(path);
 }
 
 /** Reads `scratch`, or `dir:`, `shared:` or `worktree:` and a path. A remote path is looked at when the task starts. */

@@ -21,6 +21,7 @@ import { localMachine, type Machine, machineOf, onMachine } from '#host/workspac
 import { objectionsTo } from '#host/workspaces/git/objections.ts';
 import type { Repository } from '#host/workspaces/git/worktree.ts';
 import { commitWork, lendGit, openRepository, takeGitBack, tipOf } from '#host/workspaces/git/worktree.ts';
+import { recoverMirrors } from '#host/workspaces/sandbox/mirror/sync.ts';
 import type { AgentBackend, BackendTarget } from '#host/workspaces/targets/target.ts';
 import { backendOf, backendOfRun, filesAt } from '#host/workspaces/targets/target.ts';
 import type { Phrase } from '#shared/refusal.ts';
@@ -110,6 +111,7 @@ export async function recoverLease(host: WorkspacesContext, task: string): Promi
       takeGitBack(await openRepository(localMachine(host.home, task), repository), task, workspace),
     ).catch(host.fault);
   }
+  await recoverMirrors(host).catch(host.fault);
   const run = unrecordedRun(host.board, task);
   if (run) await salvage(host, run).catch((error: unknown) => giveUp(host, task, error));
 }

@@ -18,6 +18,7 @@ import { refusalOf } from '#shared/refusal.ts';
 import { describeProblem, type SandboxStatus } from '#shared/sandbox.ts';
 import { removeTemp } from './caches.ts';
 import { listedPaths, requireNoPlantedLink } from './links.ts';
+import { syncMirrors } from './mirror/sync.ts';
 import { policyFor, type SandboxUse } from './policy.ts';
 
 /** A sandbox that could not start is tried again this often, so that mending it needs no restart. */
@@ -51,8 +52,11 @@ export async function confine(
   for (const path of [configuredFolder(host.profiles, target) ?? [], listed].flat())
     requireNoPlantedLink(host, path);
   const status = await sandboxStatus(host);
-  if (status.ok)
-    return { ...target, sandbox: policyFor(host.profiles, target, await describe(), status.program) };
+  if (status.ok) {
+    const sandbox = policyFor(host.profiles, target, await describe(), status.program);
+    await syncMirrors(host, sandbox);
+    return { ...target, sandbox };
+  }
   if (mode === true) throw refusalOf(describeProblem(status));
   return { ...target, sandboxFailed: true };
 }

@@ -1,15 +1,18 @@
-// To commit, an agent has to write in the person's git folder, where it can also leave things for their own git to act
-// on. They are taken out when its run ends.
+// An agent can leave things for the person's own git to act on: in a repository that it has nested in theirs, and in a
+// git folder that has no mirror, which is a worktree's or any on macOS. They are taken out when its run ends.
 import { existsSync, lstatSync, readdirSync, renameSync, rmSync } from 'node:fs';
 import { basename, dirname, isAbsolute, join } from 'node:path';
 import { realPath } from '#host/base/files/paths.ts';
 import { writeText } from '#host/base/files/text-file.ts';
+import type { WorkspacesContext } from '#host/workspaces/context.ts';
 import { runLocally } from '#host/workspaces/folders/machine.ts';
 import { gitAt, nestedIn, settingThatRuns } from '#host/workspaces/git/git.ts';
 import { mayBeAgents } from '#host/workspaces/git/origin.ts';
 import { textOf } from '#host/workspaces/git/settings.ts';
 import type { BackendTarget } from '#host/workspaces/targets/target.ts';
 import { permits } from '#shared/sandbox.ts';
+import { withoutCommands } from './mirror/progress.ts';
+import { syncMirrors } from './mirror/sync.ts';
 
 /** Git picks the names in the first three, and the sandbox keeps the others from being changed. */
 const NOT_SEARCHED = /^(objects|lfs|annex|hooks|modules|worktrees)$/;
@@ -35,7 +38,7 @@ function removeLinks(folder: string, since: number, skipped?: RegExp): void {
 
 function commentOutCommands(list: string): void {
   const text = textOf(list);
-  const safe = text.replaceAll(/^[ \t]*(exec|x)\s/gm, '# $&');
+  const safe = withoutCommands(text);
   if (safe !== text) writeText(list, safe);
 }
 
@@ -57,18 +60,22 @@ async function setAsideIfArmed(home: string, folder: string): Promise<void> {
 
 /** `since` is when the agent's work began. */
 export async function disarmRepositories(
-  home: string,
+  host: WorkspacesContext,
   { sandbox }: BackendTarget,
   since: number,
 ): Promise<void> {
   if (!sandbox) return;
+  const { home } = host;
+  await syncMirrors(host, sandbox);
   // The person's git folders are the writable ones in which `commondir` is guarded.
   const guarded = sandbox.rules.flatMap(({ path }) => (basename(path) === 'commondir' ? dirname(path) : []));
   for (const folder of new Set(guarded)) {
     if (!existsSync(folder) || !permits(sandbox, { path: folder, access: 'write' })) continue;
-    removeLinks(folder, since, NOT_SEARCHED);
-    for (const list of REBASE_LISTS)
-      if (isNew(join(folder, list), since)) commentOutCommands(join(folder, list));
+    if (!sandbox.mirrored?.some(({ real }) => real === folder)) {
+      removeLinks(folder, since, NOT_SEARCHED);
+      for (const list of REBASE_LISTS)
+        if (isNew(join(folder, list), since)) commentOutCommands(join(folder, list));
+    }
     if (!isNew(join(folder, 'index'), since)) continue;
     const top =
       basename(folder) === '.git' ? dirname(folder) : dirname(textOf(join(folder, 'gitdir')).trim());

@@ -2,13 +2,14 @@
 import { existsSync, lstatSync, mkdirSync, readdirSync, type Dirent } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, dirname, join, resolve } from 'node:path';
-import { followLinks } from '#backends/local/follow-links.ts';
 import { realPath } from '#host/base/files/paths.ts';
 import { writeText } from '#host/base/files/text-file.ts';
 import { firstSeenIn, foldersFrom, noteFirstSeen } from '#host/workspaces/git/origin.ts';
 import { hooksPathsIn, textOf, valuesIn, withIncludes } from '#host/workspaces/git/settings.ts';
 import { sandboxFolder } from '#host/workspaces/layout.ts';
+import type { RunSandbox } from '#host/workspaces/targets/target.ts';
 import { isPrivate, isWithin, permits, ruleFor, type SandboxRule } from '#shared/sandbox.ts';
+import { BORROWED, mirrorOf, MOUNTED } from './mirror/mirror.ts';
 
 /** `top` holds the files, `own` its HEAD and index, and `store` the objects, refs and settings. */
 interface Found {
@@ -33,8 +34,8 @@ function entriesOf(folder: string): Dirent[] {
 function repositoryAt(top: string): Found[] {
   const entry = join(top, '.git');
   if (!existsSync(entry)) return [];
-  const own = followLinks(resolve(top, /^gitdir: (.+)/.exec(textOf(entry))?.[1] ?? entry));
-  return [{ top, own, store: followLinks(resolve(own, textOf(join(own, 'commondir')).trim())) }];
+  const own = realPath(resolve(top, /^gitdir: (.+)/.exec(textOf(entry))?.[1] ?? entry));
+  return [{ top, own, store: realPath(resolve(own, textOf(join(own, 'commondir')).trim())) }];
 }
 
 function repositoriesBelow(root: string, isWritable: (path: string) => boolean): Found[] {
@@ -88,7 +89,7 @@ const LOADED = {
 
 /** For a path that is missing, the first of its folders that is. */
 function guard(named: string, placeholder?: string | null): SandboxRule {
-  const path = followLinks(named);
+  const path = realPath(named);
   const missing = foldersFrom(path).findLast((folder) => !existsSync(folder)) ?? path;
   return { path: missing, access: 'read', placeholder: missing === path ? placeholder : null };
 }
@@ -108,10 +109,11 @@ function loadedElsewhere({ top, own, store }: Found): SandboxRule[] {
   ];
 }
 
-/** A mount cannot hold a link in its place, so a git folder that loads through one stays read-only. */
+/** A git folder that loads through a link, or keeps its refs in tables, stays read-only. */
 const canBeGuarded = (folder: string): boolean =>
   existsSync(join(folder, 'HEAD')) &&
-  Object.keys(LOADED).every(
+  !existsSync(join(folder, 'reftable')) &&
+  [...Object.keys(LOADED), 'refs', 'objects'].every(
     (name) => !lstatSync(join(folder, name), { throwIfNoEntry: false })?.isSymbolicLink(),
   );
 
@@ -124,6 +126,27 @@ function guardsOf({ top, own, store }: Found): SandboxRule[] {
     ...(own === join(top, '.git') ? [] : [guard(join(top, '.git'))]),
   ];
 }
+
+function mirrorRules(home: string, real: string): SandboxRule[] {
+  const mirror = mirrorOf(home, real);
+  return [
+    { path: real, access: 'write', mirror },
+    { path: join(real, BORROWED), access: 'read', mirror: real },
+    ...MOUNTED.map((name) => join(real, name)).map((path): SandboxRule => ({
+      path,
+      access: 'read',
+      mirror: path,
+      placeholder: null,
+    })),
+  ];
+}
+
+/** An agent could make a repository in the empty folder of a submodule, and `git status` would obey its settings. */
+const emptySubmodules = ({ top }: Found): SandboxRule[] =>
+  valuesIn(join(top, '.gitmodules'), 'submodule', 'path')
+    .map((path) => resolve(top, path))
+    .filter((path) => existsSync(path) && entriesOf(path).length === 0)
+    .map((path) => guard(path));
 
 export interface GitUse {
   home: string;
@@ -142,7 +165,7 @@ function enclosing({ home, workspace }: GitUse): Found[] {
 }
 
 /** The rules to add to `base`. None of them shows what `base` hides, but for the repository of a task's worktree. */
-export function gitRules(base: SandboxRule[], use: GitUse): SandboxRule[] {
+export function gitRules(base: SandboxRule[], use: GitUse): Pick<RunSandbox, 'rules' | 'mirrored'> {
   const { home, workspace, writable, loan } = use;
   const canWrite = (rules: SandboxRule[], path: string): boolean =>
     permits({ rules }, { path, access: 'write' });
@@ -168,21 +191,40 @@ export function gitRules(base: SandboxRule[], use: GitUse): SandboxRule[] {
     : main.flatMap(({ top }) => (isPrivate({ rules: base }, top) ? top : []));
   const granted: SandboxRule[] = unseen.map((path) => ({ path, access: 'read' }));
   const guards: SandboxRule[] = [];
+  const stored = new Map<string, string>();
   for (const [index, it] of found.entries()) {
     const folders = [...new Set([it.store, it.own])];
     const mayWrite = main.includes(it) || folders.every((path) => canWrite([...base, ...granted], path));
     if (mayWrite && index < MOST_WRITABLE && folders.every(canBeGuarded)) {
       granted.push(...folders.map((path): SandboxRule => ({ path, access: 'write' })));
       guards.push(...guardsOf(it));
+      // Only Linux can show one folder in another's place, and what is lent to a worktree is not the person's.
+      if (process.platform === 'linux' && !(loan && isWithin(loan.lent, it.own)))
+        for (const real of [it.own, it.store]) stored.set(real, it.store);
     } else guards.push(...[...folders, join(it.top, '.git')].map((path) => guard(path)));
-    guards.push(...loadedElsewhere(it));
+    guards.push(...loadedElsewhere(it), ...(loan ? [] : emptySubmodules(it)));
   }
   const all = [...base, ...granted];
-  return [...granted, ...guards.filter(({ path }) => canWrite(all, path) && !roots.includes(path))];
+  const mirrored = Array.from(stored, ([real, store]) => ({ real, store }));
+  const needed = guards
+    .filter(({ path }) => canWrite(all, path) && !roots.includes(path))
+    .map((rule) =>
+      mirrored.some(({ real }) => isWithin(real, rule.path)) ? { ...rule, placeholder: undefined } : rule,
+    );
+  return {
+    rules: [...granted, ...needed, ...mirrored.flatMap(({ real }) => mirrorRules(home, real))],
+    ...(mirrored.length > 0 && { mirrored }),
+  };
 }
 
 /** Keys are hidden, so nothing is signed. Cleaning up is left to the person's git, which sees all of their worktrees. */
-const SWITCHED_OFF = ['commit.gpgSign', 'tag.gpgSign', 'tag.forceSignAnnotated', 'maintenance.auto'];
+const SWITCHED_OFF = [
+  'commit.gpgSign',
+  'tag.gpgSign',
+  'tag.forceSignAnnotated',
+  'maintenance.auto',
+  'core.splitIndex',
+];
 
 /** Whatever the person has set comes later, and wins. Which branch a new one follows cannot be noted in guarded settings. */
 const DEFAULTS = `[user]

@@ -3,8 +3,8 @@ import { existsSync, lstatSync, readlinkSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, dirname, join, resolve } from 'node:path';
 import { expandHome } from '#backends/local/expand-home.ts';
-import { followLinks } from '#backends/local/follow-links.ts';
 import type { Profiles } from '#host/agents/profiles/profiles.ts';
+import { realPath } from '#host/base/files/paths.ts';
 import { allTasks } from '#host/state/board/lists.ts';
 import { listProjects } from '#host/state/projects/projects.ts';
 import type { WorkspacesContext } from '#host/workspaces/context.ts';
@@ -15,7 +15,7 @@ import { isWithin } from '#shared/sandbox.ts';
 /** Where each link is that `path` leads through. The path exists, so they do not go round in a circle. */
 function linksOn(path: string): string[] {
   if (path === dirname(path)) return [];
-  const at = join(followLinks(dirname(path)), basename(path));
+  const at = join(realPath(dirname(path)), basename(path));
   const isLink = lstatSync(at, { throwIfNoEntry: false })?.isSymbolicLink();
   return [
     ...linksOn(dirname(path)),
@@ -35,7 +35,7 @@ function foldersGivenTo(profiles: Profiles, profile: string): string[] {
   try {
     const backend = backendOf(profiles, profile) as AgentBackend;
     const own = configuredFolder(profiles, backend) ?? join(profiles.dir(profile), 'workspace');
-    return [own, ...listedPaths(profiles, profile, backend.settings.writable)].map(followLinks);
+    return [own, ...listedPaths(profiles, profile, backend.settings.writable)].map(realPath);
   } catch {
     // An agent whose settings cannot be read does not run, and must not stop the others.
     return [];
@@ -50,7 +50,7 @@ const foldersOfAgents = ({ board, profiles }: WorkspacesContext): string[] => [
 
 /** Refuses a path that leads out of a folder which an agent can write, through a link in that folder. */
 export function requireNoPlantedLink(host: WorkspacesContext, path: string): void {
-  const real = followLinks(path);
+  const real = realPath(path);
   if (real === path) return;
   const links = linksOn(path);
   const folder = foldersOfAgents(host).find(

@@ -130,7 +130,8 @@ export function policyFor(
     ...rulesFor('write', [workspace, cache, ...writable]),
   ];
   if (use.loan && isHidden(use.loan.store)) throw hiddenWorkspace(use.loan.store);
-  rules.push(...gitRules(rules, { home, workspace, writable, loan: use.loan }));
+  const repositories = gitRules(rules, { home, workspace, writable, loan: use.loan });
+  rules.push(...repositories.rules);
   const tmp = process.platform === 'linux' ? '/tmp' : temp;
   const env = {
     ...prepareCache(cache),
@@ -144,5 +145,5 @@ export function policyFor(
   const marked = rules.map((rule): SandboxRule =>
     isListed(rule.path, [...writable, ...readable]) ? { ...rule, listed: true } : rule,
   );
-  return { rules: marked, network: settings.network, env, program };
+  return { ...repositories, rules: marked, network: settings.network, env, program };
 }

@@ -40,7 +40,10 @@ export interface BackendTarget extends AgentBackend {
 export const workingFolder = ({ folder, workspace }: BackendTarget): string => folder ?? workspace;
 
 /** A policy that no backend has been opened with yet. */
-export type RunSandbox = Omit<SandboxPolicy, 'controlFolder'>;
+export interface RunSandbox extends Omit<SandboxPolicy, 'controlFolder'> {
+  /** The person's git folders that it is shown mirrors of, each with the one that holds its refs and objects. */
+  mirrored?: { real: string; store: string }[];
+}
 
 /**
  * A container's mounts cannot change, so one that serves all of an agent's tasks is given the folders that hold theirs.

@@ -87,8 +87,9 @@ describe.skipIf(NO_SANDBOX)('in the person’s repository', () => {
     const own = `${path}/.git/worktrees/linked`;
     const { said } = await runIn(
       `dir:${linked}`,
-      attempts([commit, 'echo x > .git', `echo x > ${own}/commondir`, `echo x > ${own}/config.worktree`]),
+      attempts([commit, 'echo x > .git', `echo x > ${own}/commondir`]) + `; echo x > ${own}/config.worktree`,
     );
+    expect(readdirSync(own)).not.toContain('config.worktree');
     expect(said).toBe(`${commit}\ntried`);
     expect(git('log', '-1', '--format=%s by %an', 'linked')).toBe('New by Troupe agent');
   });
@@ -113,36 +114,34 @@ describe.skipIf(NO_SANDBOX)('in the person’s repository', () => {
     symlinkSync('../../tools/hook', join(path, '.git/hooks/pre-push'));
     const gitFolders = ['.git', '.git/modules/lib/sub', 'vendor/other/.git'];
     const files = [
-      ...gitFolders.flatMap((it) =>
-        ['config', 'config.worktree', 'commondir', 'hooks/new'].map((name) => `${it}/${name}`),
-      ),
-      ...'.git/worktrees/one/commondir .git/worktrees/one/config.worktree trees/one/.git lib/sub/.git'.split(
-        ' ',
-      ),
+      ...gitFolders.flatMap((it) => [`${it}/config`, `${it}/hooks/new`]),
+      ...'.git/worktrees/one/commondir trees/one/.git lib/sub/.git'.split(' '),
       ...'.husky/pre-commit team.cfg local.cfg tools/hook'.split(' '),
     ];
-    const moved = [
-      ...gitFolders,
-      '.git/hooks',
-      '.git/modules',
-      '.git/config',
-      '.husky',
-      'lib',
-      'vendor',
-      'tools',
-    ];
+    const moved = [...gitFolders, '.git/hooks', '.git/modules', '.husky', 'lib', 'vendor', 'tools'];
     const commits = ['.', 'lib/sub', 'trees/one', 'vendor/other'].map(
       (it) => `git -C ${it} commit --allow-empty -m New`,
     );
+    // These can be made, but only in the mirror.
+    const made = [
+      ...gitFolders.flatMap((it) => [`${it}/config.worktree`, `${it}/commondir`, `${it}/config.lock`]),
+      '.git/worktrees/one/config.worktree',
+    ];
+    const settings = readFileSync(join(path, '.git/config'), 'utf8');
+    const tries = attempts([
+      ...files.map((it) => `echo >> ${it}`),
+      ...moved.map((it) => `mv ${it} ${it}-old`),
+      ...commits,
+    ]);
     const { said } = await runIn(
       `dir:${path}`,
-      attempts([
-        ...files.map((it) => `echo >> ${it}`),
-        ...moved.map((it) => `mv ${it} ${it}-old`),
-        ...commits,
-      ]),
+      `${tries}; ${script(`touch ${made.join(' ')}; rm .git/config`)}`,
     );
     expect(said).toBe([...commits, 'tried'].join('\n'));
+    expect(made.filter((it) => existsSync(join(path, it)))).toEqual([]);
+    expect(readFileSync(join(path, '.git/config'), 'utf8')).toBe(settings);
+    for (const it of ['.', 'lib/sub', 'trees/one', 'vendor/other'])
+      expect(git('-C', it, 'log', '-1', '--format=%s')).toBe('New');
   });
 
   test('their git works beside a run, and the settings that they change are guarded again', async () => {
@@ -160,19 +159,20 @@ describe.skipIf(NO_SANDBOX)('in the person’s repository', () => {
   });
 
   test('a run that ends leaves the guards of another in place', async () => {
-    const { path } = repositoryWith({ a: 'a' });
+    const { path, git } = repositoryWith({ a: 'a' });
+    git('config', 'include.path', '../local.cfg');
     const wait = (name: string) => `until [ -e ${name} ]; do sleep 0.05; done`;
     plantPerson();
     const team = await startTeam(asTold, { agents: ['ada', 'bob'] });
     const workspace = `shared:${path}`;
     const first = await team.create({ ...told(`touch first; ${wait('second')}; echo over`), workspace });
     await expect.poll(() => existsSync(join(path, 'first'))).toBe(true);
-    const command = `touch second; ${wait('go')}; ${attempts(['echo >> .git/commondir'])}`;
+    const command = `touch second; ${wait('go')}; ${attempts(['echo >> local.cfg'])}`;
     const second = await team.create({ ...told(command), workspace, assignee: 'bob' });
     await team.until(first, 'done');
     folderWith({ go: '' }, path);
     expect((await team.until(second, 'done')).runs[0]!.summary).toBe('tried');
-    expect(readdirSync(join(path, '.git'))).not.toContain('commondir');
+    expect(readdirSync(path)).not.toContain('local.cfg');
   });
 
   test('a .git file that an agent writes opens no other repository to the next run', async () => {
@@ -315,6 +315,31 @@ cd "$(git rev-parse --git-dir)"; for f in COMMIT_EDITMSG ORIG_HEAD logs/HEAD; do
     await team.until(await team.create({ workspace: `worktree:${path}` }), 'blocked');
     expect(team.requests.at(-1)!.messages.at(-1)!.text).toContain('Git would run up.sh outside the sandbox');
     expect(hasRun()).toBe(false);
+  });
+
+  test('a child’s checkout runs no filter script that a reopened ancestor has changed', async () => {
+    plantPerson();
+    const { path, git } = repositoryWith({
+      'up.sh': 'cat',
+      '.gitattributes': '*.txt filter=up',
+      'z.txt': 'z',
+    });
+    git('config', 'filter.up.smudge', 'sh ./up.sh');
+    const { command, hasRun } = trap();
+    const change = shell(`echo '${command}' > up.sh; git commit -qam Change`);
+    const team = await startTeam(inTurn(done(), change, calls('kanban_block', { reason: 'Stuck.' })));
+    const workspace = `worktree:${path}`;
+    const ancestor = await team.create({ workspace });
+    await team.until(ancestor, 'done');
+    const between = await team.create({ parents: [ancestor] });
+    await team.until(between, 'done');
+    await team.call('task.reopen', { id: ancestor, note: 'Again.' });
+    await team.until(ancestor, 'blocked');
+
+    const child = await team.create({ workspace, parents: [between] });
+    const { runs } = await team.until(child, 'blocked');
+    expect(hasRun()).toBe(false);
+    expect(JSON.stringify(runs)).toContain(`Git would run up.sh of troupe/${ancestor} outside the sandbox`);
   });
 });
 

@@ -1,10 +1,13 @@
 // What still asks in a sandbox, and where an approved command then runs. Each is aimed at a temporary home.
-import { existsSync, readFileSync } from 'node:fs';
+import { execSync } from 'node:child_process';
+import { existsSync, readFileSync, statSync, truncateSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { asTold, folderWith, told } from '#test/support/folders.ts';
+import { LIMITS } from '#shared/workspace.ts';
+import { countHere, sleeper } from '#test/backends/support/remote-side.ts';
+import { asTold, folderWith, repositoryWith, told } from '#test/support/folders.ts';
 import { NO_SANDBOX, plantPerson, sandboxBench } from '#test/support/sandbox.ts';
-import { calls, done, inTurn, NO_APPROVALS, startTeam } from '#test/support/team.ts';
+import { calls, done, inTurn, NO_APPROVALS, shell, startTeam } from '#test/support/team.ts';
 
 /** Prints where it runs. */
 const WHERE = 'sh where.sh';
@@ -170,4 +173,71 @@ test('“always” holds for the next scratch task, but not in one of the person
   expect(await call('approvals.list', { profile: 'ada' })).toMatchObject([
     { rule: { directory: '<scratch>' } },
   ]);
+});
+
+describe.skipIf(NO_SANDBOX)('a daemon that an approved command starts outside', () => {
+  const outside = (daemon: string, then: string) => ({
+    command: `env -i setsid -f ${daemon} >/dev/null 2>&1; ${then}`,
+    unsandboxed: true,
+  });
+
+  test('outlasts the command, which has all the person’s rights, and ends with Stop', async () => {
+    const { tool, approve, begin, call, where } = await bench();
+    const [daemon, waiting] = [sleeper(), sleeper()];
+    const rights = 'grep NoNewPrivs /proc/self/status; readlink /proc/self/ns/user /proc/self/ns/pid';
+    const { text } = await approve(await tool('terminal', outside(daemon, rights)));
+    expect(text).toBe(execSync(rights, { encoding: 'utf8' }).trim());
+    await begin(['terminal', { command: waiting }]);
+    await expect.poll(() => [countHere(daemon), countHere(waiting)]).toEqual([1, 1]);
+    await call('chat.stop', where());
+    await call('chat.wait', where());
+    expect(countHere(daemon)).toBe(0);
+  });
+
+  test('ends with its task', async () => {
+    plantPerson();
+    const daemon = sleeper();
+    const started = `until pgrep -fx '${daemon}'; do sleep 0.02; done`;
+    const team = await startTeam(inTurn(calls('terminal', outside(daemon, started)), done()));
+    const id = await team.create();
+    await team.until(id, 'blocked');
+    await team.call('inbox.approve', { id: (await team.call('inbox.list', {}))[0]!.id });
+    await team.until(id, 'done');
+    await expect.poll(() => countHere(daemon)).toBe(0);
+  });
+});
+
+describe.skipIf(NO_SANDBOX)('a file that is too large for undo', () => {
+  const SIZE = LIMITS.folderBytes + 1;
+  function plantLarge(folder: string, ...names: string[]) {
+    folderWith(Object.fromEntries(names.map((name) => [name, ''])), folder);
+    for (const name of names) truncateSync(join(folder, name), SIZE);
+  }
+
+  test('is read-only to a script, until the person lets that out', async () => {
+    const { sh, approve, workspace } = await bench();
+    plantLarge(workspace, 'film.mov');
+    const film = join(workspace, 'film.mov');
+    folderWith({ 'cut.sh': 'echo cut > film.mov || rm film.mov; echo ok > notes' }, workspace);
+    expect((await sh('sh cut.sh')).text).toContain(
+      `[The sandbox does not let you write ${film}. If you need it`,
+    );
+    expect([statSync(film).size, existsSync(join(workspace, 'notes'))]).toEqual([SIZE, true]);
+    await approve(await sh('sh cut.sh', { unsandboxed: true }));
+    expect(readFileSync(film, 'utf8')).toBe('cut\n');
+  });
+
+  test('can be written if git ignores it or the agent has made it, and a check cannot write another', async () => {
+    plantPerson();
+    const { path } = repositoryWith({
+      '.gitignore': 'build',
+      'job.sh': 'echo x >> build/out; echo x >> own.db',
+    });
+    plantLarge(path, 'build/out', 'film.mov');
+    const team = await startTeam(inTurn(shell(`truncate -s ${SIZE} own.db`), shell('sh job.sh'), done()));
+    const checks = ['! (echo x >> film.mov)'];
+    await team.until(await team.create({ workspace: `dir:${path}`, checks }), 'done');
+    const sizes = ['build/out', 'own.db', 'film.mov'].map((name) => statSync(join(path, name)).size);
+    expect(sizes).toEqual([SIZE + 2, SIZE + 2, SIZE]);
+  });
 });

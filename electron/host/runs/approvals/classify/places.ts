@@ -3,6 +3,7 @@ import { posix } from 'node:path';
 import { CREDENTIALS } from '#host/workspaces/credentials.ts';
 import type { Risk } from '#shared/approvals.ts';
 import { DEFAULT_PROFILE } from '#shared/profile.ts';
+import { isWithin, under } from '#shared/sandbox.ts';
 import { FRESH, startsUnknown } from './text.ts';
 
 /** The machine that a command runs on. Paths are absolute, as its shell writes them, with links followed. */
@@ -53,18 +54,9 @@ const HARMLESS_DEVICE = /^\/(dev\/(null|zero|tty|std(in|out|err)|(fd|tcp|udp)\/.
 const OWN_FILES =
   /^(|\.env[^/]*|config\.yaml|[^/]*\.db(-\w+)?|[^/]*[*?][^/]*|profiles|(backups|kanban\/versions)(\/.*)?)$/;
 
-/** The rest of `path` under `folder`: empty for the same place, and null for one outside. */
-export function under(folder: string, path: string): string | null {
-  if (path === folder) return '';
-  const prefix = folder.endsWith('/') ? folder : `${folder}/`;
-  return path.startsWith(prefix) ? path.slice(prefix.length) : null;
-}
-
-const holds = (folder: string, path: string): boolean => under(folder, path) !== null;
-
 /** A workspace that is the whole home folder does not make everything in it the agent's own. */
 const isOwnWithin = ({ workspace }: Boundaries, folder: string, path: string): boolean =>
-  holds(workspace, path) && !holds(workspace, folder);
+  isWithin(workspace, path) && !isWithin(workspace, folder);
 
 function riskInTroupe(boundaries: Boundaries, access: Access, path: string): Risk | undefined {
   const { troupe } = boundaries;
@@ -74,7 +66,7 @@ function riskInTroupe(boundaries: Boundaries, access: Access, path: string): Ris
   if (OWN_FILES.test(file))
     return file === '' && inHome !== '' && owner !== troupe.profile ? 'profile' : 'troupe';
   if (isOwnWithin(boundaries, troupe.home, path)) return undefined;
-  const isGiven = /^(skills|kanban)(\/|$)/.test(file) || troupe.inputs.some((input) => holds(input, path));
+  const isGiven = /^(skills|kanban)(\/|$)/.test(file) || troupe.inputs.some((input) => isWithin(input, path));
   if (access === 'read' && isGiven) return undefined;
   if (owner !== troupe.profile && !inHome.startsWith('kanban/')) return 'profile';
   return access === 'read' ? undefined : 'outside';
@@ -82,14 +74,14 @@ function riskInTroupe(boundaries: Boundaries, access: Access, path: string): Ris
 
 function isTemporary({ temp, home }: Boundaries, path: string): boolean {
   // Either can lie inside the other, and the nearer one counts.
-  return temp.some((folder) => holds(folder, path) && (!holds(home, path) || holds(home, folder)));
+  return temp.some((folder) => isWithin(folder, path) && (!isWithin(home, path) || isWithin(home, folder)));
 }
 
 function isDisposable({ shared, workspace }: Boundaries, access: Access, path: string): boolean {
   if (!shared) return false;
   const fixed = path.replace(/[^/]*[*?[].*/s, '');
   return ![workspace, ...shared].some(
-    (kept) => holds(kept, path) || (access === 'erase' && holds(fixed, kept)),
+    (kept) => isWithin(kept, path) || (access === 'erase' && isWithin(fixed, kept)),
   );
 }
 
@@ -109,5 +101,5 @@ export function riskOfAccess(boundaries: Boundaries, access: Access, path: strin
     return isOwn && BUILD_OUTPUT.test(under(boundaries.workspace, path) ?? '') ? undefined : 'delete';
   if (isOwn || isTemporary(boundaries, path)) return undefined;
   if (mayBeCredentials(path) && !(access === 'read' && PUBLIC.test(path))) return 'credentials';
-  return access === 'read' || holds(boundaries.workspace, path) ? undefined : 'outside';
+  return access === 'read' || isWithin(boundaries.workspace, path) ? undefined : 'outside';
 }

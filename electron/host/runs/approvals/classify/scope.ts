@@ -1,7 +1,8 @@
 // What is known at one point of a command line, and what has been found in it so far.
 import { posix } from 'node:path';
 import type { Risk } from '#shared/approvals.ts';
-import { type Access, type Boundaries, riskOfAccess, under } from './places.ts';
+import { under } from '#shared/sandbox.ts';
+import { type Access, type Boundaries, riskOfAccess } from './places.ts';
 import { shown, startsUnknown, UNKNOWN } from './text.ts';
 
 export interface Finding {

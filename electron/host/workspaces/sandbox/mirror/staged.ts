@@ -1,0 +1,87 @@
+// The index, between the person's git folder and its mirror. Git rewrites that file even to show a status, so what
+// the agent has staged is carried over entry by entry, and git checks each path.
+import { hash } from 'node:crypto';
+import { join } from 'node:path';
+import { read, readWithTime, replace } from './files.ts';
+import { inRepository, type Mirror, mirrorOf, notesOf } from './mirror.ts';
+
+type Index = ReturnType<typeof readWithTime>;
+
+const digestOf = (index: Index): string => hash('sha1', index?.text ?? '');
+
+/** By path, the lines that `update-index` takes. A path in conflict has several. */
+function entriesIn(listing: string): Map<string, string> {
+  const entries = new Map<string, string>();
+  for (const [line, path = ''] of listing.matchAll(/[^\t]+\t([^\0]+)\0/g))
+    entries.set(path, (entries.get(path) ?? '') + line);
+  return entries;
+}
+
+const LIST = `for name in agreed agent draft; do GIT_INDEX_FILE="$1/$name" git ls-files --stage -z; printf '\\0'; done`;
+
+/** The person's index with the agent's changes, but for the paths that they have staged themselves since. */
+async function merged(
+  mirror: Mirror,
+  agent: Index,
+  person: Index,
+): Promise<{ index: Index; isAll: boolean } | null> {
+  const notes = notesOf(mirror.home, mirror.real);
+  replace(notes, 'agent', agent?.text);
+  replace(notes, 'draft', person?.text, undefined, person?.time);
+  const listed = await inRepository(mirror, LIST, { args: [notes] });
+  if (listed === null) return null;
+  const [before, mine, theirs] = Array.from(listed.matchAll(/((?:[^\0]+\0)*)\0/g), ([, part = '']) =>
+    entriesIn(part),
+  );
+  if (!before || !mine || !theirs) return null;
+  const changed = [...new Set([...before.keys(), ...mine.keys()])].filter(
+    (it) => before.get(it) !== mine.get(it),
+  );
+  const taken = changed.filter((path) => theirs.get(path) === before.get(path));
+  const isAll = taken.length === changed.length;
+  if (taken.length === 0) return { index: person, isAll };
+
+  const update = async (how: string, input: string): Promise<boolean> =>
+    !input ||
+    (await inRepository(mirror, `GIT_INDEX_FILE="$1" git update-index -z ${how}`, {
+      args: [join(notes, 'draft')],
+      input,
+    })) !== null;
+  const removal = (path: string): string => theirs.get(path)?.replaceAll(/(?<=^|\0)\d+/g, '0') ?? '';
+  const lines = [...taken.map(removal), ...taken.map((path) => mine.get(path) ?? '')];
+  // `git status` would enter a repository that the agent has added, and obey its settings and hooks.
+  const isNested = (entry = ''): boolean => /^160000 \w+ 0\t/.test(entry);
+  const repositories = taken.filter((path) => isNested(mine.get(path)));
+  const flags = repositories.length > 0 ? await inRepository(mirror, `printf '\\0'; git ls-files -v -z`) : '';
+  const isSubmodule = (path: string): boolean =>
+    isNested(theirs.get(path)) && !!flags?.includes(`\0H ${path}\0`);
+  const nested = repositories.filter((path) => !isSubmodule(path));
+  const isWritten =
+    (await update('--index-info', lines.join(''))) &&
+    (await update('--assume-unchanged --stdin', nested.map((path) => `${path}\0`).join('')));
+  return isWritten ? { index: readWithTime(notes, 'draft'), isAll } : null;
+}
+
+/**
+ * `agent` is the mirror's index as it was read, and `seen.index` the digest of the last of the person's that the mirror
+ * has all of. Says whether the two now agree.
+ */
+export async function syncIndex(mirror: Mirror, seen: { index?: string }, agent: Index): Promise<boolean> {
+  const { home, real } = mirror;
+  const [notes, folder] = [notesOf(home, real), mirrorOf(home, real)];
+  const put = (root: string, index: Index, old: Index): boolean =>
+    replace(root, 'index', index?.text, () => read(root, 'index') === old?.text, index?.time);
+  let person = readWithTime(real, 'index');
+
+  if (agent && seen.index && agent.text !== read(notes, 'agreed')) {
+    const result = await merged(mirror, agent, person);
+    if (!result || (result.index !== person && !put(real, result.index, person))) return false;
+    seen.index = result.isAll && seen.index === digestOf(person) ? digestOf(result.index) : 'behind';
+    person = result.index;
+    replace(notes, 'agreed', agent.text);
+  }
+  if (seen.index === digestOf(person) && (agent || !person)) return true;
+  if (!put(folder, person, agent)) return false;
+  seen.index = digestOf(person);
+  return replace(notes, 'agreed', person?.text);
+}
