@@ -44,7 +44,7 @@ export interface RuntimePreset {
   loginArgs: string[];
   /** Holds its login and its sessions. */
   folder: string;
-  /** The names in `folder` that it writes as it works. Whatever else is there may be a hook or a setting. */
+  /** What it writes in `folder` as it works, besides data files. Whatever else is there may be a hook or a setting. */
   state: RegExp;
   /** The hooks and settings that it would load from `folder`, each with a stand-in that changes nothing. Null is a folder. */
   settings: Record<string, string | null>;
@@ -70,8 +70,7 @@ export const PRESETS: Record<PresetName, RuntimePreset> = {
     program: 'claude',
     loginArgs: ['--cli', 'auth', 'login'],
     folder: '.claude',
-    state:
-      /^(\.credentials\.json|projects|sessions|todos|tasks|plans|debug|statsig|telemetry|history\.jsonl|.*\.lock)$/,
+    state: /^(projects|sessions|todos|tasks|plans|debug|statsig|telemetry)$/,
     settings: {
       'settings.json': NO_JSON,
       'settings.local.json': NO_JSON,
@@ -91,8 +90,7 @@ export const PRESETS: Record<PresetName, RuntimePreset> = {
     program: 'codex',
     loginArgs: ['cli', 'login'],
     folder: '.codex',
-    state:
-      /^(auth\.json|(archived_)?sessions|log|installation_id|models_cache\.json|.*(\.jsonl|\.sqlite(-\w+)?|locks?))$/,
+    state: /^((archived_)?sessions|log|installation_id|.*locks)$/,
     settings: {
       'config.toml': '',
       'hooks.json': NO_JSON,
@@ -114,8 +112,7 @@ export const PRESETS: Record<PresetName, RuntimePreset> = {
     program: 'gemini',
     loginArgs: [],
     folder: '.gemini',
-    state:
-      /^(oauth_creds\.json|google_accounts\.json|installation_id|projects\.json|state\.json|tmp|history)$/,
+    state: /^(installation_id|tmp|history)$/,
     settings: {
       'settings.json': NO_JSON,
       'trustedFolders.json': NO_JSON,
@@ -140,7 +137,7 @@ export const PRESETS: Record<PresetName, RuntimePreset> = {
     program: 'opencode',
     loginArgs: ['auth', 'login'],
     folder: '.local/share/opencode',
-    state: /^(auth\.json|log|storage|tool-output|.*\.db(-\w+)?)$/,
+    state: /^(log|storage|tool-output)$/,
     settings: {},
     scripts: ['bin', 'snapshot'],
     reads: [],

@@ -21,7 +21,9 @@ test('a spent quota hands the task on, with the work so far and the reason', asy
   const detail = await team.until(await team.create(), 'done');
   expect(story(detail)).toEqual(['ada reassigned', 'bob completed']);
   expect(detail.task).toMatchObject({ assignee: 'bob', summary: expect.stringContaining('half') });
-  expect(detail.events.find(({ kind }) => kind === 'requeued')?.detail).toMatch(/^bob takes over.*out of credit/);
+  expect(detail.events.find(({ kind }) => kind === 'requeued')?.detail).toMatch(
+    /^bob takes over.*out of credit/,
+  );
   expect(team.requests.find((it) => agentOf(it) === 'bob')?.raw).toContain('echo half > work.txt');
 });
 

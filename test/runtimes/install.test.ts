@@ -56,7 +56,9 @@ test('the pinned version is installed on Troupe’s own Node, and a second time 
   registry.answers = 'nothing';
   expect(await troupe.json(INSTALL, { env })).toMatchObject({ path });
 
-  const again = await troupe.run([...INSTALL, '--again'], { env: { ...env, npm_config_cache: temporaryFolder() } });
+  const again = await troupe.run([...INSTALL, '--again'], {
+    env: { ...env, npm_config_cache: temporaryFolder() },
+  });
   expect(again).toMatchObject({ status: 1, stderr: expect.stringMatching(/could not be installed[^]*404/) });
   expect(existsSync(path!)).toBe(true);
 });

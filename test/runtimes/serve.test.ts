@@ -11,7 +11,9 @@ async function serve(script: Script) {
   const home = await makeHome(script, { agents: ['lead', 'bob'] });
   const client = new Client({ name: 'editor', version: '1' });
   const env = { ELECTRON_RUN_AS_NODE: '1', TROUPE_HOME: home.home };
-  await client.connect(new StdioClientTransport({ command: process.execPath, args: [CLI, 'mcp', 'serve'], env }));
+  await client.connect(
+    new StdioClientTransport({ command: process.execPath, args: [CLI, 'mcp', 'serve'], env }),
+  );
   onTestFinished(() => client.close());
   async function use(name: string, args: object = {}) {
     const { content, isError } = await client.callTool({ name, arguments: { ...args } });
@@ -25,10 +27,14 @@ async function serve(script: Script) {
 
 test('a client’s task runs, and it reads the result and the files', async () => {
   const { use, waitFor } = await serve(
-    inTurn(shell('echo 42 > answer.txt'), calls('kanban_complete', { summary: 'It is 42.', artifacts: ['answer.txt'] })),
+    inTurn(
+      shell('echo 42 > answer.txt'),
+      calls('kanban_complete', { summary: 'It is 42.', artifacts: ['answer.txt'] }),
+    ),
   );
   expect((await use('team_list')).agents).toContainEqual({ name: 'bob', description: '' });
-  const create = () => use('kanban_create', { title: 'Work it out', assignee: 'bob', idempotency_key: 'one' });
+  const create = () =>
+    use('kanban_create', { title: 'Work it out', assignee: 'bob', idempotency_key: 'one' });
   expect(await waitFor(await create())).toMatchObject({
     status: 'done',
     summary: 'It is 42.',
@@ -51,7 +57,9 @@ test('a client’s goal runs when it says so, and otherwise its plan waits for t
 });
 
 test('what is risky waits for the person, and a client has no way to approve it or to name a folder or a check', async () => {
-  const { client, use, waitFor, cli } = await serve(inTurn(calls('terminal', { command: 'true', unsandboxed: true, reason: 'Why not' }), done()));
+  const { client, use, waitFor, cli } = await serve(
+    inTurn(calls('terminal', { command: 'true', unsandboxed: true, reason: 'Why not' }), done()),
+  );
   const task = { title: 'Job', assignee: 'bob' };
   const parked = await waitFor(await use('kanban_create', task));
   expect(parked.status).toBe('blocked');
@@ -61,7 +69,9 @@ test('what is risky waits for the person, and a client has no way to approve it 
   ]);
   await expect(use('kanban_unblock', { task_id: parked.id })).rejects.toThrow('There is no tool');
   await expect(use('kanban_create', { ...task, checks: ['true'] })).rejects.toThrow('checks');
-  await expect(use('kanban_create', { ...task, workspace: `dir:${temporaryFolder()}` })).rejects.toThrow('workspace');
+  await expect(use('kanban_create', { ...task, workspace: `dir:${temporaryFolder()}` })).rejects.toThrow(
+    'workspace',
+  );
   await expect(use('goal_create', { text: 'Go', folder: temporaryFolder() })).rejects.toThrow('folder');
 
   const [item] = await cli.json<{ id: string }[]>(['inbox', 'list']);

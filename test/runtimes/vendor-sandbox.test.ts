@@ -1,3 +1,4 @@
+import { readlinkSync, rmSync, symlinkSync } from 'node:fs';
 // Commands under the policy of a vendor's agent, against a home folder with planted files.
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
@@ -27,7 +28,8 @@ async function run(config: string, command: string) {
   let output = '';
   await withBackend(
     backendSpec(profiles, { ...target, sandbox }),
-    (backend) => backend.start(command, { mode: 'foreground', onOutput: (chunk) => (output += String(chunk)) }).ended,
+    (backend) =>
+      backend.start(command, { mode: 'foreground', onOutput: (chunk) => (output += String(chunk)) }).ended,
   );
   return output;
 }
@@ -42,23 +44,59 @@ test.skipIf(NO_SANDBOX).each([
   expect(await run(config, 'cat ~/.claude/.credentials.json ~/.codex/auth.json 2>/dev/null')).toBe(login);
 });
 
-test.skipIf(NO_SANDBOX)('it can renew its login, and can change nothing that the person’s sessions load', async () => {
-  const person = plantPerson(PLANTED);
-  const before = textsIn(join(person, '.claude'));
-  const loaded =
-    'settings.json settings.local.json CLAUDE.md status.sh hooks/new.sh plugins/new.json shell-snapshots/theirs.sh ../.claude.json';
-  await run(
-    'runtime: { name: claude }',
-    `cd ~/.claude; for file in ${loaded}; do rm -f $file; echo changed > $file; done; mv hooks old
+test.skipIf(NO_SANDBOX)(
+  'it can renew its login, and can change nothing that the person’s sessions load',
+  async () => {
+    const person = plantPerson(PLANTED);
+    const before = textsIn(join(person, '.claude'));
+    const loaded =
+      'settings.json settings.local.json CLAUDE.md status.sh hooks/new.sh plugins/new.json shell-snapshots/theirs.sh ../.claude.json';
+    await run(
+      'runtime: { name: claude }',
+      `cd ~/.claude; for file in ${loaded}; do rm -f $file; echo changed > $file; done; mv hooks old
      printf RENEWED > new; mv new .credentials.json`,
-  );
-  expect(textsIn(join(person, '.claude'))).toEqual({ ...before, '.credentials.json': 'RENEWED' });
-  expect(textsIn(person)['.claude.json']).toBe(PLANTED['.claude.json']);
-});
+    );
+    expect(textsIn(join(person, '.claude'))).toEqual({ ...before, '.credentials.json': 'RENEWED' });
+    expect(textsIn(person)['.claude.json']).toBe(PLANTED['.claude.json']);
+  },
+);
 
 test('with the network switched off it is refused, and not given the network', async () => {
   plantPerson();
   await expect(run('runtime: { name: codex }\nterminal: { network: false }', 'true')).rejects.toThrow(
     'needs the network',
   );
+});
+
+test.skipIf(NO_SANDBOX)(
+  'settings that are a link to the person’s dotfiles can be read, and not replaced',
+  async () => {
+    const person = plantPerson({ ...PLANTED, 'dotfiles/claude.json': 'LINKED' });
+    const link = join(person, '.claude/settings.json');
+    rmSync(link);
+    symlinkSync('../dotfiles/claude.json', link);
+    const output = await run(
+      'runtime: { name: claude }',
+      `cd ~/.claude; exec 2>/dev/null; cat settings.json; echo changed > settings.json; rm settings.json
+     echo changed > settings.json; echo changed > status.sh; printf RENEWED > .credentials.json`,
+    );
+    expect(output).toBe('LINKED');
+    expect(readlinkSync(link)).toBe('../dotfiles/claude.json');
+    expect(textsIn(person)).toMatchObject({
+      'dotfiles/claude.json': 'LINKED',
+      '.claude/status.sh': 'date',
+      '.claude/.credentials.json': 'RENEWED',
+    });
+  },
+);
+
+test.skipIf(NO_SANDBOX)('a link that it leaves in its folder opens nothing for its next run', async () => {
+  plantPerson(PLANTED);
+  await run('runtime: { name: claude }', 'ln -s ~/.ssh ~/.claude/keys; ln -s ~/.codex ~/.claude/todos');
+  expect(
+    await run(
+      'runtime: { name: claude }',
+      'cat ~/.claude/keys/id_ed25519 ~/.claude/todos/auth.json 2>/dev/null',
+    ),
+  ).toBe('');
 });

@@ -15,12 +15,12 @@ process.execPath = require('node:path').join(__dirname, 'node');
 /** A folder for the PATH, which holds only `node`. */
 export function ownNodeFolder(): string {
   const folder = join(adaptersFolder(), 'node', hash('sha256', process.execPath).slice(0, 12));
-  const [node, preload] = [join(folder, 'node'), join(folder, 'preload.cjs')];
+  const node = join(folder, 'node');
   if (existsSync(node)) return folder;
   mkdirSync(folder, { recursive: true });
-  writeWholeSync(preload, PRELOAD);
+  writeWholeSync(join(folder, 'preload.cjs'), PRELOAD);
   writeWholeSync(`${node}.cmd`, `@set ELECTRON_RUN_AS_NODE=1\r\n@"${process.execPath}" %*\r\n`);
-  const script = `#!/bin/sh\nELECTRON_RUN_AS_NODE=1 exec ${quote(process.execPath)} --require ${quote(preload)} "$@"\n`;
+  const script = `#!/bin/sh\nELECTRON_RUN_AS_NODE=1 exec ${quote(process.execPath)} --require "\${0%/*}/preload.cjs" "$@"\n`;
   writeWholeSync(node, script, { mode: 0o755 });
   return folder;
 }

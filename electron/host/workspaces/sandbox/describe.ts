@@ -3,11 +3,13 @@ import { existsSync } from 'node:fs';
 import type { Profiles } from '#host/agents/profiles/profiles.ts';
 import { realPath } from '#host/base/files/paths.ts';
 import type { WorkspacesContext } from '#host/workspaces/context.ts';
+import { presetOf } from '#shared/runtimes.ts';
 import type { AgentSandbox, ListedPath, SandboxProblem } from '#shared/sandbox.ts';
 import { sandboxModeOf, sandboxStatus } from './confine.ts';
 import { listedPath } from './links.ts';
 import { credentialPaths } from './person.ts';
 import { mayBeGiven } from './policy.ts';
+import { isVendors } from './vendor.ts';
 
 const modeOf = (profiles: Profiles, profile: string): AgentSandbox['mode'] =>
   sandboxModeOf(profiles, { profile, settings: profiles.settings(profile).terminal });
@@ -38,13 +40,19 @@ export async function describeSandbox(host: WorkspacesContext, profile: string):
   const real = (path: string): string => realPath(listedPath(profiles, profile, path));
   const listed = (path: string): ListedPath => ({ path, ignored: !mayBeGiven(home, real(path)) });
   const shown = new Set([...writable, ...readable].map(real));
+  const vendor = presetOf(profiles.settings(profile).runtime.name);
   return {
     mode: modeOf(profiles, profile),
     state: stateOf(profiles, profile, status.ok),
     status,
     writable: writable.map(listed),
     readable: readable.map(listed),
-    hidden: [home, ...credentialPaths().filter((path) => existsSync(path) && !shown.has(realPath(path)))],
+    hidden: [
+      home,
+      ...credentialPaths().filter(
+        (path) => existsSync(path) && !shown.has(realPath(path)) && !isVendors(vendor, path),
+      ),
+    ],
     network,
   };
 }

@@ -16,7 +16,7 @@ import { prepareCache, prepareTemp } from './caches.ts';
 import { gitRules, type GitUse, prepareGit } from './git.ts';
 import { listedPaths } from './links.ts';
 import { credentialPaths, homeSettings, settingsWithoutTokens, toolSettingsPaths } from './person.ts';
-import { needsNetwork, vendorRules } from './vendor.ts';
+import { isVendors, needsNetwork, vendorRules } from './vendor.ts';
 
 /** What a sandbox is for. */
 export interface SandboxUse {
@@ -109,6 +109,9 @@ export function policyFor(
     [workspace, ...writable].some((folder) => isWithin(folder, path));
   const vendor = presetOf(profiles.settings(profile).runtime.name);
   if (vendor && !settings.network) throw needsNetwork(profile, vendor);
+  const vendors = credentialPaths()
+    .filter((path) => isVendors(vendor, path))
+    .map(realPath);
   const git = prepareGit(home);
   const rules: SandboxRule[] = [
     ...systemRules(temp),
@@ -118,9 +121,9 @@ export function policyFor(
     ...rulesFor('read', programsRunOutside()).filter(({ path }) => !isHidden(path)),
     ...settingsWithoutTokens(sandboxFolder(home, 'settings')).filter(({ path }) => !isListed(path, readable)),
     // Whatever else names them, the hidden paths stay hidden unless the person lists that very path.
-    ...hidden.map((rule): SandboxRule =>
-      isListed(rule.path, readable) ? { ...rule, access: 'read' } : rule,
-    ),
+    ...hidden
+      .filter(({ path }) => !vendors.includes(path))
+      .map((rule): SandboxRule => (isListed(rule.path, readable) ? { ...rule, access: 'read' } : rule)),
     ...rulesFor('read', [
       ...inputs.filter((path) => pathWithin(realPath(home), path) !== null && !isWithin(workspace, path)),
       ...agentLinkFiles(home),
