@@ -15,64 +15,64 @@ async function serve(script: Script) {
     new StdioClientTransport({ command: process.execPath, args: [CLI, 'mcp', 'serve'], env }),
   );
   onTestFinished(() => client.close());
-  async function use(name: string, args: object = {}) {
+  async function ask(name: string, args: object = {}) {
     const { content, isError } = await client.callTool({ name, arguments: { ...args } });
     const { text } = (content as { text: string }[])[0]!;
     if (isError) throw new Error(text);
     return JSON.parse(text);
   }
-  const waitFor = async ({ id }: { id: string }) => (await use('kanban_wait', { task_ids: [id] }))[0];
-  return { ...home, client, use, waitFor };
+  const waitFor = async ({ id }: { id: string }) => (await ask('kanban_wait', { task_ids: [id] }))[0];
+  return { ...home, client, ask, waitFor };
 }
 
 test('a client’s task runs, and it reads the result and the files', async () => {
-  const { use, waitFor } = await serve(
+  const { ask, waitFor } = await serve(
     inTurn(
       shell('echo 42 > answer.txt'),
       calls('kanban_complete', { summary: 'It is 42.', artifacts: ['answer.txt'] }),
     ),
   );
-  expect((await use('team_list')).agents).toContainEqual({ name: 'bob', description: '' });
+  expect((await ask('team_list')).agents).toContainEqual({ name: 'bob', description: '' });
   const create = () =>
-    use('kanban_create', { title: 'Work it out', assignee: 'bob', idempotency_key: 'one' });
+    ask('kanban_create', { title: 'Work it out', assignee: 'bob', idempotency_key: 'one' });
   expect(await waitFor(await create())).toMatchObject({
     status: 'done',
     summary: 'It is 42.',
     artifacts: [expect.stringMatching(/answer\.txt$/)],
   });
   await create();
-  expect(await use('kanban_list')).toHaveLength(1);
+  expect(await ask('kanban_list')).toHaveLength(1);
 });
 
 test('a client’s goal runs when it says so, and otherwise its plan waits for the person', async () => {
   const lead = inTurn(make('Part'), waitForAll, (request) => done(`${madeIn(request).length} part.`));
-  const { use, waitFor } = await serve((request) => (agentOf(request) === 'lead' ? lead(request) : done()));
-  const started = await use('goal_create', { text: 'Ship it', start: true });
+  const { ask, waitFor } = await serve((request) => (agentOf(request) === 'lead' ? lead(request) : done()));
+  const started = await ask('goal_create', { text: 'Ship it', start: true });
   expect(await waitFor(started)).toMatchObject({ status: 'done', summary: '1 part.' });
-  const drafted = await waitFor(await use('goal_create', { text: 'Ship more' }));
-  expect(await use('goal_show', { goal_id: drafted.id })).toMatchObject({
+  const drafted = await waitFor(await ask('goal_create', { text: 'Ship more' }));
+  expect(await ask('goal_show', { goal_id: drafted.id })).toMatchObject({
     phase: 'drafted',
     tasks: [{ title: 'Part', status: 'triage' }],
   });
 });
 
 test('what is risky waits for the person, and a client has no way to approve it or to name a folder or a check', async () => {
-  const { client, use, waitFor, cli } = await serve(
+  const { client, ask, waitFor, cli } = await serve(
     inTurn(calls('terminal', { command: 'true', unsandboxed: true, reason: 'Why not' }), done()),
   );
   const task = { title: 'Job', assignee: 'bob' };
-  const parked = await waitFor(await use('kanban_create', task));
+  const parked = await waitFor(await ask('kanban_create', task));
   expect(parked.status).toBe('blocked');
   expect((await client.listTools()).tools.filter((it) => !it.annotations?.readOnlyHint)).toMatchObject([
     { name: 'kanban_create' },
     { name: 'goal_create' },
   ]);
-  await expect(use('kanban_unblock', { task_id: parked.id })).rejects.toThrow('There is no tool');
-  await expect(use('kanban_create', { ...task, checks: ['true'] })).rejects.toThrow('checks');
-  await expect(use('kanban_create', { ...task, workspace: `dir:${temporaryFolder()}` })).rejects.toThrow(
+  await expect(ask('kanban_unblock', { task_id: parked.id })).rejects.toThrow('There is no tool');
+  await expect(ask('kanban_create', { ...task, checks: ['true'] })).rejects.toThrow('checks');
+  await expect(ask('kanban_create', { ...task, workspace: `dir:${temporaryFolder()}` })).rejects.toThrow(
     'workspace',
   );
-  await expect(use('goal_create', { text: 'Go', folder: temporaryFolder() })).rejects.toThrow('folder');
+  await expect(ask('goal_create', { text: 'Go', folder: temporaryFolder() })).rejects.toThrow('folder');
 
   const [item] = await cli.json<{ id: string }[]>(['inbox', 'list']);
   await cli.text(['inbox', 'approve', item!.id]);
