@@ -24,8 +24,8 @@ export const textsIn = (folder: string): Record<string, string> =>
       .map((path) => [path, readFileSync(join(folder, path), 'utf8')]),
   );
 
-export function repositoryWith(files: Record<string, string>) {
-  const path = folderWith(files);
+export function repositoryWith(files: Record<string, string>, folder?: string) {
+  const path = folderWith(files, folder);
   const git = (...args: string[]): string =>
     execFileSync('git', ['-C', path, '-c', 'user.name=Me', '-c', 'user.email=me@example.com', ...args], {
       encoding: 'utf8',

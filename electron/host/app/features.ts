@@ -30,6 +30,7 @@ import { nextMergeTry, workQueue } from '#host/work/merges/queue.ts';
 import { followClock } from '#host/work/schedules/clock.ts';
 import { fireSchedules } from '#host/work/schedules/fire.ts';
 import { taskSection } from '#host/work/tasks/briefs/brief.ts';
+import { removeMergedWorktrees } from '#host/work/tasks/set-up/merged.ts';
 import { tidyReserves } from '#host/work/tasks/set-up/reserves.ts';
 import { undoParts } from '#host/work/tasks/undone-edits.ts';
 import type { Host } from './host.ts';
@@ -65,5 +66,5 @@ export const features: RunFeatures<Host> & TaskFeatures<Host> = {
   briefParts: [returnParts, undoParts, leadParts],
   completionGuards: [planFirst],
   timedJobs: [nextMergeTry, followClock, fireSchedules, resumeFunded, tidyReserves],
-  followUps: [workQueue, makeOwedReports],
+  followUps: [workQueue, removeMergedWorktrees, makeOwedReports],
 };

@@ -6,6 +6,7 @@ import type { PromptSection, RunsContext } from '#host/runs/context.ts';
 import { liveRun, type Run, type RunStart } from '#host/runs/run.ts';
 import { toolSpecs } from '#host/runs/tools/catalog.ts';
 import { readValue, storeValue } from '#host/state/sessions/sessions.ts';
+import { workingFolder } from '#host/workspaces/targets/target.ts';
 import type { SnapshotPart } from '#shared/api/memory.ts';
 import type { Prefix } from '#shared/channel.ts';
 import { paragraphs } from '#shared/text.ts';
@@ -52,7 +53,7 @@ export function prefixNow(host: RunsContext, start: RunStart): Prefix | null {
   const stored = readValue(conversation, 'prefix');
   if (stored) return stored;
   if (isRemoteTarget(owner.target) || pendingFor(host, conversation.profile).length > 0) return null;
-  return fixPrefix(host, start, notesHere(host.home, owner.target.workspace));
+  return fixPrefix(host, start, notesHere(host.home, workingFolder(owner.target)));
 }
 
 export async function awaitPrefix(host: RunsContext, run: Run): Promise<Prefix> {

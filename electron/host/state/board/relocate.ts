@@ -2,7 +2,7 @@ import { join, sep } from 'node:path';
 import { pathWithin } from '#host/base/files/paths.ts';
 import type { Database } from '#host/base/storage/database.ts';
 import { type Board, readFlag, writeFlag } from '#host/state/databases/board.ts';
-import { runsOf } from './run-records.ts';
+import { runsOf, setArtifacts } from './run-records.ts';
 import { SELECT_TASKS, type TaskRow, updateTask } from './tasks.ts';
 
 /** Cards store absolute paths, so in a home that was moved or copied, those inside it are pointed at its new place. */
@@ -43,12 +43,7 @@ export function relocateTasks(board: Board, from: string, to: string): void {
         workspace: workspace && moved(workspace),
         repository: repository && moved(repository),
       });
-      for (const run of runsOf(board, id))
-        db.run(
-          'UPDATE runs SET artifacts = ? WHERE id = ?',
-          JSON.stringify(run.artifacts.map(moved)),
-          run.id,
-        );
+      for (const run of runsOf(board, id)) setArtifacts(board, run.id, run.artifacts.map(moved));
     }
   });
 }

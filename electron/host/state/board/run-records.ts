@@ -141,3 +141,7 @@ export function markUnsandboxed(board: Board, run: RunRef): void {
   board.db.run('UPDATE runs SET unsandboxed = 1 WHERE id = ?', run.id);
   board.report({ kind: 'card', id: run.task });
 }
+
+export function setArtifacts({ db }: Board, run: number, artifacts: string[]): void {
+  db.run('UPDATE runs SET artifacts = ? WHERE id = ?', JSON.stringify(artifacts), run);
+}

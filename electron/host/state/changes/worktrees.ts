@@ -6,11 +6,22 @@ export const portOf = ({ db }: Board, name: string): number | undefined =>
 
 /** False if another worktree has it. */
 export const claimPort = ({ db }: Board, name: string, port: number): boolean =>
-  db.run('INSERT OR IGNORE INTO worktree_ports VALUES (?, ?)', name, port).changes > 0;
+  db.run('INSERT OR IGNORE INTO worktree_ports (name, port) VALUES (?, ?)', name, port).changes > 0;
+
+export function noteTaskOf({ db }: Board, name: string, task: string): void {
+  db.run('UPDATE worktree_ports SET task = @task WHERE name = @name AND task IS NOT @task', { name, task });
+}
 
 export function releasePort({ db }: Board, name: string): void {
   db.run('DELETE FROM worktree_ports WHERE name = ?', name);
 }
+
+/** The merged tasks whose worktrees still have a port, and so have not been removed. */
+export const mergedWithWorktree = ({ db }: Board): { id: string; completedAt: number }[] =>
+  db.all(
+    `SELECT id, completed_at AS completedAt FROM worktree_ports CROSS JOIN tasks ON id = worktree_ports.task
+     CROSS JOIN merges ON merges.task = id WHERE state = 'merged' AND completed_at IS NOT NULL`,
+  );
 
 /** A worktree that is made ready before any task needs it. */
 export interface Reserve {

@@ -409,7 +409,7 @@ export const boardSchema: Migrations = [
     files TEXT NOT NULL
   ) STRICT;
   CREATE INDEX branch_undos_by_task ON branch_undos (task);
-  CREATE TABLE worktree_ports (name TEXT PRIMARY KEY, port INTEGER NOT NULL UNIQUE) STRICT;
+  CREATE TABLE worktree_ports (name TEXT PRIMARY KEY, port INTEGER NOT NULL UNIQUE, task TEXT) STRICT;
   CREATE TABLE reserves (
     name TEXT PRIMARY KEY,
     project TEXT NOT NULL,

@@ -22,16 +22,24 @@ import { backendOfRun, filesAt, isEphemeral, workspaceBackendOf } from '#host/wo
 import { PERSON } from '#shared/profile.ts';
 import { Refusal } from '#shared/refusal.ts';
 
-function requireUnneeded({ board, home }: WorkspacesContext, { id, repository, workspace }: TaskRow): void {
+/** An unfinished child, or a task that works inside its folder. */
+export function whoNeeds(
+  { board, home }: WorkspacesContext,
+  { id, repository, workspace }: TaskRow,
+): TaskRow | undefined {
   const children = childrenOf(board, id);
   const folder = realPath((repository && workspace) ?? taskFolder(home, 'workspaces', id));
-  const user = allTasks(board)
+  return allTasks(board)
     .filter((other) => other.status !== 'archived' && other.id !== id)
     .find(
       (other) =>
         (other.status !== 'done' && children.includes(other.id)) ||
         [other.workspace, other.repository].some((path) => path && pathWithin(folder, path) !== null),
     );
+}
+
+function requireUnneeded(host: WorkspacesContext, card: TaskRow): void {
+  const [{ id }, user] = [card, whoNeeds(host, card)];
   if (!user) return;
   throw new Refusal(
     `Task ${user.id} still needs the files of ${id}. Finish or archive it first.`,

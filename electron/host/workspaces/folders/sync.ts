@@ -65,3 +65,14 @@ export async function copyFolder(
     wanted ? new Map([...source].filter(([path]) => wanted(path))) : source,
   );
 }
+
+/** Copies some files and folders of this machine. If one is too large for that, it copies none and returns false. */
+export async function copyPaths(from: Folder, to: Folder, paths: string[]): Promise<boolean> {
+  if (paths.length === 0) return true;
+  const items = [...(await from.survey({ paths })).listing].filter(([path]) =>
+    paths.some((it) => `${path}/`.startsWith(`${it}/`)),
+  );
+  if (items.some((item) => !isSyncable(item) || item[1].unread === 'too_many')) return false;
+  await syncChanges(from, to, new Map(), new Map(items.filter(([, { unread }]) => !unread)));
+  return true;
+}

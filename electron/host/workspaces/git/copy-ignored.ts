@@ -137,7 +137,7 @@ export async function copyIgnored(repository: Repository, tree: Tree, wanted: Wa
   return all;
 }
 
-const ENV_FILE = /(^|\/)(\.env(\.[^/]+)?|[^/]+\.env|\.envrc|\.dev\.vars)$/;
+export const ENV_FILE = /(^|\/)(\.env(\.[^/]+)?|[^/]+\.env|\.envrc|\.dev\.vars)$/;
 const EXAMPLES = ['.env.example', '.env.sample', '.env.template'];
 const FILE: Entry = { kind: 'file', size: 0, mode: 0, hash: null, stamp: '' };
 

@@ -1,8 +1,9 @@
 // A run's use of its task's worktree. Git knows what has changed there, so nothing is watched and no version is kept.
-import { posix } from 'node:path';
+import { basename, posix } from 'node:path';
 import { withLock } from '#host/base/utils/lock.ts';
 import { mergeStateOf } from '#host/state/board/merges.ts';
 import { parentsOf, readTask, type TaskRow, updateTask } from '#host/state/board/tasks.ts';
+import { noteTaskOf } from '#host/state/changes/worktrees.ts';
 import type { Board } from '#host/state/databases/board.ts';
 import { targetOfTask } from '#host/workspaces/changes/branch.ts';
 import type { Recorder } from '#host/workspaces/changes/recorder.ts';
@@ -81,5 +82,7 @@ export async function enterWorktree(
     ensureWorktree(repository, { ...card, workspace }, bases, targetOfTask(board, card), isReturned),
   );
   if (card.workspace === null) updateTask(board, card.id, { workspace });
-  return { ...(await inWorktree(host, repository.path, workspace, card.subfolder)), repository, warning };
+  const place = await inWorktree(host, repository.path, workspace, card.subfolder);
+  noteTaskOf(board, basename(workspace), card.id);
+  return { ...place, repository, warning };
 }
