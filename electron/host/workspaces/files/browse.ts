@@ -6,13 +6,15 @@ import { exactText } from '#files/text.ts';
 import { pathWithin, realPath } from '#host/base/files/paths.ts';
 import { runsOf } from '#host/state/board/run-records.ts';
 import type { TaskRow } from '#host/state/board/tasks.ts';
+import { branchDiffOf } from '#host/state/changes/branches.ts';
 import { changesOf } from '#host/state/changes/changes.ts';
-import type { Entry } from '#host/state/changes/entry.ts';
+import { hasWorktree, inRepositoryOf } from '#host/workspaces/changes/branch.ts';
 import { UNRECORDED_NAMES } from '#host/workspaces/changes/record.ts';
 import { readVersion } from '#host/workspaces/changes/versions.ts';
 import type { WorkspacesContext } from '#host/workspaces/context.ts';
 import { leavesFolder, requireInside } from '#host/workspaces/folders/folder.ts';
 import { walk } from '#host/workspaces/folders/local-folder.ts';
+import { contentOfSide, sizesIn } from '#host/workspaces/git/diff.ts';
 import { ownFilesOf, taskFolder } from '#host/workspaces/layout.ts';
 import { filesAt, workspaceBackendOf } from '#host/workspaces/targets/target.ts';
 import { Refusal } from '#shared/refusal.ts';
@@ -40,17 +42,40 @@ const TEXT_KINDS: Record<string, 'markdown' | 'csv' | undefined> = {
   '.tsv': 'csv',
 };
 
-/** Null for a workspace that is on another machine or not made yet. */
+/** Null for a workspace that is on another machine or not made yet, and for a worktree that has been removed. */
 function folderOf(host: WorkspacesContext, card: TaskRow, area: FileArea): string | null {
   if (area !== 'workspace') return taskFolder(host.home, area, card.id);
+  if (hasWorktree(card) && !existsSync(card.workspace)) return null;
   return filesAt(workspaceBackendOf(host, card)) === 'remote' ? null : card.workspace;
 }
 
-/** Of a remote workspace, the person sees the kept versions of what the task wrote. */
-const keptFiles = ({ board }: WorkspacesContext, { id }: TaskRow): [string, Entry][] =>
-  changesOf(board, id).flatMap(({ path, after, state, by }) =>
-    state === 'applied' && by !== 'person' && after?.kind === 'file' && after.hash ? [[path, after]] : [],
+/** A file that the task wrote, which can be read without its workspace. */
+interface Kept {
+  size: number;
+  read(): Promise<Buffer | 'too_large' | 'dropped' | null>;
+}
+
+/** Of a workspace that is remote or has been removed, the person sees only these: from git, or from the kept versions. */
+async function keptFiles(host: WorkspacesContext, card: TaskRow): Promise<Map<string, Kept>> {
+  const diff = branchDiffOf(host.board, card.id);
+  if (!diff || !hasWorktree(card)) {
+    return new Map(
+      changesOf(host.board, card.id).flatMap(({ path, after, state, by }): [string, Kept][] =>
+        state === 'applied' && by !== 'person' && after?.kind === 'file' && after.hash
+          ? [[path, { size: after.size, read: () => readVersion(host.home, after.hash as string) }]]
+          : [],
+      ),
+    );
+  }
+  const sizes = await inRepositoryOf(host, card, ({ git }) => sizesIn(git, diff.head)).catch(() => undefined);
+  return new Map(
+    diff.files.flatMap(({ path, after }): [string, Kept][] => {
+      const size = sizes?.get(path);
+      const read: Kept['read'] = () => inRepositoryOf(host, card, ({ git }) => contentOfSide(git, after));
+      return size === undefined ? [] : [[path, { size, read }]];
+    }),
   );
+}
 
 export async function listFiles(host: WorkspacesContext, card: TaskRow): Promise<TaskFiles> {
   const named = new Set(runsOf(host.board, card.id).flatMap(({ artifacts }) => artifacts));
@@ -63,7 +88,7 @@ export async function listFiles(host: WorkspacesContext, card: TaskRow): Promise
   };
 
   // First, so that in a large folder the task's own work is not what is left out.
-  for (const [path, { size }] of keptFiles(host, card).slice(0, MOST_FILES / 2)) {
+  for (const [path, { size }] of [...(await keptFiles(host, card))].slice(0, MOST_FILES / 2)) {
     if (!workspace || existsSync(join(workspace, path))) add('workspace', path, size);
   }
   let more = false;
@@ -87,10 +112,9 @@ async function contentOf(
   const folder = folderOf(host, card, area);
   const gone = new Refusal(`Task ${card.id} has no file ${path}.`, `任务 ${card.id} 没有文件 ${path}。`);
   if (folder === null) {
-    const hash = new Map(keptFiles(host, card)).get(path)?.hash;
-    const content = hash && (await readVersion(host.home, hash));
-    if (!content) throw gone;
-    return content;
+    const content = await (await keptFiles(host, card)).get(path)?.read();
+    if (!content || content === 'dropped') throw gone;
+    return content === 'too_large' ? null : content;
   }
   const file = realPath(join(folder, requireInside(path)));
   const info = await localFiles.stat(file);

@@ -1,6 +1,6 @@
+// The files that git ignores and a project needs, such as `.env`, are copied from the person's checkout.
 import { lstatSync, readlinkSync, statSync } from 'node:fs';
 import { dirname, isAbsolute, join, posix } from 'node:path';
-// The files that git ignores and a project needs, such as `.env`, are copied from the person's checkout.
 import { maskEnvFile } from '#host/agents/masking/known.ts';
 import type { Profiles } from '#host/agents/profiles/profiles.ts';
 import { pathWithin } from '#host/base/files/paths.ts';

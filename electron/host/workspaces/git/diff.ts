@@ -33,6 +33,14 @@ export async function filesBetween({ bytes }: Git, { base, head }: Range): Promi
   );
 }
 
+/** The size of each file in a commit or tree. */
+export async function sizesIn({ list }: Git, tree: string): Promise<Map<string, number>> {
+  const entries = (await list('ls-tree', '-r', '-l', '-z', tree)).map((entry) =>
+    /^[^\t]* (\d+)\t(.*)$/s.exec(entry),
+  );
+  return new Map(entries.flatMap((found) => (found ? [[found[2] as string, Number(found[1])]] : [])));
+}
+
 export const SUBMODULE = '160000';
 
 /** One side of a changed file. A side that does not exist is empty, and a submodule is a line that names its commit. */

@@ -3,7 +3,7 @@ import type { Spelling } from '#host/agents/masking/spellings.ts';
 import type { TaskRow } from '#host/state/board/tasks.ts';
 import type { Phrase } from '#shared/refusal.ts';
 import { LIMITS } from '#shared/workspace.ts';
-import { filesBetween, SUBMODULE, type Work, workOf } from './diff.ts';
+import { filesBetween, sizesIn, SUBMODULE, type Work, workOf } from './diff.ts';
 import { type Git, gitAt, nestedIn, settingThatRuns } from './git.ts';
 import { lentFolder } from './loan.ts';
 import { untrackedIn } from './stage.ts';
@@ -118,10 +118,9 @@ async function withMarkers(git: Git, patches: FilePatch[]): Promise<string[]> {
 
 async function inContent(git: Git, work: Work, secrets: Spelling[]): Promise<Phrase[]> {
   const { base, head, tips, target } = work;
-  const large = (await git.list('ls-tree', '-r', '-l', '-z', head)).flatMap((entry) => {
-    const [, size, path] = /(\d+)\t(.*)$/s.exec(entry) ?? [];
-    return Number(size) > LIMITS.fileBytes ? `:(exclude,literal)${path}` : [];
-  });
+  const large = [...(await sizesIn(git, head))].flatMap(([path, size]) =>
+    size > LIMITS.fileBytes ? `:(exclude,literal)${path}` : [],
+  );
   const [patches, history] = await Promise.all([
     patchesOf(git, 'diff-tree', '-r', ...PATCH, base, head, '--', '.', ...large),
     patchesOf(
