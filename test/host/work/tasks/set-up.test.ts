@@ -141,7 +141,7 @@ test('the next task takes the reserve where it lies, and sets it up again only i
   expect(await finish('cat deps/log')).toMatchObject({ workspace: second, summary: 'v1\nv2' });
 
   const third = await readyReserve();
-  await team.call('project.remove', { name: project });
+  await team.call('project.remove', { project });
   await expect.poll(() => existsSync(third) || git('worktree', 'list').includes(third)).toBe(false);
 });
 
