@@ -8,7 +8,8 @@ import { type Phrase, verbatim } from './refusal.ts';
 export interface ItemDetails {
   approval: { phrase: Phrase; approval: Approval };
   question: { phrase?: never };
-  failure: { phrase?: Phrase };
+  /** With `project`, that project's set-up has failed, and has printed `output`. */
+  failure: { phrase?: Phrase; project?: string; output?: string };
   /** With `isPlan` it is of a goal's plan, which approving starts. */
   review: { phrase?: Phrase; isPlan?: true };
   /** The work of `tasks` is `unmerged`, `held` in the queue, or `returned` more often than its agent may try. */

@@ -25,5 +25,5 @@ export const questionText = ({ kind, message, choices, detail }: InboxItem): str
     : [
         message,
         ...choices.map((choice) => `  - ${oneLine(choice)}`),
-        ...(kind === 'merge' && detail.output ? [indent(detail.output)] : []),
+        ...('output' in detail && detail.output ? [indent(detail.output)] : []),
       ].join('\n');

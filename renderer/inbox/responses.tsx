@@ -7,6 +7,7 @@ import { openGoal } from '../goals/place.ts';
 import { t as goals } from '../goals/strings.ts';
 import { perform } from '../host.ts';
 import { MergeChoice } from '../merges/MergeChoice.tsx';
+import { Output } from '../merges/Output.tsx';
 import { navigate } from '../navigation.ts';
 import { Button } from '../ui/Button.tsx';
 import { Textarea } from '../ui/Input.tsx';
@@ -110,12 +111,15 @@ export function GiveVerdict({ item: { id, task, detail } }: { item: InboxItem<'r
   );
 }
 
-export function RetryFailure({ item }: { item: InboxItem }): ReactNode {
+export function RetryFailure({ item }: { item: InboxItem<'failure'> }): ReactNode {
   const { task, profile } = item;
+  const { project, output } = item.detail;
   if (!task) return <AnswerQuestion item={item} />;
   return (
     <>
-      {profile && (
+      <Output text={output} />
+      {project && <Button onClick={() => navigate({ screen: 'projects' })}>{t('projectSettings')}</Button>}
+      {profile && !project && (
         <Button onClick={() => navigate({ screen: 'profile', profile, tab: 'model' })}>
           {t('agentSettings')}
         </Button>

@@ -37,6 +37,7 @@ export const t = defineStrings('inbox', {
   answer: ['Answer', '回答'],
   noteLabel: ['A note for the next try', '给下次尝试的备注（可选）'],
   retry: ['Try again', '重试'],
+  projectSettings: ['Project settings', '项目设置'],
   agentSettings: ['Agent settings', '智能体设置'],
   openTask: ['Open task', '打开任务'],
   openChat: ['Open chat', '打开对话'],

@@ -1,6 +1,7 @@
 // The moves that carry more than a status: a reason, a note, a summary.
 import type { Board } from '#host/state/databases/board.ts';
 import { addItem } from '#host/state/inbox/items.ts';
+import type { ItemDetails } from '#shared/inbox.ts';
 import type { Phrase } from '#shared/refusal.ts';
 import { addComment } from './edit.ts';
 import { moveTask } from './moves.ts';
@@ -27,6 +28,7 @@ export function giveUpOn(
   { task, profile }: { task: string; profile: string },
   reason: Phrase,
   run?: RunResult,
+  more?: Omit<ItemDetails['failure'], 'phrase'>,
 ): void {
   board.db.transaction(() => {
     blockTask(board, task, null, reason, run);
@@ -36,7 +38,7 @@ export function giveUpOn(
       profile,
       session: null,
       message: reason.en,
-      detail: { phrase: reason },
+      detail: { phrase: reason, ...more },
     });
   });
 }

@@ -1,8 +1,13 @@
 // The changes of a worktree task, asked of git on the machine that has its repository.
 import { withLock } from '#host/base/utils/lock.ts';
-import { mergeStatesOfEach } from '#host/state/board/merges.ts';
+import { findMerge, mergedInto, mergeStateOf } from '#host/state/board/merges.ts';
 import type { TaskRow } from '#host/state/board/tasks.ts';
-import { type BranchFile, branchFilesOf, storeBranchDiff } from '#host/state/changes/branches.ts';
+import {
+  branchDiffOf,
+  type BranchFile,
+  branchFilesOf,
+  storeBranchDiff,
+} from '#host/state/changes/branches.ts';
 import { clearGap } from '#host/state/changes/changes.ts';
 import type { Board } from '#host/state/databases/board.ts';
 import { findProject } from '#host/state/projects/projects.ts';
@@ -22,7 +27,7 @@ export const hasWorktree = (card: TaskRow): card is WorktreeTask =>
 
 /** What a task's branch starts from and is compared with. */
 export function targetOfTask(board: Board, { id, project }: TaskRow): string {
-  const branch = mergeStatesOfEach(board, [id])(id)?.into ?? findProject(board, project)?.branch;
+  const branch = mergeStateOf(board, id)?.into ?? findProject(board, project)?.branch;
   return branch ? `refs/heads/${branch}` : 'HEAD';
 }
 
@@ -52,10 +57,21 @@ export async function recordBranch(
   clearGap(board, card.id, 'unreachable');
 }
 
-/** The target moves, and the person may edit a worktree. If git cannot be asked, its last answer stands. */
+/**
+ * The target moves, and the person may edit a worktree. A merged task has what its merge brought. If git cannot
+ * be asked, its last answer stands.
+ */
 export async function refreshBranch(host: WorkspacesContext, card: TaskRow): Promise<void> {
-  if (!hasWorktree(card) || mergeStatesOfEach(host.board, [card.id])(card.id)?.state === 'merged') return;
-  await inRepositoryOf(host, card, (repository) => recordBranch(host, repository, card)).catch(() => {});
+  if (!hasWorktree(card)) return;
+  const { board } = host;
+  const merged = mergedInto(board, card.id) ? findMerge(board, card.id)?.range : undefined;
+  const stored = branchDiffOf(board, card.id);
+  if (merged === null || (merged && merged.base === stored?.base && merged.head === stored.head)) return;
+  await inRepositoryOf(host, card, async (repository) =>
+    merged
+      ? storeBranchDiff(board, card.id, { ...merged, files: await filesBetween(repository.git, merged) })
+      : recordBranch(host, repository, card),
+  ).catch(() => {});
 }
 
 /** For any task, as its changes were last listed. */

@@ -99,10 +99,12 @@ test('a failed set-up comes to the Inbox with its output and calls no model, and
   const id = await create('true');
   await team.until(id, 'blocked');
   const [item] = await team.call('inbox.list', {});
-  expect(item).toMatchObject({ kind: 'failure', task: id });
-  expect(item!.message).toMatch(
-    /^The set-up .* failed with exit code 1\.[^]*DB_PASSWORD=\[secret:DB_PASSWORD\]$/,
-  );
+  expect(item).toMatchObject({
+    kind: 'failure',
+    task: id,
+    message: expect.stringContaining('failed with exit code 1'),
+    detail: { output: 'DB_PASSWORD=[secret:DB_PASSWORD]' },
+  });
   expect(team.requests).toEqual([]);
 
   folderWith({ '.env': 'READY=1\n' }, path);

@@ -1,7 +1,7 @@
 // A merged task's worktree goes once no other task needs it. Its diff is in git, and its artifacts are kept.
 import { basename, join } from 'node:path';
 import { pathWithin } from '#host/base/files/paths.ts';
-import { mergeStatesOfEach } from '#host/state/board/merges.ts';
+import { mergedInto } from '#host/state/board/merges.ts';
 import { openRuns, runsOf, setArtifacts } from '#host/state/board/run-records.ts';
 import { childrenOf, readTask, updateTask } from '#host/state/board/tasks.ts';
 import { mergedWithWorktree, releasePort } from '#host/state/changes/worktrees.ts';
@@ -55,7 +55,7 @@ function isSpare(host: WorkContext, id: string): boolean {
   // Asked first, since a child that waits is the usual reason and the search of all tasks is slow.
   if (childrenOf(board, id).some((child) => !isFinished(readTask(board, child)))) return false;
   return (
-    mergeStatesOfEach(board, [id])(id)?.state === 'merged' &&
+    mergedInto(board, id) !== null &&
     !openRuns(board).some(({ task }) => task === id) &&
     !whoNeeds(host, readTask(board, id))
   );

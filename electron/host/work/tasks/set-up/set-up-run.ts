@@ -13,8 +13,6 @@ import type { Check } from '#shared/workspace.ts';
 import { prepareWorktree } from './prepare.ts';
 import { keepReserve } from './reserves.ts';
 
-const SHOWN_CHARACTERS = 3000;
-
 export const failedSetUp = ({ command, result }: Pick<Check, 'command' | 'result'>): Phrase =>
   typeof result?.exitCode === 'number'
     ? {
@@ -61,7 +59,7 @@ export async function setUpRun(
   if (!failure) keepReserve(host, project, lease.target);
 
   const cause = failure && failedSetUp(failure);
-  const output = failure?.result?.output.slice(-SHOWN_CHARACTERS);
+  const output = failure?.result?.output;
   // After a conflict, or work of its own, the cause may lie in files that only the agent can mend.
   const hasWorked =
     failure?.isAgain && runsOf(board, run.task).some(({ outcome }) => outcome === 'completed');
@@ -71,11 +69,8 @@ export async function setUpRun(
     return;
   }
   const reason = {
-    en: paragraphs(
-      `${cause.en} No model was called. Mend the cause or the project’s set-up, then try again.`,
-      output,
-    ),
-    zh: paragraphs(`${cause.zh}尚未调用模型。请排除原因或修改项目的准备命令，然后重试。`, output),
+    en: `${cause.en} No model was called. Mend the cause or the project’s set-up, then try again.`,
+    zh: `${cause.zh}尚未调用模型。请排除原因或修改项目的准备命令，然后重试。`,
   };
-  giveUpOn(board, run, reason, { outcome: 'failed', error: cause });
+  giveUpOn(board, run, reason, { outcome: 'failed', error: cause }, { project: project?.name, output });
 }
