@@ -281,3 +281,14 @@ test('an unfinished rebase is sent back, and going on with it opens no editor', 
     git('rev-parse', 'main'),
   ]);
 });
+
+test('what the person left uncommitted can be restored after the next run has deleted it', async () => {
+  const { team, git, finish } = await teamOn({ a: '1\n' });
+  const { id, workspace } = await finish(['true', 'rm notes']);
+  folderWith({ notes: 'the person’s\n' }, workspace!);
+  await team.call('task.reopen', { id });
+  await team.until(id, 'done');
+  expect(textsIn(workspace!)).toEqual({ a: '1\n' });
+  git('-C', workspace!, 'restore', '--source', 'refs/worktree/before-run', 'notes');
+  expect(textsIn(workspace!)).toEqual({ a: '1\n', notes: 'the person’s\n' });
+});

@@ -4,7 +4,7 @@ import type { TaskRow } from '#host/state/board/tasks.ts';
 import type { WorkContext } from '#host/work/context.ts';
 import { machineOf, onMachine } from '#host/workspaces/folders/machine.ts';
 import { openRepository, type Repository } from '#host/workspaces/git/worktree.ts';
-import { sandboxModeOf } from '#host/workspaces/sandbox/confine.ts';
+import { policyOf as backendPolicy } from '#host/workspaces/leases/reserve.ts';
 import {
   type AgentBackend,
   backendOf,
@@ -26,20 +26,7 @@ export const placeOf = (host: WorkContext, card: TaskRow): string =>
 
 /** The same for tasks whose set-up and checks run in the same folder, on the same backend and under the same policy. */
 export function policyOf(host: WorkContext, card: TaskRow): string {
-  const backend = backendOfWork(host, card);
-  const { profile, settings } = backend;
-  // Secrets, and paths that are not absolute, are each agent's own.
-  const isPersonal =
-    settings.env_passthrough.length > 0 ||
-    JSON.stringify(settings).includes('${') ||
-    [...settings.writable, ...settings.readable].some((path) => !/^[~/]/.test(path));
-  return JSON.stringify([
-    card.project,
-    card.subfolder,
-    settings,
-    sandboxModeOf(host.profiles, backend),
-    isPersonal && profile,
-  ]);
+  return JSON.stringify([card.project, card.subfolder, backendPolicy(host, backendOfWork(host, card))]);
 }
 
 export const inRepository = <T>(

@@ -2,6 +2,7 @@
 import { basename, dirname } from 'node:path';
 import type { TaskRow } from '#host/state/board/tasks.ts';
 import { Refusal } from '#shared/refusal.ts';
+import { treeOfFiles } from './diff.ts';
 import { requireSameScriptsOn } from './git.ts';
 import { strandedIn } from './objections.ts';
 import { dropNote, isHalfMade, noteName, rewriting, type Tree } from './tree.ts';
@@ -88,6 +89,15 @@ export async function checkOut(
   await addWorktree(repository, folder, [], branchOf(task));
 }
 
+/** It may be the person's, and the run that is about to start can destroy it without asking. */
+async function keepUncommitted(tree: Tree): Promise<void> {
+  const { ask, must } = tree.git;
+  const [files, committed] = await Promise.all([treeOfFiles(tree), ask('rev-parse', 'HEAD^{tree}')]);
+  if (files === committed) return;
+  const commit = await must(...signedAs('troupe'), 'commit-tree', '-m', 'Uncommitted before a run', files);
+  await must(...signedAs('troupe'), 'update-ref', '--create-reflog', 'refs/worktree/before-run', commit);
+}
+
 /**
  * Makes the task's worktree hold its parents' results, also those of a parent that was reopened and has finished
  * again. With no parents it starts from `target`. Work that the merge queue has sent back gets `target` merged in.
@@ -119,7 +129,7 @@ export async function ensureWorktree(
   const tree = treeAt(repository, card.workspace);
   // Nothing runs there now, so this is left from a git that was killed.
   await tree.machine.remove(`${tree.state}/index.lock`);
-  if (!isNew) await openTree(repository, card);
+  if (!isNew && (await openTree(repository, card))) await keepUncommitted(tree);
   if (all.length === 0 || (await isMerging(tree.git))) return undefined;
   for (const [index, base] of all.entries()) {
     if ((await tree.git.ask('merge-base', '--is-ancestor', base, 'HEAD')) !== null) continue;

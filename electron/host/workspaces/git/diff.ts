@@ -56,7 +56,7 @@ export async function contentOfSide(
 }
 
 /** What a commit of the worktree would hold. An index of its own leaves the agent's as it is. */
-async function treeOfFiles(tree: Tree): Promise<string> {
+export async function treeOfFiles(tree: Tree): Promise<string> {
   const { machine, state, place } = tree;
   const index = `${state}/troupe-index`;
   const git = gitAt({ run: machine.runWith({ GIT_INDEX_FILE: index }) }, place);

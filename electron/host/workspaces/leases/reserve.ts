@@ -9,8 +9,15 @@ import { sandboxModeOf } from '#host/workspaces/sandbox/confine.ts';
 import { type AgentBackend, filesAt } from '#host/workspaces/targets/target.ts';
 
 /** Equal for agents for whom a set-up would do the same. */
-export const policyOf = ({ profiles }: WorkspacesContext, backend: AgentBackend): string =>
-  hash('sha256', JSON.stringify([backend.settings, sandboxModeOf(profiles, backend)]));
+export function policyOf({ profiles }: WorkspacesContext, backend: AgentBackend): string {
+  const { profile, settings } = backend;
+  // Secrets, and paths that are not absolute, are each agent's own.
+  const isPersonal =
+    settings.env_passthrough.length > 0 ||
+    JSON.stringify(settings).includes('${') ||
+    [...settings.writable, ...settings.readable].some((path) => !/^[~/]/.test(path));
+  return hash('sha256', JSON.stringify([settings, sandboxModeOf(profiles, backend), isPersonal && profile]));
+}
 
 export const reserveFolder = (home: string, name: string): string => taskFolder(home, 'workspaces', name);
 

@@ -1,5 +1,6 @@
 // What an agent is told of another agent's work: the result of a finished task, or an earlier attempt at its own.
 import { openTodos } from '#host/capabilities/todo/todos.ts';
+import { mergedInto } from '#host/state/board/merges.ts';
 import { runsOf } from '#host/state/board/run-records.ts';
 import { eventsOf, type TaskRow } from '#host/state/board/tasks.ts';
 import type { Board } from '#host/state/databases/board.ts';
@@ -17,12 +18,17 @@ export const lastHandIn = (board: Board, task: string): TaskRun | undefined =>
 
 export function describeHandoff(board: Board, card: TaskRow): string {
   const run = lastHandIn(board, card.id);
-  const files = new Set([...(run?.artifacts ?? []), ...filesLeftBy(board, card)]);
+  const into = mergedInto(board, card.id);
+  // A merged task's worktree may have been removed, so its files are named as they are in the repository.
+  const left = filesLeftBy(board, into ? { ...card, workspace: '.' } : card);
+  const files = new Set([...(run?.artifacts ?? []), ...left]);
   return paragraphs(
     `## Handoff from ${card.id}: ${card.title} (${card.assignee ?? 'the person'})`,
     card.summary ?? 'It was marked done with no summary.',
     run?.metadata && `Metadata: ${JSON.stringify(run.metadata)}`,
-    card.workspace && `Its workspace: ${card.workspace}`,
+    into
+      ? `Its work is merged into ${into} of ${card.repository}.`
+      : card.workspace && `Its workspace: ${card.workspace}`,
     listOf('Its files', [...files]),
   );
 }

@@ -16,9 +16,9 @@ import { whoNeeds } from '#host/workspaces/files/clean.ts';
 import { localFolder } from '#host/workspaces/folders/local-folder.ts';
 import { copyPaths } from '#host/workspaces/folders/sync.ts';
 import { removeWorktree } from '#host/workspaces/git/checkout.ts';
-import { workOf } from '#host/workspaces/git/diff.ts';
+import { treeOfFiles } from '#host/workspaces/git/diff.ts';
 import { strandedIn } from '#host/workspaces/git/objections.ts';
-import type { Repository } from '#host/workspaces/git/worktree.ts';
+import { openTree, type Repository } from '#host/workspaces/git/worktree.ts';
 import { taskFolder } from '#host/workspaces/layout.ts';
 import { isFinished } from '#shared/board.ts';
 import { inBackground } from './background.ts';
@@ -43,11 +43,11 @@ async function keepArtifacts(
 }
 
 /** The person may have gone on working there. */
-async function holdsMore(repository: Repository, card: WorktreeTask, into: string): Promise<boolean> {
-  const work = await workOf(repository, card, into);
-  if (!work?.tree) return false;
-  const committed = await work.tree.git.ask('rev-parse', 'HEAD^{tree}');
-  return committed !== work.head || (await strandedIn(work.tree)).length > 0;
+async function holdsMore(repository: Repository, card: WorktreeTask): Promise<boolean> {
+  const tree = await openTree(repository, card);
+  if (!tree) return false;
+  const committed = await tree.git.ask('rev-parse', 'HEAD^{tree}');
+  return committed !== (await treeOfFiles(tree)) || (await strandedIn(tree)).length > 0;
 }
 
 function isSpare(host: WorkContext, id: string): boolean {
@@ -64,7 +64,7 @@ function isSpare(host: WorkContext, id: string): boolean {
 async function retire(host: WorkContext, card: WorktreeTask): Promise<void> {
   const into = targetOfTask(host.board, card);
   await inRepositoryOf(host, card, async (repository) => {
-    if (await holdsMore(repository, card, into)) return;
+    if (await holdsMore(repository, card)) return;
     if (!repository.machine.remote && !(await keepArtifacts(host, card))) return;
     // It may have been reopened meanwhile.
     if (!isSpare(host, card.id)) return;

@@ -56,7 +56,7 @@ export async function setUpRun(
     dispatch.setUps.delete(run.id);
   });
   if (stop.signal.aborted || !isLive(board, run.id)) return;
-  if (!failure) keepReserve(host, project, lease.target);
+  if (!failure && card.stage === 'work') keepReserve(host, project, lease.target);
 
   const cause = failure && failedSetUp(failure);
   const output = failure?.result?.output;
