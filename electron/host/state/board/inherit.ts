@@ -1,5 +1,5 @@
 // A task that works in its project's folder has the project's checks among its own, in the person's name.
-import { relative, sep } from 'node:path';
+import { join, relative, sep } from 'node:path';
 import type { Board } from '#host/state/databases/board.ts';
 import { PERSON } from '#shared/profile.ts';
 import type { Project } from '#shared/project.ts';
@@ -12,7 +12,7 @@ type Checks = Pick<Project, 'checks' | 'unsandboxedChecks'>;
 /** As the task has to run them: one that works in a subfolder goes up to the project's folder first. */
 export function inheritedChecks(project: Project | undefined, task: Workspace): Checks {
   if (!project || task.workspaceKind === 'scratch') return { checks: [], unsandboxedChecks: [] };
-  const folder = task.repository ? project.path : (task.workspace as string);
+  const folder = task.repository ? join(task.repository, task.subfolder ?? '') : (task.workspace as string);
   const up = relative(folder, project.path).replaceAll(sep, '/');
   const there = (command: string): string => (up ? `cd ${quote(up)} && ${command}` : command);
   return { checks: project.checks.map(there), unsandboxedChecks: project.unsandboxedChecks.map(there) };

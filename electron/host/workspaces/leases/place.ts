@@ -1,7 +1,6 @@
 // Which project a new task belongs to, and so where it works.
-import { resolve } from 'node:path';
-import { expandHome } from '#backends/local/expand-home.ts';
-import { pathWithin, realPath } from '#host/base/files/paths.ts';
+import { join } from 'node:path';
+import { pathWithin } from '#host/base/files/paths.ts';
 import type { TaskRow, Workspace } from '#host/state/board/tasks.ts';
 import { findProject, projectHolding, readProject } from '#host/state/projects/projects.ts';
 import type { WorkspacesContext } from '#host/workspaces/context.ts';
@@ -26,8 +25,7 @@ export const placeInProject = ({ name, path, repository }: Project): Placement =
 /** The real path that a task with this workspace would work in, if that is on this computer, as every project is. */
 function folderOf({ profiles }: WorkspacesContext, wanted: Wanted, chosen: Workspace): string | undefined {
   if (filesAt(backendOf(profiles, wanted.assignee)) === 'remote') return undefined;
-  const path =
-    chosen.workspace ?? realPath(resolve(expandHome(wanted.workspace?.replace(/^\w+:/, '') ?? '')));
+  const path = chosen.workspace ?? join(chosen.repository as string, chosen.subfolder ?? '');
   // Git's own folder holds hooks, and is no part of a project.
   return /[\\/]\.git([\\/]|$)/i.test(path) ? undefined : path;
 }

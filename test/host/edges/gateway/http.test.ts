@@ -5,6 +5,7 @@ import { expect, test, vi } from 'vitest';
 import type { Script } from '#host/edges/tour/scripted-model.ts';
 import type { Task, TaskDetail } from '#shared/board.ts';
 import { fakeClock } from '#test/support/clock.ts';
+import { folderWith } from '#test/support/folders.ts';
 import { agentOf, calls, done, inTurn, lastText, startTeam } from '#test/support/team.ts';
 
 async function serve(script: Script) {
@@ -192,6 +193,17 @@ test('a secret in a task from outside does not reach the board', async () => {
   await call('secret.set', { profile: 'ada', key: 'DEPLOY_KEY', value: 'deploy-0123456789' });
   const made = await send('ada', '/tasks', { title: 'Ship', body: 'With deploy-0123456789', triage: true });
   expect(await made.json()).toMatchObject({ body: 'With [secret:DEPLOY_KEY]' });
+});
+
+test('a caller may name a project or a folder in one, and no other folder', async () => {
+  const { send, call } = await serve(inTurn(done()));
+  const path = folderWith({ 'web/page.txt': '' });
+  await call('project.add', { path, name: 'shop' });
+  const create = (where: object) => send('ada', '/tasks', { title: 'Ship', triage: true, ...where });
+  expect(await (await create({ project: 'shop' })).json()).toMatchObject({ workspace: path });
+  expect(await (await create({ workspace: `dir:${path}/web` })).json()).toMatchObject({ project: 'shop' });
+  expect((await create({ workspace: `dir:${path}/..`, project: 'shop' })).status).toBe(400);
+  expect((await create({ workspace: `dir:${folderWith({})}` })).status).toBe(400);
 });
 
 test('a task is made once for each idempotency key, and is read only with its agent’s key', async () => {
