@@ -44,6 +44,7 @@ export type WaitingKind =
   | 'out_of_reach'
   | 'workspace'
   | 'missing_project'
+  | 'merging'
   | 'stopping'
   | 'set_up'
   | 'person';

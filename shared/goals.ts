@@ -1,8 +1,12 @@
 import type { Spending } from './api/usage.ts';
 import type { Task } from './board.ts';
 
-/** `drafted`: the plan waits for the person to start it. */
-export type GoalPhase = 'planning' | 'drafted' | 'working' | 'done' | 'cancelled';
+/**
+ * - `drafted`: the plan waits for the person to start it.
+ * - `unmerged`: in a project, the lead has reported, and the work waits for the person to be merged.
+ * - `merging`: it is on its way through the merge queue.
+ */
+export type GoalPhase = 'planning' | 'drafted' | 'working' | 'unmerged' | 'merging' | 'done' | 'cancelled';
 
 /** A goal is the lead's own task, with the tasks made under it. */
 export interface Goal {

@@ -31,6 +31,9 @@ export const paragraphs = (...texts: Maybe[]): string => texts.filter(Boolean).j
 export const listOf = (heading: string, items: string[]): Maybe =>
   items.length > 0 && `${heading}:\n${items.map((item) => `- ${item}`).join('\n')}`;
 
+/** `quote`, for a command that a person reads: a plain word stays bare. */
+export const asWord = (text: string): string => (/^[\w./][\w./-]*$/.test(text) ? text : quote(text));
+
 /** Makes any text one word for a POSIX shell. */
 export function quote(text: string): string {
   if (text.includes('\0')) {

@@ -21,11 +21,12 @@ function goalText(goal: GoalDetail): string {
   const { id, phase, task, tasks, usage, folder } = goal;
   const rows = tasks.map((each) => [
     each.id,
-    each.status === 'triage' ? 'draft' : each.status,
+    each.status === 'triage' ? 'draft' : (each.merge?.state ?? each.status),
     each.assignee ?? '',
     each.parents.join(' '),
     each.title,
   ]);
+  const unmerged = tasks.filter(({ merge }) => merge && merge.state !== 'merged').map((each) => each.id);
   const facts = [
     `${phase}, led by ${task.assignee}`,
     tasks.length > 0 && `${progressText(goal)} tasks done`,
@@ -37,6 +38,9 @@ function goalText(goal: GoalDetail): string {
     `${id}  ${oneLine(task.title)}\n${facts.filter(Boolean).join('; ')}`,
     rows.length > 0 && table([['ID', 'STATUS', 'AGENT', 'AFTER', 'TITLE'], ...rows]),
     nextStep(goal),
+    phase === 'unmerged' &&
+      unmerged.length > 0 &&
+      `Merge it all with \`troupe kanban merge ${unmerged.join(' ')}\`.`,
   );
 }
 

@@ -2,7 +2,7 @@ import { createInterface } from 'node:readline/promises';
 import { type Command, Option } from 'commander';
 import type { Params } from '#shared/api/index.ts';
 import { MERGE_MODES, type MergeMode, type ProjectProposal, type ProjectView } from '#shared/project.ts';
-import { paragraphs, quote } from '#shared/text.ts';
+import { paragraphs, asWord } from '#shared/text.ts';
 import { action, type Cli } from './action.ts';
 import { collect } from './option-values.ts';
 import { indent, listing, note, oneLine } from './output.ts';
@@ -67,7 +67,7 @@ function projectText(project: ProjectView): string {
   return paragraphs(
     `${oneLine(name)}  ${path}\n${indent(facts.join('\n'))}`,
     missing &&
-      `Its folder is gone. Give the new one with \`troupe project edit ${quote(name)} --path FOLDER\`.`,
+      `Its folder is gone. Give the new one with \`troupe project edit ${asWord(name)} --path FOLDER\`.`,
   );
 }
 
@@ -93,9 +93,9 @@ async function add(cli: Cli, written: string, options: Options): Promise<void> {
   const proposed: Proposed = Object.fromEntries(open);
   const project = await cli.call('project.add', { path, ...(await accepted(proposed, options)), ...given });
   const flags = proposed.copy?.flatMap((file) =>
-    project.copy.includes(file) ? [] : `--copy ${quote(file)}`,
+    project.copy.includes(file) ? [] : `--copy ${asWord(file)}`,
   );
-  const hint = `Worktrees will lack its ignored files. To copy them: troupe project edit ${quote(project.name)}`;
+  const hint = `Worktrees will lack its ignored files. To copy them: troupe project edit ${asWord(project.name)}`;
   cli.print(project, paragraphs(projectText(project), !!flags?.length && `${hint} ${flags.join(' ')}`));
 }
 

@@ -31,6 +31,7 @@ const ICONS: Record<WaitingKind, LucideIcon> = {
   unassigned: UserPlus,
   missing_profile: CircleAlert,
   missing_project: CircleAlert,
+  merging: Clock,
   no_model: CircleAlert,
   unreachable: CircleAlert,
   out_of_reach: CircleAlert,

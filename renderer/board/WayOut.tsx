@@ -38,6 +38,7 @@ const WAYS_OUT: Record<
   person: (task, ask) =>
     ask ? [t(`ask_${ask.kind}`), () => openTask(task.id)] : [t('unblock'), () => runAction('unblock', task)],
   missing_project: () => [projects('locate'), () => navigate({ screen: 'projects' })],
+  merging: null,
   parents: null,
   no_dispatcher: null,
   budget: null,

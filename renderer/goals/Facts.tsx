@@ -10,6 +10,8 @@ const TONES: Record<GoalPhase, string> = {
   planning: 'bg-accent-soft text-accent',
   drafted: 'bg-attention-soft text-attention',
   working: 'bg-accent-soft text-accent',
+  unmerged: 'bg-attention-soft text-attention',
+  merging: 'bg-accent-soft text-accent',
   done: 'bg-good-soft text-good',
   cancelled: 'bg-hover text-dim',
 };

@@ -1,5 +1,6 @@
 import { ArrowLeft, Ban, Check, ListTree, ScrollText } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { isFinished } from '#shared/board.ts';
 import type { GoalDetail } from '#shared/goals.ts';
 import { Card } from '../board/Card.tsx';
 import { Graph } from '../board/graph/Graph.tsx';
@@ -8,6 +9,9 @@ import { Progress } from '../board/Progress.tsx';
 import { openTask } from '../board/store.ts';
 import { WayOut } from '../board/WayOut.tsx';
 import { perform, useHostQuery } from '../host.ts';
+import { say } from '../i18n.ts';
+import { useAsk } from '../inbox/store.ts';
+import { MergeChoice } from '../merges/MergeChoice.tsx';
 import { Markdown } from '../transcript/Markdown.tsx';
 import { IconButton } from '../ui/Button.tsx';
 import { confirm } from '../ui/overlay.tsx';
@@ -28,11 +32,11 @@ async function cancel(id: string): Promise<void> {
   if (await confirm(question)) await perform('goal.cancel', { id });
 }
 
-function AllowRule({ goal }: { goal: GoalDetail }): ReactNode {
+function Standing({ goal }: { goal: GoalDetail }): ReactNode {
   const { phase, task } = goal;
   if (phase === 'drafted') return <DraftActions goal={goal} />;
   if (phase === 'cancelled' || task.waiting?.kind === 'parents') return null;
-  if (phase === 'done') {
+  if (task.completedAt !== null) {
     return (
       task.summary && (
         <section aria-label={t('result')} className="space-y-1.5 rounded-lg border p-3">
@@ -69,6 +73,7 @@ function Plan({ goal: { id, phase, tasks } }: { goal: GoalDetail }): ReactNode {
 
 function Body({ goal }: { goal: GoalDetail }): ReactNode {
   const { task, folder, rounds } = goal;
+  const ask = useAsk(task.id);
   return (
     <>
       <div
@@ -80,7 +85,13 @@ function Body({ goal }: { goal: GoalDetail }): ReactNode {
           {rounds.used > 1 && <span>{t('round', rounds)}</span>}
           {folder && <span className="font-mono wrap-anywhere">{folder}</span>}
         </Facts>
-        <AllowRule goal={goal} />
+        <Standing goal={goal} />
+        {ask?.kind === 'merge' && (
+          <section aria-label={t('unmerged')} className="space-y-2 rounded-lg border bg-attention-soft p-3">
+            <p>{say(ask.detail.phrase)}</p>
+            <MergeChoice item={ask} />
+          </section>
+        )}
       </div>
       <Plan goal={goal} />
     </>
@@ -98,7 +109,7 @@ export function GoalPage({ id }: { id: string }): ReactNode {
           {goal?.task.title ?? t('goals')}
         </h1>
         {goal && <IconButton icon={ScrollText} label={t('leadWork')} onClick={() => openTask(id)} />}
-        {goal && goal.phase !== 'done' && goal.phase !== 'cancelled' && (
+        {goal && !isFinished(goal.task) && (
           <IconButton icon={Ban} label={t('cancel')} onClick={() => void cancel(id)} />
         )}
       </ScreenHeader>

@@ -26,6 +26,8 @@ export const t = defineStrings('goals', {
   planning: ['Planning', '正在制定计划'],
   drafted: ['Plan ready', '计划待确认'],
   working: ['In progress', '进行中'],
+  unmerged: ['Ready to merge', '待合并'],
+  merging: ['Merging', '正在合并'],
   done: ['Done', '已完成'],
   cancelled: ['Cancelled', '已取消'],
   progress: ['{{done}} of {{total}} tasks done', '已完成 {{done}}/{{total}} 个任务'],

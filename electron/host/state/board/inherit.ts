@@ -3,7 +3,7 @@ import { join, relative, sep } from 'node:path';
 import type { Board } from '#host/state/databases/board.ts';
 import { PERSON } from '#shared/profile.ts';
 import type { Project } from '#shared/project.ts';
-import { quote } from '#shared/text.ts';
+import { asWord } from '#shared/text.ts';
 import { checksOf, setChecks } from './checks.ts';
 import { SELECT_TASKS, type TaskRow, updateTask, type Workspace } from './tasks.ts';
 
@@ -14,7 +14,7 @@ export function inheritedChecks(project: Project | undefined, task: Workspace): 
   if (!project || task.workspaceKind === 'scratch') return { checks: [], unsandboxedChecks: [] };
   const folder = task.repository ? join(task.repository, task.subfolder ?? '') : (task.workspace as string);
   const up = relative(folder, project.path).replaceAll(sep, '/');
-  const there = (command: string): string => (up ? `cd ${quote(up)} && ${command}` : command);
+  const there = (command: string): string => (up ? `cd ${asWord(up)} && ${command}` : command);
   return { checks: project.checks.map(there), unsandboxedChecks: project.unsandboxedChecks.map(there) };
 }
 

@@ -1,6 +1,7 @@
 import type { Handlers } from '#host/base/handlers.ts';
 import { listToolsets } from '#host/runs/tools/catalog.ts';
 import { createTask } from '#host/state/board/edit.ts';
+import { mergingOfGoal } from '#host/state/board/goal-merges.ts';
 import type { GoalRecord } from '#host/state/board/goals.ts';
 import { insertGoal, isDrafted, keptUnder, listGoals, madeUnder, readGoal } from '#host/state/board/goals.ts';
 import { roundsUsed } from '#host/state/board/lineage.ts';
@@ -18,9 +19,11 @@ import { Refusal } from '#shared/refusal.ts';
 import { titleOf } from '#shared/text.ts';
 import { cancelGoal, dropFromPlan, requireDrafted, revisePlan, startPlan } from './plan.ts';
 
+const AFTER_REPORT = { waiting: 'unmerged', moving: 'merging', settled: 'done' } as const;
+
 function phaseOf({ board }: WorkContext, { id, started }: GoalRecord, tasks: number): GoalPhase {
-  const { status, completedAt } = readTask(board, id);
-  if (completedAt !== null) return 'done';
+  const { status, completedAt, project } = readTask(board, id);
+  if (completedAt !== null) return project === null ? 'done' : AFTER_REPORT[mergingOfGoal(board, id)];
   if (status === 'archived') return 'cancelled';
   if (isDrafted(board, id)) return 'drafted';
   return started && tasks > 0 ? 'working' : 'planning';

@@ -107,7 +107,9 @@ export async function passOn({ git, state, ref }: Checkout): Promise<void> {
 /** Returns the lent folder. */
 export async function lend(checkout: Checkout): Promise<string> {
   const lent = lentFolder(checkout.state);
-  if (!fs.existsSync(join(lent, 'config'))) create(checkout);
+  // Also when the repository has moved, since the lent folder names it by its path.
+  if (!textOf(join(lent, 'config')).includes(JSON.stringify(join(checkout.store, 'config'))))
+    create(checkout);
   await Promise.all([showRefs(checkout), passOn(checkout)]);
   put(join(realPath(checkout.folder), '.git'), pointerTo(lent));
   return lent;

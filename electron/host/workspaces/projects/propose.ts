@@ -9,7 +9,7 @@ import { type Git, gitAt } from '#host/workspaces/git/git.ts';
 import { isHiddenFromAgents } from '#host/workspaces/sandbox/policy.ts';
 import type { Project, ProjectProposal } from '#shared/project.ts';
 import { Refusal } from '#shared/refusal.ts';
-import { quote } from '#shared/text.ts';
+import { asWord } from '#shared/text.ts';
 import { type Commands, commandsFor, together } from './toolchains.ts';
 
 const INCLUDE_FILE = '.worktreeinclude';
@@ -67,7 +67,7 @@ function commandsOfParts(path: string): Commands {
     .filter(({ name }) => !/^(vendor|examples?|docs?|third_party)$/.test(name))
     .map(({ name }): Commands => {
       const { setup, checks, dev } = commandsFor(join(path, name));
-      const there = (command: string): string => `cd ${quote(name)} && ${command}`;
+      const there = (command: string): string => `cd ${asWord(name)} && ${command}`;
       return { setup: setup && `(${there(setup)})`, checks: checks.map(there), dev: dev && there(dev) };
     });
   return together(parts);

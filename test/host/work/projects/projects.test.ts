@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import type { Script } from '#host/edges/tour/scripted-model.ts';
 import type { Params } from '#shared/api/index.ts';
-import { temporaryFolder } from '#test/support/cli.ts';
+import { CLI, temporaryFolder } from '#test/support/cli.ts';
 import { asTold, folderWith, repositoryWith, told } from '#test/support/folders.ts';
 import { NO_SANDBOX, plantPerson } from '#test/support/sandbox.ts';
 import { calls, done, inTurn, lastText, shell, startTeam } from '#test/support/team.ts';
@@ -187,9 +187,10 @@ describe('a chat in a project', () => {
 
   test.skipIf(NO_SANDBOX)('an agent’s shell can show the project, and cannot edit it', async () => {
     const { ask, call } = await chatInShop(obeying, { checks: ['make test'] });
-    expect((await ask('troupe project show shop; troupe project edit shop --no-check')).reply).toContain(
-      'make test',
-    );
+    const troupe = `ELECTRON_RUN_AS_NODE=1 ${process.execPath} ${CLI}`;
+    expect(
+      (await ask(`${troupe} project show shop; ${troupe} project edit shop --no-check`)).reply,
+    ).toContain('make test');
     expect((await call('project.show', { project: 'shop' })).checks).toEqual(['make test']);
   });
 });
@@ -256,13 +257,11 @@ describe('a project', () => {
   });
 
   test('keeps no key in its commands, whether that was saved before or after', async () => {
-    const { call } = await teamWithShop(asTold, {
-      checks: ['check later-0123456789'],
-      setup: 'install key-of-ada',
-    });
+    const { call } = await teamWithShop(asTold, { checks: ['check later-0123456789'] });
     await call('secret.set', { profile: 'ada', key: 'LATER', value: 'later-0123456789' });
+    await call('project.edit', { project: 'shop', setup: 'install later-0123456789' });
     expect(await call('project.show', { project: 'shop' })).toMatchObject({
-      setup: expect.stringMatching(/^install \[secret:MODEL_KEY#\w+]$/),
+      setup: expect.stringMatching(/^install \[secret:LATER#\w+]$/),
       checks: [expect.stringMatching(/^check \[secret:LATER#\w+]$/)],
     });
   });

@@ -23,6 +23,7 @@ const PASSING: Record<WaitingKind, boolean> = {
   unassigned: false,
   missing_profile: false,
   missing_project: false,
+  merging: false,
   no_model: false,
   no_dispatcher: false,
   paused: false,
@@ -47,11 +48,13 @@ export function nextTask(host: WorkContext): AssignedTask | undefined {
     .sort((a, b) => b.priority - a.priority || load(a) - load(b) || a.position - b.position)[0];
 }
 
-/** Whether all of an agent's ready cards wait for a backend or a project that is out of reach, or for the folder of one that does. */
+/** These end only through something else, which counts as moving by itself for as long as it is. */
+const STRANDING: WaitingKind[] = ['out_of_reach', 'missing_project', 'workspace', 'merging'];
+
 function isStranded({ board }: WorkContext, reasons: WaitReasons, agent: string | null): boolean {
   for (const card of queueOf(board, agent)) {
     const kind = reasons.on(card)?.kind;
-    if (kind !== 'out_of_reach' && kind !== 'missing_project' && kind !== 'workspace') return false;
+    if (!kind || !STRANDING.includes(kind)) return false;
   }
   return true;
 }

@@ -1,6 +1,8 @@
 // Why a task waits. The dispatcher obeys the same answer that the card shows.
 import { describeCap, spentDailyCap } from '#host/runs/budgets/caps.ts';
 import { requireRuntime } from '#host/runs/runtime.ts';
+import { mergingOfGoal } from '#host/state/board/goal-merges.ts';
+import { findGoal } from '#host/state/board/goals.ts';
 import { type OpenRun, openRuns } from '#host/state/board/run-records.ts';
 import { type TaskRow, unfinishedParentsOf } from '#host/state/board/tasks.ts';
 import { awaitedBy } from '#host/state/board/waits.ts';
@@ -73,8 +75,11 @@ export function readWaitReasons(host: WorkContext): WaitReasons {
     return agents.get(assignee) ?? null;
   }
 
-  function onProject({ project: name, workspaceKind }: TaskRow): Waiting | null {
-    if (name === null || workspaceKind === 'scratch') return null;
+  function onProject({ id, project: name, workspaceKind }: TaskRow): Waiting | null {
+    if (name === null) return null;
+    // A lead would otherwise report on work that may yet be sent back.
+    if (findGoal(host.board, id) && mergingOfGoal(host.board, id) === 'moving') return waiting.merging;
+    if (workspaceKind === 'scratch') return null;
     missing ??= listProjects(host.board).filter(isMissing);
     const project = missing.find((it) => it.name === name);
     return project ? waiting.missingProject(describeMissing(project)) : null;

@@ -52,6 +52,7 @@ export const waiting = {
   ),
   paused: because('paused', 'The team is paused. Resume it to go on.', '团队已暂停。恢复后即可继续。'),
   stopping: because('stopping', 'Its last run is still ending.', '上一次运行正在结束。'),
+  merging: because('merging', 'Waits for its tasks to be merged.', '等待其任务合并完成。'),
   noDispatcher: because(
     'no_dispatcher',
     'Nothing is working the board. Open the app, or run: troupe kanban run',
