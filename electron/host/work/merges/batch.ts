@@ -88,7 +88,8 @@ async function finish(
   if (!entries.every((entry) => isInQueue(host, entry))) return saveAll(board, entries, { landing: null });
   saveAll(board, entries, { landing });
   try {
-    if (await land(repository, target, landing)) await recordLanding(host, repository, landing);
+    const hasLanded = await withLock(repository.path, () => land(repository, target, landing));
+    if (hasLanded) await recordLanding(host, repository, landing);
     else saveAll(board, entries, { landing: null, problem: null });
   } catch (error) {
     holdAll(host, entries, error, error instanceof InTheWay);
@@ -216,7 +217,7 @@ export async function mergeBatch(host: WorkContext, row: MergeRow): Promise<void
     entries = batchOf(host, first);
     await inRepository(host, card, async (repository) => {
       const batch: Batch = { host, repository, card, target: row.target, results: new Map() };
-      await sweepTrials(host, repository);
+      await sweepTrials(host, card, repository);
       entries = await withStates(host, card, () => claim(batch, first));
       if (entries.length > 0) await mergeTogether(batch, entries);
       // A parent's work may have come in with its child's, and what was held may now pass.

@@ -5,11 +5,9 @@ import { reopenTask } from '#host/state/board/steer.ts';
 import { eventsOf, readTask } from '#host/state/board/tasks.ts';
 import { type Board, recordEvent } from '#host/state/databases/board.ts';
 import type { BriefPart, WorkContext } from '#host/work/context.ts';
-import { hasWorktree } from '#host/workspaces/changes/branch.ts';
-import { removeWorktree } from '#host/workspaces/git/checkout.ts';
 import { mendCheckout } from '#host/workspaces/git/landing.ts';
 import { commitOf, isAncestor } from '#host/workspaces/git/merged.ts';
-import { branchOf, type Repository } from '#host/workspaces/git/worktree.ts';
+import { branchOf, openTree, type Repository } from '#host/workspaces/git/worktree.ts';
 import type { MergeProblem } from '#shared/merge.ts';
 import { paragraphs } from '#shared/text.ts';
 
@@ -24,8 +22,9 @@ async function restartBranch(
   const card = readTask(board, task);
   const tip = await commitOf(repository.git, base, head, card.title);
   await withLock(repository.path, async () => {
-    if (hasWorktree(card) && card.completedAt !== null) await removeWorktree(repository, card, head);
-    await repository.git.must('branch', '--force', '--no-track', branchOf(task), tip);
+    const tree = await openTree(repository, card);
+    if (tree) await tree.git.must('reset', '--quiet', '--keep', tip);
+    else await repository.git.must('branch', '--force', '--no-track', branchOf(task), tip);
   });
   return tip;
 }
@@ -64,7 +63,7 @@ export async function recoverLandings(
     const row = findMerge(host.board, id);
     if (!row?.landing || seen.has(row.landing.to)) continue;
     seen.add(row.landing.to);
-    await mendCheckout(repository, row.target);
+    await withLock(repository.path, () => mendCheckout(repository, row.target));
     if (await isAncestor(repository.git, row.landing.to, `refs/heads/${row.target}`))
       await recordLanding(host, repository, row.landing);
   }

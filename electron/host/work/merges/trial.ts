@@ -109,13 +109,13 @@ export function withTrial<T>(
         await discard(host, repository, folder);
       }
     },
-    newTrialName(host.home),
+    newTrialName(host.home, card.repository as string),
   );
 }
 
 /** Takes away what the trials of a killed host have left. */
-export async function sweepTrials(host: WorkContext, repository: Repository): Promise<void> {
-  for (const folder of await leftTrials(host.home, repository)) {
+export async function sweepTrials(host: WorkContext, card: TaskRow, repository: Repository): Promise<void> {
+  for (const folder of await leftTrials(host.home, card.repository as string, repository)) {
     await endScope(basename(folder));
     await discard(host, repository, folder);
   }

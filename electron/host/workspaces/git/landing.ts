@@ -95,7 +95,7 @@ const runScript = (
     ...args,
   );
 
-/** Git checks that this folder is harmless to run in, and each repository that is nested there. */
+/** A merge runs `git status` in each repository that is nested in the checkout, with that one's settings. */
 async function requireHarmlessCheckout(machine: Machine, path: string): Promise<void> {
   const git = gitAt(machine, ['-C', path, '--git-dir=.git']);
   const folders = machine.home ? await git.ask('rev-parse', ...GIT_FOLDERS) : null;

@@ -1,7 +1,7 @@
 // Builds the commit that the target is to move to, in a worktree of Troupe's own. Each trial gets a new one, and
 // Troupe's git is done with it before any check runs there.
 import { hash, randomBytes } from 'node:crypto';
-import { basename, posix } from 'node:path';
+import { dirname, parse, posix } from 'node:path';
 import type { Range } from '#host/state/board/merges.ts';
 import { Refusal } from '#shared/refusal.ts';
 import { personEnvironment } from './as-person.ts';
@@ -10,15 +10,23 @@ import { type Git, gitAt, options } from './git.ts';
 import { commitOf } from './merged.ts';
 import { type Repository, signedAs } from './worktree.ts';
 
-/** Another home may be merging in the same repository. */
-const prefixOf = (home: string): string => `merge-${hash('sha256', home).slice(0, 8)}-`;
+/** Another home may be merging in the same repository, and this home in another. */
+const prefixOf = (home: string, repository: string): string =>
+  `merge-${hash('sha256', home + repository).slice(0, 8)}-`;
 
-export const newTrialName = (home: string): string => prefixOf(home) + randomBytes(4).toString('hex');
+export const newTrialName = (home: string, repository: string): string =>
+  prefixOf(home, repository) + randomBytes(4).toString('hex');
 
-/** The folders of the trials that a crash has left. */
-export async function leftTrials(home: string, { git }: Repository): Promise<string[]> {
-  const folders = (await git.must('worktree', 'list', '--porcelain')).match(/(?<=^worktree ).+/gm) ?? [];
-  return folders.filter((folder) => basename(folder).startsWith(prefixOf(home)));
+/** The folders of the trials that a crash has left. Git cannot list its worktrees while one is half made. */
+export async function leftTrials(
+  home: string,
+  written: string,
+  { machine, store }: Repository,
+): Promise<string[]> {
+  const parent = dirname(await machine.ownFolder());
+  const names = (await Promise.all([machine.namesIn(`${store}/worktrees`), machine.namesIn(parent)])).flat();
+  const left = names.filter((name) => name.startsWith(prefixOf(home, written)));
+  return [...new Set(left.map((name) => `${parent}/${parse(name).name}`))];
 }
 
 /** Its git commits as the person does, with their signature. */
