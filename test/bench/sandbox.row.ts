@@ -13,17 +13,20 @@ test('sandbox', async () => {
   let answered = 0;
   let thinking = 0;
   let isChat = false;
+  let length = 0;
   let finished = Promise.withResolvers<void>();
   const team = await startGateway(
     async ({ step }) => {
       if (step > 0) gaps.push(performance.now() - answered);
       else await sleep(thinking);
       answered = performance.now();
+      if (step === length) {
+        finished.resolve();
+        return isChat ? { text: 'Done.' } : done();
+      }
       if (step < STEPS) return shell(`true ${step}`);
       if (step < 2 * STEPS) return calls('write_file', { path: `${step}.txt`, content: 'text' });
-      if (step < 3 * STEPS) return calls('read_file', { path: `${step - STEPS}.txt` });
-      finished.resolve();
-      return isChat ? { text: 'Done.' } : done();
+      return calls('read_file', { path: `${step - STEPS}.txt` });
     },
     { agents: ['inside', 'outside'], config: { inside: 'terminal: { sandbox: true }', outside: UNCONFINED } },
   );
@@ -31,10 +34,10 @@ test('sandbox', async () => {
   const runs = { inside: [] as number[][], outside: [] as number[][] };
   type Side = keyof typeof runs;
   const firstCommand = (side: Side, ms: number, work: (side: Side) => Promise<unknown>) => async () => {
-    [thinking, isChat] = [ms, work === chat];
+    [thinking, isChat, length] = [ms, work === chat, ms > 0 ? 3 * STEPS : 1];
     [gaps, finished] = [[], Promise.withResolvers()];
     await work(side);
-    expect(gaps).toHaveLength(3 * STEPS);
+    expect(gaps).toHaveLength(length);
     runs[side].push(gaps);
     return gaps[0]!;
   };
@@ -47,8 +50,10 @@ test('sandbox', async () => {
   const first = await medians(5, {
     inside: firstCommand('inside', FIRST_ANSWER_MS, task),
     outside: firstCommand('outside', FIRST_ANSWER_MS, task),
-    insideAtOnce: firstCommand('inside', 0, task),
-    outsideAtOnce: firstCommand('outside', 0, task),
+  });
+  const atOnce = await medians(11, {
+    inside: firstCommand('inside', 0, task),
+    outside: firstCommand('outside', 0, task),
     insideChat: firstCommand('inside', 0, chat),
     outsideChat: firstCommand('outside', 0, chat),
   });
@@ -57,9 +62,9 @@ test('sandbox', async () => {
 
   compare('A shell step in the sandbox', steps('inside', 0), ['outside it', steps('outside', 0)], 1.1);
   limit('What it adds to a run’s first command', first.inside - first.outside, 'ms', 30);
-  limit('The same, from a model that answers at once', first.insideAtOnce - first.outsideAtOnce, 'ms', 30);
-  limit('The same, in a new chat', first.insideChat - first.outsideChat, 'ms', 30);
-  compare('That chat’s first command', first.insideChat, ['outside it', first.outsideChat]);
+  limit('The same, from a model that answers at once', atOnce.inside - atOnce.outside, 'ms', 30);
+  limit('The same, in a new chat', atOnce.insideChat - atOnce.outsideChat, 'ms', 30);
+  compare('That chat’s first command', atOnce.insideChat, ['outside it', atOnce.outsideChat]);
   compare('A write_file step', steps('inside', STEPS), ['outside it', steps('outside', STEPS)]);
   compare('A read_file step', steps('inside', 2 * STEPS), ['outside it', steps('outside', 2 * STEPS)]);
 });
