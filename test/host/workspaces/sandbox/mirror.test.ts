@@ -99,6 +99,34 @@ ln -sf ${person}/Documents/thesis.txt .git/logs/HEAD; git tag ready`);
     expect(await run('git status -s')).toBe('M  a\nA  b\nA  c');
   });
 
+  test('a sparse checkout stays one when the agent changes branch', async () => {
+    const { git, commit, run } = await beside();
+    git('checkout', '-qb', 'side');
+    commit({ 'far/b': 'b' });
+    git('checkout', '-q', 'main');
+    git('sparse-checkout', 'set', 'near');
+    await run('git checkout -q side');
+    expect([git('status', '-sb'), git('ls-files', '-t', 'far')]).toEqual(['## side', 'S far/b']);
+  });
+
+  test('a conflict that the agent runs into is theirs to see, and a broken HEAD is not', async () => {
+    const { git, commit, run } = await beside();
+    git('branch', 'side');
+    commit({ a: 'person\n' });
+    await run('git checkout -q side; echo agent > a; git commit -qam Agent; git merge main');
+    expect(git('status', '-sb')).toBe('## side\nUU a');
+    await run('git merge --abort; echo broken > .git/HEAD');
+    expect(git('status', '-sb')).toBe('## side');
+  });
+
+  test('no repository can be made in the folder of a submodule that is not checked out', async () => {
+    const { path, git, run } = await beside();
+    git('-c', 'protocol.file.allow=always', 'submodule', '-q', 'add', repositoryWith({ a: 'a' }).path, 'sub');
+    git('commit', '-qm', 'Sub');
+    git('submodule', '-q', 'deinit', 'sub');
+    expect(await run('git init sub')).toContain(`does not let you write ${path}/sub`);
+  });
+
   test('stashes are shared', async () => {
     const { path, git, run } = await beside();
     const messages = () => git('stash', 'list', '--format=%s');

@@ -9,7 +9,10 @@ type Index = ReturnType<typeof readWithTime>;
 
 const digestOf = (index: Index): string => hash('sha1', index?.text ?? '');
 
-/** By path, the lines that `update-index` takes. A path in conflict has several. */
+/**
+ * By path, the lines that `update-index` takes, each after a letter: `S` outside a sparse checkout, and a small one if
+ * the file is assumed to be unchanged. A path in conflict has several.
+ */
 function entriesIn(listing: string): Map<string, string> {
   const entries = new Map<string, string>();
   for (const [line, path = ''] of listing.matchAll(/[^\t]+\t([^\0]+)\0/g))
@@ -17,7 +20,7 @@ function entriesIn(listing: string): Map<string, string> {
   return entries;
 }
 
-const LIST = `for name in agreed agent draft; do GIT_INDEX_FILE="$1/$name" git ls-files --stage -z; printf '\\0'; done`;
+const LIST = `for name in agreed agent draft; do GIT_INDEX_FILE="$1/$name" git ls-files --stage -v -z; printf '\\0'; done`;
 
 /** The person's index with the agent's changes, but for the paths that they have staged themselves since. */
 async function merged(
@@ -34,10 +37,12 @@ async function merged(
     entriesIn(part),
   );
   if (!before || !mine || !theirs) return null;
+  const isSame = (a = '', b = ''): boolean =>
+    a.slice(0, 1).toUpperCase() === b.slice(0, 1).toUpperCase() && a.slice(1) === b.slice(1);
   const changed = [...new Set([...before.keys(), ...mine.keys()])].filter(
-    (it) => before.get(it) !== mine.get(it),
+    (path) => !isSame(before.get(path), mine.get(path)),
   );
-  const taken = changed.filter((path) => theirs.get(path) === before.get(path));
+  const taken = changed.filter((path) => isSame(theirs.get(path), before.get(path)));
   const isAll = taken.length === changed.length;
   if (taken.length === 0) return { index: person, isAll };
 
@@ -47,18 +52,18 @@ async function merged(
       args: [join(notes, 'draft')],
       input,
     })) !== null;
-  const removal = (path: string): string => theirs.get(path)?.replaceAll(/(?<=^|\0)\d+/g, '0') ?? '';
-  const lines = [...taken.map(removal), ...taken.map((path) => mine.get(path) ?? '')];
+  const removals = taken.map((path) => theirs.get(path)?.replaceAll(/(?<=^|\0). \d+/g, '0') ?? '');
+  const additions = taken.map((path) => mine.get(path)?.replaceAll(/(?<=^|\0). /g, '') ?? '');
+  const named = (paths: string[]): string => paths.map((path) => `${path}\0`).join('');
   // `git status` would enter a repository that the agent has added, and obey its settings and hooks.
-  const isNested = (entry = ''): boolean => /^160000 \w+ 0\t/.test(entry);
-  const repositories = taken.filter((path) => isNested(mine.get(path)));
-  const flags = repositories.length > 0 ? await inRepository(mirror, `printf '\\0'; git ls-files -v -z`) : '';
-  const isSubmodule = (path: string): boolean =>
-    isNested(theirs.get(path)) && !!flags?.includes(`\0H ${path}\0`);
-  const nested = repositories.filter((path) => !isSubmodule(path));
+  const nested = taken.filter(
+    (path) => /^. 160000 \w+ 0\t/.test(mine.get(path) ?? '') && !theirs.get(path)?.startsWith('H 160000'),
+  );
+  const sparse = taken.filter((path) => /^s/i.test(mine.get(path) ?? ''));
   const isWritten =
-    (await update('--index-info', lines.join(''))) &&
-    (await update('--assume-unchanged --stdin', nested.map((path) => `${path}\0`).join('')));
+    (await update('--index-info', [...removals, ...additions].join(''))) &&
+    (await update('--assume-unchanged --stdin', named(nested))) &&
+    (await update('--skip-worktree --stdin', named(sparse)));
   return isWritten ? { index: readWithTime(notes, 'draft'), isAll } : null;
 }
 
