@@ -11,6 +11,7 @@ import {
   saveMerge,
   wasHandedIn,
 } from '#host/state/board/merges.ts';
+import { openRuns } from '#host/state/board/run-records.ts';
 import { ancestorsOf, readTask, type TaskRow } from '#host/state/board/tasks.ts';
 // The life of one batch, from top to bottom: claim what waits, merge it in a trial, check it, and move the target.
 import type { Board } from '#host/state/databases/board.ts';
@@ -20,6 +21,7 @@ import { mergeInto, requireScriptsUnchanged, revertIn } from '#host/workspaces/g
 import { isAncestor } from '#host/workspaces/git/merged.ts';
 import { objectionsTo } from '#host/workspaces/git/objections.ts';
 import { branchOf, commitWork, type Repository } from '#host/workspaces/git/worktree.ts';
+import { overlaps } from '#host/workspaces/leases/choose.ts';
 import type { MergeProblem } from '#shared/merge.ts';
 import { joined, phraseOf, Refusal } from '#shared/refusal.ts';
 import { followIn } from './follow.ts';
@@ -78,6 +80,17 @@ async function targetTipOf({ repository: { git, path }, target }: Batch): Promis
   );
 }
 
+/** Files that change under a task in the person's checkout would be taken for its work. */
+function requireNobodyAtWork({ board }: WorkContext, { path }: Repository): void {
+  const run = openRuns(board).find((it) => overlaps(it, { workspace: path, workspaceKind: 'dir' }));
+  if (!run) return;
+  const { title } = readTask(board, run.task);
+  throw new InTheWay(
+    `The merge waits, since “${title}” is working in ${path}. It goes on when that has stopped.`,
+    `合并正在等待：任务“${title}”正在 ${path} 中工作。它停下后合并会继续。`,
+  );
+}
+
 /** Moves the target, unless it or a task has changed since the trial. The caller holds `withStates`. */
 async function finish(
   { host, repository, target }: Batch,
@@ -88,6 +101,7 @@ async function finish(
   if (!entries.every((entry) => isInQueue(host, entry))) return saveAll(board, entries, { landing: null });
   saveAll(board, entries, { landing });
   try {
+    requireNobodyAtWork(host, repository);
     const hasLanded = await withLock(repository.path, () => land(repository, target, landing));
     if (hasLanded) await recordLanding(host, repository, landing);
     else saveAll(board, entries, { landing: null, problem: null });

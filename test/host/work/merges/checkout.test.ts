@@ -6,7 +6,7 @@ import { expect, onTestFinished, test } from 'vitest';
 import { lacks } from '#test/backends/support/engines.ts';
 import { temporaryFolder } from '#test/support/cli.ts';
 import { folderWith, textsIn } from '#test/support/folders.ts';
-import { linesOf, mergingTeam } from '#test/support/merges.ts';
+import { coded, linesOf, mergingTeam } from '#test/support/merges.ts';
 
 test('the merge waits for uncommitted work in its way, says so, and goes on with no second check', async () => {
   const team = await mergingTeam({
@@ -38,6 +38,20 @@ test('the lock of the person’s own git is waited for, and left alone', async (
   await expect(team.call('task.merge', { id })).rejects.toThrow('git is busy');
   expect(readFileSync(lock, 'utf8')).toBe('theirs');
   rmSync(lock);
+  await team.reaches(id, 'merged');
+});
+
+test('the merge waits for a task that works in the checkout itself', async () => {
+  const team = await mergingTeam();
+  const id = await team.finished('touch x');
+  const busy = await team.create({
+    ...coded(`until [ -e ${team.log} ]; do sleep 0.02; done`),
+    title: 'Tidy',
+    workspace: `dir:${team.path}`,
+  });
+  await team.until(busy, 'running');
+  await expect(team.call('task.merge', { id })).rejects.toThrow('“Tidy” is working in');
+  writeFileSync(team.log, '');
   await team.reaches(id, 'merged');
 });
 
