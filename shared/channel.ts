@@ -142,5 +142,6 @@ export interface WorkerFunctions extends AcpWorkerFunctions, WebWorkerFunctions,
   endLeftovers(session: string, since: number): Promise<void>;
   listModels(endpoint: ModelEndpoint): Promise<Answer<string[]>>;
   /** Makes one small call, to prove that the URL, key and model work together. */
-  testModel(endpoint: ModelEndpoint): Promise<Answer<null>>;
+  /** Answers with the window that a local server gives the model. */
+  testModel(endpoint: ModelEndpoint): Promise<Answer<number | null>>;
 }

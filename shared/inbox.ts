@@ -8,8 +8,11 @@ import { type Phrase, verbatim } from './refusal.ts';
 export interface ItemDetails {
   approval: { phrase: Phrase; approval: Approval };
   question: { phrase?: never };
-  /** With `project`, that project's set-up has failed, and has printed `output`. */
-  failure: { phrase?: Phrase; project?: string; output?: string };
+  /**
+   * With `project`, that project's set-up has failed, and has printed `output`. With `isOutage` it is of an
+   * agent's model, and holds nothing up: the tasks go on trying.
+   */
+  failure: { phrase?: Phrase; project?: string; output?: string; isOutage?: true };
   /** With `isPlan` it is of a goal's plan, which approving starts. */
   review: { phrase?: Phrase; isPlan?: true };
   /** The work of `tasks` is `unmerged`, `held` in the queue, or `returned` more often than its agent may try. */
@@ -94,6 +97,6 @@ export function nextStep(item: InboxItem): string {
     case 'budget':
       return `Add ${item.detail.cap.unit === 'cost' ? 'dollars' : 'tokens'} with \`troupe inbox topup ${item.id} AMOUNT\`.`;
     case 'failure':
-      return `Try again with \`troupe kanban unblock ${item.task}\`.`;
+      return `Try again with \`troupe ${item.task ? `kanban unblock ${item.task}` : `inbox answer ${item.id} now`}\`.`;
   }
 }

@@ -7,6 +7,8 @@ export interface Provider {
   needsKey: boolean;
   /** Chat Completions when left out. */
   apiMode?: ApiMode;
+  /** A server that people run themselves. It serves well-known models at neither their maker's price nor their full window. */
+  isLocal?: true;
 }
 
 export const providers: Record<string, Provider> = {
@@ -27,8 +29,9 @@ export const providers: Record<string, Provider> = {
   kimi: { label: 'Kimi', baseUrl: 'https://api.moonshot.ai/v1', needsKey: true },
   qwen: { label: 'Qwen', baseUrl: 'https://dashscope-intl.aliyuncs.com/compatible-mode/v1', needsKey: true },
   glm: { label: 'GLM', baseUrl: 'https://api.z.ai/api/paas/v4', needsKey: true },
-  ollama: { label: 'Ollama', baseUrl: 'http://127.0.0.1:11434/v1', needsKey: false },
-  lmstudio: { label: 'LM Studio', baseUrl: 'http://127.0.0.1:1234/v1', needsKey: false },
+  ollama: { label: 'Ollama', baseUrl: 'http://127.0.0.1:11434/v1', needsKey: false, isLocal: true },
+  lmstudio: { label: 'LM Studio', baseUrl: 'http://127.0.0.1:1234/v1', needsKey: false, isLocal: true },
+  llamacpp: { label: 'llama.cpp', baseUrl: 'http://127.0.0.1:8080/v1', needsKey: false, isLocal: true },
   custom: { label: 'Custom', baseUrl: null, needsKey: false },
 };
 

@@ -81,6 +81,8 @@ export interface Reply {
   usage: Usage | null;
   /** Set when the reply reached its output limit before the model had finished. */
   cutOff?: true;
+  /** Tools that the provider would not take, and that the run goes on without. Only the first such reply names them. */
+  leftOut?: string[];
   /** Whatever the wire format has to send back with this turn, such as signed reasoning. */
   replay?: unknown;
 }

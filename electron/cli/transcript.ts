@@ -17,7 +17,12 @@ function callText(call: ToolCall): string {
 function messageText(profile: string, message: Message): string {
   if (message.role === 'user')
     return `${message.origin === 'person' ? 'me' : 'troupe'}:\n${indent(message.text)}`;
-  const parts = [message.text.trim(), message.cutOff && `(${CUT_OFF})`, ...message.calls.map(callText)];
+  const parts = [
+    message.text.trim(),
+    message.cutOff && `(${CUT_OFF})`,
+    message.leftOut && `(The provider does not accept these tools: ${message.leftOut.join(', ')})`,
+    ...message.calls.map(callText),
+  ];
   return `${profile}:\n${indent(parts.filter(Boolean).join('\n'))}`;
 }
 

@@ -112,18 +112,29 @@ export function GiveVerdict({ item: { id, task, detail } }: { item: InboxItem<'r
 }
 
 export function RetryFailure({ item }: { item: InboxItem<'failure'> }): ReactNode {
-  const { task, profile } = item;
-  const { project, output } = item.detail;
+  const { id, task, profile } = item;
+  const { project, output, isOutage } = item.detail;
+  const settings = profile && !project && (
+    <Button onClick={() => navigate({ screen: 'profile', profile, tab: 'model' })}>
+      {t('agentSettings')}
+    </Button>
+  );
+  if (isOutage) {
+    return (
+      <div className="flex gap-2">
+        <Button variant="primary" onClick={() => void perform('inbox.answer', { id, text: 'now' })}>
+          {t('retry')}
+        </Button>
+        {settings}
+      </div>
+    );
+  }
   if (!task) return <AnswerQuestion item={item} />;
   return (
     <>
       <Output text={output} />
       {project && <Button onClick={() => navigate({ screen: 'projects' })}>{t('projectSettings')}</Button>}
-      {profile && !project && (
-        <Button onClick={() => navigate({ screen: 'profile', profile, tab: 'model' })}>
-          {t('agentSettings')}
-        </Button>
-      )}
+      {settings}
       <Reply
         id={item.id}
         label={t('noteLabel')}

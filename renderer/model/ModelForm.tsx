@@ -14,6 +14,7 @@ import {
   type KnownKeys,
   type ModelDraft,
   providerName,
+  testPassed,
 } from './draft.ts';
 import { t } from './strings.ts';
 
@@ -60,10 +61,9 @@ function ModelList({
 export function ModelForm({ draft, known, onChange }: ModelFormProps): ReactNode {
   const connection = connectionOf(draft, known);
   const list = useProbe(connection, () => host.call('model.list', { connection }));
-  const test = useCheck([connection, draft.model], async () => {
-    await host.call('model.test', { connection, model: draft.model });
-    return t('works');
-  });
+  const test = useCheck([connection, draft.model], () =>
+    host.call('model.test', { connection, model: draft.model }).then(testPassed),
+  );
   const set = (changes: Partial<ModelDraft>): void => onChange({ ...draft, ...changes });
   const provider = providers[draft.provider];
   const keyHints = {

@@ -43,3 +43,7 @@ export function connectionOf(draft: ModelDraft, known: KnownKeys): Connection {
   const isUsual = !baseUrl || baseUrl === providers[draft.provider]?.baseUrl;
   return { provider: draft.provider, baseUrl: isUsual ? undefined : baseUrl, key: keySource(draft, known) };
 }
+
+/** What a connection test that passed says. */
+export const testPassed = (window: number | null): string =>
+  window ? t('worksWithin', { tokens: window.toLocaleString('en') }) : t('works');

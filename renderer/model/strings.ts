@@ -18,5 +18,11 @@ export const t = defineStrings('model', {
   list: ['List models', '获取模型列表'],
   noModels: ['The server lists no models. Type an id.', '该服务没有列出任何模型，请输入模型 ID。'],
   test: ['Test', '测试'],
+  running: ['{{name}} is running on this computer.', '{{name}} 正在这台电脑上运行。'],
+  useServer: ['Use {{name}}', '使用 {{name}}'],
+  worksWithin: [
+    'The model answered. Its context window is {{tokens}} tokens.',
+    '模型已正常回复，上下文窗口为 {{tokens}} 个 token。',
+  ],
   works: ['The model answered.', '模型已正常回复。'],
 });

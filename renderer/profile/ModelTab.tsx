@@ -3,7 +3,7 @@ import { type ComponentProps, type ReactNode, useState } from 'react';
 import type { ProfileDetail } from '#shared/profile.ts';
 import type { ModelSettings } from '#shared/settings.ts';
 import { host, perform } from '../host.ts';
-import { providerName } from '../model/draft.ts';
+import { providerName, testPassed } from '../model/draft.ts';
 import { Button, IconButton } from '../ui/Button.tsx';
 import { Dialog, DialogDone } from '../ui/Dialog.tsx';
 import { Row, Rows, Section } from '../ui/Section.tsx';
@@ -21,10 +21,7 @@ interface ModelRowProps {
 }
 
 function ModelRow({ profile, block, position, children }: ModelRowProps): ReactNode {
-  const check = useCheck(block, async () => {
-    await host.call('model.testSaved', { profile, position });
-    return t('works');
-  });
+  const check = useCheck(block, () => host.call('model.testSaved', { profile, position }).then(testPassed));
   const detail = [providerName(block.provider ?? 'custom'), block.base_url].filter(Boolean).join(' · ');
   return (
     <Row title={block.default} detail={detail} below={check.outcome}>

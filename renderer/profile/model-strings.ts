@@ -11,7 +11,6 @@ export const t = defineStrings('profileModel', {
   notFor: ['Not saved for {{name}}. {{reason}}', '未能为 {{name}} 保存。{{reason}}'],
   test: ['Test', '测试'],
   testNamed: ['Test {{name}}', '测试 {{name}}'],
-  works: ['It answered.', '连接正常。'],
 
   fallbacks: ['Fallback models', '备用模型'],
   fallbacksHint: ['Tried in this order when the model above fails.', '上面的模型出错时，按此顺序尝试。'],

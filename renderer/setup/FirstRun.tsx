@@ -8,6 +8,7 @@ import { desktop } from '../desktop.ts';
 import { attempt, host, useHostQuery } from '../host.ts';
 import { language, say } from '../i18n.ts';
 import { blankDraft, connectionOf } from '../model/draft.ts';
+import { LocalServers } from '../model/LocalServers.tsx';
 import { ModelForm } from '../model/ModelForm.tsx';
 import { ArchiveButton, HermesOffer } from '../moving/entrances.tsx';
 import { FirstRuntime } from '../runtimes/FirstRuntime.tsx';
@@ -78,6 +79,7 @@ export function FirstRun({ setup }: { setup: Result<'setup.state'> }): ReactNode
                 options={[{ value: 'loop', label: t('withKey') }, ...offerOptions(offers)]}
               />
             </Field>
+            {runsOn === 'loop' && <LocalServers draft={draft} onPick={setDraft} />}
             {runsOn === 'loop' && <ModelForm draft={draft} known={known} onChange={setDraft} />}
             {offer && <FirstRuntime key={offer.name} offer={offer} onReady={setReady} />}
           </section>

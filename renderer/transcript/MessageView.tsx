@@ -99,6 +99,11 @@ export const MessageView = memo(({ message, Actions }: MessageViewProps): ReactN
       {message.role === 'assistant' && message.cutOff && (
         <p className="text-xs text-attention">{t('cutOff')}</p>
       )}
+      {message.role === 'assistant' && message.leftOut && (
+        <p className="text-xs wrap-anywhere text-attention">
+          {t('leftOut', { tools: message.leftOut.join(', ') })}
+        </p>
+      )}
       {calls.map((call, position) => (
         <CallView key={position} id={`${message.id}.${position}`} call={call} />
       ))}

@@ -11,6 +11,10 @@ export const t = defineStrings('transcript', {
   reasoning: ['Reasoning', '思考过程'],
   thinking: ['Thinking…', '思考中…'],
   retrying: ['Trying again in {{wait}}. {{reason}}', '{{wait}}后重试。{{reason}}'],
+  leftOut: [
+    'The provider does not accept these tools, so the agent works without them: {{tools}}',
+    '服务商不接受这些工具，智能体将不使用它们：{{tools}}',
+  ],
   cutOff: ['The reply reached its length limit and was cut off.', '回复达到长度上限，已被截断。'],
   fromTroupe: ['Troupe told the agent', 'Troupe 告知智能体'],
   compacted: ['Earlier messages were summarised for the agent', '较早的消息已为智能体压缩成摘要'],

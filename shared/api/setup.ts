@@ -41,9 +41,12 @@ export const setupApi = {
   }).returns<Profile[]>(),
 
   'model.list': act({ connection }).returns<string[]>(),
-  'model.test': act({ connection, model }).returns<null>(),
+  /** The model servers that are running on this computer. */
+  'model.findLocal': read({}).returns<{ provider: string; baseUrl: string; models: string[] }[]>(),
+  /** Answers with the context window that a local server gives the model, and refuses one that is too small. */
+  'model.test': act({ connection, model }).returns<number | null>(),
   /** Tests a model exactly as a run would call it. Position 0 is the profile's own, and its fallbacks follow. */
-  'model.testSaved': act({ profile: z.string(), position }).returns<null>(),
+  'model.testSaved': act({ profile: z.string(), position }).returns<number | null>(),
   /** A `fallback` is added after those that the profile has. */
   'model.save': write({
     profile: z.string(),

@@ -1,6 +1,7 @@
 import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { startScriptedModel } from '#host/edges/tour/scripted-model.ts';
+import { startLocalServer } from '#test/support/local-server.ts';
 import { expect, test } from './support/app.ts';
 import { expectAccessible } from './support/axe.ts';
 
@@ -105,4 +106,25 @@ test('a home that cannot be opened says why, and is left untouched', async ({ la
   await expect(page.getByText('newer version')).toBeVisible();
   await expectAccessible(page);
   expect(readFileSync(path)).toEqual(database);
+});
+
+test('first run offers the local server that is running, and says when its window is too small', async ({
+  launch,
+}) => {
+  const model = await startScriptedModel(() => 'Hello.', { models: ['nomic-embed-text', 'scripted'] });
+  const window = { size: 4096 };
+  const ollama = await startLocalServer(model.url, 'ollama', window);
+  const { page } = await launch({
+    team: null,
+    env: { TROUPE_LOCAL_SERVERS: 'ollama', OLLAMA_HOST: ollama.address },
+  });
+  await page.getByRole('button', { name: 'Use Ollama' }).waitFor();
+  await page.getByRole('button', { name: 'Use Ollama' }).click();
+  await page.getByRole('button', { name: 'Start' }).click();
+  await expect(page.getByRole('alert')).toContainText('only 4096 tokens');
+  window.size = 32_768;
+  await page.getByRole('button', { name: 'Test', exact: true }).click();
+  await expect(page.getByText('Its context window is 32,768 tokens.')).toBeVisible();
+  ollama.close();
+  await model.close();
 });

@@ -15,4 +15,5 @@ export const inTurn =
   };
 
 export const agentOf = ({ key }: ScriptedRequest) => key?.replace('key-of-', '');
-export const lastText = ({ messages }: ScriptedRequest) => messages.at(-1)!.text;
+/** The last thing that was said. Chat Completions joins user turns that follow each other, with a rule between them. */
+export const lastText = ({ messages }: ScriptedRequest) => messages.at(-1)!.text.split('\n\n---\n\n').at(-1)!;

@@ -30,6 +30,7 @@ import { nextMergeTry, workQueue } from '#host/work/merges/queue.ts';
 import { followClock } from '#host/work/schedules/clock.ts';
 import { fireSchedules } from '#host/work/schedules/fire.ts';
 import { taskSection } from '#host/work/tasks/briefs/brief.ts';
+import { outageHook } from '#host/work/tasks/dispatch/outages.ts';
 import { removeMergedWorktrees } from '#host/work/tasks/set-up/merged.ts';
 import { tidyReserves } from '#host/work/tasks/set-up/reserves.ts';
 import { undoParts } from '#host/work/tasks/undone-edits.ts';
@@ -59,6 +60,7 @@ export const features: RunFeatures<Host> & TaskFeatures<Host> = {
     recordingHook,
     budgetHook,
     subagentHook,
+    outageHook,
     { starting: tellOfLostProcesses },
     { ended: recordRun },
   ],

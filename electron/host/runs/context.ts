@@ -55,6 +55,8 @@ export interface RunHook<Context = RunsContext> {
   starting?: (host: Context, start: RunStart) => void;
   /** Before each model call: queues what the model should hear. */
   catchUp?: (host: Context, run: Run) => void;
+  /** The model's reply has been stored. */
+  replied?: (host: Context, run: Run) => void;
   /** The model has nothing to answer. The run goes on to its end unless this waits until `hasNews`. */
   idle?: (host: Context, run: Run, hasNews: () => boolean) => Promise<void>;
   /** Something has changed that the run may be waiting for. */

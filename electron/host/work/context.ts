@@ -72,6 +72,8 @@ export interface Dispatch {
   /** Work on worktrees that no run waits for, by name. */
   chores: Map<string, { stop: AbortController; done: Promise<unknown> }>;
   cooldowns: Cooldowns;
+  /** By task: how many of its runs in a row have had no reply from the model. */
+  unanswered: Map<string, number>;
   news: News;
   pass?: NodeJS.Immediate;
   alarm?: NodeJS.Timeout;

@@ -49,7 +49,12 @@ async function summarise(
     const { brief, summary, turns } = contextOf(history);
     const keepsBrief = brief !== undefined && brief !== left[0];
     const known = { brief: keepsBrief ? brief.text : undefined, earlier: summary?.text };
-    const { request, taken, leastOutput } = summaryRequest(left, known, window * SUMMARY_INPUT);
+    const { request, taken, leastOutput } = summaryRequest(
+      left,
+      known,
+      window * SUMMARY_INPUT,
+      roomIn(compactor, window) * RECENT,
+    );
     const reply = await model.reply(request, {
       signal,
       budget,

@@ -4,6 +4,7 @@ import { textTokens } from '../models/estimate.ts';
 import type { ModelRequest } from '../models/model.ts';
 
 const CALL_TOKENS = 1000;
+const FEWEST_WORDS = 100;
 const MOST_WORDS = 1500;
 const TOKENS_PER_WORD = 2;
 
@@ -30,11 +31,12 @@ function describe(message: Message): string {
   return `[${message.origin}] ${message.text}${message.images?.length ? '\n(with images)' : ''}`;
 }
 
-/** A request for as many of `older` as fit in `room` tokens, and how many that is: at least one. */
+/** A request for as many of `older` as fit in `room` tokens, and how many that is: at least one. The summary is to fit in `mostTokens`. */
 export function summaryRequest(
   older: Message[],
   { brief, earlier }: { brief: string | undefined; earlier: string | undefined },
   room: number,
+  mostTokens: number,
 ): { request: ModelRequest; taken: number; leastOutput: number } {
   const head = [
     ...(brief ? [`[first message, which the agent keeps] ${clip(brief, room / 8)}`] : []),
@@ -50,7 +52,9 @@ export function summaryRequest(
     entries.push(entry);
   }
   const text = `<transcript>\n${[...head, ...entries].join('\n\n')}\n</transcript>`;
-  const words = Math.min(MOST_WORDS, Math.ceil(room / 8));
+  const words = Math.ceil(
+    Math.min(MOST_WORDS, room / 8, Math.max(FEWEST_WORDS, mostTokens / TOKENS_PER_WORD)),
+  );
   return {
     taken: entries.length,
     // A summary that is cut off loses what is left to do.

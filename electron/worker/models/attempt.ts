@@ -2,7 +2,7 @@
 import type { Grant } from '#shared/channel.ts';
 import type { ApiMode } from '#shared/model.ts';
 import type { Reply } from '#shared/session.ts';
-import { requestTokens } from './estimate.ts';
+import { withTypedArguments } from './arguments.ts';
 import { wasTurnedAway } from './failure.ts';
 import type { ModelRequest, ReplyOptions } from './model.ts';
 import type { TunedEndpoint } from './quirks.ts';
@@ -13,21 +13,12 @@ import { type Wire, WireFault } from './wire.ts';
 const FIRST_TOKEN_TIMEOUT = 600;
 const IDLE_TIMEOUT = 300;
 
-const OLLAMA_LEAST_WINDOW = 2000;
-
 /** A worker loads only the SDK that it uses. */
 export const loadWire: Record<ApiMode, () => Promise<Wire>> = {
   chat_completions: async () => (await import('./chat/index.ts')).chatWire,
   responses: async () => (await import('./responses/index.ts')).responsesWire,
   anthropic_messages: async () => (await import('./messages/index.ts')).messagesWire,
 };
-
-/** Ollama drops what does not fit and says nothing. Only its count of the input gives that away. */
-function refuseTruncated(inputTokens: number, request: ModelRequest): void {
-  if (inputTokens >= OLLAMA_LEAST_WINDOW && inputTokens < requestTokens(request) * 0.6) {
-    throw new WireFault('truncated', String(inputTokens));
-  }
-}
 
 /** Sends a request that has been granted. If it fails, the budget is told what it used. */
 export async function attempt(
@@ -52,6 +43,7 @@ export async function attempt(
     const reply = await wire.reply(endpoint, request, {
       ...tally,
       signal,
+      show: (kind, delta) => options.onProgress({ kind, delta }),
       heard(kind, delta = '') {
         clearTimeout(timer);
         timer = watch(endpoint.idleTimeout ?? IDLE_TIMEOUT);
@@ -60,9 +52,9 @@ export async function attempt(
       },
     });
     signal.throwIfAborted();
-    const usage = reply.usage && { ...reply.usage, contextWindow: endpoint.contextLength };
-    if (usage && endpoint.provider === 'ollama') refuseTruncated(usage.inputTokens, request);
-    return { ...reply, usage, provider: endpoint.provider, model: endpoint.model };
+    if (!reply.text.trim() && reply.calls.length === 0 && !reply.cutOff) throw new WireFault('empty');
+    const calls = reply.calls.map((call) => withTypedArguments(call, request.prefix.tools));
+    return { ...reply, calls, provider: endpoint.provider, model: endpoint.model };
   } catch (error) {
     const cause: unknown = signal.aborted ? signal.reason : error;
     const isBilled = isSent && (signal.aborted || tally.hasBegun() || !wasTurnedAway(error, endpoint));

@@ -27,10 +27,12 @@ function innermost(body: unknown): ErrorBody {
   return outer.error ? { ...outer, ...innermost(outer.error) } : outer;
 }
 
-function retryAfterOf(headers: Headers | undefined): number | null {
+function retryAfterOf(headers: Headers | undefined, message: string): number | null {
+  // Gemini says it only in words.
+  const said = Number(/please retry in ([\d.]+)s/i.exec(message)?.[1]) * 1000;
   const exact = Number.parseFloat(headers?.get('retry-after-ms') ?? '');
   const after = headers?.get('retry-after') || 'never';
-  const wait = [exact, Number(after) * 1000, Date.parse(after) - Date.now()].find(Number.isFinite);
+  const wait = [exact, Number(after) * 1000, Date.parse(after) - Date.now(), said].find(Number.isFinite);
   return wait === undefined ? null : Math.max(0, wait);
 }
 
@@ -49,6 +51,6 @@ export function complaintOf(error: unknown): Complaint | null {
     status: status ?? (code >= 400 && code < 600 ? code : null),
     message,
     text: words(message, inner.code, inner.type, inner.param),
-    retryAfterMs: retryAfterOf(headers),
+    retryAfterMs: retryAfterOf(headers, message),
   };
 }

@@ -9,8 +9,13 @@ import { WireFault } from './wire.ts';
 const MAX_QUOTE = 240;
 
 const BILLING =
-  /insufficient[_ ](quota|balance|credit)|credit balance|exceeded_current_quota|arrearage|余额不足/i;
+  /insufficient[_ ](quota|balance|credit)|credit balance|exceeded_current_quota|arrearage|余额不足|billing_(hard_limit|not_active)|specified API usage limits|free allocated quota|FreeTierOnly|, limit: 0\b/i;
+/** DashScope words its limit on tokens a minute as OpenAI words an empty account. Its link, or its address, tells. */
+const DASHSCOPE = /error-code#token-limit|aliyuncs\.com/;
+const FILTERED = /data_inspection_failed|content_(filter|policy)|input was flagged/i;
 const BAD_KEY = /invalid[_ ]api[_ ]key|api key not valid|valid api key|authentication_error/i;
+
+const THROTTLE_MS = 60_000;
 
 const failure = (kind: ModelFailure['kind'], en: string, zh: string): ModelFailure => ({
   kind,
@@ -55,11 +60,23 @@ function ofFault({ kind, message: detail }: WireFault, url: string): ModelFailur
         `The content filter at ${url} withheld the reply; reword the request, or choose another model.`,
         `${url} 的内容过滤拦下了回复，请换一种说法，或换一个模型。`,
       );
+    case 'unfinished':
+      return failure(
+        'outage',
+        `The model at ${url} gave up on its reply (${shortened(detail, MAX_QUOTE)}); try again, or choose another model.`,
+        `${url} 的模型中止了回复（${shortened(detail, MAX_QUOTE)}），请重试或换一个模型。`,
+      );
+    case 'empty':
+      return failure(
+        'rejected',
+        `The model at ${url} gave an empty reply each time that it was asked; try again, or choose another model.`,
+        `${url} 的模型连续给出空回复，请重试或换一个模型。`,
+      );
     case 'truncated': {
       const truncated = failure(
         'overflow',
-        `Ollama at ${url} read only ${detail} tokens of the conversation; raise the context length in Ollama's settings, or with OLLAMA_CONTEXT_LENGTH.`,
-        `${url} 的 Ollama 只读取了对话中的 ${detail} 个 token，请在 Ollama 的设置中（或用 OLLAMA_CONTEXT_LENGTH）调大上下文长度。`,
+        `The server at ${url} has a context window of only ${detail} tokens, too few for this work; raise it to 32768 or more (Ollama: its settings, or OLLAMA_CONTEXT_LENGTH; LM Studio: the model's load settings; llama.cpp: --ctx-size).`,
+        `${url} 的上下文窗口只有 ${detail} 个 token，不够用；请调到 32768 或更大（Ollama：设置或 OLLAMA_CONTEXT_LENGTH；LM Studio：模型的加载设置；llama.cpp：--ctx-size）。`,
       );
       return { ...truncated, contextWindow: Number(detail) };
     }
@@ -96,6 +113,15 @@ function ofComplaint(complaint: Complaint, endpoint: ModelEndpoint): ModelFailur
   const said = quote([status, complaint.message].filter(Boolean).join(': '), endpoint);
   const wait = retryAfterMs === null ? {} : { retryAfterMs };
 
+  const limited = failure(
+    'rate_limit',
+    `${url} is limiting the rate of requests (${said}); wait a while, or add a fallback provider.`,
+    `${url} 正在限制请求频率（${said}），请稍候，或添加备用服务商。`,
+  );
+
+  if (/insufficient_quota/.test(text) && !/free/i.test(text) && DASHSCOPE.test(text + url))
+    return { ...limited, retryAfterMs: THROTTLE_MS, ...wait };
+  if (FILTERED.test(text)) return ofFault(new WireFault('filtered'), url);
   if (status === 402 || BILLING.test(text)) {
     return failure(
       'billing',
@@ -120,14 +146,6 @@ function ofComplaint(complaint: Complaint, endpoint: ModelEndpoint): ModelFailur
       `${url} 拒绝访问（${said}），请检查 API 密钥的权限。`,
     );
   }
-  if (status === 429 || /rate_limit/.test(text)) {
-    const limited = failure(
-      'rate_limit',
-      `${url} is limiting the rate of requests (${said}); wait a while, or add a fallback provider.`,
-      `${url} 正在限制请求频率（${said}），请稍候，或添加备用服务商。`,
-    );
-    return { ...limited, ...wait };
-  }
   if (isOverflow(complaint)) {
     const overflow = failure(
       'overflow',
@@ -136,6 +154,7 @@ function ofComplaint(complaint: Complaint, endpoint: ModelEndpoint): ModelFailur
     );
     return { ...overflow, contextWindow: servedWindow(complaint) };
   }
+  if (status === 429 || /rate_limit/.test(text)) return { ...limited, ...wait };
   if (status === null ? !/invalid/.test(text) : status >= 500 || status === 408 || status === 409) {
     const outage = failure(
       'outage',

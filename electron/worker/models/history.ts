@@ -2,6 +2,7 @@
 import { randomUUID } from 'node:crypto';
 import type { ModelEndpoint } from '#shared/model.ts';
 import type { AssistantMessage, Image, RequestedCall, ToolCall, ToolResult } from '#shared/session.ts';
+import { isRecord, jsonOf } from './json.ts';
 
 /** Stands in for a turn with nothing in it, which most APIs refuse. */
 export const NO_REPLY = '(empty)';
@@ -10,12 +11,8 @@ export const dataUrl = ({ mediaType, data }: Image): string => `data:${mediaType
 
 /** A call's arguments as an object. One broken call in the history would otherwise fail every later request. */
 export function argumentsOf(call: RequestedCall): object {
-  try {
-    const value: unknown = JSON.parse(call.arguments);
-    return value && typeof value === 'object' && !Array.isArray(value) ? value : {};
-  } catch {
-    return {};
-  }
+  const value = jsonOf(call.arguments);
+  return isRecord(value) ? value : {};
 }
 
 /** Every API refuses a call without a result, and some refuse an empty one. */

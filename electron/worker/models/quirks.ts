@@ -11,6 +11,13 @@ interface Quirks {
   /** Some servers refuse a turn without `reasoning_content`, and others one with it. */
   passesReasoning: boolean;
   signsCalls: boolean;
+  /** Whether it is held to that maker's rules for tool schemas, or for turns and ids, under whatever name it is served. */
+  isGemini: boolean;
+  isMistral: boolean;
+  /** The server drops what does not fit its window, and says nothing. */
+  truncates: boolean;
+  /** The window that a local server has said it gives this model. */
+  servedWindow?: number;
 }
 
 export type TunedEndpoint = ModelEndpoint & Quirks;
@@ -26,7 +33,12 @@ const LESSONS: [RegExp, (match: RegExpExecArray) => Lesson][] = [
   [/missing a thought_signature/, () => ({ signsCalls: true })],
   [/encrypted content is not supported/i, () => ({ asksForEncryptedReasoning: false })],
   [/adaptive|reasoning[. ]summar|parameter: 'reasoning'/i, () => ({ asksForThinking: false })],
-  [/max_tokens: \d+ > (\d+)/, ([, limit]) => ({ maxTokens: Number(limit) })],
+  [/function_declarations/, () => ({ isGemini: true })],
+  [
+    /roles must alternate|role 'user' after role 'tool'|call ids? .*(length|len) (of )?9/i,
+    () => ({ isMistral: true }),
+  ],
+  [/(?:max_tokens: \d+ >|can only afford) (\d+)/, ([, limit]) => ({ maxTokens: Number(limit) })],
 ];
 
 const learnt = new Map<string, Lesson>();
@@ -41,6 +53,9 @@ export function tuned(endpoint: ModelEndpoint): TunedEndpoint {
     asksForEncryptedReasoning: true,
     passesReasoning: ['deepseek', 'kimi', 'glm'].includes(endpoint.provider),
     signsCalls: endpoint.provider === 'gemini',
+    isGemini: endpoint.provider === 'gemini' || /gemini/i.test(endpoint.model),
+    isMistral: /stral/i.test(endpoint.model),
+    truncates: endpoint.provider === 'ollama',
     ...endpoint,
     ...learnt.get(keyOf(endpoint)),
   };

@@ -1,16 +1,23 @@
-// Parts of a history that a model may refuse. Left in, they would fail every later request of the conversation.
+// Parts of a request that a model may refuse. Left in, they would fail every later request of the conversation.
+import type { Prefix, ToolSpec } from '#shared/channel.ts';
+import type { ModelEndpoint } from '#shared/model.ts';
 import type { Image, Message } from '#shared/session.ts';
 import type { Complaint } from './complaint.ts';
 
-/** The id of the last message to leave each part out of. Later ones get their own chance. */
+/** What OpenAI takes in one request, and so do many who follow it. */
+const MAX_TOOLS = 128;
+
 export interface Repairs {
+  /** The id of the last message to leave each of these out of. Later ones get their own chance. */
   images: number;
   signatures: number;
+  /** The names of the tools that are not offered. */
+  tools: Set<string>;
 }
 
-export const noRepairs = (): Repairs => ({ images: -1, signatures: -1 });
+export const noRepairs = (): Repairs => ({ images: -1, signatures: -1, tools: new Set() });
 
-const WORDINGS: [keyof Repairs, RegExp][] = [
+const WORDINGS: ['images' | 'signatures', RegExp][] = [
   ['images', /image|\bvision|multi-?modal/i],
   ['signatures', /signature|thinking`? blocks?|encrypted.content|required following item/i],
 ];
@@ -52,4 +59,24 @@ export function repairFor({ text }: Complaint, sent: Message[]): Partial<Repairs
     if (JSON.stringify(repaired(sent, { ...noRepairs(), ...repair })) !== JSON.stringify(sent)) return repair;
   }
   return null;
+}
+
+/** The tool whose declaration a complaint is about. OpenAI gives its name; Anthropic and Gemini its place in the list. */
+export function refusedTool({ text }: Complaint, sent: ToolSpec[]): string | undefined {
+  const [, name] = /schema for (?:function|tool) ['"](.+?)['"]/i.exec(text) ?? [];
+  const [, place] =
+    /function_declarations\[(\d+)/.exec(text) ??
+    /\btools[.[](\d+)\]?\.(?:custom\.|function\.)?(?:input_schema|parameters|name|description)/.exec(text) ??
+    [];
+  return (name ? sent.find((tool) => tool.name === name) : sent[Number(place)])?.name;
+}
+
+/** The prefix without the tools in `leftOut`, which gains those past the provider's limit. The model is told of them. */
+export function withoutTools(prefix: Prefix, leftOut: Set<string>, { apiMode }: ModelEndpoint): Prefix {
+  const tools = prefix.tools.filter(({ name }) => !leftOut.has(name));
+  if (apiMode !== 'anthropic_messages') for (const { name } of tools.splice(MAX_TOOLS)) leftOut.add(name);
+  const missing = prefix.tools.filter(({ name }) => leftOut.has(name)).map(({ name }) => name);
+  if (missing.length === 0) return prefix;
+  const note = `Your provider does not accept these tools, so you cannot call them: ${missing.join(', ')}.`;
+  return { ...prefix, system: `${prefix.system}\n\n${note}`, tools };
 }

@@ -6,8 +6,10 @@ import type { TunedEndpoint } from './quirks.ts';
 
 export interface Listener {
   signal: AbortSignal;
-  /** Any output of the model. `silent` is output with nothing to show, such as a call's arguments. */
+  /** Any output of the model. `silent` is output with nothing to show yet, such as a call's arguments. */
   heard(kind: 'text' | 'reasoning' | 'silent', delta?: string): void;
+  /** Shows output that has been heard already. */
+  show: (kind: 'text' | 'reasoning', delta: string) => void;
   /** The provider's counts so far, which stand even if the reply then fails. */
   counted(usage: Usage): void;
   /** Awaited after each event. Rejects when the reply has grown past what the caps have left. */
@@ -28,6 +30,8 @@ export class WireFault extends Error {
     | 'over_budget'
     | 'stalled'
     | 'filtered'
+    | 'unfinished'
+    | 'empty'
     | 'truncated'
     | 'not_an_api'
     | 'redirected'

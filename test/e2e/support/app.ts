@@ -57,6 +57,7 @@ function environment(folder: string): Record<string, string> {
     ...(Object.fromEntries(inherited) as Record<string, string>),
     TROUPE_HOME: join(folder, 'home'),
     XDG_CONFIG_HOME: join(folder, 'config'),
+    TROUPE_LOCAL_SERVERS: '',
     TERM: 'xterm',
     LANGUAGE: 'en_US',
   };

@@ -61,10 +61,7 @@ test('near the window, the brief and the recent turns stay and the rest is summa
 
   const summarised = requests.filter(isSummary).map(({ raw }) => raw.match(/(?<=result )\d+/g));
   expect(summarised.flat().join()).toBe('0,1,2,3,4,5,6,7,8,9');
-  expect(last().slice(0, 2)).toMatchObject([
-    { text: 'The brief' },
-    { text: expect.stringMatching(/Gist\.$/) },
-  ]);
+  expect(last()[0]!.text).toMatch(/^The brief\n[^]*Gist\.$/);
   expect(requests.at(-1)!.raw.match(/(?<=result )\d+/g)).toEqual(['10', '11', '12']);
 
   const before = requests.length;
@@ -77,7 +74,10 @@ test.each(['Context size has been exceeded.', `maximum context length is ${WINDO
   async (words) => {
     const { ask, requests, last } = await limited({}, words);
     expect((await ask([user('The brief'), ...turns(60), user('And now?')])).text).toBe('On we go.');
-    expect([last()[0]!.text, last().at(-1)!.text]).toEqual(['The brief', 'And now?']);
+    expect([last()[0]!.text, last().at(-1)!.text]).toEqual([
+      expect.stringMatching(/^The brief\n/),
+      'And now?',
+    ]);
     expect(requests.findLast(isSummary)!.raw).toContain('[earlier summary] Gist.');
   },
 );
@@ -85,7 +85,7 @@ test.each(['Context size has been exceeded.', `maximum context length is ${WINDO
 test('one huge result is summarised away', async () => {
   const { ask, last } = await limited({ contextLength: WINDOW });
   await ask([user('The brief'), stored({ calls: [readCall()] }, { text: '很长的结果'.repeat(20_000) })]);
-  expect(last().map(({ role }) => role)).toEqual(['user', 'user']);
+  expect(last().map(({ role }) => role)).toEqual(['user']);
 });
 
 test('a message that cannot fit is reported at once, and does not spoil the next', async () => {
@@ -94,13 +94,15 @@ test('a message that cannot fit is reported at once, and does not spoil the next
   await expect(ask(history)).rejects.toThrow('too long');
   expect(requests).toHaveLength(1);
   await ask([...history, user('Never mind.')]);
-  expect(last().map(({ text }) => text)).toEqual([expect.stringMatching(/Gist\.$/), 'Never mind.']);
+  expect(last().map(({ text }) => text)).toEqual([
+    expect.stringMatching(/^The earlier.*\n\nGist\.\n\nNever mind\.$/),
+  ]);
 });
 
 test('an empty summary replaces nothing', async () => {
   const { ask } = await limited({ contextLength: WINDOW }, undefined, ' ');
   const history = [user('The brief'), ...turns(13)];
-  await expect(ask(history)).rejects.toThrow('empty summary');
+  await expect(ask(history)).rejects.toThrow('empty reply');
   expect(history).toHaveLength(14);
 });
 

@@ -138,7 +138,12 @@ describe('reasoning', () => {
     const detail = (fields: object) =>
       delta({ reasoning_details: [{ type: 'reasoning.text', index: 0, ...fields }] });
     const { ask, sent } = await bench([
-      streamOf(detail({ text: 'H' }), detail({ text: 'm' }), detail({ signature: 'S' })),
+      streamOf(
+        detail({ text: 'H' }),
+        detail({ text: 'm' }),
+        detail({ signature: 'S' }),
+        delta({ content: 'Hi' }),
+      ),
     ]);
     const reply = await ask();
     await ask([stored(reply), stored({ ...reply, model: 'another' })]);

@@ -8,7 +8,7 @@ import { launchOfFile } from './own-node.ts';
 
 export const notInstalled = (name: PresetName): Refusal =>
   new Refusal(
-    `The adapter for ${PRESETS[name].label} is not installed. Install it in the agent's settings, or with: troupe runtime install ${name}`,
+    `The adapter for ${PRESETS[name].label} is not installed. Install it in the agent's settings, or run: troupe runtime install ${name}`,
     `尚未安装 ${PRESETS[name].label} 的适配器。请在智能体设置中安装，或运行：troupe runtime install ${name}`,
   );
 

@@ -8,6 +8,7 @@ import { DEFAULT_PROFILE, isConnected } from '#shared/profile.ts';
 import { keyNameOf, providers } from '#shared/providers.ts';
 import { Refusal, unwrap } from '#shared/refusal.ts';
 import { connectionEndpoint } from './connection.ts';
+import { findLocalServers } from './local-servers.ts';
 import { isNewHome } from './new-home.ts';
 import { goneFallback, moveFallback, saveModel } from './save-model.ts';
 
@@ -62,6 +63,7 @@ export const setupHandlers: Handlers<typeof setupApi, EdgesContext> = {
     const endpoint = connectionEndpoint(profiles, connection, 'any');
     return unwrap(await workers.borrow((worker) => worker.listModels(endpoint)));
   },
+  'model.findLocal': findLocalServers,
   'model.test': async ({ profiles, workers }, { connection, model }) => {
     const endpoint = connectionEndpoint(profiles, connection, model);
     return unwrap(await workers.borrow((worker) => worker.testModel(endpoint)));

@@ -7,6 +7,7 @@ import { phraseOf } from '#shared/refusal.ts';
 import { pairingFault } from './pairing.ts';
 import { perform, sendJson } from './perform.ts';
 import type { Script, ScriptedRequest } from './script.ts';
+import { vendorFault } from './vendor-rules.ts';
 import { chatWire } from './wires/chat.ts';
 import { messagesWire } from './wires/messages.ts';
 import { responsesWire } from './wires/responses.ts';
@@ -67,7 +68,7 @@ export async function startScriptedModel(
     const request = { ...conversation, messages, key, step, path, body, raw, closed };
     requests.push(request);
 
-    const fault = pairingFault(conversation.messages);
+    const fault = pairingFault(conversation.messages) ?? vendorFault(request, conversation);
     if (fault) return refuse(response, 400, fault);
     await perform(await script(request), wire, request, response);
   }

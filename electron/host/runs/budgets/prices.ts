@@ -1,8 +1,6 @@
 // Prices and context windows, from a list that ships with the app. It is a megabyte, so no worker loads it.
 import type { ModelEndpoint, Usage } from '#shared/model.ts';
-
-/** These serve models under well-known names, at neither their maker's price nor their full window. */
-const LOCAL_PROVIDERS = ['ollama', 'lmstudio'];
+import { providers } from '#shared/providers.ts';
 
 const MILLION = 1e6;
 
@@ -29,7 +27,7 @@ export const loadPriceList = (): Promise<typeof import('@pydantic/genai-prices')
   import('@pydantic/genai-prices');
 
 async function lookUp({ provider, model, baseUrl }: Model, tokens: Tokens): Promise<Listed> {
-  if (LOCAL_PROVIDERS.includes(provider)) return { input: null, output: null, window: null };
+  if (providers[provider]?.isLocal) return { input: null, output: null, window: null };
   const { calcPrice, findProvider } = await loadPriceList();
   // Behind a gateway that the list does not know, the model's maker sets the price.
   const seller = baseUrl ? findProvider({ providerApiUrl: baseUrl }) : undefined;

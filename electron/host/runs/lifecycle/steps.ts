@@ -69,7 +69,9 @@ export const stepsOf = (host: RunsContext, run: () => Run): RunSteps => ({
     const { conversation } = run();
     const settled = await charge(host, run(), reply);
     run().draft = null;
-    return appendReply(conversation, conversation.mask(settled), subjectOf);
+    const stored = appendReply(conversation, conversation.mask(settled), subjectOf);
+    for (const hook of host.features.runHooks) hook.replied?.(host, run());
+    return stored;
   },
   async storeSummary(reply, cut) {
     const { text, provider, model, usage } = await charge(host, run(), reply);

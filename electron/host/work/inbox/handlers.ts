@@ -13,6 +13,7 @@ import {
 import type { WorkContext } from '#host/work/context.ts';
 import { revisePlan, startPlan } from '#host/work/goals/plan.ts';
 import { answerMerge, approveMerge, denyMerge } from '#host/work/merges/answers.ts';
+import { isOutage, tryProvidersNow } from '#host/work/tasks/dispatch/outages.ts';
 import { inboxApi } from '#shared/api/inbox.ts';
 import type { InboxItem } from '#shared/inbox.ts';
 import { PERSON } from '#shared/profile.ts';
@@ -73,6 +74,7 @@ export const inboxHandlers: Handlers<typeof inboxApi, WorkContext> = {
     }
     closeItem(board, id, text);
     if (item.kind === 'merge') return answerMerge(board, item, text);
+    if (isOutage(item)) return tryProvidersNow(host);
     if (item.kind === 'plan' && item.task) return revisePlan(board, item.task, text);
     if (item.kind === 'review' && item.task) return requestChanges(board, item.task, PERSON, text);
     // An awaiting call gets the answer as its result; otherwise the agent hears it as a comment.

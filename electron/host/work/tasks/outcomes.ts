@@ -13,6 +13,7 @@ import type { RunOutcome } from '#shared/board.ts';
 import type { RunEnd } from '#shared/channel.ts';
 import type { Phrase } from '#shared/refusal.ts';
 import { isTransient } from './dispatch/cooldowns.ts';
+import { countFailure } from './dispatch/outages.ts';
 import { handOver, successorOf } from './fallback.ts';
 
 const FIRST_RETRY_MS = 1000;
@@ -70,6 +71,7 @@ export function settleRun(host: WorkContext, run: RunRef, end: RunEnd): void {
     return fail(host, run, 'failed', failure.message, failure.kind === 'auth' || failure.kind === 'billing');
   }
   requeue('rate_limited', failure.message);
+  countFailure(host, run, failure);
 }
 
 /** For a run whose processes are confirmed dead. */

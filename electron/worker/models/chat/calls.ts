@@ -1,5 +1,6 @@
 // Puts streamed tool calls together. Servers get `index` and `id` wrong in every way that they can.
 import type { RequestedCall } from '#shared/session.ts';
+import { jsonOf } from '../json.ts';
 
 export interface CallDelta {
   index?: number;
@@ -14,14 +15,7 @@ export interface OpenCall {
   call: RequestedCall;
 }
 
-function isWhole(json: string): boolean {
-  try {
-    JSON.parse(json);
-    return true;
-  } catch {
-    return false;
-  }
-}
+const isWhole = (json: string): boolean => jsonOf(json) !== undefined;
 
 function continued(open: OpenCall[], { id, index, function: part }: CallDelta): RequestedCall | undefined {
   const atIndex = open.filter((entry) => index === undefined || entry.index === index);

@@ -1,9 +1,11 @@
 // Reads a Chat Completions stream. Every field is optional, because some server leaves out each of them.
 import { _iterSSEMessages as serverEvents } from 'openai/core/streaming';
 import type { Usage } from '#shared/model.ts';
+import { isCutOff } from '../finish.ts';
 import { settleCalls } from '../history.ts';
 import { inBandError, type Listener, WireFault, type WireReply } from '../wire.ts';
 import { addCallDelta, type CallDelta, type OpenCall } from './calls.ts';
+import { createContentReader } from './content.ts';
 
 interface ReasoningDetail {
   type?: string;
@@ -18,8 +20,11 @@ export interface ChatReplay {
   reasoning_details?: ReasoningDetail[];
 }
 
+/** Text, or a list of parts. Mistral's reasoning is a part with `thinking`, and Databricks' one with `summary`. */
+type Content = string | { text?: string; thinking?: Content; summary?: Content }[] | null | undefined;
+
 interface Delta extends ChatReplay {
-  content?: unknown;
+  content?: Content;
   refusal?: string | null;
   reasoning?: string | null;
   reasoning_content?: string | null;
@@ -40,7 +45,13 @@ interface ChatUsage {
 interface Chunk {
   error?: unknown;
   usage?: ChatUsage | null;
-  choices?: { delta?: Delta; finish_reason?: string | null; error?: unknown; usage?: ChatUsage }[];
+  choices?: {
+    delta?: Delta;
+    message?: Delta;
+    finish_reason?: string | null;
+    error?: unknown;
+    usage?: ChatUsage;
+  }[];
 }
 
 function usageOf(usage: ChatUsage): Usage {
@@ -67,21 +78,31 @@ function addDetail(details: ReasoningDetail[], piece: ReasoningDetail): void {
   Object.assign(known, Object.fromEntries(Object.entries(rest).filter(([, value]) => value)));
 }
 
-export async function readChatReply(response: Response, listener: Listener): Promise<WireReply> {
-  const said = { text: '', reasoning: '' };
+const textIn = (content: Content): string =>
+  Array.isArray(content) ? content.map(({ text }) => text ?? '').join('') : (content ?? '');
+
+const reasoningIn = (content: Content): string =>
+  Array.isArray(content) ? content.map((part) => textIn(part.thinking ?? part.summary)).join('') : '';
+
+/** The data of each event. A server that does not stream, or that fails before it does, sends one JSON body. */
+async function* eventsOf(response: Response): AsyncGenerator<string> {
+  if (response.headers.get('content-type')?.startsWith('application/json')) yield await response.text();
+  // The SDK's own iterator hides `[DONE]`, without which a finished stream cannot be told from a broken one.
+  else for await (const { data } of serverEvents(response, new AbortController())) yield data;
+}
+
+export async function readChatReply(
+  response: Response,
+  listener: Listener,
+  offered: string[],
+): Promise<WireReply> {
+  const content = createContentReader(listener.show);
   const open: OpenCall[] = [];
   const details: ReasoningDetail[] = [];
   let usage: Usage | null = null;
   let finish: string | null = null;
 
-  const say = (kind: keyof typeof said, delta: unknown): void => {
-    if (!delta || typeof delta !== 'string') return;
-    said[kind] += delta;
-    listener.heard(kind, delta);
-  };
-
-  // The SDK's own iterator hides `[DONE]`, without which a finished stream cannot be told from a broken one.
-  for await (const { data } of serverEvents(response, new AbortController())) {
+  for await (const data of eventsOf(response)) {
     if (data.startsWith('[DONE]')) {
       finish ??= 'stop';
       break;
@@ -90,14 +111,16 @@ export async function readChatReply(response: Response, listener: Listener): Pro
     const choice = chunk.choices?.[0];
     const counted = chunk.usage ?? choice?.usage;
     if (counted) listener.counted((usage = usageOf(counted)));
-    if (chunk.error || choice?.error || choice?.finish_reason === 'error') {
-      throw inBandError(chunk.error ?? choice?.error ?? 'The model stopped with an error.');
-    }
-    finish = choice?.finish_reason || finish;
+    if (chunk.error || choice?.error) throw inBandError(chunk.error ?? choice?.error);
+    // DashScope spells out its null.
+    if (choice?.finish_reason && choice.finish_reason !== 'null') finish = choice.finish_reason;
 
-    const delta = choice?.delta ?? {};
-    say('reasoning', delta.reasoning_content || delta.reasoning);
-    say('text', delta.content || delta.refusal);
+    const delta = choice?.delta ?? choice?.message ?? {};
+    const reasoning = delta.reasoning_content || delta.reasoning || reasoningIn(delta.content);
+    const text = textIn(delta.content) || delta.refusal || '';
+    if (reasoning || text) listener.heard('silent', reasoning + text);
+    content.addReasoning(reasoning);
+    content.addText(text);
     for (const piece of delta.reasoning_details ?? []) addDetail(details, piece);
     if (delta.reasoning_details?.length) {
       // These repeat the reasoning where that is sent as well.
@@ -115,14 +138,15 @@ export async function readChatReply(response: Response, listener: Listener): Pro
     await listener.withinBudget();
   }
   if (!finish) throw new WireFault('cut');
-  if (finish === 'content_filter') throw new WireFault('filtered');
+  const cutOff = isCutOff(finish);
 
   const calls = open.map(({ call }) => call).filter(({ name }) => name);
+  const said = content.end(calls.length > 0 || cutOff ? [] : offered);
   return {
     ...said,
-    calls: settleCalls(calls, finish === 'length'),
+    calls: settleCalls([...calls, ...said.calls], cutOff),
     usage,
-    ...(finish === 'length' && { cutOff: true }),
+    ...(cutOff && { cutOff }),
     ...(details.length > 0 && { replay: { reasoning_details: details } }),
   };
 }

@@ -7,6 +7,7 @@ import type { AssistantMessage, Image, Message } from '#shared/session.ts';
 import { argumentsOf, dataUrl, isOwnTurn, NO_REPLY, resultOf } from '../history.ts';
 import type { ModelRequest } from '../model.ts';
 import type { TunedEndpoint } from '../quirks.ts';
+import { fitSchema } from '../schemas.ts';
 import type { ChatReplay } from './reply.ts';
 
 /** What Gemini takes in place of a signature on a call that it did not make. */
@@ -21,10 +22,16 @@ function userMessage(text: string, images: Image[] = []): ChatCompletionMessageP
   return { role: 'user', content: text ? [{ type: 'text', text }, ...parts] : parts };
 }
 
+/** Mistral takes only ids of nine letters and digits, which those of other providers are not. */
+function idOf({ id, calls }: AssistantMessage, position: number, { isMistral }: TunedEndpoint): string {
+  const own = calls[position]?.id ?? '';
+  return !isMistral || /^[a-z\d]{9}$/i.test(own) ? own : `${id.toString(36)}N${position}`.padStart(9, 'X');
+}
+
 function assistantMessage(message: AssistantMessage, endpoint: TunedEndpoint): ChatCompletionMessageParam {
   const own = isOwnTurn(message, endpoint);
   const calls = message.calls.map((call, position) => ({
-    id: call.id,
+    id: idOf(message, position, endpoint),
     type: 'function' as const,
     function: { name: call.name, arguments: JSON.stringify(argumentsOf(call)) },
     extra_content: (own && call.replay) || (endpoint.signsCalls && position === 0 ? UNSIGNED : undefined),
@@ -44,14 +51,42 @@ function play(message: Message, endpoint: TunedEndpoint): ChatCompletionMessageP
   const images = message.calls.flatMap((call) => resultOf(call).images ?? []);
   return [
     assistantMessage(message, endpoint),
-    ...message.calls.map((call) => ({
+    ...message.calls.map((call, position) => ({
       role: 'tool' as const,
-      tool_call_id: call.id,
+      tool_call_id: idOf(message, position, endpoint),
       content: resultOf(call).text,
     })),
     // A tool message can hold only text.
     ...(images.length > 0 ? [userMessage('The images from the tool results above:', images)] : []),
   ];
+}
+
+type UserContent = string | ChatCompletionContentPart[];
+
+const partsOf = (content: UserContent): ChatCompletionContentPart[] =>
+  typeof content === 'string' ? [{ type: 'text', text: content }] : content;
+
+/** A rule keeps a note of Troupe's apart from what the person said next. */
+const joined = (first: UserContent, second: UserContent): UserContent =>
+  typeof first === 'string' && typeof second === 'string'
+    ? `${first}\n\n---\n\n${second}`
+    : [...partsOf(first), ...partsOf(second)];
+
+/** Mistral's and Gemma's templates refuse two user turns in a row, and Mistral's one straight after a tool's result. */
+function alternating(
+  messages: ChatCompletionMessageParam[],
+  { isMistral }: TunedEndpoint,
+): ChatCompletionMessageParam[] {
+  const turns: ChatCompletionMessageParam[] = [];
+  for (const message of messages) {
+    const last = turns.at(-1);
+    if (message.role !== 'user') turns.push(message);
+    else if (last?.role === 'user') last.content = joined(last.content, message.content);
+    else if (last?.role === 'tool' && isMistral)
+      turns.push({ role: 'assistant', content: NO_REPLY }, message);
+    else turns.push(message);
+  }
+  return turns;
 }
 
 /** Claude caches only up to a marker: one goes after the prefix, and one at the end. */
@@ -71,11 +106,14 @@ export function chatRequest(
 ): ChatCompletionCreateParamsStreaming {
   const tools = prefix.tools.map(({ name, description, parameters }) => ({
     type: 'function' as const,
-    function: { name, description, parameters },
+    function: { name, description, parameters: fitSchema(parameters, endpoint.isGemini) },
   }));
   const played: ChatCompletionMessageParam[] = [
     { role: 'system', content: prefix.system },
-    ...messages.flatMap((message) => play(message, endpoint)),
+    ...alternating(
+      messages.flatMap((message) => play(message, endpoint)),
+      endpoint,
+    ),
   ];
   const viaOpenRouter = endpoint.provider === 'openrouter' || endpoint.baseUrl.includes('//openrouter.ai/');
   return {

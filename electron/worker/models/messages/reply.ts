@@ -6,6 +6,7 @@ import type {
   StopReason,
 } from '@anthropic-ai/sdk/resources/messages';
 import type { Usage } from '#shared/model.ts';
+import { isCutOff } from '../finish.ts';
 import { settleCalls } from '../history.ts';
 import { type Listener, WireFault, type WireReply } from '../wire.ts';
 import type { MessagesReplay } from './request.ts';
@@ -61,9 +62,7 @@ export async function readMessagesReply(
     await listener.withinBudget();
   }
   if (!stop) throw new WireFault('cut');
-  if (stop === 'refusal') throw new WireFault('filtered');
-
-  const cutOff = stop === 'max_tokens' || stop === 'model_context_window_exceeded';
+  const cutOff = isCutOff(stop);
   const blocks = [...open.values()];
   const calls = blocks.flatMap((block) =>
     block.type === 'tool_use' ? { id: block.id, name: block.name, arguments: block.json ?? '' } : [],

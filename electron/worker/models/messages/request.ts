@@ -13,6 +13,7 @@ import type { AssistantMessage, Image, Message } from '#shared/session.ts';
 import { argumentsOf, isOwnTurn, NO_REPLY, portableId, resultOf } from '../history.ts';
 import type { ModelRequest } from '../model.ts';
 import type { TunedEndpoint } from '../quirks.ts';
+import { fitSchema } from '../schemas.ts';
 
 /** This API has no default of its own. */
 const MAX_TOKENS = 32_000;
@@ -85,7 +86,7 @@ export function messagesRequest(
     tools: prefix.tools.map(({ name, description, parameters }) => ({
       name,
       description,
-      input_schema: { ...parameters, type: 'object' },
+      input_schema: { ...fitSchema(parameters, false), type: 'object' },
       // Otherwise a long file is held back until it is whole, which looks like a stall.
       eager_input_streaming: endpoint.provider === 'anthropic' || undefined,
     })),

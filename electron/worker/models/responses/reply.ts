@@ -6,6 +6,7 @@ import type {
   ResponseUsage,
 } from 'openai/resources/responses/responses';
 import type { Usage } from '#shared/model.ts';
+import { isCutOff } from '../finish.ts';
 import { settleCalls } from '../history.ts';
 import { inBandError, type Listener, WireFault, type WireReply } from '../wire.ts';
 import type { ResponsesReplay } from './request.ts';
@@ -19,8 +20,13 @@ const usageOf = (usage: ResponseUsage): Usage => ({
   contextWindow: null,
 });
 
-function replyOf(items: ResponseOutputItem[], { usage, incomplete_details }: Outcome): WireReply {
-  if (incomplete_details?.reason === 'content_filter') throw new WireFault('filtered');
+function replyOf(
+  items: ResponseOutputItem[],
+  { usage, status, error, incomplete_details }: Outcome,
+): WireReply {
+  if (error) throw inBandError(error);
+  const isIncomplete = status === 'incomplete' || incomplete_details;
+  const cutOff = isCutOff(isIncomplete ? (incomplete_details?.reason ?? 'length') : (status ?? 'completed'));
   const messages = items.filter((item) => item.type === 'message');
   const thoughts = items.filter((item) => item.type === 'reasoning');
   const calls = items
@@ -41,10 +47,10 @@ function replyOf(items: ResponseOutputItem[], { usage, incomplete_details }: Out
     reasoning: thoughts
       .flatMap((item) => (item.summary?.length ? item.summary : (item.content ?? [])).map(({ text }) => text))
       .join('\n\n'),
-    calls: settleCalls(calls, Boolean(incomplete_details)),
+    calls: settleCalls(calls, cutOff),
     usage: usage ? usageOf(usage) : null,
     replay,
-    ...(incomplete_details && { cutOff: true }),
+    ...(cutOff && { cutOff }),
   };
 }
 

@@ -10,6 +10,7 @@ import type { Image, Message } from '#shared/session.ts';
 import { argumentsOf, dataUrl, isOwnTurn, NO_REPLY, portableId, resultOf } from '../history.ts';
 import type { ModelRequest } from '../model.ts';
 import type { TunedEndpoint } from '../quirks.ts';
+import { fitSchema } from '../schemas.ts';
 
 /** Nothing is stored at the provider, so its encrypted reasoning travels with the turn. */
 export interface ResponsesReplay {
@@ -65,7 +66,7 @@ export function responsesRequest(
       type: 'function',
       name,
       description,
-      parameters,
+      parameters: fitSchema(parameters, endpoint.isGemini) ?? null,
       strict: false,
     })),
     input: messages.flatMap((message) => play(message, endpoint)),

@@ -1,4 +1,5 @@
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
+import { fakeClock } from '#test/support/clock.ts';
 import { agentOf, done, inTurn, shell, startTeam } from '#test/support/team.ts';
 
 const limits = (yaml: string) => ({ config: { default: `kanban: { ${yaml} }` } });
@@ -58,4 +59,31 @@ test('a run that passes its time limit is ended with its command', async () => {
   const team = await startTeam(() => shell('sleep 600'), limits('failure_limit: 1'));
   const { runs } = await team.until(await team.create({ maxRuntime: 1 }), 'blocked');
   expect(runs).toMatchObject([{ outcome: 'timed_out', error: 'The run passed its time limit of 1s.' }]);
+});
+
+test('a model that keeps failing is told of in the Inbox once, until it answers', async () => {
+  fakeClock({ toFake: ['Date'], shouldAdvanceTime: true });
+  let down = true;
+  const outage = {
+    status: 500,
+    headers: { 'retry-after': '6' },
+    body: { error: { message: 'Out of memory' } },
+  };
+  const team = await startTeam(() => (down ? outage : done()));
+  const id = await team.create();
+  const itemsAfter = async (runs: number) => {
+    vi.setSystemTime(Date.now() + 10_000);
+    await team.call('task.comment', { id, body: 'Still there?' });
+    await expect.poll(async () => (await team.show(id)).runs[runs - 1]?.endedAt).toBeTruthy();
+    return team.call('inbox.list', {});
+  };
+  for (const runs of [1, 2, 3, 4]) expect(await itemsAfter(runs)).toEqual([]);
+  const items = await itemsAfter(5);
+  expect(items).toMatchObject([
+    { kind: 'failure', message: expect.stringMatching(/5 times.*Out of memory/) },
+  ]);
+  expect(await itemsAfter(6)).toEqual(items);
+  down = false;
+  expect(await itemsAfter(7)).toEqual([]);
+  await team.until(id, 'done');
 });

@@ -24,6 +24,7 @@ export const createDispatch = (): Dispatch => ({
   setUps: new Map(),
   chores: new Map(),
   cooldowns: new Map(),
+  unanswered: new Map(),
   news: createNews(),
 });
 
