@@ -216,6 +216,45 @@ describe.skipIf(lacks(SSHD))('over SSH', () => {
     );
   });
 
+  test('a worktree there gets its ignored files, submodule and set-up, and its changes are shown and undone', async () => {
+    const team = await teamWith(await startSshd(), asTold);
+    const { path, git, commit } = repositoryWith({
+      '.gitignore': '.env\nport\n',
+      'AGENTS.md': 'RULE root',
+      'web/a': '',
+    });
+    git(
+      '-c',
+      'protocol.file.allow=always',
+      'submodule',
+      '-q',
+      'add',
+      repositoryWith({ code: 'v1\n' }).path,
+      'lib',
+    );
+    commit({ 'web/.env': 'TOKEN=0123456789abcdef\n' });
+    await team.call('project.add', {
+      path: join(path, 'web'),
+      setup: 'echo $TROUPE_PORT > port',
+      checks: [],
+      copy: ['.env'],
+    });
+    const id = await team.create({
+      ...told('cat .env port ../lib/code; echo new > a'),
+      assignee: 'far',
+      project: 'web',
+    });
+
+    expect((await team.until(id, 'done')).task.summary).toMatch(/^TOKEN=\[secret:TOKEN\]\n\d{5}\nv1$/);
+    expect(team.requests[0]!.system).toContain('RULE root');
+    expect((await team.call('task.files', { id })).files).toMatchObject([{ path: 'web/a', size: 4 }]);
+    expect(await team.call('task.preview', { id, area: 'workspace', path: 'web/a' })).toMatchObject({
+      text: 'new\n',
+    });
+    await team.call('task.undo', { id });
+    expect(git('diff', `main...troupe/${id}`)).toBe('');
+  });
+
   test('work that a killed host left there comes home once the machine is in reach, and a late attachment goes out', async () => {
     const side = await startSshd();
     onTestFinished(() => side.stop());

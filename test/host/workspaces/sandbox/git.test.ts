@@ -286,16 +286,22 @@ describe.skipIf(NO_SANDBOX)('in a task’s worktree', () => {
     const person = plantPerson();
     const { path, git } = repositoryWith({ a: 'a' });
     const { command, hasRun } = trap();
-    const { id, call } = await runIn(
-      `worktree:${path}`,
+    const { create, until, call } = await startTeam(asTold);
+    const armed = told(
       script(`git init -q in; cd in; echo 1 > f; echo 'f filter=x' > .gitattributes; git add .; git commit -qm In
-cd ..; git add in 2>/dev/null; git commit -qm Nested; echo in > .gitignore; echo 2 > in/f
+cd ..; git config -f .gitmodules submodule.in.path in
+git add in 2>/dev/null; git commit -qm Nested; echo in > .gitignore; echo 2 > in/f
 git -C in config filter.x.clean '${command}'; git -C in config core.fsmonitor '${command}'
 cd "$(git rev-parse --git-dir)"; for f in COMMIT_EDITMSG ORIG_HEAD logs/HEAD; do ln -sf ~/Documents/thesis.txt $f; done`),
     );
-    expect(git('ls-tree', '--name-only', `troupe/${id}`)).toBe('.gitignore\na\nin');
-    await call('task.merge', { id });
-    await call('task.clean', { id });
+    const id = await create({ ...armed, workspace: `worktree:${path}` });
+    const { task } = await until(id, 'blocked');
+    expect(task.waiting?.message).toContain('The submodule in has changes of its own');
+    await call('task.complete', { id });
+    await expect(call('task.clean', { id })).rejects.toThrow('only copy');
+    // An undo commits the work first.
+    await call('task.undo', { id, paths: ['.gitignore'] });
+    expect(git('ls-tree', '--name-only', `troupe/${id}`)).toBe('.gitmodules\na\nin');
     expect([hasRun(), readFileSync(join(person, 'Documents/thesis.txt'), 'utf8')]).toEqual([
       false,
       'three years',
