@@ -95,6 +95,7 @@ const loginsIn = (folder: string): Spelling[] => unlessBroken(() => readLoginKey
 interface Gathered {
   /** Of the `.env` files that were copied into worktrees. They are held in memory only. */
   copied?: Spelling[];
+  copiedTexts?: Set<string>;
   trash?: { stamp: string; saved: Spelling[]; logins: Spelling[] };
   all?: { sources: Spelling[][]; spellings: Spelling[] };
 }
@@ -107,16 +108,21 @@ function gatheredFor(profiles: Profiles): Gathered {
   return found;
 }
 
-/** For a project's `.env`. A value that its committed `examples` have too is no secret. */
-export function maskEnvFile(profiles: Profiles, text: string, examples: string): void {
+/** For a project's `.env`. `committed` gives those of some values that are no secret, since its repository has them. */
+export async function maskEnvFile(
+  profiles: Profiles,
+  text: string,
+  committed: (values: string[]) => Promise<string[]>,
+): Promise<void> {
   const cache = gatheredFor(profiles);
-  const known = new Set(cache.copied?.map((it) => it.text));
-  const harmless = Object.values(parseEnv(examples));
-  const fresh = Object.entries(parseEnv(text))
-    .filter((named) => !isPlainSetting(named) && !harmless.includes(named[1]))
-    .flatMap((named) => spellingsOf(named))
-    .filter((it) => !known.has(it.text));
-  if (fresh.length > 0) cache.copied = [...(cache.copied ?? []), ...fresh];
+  if (cache.copiedTexts?.has(text)) return;
+  const values = Object.entries(parseEnv(text)).filter(
+    (it) => !isPlainSetting(it) && spellingsOf(it).length > 0,
+  );
+  const harmless = await committed(values.map(([, value]) => value));
+  const fresh = values.filter(([, value]) => !harmless.includes(value)).flatMap((it) => spellingsOf(it));
+  cache.copied = [...(cache.copied ?? []), ...fresh];
+  (cache.copiedTexts ??= new Set()).add(text);
 }
 
 /** Nothing edits a deleted agent, so the trash is read again only when something has entered or left it. */

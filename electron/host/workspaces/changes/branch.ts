@@ -16,7 +16,7 @@ import { machineOf, onMachine } from '#host/workspaces/folders/machine.ts';
 import { maskCopies } from '#host/workspaces/git/copy-ignored.ts';
 import { contentOfSide, filesBetween, workOf } from '#host/workspaces/git/diff.ts';
 import { openRepository, type Repository } from '#host/workspaces/git/worktree.ts';
-import { workspaceBackendOf } from '#host/workspaces/targets/target.ts';
+import { filesAt, workspaceBackendOf } from '#host/workspaces/targets/target.ts';
 import type { FileDiff } from '#shared/workspace.ts';
 import { diffOf, patchBetween, type Subject } from './diff.ts';
 
@@ -63,6 +63,9 @@ export async function recordBranch(
  */
 export async function refreshBranch(host: WorkspacesContext, card: TaskRow): Promise<void> {
   if (!hasWorktree(card)) return;
+  const backend = workspaceBackendOf(host, card);
+  // A mere look must not start a cloud sandbox, which costs money.
+  if (filesAt(backend) === 'remote' && backend?.settings.backend !== 'ssh') return;
   const { board } = host;
   const merged = mergedInto(board, card.id) ? findMerge(board, card.id)?.range : undefined;
   const stored = branchDiffOf(board, card.id);

@@ -1,15 +1,16 @@
 // The files that git ignores and a project needs, such as `.env`, are copied from the person's checkout.
+import { randomUUID } from 'node:crypto';
 import { lstatSync, readlinkSync, statSync } from 'node:fs';
 import { dirname, isAbsolute, join, posix } from 'node:path';
 import { maskEnvFile } from '#host/agents/masking/known.ts';
 import type { Profiles } from '#host/agents/profiles/profiles.ts';
 import { pathWithin } from '#host/base/files/paths.ts';
-import type { Entry, Item } from '#host/state/changes/entry.ts';
+import type { Item } from '#host/state/changes/entry.ts';
 import { CACHES } from '#host/workspaces/folders/folder.ts';
 import { piecesOf } from '#host/workspaces/folders/local-folder.ts';
 import { Refusal } from '#shared/refusal.ts';
 import { textOf } from './settings.ts';
-import { inGroups, literally, readNote, type Tree, writeNote } from './tree.ts';
+import { inGroups, literally, OWN_FILE, readNote, type Tree, writeNote } from './tree.ts';
 import type { Repository } from './worktree.ts';
 
 const INCLUDE_FILE = '.worktreeinclude';
@@ -138,18 +139,28 @@ export async function copyIgnored(repository: Repository, tree: Tree, wanted: Wa
 }
 
 export const ENV_FILE = /(^|\/)(\.env(\.[^/]+)?|[^/]+\.env|\.envrc|\.dev\.vars)$/;
-const EXAMPLES = ['.env.example', '.env.sample', '.env.template'];
-const FILE: Entry = { kind: 'file', size: 0, mode: 0, hash: null, stamp: '' };
+
+/** Those that the person's last commit has, such as the project's name. They are kept off the command line. */
+async function committedAmong({ machine, state, git }: Tree, values: string[]): Promise<string[]> {
+  const lines = values.filter((value) => !/[\r\n]/.test(value));
+  if (lines.length === 0) return [];
+  const name = `troupe-values-${randomUUID()}`;
+  await machine.folder(state).write([[name, OWN_FILE, Buffer.from(lines.join('\n'))]]);
+  const search = ['grep', '-ohIF', '--no-color', '--no-line-number', '--no-column', '-f', `${state}/${name}`];
+  const found = await git
+    .ask(...search, 'main-worktree/HEAD')
+    .finally(() => machine.remove(`${state}/${name}`));
+  return found?.split('\n') ?? [];
+}
 
 /** From now on, the values in the worktree's copied `.env` files are masked like any saved secret. */
 export async function maskCopies(profiles: Profiles, tree: Tree): Promise<void> {
+  const { machine, folder } = tree;
   const copied = Object.keys((await readNote(tree, 'copied')) ?? {});
   for (const path of copied.filter((it) => ENV_FILE.test(it))) {
-    const paths = [path, ...EXAMPLES.map((name) => posix.join(posix.dirname(path), name))];
-    const contents = tree.machine.remote
-      ? await tree.machine.folder(tree.folder).read(paths.map((it) => [it, FILE]))
-      : paths.map((it) => textOf(join(tree.folder, it)));
-    const [text = '', ...examples] = contents.map((it) => String(it ?? ''));
-    maskEnvFile(profiles, text, examples.join('\n'));
+    const [text] = machine.remote
+      ? await machine.folder(folder).read([[path, OWN_FILE]])
+      : [textOf(join(folder, path))];
+    await maskEnvFile(profiles, String(text ?? ''), (values) => committedAmong(tree, values));
   }
 }

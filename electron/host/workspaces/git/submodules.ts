@@ -5,7 +5,7 @@ import { realPath } from '#host/base/files/paths.ts';
 import type { Machine } from '#host/workspaces/folders/machine.ts';
 import { phraseOf } from '#shared/refusal.ts';
 import { type Git, gitAt, nestedIn, options } from './git.ts';
-import type { Tree } from './tree.ts';
+import { OWN_FILE, type Tree } from './tree.ts';
 
 /** In a submodule's own git folder: the commit that Troupe checked out. */
 const GIVEN = 'refs/troupe/given';
@@ -124,10 +124,7 @@ async function checkOutSubmodule(tree: Tree, origin: Origin, path: string): Prom
     await git.must('checkout', '--quiet', '--detach', ...(isWhole ? [] : ['--force']), commit);
     await git.must('update-ref', GIVEN, commit);
   }
-  if (!isWhole) {
-    const entry = { kind: 'file', size: 0, mode: 0o644, hash: null, stamp: '' } as const;
-    await machine.folder(folder).write([['.git', entry, Buffer.from(`gitdir: ${state}\n`)]]);
-  }
+  if (!isWhole) await machine.folder(folder).write([['.git', OWN_FILE, Buffer.from(`gitdir: ${state}\n`)]]);
   const theirs = source.copy === null ? git : gitAt(machine, ['-C', source.copy]);
   return checkOutAll(inner, { ...origin, path: source.copy, git: theirs });
 }

@@ -25,7 +25,8 @@ interface Notes {
   rewriting: true;
 }
 
-const NOTE: Entry = { kind: 'file', size: 0, mode: 0o600, hash: null, stamp: '' };
+/** For reading or writing a small file by its name alone. */
+export const OWN_FILE: Entry = { kind: 'file', size: 0, mode: 0o600, hash: null, stamp: '' };
 
 export const noteName = (name: keyof Notes): string => `troupe-${name}`;
 
@@ -33,7 +34,7 @@ export async function readNote<Name extends keyof Notes>(
   { machine, state }: Tree,
   name: Name,
 ): Promise<Notes[Name] | undefined> {
-  const [content] = await machine.folder(state).read([[noteName(name), NOTE]]);
+  const [content] = await machine.folder(state).read([[noteName(name), OWN_FILE]]);
   return content?.length ? (JSON.parse(String(content)) as Notes[Name]) : undefined;
 }
 
@@ -41,7 +42,8 @@ export const writeNote = <Name extends keyof Notes>(
   { machine, state }: Tree,
   name: Name,
   value: Notes[Name],
-): Promise<void> => machine.folder(state).write([[noteName(name), NOTE, Buffer.from(JSON.stringify(value))]]);
+): Promise<void> =>
+  machine.folder(state).write([[noteName(name), OWN_FILE, Buffer.from(JSON.stringify(value))]]);
 
 export const dropNote = ({ machine, state }: Tree, name: keyof Notes): Promise<void> =>
   machine.remove(`${state}/${noteName(name)}`);

@@ -39,7 +39,7 @@ async function projectWith(
 
 test('ignored files are copied by the project’s patterns and by .worktreeinclude, and their values are masked', async () => {
   const { team, path, finish } = await projectWith(
-    { '.worktreeinclude': '*.local\n', '.env.example': 'NAME=the-name-of-the-shop\n' },
+    { '.worktreeinclude': '*.local\n', README: 'This is the-name-of-the-shop.\n' },
     { copy: ['.env', 'draft'] },
   );
   folderWith(
@@ -57,9 +57,9 @@ test('ignored files are copied by the project’s patterns and by .worktreeinclu
 
   expect(Object.keys(textsIn(workspace!)).sort()).toEqual([
     '.env',
-    '.env.example',
     '.gitignore',
     '.worktreeinclude',
+    'README',
     'package-lock.json',
     'web/a.local',
   ]);
