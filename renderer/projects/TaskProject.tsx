@@ -25,12 +25,21 @@ export function MergeField({ draft, change }: FieldProps<'project' | 'workspace'
     <div className="col-span-full">
       <Choice
         label={t('merge')}
-        hint={project?.checks.length ? t('inherited', { checks: project.checks.join(', ') }) : undefined}
         value={draft.merge ?? project?.merge ?? 'ask'}
         values={[...MERGE_MODES]}
         show={(mode) => t(mode)}
         onChange={(merge) => change({ merge })}
       />
     </div>
+  );
+}
+
+export function InheritedChecks({ draft }: FieldProps<'project'>): ReactNode {
+  const checks = useProjects().find(({ name }) => name === draft.project)?.checks ?? [];
+  if (checks.length === 0) return null;
+  return (
+    <p className="col-span-full -mt-2 text-xs wrap-anywhere text-dim">
+      {t('inherited', { checks: checks.join(', ') })}
+    </p>
   );
 }

@@ -4,7 +4,12 @@ import { create } from 'zustand';
 import { AttachmentsField, ChecksField, WorkspaceField } from '../../files/fields.tsx';
 import { host } from '../../host.ts';
 import { useRoute } from '../../navigation.ts';
-import { InheritedReviewerField, MergeField, TaskProjectField } from '../../projects/TaskProject.tsx';
+import {
+  InheritedChecks,
+  InheritedReviewerField,
+  MergeField,
+  TaskProjectField,
+} from '../../projects/TaskProject.tsx';
 import { Disclosure } from '../../ui/Disclosure.tsx';
 import { Field } from '../../ui/Field.tsx';
 import { FormDialog } from '../../ui/FormDialog.tsx';
@@ -32,6 +37,7 @@ const FIELDS: ComponentType<FieldProps>[] = [
 const MORE_FIELDS: ComponentType<FieldProps>[] = [
   WorkspaceField,
   ChecksField,
+  InheritedChecks,
   MergeField,
   PriorityField,
   RuntimeField,

@@ -10,12 +10,13 @@ import {
   conversationIn,
   createSession,
   readSession,
+  readValue,
   storeValue,
   updateSession,
 } from '#host/state/sessions/sessions.ts';
 import type { WorkContext } from '#host/work/context.ts';
 import { requirePresent } from '#host/workspaces/missing-project.ts';
-import { chatTarget, switchChat } from '#host/workspaces/targets/chat-target.ts';
+import { chatTarget, placeOf, switchChat } from '#host/workspaces/targets/chat-target.ts';
 import { filesAt } from '#host/workspaces/targets/target.ts';
 import { Refusal } from '#shared/refusal.ts';
 import type { UserContent } from '#shared/session.ts';
@@ -54,25 +55,25 @@ function store(host: WorkContext, conversation: Conversation, content: UserConte
   }
 }
 
-function requireProject(
-  host: WorkContext,
-  known: Conversation | undefined,
-  { profile, place }: { profile: string; place?: string },
-  name: string,
-): void {
+/** Only before the chat's first run, which fixes what its agent is told of its folder. */
+export function enterProject(host: WorkContext, conversation: Conversation, name: string): void {
+  const { profile } = conversation;
   requirePresent(readProject(host.board, name));
-  if (known && readSession(known).project !== name) {
+  if (readValue(conversation, 'project') === name) return;
+  if (readValue(conversation, 'prefix')) {
     throw new Refusal(
       `That chat did not begin in ${name}. Start a new chat there.`,
       `该对话不是在 ${name} 中开始的。请在该项目中新建对话。`,
     );
   }
-  if (!known && filesAt(chatTarget(host.profiles, profile, place)) === 'remote') {
+  if (filesAt(chatTarget(host.profiles, profile, placeOf(conversation))) === 'remote') {
     throw new Refusal(
       `${profile} works on another machine, and the project ${name} is on this one. Chat with another agent, or in no project.`,
       `${profile} 在另一台机器上工作，而项目 ${name} 在本机。请另选智能体，或不选项目。`,
     );
   }
+  storeValue(conversation, 'project', name);
+  updateSession(conversation, {});
 }
 
 /** Gives a chat a message, once for each `key`, and has the agent answer it. */
@@ -96,7 +97,6 @@ export function sendToChat(
   const known = to.session === undefined ? undefined : chatIn(host, to.profile, to.session);
   // Refuses before anything is stored when the agent cannot run.
   requireRuntime(host, to.profile);
-  if (to.project !== undefined) requireProject(host, known, to, to.project);
   const conversation = history.db.transaction(() => {
     const target =
       known ??
@@ -105,12 +105,9 @@ export function sendToChat(
         source: 'chat',
         task: null,
       });
-    if (!known && to.project) {
-      storeValue(target, 'project', to.project);
-      updateSession(target, {});
-    }
     if (!known && to.model) updateSession(target, { model: to.model });
     if (!known && to.place) switchChat(target, { person: to.place });
+    if (to.project !== undefined) enterProject(host, target, to.project);
     if (to.replaces !== undefined) takeBack(target, to.replaces);
     markDelivered(target, key);
     store(host, target, content);

@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 // Only the person's requests come here. No tool does, and an agent's shell can only read.
 import { basename } from 'node:path';
 import { requireReviewer } from '#host/agents/profiles/names.ts';
@@ -126,9 +127,7 @@ function replace(host: WorkContext, old: Project, project: Project): void {
 export const projectHandlers: Handlers<typeof projectApi, WorkContext> = {
   'project.list': (host) => listProjects(host.board).map((project) => viewOf(host, project)),
   'project.show': (host, { project }) => viewOf(host, readProject(host.board, project)),
-  async 'project.propose'(host, { path }) {
-    return proposeProject(host.home, path);
-  },
+  'project.propose': ({ home }, { path }) => proposeProject(home, path),
 
   async 'project.add'(host, { path, ...settings }) {
     const place = await locateProject(host.home, path);
@@ -148,7 +147,7 @@ export const projectHandlers: Handlers<typeof projectApi, WorkContext> = {
   async 'project.edit'(host, { project: name, path, ...changes }) {
     const before = readProject(host.board, name);
     // Looked at afresh, since a plain folder may have become a repository. A missing one can still be edited.
-    const isLeftAlone = path === undefined && isMissing(before);
+    const isLeftAlone = path === undefined && !existsSync(before.path);
     const place = isLeftAlone ? {} : await locateProject(host.home, path ?? before.path);
     const wanted = changed({ ...before, ...place }, changes);
     requireReviewer(host.profiles, changes.reviewer ?? null);

@@ -206,6 +206,16 @@ test('a caller may name a project or a folder in one, and no other folder', asyn
   expect((await create({ workspace: `dir:${folderWith({})}` })).status).toBe(400);
 });
 
+test('a completion can name the project that its chat works in', async () => {
+  const { send, call } = await serve(({ system }) => /working folder is (.*)\./.exec(system)![1]!);
+  const path = folderWith({});
+  await call('project.add', { path, name: '商店' });
+  const ask = (project: string) =>
+    send('ada', `/chat/completions?project=${project}`, asking(user('Where?')));
+  expect(await (await ask('商店')).json()).toMatchObject({ choices: [{ message: { content: path } }] });
+  expect((await ask('shop')).status).toBe(400);
+});
+
 test('a task is made once for each idempotency key, and is read only with its agent’s key', async () => {
   const { send, until } = await serve(inTurn(done('Shipped')));
   const create = (profile: string) =>

@@ -4,7 +4,9 @@ import type { Context } from 'hono';
 import { streamSSE } from 'hono/streaming';
 import { withLock } from '#host/base/utils/lock.ts';
 import { requireRuntime } from '#host/runs/runtime.ts';
+import { readProject } from '#host/state/projects/projects.ts';
 import { markDelivered } from '#host/state/sessions/queue.ts';
+import { enterProject } from '#host/work/chat/send.ts';
 import type { GatewayContext } from '../gateway.ts';
 import { sessionKey } from '../routing.ts';
 import { bodyOf, errorBody, refuse } from './errors.ts';
@@ -61,12 +63,15 @@ export async function complete(host: GatewayContext, c: Context<Env>): Promise<R
   const user = request.user ?? '';
   // Refuses before a chat is begun when the agent cannot run.
   requireRuntime(host, profile);
+  const project = c.req.query('project');
+  if (project !== undefined) readProject(host.board, project);
 
   const play = (write?: (text: string) => void): Promise<TurnResult> =>
     withLock(`${host.home} ${named ?? randomUUID()}`, async () => {
       if (left.signal.aborted) throw refuse(400, 'The client has gone.');
       const found = { key: named ?? digestOf(user, earlier), named: named !== undefined };
       const conversation = sessionFor(host.sessions.of(profile), found, earlier, latest);
+      if (project !== undefined) enterProject(host, conversation, project);
 
       let streamed = '';
       const result = await playTurn(host, conversation, latest, left.signal, (words) => {
