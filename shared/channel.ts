@@ -1,5 +1,5 @@
 // The channel between the host and a worker: the only place where the two meet.
-import type { AcpWorkerFunctions } from './acp.ts';
+import type { AcpHostFunctions, AcpWorkerFunctions } from './acp.ts';
 import type { BackgroundProcess } from './api/processes.ts';
 import type { BackendSpec, ShellState } from './backend.ts';
 import type { McpHostFunctions, McpWorkerFunctions } from './mcp.ts';
@@ -36,6 +36,8 @@ export interface RunSpec {
   shell: ShellState | null;
   /** The run summarises the history, and answers nothing. */
   compacts?: boolean;
+  /** A program that speaks ACP thinks in place of the loop. */
+  acp?: true;
 }
 
 export type RunEnd =
@@ -117,7 +119,8 @@ export type LoopHostFunctions = {
 };
 
 /** What a worker may ask. The host accepts only the sessions that it has running on that same channel. */
-export interface HostFunctions extends LoopHostFunctions, WebHostFunctions, McpHostFunctions {
+export interface HostFunctions
+  extends LoopHostFunctions, AcpHostFunctions, WebHostFunctions, McpHostFunctions {
   /** All that the conversation now has running in the background. It may come between runs. */
   processes(session: string, running: BackgroundProcess[]): void;
   fetchSkill(session: string, request: SkillRequest): Promise<Answer<SkillDelivery>>;

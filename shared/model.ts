@@ -39,12 +39,16 @@ export interface Usage {
   cost: number | null;
   /** How many tokens the model can take; null when that is unknown. */
   contextWindow: number | null;
+  /** Where the counts are those of many model calls: how many tokens the context held after the last. */
+  contextTokens?: number;
 }
 
 export interface ModelFailure {
   kind: 'auth' | 'billing' | 'rate_limit' | 'outage' | 'unreachable' | 'overflow' | 'rejected';
   message: Phrase;
   retryAfterMs?: number;
+  /** With a rate limit: it is a whole quota that is spent, which may take hours to renew. */
+  spent?: true;
   /** With an overflow: the window that the server says it has. */
   contextWindow?: number;
 }

@@ -48,10 +48,12 @@ export interface RuntimePreset {
   state: RegExp;
   /** The hooks and settings that it would load from `folder`, each with a stand-in that changes nothing. Null is a folder. */
   settings: Record<string, string | null>;
-  /** Folders in `folder` that hold scripts which the person's own sessions run. */
+  /** Folders in `folder` that hold scripts which the person's own sessions run, or the keys to those sessions. */
   scripts: string[];
   /** Its settings outside `folder`, which it only has to read. */
   reads: string[];
+  /** Files outside `folder` that it writes at its first start, with their text. It does not start unless they exist. */
+  needs?: Record<string, string>;
   terms: string;
 }
 
@@ -70,14 +72,14 @@ export const PRESETS: Record<PresetName, RuntimePreset> = {
     program: 'claude',
     loginArgs: ['--cli', 'auth', 'login'],
     folder: '.claude',
-    state: /^(projects|sessions|todos|tasks|plans|debug|statsig|telemetry)$/,
+    state: /^(projects|todos|tasks|plans|debug|statsig|telemetry)$/,
     settings: {
       'settings.json': NO_JSON,
       'settings.local.json': NO_JSON,
       'CLAUDE.md': '',
       ...folders('hooks commands agents skills plugins rules output-styles local'),
     },
-    scripts: ['shell-snapshots', 'session-env', 'backups'],
+    scripts: ['shell-snapshots', 'session-env', 'backups', 'sessions', 'ide'],
     reads: ['.claude.json'],
     terms: 'https://code.claude.com/docs/en/legal-and-compliance',
   },
@@ -139,8 +141,11 @@ export const PRESETS: Record<PresetName, RuntimePreset> = {
     folder: '.local/share/opencode',
     state: /^(log|storage|tool-output)$/,
     settings: {},
-    scripts: ['bin', 'snapshot'],
+    scripts: ['bin', 'snapshot', '../../state/opencode/locks'],
     reads: [],
+    needs: {
+      '.config/opencode/.gitignore': 'node_modules\npackage.json\npackage-lock.json\nbun.lock\n.gitignore',
+    },
     terms: 'https://opencode.ai/legal/terms-of-service',
   },
 };

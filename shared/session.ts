@@ -45,11 +45,22 @@ export interface ToolResult {
   refused?: PathNeed[];
 }
 
+export interface OwnTool {
+  reads: boolean;
+  /** The call's arguments lack what it writes, so Troupe could not make it in the agent's place. */
+  isPartial?: true;
+}
+
 /** A call as the model made it. `arguments` is its text, which may not be JSON. */
 export interface RequestedCall {
   id: string;
   name: string;
   arguments: string;
+  /**
+   * Set for a tool of another vendor's agent, which runs the call itself. The call has the name
+   * and the arguments of Troupe's tool for the same job, where there is one.
+   */
+  own?: OwnTool;
   /** Whatever the wire format has to send back with this call, such as a signature. */
   replay?: unknown;
 }

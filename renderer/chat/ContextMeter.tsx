@@ -15,7 +15,8 @@ const usageOf = (message: Message): Usage | [] =>
 /** The size of the context just after this message, where that is known. */
 function tokensAfter(message: Message): number | undefined {
   if (message.role === 'user') return message.compaction?.contextTokens;
-  return message.usage ? message.usage.inputTokens + message.usage.outputTokens : undefined;
+  const { usage } = message;
+  return usage ? (usage.contextTokens ?? usage.inputTokens + usage.outputTokens) : undefined;
 }
 
 /** How full the model's context is, and what the chat has cost. An unknown price is left out, not shown as 0. */

@@ -5,6 +5,7 @@ import { skillIndex, skillsSection } from '#host/capabilities/skills/tools.ts';
 import { subagentHook, subagentsFirst } from '#host/capabilities/subagents/supervise.ts';
 import { approvalFirst } from '#host/runs/approvals/gate.ts';
 import { prepareBackend } from '#host/runs/approvals/prepare-backend.ts';
+import { stopAtReportedCap } from '#host/runs/budgets/reported.ts';
 import { budgetHook } from '#host/runs/budgets/reserve.ts';
 import type { RunFeatures } from '#host/runs/context.ts';
 import { breakLoops, limitSteps } from '#host/runs/lifecycle/loops.ts';
@@ -18,6 +19,7 @@ import {
 } from '#host/runs/lifecycle/prefix.ts';
 import { tellOfLostProcesses } from '#host/runs/processes/processes.ts';
 import { recordingHook, workspaceFirst } from '#host/runs/recording/recording.ts';
+import { acpRuntime } from '#host/runs/runtimes/acp.ts';
 import { loopRuntime } from '#host/runs/runtimes/loop.ts';
 import { keepMasksOut } from '#host/runs/tools/admit.ts';
 import type { TaskFeatures } from '#host/work/context.ts';
@@ -38,9 +40,9 @@ import type { Host } from './host.ts';
 import { toolSources } from './tools.ts';
 
 export const features: RunFeatures<Host> & TaskFeatures<Host> = {
-  runtimeOf: () => loopRuntime,
+  runtimeOf: (profiles, profile) => (profiles.settings(profile).runtime.name ? acpRuntime : loopRuntime),
   tools: toolSources,
-  modelGates: [limitSteps, breakLoops, recallAtStart],
+  modelGates: [limitSteps, breakLoops, stopAtReportedCap, recallAtStart],
   // The person is asked last, and so only about a call that would otherwise run.
   toolGates: [subagentsFirst, keepMasksOut, prepareBackend, workspaceFirst, approvalFirst],
   // From the most stable to the least, so that an agent's sessions share as long a cached prefix as they can.

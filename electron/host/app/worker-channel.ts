@@ -1,10 +1,12 @@
 import { mcpRoute } from '#host/capabilities/mcp/tools.ts';
 import { deliverSkill } from '#host/capabilities/skills/deliver.ts';
+import { storeTodos } from '#host/capabilities/todo/todos.ts';
 import { addressPolicy, browserSpec } from '#host/capabilities/web/browser.ts';
 import { readLogins, storeLogins } from '#host/capabilities/web/logins.ts';
 import { searchEndpoint } from '#host/capabilities/web/search.ts';
 import { recordProcesses } from '#host/runs/processes/processes.ts';
-import { runInWorker } from '#host/runs/run.ts';
+import { type Run, runInWorker } from '#host/runs/run.ts';
+import { acpFunctions } from '#host/runs/runtimes/acp-steps.ts';
 import { loopFunctions } from '#host/runs/runtimes/loop.ts';
 import type { HostFunctions } from '#shared/channel.ts';
 import { answerOf } from '#shared/refusal.ts';
@@ -13,13 +15,16 @@ import type { Host } from './host.ts';
 /** All that the worker with this scope may ask of the host. It is answered only about its own live runs. */
 export function serveWorker(host: Host, scope: string): HostFunctions {
   const { profiles } = host;
-  function profileOf(session: string): string {
+  function runOf(session: string): Run {
     const run = runInWorker(host, scope, session);
     if (!run) throw new Error(`This worker has no live run of session ${session}.`);
-    return run.conversation.profile;
+    return run;
   }
+  const profileOf = (session: string): string => runOf(session).conversation.profile;
   return {
     ...loopFunctions(scope),
+    ...acpFunctions(host, runOf),
+    storePlan: async (session, todos) => storeTodos(runOf(session).conversation, todos),
     searchEndpoint: async (session) => searchEndpoint(profiles, profileOf(session)),
     addressPolicy: async (session) => addressPolicy(profiles, profileOf(session)),
     browserSpec: async (session) => browserSpec(profiles, profileOf(session)),

@@ -12,6 +12,8 @@ export interface Readiness {
   account: string;
   /** The models that Troupe calls itself, whose calls can be reserved ahead. The agent's own comes first. */
   models: ModelEndpoint[];
+  /** A vendor's own sign-in pays, so its usage is an estimate, and is outside the team's cap. */
+  isEstimated?: boolean;
 }
 
 /** What a run starts from. Settings and secrets are read afresh for each. */

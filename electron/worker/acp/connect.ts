@@ -17,6 +17,8 @@ const START_S = 120;
 const KEPT_OUTPUT = 1500;
 /** How long the last output of a program that has ended may take to arrive. */
 const LAST_WORDS_MS = 200;
+/** How long a program whose input has ended may take to save its session. */
+const EXIT_MS = 1000;
 const NOT_FOUND = 127;
 
 export const AUTH_REQUIRED = -32000;
@@ -109,6 +111,8 @@ export async function connect(options: ConnectOptions): Promise<Connection> {
 
   async function close(): Promise<void> {
     link.close();
+    program.stdin.end();
+    await Promise.race([program.closed, sleep(EXIT_MS)]);
     await program.end();
   }
 

@@ -19,13 +19,15 @@ export const openTodos = (conversation: Conversation): string[] =>
     .filter(isOpen)
     .map(({ content }) => content);
 
+export function storeTodos(conversation: Conversation, todos: Todo[]): void {
+  const { profile, session } = conversation;
+  storeValue(conversation, 'todos', conversation.mask(todos));
+  conversation.announce({ type: 'todos.changed', profile, session });
+}
+
 export const todoTools: HostTools<typeof declarations> = {
   todo({ run: { conversation } }, { todos }) {
-    if (todos) {
-      const { profile, session } = conversation;
-      storeValue(conversation, 'todos', todos);
-      conversation.announce({ type: 'todos.changed', profile, session });
-    }
+    if (todos) storeTodos(conversation, todos);
     const lines = readTodos(conversation).map(({ content, status }) => `${BOXES[status]} ${content}`);
     return { text: lines.join('\n') || 'The list is empty.' };
   },

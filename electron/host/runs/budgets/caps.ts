@@ -101,18 +101,22 @@ export function modelsFingerprint({ profiles }: RunsContext, profile: string | n
   return hash('sha256', JSON.stringify([models, delegation.model]));
 }
 
-export function parkAtCap(host: RunsContext, run: Run, cap: Cap): RunEnd {
+export function parkAtCap(host: RunsContext, run: Run, cap: Cap, wayOut?: Phrase): RunEnd {
   // The person who asked for a summary is there to be told, and the chat has nothing to go on with.
   if (run.owner.compacts) return { kind: 'failed', reason: describeCap(cap, RAISE) };
-  const phrase = describeCap(cap);
+  const phrase = describeCap(cap, wayOut);
   const models = cap.unpriced && modelsFingerprint(host, run.conversation.profile);
   return parkOn(host.board, run, { kind: 'budget', message: phrase.en, detail: { phrase, cap, models } });
 }
 
 /** A daily cap that work is already waiting on. No more of this agent's tasks start, only to meet it too. */
-export const spentDailyCap = ({ board }: RunsContext, profile: string): Cap | undefined =>
+export const spentDailyCap = (
+  { board }: RunsContext,
+  profile: string,
+  isEstimated = false,
+): Cap | undefined =>
   openBudgetItems(board)
     // Another agent's model may have a price.
     .filter((item) => !item.detail.cap.unpriced || item.profile === profile)
     .map(({ detail }) => detail.cap)
-    .find((cap) => cap.scope === 'team' || (cap.scope === 'agent' && cap.of === profile));
+    .find((cap) => (cap.scope === 'team' ? !isEstimated : cap.scope === 'agent' && cap.of === profile));

@@ -61,7 +61,7 @@ const waiters = createWaiters<Run>();
 
 export const awaitsBudget = (run: Run): boolean => waiters.has(run);
 
-const spenderOf = (run: Run): Spender => ({
+export const spenderOf = (run: Run): Spender => ({
   profile: run.conversation.profile,
   task: rootOf(run).owner.claim?.task ?? null,
 });

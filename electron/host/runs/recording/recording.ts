@@ -12,6 +12,7 @@ import type { Action } from '#shared/tools/declare.ts';
 
 /** By root run, from its first call that needs one. */
 const recorders = new WeakMap<Run, Recorder>();
+const fixedReadOnly = new WeakMap<Run, string[]>();
 
 /** By root run, in a sandbox that a crash would let end: the latest fetch of its files. It never rejects. */
 const fetches = new WeakMap<Run, Promise<unknown>>();
@@ -78,6 +79,13 @@ export const workspaceFirst: ToolGate = async ({ host, run }, tool, args) => {
   }
 };
 
+/** For a program that may change files without a word: whatever changes until its run ends is its work. */
+export async function recordThroughout(host: RunsContext, run: Run): Promise<void> {
+  const recorder = await recorderFor(host, run);
+  await recorder?.begin(run.runtime);
+  if (run.closing) recorder?.end(run.runtime);
+}
+
 export const recordingHook: RunHook = {
   catchUp(_host, run) {
     endCall(run);
@@ -88,6 +96,7 @@ export const recordingHook: RunHook = {
     if (!recorders.has(rootOf(run))) return;
     await eventsSoFar();
     endCall(run);
+    recorders.get(run)?.end(run.runtime);
   },
 };
 
@@ -99,4 +108,15 @@ export const unrestorableIn = (run: Run): Unrestorable[] => recorders.get(rootOf
 
 /** What the run's sandbox keeps read-only because undo could not restore it. Nothing before the workspace is recorded. */
 export const readOnlyIn = (run: Run): string[] | undefined =>
-  recorders.has(rootOf(run)) ? tooLargeToUndo(run.owner.target, unrestorableIn(run)) : undefined;
+  fixedReadOnly.get(run) ??
+  (recorders.has(rootOf(run)) ? tooLargeToUndo(run.owner.target, unrestorableIn(run)) : undefined);
+
+/** For a program that stays in one sandbox for its whole run, so that what is read-only there cannot change. */
+export async function fixReadOnly(host: RunsContext, run: Run): Promise<string[]> {
+  if (!run.owner.target.sandbox) return [];
+  const recorder = await recorderFor(host, run);
+  await recorder?.ready;
+  const paths = readOnlyIn(run) ?? [];
+  fixedReadOnly.set(run, paths);
+  return paths;
+}

@@ -1,15 +1,33 @@
 // Troupe's own runtime: the loop in `worker/agent/loop.ts`, which takes each of its steps over the worker's channel.
 import { hash } from 'node:crypto';
-import type { Runtime } from '#host/runs/runtime.ts';
+import type { RunSetup, Runtime, RuntimeSession } from '#host/runs/runtime.ts';
 import { readMessages } from '#host/state/sessions/messages.ts';
 import { readValue } from '#host/state/sessions/sessions.ts';
-import type { LoopHostFunctions, RunSteps } from '#shared/channel.ts';
+import type { LoopHostFunctions, RunSpec, RunSteps } from '#shared/channel.ts';
 
 /** Of the sessions that are in a worker now, by the worker's scope and the session's id. */
 const live = new Map<string, RunSteps>();
 
 /** A worker that has died rejects every call, and has ended its runs by dying. */
 const ignore = (): void => {};
+
+/** Has the run's worker play it, and lets that worker take its steps. */
+export function startInWorker(
+  { conversation, worker: { rpc, scope }, models, backend, prefix }: RunSetup,
+  steps: RunSteps,
+  rest: Pick<RunSpec, 'history' | 'compacts' | 'acp'>,
+): RuntimeSession {
+  const { session } = conversation;
+  const shell = readValue(conversation, 'shell');
+  live.set(`${scope}/${session}`, steps);
+  return {
+    ended: rpc
+      .run({ session, models, prefix, shell, backend, ...rest })
+      .finally(() => live.delete(`${scope}/${session}`)),
+    stop: () => void rpc.stop(session).catch(ignore),
+    suspend: () => void rpc.suspend(session).catch(ignore),
+  };
+}
 
 export const loopRuntime: Runtime = {
   capabilities: { compacts: true },
@@ -19,17 +37,9 @@ export const loopRuntime: Runtime = {
     return { models, account: hash('sha256', `${models[0]?.baseUrl} ${models[0]?.apiKey}`) };
   },
 
-  start({ conversation, owner: { compacts }, worker: { rpc, scope }, models, backend, prefix }, steps) {
-    const { session } = conversation;
-    const [history, shell] = [readMessages(conversation), readValue(conversation, 'shell')];
-    live.set(`${scope}/${session}`, steps);
-    return {
-      ended: rpc
-        .run({ session, models, prefix, history, shell, compacts, backend })
-        .finally(() => live.delete(`${scope}/${session}`)),
-      stop: () => void rpc.stop(session).catch(ignore),
-      suspend: () => void rpc.suspend(session).catch(ignore),
-    };
+  start(setup, steps) {
+    const { conversation, owner } = setup;
+    return startInWorker(setup, steps, { history: readMessages(conversation), compacts: owner.compacts });
   },
 };
 

@@ -38,16 +38,17 @@ async function runHere(
 async function decide(
   context: CallContext,
   call: ToolCall,
+  given: Tool | undefined,
 ): Promise<Outcome | { args: unknown; unsandboxed?: true }> {
   const { host } = context;
   const { tools, owner } = context.run;
-  if (!tools.has(call.name)) {
+  if (!given && !tools.has(call.name)) {
     return { text: `There is no tool "${call.name}". Yours are: ${[...tools].join(', ')}.`, isError: true };
   }
   const parsed = parseCall(call);
   if ('problem' in parsed) return { text: parsed.problem, isError: true };
   // A session keeps the tool list that it began with, but a tool that is switched off stops working at once.
-  const tool = offeredTool(host, owner, call.name);
+  const tool = given ?? offeredTool(host, owner, call.name);
   if (!tool) return { text: `${call.name} has been switched off for you.`, isError: true };
   let unsandboxed: true | undefined;
   for (const gate of host.features.toolGates) {
@@ -59,15 +60,23 @@ async function decide(
   return run ? runHere(context, tool, () => run(context, parsed.args)) : { ...parsed, unsandboxed };
 }
 
-export async function admitCall(host: RunsContext, run: Run, ref: CallRef): Promise<Admission> {
+/** It leaves out the profile's name, which can change while a call awaits. A clone never resumes a copied call. */
+export const keyOfCall = ({ conversation }: Run, ref: CallRef): string =>
+  `${conversation.session}:${ref.message}:${ref.position}`;
+
+/** `key` is that of an earlier call whose answers count for this one. `tool` is for a call of no tool of Troupe's. */
+export async function admitCall(
+  host: RunsContext,
+  run: Run,
+  ref: CallRef,
+  { key = keyOfCall(run, ref), tool }: { key?: string; tool?: Tool } = {},
+): Promise<Admission> {
   if (run.closing) return { kind: 'end', end: run.closing };
   const { conversation } = run;
   const call = readCall(conversation, ref);
-  // The key leaves out the profile's name, which can change while a call awaits. A clone never resumes a copied call.
-  const key = `${conversation.session}:${ref.message}:${ref.position}`;
   setDoing(host, run, { kind: 'tool', name: call.name, subject: call.subject });
 
-  const decision = await decide({ host, run, key }, call);
+  const decision = await decide({ host, run, key }, call, tool);
   if (decision === 'awaiting') {
     markCall(conversation, ref, 'awaiting');
     return { kind: 'end', end: run.close({ kind: 'parked' }) };

@@ -417,5 +417,8 @@ export const boardSchema: Migrations = [
     policy TEXT,
     created_at INTEGER NOT NULL
   ) STRICT;
+
+  -- Another vendor's agent under its own sign-in: what the same use would have cost with a key.
+  ALTER TABLE usage ADD COLUMN estimated INTEGER NOT NULL DEFAULT 0;
   `,
 ];

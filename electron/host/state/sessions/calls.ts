@@ -4,13 +4,14 @@ import type { CallRef } from '#shared/channel.ts';
 import type { PathNeed } from '#shared/sandbox.ts';
 import type { Message, ToolCall, ToolResult } from '#shared/session.ts';
 import type { Conversation } from './histories.ts';
-import { announceLast, lastMessage } from './messages.ts';
+import { announceAgain, announceLast, lastMessage } from './messages.ts';
 
 const INTERRUPTED: ToolResult = {
   text: 'Interrupted, effect unknown: the run ended while this call was in progress. Check what it did before you repeat it.',
   isError: true,
 };
-const NOT_RUN: ToolResult = { text: 'Not run: the turn ended before this call.', isError: true };
+const NO_RESULT: ToolResult = { text: 'No result yet: it was still running when the agent went on.' };
+export const NOT_RUN: ToolResult = { text: 'Not run: the turn ended before this call.', isError: true };
 
 function callIn(message: Message | undefined, ref: CallRef): ToolCall {
   const call = message?.id === ref.message && message.role === 'assistant' && message.calls[ref.position];
@@ -44,6 +45,18 @@ export function finishCall(conversation: Conversation, ref: CallRef, result: Too
   });
 }
 
+/** Gives a call of any message its result, also in place of an earlier one. */
+export function replaceResult(conversation: Conversation, ref: CallRef, result: ToolResult): void {
+  conversation.db.transaction(() => {
+    conversation.db.run(
+      `UPDATE calls SET state = 'finished', result = @result, finished_at = @now,
+         started_at = coalesce(started_at, @now) WHERE message = @message AND position = @position`,
+      { ...ref, result: JSON.stringify(conversation.mask(result)), now: Date.now() },
+    );
+    announceAgain(conversation, ref.message);
+  });
+}
+
 function finishEach(
   conversation: Conversation,
   results: Partial<Record<ToolCall['state'], ToolResult>>,
@@ -61,6 +74,10 @@ function finishEach(
 /** For a run that will go on: what had started is never run again, and what had not still will be. */
 export const interruptCalls = (conversation: Conversation): void =>
   finishEach(conversation, { started: INTERRUPTED });
+
+/** For another vendor's agent, which may go on while its calls still run. */
+export const leaveCallsBehind = (conversation: Conversation): void =>
+  finishEach(conversation, { started: NO_RESULT, queued: NOT_RUN });
 
 /** For a turn that is over: nothing that it asked for runs later. */
 export const abandonCalls = (conversation: Conversation): void =>

@@ -1,3 +1,4 @@
+import type { Usage } from '#shared/model.ts';
 import type {
   AssistantMessage,
   Message,
@@ -81,7 +82,22 @@ export const lastWindowOf = ({ db }: Conversation, model: string | undefined): n
 /** For a message that no model has answered. */
 export function rewriteMessage(conversation: Conversation, id: number, text: string): void {
   conversation.db.run('UPDATE messages SET text = ? WHERE id = ?', text, id);
+  announceAgain(conversation, id);
+}
+
+/** Tells of a message whose calls or usage have changed after others followed it. */
+export function announceAgain(conversation: Conversation, id: number): void {
   for (const message of readMessagesFrom(conversation, id, 1)) announce(conversation, message);
+}
+
+/** For a runtime that reports its usage apart from its replies. */
+export function storeUsage(conversation: Conversation, id: number, usage: Usage): void {
+  conversation.db.run(
+    "UPDATE messages SET rest = json_set(rest, '$.usage', json(?)) WHERE id = ?",
+    JSON.stringify(usage),
+    id,
+  );
+  announceAgain(conversation, id);
 }
 
 /** The agent's latest words since it was last spoken to. */

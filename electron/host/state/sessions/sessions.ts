@@ -1,4 +1,5 @@
 import { newId } from '#host/base/utils/ids.ts';
+import type { AgentSession } from '#shared/acp.ts';
 import type { SnapshotPart } from '#shared/api/memory.ts';
 import type { BackgroundProcess } from '#shared/api/processes.ts';
 import type { ShellState } from '#shared/backend.ts';
@@ -125,6 +126,10 @@ interface SessionValues {
   recordedThrough: number;
   /** The most bytes that Troupe may tell it at once, since its model refused more. */
   room: number;
+  /** The session of another vendor's agent, and the last message that it knows of. */
+  agent: AgentSession & { runtime: string; through: number };
+  /** What the person has approved for such an agent to do once, each with the key of the call that asked. */
+  allowedOnce: { action: string; key: string }[];
 }
 
 export function readValue<Name extends keyof SessionValues>(

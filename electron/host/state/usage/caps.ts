@@ -8,7 +8,7 @@ export type CapScope = Pick<Cap, 'scope' | 'of' | 'day'>;
 type Spent = Record<Unit | 'unpriced', number>;
 
 const CONDITIONS: Record<Cap['scope'], string> = {
-  team: 'day = @day',
+  team: 'day = @day AND NOT estimated',
   agent: 'day = @day AND profile = @of',
   task: `task IN (WITH RECURSIVE made (id) AS (SELECT @of UNION SELECT tasks.id FROM tasks JOIN made ON creator = made.id)
     SELECT id FROM made)`,

@@ -3,6 +3,7 @@ import type { Database } from '#host/base/storage/database.ts';
 import { dayOf } from '#host/base/utils/day.ts';
 import type { Conversation } from '#host/state/sessions/histories.ts';
 import { WITH_BRANCH } from '#host/state/sessions/subagents.ts';
+import type { TurnUsage } from '#shared/acp.ts';
 import type { Grouping, Spending, UsageReport } from '#shared/api/usage.ts';
 import type { ModelEndpoint } from '#shared/model.ts';
 import type { Reply } from '#shared/session.ts';
@@ -25,6 +26,33 @@ export function recordCall(
      VALUES (@day, @profile, @task, @provider, @model, @inputTokens, @cachedTokens, @outputTokens, @cost, @at)`,
     { ...usage, ...spender, provider, model, day: dayOf(new Date(at)), at },
   );
+}
+
+/**
+ * Enters a turn of another vendor's agent, in place of the row that holds its earlier report. Gives the row.
+ * It is `estimated` when the vendor's own sign-in pays.
+ */
+export function recordReport(
+  db: Database,
+  row: number | null,
+  spender: Spender,
+  { provider, model, usage, estimated }: TurnUsage & { estimated: boolean },
+): number {
+  return db.run(
+    `REPLACE INTO usage
+       (id, day, profile, task, provider, model, input_tokens, cached_tokens, output_tokens, cost, created_at, estimated)
+     VALUES (@row, @day, @profile, @task, @provider, @model, @inputTokens, @cachedTokens, @outputTokens, @cost, @at, @estimated)`,
+    {
+      ...usage,
+      ...spender,
+      row,
+      provider,
+      model,
+      day: dayOf(),
+      at: Date.now(),
+      estimated: Number(estimated),
+    },
+  ).id;
 }
 
 export const SUMS = `count(*) AS calls, total(input_tokens) AS inputTokens, total(cached_tokens) AS cachedTokens,

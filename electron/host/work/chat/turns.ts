@@ -37,8 +37,8 @@ function closeTurn(host: WorkContext, conversation: Conversation, error: Phrase 
 
 /** The words that had streamed when the person stopped a reply stay in the chat. */
 function keepPartialReply({ conversation, draft, models: [own] }: Run): void {
-  if (!own || !draft?.text.trim()) return;
-  const { provider, model } = own;
+  if (!draft?.text.trim()) return;
+  const { provider = '', model = '' } = own ?? {};
   appendReply(
     conversation,
     { text: draft.text, reasoning: '', calls: [], provider, model, usage: null },

@@ -2,6 +2,7 @@
 import { awaitsBudget } from '#host/runs/budgets/reserve.ts';
 import { stopRun } from '#host/runs/halt.ts';
 import { liveRun, type Run } from '#host/runs/run.ts';
+import { isStarting } from '#host/runs/runtimes/acp.ts';
 import { parseCall } from '#host/runs/tools/parse-call.ts';
 import { readTask } from '#host/state/board/tasks.ts';
 import type { Conversation } from '#host/state/sessions/histories.ts';
@@ -29,8 +30,8 @@ const progressOf = (host: WorkContext, root: Run): string =>
   JSON.stringify(
     runsBeside(host, root).map((run) => [
       run.modelCalls,
-      // Waiting for other runs' calls to settle is not being stuck.
-      awaitsBudget(run) && Date.now(),
+      // Waiting for other runs' calls to settle is not being stuck, and a program's start has a limit of its own.
+      (awaitsBudget(run) || isStarting(run)) && Date.now(),
       run.activity.doing,
       run.draft?.text.length,
       run.draft?.reasoning.length,

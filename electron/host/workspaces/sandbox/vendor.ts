@@ -1,7 +1,16 @@
 // What the sandbox of another vendor's agent is given of that vendor's folder, which every other sandbox hides.
-import { type Dirent, mkdirSync, readdirSync, readlinkSync, rmSync, symlinkSync } from 'node:fs';
+import {
+  type Dirent,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readlinkSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
 import { homedir } from 'node:os';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { adaptersFolder } from '#host/agents/adapters/locate.ts';
 import { realPath } from '#host/base/files/paths.ts';
 import { Refusal } from '#shared/refusal.ts';
@@ -65,6 +74,11 @@ function asStandIn(preset: RuntimePreset, folder: string, entries: Dirent[], sta
  */
 export function vendorRules(preset: RuntimePreset, temp: string): SandboxRule[] {
   mkdirSync(join(homedir(), preset.folder), { recursive: true, mode: 0o700 });
+  for (const [name, text] of Object.entries(preset.needs ?? {})) {
+    const path = join(homedir(), name);
+    mkdirSync(dirname(path), { recursive: true });
+    if (!existsSync(path)) writeFileSync(path, text);
+  }
   const folder = realPath(join(homedir(), preset.folder));
   const scripts = preset.scripts.flatMap((name): SandboxRule[] => {
     const [path, source] = [join(folder, name), join(temp, name.replaceAll('/', '-'))];

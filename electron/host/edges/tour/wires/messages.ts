@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import { type Content, FAULT_POINT, type ServedWire, SIGNATURE, textOf, type WireMessage } from './wire.ts';
 
 type Block =
@@ -45,7 +46,8 @@ export const messagesWire: ServedWire<Body> = {
       output_tokens: 1,
     };
     const message = {
-      id: 'msg_scripted',
+      // Claude Code takes replies with one id for parts of one reply.
+      id: `msg_${randomUUID()}`,
       type: 'message',
       role: 'assistant',
       model,

@@ -33,10 +33,11 @@ function agentWaitReason(host: WorkContext, name: string | null, runs: OpenRun[]
   if (name === PERSON) return waiting.review;
   if (!host.profiles.has(name)) return waiting.missingProfile(name);
   try {
-    const cooldown = activeCooldown(host.dispatch.cooldowns, requireRuntime(host, name).account);
+    const { account, isEstimated } = requireRuntime(host, name);
+    const cooldown = activeCooldown(host.dispatch.cooldowns, account);
     const { max_in_progress: team, max_in_progress_per_profile: each = team } = host.profiles.team().kanban;
     if (isPaused(host.board)) return waiting.paused;
-    const cap = spentDailyCap(host, name);
+    const cap = spentDailyCap(host, name, isEstimated);
     if (cap) return waiting.budget(describeCap(cap));
     if (cooldown) return waiting.provider(cooldown.failure, cooldown.until);
     if (host.released.has(name)) return waiting.stopping;
