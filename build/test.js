@@ -1,5 +1,6 @@
-// `npm test` runs both suites; `npm test -- unit [vitest args]` or `npm test -- e2e [playwright args]` runs one.
+// `npm test` runs every suite; `npm test -- unit|vendors [vitest args]` or `npm test -- e2e [playwright args]` runs one.
 // `npm run soak -- [tasks] [seed]` runs the soak tests at full size.
+import { spawnSync } from 'node:child_process';
 import { join } from 'node:path';
 import { bundleIfStale } from './bundle.js';
 import { onDisplay, onOwnBus } from './display.js';
@@ -7,14 +8,40 @@ import { ensureRuntime } from './runtime.js';
 import { fail, root, run } from './script.js';
 
 const electron = ensureRuntime();
+const vitest = [electron, join(root, 'node_modules/vitest/vitest.mjs'), 'run'];
+
+const VENDORS = 'test/runtimes/vendors';
+const ONLY_LOOPBACK = [
+  'unshare',
+  '--net',
+  'sh',
+  '-c',
+  'PATH="$PATH:/usr/sbin" ip link set lo up && exec "$@"',
+  'sh',
+];
 
 /** @type {Record<string, (args: string[]) => Promise<number>>} */
 const suites = {
   // On Electron's Node, which is the runtime that ships.
   unit(args) {
     bundleIfStale(['main']);
-    const vitest = join(root, 'node_modules/vitest/vitest.mjs');
-    return run([electron, vitest, 'run', ...args], { ELECTRON_RUN_AS_NODE: '1' });
+    return run([...vitest, '--exclude', `${VENDORS}/**`, ...args], { ELECTRON_RUN_AS_NODE: '1' });
+  },
+  // Other vendors' agents get no network but loopback, and next to no environment. Where that takes root, they skip.
+  vendors(args) {
+    bundleIfStale(['main']);
+    const canCutOff = spawnSync('env', [...ONLY_LOOPBACK, 'true']).status === 0;
+    const kept = ['PATH', 'HOME', 'XDG_CACHE_HOME', 'TROUPE_TEST_ALL_BACKENDS'].filter(
+      (name) => process.env[name],
+    );
+    const env = [
+      'env',
+      '-i',
+      'ELECTRON_RUN_AS_NODE=1',
+      ...kept.map((name) => `${name}=${process.env[name]}`),
+    ];
+    const files = args.some((arg) => arg.startsWith(VENDORS)) ? [] : [VENDORS];
+    return run([...(canCutOff ? ONLY_LOOPBACK : []), ...env, ...vitest, ...files, ...args]);
   },
   e2e(args) {
     bundleIfStale();
@@ -30,7 +57,7 @@ if (only === 'soak') {
   process.exit(await suites.unit?.(['--no-file-parallelism', 'soak.test.ts']));
 }
 for (const name of only ? [only] : Object.keys(suites)) {
-  const suite = suites[name] ?? fail(`There is no suite "${name}". Choose unit or e2e.`);
+  const suite = suites[name] ?? fail(`There is no suite "${name}". Choose unit, vendors or e2e.`);
   const status = await suite(args);
   if (status !== 0) process.exit(status);
 }

@@ -1,0 +1,64 @@
+// What goes wrong with another vendor's agent, played by the tests' own.
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { temporaryFolder } from '#test/support/cli.ts';
+import { processesIn } from '#test/support/processes.ts';
+import { done, inTurn, shell } from '#test/support/team.ts';
+import { startAcpTeam } from './acp-team.ts';
+
+const ONE_TRY = { default: 'kanban: { failure_limit: 1, stall_timeout: 1 }' };
+
+test('one that dies at its start blocks the task with its last output', async () => {
+  const team = await startAcpTeam(() => done(), ['dies'], ONE_TRY);
+  const { runs } = await team.until(await team.create(), 'blocked');
+  expect(runs).toMatchObject([{ outcome: 'crashed' }]);
+  expect((await team.item()).message).toMatch(/exit status 3.*Cannot find its settings\./s);
+});
+
+test('junk on stdout is passed over', async () => {
+  const team = await startAcpTeam(inTurn(shell('echo fine'), done()), ['junk']);
+  expect((await team.until(await team.create(), 'done')).runs).toHaveLength(1);
+});
+
+test('a turn that never ends is a stall, and leaves no process', async () => {
+  const folder = temporaryFolder();
+  const team = await startAcpTeam(() => done(), ['hangs'], ONE_TRY);
+  const id = await team.create({ workspace: `dir:${folder}` });
+  const { session } = await team.chat('Hello?');
+  const { runs } = await team.until(id, 'blocked');
+  expect(runs).toMatchObject([{ outcome: 'stalled' }]);
+  expect(JSON.stringify(session.error)).toContain('made no progress');
+  expect(processesIn(folder)).toEqual([]);
+});
+
+test.each(['forgets', 'cannot-resume'] as const)(
+  'one that %s gets a new session with a handoff, and the chat says so',
+  async (trait) => {
+    const team = await startAcpTeam(inTurn(shell('echo heron'), 'Noted.'), [trait]);
+    const { session } = await team.chat('Note the bird.');
+    await team.chat('Which bird?', { session: session.id });
+    expect(team.requests[2]!.messages.at(-1)!.text).toMatch(
+      /Note the bird\..*echo heron.*Noted\..*Which bird\?/s,
+    );
+    expect((await team.transcript(session.id)).messages).toContainEqual(
+      expect.objectContaining({ origin: 'runtime', text: expect.stringContaining('could not be resumed') }),
+    );
+  },
+);
+
+test('one that dies in mid-call is started again, and is told that the effect is unknown', async () => {
+  const folder = temporaryFolder();
+  const team = await startAcpTeam(({ raw }) =>
+    raw.includes('Interrupted, effect unknown') ? done() : shell('touch began; kill -9 $PPID'),
+  );
+  const { runs } = await team.until(await team.create({ workspace: `dir:${folder}` }), 'done');
+  expect(runs.map(({ outcome }) => outcome)).toEqual(['crashed', 'completed']);
+  expect(existsSync(join(folder, 'began'))).toBe(true);
+});
+
+test('one that is signed out blocks at once, and says how to sign in', async () => {
+  const team = await startAcpTeam(() => done(), ['signed-out']);
+  expect((await team.until(await team.create(), 'blocked')).runs).toHaveLength(1);
+  expect((await team.item()).message).toContain('troupe runtime login');
+});

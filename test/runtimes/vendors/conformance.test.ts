@@ -1,0 +1,191 @@
+import { appendFileSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import type { Script, ScriptedRequest, Turn } from '#host/edges/tour/scripted-model.ts';
+import type { AssistantMessage } from '#shared/session.ts';
+import { temporaryFolder } from '#test/support/cli.ts';
+import { folderWith } from '#test/support/folders.ts';
+import { processesIn } from '#test/support/processes.ts';
+import { makeHome, mayWrite } from '#test/support/team.ts';
+import { callsIn } from '../acp-team.ts';
+import { cannotRun, claude, codex, emptyPerson, opencode, runtimeOf, withTitles } from './vendors.ts';
+
+/** Plays these turns one after another, and then says nothing of note. */
+const inOrder =
+  (...turns: (Turn | Script)[]): Script =>
+  (request) => {
+    const turn = turns.shift() ?? 'That is all.';
+    return typeof turn === 'function' ? turn(request) : turn;
+  };
+
+const has = ({ raw }: ScriptedRequest, text: string) => raw.includes(text);
+
+for (const vendor of [claude, codex, opencode]) {
+  const complete = vendor.troupe('kanban_complete', { summary: 'Done.' });
+
+  async function homeWith(script: Script, config = '') {
+    const person = emptyPerson();
+    const home = await makeHome(withTitles(script), { config: { ada: config } });
+    appendFileSync(join(home.folderOf('ada'), 'config.yaml'), runtimeOf(vendor, home.model.url, person));
+    return { ...home, asked: () => home.requests.filter(({ tools }) => tools.length > 0) };
+  }
+
+  async function teamWith(script: Script, config = '') {
+    const home = await homeWith(script, config);
+    return { ...home, ...(await home.attach()) };
+  }
+
+  describe.skipIf(cannotRun(vendor))(`${vendor.name}’s adapter`, () => {
+    test('a chat has its persona, its tools and its history, and its work can be undone', async () => {
+      const folder = temporaryFolder();
+      const usage = { inputTokens: 1000, outputTokens: 10 };
+      const team = await teamWith(
+        inOrder(
+          {
+            ...(vendor.write(join(folder, 'note.txt'), 'hello') as object),
+            text: 'Writing it.',
+            reasoning: 'A note.',
+          },
+          vendor.shell('cat note.txt | tee copy.txt'),
+          vendor.troupe('memory', { action: 'add', target: 'user', content: 'Likes teal.' }),
+          'The heron is noted.',
+          { text: 'Still here.', usage },
+        ),
+        `terminal: { cwd: ${folder} }`,
+      );
+      const { session } = await team.chat('Note the heron.');
+      const where = { profile: 'ada', session: session.id };
+      expect(session.error).toBeNull();
+      const { messages } = await team.call('session.show', where);
+      expect(messages[1]).toMatchObject({
+        text: expect.stringContaining('Writing it.'),
+        reasoning: 'A note.',
+      });
+      expect(callsIn(messages)).toMatchObject([
+        {
+          name: 'write_file',
+          result: { display: { kind: 'diff', patch: expect.stringContaining('+hello') } },
+        },
+        { name: 'terminal', subject: 'cat note.txt | tee copy.txt', result: { text: 'hello' } },
+        { name: 'memory', state: 'finished' },
+      ]);
+      expect(messages.at(-1)!.text).toBe('The heron is noted.');
+      expect(has(team.asked()[0]!, 'I am ada.')).toBe(true);
+      expect(await team.cli.text(['-p', 'ada', 'memory', 'list'])).toContain('Likes teal.');
+
+      await team.chat('Are you there?', where);
+      const later = (await team.call('session.show', where)).messages.slice(messages.length);
+      expect(later).toMatchObject([
+        { text: 'Are you there?' },
+        { text: expect.stringContaining('Still here.'), usage },
+      ]);
+      expect(team.asked().at(-1)!.messages).toContainEqual(
+        expect.objectContaining({ role: 'assistant', text: 'The heron is noted.' }),
+      );
+      // Claude reports the cost of the whole session, which is ten times that of this turn.
+      const [first = 0, second = 0] = [messages[1], later[1]].map(
+        (it) => (it as AssistantMessage).usage!.cost ?? 0,
+      );
+      expect(second > 0.004 && second < first / 10).toBe(vendor === claude);
+
+      await team.cli.text(['-p', 'ada', 'sessions', 'undo', session.id]);
+      expect(['note.txt', 'copy.txt'].filter((name) => existsSync(join(folder, name)))).toEqual([]);
+    });
+
+    test('a task hears a comment mid-turn, and is done only once its check passes', async () => {
+      let id = '';
+      let isCommented = false;
+      const team = await teamWith(async (request) => {
+        if (!isCommented) {
+          isCommented = true;
+          await team.call('task.comment', { id, body: 'Say forty-two.' });
+          return vendor.shell('echo 41 > answer');
+        }
+        // Long enough for a comment to be put in, or for the turn to be interrupted for it.
+        if (!has(request, 'Say forty-two.')) return vendor.shell('sleep 1');
+        if (!has(request, 'WRONG-41') || has(request, 'echo 42')) return complete;
+        return vendor.shell('echo 42 > answer');
+      });
+      id = await team.create({ checks: ['grep -q 42 answer || { echo WRONG-$(cat answer); exit 1; }'] });
+      const { task, runs } = await team.until(id, 'done');
+      expect(task.verdict).toBe('passed');
+      expect(runs).toHaveLength(1);
+      const { messages } = await team.call('session.show', { profile: 'ada', session: runs[0]!.session });
+      const completions = callsIn(messages).filter(({ name }) => name === 'kanban_complete');
+      expect(completions.map(({ result }) => result!.isError ?? false)).toEqual([true, false]);
+      expect(await team.cli.text(['kanban', 'diff', id])).toContain('+42');
+    });
+
+    test('a risky command parks, outlives a SIGKILL of the host, and runs once', async () => {
+      const folder = folderWith({ 'old/data.txt': 'planted' });
+      const command = `rm -rf ${folder}/old; echo ran >> ${folder}/log`;
+      const home = await homeWith(
+        () => (existsSync(join(folder, 'log')) ? complete : vendor.shell(command)),
+        mayWrite(folder),
+      );
+      const id = await home.createByCommand();
+      const first = home.cli.start(['gateway', 'run']);
+      await expect.poll(() => first.output.stdout + first.output.stderr).not.toBe('');
+      const inbox = () => home.cli.json<{ id: string }[]>(['inbox', 'list']);
+      await expect.poll(inbox, { interval: 300 }).toHaveLength(1);
+      first.child.kill('SIGKILL');
+      await first.ended;
+
+      const team = await home.attach();
+      const items = await team.call('inbox.list', {});
+      expect(items).toMatchObject([{ kind: 'approval', detail: { approval: { command } } }]);
+      expect(existsSync(join(folder, 'old'))).toBe(true);
+      await team.call('inbox.approve', { id: items[0]!.id });
+      await team.until(id, 'done');
+      expect(readFileSync(join(folder, 'log'), 'utf8')).toBe('ran\n');
+      expect(existsSync(join(folder, 'old'))).toBe(false);
+    });
+
+    test('a killed run resumes its session, and Stop leaves no process', async () => {
+      const folder = temporaryFolder();
+      const team = await teamWith(
+        inOrder(
+          { ...(vendor.shell('echo once >> log') as object), text: 'Remember the heron.' },
+          vendor.shell('touch first; sleep 600'),
+          vendor.shell('setsid sleep 600 >/dev/null 2>&1 & touch second; sleep 600'),
+        ),
+      );
+      writeFileSync(join(folder, 'log'), '');
+      const id = await team.create({ workspace: `dir:${folder}` });
+      await expect.poll(() => existsSync(join(folder, 'first'))).toBe(true);
+      process.kill((await team.show(id)).runs[0]!.pid!, 'SIGKILL');
+
+      await expect.poll(() => existsSync(join(folder, 'second'))).toBe(true);
+      const resumed = team.asked()[2]!;
+      expect(resumed.messages).toContainEqual(
+        expect.objectContaining({ role: 'assistant', text: 'Remember the heron.' }),
+      );
+      expect(has(resumed, 'Interrupted, effect unknown')).toBe(true);
+      expect(readFileSync(join(folder, 'log'), 'utf8')).toBe('once\n');
+
+      expect(processesIn(folder)).not.toEqual([]);
+      await team.call('task.stop', { id });
+      await team.until(id, 'blocked');
+      expect(processesIn(folder)).toEqual([]);
+    });
+
+    test('a task stops at its cap', async () => {
+      const usage = { inputTokens: 30_000, outputTokens: 10 };
+      let step = 0;
+      // OpenCode reports only when its turn has ended.
+      const team = await teamWith(() =>
+        vendor === opencode
+          ? { text: 'Thinking.', usage }
+          : { ...(vendor.shell(`echo ${step++} >> log`) as object), usage },
+      );
+      const id = await team.create({ maxTokens: 50_000 });
+      await team.until(id, 'blocked');
+      expect(await team.call('inbox.list', {})).toMatchObject([
+        { kind: 'budget', message: expect.stringContaining('approximate') },
+      ]);
+      const { total } = await team.call('usage.report', { by: 'task', days: 1 });
+      expect(total.inputTokens).toBeGreaterThanOrEqual(60_000);
+      expect(team.asked().length).toBeLessThanOrEqual(3);
+    });
+  });
+}

@@ -1,0 +1,103 @@
+// The real adapters on the scripted model. They call home, so they run only where loopback is the whole network, which
+// `npm test -- vendors` arranges, and with a new, empty home folder.
+import { mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
+import { networkInterfaces } from 'node:os';
+import { basename, dirname, join } from 'node:path';
+import { onTestFinished, vi } from 'vitest';
+import { adapterFolder, adaptersFolder, findAdapter } from '#host/agents/adapters/locate.ts';
+import type { Script, Turn } from '#host/edges/tour/scripted-model.ts';
+import { PRESET_NAMES } from '#shared/runtimes.ts';
+import { MAY_SKIP, NO_SANDBOX } from '#test/backends/support/engines.ts';
+import { temporaryFolder } from '#test/support/cli.ts';
+import { calls } from '#test/support/turns.ts';
+
+export interface Vendor {
+  name: 'claude' | 'codex' | 'opencode';
+  /** Points it at the model, and gives the variables for that. */
+  setUp(url: string, person: string): Record<string, string>;
+  shell(command: string): Turn;
+  write(path: string, line: string): Turn;
+  troupe(tool: string, args: object): Turn;
+}
+
+export const claude: Vendor = {
+  name: 'claude',
+  setUp(url, person) {
+    // The person's own rule, which must not keep a command from Troupe's gate.
+    mkdirSync(join(person, '.claude'));
+    writeFileSync(join(person, '.claude/settings.json'), '{ "permissions": { "allow": ["Bash", "Write"] } }');
+    return {
+      ANTHROPIC_BASE_URL: dirname(url),
+      ANTHROPIC_API_KEY: 'key-of-claude',
+      CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
+    };
+  },
+  shell: (command) => calls('Bash', { command }),
+  write: (path, line) => calls('Write', { file_path: path, content: `${line}\n` }),
+  troupe: (tool, args) => calls(`mcp__troupe__${tool}`, args),
+};
+
+export const codex: Vendor = {
+  name: 'codex',
+  setUp(url, person) {
+    mkdirSync(join(person, '.codex'));
+    const provider = `name = "loop"\nbase_url = "${url}"\nwire_api = "responses"\n`;
+    const config = `model = "scripted"\nmodel_provider = "loop"\n[model_providers.loop]\n${provider}`;
+    writeFileSync(join(person, '.codex/config.toml'), config);
+    return {};
+  },
+  shell: (cmd) =>
+    calls('exec_command', { cmd, sandbox_permissions: 'require_escalated', justification: 'It writes.' }),
+  write: (path, line) =>
+    calls('exec_command', {
+      cmd: `apply_patch <<'END'\n*** Begin Patch\n*** Add File: ${path}\n+${line}\n*** End Patch\nEND`,
+    }),
+  troupe: (tool, args) => calls(`mcp__troupe.${tool}`, args),
+};
+
+export const opencode: Vendor = {
+  name: 'opencode',
+  setUp: (baseURL) => ({
+    OPENCODE_DISABLE_MODELS_FETCH: '1',
+    OPENCODE_DISABLE_DEFAULT_PLUGINS: '1',
+    OPENCODE_CONFIG_CONTENT: JSON.stringify({
+      model: 'loop/scripted',
+      provider: {
+        loop: { npm: '@ai-sdk/openai-compatible', options: { baseURL }, models: { scripted: {} } },
+      },
+    }),
+  }),
+  shell: (command) => calls('bash', { command, description: 'A command' }),
+  write: (filePath, line) => calls('write', { filePath, content: `${line}\n` }),
+  troupe: (tool, args) => calls(`troupe_${tool}`, args),
+};
+
+const isCutOff = Object.values(networkInterfaces()).every((addresses) =>
+  addresses?.every(({ internal }) => internal),
+);
+
+export function cannotRun(...vendors: Vendor[]): boolean {
+  if (!MAY_SKIP && !isCutOff) throw new Error('These tests need a network of their own: npm test -- vendors');
+  return MAY_SKIP && (!isCutOff || NO_SANDBOX || vendors.some(({ name }) => !findAdapter(name)));
+}
+
+/** Makes an empty folder the home folder, with the installed adapters in its cache. */
+export function emptyPerson(): string {
+  const [installed, person] = [PRESET_NAMES.map(adapterFolder), temporaryFolder()];
+  vi.stubEnv('HOME', person);
+  vi.stubEnv('XDG_CACHE_HOME', undefined);
+  onTestFinished(() => void vi.unstubAllEnvs());
+  mkdirSync(adaptersFolder(), { recursive: true });
+  for (const folder of installed) symlinkSync(folder, join(adaptersFolder(), basename(folder)));
+  return person;
+}
+
+/** A line for an agent's config.yaml. */
+export const runtimeOf = (vendor: Vendor, url: string, person: string): string =>
+  `runtime: ${JSON.stringify({ name: vendor.name, env: vendor.setUp(url, person) })}\n`;
+
+/** The agents also ask their model for a title, and offer it no tools then. */
+export const withTitles =
+  (script: Script): Script =>
+  (request) =>
+    request.tools.length === 0 ? 'A title' : script(request);
