@@ -47,9 +47,14 @@ const targets = {
           index: 'electron/main/index.ts',
           cli: 'electron/cli/index.ts',
           worker: 'electron/worker/index.ts',
+          converter: 'electron/files/documents/index.ts',
         },
-        // Discord's SDK would load it for a compression that is never asked for.
-        external: ['zlib-sync'],
+        external: [
+          // Discord's SDK would load it for a compression that is never asked for.
+          'zlib-sync',
+          // officeparser's means to read and write PDFs and to recognise text in images, which it is not used for.
+          /^(pdfjs-dist(\/legacy\/.*)?|tesseract\.js|puppeteer|pdf-lib|@pdf-lib\/fontkit)$/,
+        ],
         // unpdf looks for its character maps with `import.meta`, and is given them instead.
         checks: { emptyImportMeta: false },
         output: {

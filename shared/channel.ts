@@ -118,12 +118,16 @@ export type LoopHostFunctions = {
   ) => ReturnType<RunSteps[Name]>;
 };
 
+/** A file that an agent was handed, or a folder's names. */
+export type Handed = { content: Uint8Array } | { names: string[] };
+
 /** What a worker may ask. The host accepts only the sessions that it has running on that same channel. */
 export interface HostFunctions
   extends LoopHostFunctions, AcpHostFunctions, WebHostFunctions, McpHostFunctions {
   /** All that the conversation now has running in the background. It may come between runs. */
   processes(session: string, running: BackgroundProcess[]): void;
   fetchSkill(session: string, request: SkillRequest): Promise<Answer<SkillDelivery>>;
+  readHanded(session: string, path: string): Promise<Answer<Handed>>;
 }
 
 export interface WorkerFunctions extends AcpWorkerFunctions, WebWorkerFunctions, McpWorkerFunctions {

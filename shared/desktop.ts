@@ -71,6 +71,8 @@ export const desktopApi = {
   'file.save': act({ name: z.string(), text: z.string() }).returns<boolean>(),
   /** Shows a file or folder in the file manager. It is never opened, so never executed. */
   'path.reveal': act({ path }).returns<null>(),
+  /** Opens a file in the system's program for it, if its type cannot run code. */
+  'path.open': act({ path }).returns<null>(),
   /** Only `http`, `https` and `mailto`. */
   'link.open': act({ url: z.string() }).returns<null>(),
   'clipboard.write': act({ text: z.string() }).returns<null>(),

@@ -36,6 +36,11 @@ export interface TaskFile {
   artifact: boolean;
 }
 
+/** `task` is the one whose folder holds it. For a goal that is one of its tasks. */
+export interface Deliverable extends TaskFile {
+  task: string;
+}
+
 export interface TaskFiles {
   /** The workspace, when it is on this computer and exists. */
   folder: string | null;
@@ -44,8 +49,28 @@ export interface TaskFiles {
   more: boolean;
 }
 
+export interface CellRange {
+  row: number;
+  column: number;
+  rows: number;
+  columns: number;
+}
+
+/** The start of a sheet, with each cell as its format shows it. Positions count from 0. */
+export interface SheetPreview {
+  name: string;
+  hidden: boolean;
+  rows: { text: string; isNumber: boolean }[][];
+  merges: CellRange[];
+  cut: boolean;
+}
+
 export type Preview =
-  | { kind: 'markdown' | 'csv' | 'text'; text: string; cut: boolean }
+  | { kind: 'markdown' | 'html' | 'csv' | 'text'; text: string; cut: boolean }
+  /** Slides, a notebook or an OpenDocument text as Markdown, with its pictures in Base64 by name. */
+  | { kind: 'converted'; text: string; cut: boolean; pictures: Record<string, string> }
+  | { kind: 'sheets'; sheets: SheetPreview[] }
+  | { kind: 'docx'; data: string }
   /** `data` is Base64. */
   | { kind: 'image' | 'pdf'; mediaType: string; data: string }
   | { kind: 'binary' | 'too_large' };

@@ -93,6 +93,8 @@ export interface SearchQuery {
   /** A regular expression. Without one, the files are listed. */
   pattern?: string;
   glob?: string;
+  /** Lists only the files that end in one of these, in any case. */
+  extensions?: string[];
 }
 
 export interface TerminalSize {

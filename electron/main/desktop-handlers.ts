@@ -5,7 +5,7 @@ import { writeWhole } from '#files/write.ts';
 import type { DesktopMethod, DesktopParams, DesktopResult, DesktopState } from '#shared/desktop.ts';
 import { Refusal } from '#shared/refusal.ts';
 import type { PreferenceStore } from './preferences.ts';
-import { openLink } from './security.ts';
+import { openFile, openLink } from './security.ts';
 import type { Windows } from './windows.ts';
 
 type Returned<Result> = [Result] extends [null] ? void : Result;
@@ -72,6 +72,7 @@ export const desktopHandlers = ({
     // Not `openPath`, even for a folder: on macOS a folder can be an application.
     shell.showItemInFolder(path);
   },
+  'path.open': ({ path }) => openFile(path),
   'link.open': ({ url }) => openLink(url),
   'clipboard.write': ({ text }) => clipboard.writeText(text),
   'clipboard.read': () => clipboard.readText(),

@@ -1,6 +1,8 @@
 // What a page may load, ask for and go to. Pages show text that models wrote.
-import { join } from 'node:path';
+import { realpath, stat } from 'node:fs/promises';
+import { basename, join } from 'node:path';
 import { app, protocol, type Session, session, shell } from 'electron';
+import { isSafeToOpen } from '#shared/documents.ts';
 import { Refusal } from '#shared/refusal.ts';
 import { PAGE_FOLDER } from './paths.ts';
 
@@ -54,6 +56,22 @@ export async function openLink(url: string): Promise<void> {
     throw new Refusal('Troupe opens only web and mail links.', 'Troupe 只会打开网页和邮件链接。');
   }
   await shell.openExternal(link.href);
+}
+
+/** A link is judged by where it leads. Some desktops go by a file's content, and run one that is marked executable. */
+export async function openFile(path: string): Promise<void> {
+  const file = await realpath(path).catch(() => null);
+  const stats = file && (await stat(file));
+  if (!stats) throw new Refusal(`There is nothing at ${path} on this computer.`, `这台电脑上没有 ${path}。`);
+  const isProgram = process.platform === 'linux' && (stats.mode & 0o111) !== 0;
+  if (!stats.isFile() || !isSafeToOpen(file) || isProgram) {
+    throw new Refusal(
+      `${basename(path)} could run code, so Troupe does not open it. Use Show in folder.`,
+      `${basename(path)} 可能会运行代码，因此 Troupe 不会打开它。请使用“在文件夹中显示”。`,
+    );
+  }
+  const failure = await shell.openPath(file);
+  if (failure) throw new Refusal(`No program opened it: ${failure}`, `没有程序能打开它：${failure}`);
 }
 
 /** A window never leaves the app's page: a link goes to the person's browser, or nowhere. */

@@ -100,7 +100,9 @@ export function Progress({ task }: { task: Task }): ReactNode {
   if (status === 'done') {
     return (
       <Line icon={Check} tone="text-dim *:first:text-good">
-        {summary ? gistOf(summary) : t('done')}
+        {summary
+          ? gistOf(task.workspace ? summary.replaceAll(`${task.workspace}/`, '') : summary)
+          : t('done')}
       </Line>
     );
   }

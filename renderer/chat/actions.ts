@@ -1,5 +1,6 @@
 // What can be done to a conversation, from its menus and by slash commands.
 import { toast } from 'sonner';
+import { CHAT_MESSAGES_IN_TASK } from '#shared/api/chat.ts';
 import type { ExportFormat } from '#shared/api/sessions.ts';
 import type { Session } from '#shared/session.ts';
 import { newTask } from '../board/form/NewTask.tsx';
@@ -12,7 +13,6 @@ import { BLANK, setDraft } from './drafts.ts';
 import { t } from './strings.ts';
 
 const EXTENSIONS: Record<ExportFormat, string> = { markdown: 'md', sharegpt: 'jsonl' };
-const TASK_MESSAGES = 10;
 const TASK_MESSAGE_LENGTH = 8000;
 
 export const addressOf = ({ profile, id }: Session): { profile: string; session: string } => ({
@@ -57,12 +57,21 @@ export async function makeTask(session: Session, title = session.title): Promise
   if (!transcript) return;
   const said = transcript.messages
     .filter((message) => message.text.trim() && (message.role === 'assistant' || message.origin === 'person'))
-    .slice(-TASK_MESSAGES)
+    .slice(-CHAT_MESSAGES_IN_TASK)
     .map(({ role, text }) => {
       const shown = text.length > TASK_MESSAGE_LENGTH ? `${text.slice(0, TASK_MESSAGE_LENGTH)}…` : text;
       return `**${role === 'user' ? t('me') : session.profile}:** ${shown.trim()}`;
     });
-  newTask({ title, body: [t('taskIntro'), ...said].join('\n\n'), assignee: session.profile });
+  const hasFiles = transcript.messages.some(
+    (message) =>
+      message.role === 'user' && (message.images?.length || /[/\\]attachments[/\\]/.test(message.text)),
+  );
+  newTask({
+    title,
+    body: [t('taskIntro'), ...said].join('\n\n'),
+    attachFrom: hasFiles ? addressOf(session) : undefined,
+    assignee: session.profile,
+  });
 }
 
 /** Another vendor's agent keeps its own history, and summarises that itself. */

@@ -46,10 +46,27 @@ export function WorkspaceField({ draft, change }: FieldProps<'workspace' | 'proj
   );
 }
 
+function Attached({
+  name,
+  title,
+  onRemove,
+}: {
+  name: string;
+  title?: string;
+  onRemove: () => void;
+}): ReactNode {
+  return (
+    <span title={title} className="flex max-w-full items-center rounded-md bg-well pl-2">
+      <span className="truncate">{name}</span>
+      <IconButton icon={X} label={t('detach', { name })} onClick={onRemove} />
+    </span>
+  );
+}
+
 export function AttachmentsField({
-  draft: { attachments = [] },
+  draft: { attachments = [], attachFrom },
   change,
-}: FieldProps<'attachments'>): ReactNode {
+}: FieldProps<'attachments' | 'attachFrom'>): ReactNode {
   async function add(): Promise<void> {
     const picked = await pickFiles();
     change({ attachments: [...new Set([...attachments, ...picked])] });
@@ -67,14 +84,10 @@ export function AttachmentsField({
       {attachments.map((path) => {
         const name = path.split(/[\\/]/).at(-1) ?? path;
         const remove = (): void => change({ attachments: attachments.filter((it) => it !== path) });
-        return (
-          <span key={path} title={path} className="flex max-w-full items-center rounded-md bg-well pl-2">
-            <span className="truncate">{name}</span>
-            <IconButton icon={X} label={t('detach', { name })} onClick={remove} />
-          </span>
-        );
+        return <Attached key={path} name={name} title={path} onRemove={remove} />;
       })}
-      {attachments.length === 0 && (
+      {attachFrom && <Attached name={t('fromChat')} onRemove={() => change({ attachFrom: undefined })} />}
+      {attachments.length === 0 && !attachFrom && (
         <span className="text-xs text-dim">
           {t('attachHint', { limit: formatSize(LIMITS.attachmentBytes) })}
         </span>

@@ -1,5 +1,5 @@
 import type { HostEvent } from '#shared/api/events.ts';
-import type { Receipt, TaskFiles, TurnChanges } from '#shared/workspace.ts';
+import type { Deliverable, Receipt, TaskFiles, TurnChanges } from '#shared/workspace.ts';
 import { type Query, useHostQuery } from '../host.ts';
 
 const changes = (id: string, event: HostEvent): boolean =>
@@ -29,3 +29,6 @@ export const useTurnChanges = (chat: Chat): Query<TurnChanges[]> =>
 
 export const useFiles = (id: string): Query<TaskFiles> =>
   useHostQuery('task.files', { id }, (event) => changes(id, event) || steps(id, event));
+
+export const useDeliverables = (id: string): Deliverable[] =>
+  useHostQuery('task.deliverables', { id }, (event) => changes(id, event)).data ?? [];

@@ -8,11 +8,11 @@ import { Carrying } from '../board/move/Carrying.tsx';
 import { Progress } from '../board/Progress.tsx';
 import { openTask } from '../board/store.ts';
 import { WayOut } from '../board/WayOut.tsx';
+import { Result } from '../files/Deliverables.tsx';
 import { perform, useHostQuery } from '../host.ts';
 import { say } from '../i18n.ts';
 import { useAsk } from '../inbox/store.ts';
 import { MergeChoice } from '../merges/MergeChoice.tsx';
-import { Markdown } from '../transcript/Markdown.tsx';
 import { IconButton } from '../ui/Button.tsx';
 import { confirm } from '../ui/overlay.tsx';
 import { ScreenHeader } from '../ui/ScreenHeader.tsx';
@@ -43,7 +43,7 @@ function Standing({ goal }: { goal: GoalDetail }): ReactNode {
           <h2 className="flex items-center gap-2 font-semibold text-good">
             <Check /> {t('result')}
           </h2>
-          <Markdown text={task.summary} />
+          <Result id={task.id} summary={task.summary} />
         </section>
       )
     );

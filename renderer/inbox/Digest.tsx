@@ -3,6 +3,8 @@ import type { ReactNode } from 'react';
 import type { Route } from '#shared/desktop.ts';
 import { gistOf } from '#shared/gist.ts';
 import type { Digest as Happenings } from '#shared/inbox.ts';
+import { Deliverables, withShortPaths } from '../files/Deliverables.tsx';
+import { useDeliverables } from '../files/queries.ts';
 import { perform } from '../host.ts';
 import { say } from '../i18n.ts';
 import { navigate } from '../navigation.ts';
@@ -19,9 +21,10 @@ interface LineProps {
   detail: string | null;
   facts: (string | null)[];
   to: Route;
+  children?: ReactNode;
 }
 
-function Line({ icon: Icon, color, title, detail, facts, to }: LineProps): ReactNode {
+function Line({ icon: Icon, color, title, detail, facts, to, children }: LineProps): ReactNode {
   return (
     <li>
       <button
@@ -36,7 +39,36 @@ function Line({ icon: Icon, color, title, detail, facts, to }: LineProps): React
         </span>
         <span className="shrink-0 text-xs text-dim">{facts.filter(Boolean).join(' · ')}</span>
       </button>
+      {children}
     </li>
+  );
+}
+
+function Finished({
+  task,
+  title,
+  summary,
+  assignee,
+  cost,
+  tokens,
+  at,
+}: Happenings['finished'][number]): ReactNode {
+  const files = useDeliverables(task);
+  return (
+    <Line
+      icon={CircleCheck}
+      color="text-good"
+      title={title}
+      detail={summary && gistOf(withShortPaths(summary, files))}
+      facts={[
+        assignee && nameOf(assignee),
+        cost === null ? amountText('tokens', tokens) : formatCost(cost),
+        formatTime(at),
+      ]}
+      to={{ screen: 'board', task }}
+    >
+      <Deliverables files={files} className="pr-3 pb-2 pl-9.5" />
+    </Line>
   );
 }
 
@@ -83,20 +115,8 @@ export function Digest({ digest }: { digest: Happenings }): ReactNode {
             to={{ screen: 'schedules' }}
           />
         ))}
-        {finished.map(({ task, title, summary, assignee, cost, tokens, at }) => (
-          <Line
-            key={task}
-            icon={CircleCheck}
-            color="text-good"
-            title={title}
-            detail={summary && gistOf(summary)}
-            facts={[
-              assignee && nameOf(assignee),
-              cost === null ? amountText('tokens', tokens) : formatCost(cost),
-              formatTime(at),
-            ]}
-            to={{ screen: 'board', task }}
-          />
+        {finished.map((it) => (
+          <Finished key={it.task} {...it} />
         ))}
       </ul>
     </section>

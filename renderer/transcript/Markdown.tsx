@@ -1,7 +1,7 @@
 // Markdown that a model wrote. HTML in it stays text, and nothing in it is fetched.
 import { ImageOff } from 'lucide-react';
 import { Lexer } from 'marked';
-import { memo, type ReactNode } from 'react';
+import { type ComponentType, memo, type ReactNode } from 'react';
 import ReactMarkdown, { type Components, type Options } from 'react-markdown';
 import remarkCjkFriendly from 'remark-cjk-friendly';
 import remarkGfm from 'remark-gfm';
@@ -22,15 +22,22 @@ function Link({ href = '', children }: { href?: string; children?: ReactNode }):
   );
 }
 
+export interface ImageProps {
+  src?: string;
+  alt?: string;
+}
+
+/** Loading an image would send whatever its address holds to a stranger's server, with no click. */
+export const WithheldImage = ({ src, alt }: ImageProps): ReactNode => (
+  <span className="inline-flex items-center gap-1.5 rounded-md border px-2 align-middle text-xs text-dim">
+    <ImageOff />
+    <Link href={src}>{alt ? `${t('imageWithheld')}: ${alt}` : t('imageWithheld')}</Link>
+  </span>
+);
+
 const components: Components = {
   a: Link,
-  // Loading an image would send whatever its address holds to a stranger's server, with no click.
-  img: ({ src, alt }) => (
-    <span className="inline-flex items-center gap-1.5 rounded-md border px-2 align-middle text-xs text-dim">
-      <ImageOff />
-      <Link href={src}>{alt ? `${t('imageWithheld')}: ${alt}` : t('imageWithheld')}</Link>
-    </span>
-  ),
+  img: WithheldImage,
   input: ({ checked }) => (
     <input type="checkbox" checked={checked} disabled aria-label={t(checked ? 'done' : 'notDone')} />
   ),
@@ -60,6 +67,17 @@ const Blocks = memo(({ text }: { text: string }) => (
     {text}
   </ReactMarkdown>
 ));
+
+/** A file's Markdown, whose images `Image` finds. */
+export function MarkdownFile({ text, Image }: { text: string; Image: ComponentType<ImageProps> }): ReactNode {
+  return (
+    <div className="markdown">
+      <ReactMarkdown remarkPlugins={plugins} components={{ ...components, img: Image }}>
+        {text}
+      </ReactMarkdown>
+    </div>
+  );
+}
 
 /** While `streaming`, the text is rendered block by block, so that a delta costs only its own block. */
 export function Markdown({ text, streaming }: { text: string; streaming?: boolean }): ReactNode {

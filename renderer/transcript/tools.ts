@@ -36,6 +36,8 @@ const TOOLS: Record<string, Row> = {
   process: [Bot, 'Background command', '后台命令', 'code'],
   execute_code: [Code, 'Run code', '运行代码', 'code'],
   read_file: [FileText, 'Read', '读取', 'path'],
+  read_attachment: [FileText, 'Read', '读取', 'path'],
+  write_document: [FilePlus, 'Write', '写入', 'path'],
   write_file: [FilePlus, 'Write', '写入', 'path'],
   patch: [FilePen, 'Edit', '编辑', 'path'],
   search_files: [Search, 'Search files', '搜索文件', 'code'],

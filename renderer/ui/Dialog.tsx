@@ -5,6 +5,13 @@ import { type ReactNode, useState } from 'react';
 import { Button } from './Button.tsx';
 import { t } from './strings.ts';
 
+function useFocusBack(): () => void {
+  const [opener] = useState(document.activeElement);
+  return () => {
+    if (document.activeElement === document.body && opener instanceof HTMLElement) opener.focus();
+  };
+}
+
 interface DialogProps {
   title: string;
   description?: string;
@@ -18,7 +25,7 @@ interface DialogProps {
  * beside it no longer closes it. A click on a toast never does.
  */
 export function Dialog({ title, description, wide, onClose, children }: DialogProps): ReactNode {
-  const [opener] = useState(document.activeElement);
+  const giveFocusBack = useFocusBack();
   const [isTypedIn, setTypedIn] = useState(false);
   // An input method takes Escape to drop its candidates, and a field that saves itself to undo the typing.
   const onEscapeKeyDown = (event: KeyboardEvent): void => {
@@ -36,9 +43,7 @@ export function Dialog({ title, description, wide, onClose, children }: DialogPr
           onInput={() => setTypedIn(true)}
           onInteractOutside={onInteractOutside}
           onEscapeKeyDown={onEscapeKeyDown}
-          onCloseAutoFocus={() =>
-            document.activeElement === document.body && opener instanceof HTMLElement && opener.focus()
-          }
+          onCloseAutoFocus={giveFocusBack}
           className={clsx(
             'floating fixed top-[8vh] left-1/2 flex max-h-[84vh] max-w-[92vw] -translate-x-1/2 scroll-pb-20 flex-col gap-4 overflow-y-auto p-5 outline-none short:top-3 short:max-h-[calc(100vh-1.5rem)]',
             wide ? 'w-3xl' : 'w-lg',
@@ -55,6 +60,43 @@ export function Dialog({ title, description, wide, onClose, children }: DialogPr
           >
             <X />
           </Radix.Close>
+        </Radix.Content>
+      </Radix.Portal>
+    </Radix.Root>
+  );
+}
+
+/** For what is read closely, and so gets the whole window. Its content is a column that does its own scrolling. */
+export function WindowDialog({
+  title,
+  description,
+  actions,
+  onClose,
+  children,
+}: Omit<DialogProps, 'wide'> & { description: string; actions?: ReactNode }): ReactNode {
+  const giveFocusBack = useFocusBack();
+  return (
+    <Radix.Root open onOpenChange={onClose}>
+      <Radix.Portal>
+        <Radix.Content
+          // Not on the first action, which a stray Enter would then take.
+          onOpenAutoFocus={(event) => {
+            event.preventDefault();
+            (event.target as HTMLElement).focus();
+          }}
+          onInteractOutside={(event) => event.preventDefault()}
+          onCloseAutoFocus={giveFocusBack}
+          className="fixed inset-0 z-50 flex flex-col bg-card outline-none"
+        >
+          <div className="flex h-12 shrink-0 items-center gap-2 border-b pr-3 pl-5">
+            <Radix.Title className="truncate text-[15px] font-semibold">{title}</Radix.Title>
+            <Radix.Description className="mr-auto shrink-0 text-dim">{description}</Radix.Description>
+            {actions}
+            <Radix.Close aria-label={t('close')} className="rounded-md p-1.5 text-dim hover:bg-hover">
+              <X />
+            </Radix.Close>
+          </div>
+          {children}
         </Radix.Content>
       </Radix.Portal>
     </Radix.Root>

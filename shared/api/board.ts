@@ -69,6 +69,8 @@ export const boardApi = {
     /** `scratch`, or `dir:`, `shared:` or `worktree:` and a path. Default: its project's, else the assignee's. */
     workspace: z.string().optional(),
     attachments: attachmentPaths.default([]),
+    /** A chat whose latest images and files are attached too. */
+    attachFrom: z.object({ profile: z.string(), session: z.string() }).optional(),
     checks: checkCommands.default([]),
     /** Checks that run outside the sandbox. They need not be repeated in `checks`. */
     unsandboxedChecks: checkCommands.default([]),

@@ -18,6 +18,9 @@ export const MAX_IMAGES = 10;
 const MAX_IMAGE_BASE64 = 5 * 2 ** 20;
 export const MAX_FILE_BYTES = 20 * 2 ** 20;
 
+/** A chat that is made a task brings this many of its last messages. */
+export const CHAT_MESSAGES_IN_TASK = 10;
+
 const base64 = (length: number): z.ZodString =>
   z
     .string()

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import type { Task } from '../board.ts';
 import {
+  type Deliverable,
   FILE_AREAS,
   type FileDiff,
   type Preview,
@@ -35,6 +36,8 @@ export const workspaceApi = {
   }).returns<Task>(),
 
   'task.files': read({ id }).returns<TaskFiles>(),
+  /** The files that its agent handed in as results. */
+  'task.deliverables': read({ id }).returns<Deliverable[]>(),
   'task.preview': read({ id, area: z.enum(FILE_AREAS), path }).returns<Preview>(),
   'task.attach': write({ id, paths: attachmentPaths.min(1) }).returns<Task>(),
   'task.detach': write({ id, name: path }).returns<Task>(),

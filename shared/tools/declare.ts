@@ -39,6 +39,10 @@ export interface ToolPolicy<Args = unknown, Effect extends ToolEffect = ToolEffe
   alwaysFor?: RunKind[];
   /** The lead of a goal in a project has it even while its toolset is switched off. */
   forLeads?: true;
+  /** It is offered only while this toolset is switched off, and not in the chats of an agent with no tools at all. */
+  inPlaceOf?: string;
+  /** A session's requests describe it only if its first words match. Any other session may still call it. */
+  listedFor?: RegExp;
   /** It needs the agent's backend to be ready. */
   usesBackend?: true;
   /** Its calls are listed for an agent that takes the task over. */

@@ -1,9 +1,29 @@
 import { z } from 'zod';
-import { EVERY_RUN, tool } from './declare.ts';
+import { CELL_SYNTAX } from '../documents.ts';
+import { EVERY_RUN, noAction, NO_SUBAGENT, tool } from './declare.ts';
 
 const path = z.string().min(1);
 
+const partOfFile = z.object({
+  path,
+  offset: z.int().min(0).optional().describe('First line, row or PDF page, from 1'),
+  limit: z.int().positive().optional(),
+  sheet: z.string().optional(),
+  image: z.coerce.string<string>().optional().describe('A PDF page to see'),
+});
+
 export const fileTools = {
+  read_attachment: tool({
+    toolset: 'task',
+    inPlaceOf: 'file',
+    effect: 'read',
+    action: noAction,
+    offeredTo: NO_SUBAGENT,
+    description:
+      "Read a file or image that you were handed: an attachment, a task's result, your goal's folder.",
+    parameters: partOfFile,
+    subject: (args) => args.path,
+  }),
   read_file: tool({
     toolset: 'file',
     effect: 'read',
@@ -11,12 +31,8 @@ export const fileTools = {
     offeredTo: EVERY_RUN,
     forLeads: true,
     usesBackend: true,
-    description: 'Read a text file, with line numbers.',
-    parameters: z.object({
-      path,
-      offset: z.int().min(0).optional().describe('First line, from 1'),
-      limit: z.int().positive().optional().describe('Lines'),
-    }),
+    description: 'Read text, PDF, Office files, notebooks and images.',
+    parameters: partOfFile,
     subject: (args) => args.path,
   }),
   write_file: tool({
@@ -27,8 +43,25 @@ export const fileTools = {
     usesBackend: true,
     inHandoff: true,
     writtenText: ({ content }) => [content],
-    description: 'Create or overwrite a file, making its folders.',
+    description: 'Create or overwrite a file, making its folders. Also .docx (from Markdown) and .xlsx.',
     parameters: z.object({ path, content: z.string() }),
+    subject: (args) => args.path,
+  }),
+  write_document: tool({
+    toolset: 'file',
+    effect: 'write',
+    action: (args) => ({ kind: 'file', access: 'write', path: args.path }),
+    offeredTo: EVERY_RUN,
+    listedFor: /docx|xlsx|\b(excel|spreadsheet|workbook|word (doc|file))|表格|工作簿|word ?文[档件]/i,
+    usesBackend: true,
+    inHandoff: true,
+    writtenText: ({ content, sheets }) => [content, JSON.stringify(sheets)],
+    description: `Make a .docx from content (Markdown, with tables and ![alt](path) images), or an .xlsx from sheets. ${CELL_SYNTAX}`,
+    parameters: z.object({
+      path,
+      content: z.string().optional(),
+      sheets: z.array(z.object({ name: z.string(), rows: z.array(z.array(z.unknown())) })).optional(),
+    }),
     subject: (args) => args.path,
   }),
   patch: tool({

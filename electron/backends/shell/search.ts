@@ -3,7 +3,9 @@ import type { SearchQuery } from '../backend.ts';
 
 /** Searches with ripgrep where there is one, and otherwise with find and grep. Exit code 1 means no match. */
 export function searchCommand(query: SearchQuery, ripgrep = 'rg'): string {
-  return `if command -v ${quote(ripgrep)} >/dev/null; then ${withRipgrep(query, ripgrep)}; else ${withFind(query)}; fi`;
+  const search = `if command -v ${quote(ripgrep)} >/dev/null; then ${withRipgrep(query, ripgrep)}; else ${withFind(query)}; fi`;
+  if (!query.extensions) return search;
+  return `${search} | LC_ALL=C grep -iE ${quote(`[.](${query.extensions.join('|')})$`)}`;
 }
 
 function withRipgrep({ path, pattern, glob }: SearchQuery, ripgrep: string): string {

@@ -33,6 +33,7 @@ import { followClock } from '#host/work/schedules/clock.ts';
 import { fireSchedules } from '#host/work/schedules/fire.ts';
 import { taskSection } from '#host/work/tasks/briefs/brief.ts';
 import { outageHook } from '#host/work/tasks/dispatch/outages.ts';
+import { showAttachedImages } from '#host/work/tasks/handed.ts';
 import { removeMergedWorktrees } from '#host/work/tasks/set-up/merged.ts';
 import { tidyReserves } from '#host/work/tasks/set-up/reserves.ts';
 import { undoParts } from '#host/work/tasks/undone-edits.ts';
@@ -42,7 +43,7 @@ import { toolSources } from './tools.ts';
 export const features: RunFeatures<Host> & TaskFeatures<Host> = {
   runtimeOf: (profiles, profile) => (profiles.settings(profile).runtime.name ? acpRuntime : loopRuntime),
   tools: toolSources,
-  modelGates: [limitSteps, breakLoops, stopAtReportedCap, recallAtStart],
+  modelGates: [limitSteps, breakLoops, stopAtReportedCap, recallAtStart, showAttachedImages],
   // The person is asked last, and so only about a call that would otherwise run.
   toolGates: [subagentsFirst, keepMasksOut, prepareBackend, workspaceFirst, approvalFirst],
   // From the most stable to the least, so that an agent's sessions share as long a cached prefix as they can.

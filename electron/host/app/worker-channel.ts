@@ -8,6 +8,7 @@ import { recordProcesses } from '#host/runs/processes/processes.ts';
 import { type Run, runInWorker } from '#host/runs/run.ts';
 import { acpFunctions } from '#host/runs/runtimes/acp-steps.ts';
 import { loopFunctions } from '#host/runs/runtimes/loop.ts';
+import { readHanded } from '#host/work/tasks/handed.ts';
 import type { HostFunctions } from '#shared/channel.ts';
 import { answerOf } from '#shared/refusal.ts';
 import type { Host } from './host.ts';
@@ -32,6 +33,7 @@ export function serveWorker(host: Host, scope: string): HostFunctions {
     storeLogins: async (session, changes) => storeLogins(profiles, profileOf(session), changes),
     mcpRoute: async (session, name) => mcpRoute(host, profileOf(session), name),
     processes: (session, running) => recordProcesses(host, scope, session, running),
+    readHanded: (session, path) => answerOf(() => readHanded(host, runOf(session), path)),
     fetchSkill: (session, request) => answerOf(() => deliverSkill(profiles, profileOf(session), request)),
   };
 }

@@ -1,6 +1,9 @@
 import { decodeText, isBinary, isExact, UTF8 } from '#files/text.ts';
+import { documentKindOf, type Part } from '#shared/documents.ts';
+import { unwrap } from '#shared/refusal.ts';
 import type { ToolResult } from '#shared/session.ts';
 import { clipEnd } from './clip.ts';
+import { converting, documentBytes } from './documents.ts';
 import { FILE_BYTES, FILE_LIMIT, sizeOfFile, undecodable } from './text-file.ts';
 import type { Args, ToolContext } from './tool.ts';
 
@@ -11,12 +14,34 @@ const FOLDER_NAMES = 200;
 /** Enough of a huge file to see what it is. */
 const GLIMPSE_LINES = 50;
 
-export async function readFile(args: Args<'read_file'>, { backend }: ToolContext): Promise<ToolResult> {
+export async function readFile(args: Args<'read_file'>, context: ToolContext): Promise<ToolResult> {
+  const { backend } = context;
   const path = await backend.resolve(args.path);
   const info = await backend.files.stat(path);
   if (info?.kind === 'folder') return describeFolder(path, await backend.files.list(path));
   const size = sizeOfFile(path, info);
-  const content = await backend.files.read(path, FILE_BYTES);
+  if (size > 0 && documentKindOf(path))
+    return readDocument(path, await documentBytes(context, path), args, context);
+  return readText(path, size, await backend.files.read(path, FILE_BYTES), args);
+}
+
+/** The host decides what the agent was handed, and reads it. */
+export async function readAttachment(
+  args: Args<'read_attachment'>,
+  context: ToolContext,
+): Promise<ToolResult> {
+  const { path } = args;
+  const handed = unwrap(await context.host.readHanded(context.session, path));
+  if ('names' in handed) return describeFolder(path, handed.names);
+  const content = Buffer.from(handed.content);
+  if (content.length > 0 && documentKindOf(path)) return readDocument(path, content, args, context);
+  return readText(path, content.length, content.subarray(0, FILE_BYTES), args);
+}
+
+const readDocument = (path: string, content: Buffer, part: Part, context: ToolContext): Promise<ToolResult> =>
+  converting(context, (convert) => convert('read', path, content, part));
+
+function readText(path: string, size: number, content: Buffer, args: Part): ToolResult {
   const huge = size > FILE_BYTES;
   const decoded = decodeText(content, { isCut: huge });
   if (isBinary(decoded))

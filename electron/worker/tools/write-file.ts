@@ -4,9 +4,13 @@ import type { ToolResult } from '#shared/session.ts';
 import { diffDisplay } from './diff.ts';
 import { encodedFor, FILE_BYTES, sizeOfFile, undecodable, withFile } from './text-file.ts';
 import type { Args, ToolContext } from './tool.ts';
+import { isWrittenAsDocument, writeDocument } from './write-document.ts';
 
 /** A file that is there keeps its encoding and its BOM, which read_file does not show. */
-export async function writeFile(args: Args<'write_file'>, { backend }: ToolContext): Promise<ToolResult> {
+export async function writeFile(args: Args<'write_file'>, context: ToolContext): Promise<ToolResult> {
+  // As text it would be a file that no program opens.
+  if (isWrittenAsDocument(args.path)) return writeDocument(args, context);
+  const { backend } = context;
   const path = await backend.resolve(args.path);
   return withFile(path, () => replaceFile(backend, path, args.content));
 }

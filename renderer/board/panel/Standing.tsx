@@ -1,9 +1,9 @@
 import { Check } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { TaskDetail } from '#shared/board.ts';
+import { Result } from '../../files/Deliverables.tsx';
 import { InboxCard } from '../../inbox/InboxCard.tsx';
 import { useInbox } from '../../inbox/store.ts';
-import { Markdown } from '../../transcript/Markdown.tsx';
 import { Progress } from '../Progress.tsx';
 import { WayOut } from '../WayOut.tsx';
 import { t } from './strings.ts';
@@ -31,7 +31,7 @@ export function AllowRule({ detail: { task } }: { detail: TaskDetail }): ReactNo
           <p className="flex items-center gap-2 font-semibold text-good">
             <Check /> {t(task.reviewing ? 'handedIn' : 'result')}
           </p>
-          <Markdown text={handoff} />
+          <Result id={task.id} summary={handoff} />
         </div>
       )}
     </>

@@ -1,20 +1,26 @@
-// A file is only ever drawn here or shown in its folder. Nothing hands it to a program that might run it.
-import { FolderOpen } from 'lucide-react';
+// One of a task's files, in the whole window.
+import { clsx } from 'clsx';
+import { ExternalLink, FolderOpen } from 'lucide-react';
 import { lazy, type ReactNode, Suspense, useState } from 'react';
+import { extensionOf, isSafeToOpen } from '#shared/documents.ts';
 import type { Preview, TaskFile } from '#shared/workspace.ts';
 import { useHostQuery } from '../../host.ts';
-import { reveal } from '../../paths.ts';
+import { openFile, reveal } from '../../paths.ts';
 import { CodeBlock } from '../../transcript/CodeBlock.tsx';
-import { Markdown } from '../../transcript/Markdown.tsx';
 import { Button } from '../../ui/Button.tsx';
-import { Dialog } from '../../ui/Dialog.tsx';
+import { WindowDialog } from '../../ui/Dialog.tsx';
 import { formatSize } from '../../ui/format.ts';
 import { showOverlay } from '../../ui/overlay.tsx';
 import { Loaded, Loading } from '../../ui/States.tsx';
 import { t } from '../strings.ts';
+import type { ShownFile } from './neighbours.ts';
 import { NoPreview } from './NoPreview.tsx';
+import { Prose } from './Prose.tsx';
+import { Sheets } from './Sheets.tsx';
 
 const Csv = lazy(async () => ({ default: (await import('./Csv.tsx')).Csv }));
+const Docx = lazy(async () => ({ default: (await import('./Docx.tsx')).Docx }));
+const Html = lazy(async () => ({ default: (await import('./Html.tsx')).Html }));
 const Pdf = lazy(async () => ({ default: (await import('./Pdf.tsx')).Pdf }));
 
 /** In an `img`, an SVG runs no script and loads nothing. */
@@ -26,60 +32,95 @@ function Picture({ source, path }: { source: string; path: string }): ReactNode 
   );
 }
 
-function Body({ preview, path }: { preview: Preview; path: string }): ReactNode {
-  if ('data' in preview) {
-    const { kind, mediaType, data } = preview;
-    return kind === 'pdf' ? (
-      <Pdf data={data} />
-    ) : (
-      <Picture source={`data:${mediaType};base64,${data}`} path={path} />
-    );
-  }
-  if (!('text' in preview)) return <NoPreview reason={preview.kind} />;
-  const { kind, text, cut } = preview;
-  if (!text) return <NoPreview reason="emptyFile" />;
-  if (kind === 'csv') return <Csv text={text} cut={cut} />;
+/** `wide` is for what has no width of its own to be read at. */
+function Scrolled({ wide, children }: { wide?: boolean; children: ReactNode }): ReactNode {
   return (
-    <div className="space-y-3">
-      {kind === 'markdown' ? (
-        <Markdown text={text} />
-      ) : (
-        <CodeBlock code={text} language={/\.(\w+)$/.exec(path)?.[1] ?? ''} />
-      )}
-      {cut && <p className="text-dim">{t('cut')}</p>}
+    <div tabIndex={0} className="min-h-0 flex-1 overflow-auto -outline-offset-2">
+      <div className={clsx('mx-auto grid min-h-32 grid-cols-[100%] gap-3 p-5', !wide && 'max-w-4xl')}>
+        {children}
+      </div>
     </div>
   );
 }
 
-function PreviewDialog({
-  id,
+function Text({
+  preview,
   file,
-  onClose,
 }: {
-  id: string;
-  file: TaskFile;
-  onClose: () => void;
+  preview: Extract<Preview, { text: string }>;
+  file: ShownFile;
 }): ReactNode {
-  const { area, path, size, location } = file;
-  const query = useHostQuery('task.preview', { id, area, path });
+  const { kind, text, cut } = preview;
+  if (!text) return <NoPreview reason="emptyFile" />;
+  if (kind === 'html') return <Html file={file} text={text} />;
+  if (kind === 'csv')
+    return (
+      <Scrolled wide>
+        <Csv text={text} cut={cut} />
+      </Scrolled>
+    );
   return (
-    <Dialog wide title={path} description={formatSize(size)} onClose={onClose}>
-      <div
-        tabIndex={0}
-        className="grid min-h-32 grid-cols-[100%] overflow-auto outline-none focus-visible:outline-1"
-      >
-        <Suspense fallback={<Loading />}>
-          <Loaded query={query}>{(preview) => <Body preview={preview} path={path} />}</Loaded>
-        </Suspense>
-      </div>
-      {location && (
-        <Button icon={FolderOpen} className="self-start" onClick={() => reveal(location)}>
-          {t('reveal')}
-        </Button>
+    <Scrolled wide={kind === 'text'}>
+      {kind === 'text' ? (
+        <CodeBlock code={text} language={extensionOf(file.path)} />
+      ) : (
+        <Prose file={file} text={text} pictures={kind === 'converted' ? preview.pictures : undefined} />
       )}
-    </Dialog>
+      {cut && <p className="text-dim">{t('cut')}</p>}
+    </Scrolled>
   );
 }
 
-export const showPreview = (id: string, file: TaskFile): void =>
-  showOverlay((close) => <PreviewDialog id={id} file={file} onClose={close} />);
+function Body({ preview, file }: { preview: Preview; file: ShownFile }): ReactNode {
+  if ('text' in preview) return <Text preview={preview} file={file} />;
+  switch (preview.kind) {
+    case 'docx':
+      return <Docx data={preview.data} path={file.path} />;
+    case 'sheets':
+      return <Sheets sheets={preview.sheets} />;
+    case 'pdf':
+      return (
+        <Scrolled>
+          <Pdf data={preview.data} />
+        </Scrolled>
+      );
+    case 'image':
+      return (
+        <Scrolled wide>
+          <Picture source={`data:${preview.mediaType};base64,${preview.data}`} path={file.path} />
+        </Scrolled>
+      );
+    case 'binary':
+    case 'too_large':
+      return <NoPreview reason={preview.kind} />;
+  }
+}
+
+function PreviewDialog({ file, onClose }: { file: ShownFile & TaskFile; onClose: () => void }): ReactNode {
+  const { id, area, path, size, location } = file;
+  const query = useHostQuery('task.preview', { id, area, path });
+  const actions = location && (
+    <>
+      {isSafeToOpen(path) && (
+        <Button icon={ExternalLink} onClick={() => openFile(location)}>
+          {t('open')}
+        </Button>
+      )}
+      <Button icon={FolderOpen} onClick={() => reveal(location)}>
+        {t('reveal')}
+      </Button>
+    </>
+  );
+  return (
+    <WindowDialog title={path} description={formatSize(size)} actions={actions} onClose={onClose}>
+      <Suspense fallback={<Loading />}>
+        <Loaded query={query}>{(preview) => <Body preview={preview} file={file} />}</Loaded>
+      </Suspense>
+    </WindowDialog>
+  );
+}
+
+export function showPreview(id: string, file: TaskFile): void {
+  const shown = { ...file, id };
+  showOverlay((close) => <PreviewDialog file={shown} onClose={close} />);
+}

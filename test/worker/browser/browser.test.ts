@@ -134,7 +134,7 @@ test('a browser that is not there is not offered', async () => {
   const { offered, call } = await startPuppets({
     config: { ada: 'toolsets: [browser]\nbrowser: { executable: /no/such/chrome }' },
   });
-  expect(await offered()).toEqual([]);
+  expect(await offered()).toEqual(['read_attachment']);
   expect(await call('toolset.list', { profile: 'ada' })).toContainEqual(
     expect.objectContaining({
       name: 'browser',

@@ -7,6 +7,8 @@ const SPARE_DELAY_MS = 50;
 const FIRST_SPARE_DELAY_MS = 1500;
 
 export interface Workers {
+  /** The file that a worker runs. */
+  entry: string;
   /** A blank worker, for the caller to use for one profile and then end. */
   take(): Worker;
   borrow<T>(work: (rpc: WorkerRpc) => Promise<T>): Promise<T>;
@@ -39,6 +41,7 @@ export function createWorkers(entry: string, cwd: string, serve: (scope: string)
   }
 
   return {
+    entry,
     take,
     async borrow(work) {
       const worker = take();

@@ -5,6 +5,9 @@ import type { Profiles } from '#host/agents/profiles/profiles.ts';
 import type { PromptSection, RunsContext } from '#host/runs/context.ts';
 import { liveRun, type Run, type RunStart } from '#host/runs/run.ts';
 import { toolSpecs } from '#host/runs/tools/catalog.ts';
+import { readTask } from '#host/state/board/tasks.ts';
+import { readMessages } from '#host/state/sessions/messages.ts';
+import { readQueue } from '#host/state/sessions/queue.ts';
 import { readValue, storeValue } from '#host/state/sessions/sessions.ts';
 import { workingFolder } from '#host/workspaces/targets/target.ts';
 import type { SnapshotPart } from '#shared/api/memory.ts';
@@ -33,11 +36,17 @@ export const notesSection: PromptSection = (_host, _owner, notes) => notes;
 
 export const dateSection: PromptSection = () => `This conversation began on ${new Date().toDateString()}.`;
 
+function openingOf({ board }: RunsContext, { conversation, owner }: Omit<RunStart, 'worker'>): string {
+  const card = owner.claim && readTask(board, owner.claim.task);
+  if (card) return paragraphs(card.title, card.body);
+  return paragraphs(...[...readMessages(conversation), ...readQueue(conversation)].map(({ text }) => text));
+}
+
 function fixPrefix(host: RunsContext, { conversation, owner }: RunStart, notes: string | undefined): Prefix {
   const parts = host.features.promptSections.map((section) => section(host, owner, notes));
   const prefix = {
     system: maskSecrets(host.profiles, parts.filter(Boolean).join('\n\n')),
-    tools: toolSpecs(host, owner),
+    tools: toolSpecs(host, owner, openingOf(host, { conversation, owner })),
   };
   storeValue(conversation, 'prefix', prefix);
   markSeen(host, conversation, Object.keys(host.features.snapshots) as SnapshotPart[]);

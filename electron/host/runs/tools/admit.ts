@@ -9,6 +9,7 @@ import { finishCall, markCall, readCall } from '#host/state/sessions/calls.ts';
 import type { Admission, CallRef } from '#shared/channel.ts';
 import { Refusal } from '#shared/refusal.ts';
 import type { ToolCall } from '#shared/session.ts';
+import { toolDeclarations } from '#shared/tools/index.ts';
 import { offeredTool } from './catalog.ts';
 import { parseCall } from './parse-call.ts';
 
@@ -42,7 +43,9 @@ async function decide(
 ): Promise<Outcome | { args: unknown; unsandboxed?: true }> {
   const { host } = context;
   const { tools, owner } = context.run;
-  if (!given && !tools.has(call.name)) {
+  // A subagent has only the tools that it was given.
+  const isUnlisted = !owner.parent && toolDeclarations.get(call.name)?.listedFor;
+  if (!given && !tools.has(call.name) && !isUnlisted) {
     return { text: `There is no tool "${call.name}". Yours are: ${[...tools].join(', ')}.`, isError: true };
   }
   const parsed = parseCall(call);

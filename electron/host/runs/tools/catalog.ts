@@ -21,8 +21,14 @@ function findTool(host: RunsContext, profile: string, name: string): Tool | unde
   return undefined;
 }
 
+/** A model that takes no tools has every toolset switched off, and can then still chat. */
+const standsIn = (host: RunsContext, { claim, target: { profile } }: RunOwner, toolset: string): boolean =>
+  !isEnabled(host, profile, toolset) &&
+  (claim !== null || host.profiles.settings(profile).toolsets?.length !== 0);
+
 function isOffered(host: RunsContext, owner: RunOwner, tool: Tool): boolean {
   const [kind, { profile }] = [runKindOf(owner), owner.target];
+  if (tool.inPlaceOf) return tool.offeredTo.includes(kind) && standsIn(host, owner, tool.inPlaceOf);
   return (
     tool.offeredTo.includes(kind) &&
     (tool.alwaysFor?.includes(kind) ||
@@ -38,10 +44,11 @@ export function offeredTool(host: RunsContext, owner: RunOwner, name: string): T
   return tool && isOffered(host, owner, tool) ? tool : undefined;
 }
 
-export const toolSpecs = (host: RunsContext, owner: RunOwner): ToolSpec[] =>
+/** `opening` is what the session is first asked to do. */
+export const toolSpecs = (host: RunsContext, owner: RunOwner, opening: string): ToolSpec[] =>
   host.features.tools
     .flatMap((source) => [...source.list(host, owner.target.profile).values()])
-    .filter((tool) => isOffered(host, owner, tool))
+    .filter((tool) => isOffered(host, owner, tool) && (tool.listedFor?.test(opening) ?? true))
     .map((tool) => tool.spec());
 
 /** The toolsets that the person can switch. */

@@ -10,7 +10,9 @@ import { awaitsAnswer } from '#host/state/board/waits.ts';
 import { openItemOn } from '#host/state/inbox/items.ts';
 import type { WorkContext } from '#host/work/context.ts';
 import { ownTask } from '#host/work/tasks/claim.ts';
+import { handedOn } from '#host/work/tasks/handed.ts';
 import { tasksOf } from '#host/work/tasks/views.ts';
+import { attachContents } from '#host/workspaces/files/attachments.ts';
 import { placeTask } from '#host/workspaces/leases/place.ts';
 import { DEFAULT_BOARD } from '#shared/board.ts';
 import { Refusal } from '#shared/refusal.ts';
@@ -67,6 +69,7 @@ export const kanbanTools: HostTools<typeof declarations, WorkContext> = {
       triage: goal?.started === false,
       idempotencyKey,
     };
+    const handed = await handedOn(host, run);
     return () => {
       // While git was asked, the run may have lost its task, or another run may have used the key.
       callersTask(context);
@@ -74,6 +77,7 @@ export const kanbanTools: HostTools<typeof declarations, WorkContext> = {
       if (known) return { text: JSON.stringify({ id: known, note: 'It had this key already.' }) };
       const id = createTask(board, fields, profile);
       spendTask(host, maker, id, own ? null : session);
+      attachContents(host, id, handed, profile);
       const { status } = readTask(board, id);
       const note = own ? undefined : 'Its result will come to this chat. Do not poll.';
       return { text: JSON.stringify({ id, status: goal?.started === false ? 'draft' : status, note }) };

@@ -21,15 +21,17 @@ import { readProject } from '#host/state/projects/projects.ts';
 import { readValue } from '#host/state/sessions/sessions.ts';
 import { chatIn } from '#host/work/chat/send.ts';
 import type { WorkContext } from '#host/work/context.ts';
-import { attachFiles } from '#host/workspaces/files/attachments.ts';
+import { attachContents, attachFiles, type NamedContent } from '#host/workspaces/files/attachments.ts';
 import { defaultWorkspace, requireReachable } from '#host/workspaces/leases/choose.ts';
 import { type Placement, placeTask } from '#host/workspaces/leases/place.ts';
 import type { boardApi } from '#shared/api/board.ts';
+import { CHAT_MESSAGES_IN_TASK } from '#shared/api/chat.ts';
 import type { Task } from '#shared/board.ts';
 import { PERSON } from '#shared/profile.ts';
 import { Refusal, verbatim } from '#shared/refusal.ts';
 import { publish } from './dispatch/publish.ts';
 import { boardState } from './dispatch/queue.ts';
+import { handedInChat } from './handed.ts';
 import { changingTask, detailOf, taskOf, tasksOf } from './views.ts';
 
 const BLOCKED = {
@@ -67,13 +69,14 @@ export const boardHandlers: Handlers<typeof boardApi, WorkContext> = {
   },
   'task.show': (host, { id }) => detailOf(host, id),
 
-  async 'task.create'(host, { workspace, project, merge, attachments, chat, ...fields }) {
+  async 'task.create'(host, { workspace, project, merge, attachments, attachFrom, chat, ...fields }) {
     const { board, profiles } = host;
     const known = (): string | undefined => taskWithKey(board, fields.board, fields.idempotencyKey);
-    const add = (chosen: Placement): string => {
+    const add = (chosen: Placement, handed: NamedContent[]): string => {
       const id = createTask(board, { ...fields, ...chosen, mergeMode: merge }, chat?.profile ?? PERSON);
       if (chat) reportInto(board, id, chatIn(host, chat.profile, chat.session).session);
       attachFiles(host, id, attachments);
+      attachContents(host, id, handed);
       return id;
     };
     const earlier = known();
@@ -82,7 +85,9 @@ export const boardHandlers: Handlers<typeof boardApi, WorkContext> = {
     requireReviewer(profiles, fields.reviewer ?? null);
     const inherited = chat && readValue(chatIn(host, chat.profile, chat.session), 'project');
     const chosen = await placeTask(host, { assignee: fields.assignee, workspace, project, inherited });
-    return () => taskOf(host, known() ?? add(chosen));
+    const source = attachFrom && chatIn(host, attachFrom.profile, attachFrom.session);
+    const handed = source ? await handedInChat(host, source, CHAT_MESSAGES_IN_TASK) : [];
+    return () => taskOf(host, known() ?? add(chosen, handed));
   },
   'task.edit': changingTask((host, { id, reviewer, ...changes }) => {
     editTask(host.board, id, changes, PERSON);

@@ -15,6 +15,7 @@ import { redoChanges, type Undoable, undoChanges, undoChoices } from '#host/work
 import { attachFiles, detachFile } from '#host/workspaces/files/attachments.ts';
 import { listFiles, previewOf } from '#host/workspaces/files/browse.ts';
 import { cleanUp } from '#host/workspaces/files/clean.ts';
+import { deliverablesOf } from '#host/workspaces/files/deliverables.ts';
 import { type Machine, machineOf, onMachine } from '#host/workspaces/folders/machine.ts';
 import { taskFolder } from '#host/workspaces/layout.ts';
 import { overlaps } from '#host/workspaces/leases/choose.ts';
@@ -100,9 +101,10 @@ export const workspaceHandlers: Handlers<typeof workspaceApi, WorkContext> = {
   },
 
   'task.files': (host, { id }) => listFiles(host, readTask(host.board, id)),
+  'task.deliverables': (host, { id }) => deliverablesOf(host, readTask(host.board, id)),
   async 'task.preview'(host, { id, area, path }) {
     const preview = await previewOf(host, readTask(host.board, id), area, path);
-    return 'text' in preview ? maskSecrets(host.profiles, preview) : preview;
+    return 'data' in preview ? preview : maskSecrets(host.profiles, preview);
   },
   'task.attach': changingTask((host, { id, paths }) => attachFiles(host, id, paths)),
   'task.detach': changingTask((host, { id, name }) => detachFile(host, id, name)),

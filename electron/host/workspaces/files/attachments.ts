@@ -45,15 +45,33 @@ export function unusedName(wanted: string, isTaken: (name: string) => boolean): 
   return candidate;
 }
 
-export function attachFiles({ home, board }: WorkspacesContext, task: string, paths: string[]): void {
-  readTask(board, task);
-  for (const path of paths) requireAttachable(home, path);
+export interface NamedContent {
+  name: string;
+  content: Buffer;
+  mode?: number;
+}
+
+export function attachFiles(host: WorkspacesContext, task: string, paths: string[]): void {
+  readTask(host.board, task);
+  for (const path of paths) requireAttachable(host.home, path);
+  for (const path of new Set(paths))
+    attachContents(host, task, [
+      { name: basename(path), content: readFileSync(path), mode: statSync(path).mode },
+    ]);
+}
+
+export function attachContents(
+  { home, board }: WorkspacesContext,
+  task: string,
+  files: NamedContent[],
+  by = PERSON,
+): void {
   const folder = taskFolder(home, 'attachments', task);
-  for (const path of new Set(paths)) {
+  for (const { name: wanted, content, mode } of files) {
     mkdirSync(folder, { recursive: true });
-    const name = unusedName(basename(path), (it) => existsSync(join(folder, it)));
-    writeWholeSync(join(folder, name), readFileSync(path), { mode: statSync(path).mode });
-    recordEvent(board, task, 'attached', PERSON, name);
+    const name = unusedName(wanted, (it) => existsSync(join(folder, it)));
+    writeWholeSync(join(folder, name), content, { mode });
+    recordEvent(board, task, 'attached', by, name);
     updateTask(board, task, {});
   }
 }

@@ -17,6 +17,7 @@ import { walk } from '#host/workspaces/folders/local-folder.ts';
 import { contentOfSide, sizesIn } from '#host/workspaces/git/diff.ts';
 import { ownFilesOf, taskFolder } from '#host/workspaces/layout.ts';
 import { filesAt, workspaceBackendOf } from '#host/workspaces/targets/target.ts';
+import { documentKindOf } from '#shared/documents.ts';
 import { Refusal } from '#shared/refusal.ts';
 import { type FileArea, LIMITS, type Preview, type TaskFile, type TaskFiles } from '#shared/workspace.ts';
 
@@ -35,7 +36,9 @@ const MEDIA_TYPES: Record<string, string | undefined> = {
   '.pdf': 'application/pdf',
 };
 
-const TEXT_KINDS: Record<string, 'markdown' | 'csv' | undefined> = {
+const TEXT_KINDS: Record<string, 'markdown' | 'html' | 'csv' | undefined> = {
+  '.html': 'html',
+  '.htm': 'html',
   '.md': 'markdown',
   '.markdown': 'markdown',
   '.csv': 'csv',
@@ -43,7 +46,7 @@ const TEXT_KINDS: Record<string, 'markdown' | 'csv' | undefined> = {
 };
 
 /** Null for a workspace that is on another machine or not made yet, and for a worktree that has been removed. */
-function folderOf(host: WorkspacesContext, card: TaskRow, area: FileArea): string | null {
+export function folderOf(host: WorkspacesContext, card: TaskRow, area: FileArea): string | null {
   if (area !== 'workspace') return taskFolder(host.home, area, card.id);
   if (hasWorktree(card) && !existsSync(card.workspace)) return null;
   return filesAt(workspaceBackendOf(host, card)) === 'remote' ? null : card.workspace;
@@ -136,7 +139,13 @@ export async function previewOf(
   if (mediaType) {
     return { kind: extension === '.pdf' ? 'pdf' : 'image', mediaType, data: content.toString('base64') };
   }
-  const cut = content.length > TEXT_BYTES;
-  const decoded = exactText(content.subarray(0, TEXT_BYTES), { isCut: cut });
+  if (documentKindOf(path)) {
+    const { withConverter } = await import('#files/documents/converter.ts');
+    return withConverter({ workerEntry: host.workers.entry }, (convert) => convert('preview', path, content));
+  }
+  // A page often holds its pictures.
+  const most = TEXT_KINDS[extension] === 'html' ? LIMITS.fileBytes : TEXT_BYTES;
+  const cut = content.length > most;
+  const decoded = exactText(content.subarray(0, most), { isCut: cut });
   return decoded ? { kind: TEXT_KINDS[extension] ?? 'text', text: decoded.text, cut } : { kind: 'binary' };
 }

@@ -1,0 +1,82 @@
+// Text documents and slides, of Office and of OpenDocument.
+import { type OfficeContentNode, OfficeParser, type OfficeParserAST } from 'officeparser';
+import { extensionOf } from '#shared/documents.ts';
+import { paragraphs, squeezed } from '#shared/text.ts';
+import { oldFormat } from './faults.ts';
+import { type Converted, markdownReader } from './markdown.ts';
+import { checkPackage, isOldContainer } from './package.ts';
+import type { Reader } from './reader.ts';
+
+function typeOf(name: string): 'docx' | 'pptx' | 'odt' | 'odp' {
+  const extension = extensionOf(name);
+  if (extension === 'odt' || extension === 'odp') return extension;
+  return extension.startsWith('p') ? 'pptx' : 'docx';
+}
+
+const textNode = (text: string): OfficeContentNode => ({ type: 'text', text });
+
+/** Writes into the text what Markdown has no place for: comments, and the numbers of slides. */
+function annotate(node: OfficeContentNode): OfficeContentNode[] {
+  node.children &&= node.children.flatMap(annotate);
+  const comments = (node.comments ?? []).map(({ text = '', metadata }) => {
+    const author = metadata && 'author' in metadata && metadata.author;
+    return textNode(` (Comment${author ? ` by ${author}` : ''}: ${squeezed(text)})`);
+  });
+  delete node.comments;
+  if (node.type === 'slide') {
+    const children = [textNode(`Slide ${node.metadata?.slideNumber}`)];
+    node.children?.unshift({ type: 'heading', metadata: { level: 2 }, children });
+  }
+  if (!node.children) return [node, ...comments];
+  node.children.push(...comments);
+  return [node];
+}
+
+function margins({ auxiliary }: OfficeParserAST, part: 'headers' | 'footers', label: string): string {
+  const texts = new Set(auxiliary?.[part]?.map(({ text = '' }) => squeezed(text)).filter(Boolean));
+  return texts.size > 0 ? `(${label}: ${[...texts].join(' ')})` : '';
+}
+
+async function check(name: string, bytes: Buffer): Promise<void> {
+  await checkPackage(name, bytes);
+  if (isOldContainer(bytes)) throw oldFormat(name);
+}
+
+async function convert(name: string, bytes: Buffer): Promise<Converted> {
+  await check(name, bytes);
+  const tree = await OfficeParser.parseOffice(bytes, {
+    fileType: typeOf(name),
+    extractAttachments: true,
+    ignoreSlideMasters: true,
+    ignoreInternalLinks: true,
+  });
+  tree.content = tree.content.flatMap(annotate);
+  // It would become front matter.
+  tree.metadata = {};
+  const { value } = await tree.to('md', {
+    generateIds: false,
+    includeFormatting: false,
+    maxInlineImageBytes: 0,
+    mdConfig: { fallbackToHtml: false },
+  });
+  const pictures = tree.attachments.filter(({ type }) => type === 'image');
+  return {
+    markdown: paragraphs(
+      margins(tree, 'headers', 'Page header'),
+      value.trim(),
+      margins(tree, 'footers', 'Page footer'),
+    ),
+    pictures: new Map(pictures.map((picture) => [picture.name, picture.data])),
+  };
+}
+
+const asMarkdown = markdownReader(convert);
+
+export const proseReader: Reader = {
+  ...asMarkdown,
+  async preview(name, bytes) {
+    if (typeOf(name) !== 'docx') return asMarkdown.preview(name, bytes);
+    await check(name, bytes);
+    return { kind: 'docx', data: bytes.toString('base64') };
+  },
+};

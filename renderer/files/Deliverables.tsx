@@ -1,0 +1,65 @@
+import { clsx } from 'clsx';
+import { File, FileImage, FileSpreadsheet, FileText, type LucideIcon } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import { type DocumentKind, documentKindOf } from '#shared/documents.ts';
+import type { Deliverable } from '#shared/workspace.ts';
+import { Markdown } from '../transcript/Markdown.tsx';
+import { Button } from '../ui/Button.tsx';
+import { showPreview } from './preview/PreviewDialog.tsx';
+import { useDeliverables } from './queries.ts';
+import { t } from './strings.ts';
+
+const MOST_SHOWN = 6;
+
+const ICONS: Record<DocumentKind | 'other', LucideIcon> = {
+  pdf: FileText,
+  prose: FileText,
+  old: FileText,
+  notebook: FileText,
+  other: File,
+  sheets: FileSpreadsheet,
+  image: FileImage,
+};
+
+/** Beside a file's button, its whole path is only noise. */
+export const withShortPaths = (text: string, files: Deliverable[]): string =>
+  files.reduce(
+    (result, { location, path }) => (location ? result.replaceAll(location, () => path) : result),
+    text,
+  );
+
+export function Deliverables({ files, className }: { files: Deliverable[]; className?: string }): ReactNode {
+  const [shown, setShown] = useState(MOST_SHOWN);
+  if (files.length === 0) return null;
+  return (
+    <div role="group" aria-label={t('results')} className={clsx('flex flex-wrap gap-1.5', className)}>
+      {files.slice(0, shown).map((file) => (
+        <Button
+          key={`${file.task}/${file.area}/${file.path}`}
+          icon={ICONS[documentKindOf(file.path) ?? 'other']}
+          title={file.path}
+          className="max-w-full"
+          onClick={() => showPreview(file.task, file)}
+        >
+          <span className="truncate">{file.path}</span>
+        </Button>
+      ))}
+      {files.length > shown && (
+        <Button variant="ghost" onClick={() => setShown(Infinity)}>
+          {t('others', { count: files.length - shown })}
+        </Button>
+      )}
+    </div>
+  );
+}
+
+/** What a task or a goal has handed in: its files first, then its words. */
+export function Result({ id, summary }: { id: string; summary: string }): ReactNode {
+  const files = useDeliverables(id);
+  return (
+    <>
+      <Deliverables files={files} />
+      <Markdown text={withShortPaths(summary, files)} />
+    </>
+  );
+}
