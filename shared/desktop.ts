@@ -21,6 +21,7 @@ export type Preferences = z.output<typeof preferences>;
 export const route = z.discriminatedUnion('screen', [
   z.object({ screen: z.literal('inbox') }),
   z.object({ screen: z.literal('board'), task: z.string().optional() }),
+  z.object({ screen: z.literal('review'), id: z.string() }),
   z.object({ screen: z.literal('goals'), goal: z.string().optional(), task: z.string().optional() }),
   z.object({ screen: z.literal('chat'), profile: z.string(), session: z.string().optional() }),
   z.object({ screen: z.literal('profile'), profile: z.string(), tab: z.string().optional() }),

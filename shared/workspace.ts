@@ -195,6 +195,13 @@ export type RecordGap = keyof typeof GAPS;
 /** Nothing went wrong with the record of a task that ran elsewhere. */
 export const isAlarming = (gap: RecordGap): boolean => gap !== 'imported';
 
+export interface PullRequest {
+  /** Null for a remote that has no web address, such as a folder. */
+  url: string | null;
+  /** False when the branch was only pushed, and `url` is the page on which to open one. */
+  opened: boolean;
+}
+
 /** What Troupe saw for itself. No agent writes any of it. */
 export interface Receipt {
   verdict: Verdict;
@@ -207,6 +214,8 @@ export interface Receipt {
   canRedo: boolean;
   /** The git branch of a worktree task. */
   branch: { name: string; repository: string; mergedInto: string | null } | null;
+  /** Set once its branch has been pushed. */
+  pullRequest: PullRequest | null;
   /** The time that its runs took together. */
   ms: number;
   tokens: number;

@@ -10,6 +10,7 @@ const GoalsScreen = onDemand(async () => (await import('../goals/GoalsScreen.tsx
 const InboxScreen = onDemand(async () => (await import('../inbox/InboxScreen.tsx')).InboxScreen);
 const ProfileScreen = onDemand(async () => (await import('../profile/ProfileScreen.tsx')).ProfileScreen);
 const ProjectsScreen = onDemand(async () => (await import('../projects/ProjectsScreen.tsx')).ProjectsScreen);
+const ReviewScreen = onDemand(async () => (await import('../review/ReviewScreen.tsx')).ReviewScreen);
 const SchedulesScreen = onDemand(
   async () => (await import('../schedules/SchedulesScreen.tsx')).SchedulesScreen,
 );
@@ -24,6 +25,8 @@ function Routed(): ReactNode {
       return <InboxScreen />;
     case 'board':
       return <BoardScreen />;
+    case 'review':
+      return <ReviewScreen key={route.id} id={route.id} />;
     case 'goals':
       return <GoalsScreen goal={route.goal} />;
     case 'chat':

@@ -22,9 +22,10 @@ function OpenTask(): ReactNode {
 
 /** The layout of a window once there is a team. */
 export function Workspace(): ReactNode {
+  const fillsWindow = useRoute(({ screen }) => screen === 'review');
   return (
     <div className="flex min-h-0 flex-1">
-      {!isChatWindow && <Sidebar />}
+      {!isChatWindow && !fillsWindow && <Sidebar />}
       <main className="flex min-w-0 flex-1">
         <div className="flex min-w-0 flex-1 flex-col">
           <div className="flex min-h-0 flex-1 flex-col">

@@ -14,7 +14,7 @@ import { undo } from './UndoDialog.tsx';
 
 const PAGE = 100;
 
-const ICONS: Record<ChangedFile['kind'], LucideIcon> = {
+export const CHANGE_ICONS: Record<ChangedFile['kind'], LucideIcon> = {
   added: FilePlus,
   modified: FileDiff,
   deleted: FileMinus,
@@ -57,7 +57,7 @@ function Change({ of, file, locked }: { of: Changer; file: ChangedFile; locked: 
     </>
   );
   return (
-    <Fold id={path} icon={ICONS[kind]} line={line}>
+    <Fold id={path} icon={CHANGE_ICONS[kind]} line={line}>
       {from ? (
         <p className="wrap-anywhere text-dim">{t('movedFrom', { path: from })}</p>
       ) : (

@@ -1,6 +1,7 @@
 import { FileDiff } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { TaskDetail } from '#shared/board.ts';
+import { ReviewButton } from '../review/ReviewButton.tsx';
 import { Empty, Loaded } from '../ui/States.tsx';
 import { ChangeList } from './ChangeList.tsx';
 import { useReceipt } from './queries.ts';
@@ -13,7 +14,8 @@ export function ChangesTab({ detail: { task } }: { detail: TaskDetail }): ReactN
         files.length === 0 && !canRedo ? (
           <Empty icon={FileDiff} title={t('noChanges')} hint={t('noChangesHint')} />
         ) : (
-          <div className="p-3">
+          <div className="space-y-2 p-3">
+            <ReviewButton id={task.id} />
             <ChangeList
               of={{ id: task.id }}
               files={files}

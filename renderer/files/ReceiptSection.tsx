@@ -5,6 +5,8 @@ import { PERSON } from '#shared/profile.ts';
 import { type Check, GAPS, isAlarming, type Receipt } from '#shared/workspace.ts';
 import { say } from '../i18n.ts';
 import { MergeActions } from '../merges/MergeActions.tsx';
+import { PullRequest } from '../review/PullRequest.tsx';
+import { ReviewButton } from '../review/ReviewButton.tsx';
 import { nameOf } from '../team/Agent.tsx';
 import { Fold } from '../transcript/Fold.tsx';
 import { formatCost, formatCount, formatDuration } from '../ui/format.ts';
@@ -34,6 +36,29 @@ function CheckLine({ check: { command, author, unsandboxed, result } }: { check:
   );
 }
 
+export function Checks({ receipt: { verdict, checks } }: { receipt: Receipt }): ReactNode {
+  return (
+    <>
+      <div className="-mx-1 empty:hidden">
+        {checks.map((check) => (
+          <CheckLine key={check.command} check={check} />
+        ))}
+      </div>
+      {verdict === 'unchecked' && checks.length > 0 && checks.every(({ result }) => result) && (
+        <p className="text-xs text-attention">{t('outdated')}</p>
+      )}
+    </>
+  );
+}
+
+export function Gaps({ receipt: { gaps } }: { receipt: Receipt }): ReactNode {
+  return gaps.map((gap) => (
+    <p key={gap} className={`text-xs ${isAlarming(gap) ? 'text-attention' : 'text-dim'}`}>
+      {say(GAPS[gap])}
+    </p>
+  ));
+}
+
 function Branch({ task, branch }: { task: Task; branch: NonNullable<Receipt['branch']> }): ReactNode {
   return (
     <>
@@ -52,7 +77,7 @@ function Branch({ task, branch }: { task: Task; branch: NonNullable<Receipt['bra
 export function ReceiptSection({ detail: { task } }: { detail: TaskDetail }): ReactNode {
   const { data: receipt } = useReceipt(task.id);
   if (!receipt || (task.verdict === null && !task.merge && receipt.verdict !== 'failed')) return null;
-  const { verdict, checks, files, gaps, branch, ms, tokens, cost } = receipt;
+  const { verdict, files, branch, ms, tokens, cost } = receipt;
   const spent = [
     formatDuration(ms),
     t('tokens', { tokens: formatCount(tokens) }),
@@ -66,20 +91,13 @@ export function ReceiptSection({ detail: { task } }: { detail: TaskDetail }): Re
         </span>
         <span className="text-xs text-dim">{t('changed', { count: files.length })}</span>
       </div>
-      <div className="-mx-1 empty:hidden">
-        {checks.map((check) => (
-          <CheckLine key={check.command} check={check} />
-        ))}
-      </div>
-      {verdict === 'unchecked' && checks.length > 0 && checks.every(({ result }) => result) && (
-        <p className="text-xs text-attention">{t('outdated')}</p>
-      )}
+      <Checks receipt={receipt} />
       {ms > 0 && <p className="text-xs text-dim">{spent.join(' · ')}</p>}
-      {gaps.map((gap) => (
-        <p key={gap} className={`text-xs ${isAlarming(gap) ? 'text-attention' : 'text-dim'}`}>
-          {say(GAPS[gap])}
-        </p>
-      ))}
+      <Gaps receipt={receipt} />
+      <div className="flex flex-wrap gap-1.5 empty:hidden">
+        <ReviewButton id={task.id} />
+        <PullRequest task={task} receipt={receipt} />
+      </div>
       {branch && <Branch task={task} branch={branch} />}
     </section>
   );

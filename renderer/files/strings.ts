@@ -59,6 +59,18 @@ export const t = defineStrings('files', {
   previousPage: ['Previous page', '上一页'],
   nextPage: ['Next page', '下一页'],
 
+  review: ['Review changes', '审阅改动'],
+  pullRequest: ['Pull request', '拉取请求'],
+  pushTitle: ['Push {{branch}} for a pull request?', '推送 {{branch}} 以创建拉取请求？'],
+  pushHint: [
+    'Its commits, its summary and its receipt go to your remote, under your own sign-in.',
+    '它的提交、总结和回执会以你的身份发送到远程仓库。',
+  ],
+  push: ['Push', '推送'],
+  pushAgain: ['Push again', '再次推送'],
+  pushed: ['Pushed {{branch}} to {{remote}}', '已将 {{branch}} 推送到 {{remote}}'],
+  finishOnSite: ['Open the pull request on the site', '前往网站创建拉取请求'],
+
   changes: ['Changes', '改动'],
   noChanges: ['No changes', '没有改动'],
   noChangesHint: [

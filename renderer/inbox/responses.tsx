@@ -9,6 +9,7 @@ import { perform } from '../host.ts';
 import { MergeChoice } from '../merges/MergeChoice.tsx';
 import { Output } from '../merges/Output.tsx';
 import { navigate } from '../navigation.ts';
+import { ReviewButton } from '../review/ReviewButton.tsx';
 import { Button } from '../ui/Button.tsx';
 import { Textarea } from '../ui/Input.tsx';
 import { useBusy } from '../ui/submit.ts';
@@ -98,9 +99,12 @@ export function GiveVerdict({ item: { id, task, detail } }: { item: InboxItem<'r
   return (
     <>
       {task && <HandedInFiles id={task} />}
-      <Button variant="primary" onClick={() => void perform('inbox.approve', { id })}>
-        {t('approve')}
-      </Button>
+      <div className="flex flex-wrap gap-2">
+        <Button variant="primary" onClick={() => void perform('inbox.approve', { id })}>
+          {t('approve')}
+        </Button>
+        {task && <ReviewButton id={task} />}
+      </div>
       <Reply
         id={id}
         label={t('changesLabel')}

@@ -3,6 +3,7 @@ import type { ReactNode } from 'react';
 import type { InboxItem } from '#shared/inbox.ts';
 import { TaskTitle } from '../board/form/Parents.tsx';
 import { perform } from '../host.ts';
+import { ReviewButton } from '../review/ReviewButton.tsx';
 import { Button } from '../ui/Button.tsx';
 import { useBusy } from '../ui/submit.ts';
 import { Output } from './Output.tsx';
@@ -42,6 +43,7 @@ export function MergeChoice({ item: { id, task, detail } }: { item: InboxItem<'m
             {t('discard')}
           </Button>
         )}
+        {task && <ReviewButton id={task} />}
       </div>
     </>
   );

@@ -45,6 +45,8 @@ export type HostEvent =
   | { type: 'runtime.progress'; name: PresetName; doing: Phrase | null }
   | { type: 'usage.changed' }
   | { type: 'processes.changed' }
+  /** A task's dev command has started, printed, answered or ended. */
+  | { type: 'dev.changed'; task: string }
   | { type: 'terminals.changed' }
   /** A terminal whose reader had caught up has more to read. */
   | { type: 'terminal.output'; id: string }

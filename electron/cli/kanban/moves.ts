@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import { change } from './change.ts';
+import { addRequestChanges } from './review.ts';
 
 export function addMoveCommands(kanban: Command): void {
   kanban
@@ -37,10 +38,7 @@ export function addMoveCommands(kanban: Command): void {
     .description('accept work that is in review')
     .action(change(({ call }, id: string, note: string | undefined) => call('task.approve', { id, note })));
 
-  kanban
-    .command('request-changes <id> <reason>')
-    .description('send work that is in review back to its agent')
-    .action(change(({ call }, id: string, reason: string) => call('task.requestChanges', { id, reason })));
+  addRequestChanges(kanban);
 
   kanban
     .command('reopen <id> [note]')

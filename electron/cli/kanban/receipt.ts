@@ -18,7 +18,8 @@ export const checksText = (checks: Check[]): string =>
     ]),
   );
 
-export function receiptText({ verdict, checks, files, gaps, branch, ms, tokens, cost }: Receipt): string {
+export function receiptText(receipt: Receipt): string {
+  const { verdict, checks, files, gaps, branch, pullRequest, ms, tokens, cost } = receipt;
   const spent = [
     formatDuration(Math.ceil(ms / 1000)),
     `${tokens} tokens`,
@@ -33,6 +34,8 @@ export function receiptText({ verdict, checks, files, gaps, branch, ms, tokens, 
     ...gapLines(gaps),
     branch &&
       `branch ${branch.name}, ${branch.mergedInto ? `merged into ${branch.mergedInto}` : 'not merged'}`,
+    pullRequest?.url &&
+      `${pullRequest.opened ? 'pull request' : 'pushed; open a pull request at'} ${pullRequest.url}`,
     ms > 0 && spent.join(', '),
   ];
   return `Receipt\n${indent(lines.filter(Boolean).join('\n'))}`;

@@ -1,27 +1,13 @@
 // The verbs for a task's files, changes and checks.
 import type { Command } from 'commander';
 import { action, type Cli } from '../action.ts';
-import {
-  type ConflictFlags,
-  filesText,
-  printOutcome,
-  unsureAmong,
-  withConflictFlags,
-  withDiffs,
-} from '../changes.ts';
+import { type ConflictFlags, printOutcome, unsureAmong, withConflictFlags } from '../changes.ts';
 import { collect } from '../option-values.ts';
 import { indent, listing, note } from '../output.ts';
 import { absolutePath } from '../paths.ts';
 import { change } from './change.ts';
 import { addMergeCommands } from './merge.ts';
-import { checksText, gapLines } from './receipt.ts';
-
-async function diff(cli: Cli, id: string, { stat }: { stat?: boolean }): Promise<void> {
-  const { files, gaps } = await cli.call('task.receipt', { id });
-  for (const line of gapLines(gaps)) note(line);
-  const shown = stat ? files : await withDiffs(files, (path) => cli.call('task.diff', { id, path }));
-  cli.print(shown, filesText(shown) || `No changes of ${id} are recorded.`);
-}
+import { checksText } from './receipt.ts';
 
 async function undo(cli: Cli, id: string, paths: string[], flags: ConflictFlags): Promise<void> {
   const { skipConflicts, force } = flags;
@@ -108,11 +94,6 @@ export function addWorkCommands(kanban: Command): void {
       collect,
     )
     .action(action(checks));
-  kanban
-    .command('diff <id>')
-    .description('print what it changed')
-    .option('--stat', 'only name the files')
-    .action(action(diff));
   withConflictFlags(kanban.command('undo <id> [paths...]'))
     .description('put back the files that it changed, or only some')
     .action(action(undo));

@@ -29,6 +29,7 @@ import { planFirst } from '#host/work/goals/wait.ts';
 import { resumeFunded } from '#host/work/inbox/answers.ts';
 import { returnParts } from '#host/work/merges/outcomes.ts';
 import { nextMergeTry, workQueue } from '#host/work/merges/queue.ts';
+import { stopOutdatedDevServers } from '#host/work/review/dev-servers.ts';
 import { followClock } from '#host/work/schedules/clock.ts';
 import { fireSchedules } from '#host/work/schedules/fire.ts';
 import { taskSection } from '#host/work/tasks/briefs/brief.ts';
@@ -71,5 +72,5 @@ export const features: RunFeatures<Host> & TaskFeatures<Host> = {
   briefParts: [returnParts, undoParts, leadParts],
   completionGuards: [planFirst],
   timedJobs: [nextMergeTry, followClock, fireSchedules, resumeFunded, tidyReserves],
-  followUps: [workQueue, removeMergedWorktrees, makeOwedReports],
+  followUps: [stopOutdatedDevServers, workQueue, removeMergedWorktrees, makeOwedReports],
 };

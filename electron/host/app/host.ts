@@ -28,6 +28,7 @@ import { chargeOpenCalls } from '#host/state/usage/open-calls.ts';
 import { closeRecordings, recoverRecordings } from '#host/work/chat/recording.ts';
 import { resumeChats } from '#host/work/chat/turns.ts';
 import { createMerges, stopMerges } from '#host/work/merges/queue.ts';
+import { type DevContext, stopDevServers } from '#host/work/review/dev-servers.ts';
 import { suspendRuns } from '#host/work/suspend/suspend.ts';
 import {
   actOn,
@@ -58,7 +59,7 @@ export interface HostOptions {
 }
 
 /** Every layer's context at once. Only `app/` knows it as a whole. */
-export interface Host extends GatewayContext, TerminalsContext, MaintenanceContext {}
+export interface Host extends GatewayContext, TerminalsContext, DevContext, MaintenanceContext {}
 
 function logFault(profiles: Profiles, error: unknown): void {
   try {
@@ -117,6 +118,7 @@ export function openHost(options: HostOptions, tellClients: (event: HostEvent) =
     gateway: createGateway(),
     processes: new Set(),
     terminals: new Map(),
+    devServers: new Map(),
 
     released: new Set(),
     leaving: false,
@@ -162,7 +164,13 @@ export async function windDown(host: Host, graceMs: number): Promise<void> {
 }
 
 export async function closeHost(host: Host): Promise<void> {
-  await Promise.all([host.workers.close(), host.profiles.close(), closeTerminals(host), stopBackups(host)]);
+  await Promise.all([
+    host.workers.close(),
+    host.profiles.close(),
+    closeTerminals(host),
+    stopDevServers(host),
+    stopBackups(host),
+  ]);
   await closeRecordings(host, () => true);
   await Promise.all([finishPruning(host), stopMerges(host)]);
   closeDispatch(host);

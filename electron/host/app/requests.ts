@@ -31,6 +31,7 @@ import { inboxHandlers } from '#host/work/inbox/handlers.ts';
 import { mergeHandlers, readGitFor } from '#host/work/merges/handlers.ts';
 // The one path of every API call, from a client, the gateway or a tool: validate it, then run its handler.
 import { projectHandlers } from '#host/work/projects/handlers.ts';
+import { reviewHandlers } from '#host/work/review/handlers.ts';
 import { scheduleHandlers } from '#host/work/schedules/handlers.ts';
 import { sessionHandlers } from '#host/work/sessions/handlers.ts';
 import { boardHandlers } from '#host/work/tasks/handlers.ts';
@@ -89,6 +90,7 @@ const handlers: Handlers<Api, Host> = {
   ...projectHandlers,
   ...workspaceHandlers,
   ...mergeHandlers,
+  ...reviewHandlers,
   ...scheduleHandlers,
   ...gatewayHandlers,
   ...inboxHandlers,

@@ -78,8 +78,9 @@ function changeOf(steps: Stretch[]): Change | undefined {
 }
 
 /** By path, with the person's. What happens in a subfolder's `.git` counts only once that is deleted or replaced. */
-export function changesOf({ db }: Board, subject: string): Change[] {
-  const steps = db.all<Row>(`${SELECT} WHERE subject = ? ORDER BY path, id`, subject).map(fromRow);
+export function changesOf({ db }: Board, subject: string, afterRun = -1): Change[] {
+  const sql = `${SELECT} WHERE subject = ? AND coalesce(run, 0) > ? ORDER BY path, id`;
+  const steps = db.all<Row>(sql, subject, afterRun).map(fromRow);
   const changes = [...Map.groupBy(steps, ({ path }) => path).values()].flatMap((it) => changeOf(it) ?? []);
   const lost = new Set(changes.filter(({ before }) => before?.kind === 'folder').map(({ path }) => path));
   return changes.filter(({ path, before, after }) => {

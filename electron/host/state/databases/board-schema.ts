@@ -420,5 +420,12 @@ export const boardSchema: Migrations = [
 
   -- Another vendor's agent under its own sign-in: what the same use would have cost with a key.
   ALTER TABLE usage ADD COLUMN estimated INTEGER NOT NULL DEFAULT 0;
+
+  CREATE TABLE pull_requests (
+    task TEXT PRIMARY KEY REFERENCES tasks,
+    head TEXT NOT NULL,               -- the commit that was last pushed
+    url TEXT,
+    opened INTEGER NOT NULL DEFAULT 0 -- 0 while url is only the page on which to open it
+  ) STRICT;
   `,
 ];

@@ -20,6 +20,7 @@ export const BOARD_TABLES = [
   'runs',
   'checks',
   'record_gaps',
+  'pull_requests',
   'inbox',
   'usage',
   'topups',

@@ -1,5 +1,6 @@
 import { checksOf, verdictOf } from '#host/state/board/checks.ts';
 import { mergedInto } from '#host/state/board/merges.ts';
+import { pullRequestOf } from '#host/state/board/pull-requests.ts';
 import { runsOf } from '#host/state/board/run-records.ts';
 import { readTask } from '#host/state/board/tasks.ts';
 import { branchUndosOf } from '#host/state/changes/branches.ts';
@@ -32,6 +33,7 @@ export function receiptOf(host: WorkContext, task: string): Receipt {
       repository && workspace
         ? { name: branchOf(task), repository, mergedInto: mergedInto(board, task) }
         : null,
+    pullRequest: pullRequestOf(board, task),
     ms: runs.reduce((sum, { startedAt, endedAt }) => sum + (endedAt ?? Date.now()) - startedAt, 0),
     ...spentOn(host, task),
   };

@@ -52,7 +52,7 @@ async function atRest(
 const whereKept = <T>(host: WorkContext, card: TaskRow, work: (machine: Machine) => Promise<T>): Promise<T> =>
   onMachine(machineOf(host, workspaceBackendOf(host, card), card.id), work);
 
-const subjectOf = (id: string): Subject => ({
+export const subjectOf = (id: string): Subject => ({
   id,
   name: { en: `Task ${id}`, zh: `任务 ${id} ` },
   listedIn: `the task’s panel, or run: troupe kanban diff ${id} --stat`,

@@ -1,5 +1,5 @@
 import { exactText } from '#files/text.ts';
-import { changesOf } from '#host/state/changes/changes.ts';
+import { type Change, changesOf } from '#host/state/changes/changes.ts';
 import { type Entry, fileIn } from '#host/state/changes/entry.ts';
 import type { WorkspacesContext } from '#host/workspaces/context.ts';
 import { type Phrase, Refusal } from '#shared/refusal.ts';
@@ -24,6 +24,33 @@ export const notChanged = ({ name, listedIn }: Subject, path: string): Refusal =
     `${name.zh}没有改动 ${path}。`,
   );
 
+/** A file before and after, of which a side that does not exist is empty. Or else why it has no lines to show. */
+export type Contents = [old: Buffer, current: Buffer] | Exclude<FileDiff['kind'], 'patch'>;
+
+/** When the person saved it in between, only what the agent did since is the agent's. */
+export const sidesOf = (change: Change): [before: Entry | null, after: Entry | null] => [
+  fileIn(change.by === 'both' ? change.before : change.original),
+  fileIn(change.after),
+];
+
+export async function contentsOf(home: string, change: Change): Promise<Contents> {
+  if (change.state === 'dropped') return 'dropped';
+  const sides = sidesOf(change);
+  if (sides.every((entry) => !entry)) return 'binary';
+  if (sides.some((entry) => entry && (!entry.hash || entry.size > LIMITS.fileBytes))) return 'too_large';
+  const [old, current] = await Promise.all(
+    sides.map(async (entry) => (entry?.hash ? readVersion(home, entry.hash) : Buffer.alloc(0))),
+  );
+  return old && current ? [old, current] : 'dropped';
+}
+
+export async function diffOfChange(home: string, change: Change): Promise<FileDiff> {
+  const contents = await contentsOf(home, change);
+  if (typeof contents === 'string') return { kind: contents };
+  const [before, after] = sidesOf(change);
+  return patchBetween(before && change.path, after && change.path, ...contents);
+}
+
 export async function diffOf(
   { home, board }: WorkspacesContext,
   subject: Subject,
@@ -31,22 +58,17 @@ export async function diffOf(
 ): Promise<FileDiff> {
   const change = changesOf(board, subject.id).find((it) => it.path === path);
   if (!change) throw notChanged(subject, path);
-  if (change.state === 'dropped') return { kind: 'dropped' };
-  // When the person saved it in between, only what the agent did since is the agent's.
-  const [before, after] = [
-    fileIn(change.by === 'both' ? change.before : change.original),
-    fileIn(change.after),
-  ];
-  if (!before && !after) return { kind: 'binary' };
-  if ([before, after].some((entry) => entry && (!entry.hash || entry.size > LIMITS.fileBytes)))
-    return { kind: 'too_large' };
-
-  const contentOf = async (entry: Entry | null): Promise<Buffer | null> =>
-    entry?.hash ? readVersion(home, entry.hash) : Buffer.alloc(0);
-  const [old, current] = await Promise.all([contentOf(before), contentOf(after)]);
-  if (!old || !current) return { kind: 'dropped' };
-  return patchBetween(before && path, after && path, old, current);
+  return diffOfChange(home, change);
 }
+
+export const asPatch = (patch: string | undefined): FileDiff =>
+  patch && patch.length <= PATCH_CHARACTERS ? { kind: 'patch', patch } : { kind: 'too_large' };
+
+/** A patch's names for a file's two sides. */
+export const namesOf = (oldPath: string | null, newPath: string | null): [string, string] => [
+  oldPath ? `a/${oldPath}` : '/dev/null',
+  newPath ? `b/${newPath}` : '/dev/null',
+];
 
 /** A path is null on the side that has no such file. */
 export async function patchBetween(
@@ -62,8 +84,7 @@ export async function patchBetween(
     return { kind: 'binary' };
 
   const { createTwoFilesPatch, FILE_HEADERS_ONLY } = await import('diff');
-  const [from, to] = [oldPath ? `a/${oldPath}` : '/dev/null', newPath ? `b/${newPath}` : '/dev/null'];
+  const [from, to] = namesOf(oldPath, newPath);
   const options = { context: 3, timeout: DIFF_MS, headerOptions: FILE_HEADERS_ONLY };
-  const patch = createTwoFilesPatch(from, to, oldText, newText, undefined, undefined, options);
-  return patch && patch.length <= PATCH_CHARACTERS ? { kind: 'patch', patch } : { kind: 'too_large' };
+  return asPatch(createTwoFilesPatch(from, to, oldText, newText, undefined, undefined, options));
 }

@@ -55,7 +55,7 @@ const RUNS_SOMETHING = new RegExp(
     'lfs\\.(extension|customtransfer)\\..*',
     '(merge|diff|gpg)\\.(.*\\.)?(driver|command|textconv|external|program|defaultkeycommand)',
     'core\\.(worktree|editor|sshcommand|askpass|gitproxy|alternaterefscommand)',
-    'extensions\\.partialclone|remote\\..*\\.(promisor|partialclonefilter|uploadpack|vcs)',
+    'extensions\\.partialclone|remote\\..*\\.(promisor|partialclonefilter|uploadpack|receivepack|vcs)',
     'branch\\..*\\.mergeoptions|pull\\.twohead',
   ].join('|')})$`,
   's',
