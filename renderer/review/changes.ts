@@ -1,7 +1,8 @@
 // A task's changes, loaded and parsed for the screen.
-import { type FileDiffMetadata, processFile } from '@pierre/diffs';
+import type { FileDiffMetadata } from '@pierre/diffs';
 import type { ReviewedFile } from '#shared/review.ts';
 import { follow, type Query, useFollowed } from '../host.ts';
+import { parsePatch } from './library.ts';
 import { inTreeOrder } from './tree.ts';
 
 export interface ShownFile extends ReviewedFile {
@@ -17,8 +18,6 @@ export interface Changes {
 
 /** One answer is read in one go, so files beyond this are loaded when the person asks. */
 const CHARACTERS = 3_000_000;
-/** Pairing removed with added lines by their likeness takes too long in a longer patch. */
-const MOST_MATCHED = 100_000;
 const SLICE_MS = 8;
 
 const TYPES = { added: 'new', deleted: 'deleted', modified: 'change', moved: 'rename-changed' } as const;
@@ -28,15 +27,8 @@ const keyOf = ({ path, versions, diff, state }: ReviewedFile): string =>
 
 export function parseFile(file: ReviewedFile): ShownFile {
   const patch = file.diff?.kind === 'patch' ? file.diff.patch : '';
-  // The names are given apart, since a header would need them quoted.
-  const hunks = patch.slice(patch.search(/^@@ /m));
-  const options = {
-    cacheKey: keyOf(file),
-    isGitDiff: false,
-    disableLineMatching: patch.length > MOST_MATCHED,
-  };
-  const parsed = processFile(`--- file\n+++ file\n${hunks}`, options) as FileDiffMetadata;
-  Object.assign(parsed, { name: file.path, prevName: file.from ?? undefined, type: TYPES[file.kind] });
+  const parsed = parsePatch(file.path, patch, keyOf(file));
+  Object.assign(parsed, { prevName: file.from ?? undefined, type: TYPES[file.kind] });
   const total = (side: 'additionLines' | 'deletionLines'): number =>
     parsed.hunks.reduce((sum, hunk) => sum + hunk[side], 0);
   return { ...file, parsed, added: total('additionLines'), removed: total('deletionLines') };

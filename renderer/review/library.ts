@@ -1,5 +1,5 @@
 // How the diff library is set up: its worker, its colours and its words.
-import { i18n } from '@pierre/diffs';
+import { type FileDiffMetadata, i18n, processFile } from '@pierre/diffs';
 import { getOrCreateWorkerPoolSingleton, type WorkerPoolManager } from '@pierre/diffs/worker';
 import Highlighter from '@pierre/diffs/worker/worker-portable.js?worker';
 import { language } from '../i18n.ts';
@@ -16,6 +16,16 @@ export const DIFF_OPTIONS = {
   diffIndicators: 'classic',
   unsafeCSS: ':host { --diffs-bg: var(--color-page); }',
 } as const;
+
+/** Pairing removed with added lines by their likeness takes too long in a longer patch. */
+const MOST_MATCHED = 100_000;
+
+/** The name is given apart, since a header would need it quoted. Highlighted lines are kept under `cacheKey`. */
+export function parsePatch(name: string, patch: string, cacheKey: string): FileDiffMetadata {
+  const hunks = /^@@ .*/ms.exec(patch)?.[0] ?? '';
+  const options = { cacheKey, isGitDiff: false, disableLineMatching: patch.length > MOST_MATCHED };
+  return { ...(processFile(`--- file\n+++ file\n${hunks}`, options) as FileDiffMetadata), name };
+}
 
 const WORDS = [
   'unmodifiedLines',

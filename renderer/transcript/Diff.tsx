@@ -1,27 +1,12 @@
-import { clsx } from 'clsx';
 import { FileDiff } from 'lucide-react';
-import { type ReactNode, useState } from 'react';
+import type { ReactNode } from 'react';
+import { onDemand } from '../app/on-demand.tsx';
 import { CopyButton } from '../ui/CopyButton.tsx';
-import { t } from './strings.ts';
 
-const FIRST_LINES = 400;
-
-const TONES: Record<string, string> = {
-  '+': 'bg-good-soft',
-  '-': 'bg-danger-soft',
-  '@': 'text-dim',
-  '\\': 'text-dim',
-};
-
-/** From the first hunk on. A patch with none, such as a binary file's, is all header. */
-const hunkLines = (patch: string): string[] =>
-  patch
-    .slice(Math.max(0, patch.search(/^@@/m)))
-    .replace(/\n$/, '')
-    .split('\n');
+const PatchLines = onDemand(async () => (await import('../review/PatchLines.tsx')).PatchLines);
 
 export function DiffCount({ patch }: { patch: string }): ReactNode {
-  const lines = /^@@/m.test(patch) ? hunkLines(patch) : [];
+  const lines = /^@@.*/ms.exec(patch)?.[0].split('\n') ?? [];
   const count = (sign: string): number => lines.filter((line) => line.startsWith(sign)).length;
   return (
     <span className="whitespace-nowrap">
@@ -32,9 +17,6 @@ export function DiffCount({ patch }: { patch: string }): ReactNode {
 
 /** One file's unified diff. */
 export function Diff({ path, patch }: { path: string; patch: string }): ReactNode {
-  const [whole, setWhole] = useState(false);
-  const lines = hunkLines(patch);
-  const shown = whole ? lines : lines.slice(0, FIRST_LINES);
   return (
     <div className="overflow-hidden rounded-lg border bg-well text-xs">
       <div className="flex items-center gap-2 border-b pr-0.5 pl-3">
@@ -45,24 +27,7 @@ export function Diff({ path, patch }: { path: string; patch: string }): ReactNod
         <DiffCount patch={patch} />
         <CopyButton text={patch} />
       </div>
-      <pre tabIndex={0} className="max-h-96 overflow-auto leading-5 -outline-offset-2">
-        <code className="grid w-max min-w-full">
-          {shown.map((line, position) => (
-            <span key={position} className={clsx('min-h-5 px-3', TONES[line.charAt(0)])}>
-              {line}
-            </span>
-          ))}
-        </code>
-      </pre>
-      {shown.length < lines.length && (
-        <button
-          type="button"
-          className="w-full border-t py-1 text-dim -outline-offset-2 hover:bg-hover"
-          onClick={() => setWhole(true)}
-        >
-          {t('showAll', { count: lines.length - shown.length })}
-        </button>
-      )}
+      <PatchLines path={path} patch={patch} />
     </div>
   );
 }

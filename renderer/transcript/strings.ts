@@ -19,8 +19,6 @@ export const t = defineStrings('transcript', {
   fromTroupe: ['Troupe told the agent', 'Troupe 告知智能体'],
   compacted: ['Earlier messages were summarised for the agent', '较早的消息已为智能体压缩成摘要'],
   queuedMessage: ['Waits for the agent’s next step', '将在智能体的下一步送达'],
-  showAll_one: ['Show {{count}} more line', '显示其余 {{count}} 行'],
-  showAll_other: ['Show {{count}} more lines', '显示其余 {{count}} 行'],
   lines_one: ['{{count}} line', '{{count}} 行'],
   lines_other: ['{{count}} lines', '{{count}} 行'],
   exitCode: ['Exit code {{code}}', '退出码 {{code}}'],

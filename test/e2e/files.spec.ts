@@ -101,7 +101,9 @@ test('a checked task shows its receipt, files and changes, which can be undone o
   await test.step('read the diff, and undo all but what has been edited since', async () => {
     await panel.getByRole('tab', { name: 'Changes' }).click();
     await panel.getByRole('button', { name: 'notes.txt' }).click();
-    await expect(panel.getByText('+Revised')).toBeVisible();
+    await expect(
+      panel.locator('[data-line][data-line-type=change-addition]', { hasText: 'Revised' }),
+    ).toBeVisible();
     await expectAccessible(page);
     writeFileSync(join(project, 'report.md'), 'Mine');
     await panel.getByRole('button', { name: 'Undo…' }).click();

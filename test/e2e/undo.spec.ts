@@ -61,7 +61,9 @@ test('a chat’s turn shows its diff, and is undone and then redone over a later
 
   await changes.getByRole('button', { name: '1 file changed' }).click();
   await dialog.getByRole('button', { name: 'notes.txt' }).click();
-  await expect(dialog.getByText('+Draft')).toBeVisible();
+  await expect(
+    dialog.locator('[data-line][data-line-type=change-addition]', { hasText: 'Draft' }),
+  ).toBeVisible();
   await page.keyboard.press('Escape');
 
   await changes.getByRole('button', { name: 'Undo…' }).click();
