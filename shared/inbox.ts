@@ -2,6 +2,7 @@ import type { Spending } from './api/usage.ts';
 import type { Approval } from './approvals.ts';
 import type { RunOutcome, Status } from './board.ts';
 import type { Cap } from './budget.ts';
+import type { MemoryProposal } from './memory.ts';
 import { type Phrase, verbatim } from './refusal.ts';
 
 /** What each kind of item holds besides its message. `phrase` is the message in each language, when Troupe wrote it. */
@@ -19,6 +20,8 @@ export interface ItemDetails {
   merge: { phrase: Phrase; step: 'unmerged' | 'held' | 'returned'; tasks: string[]; output?: string };
   /** The cap is as it stood when the work met it. `models` marks the agent's models and prices as they stood. */
   budget: { phrase: Phrase; cap: Cap; models?: string };
+  /** It holds nothing up, and so has no `task` or `session` of its own. */
+  proposal: MemoryProposal & { phrase: Phrase };
 }
 
 export type InboxKind = keyof ItemDetails;
@@ -94,6 +97,8 @@ export function nextStep(item: InboxItem): string {
       const verb = item.detail.step === 'unmerged' ? 'Merge' : 'Try again';
       return `${verb} with \`troupe inbox approve ${item.id}\`, ask for changes with \`troupe inbox answer ${item.id} TEXT\`, or discard with \`troupe inbox deny ${item.id}\`.`;
     }
+    case 'proposal':
+      return `Accept it with \`troupe inbox approve ${item.id}\`, save other words with \`troupe inbox answer ${item.id} TEXT\`, or drop it with \`troupe inbox deny ${item.id}\`.`;
     case 'budget':
       return `Add ${item.detail.cap.unit === 'cost' ? 'dollars' : 'tokens'} with \`troupe inbox topup ${item.id} AMOUNT\`.`;
     case 'failure':

@@ -28,6 +28,7 @@ function digestText({ finished, finishedCount, setbacks, missed, spending }: Dig
 /** Says what came of settling an item. A chat goes on at once, and this command may be the only host that it has. */
 async function seeThrough(cli: Cli, item: InboxItem, verb: string): Promise<void> {
   const { id, task, profile, session } = item;
+  if (item.kind === 'proposal') return cli.print(item, verb === 'Denied' ? `Dropped ${id}.` : 'Saved.');
   if (item.kind === 'merge' && verb === 'Denied')
     return cli.print(item, `Discarded ${item.detail.tasks.join(', ')}.`);
   if (task === null && profile !== null && session !== null) {

@@ -23,6 +23,9 @@ export const questionText = ({ kind, message, choices, detail }: InboxItem): str
   kind === 'approval'
     ? approvalText(detail.approval)
     : [
+        ...(kind === 'proposal'
+          ? [`For ${detail.project ? `the notes of ${detail.project}` : 'the team’s memory'}:`]
+          : []),
         message,
         ...choices.map((choice) => `  - ${oneLine(choice)}`),
         ...('output' in detail && detail.output ? [indent(detail.output)] : []),

@@ -33,5 +33,7 @@ export async function loadTeamState({ call }: HostClient): Promise<TeamState> {
     const route: Route = profile && session ? { screen: 'chat', profile, session } : { screen: 'inbox' };
     return { ...item, title: profile ?? 'Troupe', route };
   }
-  return { paused, running, waiting: await Promise.all(items.map(locate)) };
+  // A proposal holds nothing up, so it is no reason to call the person.
+  const urgent = items.filter(({ kind }) => kind !== 'proposal');
+  return { paused, running, waiting: await Promise.all(urgent.map(locate)) };
 }

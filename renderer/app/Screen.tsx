@@ -8,6 +8,7 @@ const ChannelsScreen = onDemand(async () => (await import('../channels/ChannelsS
 const ChatScreen = onDemand(async () => (await import('../chat/ChatScreen.tsx')).ChatScreen);
 const GoalsScreen = onDemand(async () => (await import('../goals/GoalsScreen.tsx')).GoalsScreen);
 const InboxScreen = onDemand(async () => (await import('../inbox/InboxScreen.tsx')).InboxScreen);
+const MemoryScreen = onDemand(async () => (await import('../memory/MemoryScreen.tsx')).MemoryScreen);
 const ProfileScreen = onDemand(async () => (await import('../profile/ProfileScreen.tsx')).ProfileScreen);
 const ProjectsScreen = onDemand(async () => (await import('../projects/ProjectsScreen.tsx')).ProjectsScreen);
 const ReviewScreen = onDemand(async () => (await import('../review/ReviewScreen.tsx')).ReviewScreen);
@@ -37,6 +38,8 @@ function Routed(): ReactNode {
       return <SchedulesScreen />;
     case 'projects':
       return <ProjectsScreen />;
+    case 'memory':
+      return <MemoryScreen project={route.project} />;
     case 'usage':
       return <UsageScreen />;
     case 'channels':

@@ -60,6 +60,7 @@ export const t = defineStrings('board', {
   followUp: ['Add a task after it', '添加后续任务'],
 
   assign: ['Assign', '分配'],
+  ask_proposal: ['Decide', '去决定'],
   ask_question: ['Answer', '回答'],
   ask_merge: ['Merge', '去合并'],
   ask_review: ['Review', '审核'],

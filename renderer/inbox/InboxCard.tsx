@@ -1,5 +1,6 @@
 import { clsx } from 'clsx';
 import {
+  BookMarked,
   CircleAlert,
   ClipboardCheck,
   Coins,
@@ -13,6 +14,7 @@ import { RISKS } from '#shared/approvals.ts';
 import { type InboxItem, type InboxKind, wordsOf } from '#shared/inbox.ts';
 import { Decide } from '../approvals/Decide.tsx';
 import { say } from '../i18n.ts';
+import { DecideProposal } from '../memory/DecideProposal.tsx';
 import { t as merges } from '../merges/strings.ts';
 import { Markdown } from '../transcript/Markdown.tsx';
 import { TopUp } from '../usage/TopUp.tsx';
@@ -30,6 +32,7 @@ const KINDS: { [Kind in InboxKind]: Look<Kind> } = {
   question: { icon: MessageCircleQuestion, tone: 'attention', Response: AnswerQuestion },
   review: { icon: ClipboardCheck, tone: 'attention', Response: GiveVerdict },
   merge: { icon: GitMerge, tone: 'attention', Response: DecideMerge },
+  proposal: { icon: BookMarked, tone: 'attention', Response: DecideProposal },
   budget: { icon: Coins, tone: 'attention', Response: TopUp },
   failure: { icon: CircleAlert, tone: 'danger', Response: RetryFailure },
 };

@@ -32,18 +32,17 @@ function TaskLink({ id }: { id: string }): ReactNode {
 
 function Entry({ item }: { item: RankedItem }): ReactNode {
   const profile = useProfile(item.profile);
+  const { task, session } = (item.kind === 'proposal' && item.detail.from) || item;
   return (
     <li className="space-y-1">
       <div className="flex items-center gap-2">
         {profile && <Avatar profile={profile} />}
         <span className="font-medium">{profile?.displayName}</span>
-        {item.task && <TaskLink id={item.task} />}
-        {!item.task && profile && (
+        {task && <TaskLink id={task} />}
+        {!task && profile && (
           <Button
             variant="ghost"
-            onClick={() =>
-              navigate({ screen: 'chat', profile: profile.name, session: item.session ?? undefined })
-            }
+            onClick={() => navigate({ screen: 'chat', profile: profile.name, session: session ?? undefined })}
           >
             {t('openChat')} <ArrowUpRight />
           </Button>

@@ -8,6 +8,7 @@ export const t = defineStrings('inbox', {
     '待批准的操作、提问和已完成的工作都会在这里等你。',
   ],
   approval: ['Needs your approval', '需要你批准'],
+  proposal: ['Something to remember?', '要记住这条吗？'],
   question: ['Question', '提问'],
   failure: ['Failed', '失败'],
   review: ['Ready for your review', '等待你审核'],

@@ -1,4 +1,4 @@
-import { Ellipsis, Folder, FolderGit2, Pencil, Plus, Target, Trash2 } from 'lucide-react';
+import { BookMarked, Ellipsis, Folder, FolderGit2, Pencil, Plus, Target, Trash2 } from 'lucide-react';
 import { Fragment, type ReactNode } from 'react';
 import type { ProjectView } from '#shared/project.ts';
 import { newTask } from '../board/form/NewTask.tsx';
@@ -8,6 +8,7 @@ import { t as board } from '../board/strings.ts';
 import { giveGoalIn } from '../goals/GiveGoal.tsx';
 import { t as goals } from '../goals/strings.ts';
 import { perform, useHostQuery } from '../host.ts';
+import { t as memory } from '../memory/strings.ts';
 import { navigate } from '../navigation.ts';
 import { nameOf } from '../team/Agent.tsx';
 import { Button, IconButton } from '../ui/Button.tsx';
@@ -105,6 +106,9 @@ function ProjectCard({ project }: { project: ProjectView }): ReactNode {
             </Button>
           </>
         )}
+        <Button icon={BookMarked} onClick={() => navigate({ screen: 'memory', project: name })}>
+          {memory('notes')}
+        </Button>
         <Button variant="ghost" className="ml-auto" onClick={() => showTasks(name)}>
           {t('open', { count: open })}
         </Button>

@@ -1,5 +1,7 @@
-import { Plus } from 'lucide-react';
+import { BookMarked, Plus } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { t as memory } from '../memory/strings.ts';
+import { navigate } from '../navigation.ts';
 import { IconButton } from '../ui/Button.tsx';
 import { addAgent } from './AddAgent.tsx';
 import { AgentRow } from './AgentRow.tsx';
@@ -10,8 +12,9 @@ export function TeamList(): ReactNode {
   const profiles = useTeam((team) => team.profiles);
   return (
     <>
-      <div className="mt-3 flex items-center justify-between pl-2">
-        <h2 className="caption">{t('team')}</h2>
+      <div className="mt-3 flex items-center pl-2">
+        <h2 className="flex-1 caption">{t('team')}</h2>
+        <IconButton icon={BookMarked} label={memory('team')} onClick={() => navigate({ screen: 'memory' })} />
         <IconButton icon={Plus} label={t('add')} onClick={addAgent} />
       </div>
       <ul aria-label={t('team')} className="min-h-0 flex-1 space-y-px overflow-y-auto">

@@ -12,7 +12,7 @@ interface AgentStatus {
 /** The one thing most worth knowing about an agent now. */
 export function useAgentStatus(profile: Profile): AgentStatus {
   const waits = useInbox((inbox) =>
-    inbox.items.some((item) => item.profile === profile.name && item.kind !== 'merge'),
+    inbox.items.some((item) => item.profile === profile.name && !['merge', 'proposal'].includes(item.kind)),
   );
   const activity = useTeam((team) => team.activities.findLast((each) => each.profile === profile.name));
   if (waits) return { tone: 'attention', text: t('needsYou') };

@@ -15,14 +15,27 @@ interface Request {
   optional?: boolean;
   multiline?: boolean;
   maxLength?: number;
+  /** What was typed and not saved is there again when a dialog with this key is next opened. */
+  draftKey?: string;
   /** Rejects with the reason to show. */
   save: (text: string) => Promise<unknown>;
 }
 
+const drafts = new Map<string | undefined, string>();
+
 function TextDialog({ request, end }: { request: Request; end: (saved: boolean) => void }): ReactNode {
-  const [text, setText] = useState(request.initial ?? '');
+  const { draftKey } = request;
+  const [text, setText] = useState(drafts.get(draftKey) ?? request.initial ?? '');
+  function write(next: string): void {
+    setText(next);
+    if (draftKey) drafts.set(draftKey, next);
+  }
   const ready = request.optional || text.trim() !== '';
-  const form = useSubmit(ready, () => request.save(text.trim()).then(() => end(true)));
+  const form = useSubmit(ready, async () => {
+    await request.save(text.trim());
+    drafts.delete(draftKey);
+    end(true);
+  });
   const Control = request.multiline ? Textarea : Input;
   return (
     <FormDialog
@@ -37,7 +50,7 @@ function TextDialog({ request, end }: { request: Request; end: (saved: boolean) 
           value={text}
           className={request.multiline ? 'min-h-20' : undefined}
           maxLength={request.maxLength}
-          onChange={(event) => setText(event.target.value)}
+          onChange={(event) => write(event.target.value)}
           onEnter={form.submit}
         />
       </Field>

@@ -9,8 +9,8 @@ export const memoryTools = {
     action: noAction,
     offeredTo: NO_SUBAGENT,
     description:
-      'Keep a short, lasting fact for future conversations: about the person (user) or your work (memory). ' +
-      'Save preferences and corrections unasked; never task progress. replace rewrites the whole entry.',
+      'Keep a short, lasting fact; never task progress. Save the person’s preferences and rules unasked, to team, ' +
+      'which all agents read. Only you read memory and user. replace rewrites the whole entry.',
     parameters: z.object({
       action: z.enum(['add', 'replace', 'remove']),
       target: z.enum(MEMORY_TARGETS),

@@ -1,6 +1,6 @@
 // Every feature that takes part in a run or a task's life, in the order in which it is asked.
 import { recallAtStart, recordRun } from '#host/capabilities/memory/external.ts';
-import { memorySection, memorySnapshot } from '#host/capabilities/memory/tool.ts';
+import { memorySection, memorySnapshot, sharedMemorySection } from '#host/capabilities/memory/tool.ts';
 import { skillIndex, skillsSection } from '#host/capabilities/skills/tools.ts';
 import { subagentHook, subagentsFirst } from '#host/capabilities/subagents/supervise.ts';
 import { approvalFirst } from '#host/runs/approvals/gate.ts';
@@ -52,6 +52,7 @@ export const features: RunFeatures<Host> & TaskFeatures<Host> = {
     personaSection,
     describeTeam,
     skillsSection,
+    sharedMemorySection,
     memorySection,
     taskSection,
     folderSection,
@@ -59,7 +60,11 @@ export const features: RunFeatures<Host> & TaskFeatures<Host> = {
     notesSection,
     dateSection,
   ],
-  snapshots: { persona: personaOf, memory: memorySnapshot, skills: skillIndex },
+  snapshots: {
+    persona: ({ profiles }, { profile }) => personaOf(profiles, profile),
+    memory: memorySnapshot,
+    skills: ({ profiles }, { profile }) => skillIndex(profiles, profile),
+  },
   runHooks: [
     recordingHook,
     budgetHook,

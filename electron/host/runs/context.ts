@@ -46,8 +46,12 @@ export type ToolGate<Context = RunsContext> = (
 export type PromptSection<Context = RunsContext> = (
   host: Context,
   owner: RunOwner,
-  notes?: string,
+  notes: string | undefined,
+  conversation: Conversation,
 ) => string | undefined;
+
+/** The present text of a part of the prompt that a session reads only once. */
+export type Snapshot<Context = RunsContext> = (host: Context, conversation: Conversation) => string;
 
 /** The moments in a run's life, in their order. */
 export interface RunHook<Context = RunsContext> {
@@ -73,7 +77,6 @@ export interface RunFeatures<Context = RunsContext> {
   modelGates: ModelGate<Context>[];
   toolGates: ToolGate<Context>[];
   promptSections: PromptSection<Context>[];
-  /** The present text of each part of the prompt that a session reads only once. */
-  snapshots: Record<SnapshotPart, (profiles: Profiles, profile: string) => string>;
+  snapshots: Record<SnapshotPart, Snapshot<Context>>;
   runHooks: RunHook<Context>[];
 }

@@ -5,8 +5,11 @@ import type { RunsContext } from './context.ts';
 import { rootOf, type Run, type RunOwner } from './run.ts';
 
 /** The name of the project of the task or chat that a run works for. */
-export function projectOfRun({ board }: RunsContext, run: Run): string | null {
-  const { owner, conversation } = rootOf(run);
+export function projectOfRun(
+  { board }: RunsContext,
+  run: Pick<Run, 'owner' | 'conversation'>,
+): string | null {
+  const { owner, conversation } = run.owner.parent ? rootOf(run.owner.parent) : run;
   return owner.claim ? readTask(board, owner.claim.task).project : readValue(conversation, 'project');
 }
 

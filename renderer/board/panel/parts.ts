@@ -6,6 +6,7 @@ import { FilesTab } from '../../files/FilesTab.tsx';
 import { ReceiptSection } from '../../files/ReceiptSection.tsx';
 import { t as files } from '../../files/strings.ts';
 import { GoalLink } from '../../goals/GoalLink.tsx';
+import { Lessons } from '../../memory/Lessons.tsx';
 import { TaskProcesses } from '../../processes/Processes.tsx';
 import { UnsandboxedTask } from '../../sandbox/marks.tsx';
 import { TaskTodos } from '../../todo/Todos.tsx';
@@ -31,6 +32,7 @@ export const SECTIONS: Part[] = [
   AllowRule,
   UnsandboxedTask,
   ReceiptSection,
+  Lessons,
   TaskTodos,
   TaskProcesses,
 ];

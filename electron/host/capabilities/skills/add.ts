@@ -4,12 +4,14 @@ import { cpSync, lstatSync, mkdirSync, mkdtempSync, renameSync, statSync } from 
 import { basename, isAbsolute, join } from 'node:path';
 import { promisify } from 'node:util';
 import { baseEnvironment } from '#backends/local/environment.ts';
+import { expandHome } from '#backends/local/expand-home.ts';
 import type { Profiles } from '#host/agents/profiles/profiles.ts';
 import { withStaging } from '#host/agents/profiles/staging.ts';
 import { phraseOf, Refusal, refusalOf } from '#shared/refusal.ts';
 import { type AddedSkills, SKILL_FILE } from '#shared/skill.ts';
-import { freeFolder, moveToTrash } from './edit.ts';
+import { freeFolder } from './edit.ts';
 import { filesToCopy, pathIn, skillFolders } from './folder.ts';
+import { moveToTrash } from './journal.ts';
 import { listSkills, readSkill, skillsDir } from './library.ts';
 
 const CLONE_TIMEOUT_MS = 120_000;
@@ -52,7 +54,7 @@ const isWorthEntering = (path: string): boolean =>
   !['.git', 'node_modules'].includes(basename(path)) && lstatSync(path).isDirectory();
 
 async function foldersIn(source: string, scratch: string): Promise<string[]> {
-  const root = GIT_URL.test(source) ? await clone(source, scratch) : source;
+  const root = GIT_URL.test(source) ? await clone(source, scratch) : expandHome(source);
   if (!isAbsolute(root) || !statSync(root, { throwIfNoEntry: false })?.isDirectory()) {
     throw new Refusal(
       `${source} is neither a folder nor a git URL. Give a folder's full path, or an address that git can clone.`,

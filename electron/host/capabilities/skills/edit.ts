@@ -1,19 +1,19 @@
 // Changing a profile's skills, for the person and for the agent alike.
-import { chmodSync, existsSync, mkdirSync, mkdtempSync, renameSync } from 'node:fs';
+import { chmodSync, existsSync, mkdirSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { setConfig } from '#host/agents/profiles/config.ts';
-import { trashDir } from '#host/agents/profiles/layout.ts';
 import type { Profiles } from '#host/agents/profiles/profiles.ts';
 import { writeText } from '#host/base/files/text-file.ts';
 import { Refusal } from '#shared/refusal.ts';
 import { MAX_SKILL_LENGTH, SKILL_FILE } from '#shared/skill.ts';
 import { pathIn } from './folder.ts';
 import { requireFrontMatter, requireSkillName } from './front-matter.ts';
+import { loggedRemoval, loggedWrite, type SkillEditor } from './journal.ts';
 import { findSkill, listSkills, type LoadedSkill, skillsDir } from './library.ts';
 
 const cleaned = (text: string): string => text.replace(/^\uFEFF/, '').replaceAll(/\r\n?/g, '\n');
 
-function writeFile(profiles: Profiles, path: string, text: string): void {
+function writeFile(editor: SkillEditor, skill: string, path: string, text: string): void {
   if (text.length > MAX_SKILL_LENGTH) {
     throw new Refusal(
       `${basename(path)} is too long: the limit is ${MAX_SKILL_LENGTH} characters.`,
@@ -21,9 +21,9 @@ function writeFile(profiles: Profiles, path: string, text: string): void {
     );
   }
   mkdirSync(dirname(path), { recursive: true });
-  writeText(path, text);
+  loggedWrite(editor, skill, path, () => writeText(path, text));
   if (text.startsWith('#!')) chmodSync(path, 0o755);
-  profiles.changed();
+  editor.profiles.changed();
 }
 
 /** Where a new skill of this name goes. */
@@ -42,48 +42,39 @@ function requireUnused(profiles: Profiles, profile: string, name: string): void 
 }
 
 /** Returns its name, which is the one in its front matter if it has one. */
-export function createSkill(profiles: Profiles, profile: string, given: string, fallbackName = ''): string {
+export function createSkill(editor: SkillEditor, given: string, fallbackName = ''): string {
+  const { profiles, profile } = editor;
   const text = cleaned(given);
   const { name = fallbackName } = requireFrontMatter(text);
   requireUnused(profiles, profile, name);
-  writeFile(profiles, join(freeFolder(profiles, profile, name), SKILL_FILE), text);
+  writeFile(editor, name, join(freeFolder(profiles, profile, name), SKILL_FILE), text);
   return name;
 }
 
 /** Returns its name, which the edit may have changed. A bundled skill becomes the profile's own. */
-export function editSkill(profiles: Profiles, profile: string, skill: LoadedSkill, given: string): string {
+export function editSkill(editor: SkillEditor, skill: LoadedSkill, given: string): string {
+  const { profiles, profile } = editor;
   const text = cleaned(given);
   const { name = basename(skill.path ?? skill.name) } = requireFrontMatter(text);
   if (name !== skill.name) requireUnused(profiles, profile, requireSkillName(name));
-  writeFile(profiles, join(skill.path ?? freeFolder(profiles, profile, name), SKILL_FILE), text);
+  writeFile(editor, name, join(skill.path ?? freeFolder(profiles, profile, name), SKILL_FILE), text);
+  // The switch goes by name. The old name stays off, for a bundled skill that has it.
+  const isOff = profiles.settings(profile).skills.disabled.includes(name);
+  if (isOff === skill.enabled) enableSkill(profiles, profile, name, skill.enabled);
   return name;
 }
 
 /** Writes any file of a skill. SKILL.md is checked like any edit of it. */
-export function writeSkillFile(
-  profiles: Profiles,
-  profile: string,
-  skill: LoadedSkill,
-  file: string,
-  text: string,
-): void {
-  const folder = skill.path ?? join(skillsDir(profiles, profile), skill.name);
+export function writeSkillFile(editor: SkillEditor, skill: LoadedSkill, file: string, text: string): void {
+  const folder = skill.path ?? join(skillsDir(editor.profiles, editor.profile), skill.name);
   const path = pathIn(folder, file);
-  if (path === join(folder, SKILL_FILE)) return void editSkill(profiles, profile, skill, text);
-  if (!skill.path) editSkill(profiles, profile, skill, skill.text);
-  writeFile(profiles, path, text);
+  if (path === join(folder, SKILL_FILE)) return void editSkill(editor, skill, text);
+  if (!skill.path) editSkill(editor, skill, skill.text);
+  writeFile(editor, skill.name, path, text);
 }
 
-/** Moves a skill's folder or file to the home's trash, and returns where it now is. */
-export function moveToTrash(profiles: Profiles, path: string): string {
-  const target = join(mkdtempSync(join(trashDir(profiles.home), 'skill-')), basename(path));
-  renameSync(path, target);
-  profiles.changed();
-  return target;
-}
-
-export function deleteSkill(profiles: Profiles, { name, path }: LoadedSkill): string {
-  if (path) return moveToTrash(profiles, path);
+export function deleteSkill(editor: SkillEditor, { name, path }: LoadedSkill): string {
+  if (path) return loggedRemoval(editor, name, path);
   throw new Refusal(
     `${name} comes with Troupe, so it cannot be deleted. It can be switched off.`,
     `${name} 是 Troupe 自带的，不能删除，但可以关闭。`,

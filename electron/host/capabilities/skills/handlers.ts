@@ -19,7 +19,7 @@ export const skillHandlers: Handlers<typeof skillApi, CapabilitiesContext> = {
   },
 
   'skill.create': ({ profiles }, { profile, text }) =>
-    summaryOf(findSkill(profiles, profile, createSkill(profiles, profile, text))),
+    summaryOf(findSkill(profiles, profile, createSkill({ profiles, profile }, text))),
 
   'skill.edit'({ profiles }, { profile, name, text, textWas }) {
     const skill = findSkill(profiles, profile, name);
@@ -29,13 +29,13 @@ export const skillHandlers: Handlers<typeof skillApi, CapabilitiesContext> = {
         `${name} 已在别处被修改，因此未保存。请先查看那个版本。`,
       );
     }
-    return summaryOf(findSkill(profiles, profile, editSkill(profiles, profile, skill, text)));
+    return summaryOf(findSkill(profiles, profile, editSkill({ profiles, profile }, skill, text)));
   },
 
   'skill.enable': ({ profiles }, { profile, name, enabled }) => enableSkill(profiles, profile, name, enabled),
 
   'skill.delete': ({ profiles }, { profile, name }) => ({
-    trash: deleteSkill(profiles, findSkill(profiles, profile, name)),
+    trash: deleteSkill({ profiles, profile }, findSkill(profiles, profile, name)),
   }),
 
   'skill.add': ({ profiles }, { profile, source, replace }) => addSkills(profiles, profile, source, replace),

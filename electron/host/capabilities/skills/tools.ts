@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import type { Profiles } from '#host/agents/profiles/profiles.ts';
 import type { PromptSection } from '#host/runs/context.ts';
 import { asOwnChange } from '#host/runs/lifecycle/snapshot.ts';
+import { rootOf } from '#host/runs/run.ts';
 import { type HostTools, refusalForModel } from '#host/runs/tool.ts';
 import { offeredTool } from '#host/runs/tools/catalog.ts';
 import { type Skill, SKILL_FILE } from '#shared/skill.ts';
@@ -10,8 +11,9 @@ import { clipped } from '#shared/text.ts';
 import type { ArgsOf } from '#shared/tools/declare.ts';
 import type { skillTools as declarations } from '#shared/tools/skills.ts';
 import { readSkillFile, requireFile } from './deliver.ts';
-import { createSkill, deleteSkill, editSkill, moveToTrash, writeSkillFile } from './edit.ts';
-import { findSkill, usableSkills } from './library.ts';
+import { createSkill, deleteSkill, editSkill, writeSkillFile } from './edit.ts';
+import { loggedRemoval, type SkillEditor } from './journal.ts';
+import { findSkill, type LoadedSkill, usableSkills } from './library.ts';
 
 const INDEX_CHARACTERS = 6000;
 
@@ -44,17 +46,19 @@ function needed(args: Args, parameter: 'content' | 'file_path' | 'old_string' | 
   return value;
 }
 
-const actions: Record<Args['action'], (profiles: Profiles, profile: string, args: Args) => string> = {
-  create: (profiles, profile, args) =>
-    `Created the skill ${createSkill(profiles, profile, needed(args, 'content'), args.name)}.`,
+const skillOf = ({ profiles, profile }: SkillEditor, name: string): LoadedSkill =>
+  findSkill(profiles, profile, name);
 
-  edit(profiles, profile, args) {
-    const skill = findSkill(profiles, profile, args.name);
-    return `Saved the skill ${editSkill(profiles, profile, skill, needed(args, 'content'))}.`;
+const actions: Record<Args['action'], (editor: SkillEditor, args: Args) => string> = {
+  create: (editor, args) => `Created the skill ${createSkill(editor, needed(args, 'content'), args.name)}.`,
+
+  edit(editor, args) {
+    const skill = skillOf(editor, args.name);
+    return `Saved the skill ${editSkill(editor, skill, needed(args, 'content'))}.`;
   },
 
-  patch(profiles, profile, args) {
-    const skill = findSkill(profiles, profile, args.name);
+  patch(editor, args) {
+    const skill = skillOf(editor, args.name);
     const file = args.file_path || SKILL_FILE;
     const parts = readSkillFile(skill, file).split(needed(args, 'old_string'));
     if (parts.length !== 2) {
@@ -62,25 +66,24 @@ const actions: Record<Args['action'], (profiles: Profiles, profile: string, args
         `old_string must occur once in ${file}, and it occurs ${parts.length - 1} times.`,
       );
     }
-    writeSkillFile(profiles, profile, skill, file, parts.join(needed(args, 'new_string')));
+    writeSkillFile(editor, skill, file, parts.join(needed(args, 'new_string')));
     return `Patched ${file}.`;
   },
 
-  delete: (profiles, profile, { name }) =>
-    `Moved the skill to ${deleteSkill(profiles, findSkill(profiles, profile, name))}.`,
+  delete: (editor, { name }) => `Moved the skill to ${deleteSkill(editor, skillOf(editor, name))}.`,
 
-  write_file(profiles, profile, args) {
+  write_file(editor, args) {
     const file = needed(args, 'file_path');
-    writeSkillFile(profiles, profile, findSkill(profiles, profile, args.name), file, needed(args, 'content'));
+    writeSkillFile(editor, skillOf(editor, args.name), file, needed(args, 'content'));
     return `Wrote ${file}. skill_view says where to run it from.`;
   },
 
-  remove_file(profiles, profile, args) {
-    const skill = findSkill(profiles, profile, args.name);
+  remove_file(editor, args) {
+    const skill = skillOf(editor, args.name);
     const path = requireFile(skill, needed(args, 'file_path'));
     if (path === join(skill.path ?? '', SKILL_FILE))
       throw refusalForModel(`A skill needs its ${SKILL_FILE}.`);
-    return `Moved the file to ${moveToTrash(profiles, path)}.`;
+    return `Moved the file to ${loggedRemoval(editor, skill.name, path)}.`;
   },
 };
 
@@ -88,9 +91,12 @@ export const skillTools: HostTools<typeof declarations> = {
   skills_list: ({ host, run }) => ({
     text: skillLines(usableSkills(host.profiles, run.conversation.profile), 300) || 'You have no skills.',
   }),
-  skill_manage: ({ host, run: { conversation } }, args) => ({
-    text: asOwnChange(host, conversation, 'skills', () =>
-      actions[args.action](host.profiles, conversation.profile, args),
-    ),
-  }),
+  skill_manage({ host, run }, args) {
+    const editor = {
+      profiles: host.profiles,
+      profile: run.conversation.profile,
+      conversation: rootOf(run).conversation,
+    };
+    return { text: asOwnChange(host, run.conversation, 'skills', () => actions[args.action](editor, args)) };
+  },
 };

@@ -43,7 +43,7 @@ function openingOf({ board }: RunsContext, { conversation, owner }: Omit<RunStar
 }
 
 function fixPrefix(host: RunsContext, { conversation, owner }: RunStart, notes: string | undefined): Prefix {
-  const parts = host.features.promptSections.map((section) => section(host, owner, notes));
+  const parts = host.features.promptSections.map((section) => section(host, owner, notes, conversation));
   const prefix = {
     system: maskSecrets(host.profiles, parts.filter(Boolean).join('\n\n')),
     tools: toolSpecs(host, owner, openingOf(host, { conversation, owner })),

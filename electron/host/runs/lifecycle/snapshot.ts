@@ -5,8 +5,8 @@ import type { Conversation } from '#host/state/sessions/histories.ts';
 import { readValue, storeValue } from '#host/state/sessions/sessions.ts';
 import type { SnapshotPart } from '#shared/api/memory.ts';
 
-const digestOf = (host: RunsContext, { profile }: Conversation, part: SnapshotPart): string =>
-  hash('sha256', host.features.snapshots[part](host.profiles, profile));
+const digestOf = (host: RunsContext, conversation: Conversation, part: SnapshotPart): string =>
+  hash('sha256', host.features.snapshots[part](host, conversation));
 
 /** Notes these parts as the session knows them now. */
 export function markSeen(host: RunsContext, conversation: Conversation, parts: SnapshotPart[]): void {

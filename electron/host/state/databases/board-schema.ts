@@ -392,6 +392,32 @@ export const boardSchema: Migrations = [
   CREATE INDEX tasks_by_project ON tasks (project) WHERE project IS NOT NULL;
   ALTER TABLE schedules ADD COLUMN project TEXT REFERENCES projects ON UPDATE CASCADE;
 
+  -- The entries of a project's notes, or with no project of the team's memory; and who changed which.
+  CREATE TABLE shared_memory (
+    project TEXT REFERENCES projects ON UPDATE CASCADE ON DELETE CASCADE,
+    text TEXT NOT NULL
+  ) STRICT;
+  CREATE TABLE shared_memory_changes (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    project TEXT REFERENCES projects ON UPDATE CASCADE ON DELETE CASCADE,
+    before TEXT,
+    after TEXT,
+    profile TEXT,                     -- null for the person, as is session
+    session TEXT,
+    reverts INTEGER,
+    created_at INTEGER NOT NULL
+  ) STRICT;
+
+  -- An agent that was mentioned in another's chat answers from a session of its own.
+  CREATE TABLE guests (
+    profile TEXT NOT NULL,
+    session TEXT NOT NULL,
+    chat_profile TEXT NOT NULL,
+    chat TEXT NOT NULL,
+    told_through INTEGER NOT NULL,    -- the last message of the chat that it knows
+    PRIMARY KEY (profile, session)
+  ) STRICT;
+
   -- The folder inside its repository that a worktree task works in, and the commit that a run handed in.
   ALTER TABLE tasks ADD COLUMN subfolder TEXT;
   ALTER TABLE runs ADD COLUMN handed_in TEXT;

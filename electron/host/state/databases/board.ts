@@ -37,6 +37,9 @@ const PROFILE_COLUMNS = [
   ['usage', 'profile'],
   ['open_calls', 'profile'],
   ['chat_turns', 'profile'],
+  ['shared_memory_changes', 'profile'],
+  ['guests', 'profile'],
+  ['guests', 'chat_profile'],
 ];
 
 export function openBoard(db: Database, listener: (change: BoardChange) => void): Board {

@@ -93,4 +93,17 @@ export const historySchema: Migrations = [
     PRIMARY KEY (key, session)
   ) STRICT;
   `,
+  `
+  ALTER TABLE memory_changes ADD COLUMN reverts INTEGER;
+
+  -- What a chat or task did to a file or folder of the agent's skills.
+  CREATE TABLE skill_changes (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    session TEXT NOT NULL,
+    skill TEXT NOT NULL,
+    path TEXT NOT NULL,               -- inside skills/
+    kept TEXT,                        -- what was there before, inside the home's trash
+    hash TEXT                         -- of what was written; null for a removal
+  ) STRICT;
+  `,
 ];

@@ -70,6 +70,12 @@ export function saveProject(board: Board, project: Project): void {
 /** Its tasks and schedules follow. */
 export function renameProject(board: Board, from: string, to: string): void {
   board.db.run('UPDATE projects SET name = ? WHERE name = ?', to, from);
+  board.db.run(
+    "UPDATE inbox SET detail = json_set(detail, '$.project', ?) WHERE closed_at IS NULL AND detail ->> 'project' = ?",
+    to,
+    from,
+  );
+  board.report({ kind: 'inbox' });
   board.report({ kind: 'schedules' });
   reportChange(board);
 }

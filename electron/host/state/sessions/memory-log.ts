@@ -1,25 +1,48 @@
-// Who changed which entry of an agent's memory.
-import type { MemoryChange, MemoryEdit, MemoryTarget } from '#shared/memory.ts';
-import type { History } from './histories.ts';
-
-const SELECT = `SELECT c.id, target, before, after, c.created_at AS at, session, title, task
-  FROM memory_changes c LEFT JOIN sessions s ON s.id = session`;
+// Who changed which entry of an agent's memory, and which file of its skills.
+import type { MemoryChange, MemoryEdit } from '#shared/memory.ts';
+import type { Conversation, History } from './histories.ts';
 
 /** No session means the person. */
-export function logMemoryEdit({ db }: History, edit: MemoryEdit, session: string | null): void {
+export type LoggedEdit = MemoryEdit & Pick<MemoryChange, 'profile' | 'session' | 'reverts'>;
+
+export type StoredChange = Omit<MemoryChange, 'title' | 'task'>;
+
+export function logMemoryEdit({ db }: History, edit: LoggedEdit): void {
   db.run(
-    `INSERT INTO memory_changes (target, before, after, session, created_at)
-     VALUES (@target, @before, @after, @session, @now)`,
-    { ...edit, session, now: Date.now() },
+    `INSERT INTO memory_changes (target, before, after, session, reverts, created_at)
+     VALUES (@target, @before, @after, @session, @reverts, @now)`,
+    { ...edit, now: Date.now() },
   );
 }
 
-export const findMemoryChange = ({ db }: History, id: number): MemoryChange | undefined =>
-  db.get(`${SELECT} WHERE c.id = ?`, id);
+/** Newest first. */
+export const memoryChanges = ({ db, profile }: History): StoredChange[] =>
+  db.all(
+    `SELECT id, target, before, after, created_at AS at, iif(session IS NULL, NULL, ?) AS profile, session, reverts
+     FROM memory_changes ORDER BY id DESC`,
+    profile,
+  );
 
-/** The latest change that gave an entry this text. */
-export const changeThatWrote = ({ db }: History, target: MemoryTarget, text: string): MemoryChange | null =>
-  db.get(`${SELECT} WHERE target = ? AND after = ? ORDER BY c.id DESC LIMIT 1`, target, text) ?? null;
+export interface SkillChange {
+  skill: string;
+  /** A file or a skill's whole folder, inside the agent's `skills/`. */
+  path: string;
+  /** What was there before, inside the home's trash. */
+  kept: string | null;
+  /** Of what was written. Null for a removal. */
+  hash: string | null;
+}
 
-export const latestMemoryChanges = ({ db }: History, limit: number): MemoryChange[] =>
-  db.all(`${SELECT} ORDER BY c.id DESC LIMIT ?`, limit);
+export function logSkillChange({ db, session }: Conversation, change: SkillChange): void {
+  db.run(
+    'INSERT INTO skill_changes (session, skill, path, kept, hash) VALUES (@session, @skill, @path, @kept, @hash)',
+    { ...change, session },
+  );
+}
+
+/** Newest first. */
+export const skillChangesBy = ({ db, session }: Conversation): (SkillChange & { id: number })[] =>
+  db.all('SELECT id, skill, path, kept, hash FROM skill_changes WHERE session = ? ORDER BY id DESC', session);
+
+export const dropSkillChange = ({ db }: History, id: number): void =>
+  void db.run('DELETE FROM skill_changes WHERE id = ?', id);

@@ -32,7 +32,7 @@ export function trimForExport(db: Database): void {
   db.run("DELETE FROM flags WHERE name != 'home'");
   db.run("DELETE FROM inbox WHERE task IS NULL OR kind = 'merge'");
   db.run("DELETE FROM topups WHERE cap NOT LIKE 'task:%'");
-  const kept = ['boards', 'flags', 'projects', ...BOARD_TABLES];
+  const kept = ['boards', 'flags', 'projects', 'shared_memory', ...BOARD_TABLES];
   for (const table of tablesOf(db)) if (!kept.includes(table)) db.run(`DELETE FROM ${table}`);
 }
 

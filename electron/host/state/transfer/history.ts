@@ -11,6 +11,7 @@ const INDEXED: Record<string, string> = { messages: 'id', calls: 'message' };
 export function putToRest(db: Database): void {
   db.run("UPDATE sessions SET state = 'idle'");
   db.run('DELETE FROM queued_messages');
+  db.run('DELETE FROM skill_changes');
   db.run("DELETE FROM session_values WHERE name NOT IN ('todos', 'recordedThrough')");
 }
 

@@ -1,6 +1,9 @@
 // The projects of an archive's board, on their way into this home.
+import { hasTasks } from '#host/state/board/lists.ts';
 import type { Board } from '#host/state/databases/board.ts';
+import { addProposal } from '#host/state/inbox/proposals.ts';
 import { findProject, listProjects, renameProject, saveProject } from '#host/state/projects/projects.ts';
+import { saveSharedEntries, sharedEntries } from '#host/state/projects/shared-memory.ts';
 
 /**
  * Gives each project of the archive the name that it will have here: that of the project with its folder, or else a
@@ -31,4 +34,14 @@ export function nameProjects(staged: Board, here: Board): Map<string, string> {
 export function copyProjects(staged: Board, here: Board): void {
   for (const project of listProjects(staged).filter(({ name }) => !findProject(here, name)))
     saveProject(here, { ...project, unsandboxedChecks: [], writable: [], readable: [], merge: 'ask' });
+}
+
+/** A team that is at work here already would read it at once, so to such a team it is only proposed. */
+export function copySharedMemory(staged: Board, here: Board): void {
+  for (const project of [null, ...listProjects(staged).map(({ name }) => name)]) {
+    const known = sharedEntries(here, project);
+    const arriving = sharedEntries(staged, project).filter((entry) => !known.includes(entry));
+    if (known.length === 0 && !hasTasks(here)) saveSharedEntries(here, project, arriving);
+    else for (const after of arriving) addProposal(here, null, { project, before: null, after, from: null });
+  }
 }

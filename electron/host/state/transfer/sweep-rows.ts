@@ -17,6 +17,8 @@ const WORDS: Record<string, { text?: string[]; json?: string[]; command?: string
   inbox: { text: ['message', 'answer'], json: ['choices', 'detail'] },
   schedules: { text: ['name', 'prompt'] },
   projects: { command: ['setup', 'dev'], commands: ['checks', 'unsandboxed_checks'] },
+  shared_memory: { text: ['text'] },
+  shared_memory_changes: { text: ['before', 'after'] },
   outbox: { json: ['content'] },
   receipts: { json: ['result'] },
 

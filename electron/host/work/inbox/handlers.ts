@@ -1,4 +1,5 @@
 import type { Handlers } from '#host/base/handlers.ts';
+import { acceptProposal } from '#host/capabilities/memory/proposals.ts';
 import { approveTask, requestChanges } from '#host/state/board/review.ts';
 import { digestOf, markDigestSeen } from '#host/state/inbox/digest.ts';
 import {
@@ -10,6 +11,7 @@ import {
   publicItem,
   requireOpenItem,
 } from '#host/state/inbox/items.ts';
+import { DROPPED } from '#host/state/inbox/proposals.ts';
 import type { WorkContext } from '#host/work/context.ts';
 import { revisePlan, startPlan } from '#host/work/goals/plan.ts';
 import { answerMerge, approveMerge, denyMerge } from '#host/work/merges/answers.ts';
@@ -43,6 +45,7 @@ export const inboxHandlers: Handlers<typeof inboxApi, WorkContext> = {
     if (item.kind === 'approval' && (paths || projectPaths))
       return approvePaths(host, item, projectPaths ? 'project' : 'agent');
     if (item.kind === 'approval') return approveCall(host, item, always);
+    if (item.kind === 'proposal') return acceptProposal(host, item);
     if (item.kind === 'merge') return approveMerge(host.board, item);
     if (item.kind === 'plan' && item.task) return startPlan(host.board, item.task);
     if (item.kind === 'review' && item.task) return approveTask(host.board, item.task, PERSON);
@@ -53,6 +56,7 @@ export const inboxHandlers: Handlers<typeof inboxApi, WorkContext> = {
   }),
 
   'inbox.deny': settling((host, item, { id, note = '' }) => {
+    if (item.kind === 'proposal') return closeItem(host.board, id, DROPPED);
     if (item.kind === 'merge') return denyMerge(host.board, item);
     if (item.kind !== 'approval') {
       throw new Refusal(
@@ -72,6 +76,7 @@ export const inboxHandlers: Handlers<typeof inboxApi, WorkContext> = {
         `${id} 在等待追加预算。请先追加预算。`,
       );
     }
+    if (item.kind === 'proposal') return acceptProposal(host, item, text);
     closeItem(board, id, text);
     if (item.kind === 'merge') return answerMerge(board, item, text);
     if (isOutage(item)) return tryProvidersNow(host);

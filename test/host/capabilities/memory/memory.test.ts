@@ -84,3 +84,20 @@ test('the command line adds, removes and restores an entry', async () => {
     '13 of 1375 characters\n  - Lives in Lyon  (you)',
   );
 });
+
+test('a revert takes back its own change, and no other entry with the same text', async () => {
+  const { call } = await startTeam(() => '');
+  const show = () => call('memory.show', { profile: 'ada' });
+  const texts = async () => (await show()).files[0]!.entries.map(({ text }) => text);
+  const revert = (change: number) => call('memory.revert', { profile: 'ada', change });
+  for (const text of ['Tea', 'Coffee']) await call('memory.add', { ...ada, text });
+  await call('memory.replace', { ...ada, match: 'Tea', text: 'Coffee' });
+  await revert(3);
+  expect(await texts()).toEqual(['Coffee', 'Tea']);
+
+  await call('memory.remove', { ...ada, match: 'Coffee' });
+  await call('memory.add', { ...ada, text: 'Coffee' });
+  await expect(revert(2)).rejects.toThrow('changed again');
+  await revert(1);
+  expect(await texts()).toEqual(['Coffee']);
+});

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { readSkill } from '#host/capabilities/skills/library.ts';
 import { lacks } from '#test/backends/support/engines.ts';
 import { SSHD, startSshd } from '#test/backends/support/sshd.ts';
@@ -160,4 +160,15 @@ test.skipIf(lacks(SSHD))("a skill's scripts are brought to a shell that is reach
   const [, folder] = /files are in (\S+) \(a copy/.exec((await tool('skill_view', { name: 'greet' })).text)!;
   expect(folder).not.toContain(home);
   expect(await sh(`"${folder}/${script.file_path}"`)).toContain('hi over');
+});
+
+test('a skill from a folder under ~ that is switched off stays off when it is renamed', async () => {
+  const { call } = await startTeam(() => '');
+  const text = (name: string) => `---\nname: ${name}\ndescription: Tidies up.\n---\n`;
+  vi.stubEnv('HOME', folderWith({ 'my-skills/tidy/SKILL.md': text('tidy') }));
+  onTestFinished(() => void vi.unstubAllEnvs());
+  expect((await call('skill.add', { profile: 'ada', source: '~/my-skills' })).added).toEqual(['tidy']);
+  await call('skill.enable', { profile: 'ada', name: 'tidy', enabled: false });
+  const renamed = await call('skill.edit', { profile: 'ada', name: 'tidy', text: text('neat') });
+  expect(renamed).toMatchObject({ name: 'neat', enabled: false });
 });

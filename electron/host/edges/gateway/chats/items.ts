@@ -49,6 +49,7 @@ const DECISIONS: Record<ItemKind, Option[] | null> = {
     { ...APPROVE, label: { en: 'Merge', zh: '合并' } },
     { ...DENY, label: { en: 'Discard', zh: '丢弃' } },
   ],
+  proposal: [APPROVE, DENY],
   question: null,
   failure: null,
   budget: null,
@@ -57,6 +58,7 @@ const DECISIONS: Record<ItemKind, Option[] | null> = {
 /** How to say more than a button can. */
 const IN_WORDS: Record<ItemKind, Phrase | null> = {
   approval: null,
+  proposal: { en: 'your own wording', zh: '你的措辞' },
   plan: { en: 'what to change', zh: '需要修改什么' },
   question: { en: 'your answer', zh: '你的回答' },
   failure: { en: 'what to try next', zh: '接下来怎么做' },

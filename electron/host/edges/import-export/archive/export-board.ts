@@ -7,6 +7,7 @@ import { allTasks } from '#host/state/board/lists.ts';
 import type { TaskRow } from '#host/state/board/tasks.ts';
 import { boardSchema } from '#host/state/databases/board-schema.ts';
 import { listProjects } from '#host/state/projects/projects.ts';
+import { sharedEntries } from '#host/state/projects/shared-memory.ts';
 import { trimForExport } from '#host/state/transfer/board.ts';
 import { TASK_AREAS, taskFolder } from '#host/workspaces/layout.ts';
 import { type Leave, unlessUnreadable } from '../left-out.ts';
@@ -47,7 +48,7 @@ export async function addBoard(packing: Packing, leave: Leave): Promise<number> 
   const { host, wanted } = packing;
   const cards = allTasks(host.board);
   const projects = listProjects(host.board);
-  if (cards.length === 0 && projects.length === 0) return 0;
+  if (cards.length + projects.length + sharedEntries(host.board, null).length === 0) return 0;
   if (!wanted.board || !wanted.history) {
     leave(BOARD, WHY.boardUnwanted);
     return 0;

@@ -16,7 +16,7 @@ import {
   pauseImported,
   taskIdsIn,
 } from '#host/state/transfer/board.ts';
-import { copyProjects, nameProjects } from '#host/state/transfer/projects.ts';
+import { copyProjects, copySharedMemory, nameProjects } from '#host/state/transfer/projects.ts';
 import { TASK_AREAS, taskFolder } from '#host/workspaces/layout.ts';
 import type { ImportReport } from '#shared/api/import-export.ts';
 import { Refusal } from '#shared/refusal.ts';
@@ -96,10 +96,9 @@ export function prepareBoard(
 /** To be called in a transaction, before anything else of the archive has moved in. */
 export function admitBoard({ home, db, board }: EdgesContext, scratch: string): void {
   const ids = withStaged(scratch, (staged) => {
-    copyProjects(
-      openBoard(staged, () => {}),
-      board,
-    );
+    const arriving = openBoard(staged, () => {});
+    copyProjects(arriving, board);
+    copySharedMemory(arriving, board);
     copyBoardRows(staged, db);
     return taskIdsIn(staged);
   });
