@@ -1,6 +1,7 @@
 import { Argument, type Command } from 'commander';
 import type { GatewayStatus, Pairing } from '#shared/api/gateway.ts';
 import { type Platform, PLATFORM_NAMES, PLATFORMS } from '#shared/gateway.ts';
+import { quoted } from '#shared/text.ts';
 import { action, type Cli } from './action.ts';
 import { startGateway, stopGateway } from './gateway-process.ts';
 import { listing, localTime, oneLine, table } from './output.ts';
@@ -31,6 +32,7 @@ function describe(status: GatewayStatus): string {
     api.problem?.en ?? (api.url && `The HTTP API is at ${api.url}, ${keys}.`),
     rows.length > 0 && table([['AGENT', 'APP', 'BOT', 'STATE'], ...rows]),
     stopped.length > 0 && `Channels are switched off for ${stopped.join(', ')}.`,
+    ...pairings.filter((it) => it.inbox).map((it) => `The team’s Inbox goes to ${who(it)}.`),
     pairings.some(({ code }) => code) && 'Somebody asks to pair; see `troupe gateway pair`.',
   ]
     .filter(Boolean)
@@ -105,6 +107,40 @@ async function unpair(cli: Cli, platform: Platform, user: string): Promise<void>
   cli.print(pairing, `Removed ${who(pairing)}.`);
 }
 
+/** `chat` is an app, the id of a user or of their chat, or both with a colon between. */
+function personAt(pairings: Pairing[], chat: string): Pairing {
+  const [first, second] = pairings.filter(({ platform, user, chat: id }) =>
+    [platform, ...[user, id].flatMap((it) => [it, `${platform}:${it}`])].some(
+      (name) => name.toLowerCase() === chat.toLowerCase(),
+    ),
+  );
+  if (first && !second) return first;
+  const problem = `${first ? 'Several paired chats are' : 'No paired chat is'} called ${quoted(chat)}.`;
+  throw new Error(`${problem} ${inboxChoices(pairings)}`);
+}
+
+function inboxChoices(pairings: Pairing[]): string {
+  if (pairings.length === 0) return 'Write to a bot, and approve its code with `troupe gateway pair CODE`.';
+  const commands = pairings.map(
+    (it) => `\`troupe -p ${it.profile} gateway inbox ${it.platform}:${it.user}\` for ${oneLine(it.name)}`,
+  );
+  return `Run ${commands.join(', or ')}.`;
+}
+
+async function inbox(cli: Cli, chat: string | undefined, { off }: { off?: boolean }): Promise<void> {
+  if (off && chat !== undefined) throw new Error('Name a chat or give --off, not both.');
+  const { pairings, serving } = await cli.call('gateway.status', {});
+  const paired = pairings.filter(({ profile, code }) => !code && profile === (cli.namedProfile ?? profile));
+  const owner =
+    off || chat !== undefined
+      ? await cli.call('gateway.inbox', { to: chat === undefined ? null : personAt(paired, chat) })
+      : pairings.find((it) => it.inbox);
+  const text = owner
+    ? `The team’s Inbox goes to ${who(owner)}${serving ? '' : ', while the app or `troupe gateway start` is running'}.`
+    : `The team’s Inbox goes to no chat.${off ? '' : ` ${inboxChoices(paired)}`}`;
+  cli.print({ inbox: owner ?? null }, text);
+}
+
 async function test(cli: Cli, platform: Platform): Promise<void> {
   const name = await cli.call('gateway.test', { profile: await cli.profile(), platform });
   cli.print({ name }, `${PLATFORMS[platform].label} knows the bot as ${oneLine(name)}.`);
@@ -134,6 +170,9 @@ export function addGatewayCommands(program: Command): void {
     .addArgument(app())
     .argument('<user>')
     .action(action(unpair));
+  verb('inbox [chat]', 'send the whole team’s Inbox to a paired chat, such as telegram; or say where it goes')
+    .option('--off', 'send it to no chat')
+    .action(action(inbox));
   verb('test', 'check an agent’s bot token').addArgument(app()).action(action(test));
   verb('key', 'make and print a new HTTP API key for an agent').action(action(key));
 }

@@ -63,6 +63,11 @@ export const t = defineStrings('channels', {
     'Write to a bot, and it answers with a code to approve here. Whoever you approve can direct its agents, and answer their requests, as you do.',
     '给机器人发消息，它会回复一个配对码，在这里批准即可。获批的人可以像你一样指挥它的智能体、答复它们的请求。',
   ],
+  inbox: ['Send the Inbox here', '把收件箱发到这里'],
+  hasInbox: [
+    'Gets all that waits for you, and finished work with its files, from the whole team.',
+    '接收整个团队所有等你处理的事，以及已完成的工作和文件。',
+  ],
   asks: ['Asks with the code', '请求配对，配对码'],
   approve: ['Approve', '批准'],
   decline: ['Decline', '拒绝'],

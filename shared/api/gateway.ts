@@ -21,6 +21,10 @@ export interface Pairing {
   platform: Platform;
   user: string;
   name: string;
+  /** The id of their direct chat with the bot. */
+  chat: string;
+  /** Whether that chat gets the whole team's Inbox. At most one does. */
+  inbox: boolean;
   /** Null once approved. */
   code: string | null;
   expiresAt: number | null;
@@ -65,6 +69,8 @@ export const gatewayApi = {
   /** Replaces the agent's API key with a random one. This is the only time that it is shown. */
   'gateway.newKey': act({ profile: z.string() }).returns<string>(),
   'gateway.pair': write({ code: z.string().trim().min(1).max(100) }).returns<Pairing>(),
+  /** Sends the team's Inbox to a paired user's direct chat, in place of any other. Null sends it nowhere. */
+  'gateway.inbox': write({ to: z.object({ ...bot, user: z.string() }).nullable() }).returns<Pairing | null>(),
   /** Also turns down a request. */
   'gateway.unpair': write({ ...bot, user: z.string() }).returns<Pairing>(),
 };

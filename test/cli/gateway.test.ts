@@ -62,6 +62,15 @@ test('a gateway in the background serves the API and every chat app, and one age
   expect(await cli.text(['gateway', 'pair', (await codeFor()).toLowerCase()])).toContain('Paired User 1001');
   await next();
 
+  expect(await cli.text(['gateway', 'inbox'])).toContain('troupe -p default gateway inbox telegram:1001');
+  expect(await cli.refusal(['gateway', 'inbox', 'slack'])).toContain('No paired chat is called "slack"');
+  expect(await cli.json(['gateway', 'inbox', 'telegram'])).toMatchObject({
+    inbox: { user: '1001', inbox: true },
+  });
+  expect((await next()).text).toContain('now comes here');
+  expect(await cli.json(['gateway', 'inbox', '--off'])).toEqual({ inbox: null });
+  expect((await next()).text).toContain('no longer comes here');
+
   await cli.text(['-p', 'ada', 'gateway', 'stop']);
   expect(await states()).toEqual(['connected', 'off', 'off']);
   const second = await cli.json<GatewayStatus>(['gateway', 'restart']);

@@ -35,6 +35,9 @@ test('a bot is connected, paired and routed, and the HTTP API switched on, from 
 
   telegram.say('Hello');
   await press('Approve');
+  await page.getByRole('switch', { name: 'Send the Inbox here' }).click();
+  await expect(page.getByText('Gets all that waits for you')).toBeVisible();
+  await expect.poll(() => telegram.sent.at(-1)?.text).toContain('Inbox now comes here');
   await press('Add a route');
   await dialog.getByLabel('Chat id').fill('1001');
   await dialog.getByLabel('Agent').click();

@@ -13,6 +13,7 @@ import { identify } from './bots/platforms.ts';
 import { accessOf } from './bots/tokens.ts';
 import { tell } from './chats/outbox.ts';
 import { keyOf } from './chats/session.ts';
+import { switchInbox } from './chats/team-inbox.ts';
 import { type GatewayContext, isServing } from './gateway.ts';
 import { shownSettingsOf } from './routing.ts';
 
@@ -90,6 +91,11 @@ export const gatewayHandlers: Handlers<typeof gatewayApi, GatewayContext> = {
     });
     announce(host);
     return pairing;
+  },
+
+  'gateway.inbox'(host, { to }) {
+    announce(host);
+    return switchInbox(host, to && { bot: to.profile, platform: to.platform, user: to.user });
   },
 
   'gateway.unpair'(host, { profile, platform, user }) {

@@ -51,6 +51,10 @@ const SELECT_ASKERS =
 export const chatBehind = (board: Board, task: string): Asker | undefined =>
   board.db.get(`${SELECT_ASKERS} WHERE origin = ? AND chat IS NOT NULL`, originOf(board, task));
 
+/** The chat that is told of this very task's end. */
+export const chatToldOf = ({ db }: Board, task: string): Asker | undefined =>
+  db.get(`${SELECT_ASKERS} WHERE task = ? AND chat IS NOT NULL`, task);
+
 export const owedReports = ({ db }: Board): Asker[] => db.all(`${SELECT_ASKERS} WHERE unreported`);
 
 export const markReported = ({ db }: Board, task: string): void =>

@@ -48,6 +48,10 @@ export const countOpenTasks = ({ db }: Board): number =>
 export const openTasksOf = ({ db }: Board, assignee: string): TaskRow[] =>
   db.all(`${SELECT_TASKS} WHERE assignee = ? AND ${OPEN} ORDER BY updated_at DESC`, assignee);
 
+/** What is under way or stuck first, and then the most recently changed. */
+export const openTasksOfTeam = ({ db }: Board): TaskRow[] =>
+  db.all(`${SELECT_TASKS} WHERE ${OPEN} ORDER BY status NOT IN ('running', 'blocked'), updated_at DESC`);
+
 export const tasksBlockedFor = ({ db }: Board, reasons: Phrase[]): string[] =>
   db.column(
     `SELECT id FROM tasks WHERE status = 'blocked' AND blocked_reason IN (SELECT value FROM json_each(?))

@@ -9,7 +9,7 @@ import { closeLiveRun, type RunResult } from './run-records.ts';
 import { type TaskRow, childrenOf, readTask, unfinishedParentsOf, updateTask } from './tasks.ts';
 import { awaitedBy, followWaits } from './waits.ts';
 
-const STATUS_ZH: Record<Status, string> = {
+export const STATUS_ZH: Record<Status, string> = {
   triage: '待分拣',
   todo: '等待前置任务',
   ready: '就绪',

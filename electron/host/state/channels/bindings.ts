@@ -18,6 +18,10 @@ export interface ChatLocation {
 
 export type Address = BotId & ChatLocation;
 
+/** Whether two places are in one chat, in whichever of its threads. */
+export const isSameChat = (a: Address, b: Address | undefined): boolean =>
+  a.bot === b?.bot && a.platform === b.platform && a.chat === b.chat;
+
 /** A chat with the agent that it is routed to. */
 export interface Chat extends Address {
   profile: string;
@@ -88,5 +92,7 @@ export function renumberChat(db: Database, { bot, platform }: BotId, from: strin
       move,
     );
     db.run(`UPDATE outbox SET chat = @to WHERE ${inOldChat}`, move);
+    // The ids of its messages do not carry over.
+    db.run(`UPDATE offers SET chat = @to, message = NULL WHERE ${inOldChat}`, move);
   });
 }

@@ -16,8 +16,18 @@ export function insertOutgoing(db: Database, to: Address, content: object): void
   );
 }
 
-export const nextOutgoing = (db: Database, { bot, platform }: BotId): OutboxMessage | undefined =>
-  db.get('SELECT * FROM outbox WHERE bot = ? AND platform = ? ORDER BY id LIMIT 1', bot, platform);
+/** The chats and threads for which a message waits. */
+export const waitingPlaces = (db: Database, id: BotId): Address[] =>
+  db.all(
+    'SELECT DISTINCT bot, platform, guild, chat, thread FROM outbox WHERE bot = @bot AND platform = @platform',
+    { bot: id.bot, platform: id.platform },
+  );
+
+export const nextOutgoing = (db: Database, to: Address): OutboxMessage | undefined =>
+  db.get(
+    'SELECT * FROM outbox WHERE (bot, platform, chat, thread) = (@bot, @platform, @chat, @thread) ORDER BY id LIMIT 1',
+    to,
+  );
 
 export const markPartsSent = (db: Database, id: number, parts: number): void =>
   void db.run('UPDATE outbox SET sent = ? WHERE id = ?', parts, id);

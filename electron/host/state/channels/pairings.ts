@@ -12,7 +12,8 @@ const CODE_LIFE_MS = 60 * 60_000;
 const REMINDER_MS = 10 * 60_000;
 const MOST_WAITING = 5;
 
-const SELECT = 'SELECT bot AS profile, platform, user, name, code, expires_at AS expiresAt FROM pairings';
+const SELECT = `SELECT bot AS profile, platform, user, name, chat, code, expires_at AS expiresAt,
+  inbox_since IS NOT NULL AS inbox FROM pairings`;
 const OF_USER = 'bot = @bot AND platform = @platform AND user = @user';
 
 /** A code that was told while the clock was ahead has expired too, or it would last for as long as the clock was off. */
@@ -20,8 +21,14 @@ const IS_LIVE = `expires_at > @now AND told_at <= @now + ${REMINDER_MS}`;
 
 type User = BotId & { user: string };
 
+type Row = Omit<Pairing, 'inbox'> & { inbox: 0 | 1 };
+
+const fromRow = (row: Row): Pairing => ({ ...row, inbox: row.inbox === 1 });
+
 export const listPairings = (db: Database): Pairing[] =>
-  db.all(`${SELECT} WHERE code IS NULL OR (${IS_LIVE}) ORDER BY rowid`, { now: Date.now() });
+  db
+    .all<Row>(`${SELECT} WHERE code IS NULL OR (${IS_LIVE}) ORDER BY rowid`, { now: Date.now() })
+    .map(fromRow);
 
 export const isPaired = (db: Database, who: User): boolean =>
   db.get(`SELECT 1 FROM pairings WHERE ${OF_USER} AND code IS NULL`, who) !== undefined;
@@ -63,16 +70,17 @@ export function requestPairing(
   if (waiting.length >= MOST_WAITING) return undefined;
   const code = Array.from({ length: CODE_LENGTH }, () => ALPHABET[randomInt(ALPHABET.length)]).join('');
   db.run(
-    'INSERT INTO pairings VALUES (@bot, @platform, @user, @name, @guild, @chat, @code, @expiresAt, @now)',
+    `INSERT INTO pairings (bot, platform, user, name, guild, chat, code, expires_at, told_at)
+     VALUES (@bot, @platform, @user, @name, @guild, @chat, @code, @expiresAt, @now)`,
     { ...who, ...place, name, code, now, expiresAt: now + CODE_LIFE_MS },
   );
   return code;
 }
 
 export function approvePairing(db: Database, code: string): { pairing: Pairing; address: Address } {
-  const row = db.get<Address & { user: string; name: string }>(
+  const row = db.get<Address & User>(
     `UPDATE pairings SET code = NULL, expires_at = NULL WHERE code = @code AND ${IS_LIVE}
-     RETURNING bot, platform, user, name, guild, chat, '' AS thread`,
+     RETURNING bot, platform, user, guild, chat, '' AS thread`,
     { code: code.toUpperCase(), now: Date.now() },
   );
   if (!row) {
@@ -81,33 +89,34 @@ export function approvePairing(db: Database, code: string): { pairing: Pairing; 
       '没有人在用这个配对码等待；配对码一小时内有效。请再给机器人发条消息以获取新的。',
     );
   }
-  const { user, name, ...address } = row;
-  return {
-    pairing: { profile: row.bot, platform: row.platform, user, name, code: null, expiresAt: null },
-    address,
-  };
+  return { pairing: readPairing(db, row), address: row };
+}
+
+export function readPairing(db: Database, who: User): Pairing {
+  const row = db.get<Row>(`${SELECT} WHERE ${OF_USER}`, who);
+  if (row) return fromRow(row);
+  throw new Refusal(
+    `The ${who.platform} bot of ${who.bot} has no such user. See who is paired under Channels, or run: troupe gateway pair`,
+    `${who.bot} 的机器人没有这个用户。`,
+  );
 }
 
 /** Nothing more goes to the chats that the user had with the bot. */
 export function removePairing(db: Database, who: User): Pairing {
-  const pairing = db.get<Pairing>(`${SELECT} WHERE ${OF_USER}`, who);
-  if (!pairing) {
-    throw new Refusal(
-      `The ${who.platform} bot of ${who.bot} has no such user. See who is paired under Channels, or run: troupe gateway pair`,
-      `${who.bot} 的机器人没有这个用户。`,
+  const pairing = readPairing(db, who);
+  for (const table of ['outbox', 'offers']) {
+    db.run(
+      `DELETE FROM ${table} WHERE (bot, platform, chat) IN (SELECT bot, platform, chat FROM pairings WHERE ${OF_USER})`,
+      who,
     );
   }
-  db.run(
-    `DELETE FROM outbox WHERE (bot, platform, chat) IN (SELECT bot, platform, chat FROM pairings WHERE ${OF_USER})`,
-    who,
-  );
   for (const table of ['bindings', 'pairings']) db.run(`DELETE FROM ${table} WHERE ${OF_USER}`, who);
   return pairing;
 }
 
 /** An agent that is made later under a deleted one's name inherits none of its people. */
 export function forgetProfile(db: Database, profile: string): void {
-  for (const table of ['pairings', 'bindings', 'outbox'])
+  for (const table of ['pairings', 'bindings', 'outbox', 'offers'])
     db.run(`DELETE FROM ${table} WHERE bot = ?`, profile);
   db.run('DELETE FROM bindings WHERE profile = ?', profile);
 }

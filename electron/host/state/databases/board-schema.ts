@@ -444,6 +444,25 @@ export const boardSchema: Migrations = [
     created_at INTEGER NOT NULL
   ) STRICT;
 
+  -- The one person whose direct chat gets the team's Inbox: since when, and the last event whose result has gone there.
+  ALTER TABLE pairings ADD COLUMN inbox_since INTEGER;
+  ALTER TABLE pairings ADD COLUMN inbox_through INTEGER;
+  -- Each time that an Inbox item was put to a chat.
+  CREATE TABLE offers (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    item TEXT NOT NULL,
+    bot TEXT NOT NULL,
+    platform TEXT NOT NULL,
+    guild TEXT NOT NULL,
+    chat TEXT NOT NULL,
+    thread TEXT NOT NULL,
+    message TEXT,                     -- the platform's id of the message with the buttons, once that has gone
+    text TEXT NOT NULL DEFAULT '',    -- that message, until the offer is closed
+    open INTEGER NOT NULL DEFAULT 1
+  ) STRICT;
+  CREATE INDEX offers_open ON offers (item) WHERE open;
+  CREATE INDEX offers_by_message ON offers (message);
+
   -- Another vendor's agent under its own sign-in: what the same use would have cost with a key.
   ALTER TABLE usage ADD COLUMN estimated INTEGER NOT NULL DEFAULT 0;
 

@@ -34,6 +34,7 @@ const PROFILE_COLUMNS = [
   ['bindings', 'bot'],
   ['bindings', 'profile'],
   ['outbox', 'bot'],
+  ['offers', 'bot'],
   ['usage', 'profile'],
   ['open_calls', 'profile'],
   ['chat_turns', 'profile'],

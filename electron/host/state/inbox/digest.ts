@@ -13,6 +13,19 @@ const MOST_LISTED = 200;
 const isNews = (column: string): string =>
   `${column} > @since AND ${column} NOT BETWEEN @future AND @seenAhead`;
 
+/** An event that brings a result. Not what the person completed or approved: that is no news to them. */
+const IS_RESULT = `kind = 'completed' AND actor IS NOT '${PERSON}'`;
+
+/** The results that followed the event `through`, oldest first. An import's, which are older than `since`, are none. */
+export const resultsAfter = (
+  { db }: Board,
+  after: { through: number; since: number },
+): { event: number; task: string }[] =>
+  db.all(
+    `SELECT id AS event, task FROM events WHERE id > @through AND created_at >= @since AND ${IS_RESULT} ORDER BY id`,
+    after,
+  );
+
 /** For a digest that was last seen at a time that is still to come. */
 export function rewindDigest({ db }: Board, now: number): void {
   const seen = Number(readFlag(db, 'seen') ?? 0);
@@ -34,13 +47,12 @@ export function markDigestSeen(board: Board, until: number): void {
 export function digestOf({ db }: Board): Digest {
   const since = Number(readFlag(db, 'seen') ?? 0);
   const times = { since, future: Date.now() + 1, seenAhead: Number(readFlag(db, 'seen_ahead') ?? 0) };
-  // Not what the person completed or approved: that is no news to them.
   const finished = db.all<Digest['finished'][number]>(
     `SELECT id AS task, title, assignee, summary, completed_at AS at,
        (SELECT sum(cost) FROM usage WHERE task = tasks.id) AS cost,
        (SELECT total(input_tokens + output_tokens) FROM usage WHERE task = tasks.id) AS tokens
      FROM tasks WHERE ${isNews('completed_at')} AND EXISTS (
-       SELECT 1 FROM events WHERE task = tasks.id AND kind = 'completed' AND created_at > @since AND actor IS NOT '${PERSON}'
+       SELECT 1 FROM events WHERE task = tasks.id AND created_at > @since AND ${IS_RESULT}
      ) ORDER BY completed_at DESC`,
     times,
   );

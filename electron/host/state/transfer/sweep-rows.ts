@@ -20,6 +20,7 @@ const WORDS: Record<string, { text?: string[]; json?: string[]; command?: string
   shared_memory: { text: ['text'] },
   shared_memory_changes: { text: ['before', 'after'] },
   outbox: { json: ['content'] },
+  offers: { text: ['text'] },
   receipts: { json: ['result'] },
 
   sessions: { text: ['title'], json: ['error'] },
@@ -32,7 +33,7 @@ const WORDS: Record<string, { text?: string[]; json?: string[]; command?: string
 };
 
 /** The other values of a session say where it runs. A shell's exports that hold a secret are dropped, not masked. */
-const SESSION_WORDS = ['prefix', 'todos', 'processes'];
+const SESSION_WORDS = ['prefix', 'todos', 'processes', 'answers'];
 
 export function sweepRows(db: Database, secrets: Spelling[], changed: RowChanged): Generator<void> {
   const mask = maskerOf(secrets);

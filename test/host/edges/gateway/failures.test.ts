@@ -57,7 +57,7 @@ test('Discord is not asked again once it has said that no requests remain', asyn
   const headers = { 'x-ratelimit-remaining': '0', 'x-ratelimit-reset-after': '30' };
   const { send, asked } = await answered('discord', 200, { id: '1' }, headers);
   fakeClock({ toFake: ['Date'] });
-  expect([await send(), await send()]).toEqual([{ id: '1' }, forHalfAMinute]);
+  expect([await send(), await send()]).toEqual(['1', forHalfAMinute]);
   expect(asked).toHaveLength(1);
 });
 

@@ -29,12 +29,13 @@ export interface IncomingMessage extends From {
   kind: 'message';
   text: string;
   files: IncomingFile[];
+  /** The id of the message that it replies to. */
+  repliesTo?: string;
 }
 
 export interface Press extends From {
   kind: 'press';
   value: string;
-  dropButtons(): Promise<unknown>;
 }
 
 export type Update = IncomingMessage | Press;
@@ -75,8 +76,10 @@ export interface Adapter {
   identify(): Promise<string>;
   /** Lasts until `signal`, or until the connection is lost. */
   listen(listener: Listener, signal: AbortSignal): Promise<void>;
-  /** Never with a link preview, which would fetch whatever address a model wrote, nor with a mention. */
-  send(place: ChatLocation, markdown: string, buttons: Button[]): Promise<unknown>;
+  /** Never with a link preview, which would fetch whatever address a model wrote, nor with a mention. Gives its id. */
+  send(place: ChatLocation, markdown: string, buttons: Button[]): Promise<string>;
+  /** Changes a message's words and takes its buttons away, which notifies nobody. */
+  rewrite(place: ChatLocation, message: string, markdown: string): Promise<unknown>;
   sendFile(place: ChatLocation, name: string, content: Buffer): Promise<unknown>;
   typing?(place: ChatLocation): Promise<unknown>;
   classify(this: void, error: unknown): Failure;

@@ -12,7 +12,8 @@ export interface Bot extends BotId, Pick<BotStatus, 'state' | 'name' | 'problem'
   adapter?: Adapter;
   /** Its work on the host's storage, which has to end before the host does. */
   receiving: Promise<unknown>;
-  sending?: Promise<void>;
+  /** By chat and thread. */
+  sending: Map<string, Promise<void>>;
   /** By session. */
   typing: Map<string, NodeJS.Timeout>;
 }

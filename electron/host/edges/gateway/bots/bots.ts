@@ -31,6 +31,7 @@ function startBot(host: GatewayContext, id: BotId, setup: Answer<Access | null>)
     problem: setup.ok ? null : setup.error,
     stop: new AbortController(),
     receiving: Promise.resolve(),
+    sending: new Map(),
     typing: new Map(),
   };
   host.gateway.bots.set(botKey(id), bot);
@@ -42,7 +43,7 @@ async function stopBot(host: GatewayContext, bot: Bot): Promise<void> {
   host.gateway.bots.delete(botKey(bot));
   bot.stop.abort();
   bot.typing.forEach(clearInterval);
-  await Promise.all([bot.receiving, bot.sending]);
+  await Promise.all([bot.receiving, ...bot.sending.values()]);
   host.emit({ type: 'gateway.changed' });
 }
 

@@ -5,6 +5,7 @@ import { type SessionInfo, WebSocketManager, WebSocketShardEvents } from '@disco
 import {
   type APIChannel,
   type APIInteraction,
+  type APIMessage,
   type APIUser,
   ButtonStyle,
   ChannelType,
@@ -117,6 +118,7 @@ export function open({ tokens: [token = ''], baseUrl = 'https://discord.com/api'
       user: author.id,
       name: author.username,
       text: message.content.replaceAll(new RegExp(`<@!?${me.id}>`, 'g'), ''),
+      repliesTo: message.message_reference?.message_id,
       files: attachments.map(({ filename: name, content_type: mediaType, size, url }) => ({
         name,
         mediaType,
@@ -141,8 +143,6 @@ export function open({ tokens: [token = ''], baseUrl = 'https://discord.com/api'
       user: user.id,
       name: user.username,
       value: press.data.custom_id,
-      dropButtons: () =>
-        rest().patch(Routes.channelMessage(message.channel_id, message.id), { body: { components: [] } }),
     };
   }
 
@@ -219,7 +219,12 @@ export function open({ tokens: [token = ''], baseUrl = 'https://discord.com/api'
       }
     },
 
-    send: (place, content, buttons) => post(place, { content, components: rowsOf(buttons) }),
+    send: async (place, content, buttons) =>
+      ((await post(place, { content, components: rowsOf(buttons) })) as APIMessage).id,
+    rewrite: (place, message, content) =>
+      rest().patch(Routes.channelMessage(channelOf(place), message), {
+        body: { content, components: [], ...QUIET },
+      }),
     sendFile: (place, name, data) => post(place, {}, [{ name, data }]),
     typing: (place) => rest().post(Routes.channelTyping(channelOf(place))),
     classify,

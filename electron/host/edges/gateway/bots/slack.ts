@@ -75,7 +75,7 @@ interface BlockActions {
   team?: { id: string };
   user: { id: string; username?: string };
   channel?: { id: string };
-  message?: { ts: string; thread_ts?: string; text: string; blocks: KnownBlock[] };
+  message?: { thread_ts?: string };
   actions?: { value?: string }[];
 }
 
@@ -153,6 +153,7 @@ export function open({ tokens: [token = '', appToken = ''], baseUrl }: Access): 
       name: await nameOf(user),
       text,
       files: filesOf(event),
+      repliesTo: thread_ts,
     };
   }
 
@@ -166,7 +167,6 @@ export function open({ tokens: [token = '', appToken = ''], baseUrl }: Access): 
   }: BlockActions): Update | undefined {
     const value = actions?.[0]?.value;
     if (!channel || !message || !value) return undefined;
-    const blocks = message.blocks.filter(({ type }) => type !== 'actions');
     return {
       kind: 'press',
       id,
@@ -175,7 +175,6 @@ export function open({ tokens: [token = '', appToken = ''], baseUrl }: Access): 
       user: user.id,
       name: user.username ?? user.id,
       value,
-      dropButtons: () => web.chat.update({ channel: channel.id, ts: message.ts, text: message.text, blocks }),
     };
   }
 
@@ -222,16 +221,22 @@ export function open({ tokens: [token = '', appToken = ''], baseUrl }: Access): 
       }
     },
 
-    send({ chat: channel, thread }, markdown, buttons) {
+    async send({ chat: channel, thread }, markdown, buttons) {
       const text = render(markdown);
       const quiet = { unfurl_links: false, unfurl_media: false, link_names: false };
-      return web.chat.postMessage({
+      const { ts = '' } = await web.chat.postMessage({
         channel,
         thread_ts: thread || undefined,
         text,
         blocks: blocksOf(text, buttons),
         ...quiet,
       });
+      return ts;
+    },
+
+    rewrite({ chat: channel }, ts, markdown) {
+      const text = render(markdown);
+      return web.chat.update({ channel, ts, text, blocks: blocksOf(text, []), link_names: false });
     },
 
     sendFile({ chat: channel_id, thread: thread_ts }, filename, file) {

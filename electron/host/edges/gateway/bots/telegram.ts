@@ -14,6 +14,7 @@ const COMMANDS = Object.entries({
   stop: 'Stop the reply',
   status: 'What is running, and what waits for you',
   task: 'Put a task on the board',
+  goal: 'Give the team a goal',
 }).map(([command, description]) => ({ command, description }));
 
 const render = renderer({
@@ -54,6 +55,21 @@ function moveIn({
 
 const topicOf = ({ thread }: ChatLocation): { message_thread_id?: number } =>
   thread ? { message_thread_id: Number(thread) } : {};
+
+const NO_PREVIEW = { link_preview_options: { is_disabled: true } };
+
+/** Words whose formatting Telegram will not take go as they were written. */
+async function formatted<T>(
+  markdown: string,
+  post: (text: string, options: typeof NO_PREVIEW & { parse_mode?: 'HTML' }) => Promise<T>,
+): Promise<T> {
+  try {
+    return await post(render(markdown), { ...NO_PREVIEW, parse_mode: 'HTML' });
+  } catch (error) {
+    if (!(error instanceof GrammyError && /entit|URL/i.test(error.description))) throw error;
+    return post(markdown, NO_PREVIEW);
+  }
+}
 
 export function open({ tokens: [token = ''], baseUrl = 'https://api.telegram.org' }: Access): Adapter {
   const apiRoot = baseUrl.replace(/\/+$/, '');
@@ -97,11 +113,9 @@ export function open({ tokens: [token = ''], baseUrl = 'https://api.telegram.org
   ): Update | undefined {
     const id = `${me.id}:${update_id}`;
     if (press?.message && press.data) {
-      const { chat, message_id } = press.message;
       // It only ends the spinner on the button.
       api.answerCallbackQuery(press.id).catch(() => {});
-      const dropButtons = (): Promise<unknown> => api.editMessageReplyMarkup(chat.id, message_id);
-      return { kind: 'press', id, ...senderOf(press.message, press.from), value: press.data, dropButtons };
+      return { kind: 'press', id, ...senderOf(press.message, press.from), value: press.data };
     }
     if (!message?.from || message.from.is_bot) return undefined;
     const said = message.text ?? message.caption ?? '';
@@ -109,8 +123,9 @@ export function open({ tokens: [token = ''], baseUrl = 'https://api.telegram.org
     const sender = senderOf(message, message.from);
     const isForUs =
       text !== said || message.reply_to_message?.from?.id === me.id || /^\/\w+(\s|$)/.test(said);
+    const repliesTo = message.reply_to_message?.message_id.toString();
     return sender.direct || isForUs
-      ? { kind: 'message', id, ...sender, text, files: filesOf(message) }
+      ? { kind: 'message', id, ...sender, text, files: filesOf(message), repliesTo }
       : undefined;
   }
 
@@ -143,18 +158,15 @@ export function open({ tokens: [token = ''], baseUrl = 'https://api.telegram.org
 
     async send(place, markdown, buttons) {
       const inline_keyboard = buttons.map(({ label, value }) => [{ text: label, callback_data: value }]);
-      const options = {
-        ...topicOf(place),
-        link_preview_options: { is_disabled: true },
-        reply_markup: buttons.length > 0 ? { inline_keyboard } : undefined,
-      };
-      try {
-        return await api.sendMessage(place.chat, render(markdown), { ...options, parse_mode: 'HTML' });
-      } catch (error) {
-        if (!(error instanceof GrammyError && /entit|URL/i.test(error.description))) throw error;
-        return api.sendMessage(place.chat, markdown, options);
-      }
+      const reply_markup = buttons.length > 0 ? { inline_keyboard } : undefined;
+      const { message_id } = await formatted(markdown, (text, options) =>
+        api.sendMessage(place.chat, text, { ...options, ...topicOf(place), reply_markup }),
+      );
+      return String(message_id);
     },
+
+    rewrite: (place, message, markdown) =>
+      formatted(markdown, (text, options) => api.editMessageText(place.chat, Number(message), text, options)),
 
     sendFile: (place, name, content) =>
       api.sendDocument(place.chat, new InputFile(content, name), topicOf(place)),

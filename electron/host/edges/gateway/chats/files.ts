@@ -1,9 +1,11 @@
 // Files on their way to an agent, and from one.
-import { join, posix } from 'node:path';
+import { readFile, stat } from 'node:fs/promises';
+import { basename, join, posix } from 'node:path';
 import { withBackend } from '#backends/index.ts';
 import { decodeText } from '#files/text.ts';
 import { maskSecrets } from '#host/agents/masking/mask.ts';
 import type { Profiles } from '#host/agents/profiles/profiles.ts';
+import { pathWithin, realPath } from '#host/base/files/paths.ts';
 import { attachFile } from '#host/work/chat/attach.ts';
 import type { WorkspacesContext } from '#host/workspaces/context.ts';
 import { isHiddenFromAgents } from '#host/workspaces/sandbox/policy.ts';
@@ -79,11 +81,43 @@ export const mediaIn = (said: string): { text: string; paths: string[] } => ({
 
 const slashed = (path: string): string => posix.normalize(path.replaceAll('\\', '/'));
 
-/** A MEDIA: line skips approvals, so it may send only a file of the agent's work that holds no secret. */
+/** One of a task's results, on this machine. */
+export interface HandedInFile {
+  workspace: string | null;
+  path: string;
+}
+
+interface Sendable {
+  name: string;
+  content: Buffer;
+}
+
+/** Sending skips approvals, so a file has to be of the agent's work and hold no secret. Any other has no `size`. */
+async function readIfSendable(
+  profiles: Profiles,
+  shown: string,
+  size: number | null,
+  read: () => Promise<Buffer>,
+): Promise<Buffer> {
+  if (!size) {
+    throw new Refusal(
+      `${shown} was not sent: it is empty, or is no file in the agent’s working folder.`,
+      `${shown} 未发送：它是空的，或不是智能体工作文件夹中的文件。`,
+    );
+  }
+  if (size > MAX_FILE_BYTES) throw tooLarge(shown);
+  const content = await read();
+  // Without its NULs, a key shows in UTF-16 that has no BOM, too.
+  const readings = [content.toString().replaceAll('\0', ''), decodeText(content).text];
+  if (readings.some((text) => maskSecrets(profiles, text) !== text))
+    throw new Refusal(`${shown} was not sent: it holds a secret.`, `${shown} 未发送：其中含有密钥。`);
+  return content;
+}
+
 export async function readAgentFile(
   profiles: Profiles,
   { profile, site, path }: AgentFile,
-): Promise<{ name: string; content: Buffer }> {
+): Promise<Sendable> {
   return withBackend(backendSpec(profiles, { ...site, profile }), async (backend) => {
     const full = await backend.resolve(path);
     const folders = [await backend.resolve(site.workspace), join(profiles.home, 'kanban')];
@@ -93,18 +127,24 @@ export async function readAgentFile(
       isInside && !(isHere && isHiddenFromAgents(profiles.home, full))
         ? await backend.files.stat(full)
         : null;
-    if (info?.kind !== 'file' || info.size === 0) {
-      throw new Refusal(
-        `${path} was not sent: it is empty, or is no file in the agent’s working folder.`,
-        `${path} 未发送：它是空的，或不是智能体工作文件夹中的文件。`,
-      );
-    }
-    if (info.size > MAX_FILE_BYTES) throw tooLarge(path);
-    const content = await backend.files.read(full, MAX_FILE_BYTES);
-    // Without its NULs, a key shows in UTF-16 that has no BOM, too.
-    const readings = [content.toString().replaceAll('\0', ''), decodeText(content).text];
-    if (readings.some((text) => maskSecrets(profiles, text) !== text))
-      throw new Refusal(`${path} was not sent: it holds a secret.`, `${path} 未发送：其中含有密钥。`);
+    const size = info?.kind === 'file' ? info.size : null;
+    const content = await readIfSendable(profiles, path, size, () =>
+      backend.files.read(full, MAX_FILE_BYTES),
+    );
     return { name: posix.basename(slashed(full)), content };
   });
 }
+
+async function readHandedIn(profiles: Profiles, { workspace, path }: HandedInFile): Promise<Sendable> {
+  const [name, real] = [basename(path), realPath(path)];
+  const isInside = [workspace, join(profiles.home, 'kanban')].some(
+    (folder) => folder && pathWithin(realPath(folder), real),
+  );
+  const info =
+    isInside && !isHiddenFromAgents(profiles.home, real) ? await stat(real).catch(() => null) : null;
+  const size = info?.isFile() ? info.size : null;
+  return { name, content: await readIfSendable(profiles, name, size, () => readFile(real)) };
+}
+
+export const readFileToSend = (profiles: Profiles, file: AgentFile | HandedInFile): Promise<Sendable> =>
+  'site' in file ? readAgentFile(profiles, file) : readHandedIn(profiles, file);

@@ -3,6 +3,7 @@ import { maskSecrets } from '#host/agents/masking/mask.ts';
 import { once } from '#host/base/storage/idempotency.ts';
 import { requireRuntime } from '#host/runs/runtime.ts';
 import type { Address, BotId, Chat } from '#host/state/channels/bindings.ts';
+import { itemOfMessage } from '#host/state/channels/offers.ts';
 import { isPaired, requestPairing } from '#host/state/channels/pairings.ts';
 import { openItemIn } from '#host/state/inbox/items.ts';
 import { placeOf } from '#host/workspaces/targets/chat-target.ts';
@@ -15,7 +16,7 @@ import type { GatewayContext } from '../gateway.ts';
 import { routeOf } from '../routing.ts';
 import { commandIn } from './commands.ts';
 import { takeFiles } from './files.ts';
-import { pressButton } from './items.ts';
+import { answerItem, pressButton } from './offers.ts';
 import { tell } from './outbox.ts';
 import { currentSession, enterSession } from './session.ts';
 
@@ -54,6 +55,9 @@ async function converse(
       text: command.text && maskSecrets(host.profiles, withFiles(command.text)),
     });
 
+  const item = message.repliesTo && itemOfMessage(host.db, chat, message.repliesTo);
+  if (item) return answerItem(host, { ...chat, user: message.user }, item, withFiles(said));
+
   // Refuses before a session is begun when the agent cannot run.
   requireRuntime(host, profile);
   const { session } = enterSession(host, chat, message.user, said || (message.files[0]?.name ?? ''));
@@ -74,7 +78,7 @@ export async function receive(host: GatewayContext, { bot, platform }: BotId, up
   const key = `${botKey(address)}:${update.id}`;
   await once(host.db, key, async () => {
     try {
-      if (update.kind === 'press') pressButton(host, address, update);
+      if (update.kind === 'press') pressButton(host, { ...address, user: update.user }, update.value);
       else await converse(host, { ...address, profile: routeOf(host.profiles, address) }, update, key);
     } catch (error) {
       // Left unconfirmed, an update that always fails would hold up every one behind it.

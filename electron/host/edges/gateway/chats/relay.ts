@@ -8,8 +8,9 @@ import { chatTarget, placeOf } from '#host/workspaces/targets/chat-target.ts';
 import type { HostEvent } from '#shared/api/events.ts';
 import { type Bot, botKey } from '../bots/bot.ts';
 import type { GatewayContext } from '../gateway.ts';
-import { offerItems } from './items.ts';
+import { followInbox } from './offers.ts';
 import { passOn, tell } from './outbox.ts';
+import { sendResults } from './results.ts';
 
 /** The sign fades after five seconds on Telegram, and ten on Discord. */
 const TYPING_MS = 4500;
@@ -51,7 +52,8 @@ function showTyping(host: GatewayContext, binding: Binding, on: boolean): void {
 }
 
 function follow(host: GatewayContext, event: HostEvent): void {
-  if (event.type === 'inbox.changed') return offerItems(host);
+  if (event.type === 'inbox.changed') return followInbox(host);
+  if (event.type === 'task.event' && event.event.kind === 'completed') return sendResults(host);
   if (event.type === 'session.deleted') return unbind(host.db, event);
   if (event.type === 'session.changed') {
     const binding = bindingOf(host.db, { profile: event.session.profile, session: event.session.id });
@@ -75,8 +77,14 @@ function guarded(host: GatewayContext, work: () => void): void {
 export const relay = (host: GatewayContext, event: HostEvent): void =>
   guarded(host, () => follow(host, event));
 
+/** In one transaction, so that nothing is sent before it is known which offers are over. */
 export function catchUp(host: GatewayContext, bot: Bot): void {
-  for (const binding of listBindings(host.db))
-    if (botKey(binding) === botKey(bot)) guarded(host, () => collect(host, binding));
-  guarded(host, () => offerItems(host));
+  const steps = listBindings(host.db)
+    .filter((binding) => botKey(binding) === botKey(bot))
+    .map((binding) => () => collect(host, binding));
+  steps.push(
+    () => sendResults(host),
+    () => followInbox(host),
+  );
+  guarded(host, () => host.db.transaction(() => steps.forEach((step) => guarded(host, step))));
 }

@@ -40,7 +40,7 @@ interface Discord extends Service {
 
 export async function serveDiscord(): Promise<Discord> {
   const sent: Sent[] = [];
-  const { failures, next: nextFailure, tooEarly } = failing();
+  const { failures, limitedChats, next: nextFailure, tooEarly } = failing();
   const failedLookUps: number[] = [];
   const files: string[] = [];
   const parents = new Map<string, string>();
@@ -77,12 +77,19 @@ export async function serveDiscord(): Promise<Discord> {
     })
     .post('/v10/channels/:id/typing', (c) => c.body(null, 204))
     .patch('/v10/channels/:id/messages/:message', async (c) => {
-      sent[Number(c.req.param('message')) - 1]!.buttons = buttonsIn(await c.req.json());
+      const message = sent[Number(c.req.param('message')) - 1];
+      if (!message || (message.thread ?? message.chat) !== c.req.param('id'))
+        return failure(404, 'Unknown Message', 10_008);
+      const body = await c.req.json<Outgoing>();
+      Object.assign(message, {
+        edited: body.content,
+        buttons: body.components ? buttonsIn(body) : message.buttons,
+      });
       return c.json({});
     })
     .post('/v10/channels/:id/messages', async (c) => {
       const place = placeOf(c.req.param('id'));
-      const status = nextFailure();
+      const status = nextFailure(place.chat);
       if (status === 429) return rateLimited();
       if (status)
         return status < 500 ? failure(status, 'Missing Access', 50_001) : failure(status, 'Bad Gateway');
@@ -101,13 +108,15 @@ export async function serveDiscord(): Promise<Discord> {
       if (!text || text.length > 2000) return failure(400, 'Invalid Form Body', 50_035);
       const pings = /@(everyone|here)/.test(text) && (allowed_mentions?.parse.includes('everyone') ?? true);
       return c.json({
-        id: sent.push({
-          ...place,
-          text,
-          buttons: buttonsIn(body),
-          pings,
-          previews: !(flags & SUPPRESS_EMBEDS),
-        }),
+        id: String(
+          sent.push({
+            ...place,
+            text,
+            buttons: buttonsIn(body),
+            pings,
+            previews: !(flags & SUPPRESS_EMBEDS),
+          }),
+        ),
       });
     });
 
@@ -142,15 +151,17 @@ export async function serveDiscord(): Promise<Discord> {
     baseUrl: `http://${host}`,
     sent,
     failures,
+    limitedChats,
     tooEarly,
     failedLookUps,
     goDown,
     close,
-    say(text, { user = OWNER, group, thread, mention = true, file } = {}) {
+    say(text, { user = OWNER, group, thread, mention = true, file, replyTo } = {}) {
       if (group && thread) parents.set(thread, group);
       const message = {
         id: String(++last),
-        type: 0,
+        type: replyTo ? 19 : 0,
+        message_reference: replyTo && { message_id: String(sent.indexOf(replyTo) + 1) },
         author: person(user),
         channel_id: thread ?? group ?? `9${user}`,
         guild_id: group && '1',

@@ -13,6 +13,8 @@ export interface Sent {
   text: string;
   buttons: { label: string; value: string }[];
   file?: { name: string; content: string };
+  /** Its words, once the bot has changed them. */
+  edited?: string;
   /** Whether the platform would fetch a preview of its links, or notify a crowd. */
   previews?: boolean;
   pings?: boolean;
@@ -25,6 +27,7 @@ export interface Saying {
   thread?: string;
   /** In a group, whether the bot is mentioned. By default it is. */
   mention?: boolean;
+  replyTo?: Sent;
   file?: { name: string; type: string; content: string };
 }
 
@@ -37,7 +40,9 @@ export const RETRY_AFTER = 1;
 export function failing() {
   const failures: number[] = [];
   let [limitedUntil, early] = [0, 0];
-  function next(): number | undefined {
+  const limitedChats = new Set<string>();
+  function next(chat: string): number | undefined {
+    if (limitedChats.has(chat)) return 429;
     // A timer may fire a little before its time.
     if (Date.now() < limitedUntil - 20) {
       early += 1;
@@ -47,7 +52,7 @@ export function failing() {
     if (status === 429) limitedUntil = Date.now() + RETRY_AFTER * 1000;
     return status;
   }
-  return { failures, next, tooEarly: () => early };
+  return { failures, limitedChats, next, tooEarly: () => early };
 }
 
 export interface Service {
@@ -56,6 +61,8 @@ export interface Service {
   sent: Sent[];
   /** The next messages of the bot's fail with these statuses. */
   failures: number[];
+  /** Every message to one of these is answered with a 429. */
+  limitedChats: Set<string>;
   /** How many came during a wait that the bot had been told of. */
   tooEarly(this: void): number;
   /** Returns the function that delivers it again. */

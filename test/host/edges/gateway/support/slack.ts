@@ -23,7 +23,7 @@ interface Slack extends Service {
 export async function serveSlack(): Promise<Slack> {
   const failedLookUps: string[] = [];
   const sent: Sent[] = [];
-  const { failures, next: nextFailure, tooEarly } = failing();
+  const { failures, limitedChats, next: nextFailure, tooEarly } = failing();
   const files: { name: string; content: string }[] = [];
   const unacknowledged = new Map<string, string>();
   let last = 0;
@@ -50,12 +50,12 @@ export async function serveSlack(): Promise<Slack> {
       return error ? failure(error) : ok({ user: { real_name: `User ${(await formOf(c)).user}` } });
     })
     .post('/api/chat.postMessage', async (c) => {
-      const status = nextFailure();
+      const form = await formOf(c);
+      const status = nextFailure(form.channel!);
       if (status === 429)
         return c.json({ ok: false, error: 'ratelimited' }, 429, { 'retry-after': `${RETRY_AFTER}` });
       // Only an outage has a status of its own: a refusal comes with a 200.
       if (status) return status < 500 ? failure('not_in_channel') : new Response('Bad Gateway', { status });
-      const form = await formOf(c);
       const blocks = JSON.parse(form.blocks!) as Block[];
       const { text, verbatim } = blocks[0]!.text!;
       if (text.length > 3000) return failure('invalid_blocks');
@@ -75,8 +75,10 @@ export async function serveSlack(): Promise<Slack> {
       });
     })
     .post('/api/chat.update', async (c) => {
-      const { ts, blocks } = await formOf(c);
-      sent[Number(ts) - 1]!.buttons = buttonsIn(JSON.parse(blocks!));
+      const { channel, ts, text, blocks } = await formOf(c);
+      const message = sent[Number(ts) - 1];
+      if (!message || message.chat !== channel) return failure('message_not_found');
+      Object.assign(message, { edited: text, buttons: buttonsIn(JSON.parse(blocks!)) });
       return ok();
     })
     .post('/api/files.getUploadURLExternal', async (c) => {
@@ -110,11 +112,12 @@ export async function serveSlack(): Promise<Slack> {
     baseUrl: `http://${host}/api/`,
     sent,
     failures,
+    limitedChats,
     tooEarly,
     failedLookUps,
     goDown,
     close,
-    say(said, { user = OWNER, group, thread, mention = true, file } = {}) {
+    say(said, { user = OWNER, group, thread, mention = true, file, replyTo } = {}) {
       const text = said.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;');
       const shared = file && {
         name: file.name,
@@ -129,7 +132,7 @@ export async function serveSlack(): Promise<Slack> {
         user: String(user),
         channel: group ?? `D${user}`,
         ts: `1700000000.${++last}`,
-        thread_ts: thread,
+        thread_ts: replyTo ? String(sent.indexOf(replyTo) + 1) : thread,
         ...(shared && { subtype: 'file_share', files: [shared] }),
       };
       const again = () => deliver('events_api', { team_id: '1', event });
@@ -143,11 +146,7 @@ export async function serveSlack(): Promise<Slack> {
         team: { id: '1' },
         user: { id: String(user) },
         channel: { id: message.chat },
-        message: {
-          ts: String(sent.indexOf(message) + 1),
-          text: message.text,
-          blocks: [{ type: 'section' }, { type: 'actions', elements: [{ text: {} }] }],
-        },
+        message: { ts: String(sent.indexOf(message) + 1), thread_ts: message.thread },
         actions: [{ value: valueOf(message, label) }],
       });
     },

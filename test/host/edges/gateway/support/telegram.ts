@@ -28,7 +28,7 @@ interface Telegram extends Service {
 
 export async function serveTelegram(): Promise<Telegram> {
   const sent: Sent[] = [];
-  const { failures, next: nextFailure, tooEarly } = failing();
+  const { failures, limitedChats, next: nextFailure, tooEarly } = failing();
   const files: string[] = [];
   const successors = new Map<string, number>();
   let updates: { update_id: number }[] = [];
@@ -48,7 +48,7 @@ export async function serveTelegram(): Promise<Telegram> {
     link_preview_options,
     reply_markup,
   }: Outgoing) {
-    const status = nextFailure();
+    const status = nextFailure(chat_id);
     if (status === 429)
       return failure(429, `Too Many Requests: retry after ${RETRY_AFTER}`, { retry_after: RETRY_AFTER });
     if (status) return failure(status, status < 500 ? 'Forbidden: not here' : 'Bad Gateway');
@@ -96,8 +96,14 @@ export async function serveTelegram(): Promise<Telegram> {
     })
     .post('/:bot/sendMessage', async (c) => sendMessage(await c.req.json()))
     .post('/:bot/getFile', async (c) => ok({ file_path: (await c.req.json<{ file_id: string }>()).file_id }))
-    .post('/:bot/editMessageReplyMarkup', async (c) => {
-      sent[(await c.req.json<{ message_id: number }>()).message_id - 1]!.buttons = [];
+    .post('/:bot/editMessageText', async (c) => {
+      const { chat_id, message_id, text, reply_markup } = await c.req.json<
+        Outgoing & { message_id: number }
+      >();
+      const message = sent[message_id - 1];
+      if (message?.chat !== chat_id) return failure(400, 'Bad Request: message to edit not found');
+      // An edit that names no keyboard takes it away.
+      Object.assign(message, { edited: text, buttons: reply_markup ? message.buttons : [] });
       return ok(true);
     })
     .post('/:bot/sendDocument', async (c) => {
@@ -117,6 +123,7 @@ export async function serveTelegram(): Promise<Telegram> {
     baseUrl: `http://${host}`,
     sent,
     failures,
+    limitedChats,
     tooEarly,
     goDown,
     close,
@@ -136,7 +143,7 @@ export async function serveTelegram(): Promise<Telegram> {
         deliver(update);
       }
     },
-    say(said, { user = OWNER, group, thread, mention = true, file } = {}) {
+    say(said, { user = OWNER, group, thread, mention = true, file, replyTo } = {}) {
       const text = group && mention ? `@${ME.username} ${said}` : said;
       const document = file && {
         file_id: String(files.push(file.content) - 1),
@@ -149,6 +156,7 @@ export async function serveTelegram(): Promise<Telegram> {
         from: person(user),
         chat: group ? { id: Number(group), type: 'supergroup' } : { id: user, type: 'private' },
         ...(thread && { is_topic_message: true, message_thread_id: Number(thread) }),
+        ...(replyTo && { reply_to_message: { message_id: sent.indexOf(replyTo) + 1, from: ME } }),
         ...(document ? { document, caption: text } : { text }),
       };
       const update = { update_id: last, message };
