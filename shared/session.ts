@@ -157,3 +157,8 @@ export interface Activity {
     | { kind: 'tool'; name: string; subject: string }
     | { kind: 'retry'; reason: Phrase; until: number };
 }
+
+/** A message in the history that a caller of the HTTP API keeps. */
+export interface CallerMessage extends Pick<UserContent, 'text' | 'images'> {
+  role: 'system' | 'developer' | 'user' | 'assistant' | 'tool';
+}

@@ -53,8 +53,10 @@ export async function recall(profiles: Profiles, profile: string, topic?: string
   return clipped(known, RECALL_CHARACTERS);
 }
 
-const usesProvider = (host: CapabilitiesContext, { conversation: { profile }, owner }: Run): boolean =>
-  Boolean(host.profiles.settings(profile).memory.provider && offeredTool(host, owner, 'memory'));
+const usesProvider = (host: CapabilitiesContext, { conversation: { profile }, owner, tools }: Run): boolean =>
+  Boolean(
+    host.profiles.settings(profile).memory.provider && tools.size > 0 && offeredTool(host, owner, 'memory'),
+  );
 
 /** Never objects. What is recalled follows the opening message, so the prompt's prefix stays as it is. */
 export const recallAtStart: ModelGate = async (host, run) => {

@@ -5,7 +5,7 @@ import type { BackgroundProcess } from '#shared/api/processes.ts';
 import type { ShellState } from '#shared/backend.ts';
 import type { Prefix } from '#shared/channel.ts';
 import { type Phrase, Refusal } from '#shared/refusal.ts';
-import type { Session } from '#shared/session.ts';
+import type { CallerMessage, Session } from '#shared/session.ts';
 import type { Todo } from '#shared/tools/todo.ts';
 import type { Conversation, History } from './histories.ts';
 
@@ -120,6 +120,8 @@ interface SessionValues {
   todos: Todo[];
   /** One of its runs wanted the sandbox, which could not start. */
   unsandboxed: true;
+  /** The chat as a client of the Responses API knows it, and how much of that each of its answers ends. */
+  answers: { said: CallerMessage[]; ends: Record<string, number> };
   /** A digest of each part of the system prompt, as the session knows it. */
   seen: Partial<Record<SnapshotPart, string>>;
   /** The last message that the external memory has been told of. */

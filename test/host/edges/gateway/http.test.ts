@@ -1,36 +1,12 @@
 import { once } from 'node:events';
 import { request } from 'node:http';
-import OpenAI from 'openai';
+import type OpenAI from 'openai';
 import { expect, test, vi } from 'vitest';
-import type { Script } from '#host/edges/tour/scripted-model.ts';
 import type { Task, TaskDetail } from '#shared/board.ts';
+import { serve } from '#test/host/edges/gateway/support/api.ts';
 import { fakeClock } from '#test/support/clock.ts';
 import { folderWith } from '#test/support/folders.ts';
 import { agentOf, calls, done, inTurn, lastText, startTeam } from '#test/support/team.ts';
-
-async function serve(script: Script) {
-  const team = await startTeam(script, { agents: ['ada', 'keyless'] });
-  const set = (values: Record<string, unknown>, profile = 'default') =>
-    team.call('config.set', { profile, values });
-  expect((await team.call('gateway.status', {})).api.url).toBeNull();
-  await set({ 'gateway.api.enabled': true, 'gateway.api.port': 0 });
-  const keys: Record<string, string> = {};
-  for (const profile of ['default', 'ada']) keys[profile] = await team.call('gateway.newKey', { profile });
-  const url = (await team.call('gateway.status', {})).api.url!;
-  const base = (profile: string) => (profile === 'default' ? `${url}/v1` : `${url}/p/${profile}/v1`);
-  const client = (profile: string) =>
-    new OpenAI({ baseURL: base(profile), apiKey: keys[profile] }).chat.completions;
-  const send = (profile: string, path: string, body?: unknown, headers = {}, signal?: AbortSignal) =>
-    fetch(base(profile) + path, {
-      ...(body !== undefined && {
-        method: 'POST',
-        body: typeof body === 'string' ? body : JSON.stringify(body),
-      }),
-      headers: { authorization: `Bearer ${keys[profile]}`, ...headers },
-      signal,
-    });
-  return { ...team, set, keys, url, client, send };
-}
 
 const user = (content: string) => ({ role: 'user', content }) as const;
 const asking = (...messages: OpenAI.ChatCompletionMessageParam[]) => ({ model: 'any', messages });
@@ -68,7 +44,9 @@ test('a key opens its own agent only, and web pages and oversized bodies are tur
     );
 
   expect(await (await fetch(`${url}/health`)).json()).toEqual({ status: 'ok' });
-  expect(await (await send('ada', '/models')).json()).toMatchObject({ data: [{ id: 'ada' }] });
+  expect(await (await send('ada', '/models')).json()).toMatchObject({
+    data: [{ id: 'ada' }, { id: 'ada:no-tools' }],
+  });
   expect(await status('ada', '/models', undefined, withKey('default'))).toBe(401);
   expect(await status('default', '/models', undefined, withKey('ada'))).toBe(401);
   expect(await status('keyless', '/models', undefined, { authorization: '' })).toBe(401);

@@ -8,6 +8,15 @@ import { phraseOf, Refusal } from '#shared/refusal.ts';
 export const refuse = (status: ContentfulStatusCode, message: string): HTTPException =>
   new HTTPException(status, { message });
 
+/** 400, because Vercel's `ai` repeats a request at 408, 409, 429 and 5xx, and LangChain at all but a few of 4xx. */
+export class FailedAfterTools extends HTTPException {
+  constructor(cause: string) {
+    super(400, {
+      message: `The turn failed after the agent had used a tool, so sending it again could repeat that. ${cause}`,
+    });
+  }
+}
+
 export function statusOf(error: unknown): ContentfulStatusCode {
   if (error instanceof HTTPException) return error.status;
   return error instanceof Refusal ? 400 : 500;
@@ -15,10 +24,13 @@ export function statusOf(error: unknown): ContentfulStatusCode {
 
 const TYPES: Partial<Record<number, string>> = { 401: 'authentication_error', 429: 'rate_limit_error' };
 
-export function errorBody(error: unknown): object {
+export function errorBody(error: unknown): {
+  error: { message: string; type: string; param: null; code: string | null };
+} {
   const status = statusOf(error);
   const type = TYPES[status] ?? (status < 500 ? 'invalid_request_error' : 'server_error');
-  return { error: { message: phraseOf(error).en, type, param: null, code: null } };
+  const code = error instanceof FailedAfterTools ? 'failed_after_tool_use' : null;
+  return { error: { message: phraseOf(error).en, type, param: null, code } };
 }
 
 export function checked<Schema extends z.ZodType>(schema: Schema, value: unknown): z.output<Schema> {

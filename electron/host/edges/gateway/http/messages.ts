@@ -1,10 +1,10 @@
 // A Chat Completions request, read into what a chat is made of.
 import { z } from 'zod';
 import { chatApi } from '#shared/api/chat.ts';
-import type { Params } from '#shared/api/index.ts';
+import type { CallerMessage } from '#shared/session.ts';
 import { checked, refuse } from './errors.ts';
 
-const MAX_MESSAGES = 2000;
+export const MAX_MESSAGES = 2000;
 
 const part = z.discriminatedUnion('type', [
   z.object({ type: z.literal('text'), text: z.string() }),
@@ -19,8 +19,9 @@ const message = z.object({
   ),
 });
 
-/** The agent has its own model, settings and tools, so the fields about those are passed over. */
+/** The agent has its own model, settings and tools, so the fields about those are passed over. `model` can only ask for no tools. */
 export const completionRequest = z.object({
+  model: z.string().nullish(),
   messages: z.array(message).min(1).max(MAX_MESSAGES),
   stream: z.boolean().nullish(),
   stream_options: z.object({ include_usage: z.boolean().optional() }).nullish(),
@@ -28,9 +29,7 @@ export const completionRequest = z.object({
   user: z.string().nullish(),
 });
 
-export interface Said extends Pick<Params<'chat.send'>, 'text' | 'images'> {
-  role: z.output<typeof message>['role'];
-}
+export type Said = CallerMessage;
 
 const sendable = chatApi['chat.send'].params.pick({ text: true, images: true });
 
@@ -41,7 +40,7 @@ function imageAt(url: string): { mediaType: string; data: string } {
   return { mediaType, data: url.slice(head.length) };
 }
 
-function saidIn({ role, content }: z.output<typeof message>): Said {
+export function saidIn({ role, content }: z.output<typeof message>): Said {
   const text = content.flatMap((each) => (each.type === 'text' ? each.text : [])).join('\n');
   const images = content.flatMap((each) => (each.type === 'image_url' ? imageAt(each.image_url.url) : []));
   return { role, ...checked(sendable, { text, images: images.length > 0 ? images : undefined }) };
@@ -50,11 +49,11 @@ function saidIn({ role, content }: z.output<typeof message>): Said {
 const isEmpty = ({ text, images }: Said): boolean => !text && !images;
 
 /** The message to answer, and those before it. */
-export function readMessages({ messages }: z.output<typeof completionRequest>): {
+export function readMessages(messages: Said[]): {
   earlier: Said[];
   latest: Said;
 } {
-  const earlier = messages.map(saidIn);
+  const earlier = [...messages];
   const latest = earlier.pop();
   if (latest?.role !== 'user' || isEmpty(latest))
     throw refuse(400, 'The last message must be the user’s, and must not be empty.');

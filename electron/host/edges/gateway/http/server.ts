@@ -9,6 +9,8 @@ import type { GatewayContext } from '../gateway.ts';
 import { complete } from './completions.ts';
 import { errorBody, refuse, statusOf } from './errors.ts';
 import { endIfStalled, type Env, limitBody, limitTurns, refuseWebPages, requireKey } from './guards.ts';
+import { modelsOf } from './no-tools.ts';
+import { respond } from './responses.ts';
 import { taskRoutes } from './tasks.ts';
 
 export interface ApiServer {
@@ -20,15 +22,22 @@ export interface ApiServer {
 function createApp(host: GatewayContext): Hono<Env> {
   const { profiles } = host;
 
+  const withinLimit = limitTurns();
   const v1 = new Hono<Env>()
     .use(requireKey(profiles), limitBody)
     .get('/models', (c) =>
       c.json({
         object: 'list',
-        data: [{ id: c.var.profile, object: 'model', created: 0, owned_by: 'troupe' }],
+        data: modelsOf(host, c.var.profile).map((id) => ({
+          id,
+          object: 'model',
+          created: 0,
+          owned_by: 'troupe',
+        })),
       }),
     )
-    .post('/chat/completions', limitTurns(), (c) => complete(host, c))
+    .post('/chat/completions', withinLimit, (c) => complete(host, c))
+    .post('/responses', withinLimit, (c) => respond(host, c))
     .route('/tasks', taskRoutes(host));
 
   return (
@@ -39,12 +48,17 @@ function createApp(host: GatewayContext): Hono<Env> {
       .route('/v1', v1)
       .route('/p/:profile/v1', v1)
       .notFound((c) =>
-        c.json(errorBody(refuse(404, 'Try /v1/chat/completions, /v1/models, /v1/tasks or /health.')), 404),
+        c.json(
+          errorBody(
+            refuse(404, 'Try /v1/chat/completions, /v1/responses, /v1/models, /v1/tasks or /health.'),
+          ),
+          404,
+        ),
       )
       .onError((error, c) => {
         const status = statusOf(error);
         if (status === 500) host.fault(error);
-        // OpenAI's clients would send it again by themselves, and the agent would repeat what it had done.
+        // OpenAI's clients would send it again by themselves, though Troupe has already tried the model again.
         if (status >= 500) c.header('X-Should-Retry', 'false');
         return c.json(errorBody(error), status);
       })

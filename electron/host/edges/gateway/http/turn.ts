@@ -1,17 +1,20 @@
 // One chat turn on behalf of a caller who waits for it.
+import { randomUUID } from 'node:crypto';
 import type { Conversation } from '#host/state/sessions/histories.ts';
 import { lastMessage, readMessagesFrom } from '#host/state/sessions/messages.ts';
+import { sendToChat } from '#host/work/chat/send.ts';
 import type { HostEvent } from '#shared/api/events.ts';
 import { answerOf } from '#shared/refusal.ts';
+import type { UserContent } from '#shared/session.ts';
 import { paragraphs } from '#shared/text.ts';
 import type { GatewayContext } from '../gateway.ts';
 import { refuse } from './errors.ts';
-import type { Said } from './messages.ts';
 
 export interface TurnResult {
   /** The agent's last words, and what it waits for. */
   reply: string;
   usage: { prompt_tokens: number; completion_tokens: number; total_tokens: number };
+  cachedTokens: number;
 }
 
 /** Passes on the agent's words as they come, with a blank line between its messages. */
@@ -41,20 +44,23 @@ function narrator(
   };
 }
 
-function usageSince(conversation: Conversation, from: number): TurnResult['usage'] {
+function usageSince(conversation: Conversation, from: number): Omit<TurnResult, 'reply'> {
   const usages = readMessagesFrom(conversation, from, -1).flatMap((message) =>
     message.role === 'assistant' ? (message.usage ?? []) : [],
   );
   const input = usages.reduce((sum, usage) => sum + usage.inputTokens, 0);
   const output = usages.reduce((sum, usage) => sum + usage.outputTokens, 0);
-  return { prompt_tokens: input, completion_tokens: output, total_tokens: input + output };
+  return {
+    usage: { prompt_tokens: input, completion_tokens: output, total_tokens: input + output },
+    cachedTokens: usages.reduce((sum, usage) => sum + usage.cachedTokens, 0),
+  };
 }
 
 /** `gone` stops the turn. */
 export async function playTurn(
   host: GatewayContext,
   conversation: Conversation,
-  { text, images }: Said,
+  content: UserContent,
   gone: AbortSignal,
   write: (text: string) => void,
 ): Promise<TurnResult> {
@@ -66,7 +72,7 @@ export async function playTurn(
   host.gateway.listeners.add(narration.hear);
   gone.addEventListener('abort', stop);
   try {
-    await host.call('chat.send', { profile, session, text, images });
+    sendToChat(host, { profile, session }, content, randomUUID());
     const end = await host.call('chat.wait', { profile, session });
     if (end.session.error) throw refuse(502, end.session.error.en);
     const item = end.waitingOn;
@@ -77,7 +83,7 @@ export async function playTurn(
     narration.paragraph(pending ?? '');
     return {
       reply: paragraphs(end.reply, pending),
-      usage: usageSince(conversation, from),
+      ...usageSince(conversation, from),
     };
   } finally {
     host.gateway.listeners.delete(narration.hear);
