@@ -17,6 +17,8 @@ export interface TaskRow extends Omit<
   workspaceFixed: 0 | 1;
   /** Where in its worktree it works, such as one package of a monorepo. Null for the top. */
   subfolder: string | null;
+  /** The branch that its worktree started from, where its merge must not follow the person to another. */
+  beganOn: string | null;
   /** A phrase, as JSON. */
   blockedReason: string | null;
   /** Failed runs in a row. */
@@ -45,6 +47,7 @@ const BLANK = {
   idempotencyKey: null,
   creator: null,
   subfolder: null,
+  beganOn: null,
   completedAt: null,
 } satisfies Partial<TaskRow>;
 

@@ -472,5 +472,7 @@ export const boardSchema: Migrations = [
     url TEXT,
     opened INTEGER NOT NULL DEFAULT 0 -- 0 while url is only the page on which to open it
   ) STRICT;
+
+  ALTER TABLE tasks ADD COLUMN began_on TEXT;
   `,
 ];

@@ -31,7 +31,8 @@ function targetsOf(
   { tips, current }: Branches,
 ): string[] {
   if (row?.state === 'queued' || row?.state === 'returned') return [row.target];
-  const wanted = findProject(board, card.project)?.branch ?? current ?? row?.target ?? NO_BRANCH;
+  const own = card.beganOn !== null && tips.has(card.beganOn) ? card.beganOn : current;
+  const wanted = findProject(board, card.project)?.branch ?? own ?? row?.target ?? NO_BRANCH;
   return row && row.target !== wanted && tips.has(row.target) ? [row.target, wanted] : [wanted];
 }
 
@@ -127,7 +128,9 @@ function store(
       saveMerge(board, id, { since: Date.now() });
       recordEvent(board, id, 'merged', null, changes.target);
     }
-    const queuesItself = row?.state === 'returned' || mergeModeOf(board, card) === 'auto';
+    // The person says where work goes whose branch is gone, or that began on none.
+    const isOnCourse = changes.target === (findProject(board, card.project)?.branch ?? card.beganOn);
+    const queuesItself = row?.state === 'returned' || (mergeModeOf(board, card) === 'auto' && isOnCourse);
     if (isNew && isOpen && queuesItself && card.status === 'done' && changes.target !== NO_BRANCH)
       queueMerges(board, [id], null);
   });

@@ -27,6 +27,7 @@ export function tasksOf(host: WorkContext, cards: TaskRow[]): Task[] {
       reviewRounds: _f,
       agent: _g,
       subfolder: _h,
+      beganOn: _i,
       stage,
       ...task
     } = card;

@@ -26,8 +26,8 @@ export const hasWorktree = (card: TaskRow): card is WorktreeTask =>
   card.repository !== null && card.workspace !== null;
 
 /** What a task's branch starts from and is compared with. */
-export function targetOfTask(board: Board, { id, project }: TaskRow): string {
-  const branch = mergeStateOf(board, id)?.into ?? findProject(board, project)?.branch;
+export function targetOfTask(board: Board, { id, project, beganOn }: TaskRow): string {
+  const branch = mergeStateOf(board, id)?.into ?? findProject(board, project)?.branch ?? beganOn;
   return branch ? `refs/heads/${branch}` : 'HEAD';
 }
 

@@ -5,11 +5,13 @@ import { mergeStateOf } from '#host/state/board/merges.ts';
 import { parentsOf, readTask, type TaskRow, updateTask } from '#host/state/board/tasks.ts';
 import { noteTaskOf } from '#host/state/changes/worktrees.ts';
 import type { Board } from '#host/state/databases/board.ts';
+import { findProject } from '#host/state/projects/projects.ts';
 import { targetOfTask } from '#host/workspaces/changes/branch.ts';
 import type { Recorder } from '#host/workspaces/changes/recorder.ts';
 import type { WorkspacesContext } from '#host/workspaces/context.ts';
 import type { Machine } from '#host/workspaces/folders/machine.ts';
 import { ensureWorktree } from '#host/workspaces/git/checkout.ts';
+import { branchesIn } from '#host/workspaces/git/merged.ts';
 import { openRepository, placeInRepository, type Repository } from '#host/workspaces/git/worktree.ts';
 import type { AgentBackend, BackendTarget } from '#host/workspaces/targets/target.ts';
 import { worktreeEnv } from './environment.ts';
@@ -60,6 +62,29 @@ async function withRootFound(
   return readTask(board, card.id);
 }
 
+/**
+ * Work that began on one branch would take that one's commits along into another. With no project, a merge that the
+ * person asks for goes where they are.
+ */
+async function withBranchNoted(
+  board: Board,
+  { git }: Repository,
+  card: TaskRow,
+  bases: TaskRow[],
+): Promise<TaskRow> {
+  if (card.project === null && card.mergeMode !== 'auto') return card;
+  const { tips, current } = await branchesIn(git);
+  const names = [
+    card.beganOn,
+    findProject(board, card.project)?.branch,
+    ...bases.map((it) => it.beganOn),
+    current,
+  ];
+  const beganOn = names.find((name) => name && tips.has(name)) ?? null;
+  if (beganOn !== card.beganOn) updateTask(board, card.id, { beganOn });
+  return { ...card, beganOn };
+}
+
 export async function enterWorktree(
   host: WorkspacesContext,
   machine: Machine,
@@ -69,14 +94,15 @@ export async function enterWorktree(
   Pick<BackendTarget, 'workspace' | 'folder' | 'env'> & { repository: Repository; warning?: string }
 > {
   const { board } = host;
-  const card = await withRootFound(host, machine, given);
-  const repository = await openRepository(machine, card.repository as string);
+  const placed = await withRootFound(host, machine, given);
+  const repository = await openRepository(machine, placed.repository as string);
+  const bases = basesOf(board, placed.id, placed.repository as string);
+  const card = await withBranchNoted(board, repository, placed, bases);
   const own = await machine.ownFolder();
   // An earlier try may have begun on a folder of its own, and on its branch there.
   const reserve =
     card.workspace === null && !(await machine.hasFolder(own)) && takeReserve(host, card, backend);
   const workspace = card.workspace ?? (reserve || own);
-  const bases = basesOf(board, card.id, card.repository as string);
   const isReturned = mergeStateOf(board, card.id)?.state === 'returned';
   const warning = await withLock(repository.path, () =>
     ensureWorktree(repository, { ...card, workspace }, bases, targetOfTask(board, card), isReturned),

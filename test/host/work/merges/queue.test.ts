@@ -136,6 +136,25 @@ test('with `auto`, work is merged into the project’s branch once it is approve
   expect(Object.keys(textsIn(team.path))).toEqual(['a']);
 });
 
+test.for([
+  ['goes to the branch that it began on', false],
+  ['waits for a yes once that branch is gone', true],
+] as const)('when the person has changed branch, `auto` work %s', async ([, isDeleted]) => {
+  const team = await mergingTeam({ project: { merge: 'auto', reviewer: 'me' } });
+  team.git('checkout', '-qb', 'feature');
+  team.commit({ unfinished: '' });
+  const id = await team.create(coded('touch x'));
+  await team.until(id, 'review');
+  team.git('checkout', '-q', 'main');
+  if (isDeleted) team.git('branch', '-D', 'feature');
+
+  await team.call('inbox.approve', { id: (await team.inbox())[0]!.id });
+  await expect
+    .poll(async () => (await team.show(id)).task.merge)
+    .toEqual(isDeleted ? { state: 'unmerged', into: 'main' } : { state: 'merged', into: 'feature' });
+  expect(team.git('ls-tree', '--name-only', 'main')).toBe('a');
+});
+
 test.skipIf(NO_SANDBOX)(
   'tasks under different policies are not checked together, and each is checked in its own sandbox',
   async () => {
