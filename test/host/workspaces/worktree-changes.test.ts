@@ -80,6 +80,15 @@ test('a child that leaves its parents’ conflict unresolved is sent back', asyn
   expect(git('show', `troupe/${id}:a`)).toBe('both');
 });
 
+test.each(['ada', 'bob'])('so is %s at a conflict that leaves no markers', async (assignee) => {
+  const { finish, rejections, filesOn } = await teamOn({ a: 'base\n', logo: '\0base' });
+  const works = ["rm a; printf '\\0x' > logo", "echo y > a; printf '\\0y' > logo"];
+  const parents = (await Promise.all(works.map((work) => finish([work])))).map(({ id }) => id);
+  const { id } = await finish(['true', 'git rm -q a; git add logo'], { parents, assignee });
+  expect(await rejections(id)).toEqual([expect.stringContaining('hold only one side of it: a, logo.')]);
+  expect(filesOn(`troupe/${id}`)).toEqual(['logo']);
+});
+
 test('a heading’s underline is no conflict marker, and a file can say that it is meant to hold one', async () => {
   const { finish, rejections } = await teamOn({ '.gitattributes': 'sample conflict-marker-size=32\n' });
   const { id } = await finish([`printf 'Heading\\n=======\\n' > a.md; printf '<<<<<<< HEAD\\n' > sample`]);
@@ -229,17 +238,17 @@ test('ignored files and caches are neither listed nor merged, unless the reposit
   expect(await listed(id)).toContain('added by hand');
 });
 
-test('a known secret is sent back, in a file and in a commit that it has been taken out of', async () => {
+test('a known secret is sent back, in a file, a message and a commit that it has been taken out of', async () => {
   const { git, finish, rejections } = await teamOn({ a: '1\n' });
   const base = git('rev-parse', 'HEAD');
   const { id } = await finish([
     `printf %s%s ${KEY.slice(0, 8)} ${KEY.slice(8)} > config`,
-    `git add config; ${COMMIT} -m key; echo none > config`,
+    `git add config; ${COMMIT} -F config; echo none > config`,
     `git reset -q ${base}`,
   ]);
   expect(await rejections(id)).toEqual([
     expect.stringContaining('The value of the secret API_KEY is written in: config.'),
-    expect.stringContaining(`with: git reset ${base}`),
+    expect.stringMatching(`A commit message on this branch has[^]+in: config.+with: git reset ${base}`),
   ]);
   expect(git('log', '--patch', `troupe/${id}`)).not.toContain(KEY);
 });

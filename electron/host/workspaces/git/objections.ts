@@ -121,7 +121,8 @@ async function inContent(git: Git, work: Work, secrets: Spelling[]): Promise<Phr
   const large = [...(await sizesIn(git, head))].flatMap(([path, size]) =>
     size > LIMITS.fileBytes ? `:(exclude,literal)${path}` : [],
   );
-  const [patches, history] = await Promise.all([
+  const [messages, patches, history] = await Promise.all([
+    git.must('log', '--format=%B', '--no-show-signature', ...tips, `^${target}`, '--'),
     patchesOf(git, 'diff-tree', '-r', ...PATCH, base, head, '--', '.', ...large),
     patchesOf(
       git,
@@ -159,6 +160,12 @@ async function inContent(git: Git, work: Work, secrets: Spelling[]): Promise<Phr
         zh: `密钥 ${name} 的值被写入了：${now}。`,
       });
     }
+    if (spellings.some(({ text }) => messages.includes(text))) {
+      found.push({
+        en: `A commit message on this branch has the value of the secret ${name}. Drop the commits and keep the files with: git reset ${base}`,
+        zh: `此分支的某条提交说明中含有密钥 ${name} 的值。`,
+      });
+    }
     if (earlier) {
       found.push({
         en: `A commit on this branch has the value of the secret ${name} in: ${earlier}. Drop the commits and keep the files with: git reset ${base}`,
@@ -169,12 +176,34 @@ async function inContent(git: Git, work: Work, secrets: Spelling[]): Promise<Phr
   return found;
 }
 
+/** Git as the agent has it. */
+function agentsGit(repository: Repository, id: string, tree: Tree): Pick<Tree, 'git' | 'state'> {
+  if (!isInSandbox(repository, id, tree.folder)) return tree;
+  return { git: checkoutOf(repository, id, tree.folder).lentGit, state: lentFolder(tree.state) };
+}
+
+/** A conflict in a binary file, or with a deletion, has no markers: git leaves one side, and the other would be lost. */
+async function oneSided(own: Git, git: Git, { head }: Work): Promise<Phrase[]> {
+  const sides = (await own.list('ls-files', '-z', '--unmerged')).map((it) =>
+    it.replace(/^\d+ (\w+) \d/, '$1'),
+  );
+  if (sides.length === 0) return [];
+  const files = await git.list('ls-tree', '-r', '-z', head);
+  const present = new Set(files.map((it) => it.replace(/^\d+ \w+ /, '')));
+  const left = new Set(sides.filter((it) => present.has(it)).map((it) => it.replace(/^\w+\t/, '')));
+  const paths = [...left].join(', ');
+  if (!paths) return [];
+  return [
+    {
+      en: `These are still in conflict, and hold only one side of it: ${paths}. Make each what it should be, then confirm it with git add or git rm. If you cannot, ask the person with kanban_block.`,
+      zh: `这些文件的冲突尚未解决，目前只含其中一方的内容：${paths}。`,
+    },
+  ];
+}
+
 /** The task's branch follows its worktree, and must lose no commit by that. */
 async function offItsBranch(repository: Repository, { id }: TaskRow, tree: Tree): Promise<Phrase[]> {
-  const { git, lentGit, ref } = checkoutOf(repository, id, tree.folder);
-  const [own, state] = isInSandbox(repository, id, tree.folder)
-    ? [lentGit, lentFolder(tree.state)]
-    : [git, tree.state];
+  const { git: own, state } = agentsGit(repository, id, tree);
   if ((await tree.machine.namesIn(state)).some((name) => /^rebase-(merge|apply)$/.test(name))) {
     return [
       {
@@ -189,7 +218,7 @@ async function offItsBranch(repository: Repository, { id }: TaskRow, tree: Tree)
     '-1',
     '--cherry-pick',
     '--left-only',
-    `${ref}...HEAD`,
+    `refs/heads/${branchOf(id)}...HEAD`,
     '--not',
     `--exclude=${branchOf(id)}`,
     '--branches',
@@ -220,6 +249,7 @@ export async function objectionsTo(
     tree && readNote(tree, 'copied'),
     inContent(git, work, secrets),
     tree ? offItsBranch(repository, card, tree) : [],
+    tree ? oneSided(agentsGit(repository, card.id, tree).git, git, work) : [],
   ]);
   for (const { path, after } of files) {
     if (after && Object.hasOwn(copied ?? {}, path)) {
