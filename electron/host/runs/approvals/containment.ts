@@ -27,6 +27,8 @@ export function containmentOf(policy: RunSandbox, finding: Finding, isRecorded: 
   const { risk, step, path, access, restorable, elsewhere } = finding;
   if (elsewhere || CLIENT_OF_OUTSIDE.test(step)) return 'outside';
   if (restorable || (risk === 'system' && ENDS_PROCESSES.test(step))) return 'contained';
+  // What undo could not restore is read-only inside, where a yes would change nothing.
+  if (risk === 'irreversible' && path && !permits(policy, { path, access: 'write' })) return 'outside';
   const need = needOf(finding);
   if (need) {
     if (isPrivate(policy, need.path)) return isShadowed(policy, need.path) ? 'outside' : 'contained';

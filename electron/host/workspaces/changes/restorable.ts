@@ -18,7 +18,7 @@ export interface Unrestorable {
   /** Inside the workspace, with forward slashes. A folder stands for all that it holds, and `''` for everything. */
   path: string;
   reason: LossReason;
-  /** Git ignores it, so it is most likely build output. */
+  /** Git ignores it. */
   ignored: boolean;
 }
 

@@ -45,6 +45,10 @@ export interface Folder {
 /** What a package manager or an interpreter makes again by itself. */
 export const CACHES = ['node_modules', '__pycache__', '.venv', '.pytest_cache', '.mypy_cache', '.DS_Store'];
 
+/** Matches a path inside a workspace that a build or an install usually writes. */
+export const BUILD_OUTPUT =
+  /(^|\/)(node_modules|(package|pnpm)-lock\.(json|yaml)|(yarn|bun|Cargo|poetry|uv)\.lock|dist|build|out|target|obj|_build|_site|coverage|htmlcov|test-results|playwright-report|__pycache__|\.?venv|cmake-build-[^/]+|[^/]*\.(egg-info|pyc|o|tsbuildinfo)|\.(next|nuxt|output|svelte-kit|turbo|vite|parcel-cache|cache|gradle|tox|nyc_output|coverage|(pytest|mypy|ruff)_cache))(\/|$)/;
+
 const BATCH_ITEMS = 200;
 const BATCH_BYTES = 16 * 1024 * 1024;
 

@@ -94,7 +94,7 @@ export function localSurvey(home: string, folder: string): Folder['survey'] {
     const root = realPath(folder);
     const isSecret = secretsIn(root, home);
     const listing: Listing = new Map();
-    const waiting: [Item[], Item[], Item[]] = [[], [], []];
+    const waiting: [Item[], Item[], Item[], Item[]] = [[], [], [], []];
 
     function add(item: Item): void {
       const [path, entry] = item;

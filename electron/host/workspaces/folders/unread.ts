@@ -4,7 +4,7 @@ import { sep } from 'node:path';
 import { pathWithin, realPath } from '#host/base/files/paths.ts';
 import { type Entry, type Item, repositoryAt } from '#host/state/changes/entry.ts';
 import { CREDENTIALS, PROJECT_SETTINGS } from '#host/workspaces/credentials.ts';
-import { CACHES } from './folder.ts';
+import { BUILD_OUTPUT, CACHES } from './folder.ts';
 
 /** The parts of Troupe's home that an agent may be given to work in. All the rest may hold a secret. */
 const WORK_IN_HOME =
@@ -34,5 +34,8 @@ export function whyUnread(path: string, isSecret: (path: string) => boolean): En
   return isSecret(path) ? 'secret' : undefined;
 }
 
-/** The person's files come first, then the insides of repositories in subfolders, and last what git ignores. */
-export const rankOf = ([path, { ignored }]: Item): 0 | 1 | 2 => (ignored ? 2 : repositoryAt(path) ? 1 : 0);
+/** The person's files come first, then the insides of repositories in subfolders, what git ignores, and last build output. */
+export function rankOf([path, { ignored }]: Item): 0 | 1 | 2 | 3 {
+  if (ignored) return BUILD_OUTPUT.test(path) ? 3 : 2;
+  return repositoryAt(path) ? 1 : 0;
+}

@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { LIMITS } from '#shared/workspace.ts';
 import { countHere, sleeper } from '#test/backends/support/remote-side.ts';
-import { asTold, folderWith, repositoryWith, told } from '#test/support/folders.ts';
+import { asTold, folderWith, repositoryWith, told, textsIn } from '#test/support/folders.ts';
 import { NO_SANDBOX, plantPerson, sandboxBench } from '#test/support/sandbox.ts';
 import { calls, done, inTurn, NO_APPROVALS, shell, startTeam } from '#test/support/team.ts';
 
@@ -227,10 +227,29 @@ describe.skipIf(NO_SANDBOX)('a file that is too large for undo', () => {
     expect(readFileSync(film, 'utf8')).toBe('cut\n');
   });
 
-  test('can be written if git ignores it or the agent has made it, and a check cannot write another', async () => {
+  test('is removed, or replaced by a file tool, once the person approves that', async () => {
+    const { sh, tool, approve, workspace } = await bench();
+    plantLarge(workspace, 'a.mov', 'b.mov', 'films/c.mov');
+    await approve(await sh('rm a.mov; rm -r films'));
+    await approve(await tool('write_file', { path: 'b.mov', content: 'cut' }));
+    expect(textsIn(workspace)).toEqual({ 'b.mov': 'cut', 'where.sh': expect.any(String) });
+  });
+
+  test('among hundreds makes the workspace read-only, until the person allows that path', async () => {
+    const { sh, approve, workspace } = await bench();
+    const films = Array.from({ length: 400 }, (_, index) => `${index}.mov`);
+    plantLarge(workspace, ...films);
+    folderWith({ 'cut.sh': 'rm *.mov' }, workspace);
+    expect((await sh('sh cut.sh')).text).toContain('[The sandbox does not let you write');
+    expect(films.filter((name) => !existsSync(join(workspace, name)))).toEqual([]);
+    await approve(await sh('sh cut.sh', { unsandboxed: true }), { paths: true });
+    expect(existsSync(join(workspace, '0.mov'))).toBe(false);
+  });
+
+  test('can be written if it is ignored build output or the agent has made it, and a check cannot write another', async () => {
     plantPerson();
     const { path } = repositoryWith({
-      '.gitignore': 'build',
+      '.gitignore': 'build\nfilm.mov',
       'job.sh': 'echo x >> build/out; echo x >> own.db',
     });
     plantLarge(path, 'build/out', 'film.mov');

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import type { Unrestorable } from '#host/workspaces/changes/restorable.ts';
 import { tooLargeToUndo } from '#host/workspaces/changes/too-large.ts';
 import type { BackendTarget } from '#host/workspaces/targets/target.ts';
 
@@ -15,5 +16,18 @@ test('of thousands of files that are too large for undo, the fullest folder is r
     '/missing/film.mov',
     '/missing/photos',
     '/missing/src/model.bin',
+  ]);
+});
+
+test('so are a key and a folder that was not looked into, but not ignored build output', () => {
+  const rules = [{ path: '/missing', access: 'write' }];
+  const losses = [
+    { path: 'data/raw', reason: 'too_many', ignored: true },
+    { path: 'id_rsa', reason: 'secret', ignored: true },
+    { path: 'target/debug', reason: 'too_many', ignored: true },
+  ] satisfies Unrestorable[];
+  expect(tooLargeToUndo({ workspace: '/missing', sandbox: { rules } } as BackendTarget, losses)).toEqual([
+    '/missing/data/raw',
+    '/missing/id_rsa',
   ]);
 });

@@ -1,6 +1,7 @@
 // What it risks to touch a path.
 import { posix } from 'node:path';
 import { CREDENTIALS } from '#host/workspaces/credentials.ts';
+import { BUILD_OUTPUT } from '#host/workspaces/folders/folder.ts';
 import type { Risk } from '#shared/approvals.ts';
 import { DEFAULT_PROFILE } from '#shared/profile.ts';
 import { isWithin, under } from '#shared/sandbox.ts';
@@ -23,9 +24,6 @@ export interface Boundaries {
 
 /** `remove` takes away one name, and `erase` a whole tree. Neither follows a last link. */
 export type Access = 'read' | 'write' | 'remove' | 'erase';
-
-const BUILD_OUTPUT =
-  /(^|\/)(node_modules|(package|pnpm)-lock\.(json|yaml)|(yarn|bun|Cargo|poetry|uv)\.lock|dist|build|out|target|obj|_build|_site|coverage|htmlcov|test-results|playwright-report|__pycache__|\.?venv|cmake-build-[^/]+|[^/]*\.(egg-info|pyc|o|tsbuildinfo)|\.(next|nuxt|output|svelte-kit|turbo|vite|parcel-cache|cache|gradle|tox|nyc_output|coverage|(pytest|mypy|ruff)_cache))(\/|$)/;
 
 const PUBLIC = /\.pub$|\/\.ssh\/(known_hosts|config)$/;
 
