@@ -138,7 +138,7 @@ export async function ensureWorktree(
     const merge = [...signedAs('troupe'), 'merge', '--ff', '--no-edit', base];
     if ((await rewriting(tree, () => tree.git.ask(...merge))) !== null) continue;
     const later = all.slice(index + 1).join(', ');
-    return `Merging ${base} into your branch stopped at a conflict in: ${await conflictsIn(tree.git)}. Resolve it first.${later && ` Then merge ${later}.`}`;
+    return `Merging ${base} into your branch stopped at a conflict in: ${(await conflictsIn(tree.git)).join(', ')}. Resolve it first.${later && ` Then merge ${later}.`}`;
   }
   return undefined;
 }

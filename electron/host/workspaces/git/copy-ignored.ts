@@ -13,7 +13,7 @@ import { textOf } from './settings.ts';
 import { inGroups, literally, OWN_FILE, readNote, type Tree, writeNote } from './tree.ts';
 import type { Repository } from './worktree.ts';
 
-const INCLUDE_FILE = '.worktreeinclude';
+export const INCLUDE_FILE = '.worktreeinclude';
 
 export interface Wanted {
   /** As in a `.gitignore` that lies in the subfolder. */

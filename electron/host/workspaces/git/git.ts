@@ -48,6 +48,12 @@ export function gitAt(machine: Pick<Machine, 'run'>, place: string[]): Git {
   };
 }
 
+const ONLY_FETCH = ['--quiet', '--no-tags', '--no-recurse-submodules', '--no-write-fetch-head'];
+
+/** From a repository or a bundle on the same machine. */
+export const fetchFrom = ({ must }: Git, path: string, refspec: string): Promise<string> =>
+  must('-c', 'protocol.file.allow=always', 'fetch', ...ONLY_FETCH, path, refspec);
+
 /** The settings with which one of those commands would start a program, or write in another folder. */
 const RUNS_SOMETHING = new RegExp(
   `^(${[
@@ -86,13 +92,11 @@ export async function requireHarmless(
   );
 }
 
-/** The words of the person's filters and merge drivers. Any of them may name a script in the repository. */
-async function wordsOfDrivers({ ask }: Git): Promise<string[]> {
-  const commands = await ask(
-    'config',
-    '--get-regexp',
-    '^(filter\\..*\\.(clean|smudge|process)|merge\\..*\\.driver)$',
-  );
+export const DRIVERS = 'filter\\..*\\.(clean|smudge|process)|merge\\..*\\.driver';
+
+/** The words of the person's settings that match `keys`. Any of them may name a script in the repository. */
+export async function wordsOfSettings({ ask }: Git, keys: string): Promise<string[]> {
+  const commands = await ask('config', '--get-regexp', `^(${keys})$`);
   return commands?.split(/[\s"';|&()<>]+/) ?? [];
 }
 
@@ -104,7 +108,7 @@ const changedScript = (script: string, original: string): Refusal =>
 
 /** A worktree holds the agent's copy of such a script. */
 export async function requireSameScripts(git: Git, folder: string, original: string): Promise<void> {
-  const changed = (await wordsOfDrivers(git)).find(
+  const changed = (await wordsOfSettings(git, DRIVERS)).find(
     (word) => ![textOf(join(original, word)), ''].includes(textOf(join(folder, word))),
   );
   if (changed) throw changedScript(changed, original);
@@ -117,7 +121,7 @@ export async function requireSameScriptsOn(
   trusted = 'HEAD',
 ): Promise<void> {
   if (branch === trusted) return;
-  const words = (await wordsOfDrivers(git)).map((word) => posix.normalize(word));
+  const words = (await wordsOfSettings(git, DRIVERS)).map((word) => posix.normalize(word));
   if (words.length === 0) return;
   const changedIn = async (...range: string[]): Promise<string[]> =>
     (await git.must('diff', '--name-only', '-z', '--no-renames', '--diff-filter=d', ...range, '--')).split(

@@ -6,7 +6,7 @@ import { baseEnvironment } from '#backends/local/environment.ts';
 import type { Landing } from '#host/state/board/merges.ts';
 import type { Machine } from '#host/workspaces/folders/machine.ts';
 import { Refusal } from '#shared/refusal.ts';
-import { gitAt, nestedIn, options, requireHarmless } from './git.ts';
+import { fetchFrom, gitAt, nestedIn, options, requireHarmless } from './git.ts';
 import { GIT_FOLDERS, type Repository } from './worktree.ts';
 
 /** The person's own work is in the way. They may clear it without moving any branch, so it is worth trying again. */
@@ -130,8 +130,7 @@ export async function land(repository: Repository, branch: string, { from, to }:
   const folder = await checkoutOf(repository, branch);
   if (!folder) {
     // Unlike `update-ref`, this refuses a branch that is being rebased.
-    const quietly = ['--quiet', '--no-tags', '--no-recurse-submodules', '--no-write-fetch-head'];
-    await git.must('-c', 'protocol.file.allow=always', 'fetch', ...quietly, '.', `${to}:${ref}`);
+    await fetchFrom(git, '.', `${to}:${ref}`);
     return true;
   }
   const said = await runScript(machine, folder, UPDATE, [`branch.${branch}.mergeOptions=`], from, to, ref);

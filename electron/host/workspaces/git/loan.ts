@@ -6,7 +6,7 @@ import * as fs from 'node:fs';
 import { dirname, join } from 'node:path';
 import { realPath } from '#host/base/files/paths.ts';
 import { Refusal } from '#shared/refusal.ts';
-import { type Git, withoutFilters } from './git.ts';
+import { fetchFrom, type Git, withoutFilters } from './git.ts';
 import { hooksPathsIn, textOf, valuesIn, withIncludes } from './settings.ts';
 
 /** A task's worktree on this machine. */
@@ -133,8 +133,7 @@ async function fetchCommit({ git, lentGit, state }: Checkout, name: string): Pro
       name,
       `^${await git.must('rev-parse', 'HEAD')}`,
     );
-    const quietly = ['--quiet', '--no-tags', '--no-recurse-submodules', '--no-write-fetch-head'];
-    await git.must('-c', 'protocol.file.allow=always', 'fetch', ...quietly, bundle, name);
+    await fetchFrom(git, bundle, name);
   } finally {
     fs.rmSync(bundle, { force: true });
   }

@@ -6,9 +6,9 @@ import type { Range } from '#host/state/board/merges.ts';
 import { Refusal } from '#shared/refusal.ts';
 import { personEnvironment } from './as-person.ts';
 import { addWorktree } from './checkout.ts';
-import { type Git, gitAt, options } from './git.ts';
+import { DRIVERS, type Git, gitAt, options, wordsOfSettings } from './git.ts';
 import { commitOf } from './merged.ts';
-import { type Repository, signedAs } from './worktree.ts';
+import { conflictsIn, type Repository, signedAs } from './worktree.ts';
 
 /** Another home may be merging in the same repository, and this home in another. */
 const prefixOf = (home: string, repository: string): string =>
@@ -38,18 +38,13 @@ export async function openTrial(repository: Repository, folder: string, start: s
   return gitAt({ run }, ['-C', folder, ...author, ...options(['rerere.enabled=false'])]);
 }
 
-const NAMES_PROGRAM =
-  '^(filter\\..*\\.(clean|smudge|process)|merge\\..*\\.driver|gpg\\.(.*\\.)?(program|defaultkeycommand))$';
+const SIGNERS = 'gpg\\.(.*\\.)?(program|defaultkeycommand)';
 
 /** The person's own filter, merge driver or signing program may be a script in the repository. */
-export async function requireScriptsUnchanged(
-  { ask, list }: Git,
-  target: string,
-  tip: string,
-): Promise<void> {
-  const words = (await ask('config', '--get-regexp', NAMES_PROGRAM))?.split(/[\s"';|&()<>]+/);
-  if (!words) return;
-  const changed = await list('diff', '--name-only', '--no-renames', '-z', `${target}...${tip}`, '--');
+export async function requireScriptsUnchanged(git: Git, target: string, tip: string): Promise<void> {
+  const words = await wordsOfSettings(git, `${DRIVERS}|${SIGNERS}`);
+  if (words.length === 0) return;
+  const changed = await git.list('diff', '--name-only', '--no-renames', '-z', `${target}...${tip}`, '--');
   const isNamed = (path: string): boolean =>
     words.some((word) => `/${posix.normalize(word)}/`.includes(`/${path}/`));
   const script = changed.find(isNamed);
@@ -61,16 +56,17 @@ export async function requireScriptsUnchanged(
 }
 
 /** Commits what `step` has brought, or gives the files that conflict. Whatever fails, the trial is left as it was. */
-async function commitStep({ must }: Git, step: string[], message: string): Promise<string[]> {
+async function commitStep(git: Git, step: string[], message: string): Promise<string[]> {
+  const { must } = git;
   try {
     await must(...step);
     await must('commit', '--quiet', '--allow-empty', '--message', message);
     return [];
   } catch (error) {
-    const conflicts = await must('diff', '--name-only', '--ignore-submodules=dirty', '--diff-filter=U');
+    const conflicts = await conflictsIn(git);
     await must('reset', '--quiet', '--hard');
-    if (!conflicts) throw error;
-    return conflicts.split('\n');
+    if (conflicts.length === 0) throw error;
+    return conflicts;
   }
 }
 

@@ -98,8 +98,8 @@ export const hasBranch = async (repository: Repository, task: string): Promise<b
 export const isMerging = async ({ ask }: Git): Promise<boolean> =>
   (await ask('rev-parse', '--verify', '--quiet', 'MERGE_HEAD')) !== null;
 
-export const conflictsIn = async ({ must }: Git): Promise<string> =>
-  (await must('diff', '--name-only', '--ignore-submodules=dirty', '--diff-filter=U')).replaceAll('\n', ', ');
+export const conflictsIn = ({ list }: Git): Promise<string[]> =>
+  list('diff', '--name-only', '-z', '--ignore-submodules=dirty', '--diff-filter=U');
 
 export const isInSandbox = (repository: Repository, task: string, folder: string): boolean =>
   !repository.machine.remote && isLent(checkoutOf(repository, task, folder));

@@ -5,6 +5,7 @@ import { basename, dirname, isAbsolute, join, resolve } from 'node:path';
 import { expandHome } from '#backends/local/expand-home.ts';
 import { isClutter, pathWithin, realPath } from '#host/base/files/paths.ts';
 import { runLocally } from '#host/workspaces/folders/machine.ts';
+import { ENV_FILE, INCLUDE_FILE } from '#host/workspaces/git/copy-ignored.ts';
 import { type Git, gitAt } from '#host/workspaces/git/git.ts';
 import { isHiddenFromAgents } from '#host/workspaces/sandbox/policy.ts';
 import type { Project, ProjectProposal } from '#shared/project.ts';
@@ -12,8 +13,6 @@ import { Refusal } from '#shared/refusal.ts';
 import { asWord } from '#shared/text.ts';
 import { type Commands, commandsFor, together } from './toolchains.ts';
 
-const INCLUDE_FILE = '.worktreeinclude';
-const ENV_FILE = /(^|\/)(\.env(\.[^/]+)?|\.dev\.vars)$/;
 const MOST_SUGGESTED = 20;
 
 export const gitOf = (home: string, path: string): Git => gitAt({ run: runLocally(home) }, ['-C', path]);
