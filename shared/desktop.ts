@@ -28,6 +28,7 @@ export const route = z.discriminatedUnion('screen', [
   z.object({ screen: z.literal('schedules') }),
   z.object({ screen: z.literal('projects') }),
   z.object({ screen: z.literal('memory'), project: z.string().optional() }),
+  z.object({ screen: z.literal('history'), agent: z.string().optional() }),
   z.object({ screen: z.literal('channels') }),
   z.object({ screen: z.literal('usage') }),
   z.object({ screen: z.literal('settings') }),

@@ -80,6 +80,10 @@ export interface UserContent {
   images?: Image[];
   /** `runtime` is Troupe speaking: a brief, a comment passed on, a reminder. */
   origin: 'person' | 'runtime';
+  /** The agents that the person's message calls. The chat's own answers only if it is among them. */
+  mentions?: string[];
+  /** The answer of an agent that was mentioned. The first paragraph of `text` says whose it is, for the model. */
+  guest?: { profile: string; error: Phrase | null };
 }
 
 /** One answer of a model, before it is stored. */

@@ -8,6 +8,7 @@ export const SHORTCUTS = {
   'go.usage': 'CmdOrCtrl+5',
   'go.channels': 'CmdOrCtrl+6',
   'go.projects': 'CmdOrCtrl+7',
+  'go.history': 'CmdOrCtrl+8',
   'go.settings': 'CmdOrCtrl+,',
   'task.new': 'CmdOrCtrl+Shift+N',
   'goal.new': 'CmdOrCtrl+Shift+G',

@@ -1,3 +1,4 @@
+import { guestWords } from '#shared/mentions.ts';
 import type { Message, ToolCall } from '#shared/session.ts';
 import { shortened } from '#shared/text.ts';
 import { indent, oneLine } from './output.ts';
@@ -15,6 +16,8 @@ function callText(call: ToolCall): string {
 }
 
 function messageText(profile: string, message: Message): string {
+  if (message.role === 'user' && message.guest)
+    return `${message.guest.profile}:\n${indent(guestWords(message))}`;
   if (message.role === 'user')
     return `${message.origin === 'person' ? 'me' : 'troupe'}:\n${indent(message.text)}`;
   const parts = [

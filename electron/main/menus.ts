@@ -69,6 +69,7 @@ function menuBar({ preferences: { say }, windows, quit }: Parts): Item[] {
         command('go.usage', say('Usage', '用量')),
         command('go.channels', say('Channels', '渠道')),
         command('go.projects', say('Projects', '项目')),
+        command('go.history', say('History', '工作记录')),
         SEPARATOR,
         { role: 'resetZoom', label: say('Actual Size', '实际大小') },
         { role: 'zoomIn', label: say('Zoom In', '放大') },

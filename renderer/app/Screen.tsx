@@ -7,6 +7,7 @@ import { onDemand } from './on-demand.tsx';
 const ChannelsScreen = onDemand(async () => (await import('../channels/ChannelsScreen.tsx')).ChannelsScreen);
 const ChatScreen = onDemand(async () => (await import('../chat/ChatScreen.tsx')).ChatScreen);
 const GoalsScreen = onDemand(async () => (await import('../goals/GoalsScreen.tsx')).GoalsScreen);
+const HistoryScreen = onDemand(async () => (await import('../history/HistoryScreen.tsx')).HistoryScreen);
 const InboxScreen = onDemand(async () => (await import('../inbox/InboxScreen.tsx')).InboxScreen);
 const MemoryScreen = onDemand(async () => (await import('../memory/MemoryScreen.tsx')).MemoryScreen);
 const ProfileScreen = onDemand(async () => (await import('../profile/ProfileScreen.tsx')).ProfileScreen);
@@ -40,6 +41,8 @@ function Routed(): ReactNode {
       return <ProjectsScreen />;
     case 'memory':
       return <MemoryScreen project={route.project} />;
+    case 'history':
+      return <HistoryScreen agent={route.agent} />;
     case 'usage':
       return <UsageScreen />;
     case 'channels':

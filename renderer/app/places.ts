@@ -2,6 +2,7 @@ import {
   CalendarClock,
   ChartColumn,
   FolderGit2,
+  History,
   Inbox,
   RadioTower,
   SquareKanban,
@@ -17,4 +18,5 @@ export const PLACES = [
   { screen: 'usage', icon: ChartColumn },
   { screen: 'channels', icon: RadioTower },
   { screen: 'projects', icon: FolderGit2 },
+  { screen: 'history', icon: History },
 ] as const;

@@ -8,6 +8,7 @@ export const t = defineStrings('app', {
   board: ['Board', '看板'],
   schedules: ['Schedules', '定时任务'],
   usage: ['Usage', '用量'],
+  history: ['History', '工作记录'],
   projects: ['Projects', '项目'],
   channels: ['Channels', '渠道'],
   settings: ['Settings', '设置'],

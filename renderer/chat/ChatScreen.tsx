@@ -3,6 +3,7 @@ import { type ReactNode, useEffect, useRef } from 'react';
 import { toast } from 'sonner';
 import type { Profile } from '#shared/profile.ts';
 import type { Session } from '#shared/session.ts';
+import { Agenda, hasWork, useAgenda } from '../history/Agenda.tsx';
 import { useHostEvent, useHostQuery } from '../host.ts';
 import { say } from '../i18n.ts';
 import { isChatWindow, navigate } from '../navigation.ts';
@@ -26,11 +27,21 @@ function Welcome({
 }: {
   agent: Profile;
 }): ReactNode {
+  const { data: agenda } = useAgenda(profile);
   if (problem) {
     return (
       <Empty icon={CircleAlert} title={t('broken', { name })} hint={say(problem)}>
         <Button onClick={() => navigate({ screen: 'profile', profile })}>{t('settings')}</Button>
       </Empty>
+    );
+  }
+  if ((model ?? runtime) && agenda && hasWork(agenda)) {
+    return (
+      <div className="overflow-y-auto">
+        <div className="mx-auto max-w-3xl space-y-5 p-4">
+          <Agenda profile={profile} agenda={agenda} />
+        </div>
+      </div>
     );
   }
   if (model ?? runtime)

@@ -18,6 +18,7 @@ import { attach } from './attach.ts';
 import { Attachments } from './Attachments.tsx';
 import { ContextMeter } from './ContextMeter.tsx';
 import { changeDraft, setDraft, useDraft } from './drafts.ts';
+import { suggestAgents } from './mentions.ts';
 import { ModelPicker } from './ModelPicker.tsx';
 import { type Chat, isBusy } from './place.ts';
 import { sendDraft } from './send.ts';
@@ -57,13 +58,22 @@ export function Composer({
   const { text, images, files, editing } = useDraft(chat);
   const field = useRef<HTMLTextAreaElement>(null);
   const listId = useId();
+  const fieldId = useId();
   const [steps, setSteps] = useState(0);
+  const [caret, setCaret] = useState(0);
   // Until its first message is stored a chat has no session, and a second would begin another.
   const [beginning, setBeginning] = useState(false);
   const focus = (): void => field.current?.focus();
   useEffect(focus, [session, editing?.message]);
 
-  const suggested = editing ? [] : suggestCommands(chat, text);
+  const commands = (editing ? [] : suggestCommands(chat, text)).map((command) => ({
+    word: `/${command.name}`,
+    about: t(command.about),
+    complete: () => write(`/${command.name} `),
+    pick: () => run(command),
+  }));
+  const agents = suggestAgents(profile, fieldId, text.slice(0, caret));
+  const suggested = [...commands, ...agents];
   const active = suggested.at(steps % suggested.length);
   const canSend = !beginning && (text.trim() !== '' || images.length + files.length > 0);
 
@@ -80,7 +90,7 @@ export function Composer({
   }
 
   function submit(): void {
-    if (active) return run(active);
+    if (active) return active.pick();
     const typed = editing ? undefined : commandIn(text);
     if (typed) return run(typed.command, typed.rest);
     if (!canSend) return;
@@ -93,7 +103,8 @@ export function Composer({
   function onKeyDown(event: KeyboardEvent): void {
     const by = { ArrowDown: 1, ArrowUp: -1 }[event.key];
     if (active && by) setSteps(steps + by);
-    else if (active && event.key === 'Tab' && !event.shiftKey) write(`/${active.name} `);
+    else if (active && event.key === 'Tab' && !event.shiftKey) active.complete();
+    else if (agents.length > 0 && event.key === 'Escape') setCaret(0);
     else if (editing && event.key === 'Escape') setDraft(chat, editing.before);
     else return;
     event.preventDefault();
@@ -110,7 +121,14 @@ export function Composer({
   const own = thinksWith(agent);
   return (
     <div className="relative rounded-lg border bg-card has-[textarea:focus]:border-dim">
-      {active && <Suggestions id={listId} commands={suggested} active={active} onPick={run} />}
+      {active && (
+        <Suggestions
+          id={listId}
+          label={t(agents.length > 0 ? 'agents' : 'commands')}
+          suggestions={suggested}
+          active={active}
+        />
+      )}
       {editing && (
         <div className="flex items-center gap-2 border-b py-0.5 pr-0.5 pl-3 text-xs text-attention">
           <Pencil />
@@ -123,16 +141,21 @@ export function Composer({
       <Attachments chat={chat} />
       <Textarea
         ref={field}
+        id={fieldId}
         bare
         aria-label={t('message')}
         aria-controls={active && listId}
-        aria-activedescendant={active && `${listId}-${active.name}`}
+        aria-activedescendant={active && `${listId}-${active.word}`}
         placeholder={t(transcript?.session.state === 'running' ? 'placeholderRunning' : 'placeholder', {
           name: agent.displayName,
         })}
         className="px-3 pt-2.5 pb-1 text-base"
         value={text}
-        onChange={(event) => write(event.target.value)}
+        onChange={({ target }) => {
+          write(target.value);
+          setCaret(target.selectionStart);
+        }}
+        onSelect={({ currentTarget }) => setCaret(currentTarget.selectionStart)}
         onKeyDown={onKeyDown}
         onPaste={onPaste}
         onEnter={submit}

@@ -1,5 +1,6 @@
 import { CircleAlert, Pencil, Play, RotateCw } from 'lucide-react';
 import { createContext, type ReactNode, type Ref, use } from 'react';
+import { isForAgent } from '#shared/mentions.ts';
 import type { Message, Transcript as Stored, UserMessage } from '#shared/session.ts';
 import { perform } from '../host.ts';
 import { say } from '../i18n.ts';
@@ -11,6 +12,7 @@ import { Transcript } from '../transcript/Transcript.tsx';
 import { Button, IconButton } from '../ui/Button.tsx';
 import { addressOf } from './actions.ts';
 import { BLANK, draftOf, type Picture, setDraft } from './drafts.ts';
+import { Guests } from './Guests.tsx';
 import { useFound } from './place.ts';
 import { t } from './strings.ts';
 import { ChangesAfter, WithTurnChanges } from './TurnChanges.tsx';
@@ -44,7 +46,8 @@ function Unfinished({ chat }: { chat: Stored }): ReactNode {
   const { error, profile } = chat.session;
   const last = chat.messages.at(-1);
   if (!error) {
-    const isUnanswered = last?.role === 'user' ? !last.compaction : Boolean(last?.calls.length);
+    const isUnanswered =
+      last?.role === 'user' ? !last.compaction && isForAgent(last, profile) : Boolean(last?.calls.length);
     return (
       isUnanswered && (
         <Button icon={Play} onClick={() => retry(chat)}>
@@ -89,6 +92,7 @@ export function Messages({ transcript, ref }: { transcript: Stored; ref: Ref<Log
           Actions={Actions}
           After={ChangesAfter}
         >
+          <Guests profile={profile} session={id} />
           <div className="space-y-2 pt-2 text-sm empty:hidden">
             {items.map((item) => (
               <InboxCard key={item.id} item={item} />

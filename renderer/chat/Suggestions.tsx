@@ -1,36 +1,45 @@
 import type { ReactNode } from 'react';
-import type { SlashCommand } from './slash.ts';
-import { t } from './strings.ts';
 
-interface SuggestionsProps {
-  /** An option's id is this, a hyphen and the command's name. */
-  id: string;
-  commands: SlashCommand[];
-  active: SlashCommand;
-  onPick: (command: SlashCommand) => void;
+export interface Suggestion {
+  /** As it is typed: /new or @writer. */
+  word: string;
+  about: string;
+  /** Tab: writes it out. */
+  complete(): void;
+  /** Enter or a click. */
+  pick(): void;
 }
 
-/** The slash commands above the composer, which keeps the focus and steers them. */
-export function Suggestions({ id, commands, active, onPick }: SuggestionsProps): ReactNode {
+interface SuggestionsProps {
+  /** An option's id is this, a hyphen and its word. */
+  id: string;
+  label: string;
+  suggestions: Suggestion[];
+  active: Suggestion;
+}
+
+/** The slash commands or the agents above the composer, which keeps the focus and steers them. */
+export function Suggestions({ id, label, suggestions, active }: SuggestionsProps): ReactNode {
   return (
     <div
       id={id}
       role="listbox"
-      aria-label={t('commands')}
-      className="floating absolute inset-x-0 bottom-full mb-1 p-1"
+      aria-label={label}
+      className="floating absolute inset-x-0 bottom-full mb-1 max-h-[50vh] overflow-y-auto p-1"
     >
-      {commands.map((command) => (
+      {suggestions.map((suggestion) => (
         <div
-          key={command.name}
-          id={`${id}-${command.name}`}
+          key={suggestion.word}
+          ref={(option) => void (suggestion === active && option?.scrollIntoView({ block: 'nearest' }))}
+          id={`${id}-${suggestion.word}`}
           role="option"
-          aria-selected={command === active}
+          aria-selected={suggestion === active}
           className="choice hover:bg-well aria-selected:bg-hover"
           onMouseDown={(event) => event.preventDefault()}
-          onClick={() => onPick(command)}
+          onClick={() => suggestion.pick()}
         >
-          <code className="w-20 text-xs">/{command.name}</code>{' '}
-          <span className="text-dim">{t(command.about)}</span>
+          <code className="min-w-20 shrink-0 text-xs">{suggestion.word}</code>{' '}
+          <span className="truncate text-dim">{suggestion.about}</span>
         </div>
       ))}
     </div>

@@ -16,6 +16,7 @@ async function deliver({ profile, session }: Chat, draft: Unsent): Promise<Sessi
     session,
     text,
     images,
+    callsMentioned: true,
     model,
     place,
     project,

@@ -1,6 +1,7 @@
 // Where other features join the chat screen. Each renders nothing when it has nothing to show.
 import type { ReactNode } from 'react';
 import { PlaceSwitch } from '../backend/PlaceSwitch.tsx';
+import { AgendaButton } from '../history/Agenda.tsx';
 import { FreshChatOffer } from '../memory/FreshChatOffer.tsx';
 import { isChatWindow } from '../navigation.ts';
 import { Processes } from '../processes/Processes.tsx';
@@ -11,7 +12,7 @@ import { Todos } from '../todo/Todos.tsx';
 /** In the header, left of the chat's own buttons. A chat that has not begun has no session. */
 export const headerControls: ((props: { profile: string; session?: string }) => ReactNode)[] = [
   PlaceSwitch,
-  ...(isChatWindow ? [] : [CloneButton]),
+  ...(isChatWindow ? [] : [AgendaButton, CloneButton]),
   TerminalButton,
 ];
 

@@ -7,7 +7,7 @@ import { describeDoing } from '../team/doing.ts';
 import { useTeam } from '../team/store.ts';
 import { formatDuration } from '../ui/format.ts';
 import { useNow } from '../ui/Time.tsx';
-import { Bubble, Words } from './MessageView.tsx';
+import { Bubble, GuestAnswer, Words } from './MessageView.tsx';
 import { t } from './strings.ts';
 
 function Retrying({ reason, until }: { reason: Phrase; until: number }): ReactNode {
@@ -37,6 +37,7 @@ export function Live({ transcript: { session, draft, queued } }: { transcript: T
             <p className="pt-1 text-right text-xs text-dim">{t('queuedMessage')}</p>
           </div>
         ))}
+      {queued.map((message) => message.guest && <GuestAnswer key={message.id} content={message} />)}
     </>
   );
 }

@@ -2,7 +2,10 @@ import { clsx } from 'clsx';
 import { FoldVertical, Info, Lightbulb } from 'lucide-react';
 import { memo, type ReactNode } from 'react';
 import { gistOf } from '#shared/gist.ts';
+import { guestWords } from '#shared/mentions.ts';
 import type { Draft, Message, UserContent, UserMessage } from '#shared/session.ts';
+import { say } from '../i18n.ts';
+import { Agent, nameOf } from '../team/Agent.tsx';
 import { CopyButton } from '../ui/CopyButton.tsx';
 import { formatTime } from '../ui/format.ts';
 import { CallView } from './CallView.tsx';
@@ -65,6 +68,28 @@ export function Words({ id, text, reasoning }: Draft & { id?: number }): ReactNo
   );
 }
 
+/** The answer of another agent, whom the person mentioned. */
+export function GuestAnswer({ content }: { content: UserContent }): ReactNode {
+  const { profile = null, error } = content.guest ?? {};
+  return (
+    <section aria-label={nameOf(profile)} className="my-2 border-l-2 pl-3">
+      <div className="flex items-center justify-between px-1 text-sm font-medium">
+        <Agent name={profile} />
+        {!error && <CopyButton text={guestWords(content)} />}
+      </div>
+      {error ? (
+        <p role="alert" className="px-1 py-1.5 wrap-anywhere text-danger">
+          {say(error)}
+        </p>
+      ) : (
+        <div className="px-1 py-1.5">
+          <Markdown text={guestWords(content)} />
+        </div>
+      )}
+    </section>
+  );
+}
+
 export interface MessageViewProps {
   message: Message;
   /** More buttons beside Copy. */
@@ -87,6 +112,7 @@ function Footer({ message, Actions }: MessageViewProps): ReactNode {
 }
 
 export const MessageView = memo(({ message, Actions }: MessageViewProps): ReactNode => {
+  if (message.role === 'user' && message.guest) return <GuestAnswer content={message} />;
   if (message.role === 'user' && message.origin === 'runtime') return <Notice message={message} />;
   const calls = message.role === 'assistant' ? message.calls : [];
   return (

@@ -3,7 +3,7 @@ import { EXPECTED } from '../expectations.ts';
 import type { InboxItem } from '../inbox.ts';
 import type { Session } from '../session.ts';
 import { placeId } from './backends.ts';
-import { act, write } from './method.ts';
+import { act, read, write } from './method.ts';
 
 const profile = z.string();
 const session = z.string();
@@ -29,7 +29,7 @@ const base64 = (length: number): z.ZodString =>
 
 export interface TurnEnd {
   session: Session;
-  /** The agent's last words in the turn. */
+  /** The agent's last words in the turn, and those of the agents that were mentioned. */
   reply: string;
   /** Whether they reached the output limit before their end. */
   cutOff: boolean;
@@ -53,6 +53,8 @@ export const chatApi = {
     place: placeId.optional(),
     /** For a new chat: the project in whose folder it works. */
     project: z.string().optional(),
+    /** The person is typing it, so each agent that it names with @ is called into the chat. */
+    callsMentioned: z.boolean().optional(),
     /** The id of an earlier message of the person's, which is removed with all that followed it. */
     replaces: z.int().optional(),
   }).returns<Session>(),
@@ -74,5 +76,7 @@ export const chatApi = {
   'chat.setModel': write({ profile, session, model: model.nullable() }).returns<Session>(),
   /** Answers when the session's turn has ended. */
   'chat.wait': act({ profile, session }).returns<TurnEnd>(),
+  /** The sessions of the mentioned agents that have yet to answer. */
+  'chat.guests': read({ profile, session }).returns<Session[]>(),
   'chat.stop': act({ profile, session }).returns<null>(),
 };

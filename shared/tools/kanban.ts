@@ -42,9 +42,15 @@ export const kanbanTools = {
     effect: 'read',
     action: noAction,
     offeredTo: EVERY_RUN,
-    description: 'List tasks.',
-    parameters: z.object({ status: z.enum(STATUSES).optional(), assignee: z.string().optional() }),
-    subject: ({ status, assignee }) => [status, assignee].filter(Boolean).join(', '),
+    description: 'List tasks, with results and cost. With since, those worked on in that time.',
+    parameters: z.object({
+      status: z.enum(STATUSES).optional(),
+      assignee: z.string().optional(),
+      since: z.string().trim().optional().describe('YYYY-MM-DD, or days ago: 7d'),
+      until: z.string().trim().optional(),
+    }),
+    subject: ({ status, assignee, since, until }) =>
+      [status, assignee, since, until].filter(Boolean).join(', '),
   }),
   kanban_unblock: tool({
     toolset: 'kanban',

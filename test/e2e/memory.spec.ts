@@ -28,6 +28,9 @@ test("a person corrects an agent's memory, gives it skills, and is offered a fre
   await press('Save');
   await expect(dialog.getByRole('alert')).toContainText('its limit is 1375');
   await dialog.getByLabel('Entry').fill('Lives in Lyon');
+  await page.keyboard.press('Escape');
+  await aboutYou.getByRole('button', { name: 'Add an entry' }).click();
+  await expect(dialog.getByLabel('Entry')).toHaveValue('Lives in Lyon');
   await page.keyboard.press('Enter');
   await expect(aboutYou.getByRole('listitem')).toHaveCount(2);
   await page.getByText('Recent changes').click();

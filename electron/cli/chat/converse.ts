@@ -47,9 +47,7 @@ export async function converse(
   async function take(text: string): Promise<void> {
     try {
       if (text.trim() === '/compact') return await compact();
-      turn = approval
-        ? answerApproval(cli, approval, text).then((item) => item.session ?? '')
-        : stream.send(text);
+      turn = approval ? answerApproval(cli, approval, text).then(() => session ?? '') : stream.send(text);
       approval = undefined;
       session = await turn;
       const end = await cli.call('chat.wait', { profile, session });

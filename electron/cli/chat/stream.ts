@@ -2,13 +2,14 @@
 import { styleText } from 'node:util';
 import type { HostEvent } from '#shared/api/events.ts';
 import type { HostClient } from '#shared/api/index.ts';
+import { guestWords } from '#shared/mentions.ts';
 import type { AssistantMessage } from '#shared/session.ts';
 import { emit, oneLine, plain } from '../output.ts';
 import { callLine, CUT_OFF } from '../transcript.ts';
 
 export interface ChatStream {
   /** Sends a message, and resolves to its session's id. */
-  send(text: string): Promise<string>;
+  send(text: string, callsMentioned?: boolean): Promise<string>;
   /** Moves to a fresh line, once a turn is over. */
   endLine(): void;
 }
@@ -79,14 +80,21 @@ export function streamChat(
       }
     } else if (event.type === 'message.stored' && event.message.role === 'assistant') {
       showMessage(event.message);
+    } else if (
+      event.type === 'message.stored' &&
+      event.message.role === 'user' &&
+      event.message.guest?.error === null
+    ) {
+      endLine();
+      write(`${event.message.guest.profile}: ${guestWords(event.message)}\n`);
     }
   }
 
   host.on(show);
   return {
     endLine,
-    async send(text) {
-      ({ id: session } = await host.call('chat.send', { profile, session, project, text }));
+    async send(text, callsMentioned = true) {
+      ({ id: session } = await host.call('chat.send', { profile, session, project, text, callsMentioned }));
       early.splice(0).forEach(show);
       return session;
     },

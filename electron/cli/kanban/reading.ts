@@ -7,16 +7,35 @@ import { emit, note, say } from '../output.ts';
 import { transcriptText } from '../transcript.ts';
 import { requireNamedBoard } from './named-board.ts';
 import { receiptText } from './receipt.ts';
-import { detailText, eventLine, loggedText, taskTable } from './text.ts';
+import { detailText, eventLine, historyText, loggedText, taskTable } from './text.ts';
 
 interface Filter {
   status?: Status;
   assignee?: string;
   project?: string;
   archived?: boolean;
+  since?: string;
+  until?: string;
 }
 
-async function list(cli: Cli, { status, assignee, project, archived }: Filter): Promise<void> {
+async function listWorked(
+  cli: Cli,
+  { archived: _archived, since = '1970-01-01', ...filter }: Filter,
+): Promise<void> {
+  const history = await cli.call('task.history', { ...filter, since, board: cli.namedBoard });
+  cli.print(history.tasks, historyText(history));
+}
+
+async function ask(cli: Cli, id: string, question: string): Promise<void> {
+  await cli.call('task.ask', { id, question });
+  cli.onInterrupt(async () => void (await cli.call('task.stopAnswer', { id })));
+  const result = await cli.call('task.answer', { id });
+  cli.print(result, result.answer);
+}
+
+async function list(cli: Cli, filter: Filter): Promise<void> {
+  if ((filter.since ?? filter.until) !== undefined) return listWorked(cli, filter);
+  const { status, assignee, project, archived } = filter;
   const tasks = await cli.call('task.list', {
     board: cli.namedBoard ?? DEFAULT_BOARD,
     status,
@@ -92,7 +111,13 @@ export function addReadingCommands(kanban: Command): void {
     .option('--assignee <profile>', 'only this agent’s')
     .option('--project <name>', 'only this project’s')
     .option('--archived', 'archived ones too')
+    .option('--since <date>', 'what was finished or worked on from that day: 2026-03-02, or days ago: 7d')
+    .option('--until <date>', 'and up to that day')
     .action(action(list));
+  kanban
+    .command('ask <id> <question>')
+    .description('ask a finished task’s agent about it; the task stays as it is')
+    .action(action(ask));
   kanban
     .command('show <id>')
     .description('print one, with its comments, runs and events')

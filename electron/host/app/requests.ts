@@ -35,6 +35,8 @@ import { reviewHandlers } from '#host/work/review/handlers.ts';
 import { scheduleHandlers } from '#host/work/schedules/handlers.ts';
 import { sessionHandlers } from '#host/work/sessions/handlers.ts';
 import { boardHandlers } from '#host/work/tasks/handlers.ts';
+import { historyHandlers } from '#host/work/tasks/history.ts';
+import { questionHandlers } from '#host/work/tasks/questions.ts';
 import { workspaceHandlers } from '#host/work/tasks/workspace-handlers.ts';
 import { version } from '#package' with { type: 'json' };
 import { type Api, api, type MethodName } from '#shared/api/index.ts';
@@ -86,6 +88,8 @@ const handlers: Handlers<Api, Host> = {
   ...chatChangesHandlers,
   ...subagentHandlers,
   ...boardHandlers,
+  ...historyHandlers,
+  ...questionHandlers,
   ...goalHandlers,
   ...projectHandlers,
   ...workspaceHandlers,

@@ -33,6 +33,7 @@ export function ask(
   { host: { board }, run, key }: CallContext,
   item: ItemContent,
 ): { answer: string | null } | 'awaiting' {
+  if (run.owner.readOnly) return { answer: null };
   const asked = itemOfCall(board, key);
   if (asked && !asked.open) return { answer: asked.answer };
   if (!run.closing) parkOn(board, run, { ...item, call: key });

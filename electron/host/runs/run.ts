@@ -32,6 +32,8 @@ export interface RunOwner {
   env: Record<string, string>;
   /** The run summarises the history, and answers nothing. */
   compacts?: boolean;
+  /** The run answers a question about a finished task. It changes nothing, and waits for nobody. */
+  readOnly?: boolean;
   /** A chat's, for its first call that may change files. A task's is in its lease. */
   recorder?(): Promise<Recorder>;
   /** A chat's, where its sandbox may end: makes the folder there and its copy on this machine agree. */

@@ -24,7 +24,7 @@ function placeholderFor(task: Task, asks: boolean): string {
 }
 
 /** A comment, and what can be done to the task. Text that is typed goes along with an action as its note. */
-export function Composer({ task }: { task: Task }): ReactNode {
+export function Composer({ task, onAsk }: { task: Task; onAsk?: () => void }): ReactNode {
   const { id } = task;
   const text = useDrafts((drafts) => drafts[id] ?? '');
   const asks = useAsk(id) !== undefined;
@@ -38,28 +38,37 @@ export function Composer({ task }: { task: Task }): ReactNode {
     });
   const comment = (): unknown => note && send(true, () => perform('task.comment', { id, body: note }));
   const verbs = verbsFor(task).filter((verb) => !(asks && ANSWERS.includes(verb)));
+  const askAgent = (): unknown =>
+    note && send(true, () => perform('task.ask', { id, question: note }).finally(onAsk));
+  // A finished task's agent reads no comment.
+  const isQuestion = onAsk !== undefined && isFinished(task);
 
   return (
     <div className="shrink-0 space-y-2 border-t px-4 py-3">
       <div className="flex items-end gap-1.5">
         <Textarea
           aria-label={t('comment')}
-          placeholder={placeholderFor(task, asks)}
+          placeholder={isQuestion ? t('askOrFeedback') : placeholderFor(task, asks)}
           className="max-h-32!"
           value={text}
           onChange={(event) => useDrafts.setState({ [id]: event.target.value })}
-          onEnter={comment}
+          onEnter={isQuestion ? askAgent : comment}
         />
         <IconButton
           variant="plain"
           icon={ArrowUp}
-          label={t('send')}
+          label={t(isQuestion ? 'ask' : 'send')}
           className="size-8!"
           disabled={!note}
-          onClick={comment}
+          onClick={isQuestion ? askAgent : comment}
         />
       </div>
       <div className="flex flex-wrap gap-1">
+        {note && onAsk && (
+          <Button className="px-2!" onClick={isQuestion ? comment : askAgent}>
+            {t(isQuestion ? 'onlyComment' : 'ask')}
+          </Button>
+        )}
         {verbs.map((verb) => {
           const { icon, label, note: takes } = ACTIONS[verb];
           const run = (): void => send(!!takes, () => runAction(verb, task, note));

@@ -14,6 +14,7 @@ import { columnOf } from '../layout.ts';
 import { focusCard } from '../move/carry.ts';
 import { openTask, useBoardView } from '../store.ts';
 import { t as board } from '../strings.ts';
+import { runToAsk } from './Answering.tsx';
 import { Composer } from './Composer.tsx';
 import { SECTIONS, TABS } from './parts.ts';
 import { t } from './strings.ts';
@@ -59,7 +60,7 @@ function Content({ detail }: { detail: TaskDetail }): ReactNode {
       >
         <tab.Content detail={detail} />
       </Tabs>
-      <Composer task={task} />
+      <Composer task={task} onAsk={runToAsk(detail) && (() => choose(TABS[0].id))} />
     </>
   );
 }

@@ -10,6 +10,7 @@ import { Markdown } from '../../transcript/Markdown.tsx';
 import { MessageView } from '../../transcript/MessageView.tsx';
 import { followTranscript } from '../../transcript/useTranscript.ts';
 import { formatTime } from '../../ui/format.ts';
+import { Answering } from './Answering.tsx';
 import { EventLine } from './EventLine.tsx';
 import { t } from './strings.ts';
 
@@ -93,6 +94,7 @@ export function Timeline({ detail }: { detail: TaskDetail }): ReactNode {
       render={({ key, node }) => <div key={key}>{node}</div>}
     >
       {live && <Live transcript={live} />}
+      <Answering detail={detail} transcripts={transcripts} />
     </Log>
   );
 }

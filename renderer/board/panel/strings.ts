@@ -15,6 +15,11 @@ export const t = defineStrings('taskPanel', {
   steer: ['Tell the agent something as it works', '在智能体工作时告诉它一些事'],
   commentOrFeedback: ['Comment, or feedback to reopen with', '评论，或写下反馈后重新打开'],
   commentOrNote: ['Comment, or a note to unblock with', '评论，或写下备注后让它继续'],
+  askOrFeedback: ['Ask about it, or give feedback to reopen with', '就此提问，或写下反馈后重新打开'],
+  ask: ['Ask', '提问'],
+  onlyComment: ['Only comment', '仅评论'],
+  stopAnswer: ['Stop the answer', '停止回答'],
+  notAnswered: ['Your question was not answered. {{reason}}', '你的问题没有得到回答。{{reason}}'],
   send: ['Send the comment', '发送评论'],
   withNote: ['{{action}} with note', '附言并{{action}}'],
 

@@ -3,7 +3,7 @@ import { existsSync, mkdirSync, readdirSync, renameSync, rmSync, statSync, utime
 import { constants, copyFile } from 'node:fs/promises';
 import { dirname, join, parse } from 'node:path';
 import Sqlite from 'better-sqlite3';
-import { dayOf } from '#host/base/utils/day.ts';
+import { dayOf } from '#shared/days.ts';
 import { explaining, verify } from './faults.ts';
 
 const DAYS_KEPT = 7;

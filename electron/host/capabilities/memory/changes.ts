@@ -1,8 +1,9 @@
 // Changes to a memory. The entries are the memory; the log only says who wrote what, so that it can be undone.
 import { maskSecrets } from '#host/agents/masking/mask.ts';
 import type { CapabilitiesContext } from '#host/capabilities/context.ts';
+import { findConversation } from '#host/state/context.ts';
 import type { LoggedEdit, StoredChange } from '#host/state/sessions/memory-log.ts';
-import { hasSession, readSession } from '#host/state/sessions/sessions.ts';
+import { readSession } from '#host/state/sessions/sessions.ts';
 import type { Memory, MemoryChange, MemoryEdit, MemoryFile, MemoryTarget } from '#shared/memory.ts';
 import { Refusal } from '#shared/refusal.ts';
 import { effectOf, findEntry, type Notes, sizeOf, withEdit } from './file.ts';
@@ -89,11 +90,11 @@ export function revertChange(host: CapabilitiesContext, store: MemoryStore, id: 
   );
 }
 
-function withSource({ profiles, sessions }: CapabilitiesContext, change: StoredChange): MemoryChange {
+function withSource(host: CapabilitiesContext, change: StoredChange): MemoryChange {
   const { profile, session } = change;
-  const history = profile !== null && profiles.has(profile) && sessions.of(profile);
-  const source = history && session && hasSession(history, session) && readSession({ ...history, session });
-  return { ...change, title: source ? source.title : null, task: source ? source.task : null };
+  const conversation = profile && session && findConversation(host, { profile, session });
+  const { title = null, task = null } = conversation ? readSession(conversation) : {};
+  return { ...change, title, task };
 }
 
 export function showMemory(host: CapabilitiesContext, store: MemoryStore): Memory {

@@ -1,6 +1,5 @@
 // Which caps lie over some work, how much of each is gone, and how work that meets one waits in the Inbox.
 import { hash } from 'node:crypto';
-import { dayOf } from '#host/base/utils/day.ts';
 import { parkOn } from '#host/runs/ask.ts';
 import type { RunsContext } from '#host/runs/context.ts';
 import type { Run } from '#host/runs/run.ts';
@@ -9,6 +8,7 @@ import { openBudgetItems } from '#host/state/inbox/items.ts';
 import { type CapScope, spentUnder, topUpsOf } from '#host/state/usage/caps.ts';
 import { type Cap, DEFAULT_DAILY_CAPS, formatAmount, NO_CAP, type Unit, UNITS } from '#shared/budget.ts';
 import type { RunEnd } from '#shared/channel.ts';
+import { dayOf } from '#shared/days.ts';
 import { DEFAULT_PROFILE } from '#shared/profile.ts';
 import type { Phrase } from '#shared/refusal.ts';
 import type { Settings } from '#shared/settings.ts';
@@ -69,6 +69,7 @@ const TOP_UP_OR_PRICE = {
   en: 'Top it up, or enter the model’s price in the agent’s settings, to go on.',
   zh: '追加预算，或在智能体设置中填写模型价格，即可继续。',
 };
+const RAISE_TO_ASK = { en: 'Raise it, and ask again.', zh: '请提高预算后再提问。' };
 const RAISE = { en: 'Raise it to have the chat summarised.', zh: '提高预算后才能压缩对话。' };
 
 export function describeCap(
@@ -104,6 +105,7 @@ export function modelsFingerprint({ profiles }: RunsContext, profile: string | n
 export function parkAtCap(host: RunsContext, run: Run, cap: Cap, wayOut?: Phrase): RunEnd {
   // The person who asked for a summary is there to be told, and the chat has nothing to go on with.
   if (run.owner.compacts) return { kind: 'failed', reason: describeCap(cap, RAISE) };
+  if (run.owner.readOnly) return { kind: 'failed', reason: describeCap(cap, RAISE_TO_ASK) };
   const phrase = describeCap(cap, wayOut);
   const models = cap.unpriced && modelsFingerprint(host, run.conversation.profile);
   return parkOn(host.board, run, { kind: 'budget', message: phrase.en, detail: { phrase, cap, models } });

@@ -87,7 +87,8 @@ export const stepsOf = (host: RunsContext, run: () => Run): RunSteps => ({
     await syncMirrors(host, owner.target.sandbox).catch(host.fault);
     const text = [result.text, ...takeNews(host, owner.target.sandbox).map((it) => `[${it}]`)].join('\n');
     return conversation.db.transaction(() => {
-      if (shell) storeValue(conversation, 'shell', withoutMaskedExports(conversation.mask, shell));
+      if (shell && !owner.readOnly)
+        storeValue(conversation, 'shell', withoutMaskedExports(conversation.mask, shell));
       return finishCall(conversation, ref, { ...result, text });
     });
   },

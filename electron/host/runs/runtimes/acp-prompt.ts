@@ -15,17 +15,17 @@ const describeCalls = (calls: ToolCall[]): string =>
     ...calls.map((call) => describeCall(call, WHOLE_RESULT)),
   );
 
-const describeMessage = (message: Message): string =>
+const describeMessage = (message: Message, agent: string): string =>
   message.role === 'user'
     ? `### ${message.origin === 'person' ? 'The person' : 'Troupe'}\n${message.text}`
     : paragraphs(
-        `### You\n${message.text}`.trim(),
+        `### ${agent}\n${message.text}`.trim(),
         ...message.calls.map((it) => describeCall(it, BRIEF_RESULT)),
       );
 
 /** The first message, and as many of the latest as fit in `room` bytes. */
-function describeHistory(history: Message[], room: number): string {
-  const [first = '', ...rest] = history.map(describeMessage);
+export function describeHistory(history: Message[], room: number, agent = 'You'): string {
+  const [first = '', ...rest] = history.map((message) => describeMessage(message, agent));
   let left = room - Buffer.byteLength(first);
   const latest = rest.slice(rest.findLastIndex((text) => (left -= Buffer.byteLength(text)) < 0) + 1);
   const leftOut = rest.length - latest.length;

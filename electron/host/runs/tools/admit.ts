@@ -13,6 +13,9 @@ import { toolDeclarations } from '#shared/tools/index.ts';
 import { offeredTool } from './catalog.ts';
 import { parseCall } from './parse-call.ts';
 
+const READ_ONLY =
+  'Not run: the task is finished, and you are only answering a question. Only tools that read work now.';
+
 /** A refusal is the model's to read. */
 function asResult(error: unknown): Outcome {
   if (error instanceof Refusal) return { text: error.message, isError: true };
@@ -52,6 +55,8 @@ async function decide(
   if ('problem' in parsed) return { text: parsed.problem, isError: true };
   // A session keeps the tool list that it began with, but a tool that is switched off stops working at once.
   const tool = given ?? offeredTool(host, owner, call.name);
+  if (owner.readOnly && tool?.effect !== 'read' && !call.own?.reads)
+    return { text: READ_ONLY, isError: true };
   if (!tool) return { text: `${call.name} has been switched off for you.`, isError: true };
   let unsandboxed: true | undefined;
   for (const gate of host.features.toolGates) {

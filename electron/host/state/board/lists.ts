@@ -72,3 +72,25 @@ export const nextRetryAfter = ({ db }: Board, time: number): number | null =>
 
 export const dropRetriesAfter = ({ db }: Board, time: number): void =>
   void db.run(`UPDATE tasks SET retry_at = NULL WHERE status IN ('ready', 'review') AND retry_at > ?`, time);
+
+/** Newest first: each task that was finished, or had a run, from one time up to another. */
+export const workedBetween = ({ db }: Board, from: number, to: number): { id: string; at: number }[] =>
+  db.all(
+    `SELECT id, coalesce(max(finished), max(worked)) AS at FROM (
+       SELECT id, completed_at AS finished, NULL AS worked FROM tasks WHERE completed_at >= @from AND completed_at < @to
+       UNION ALL SELECT task, NULL, min(coalesce(ended_at, @now), @to - 1) FROM runs
+         WHERE started_at < @to AND coalesce(ended_at, @now) >= @from
+     ) GROUP BY id ORDER BY at DESC`,
+    { from, to, now: Date.now() },
+  );
+
+/** An agent's open tasks and those that it is to review, in the order in which they would run. */
+export const agendaOf = ({ db }: Board, agent: string): TaskRow[] =>
+  db.all(`${SELECT_TASKS} WHERE @agent IN (assignee, agent) AND ${OPEN} ${RUN_ORDER}`, { agent });
+
+export const latestResultsOf = ({ db }: Board, assignee: string, limit: number): TaskRow[] =>
+  db.all(
+    `${SELECT_TASKS} WHERE assignee = ? AND completed_at IS NOT NULL ORDER BY completed_at DESC LIMIT ?`,
+    assignee,
+    limit,
+  );

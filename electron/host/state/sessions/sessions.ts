@@ -54,9 +54,10 @@ export const titlesLike = (
 ): Pick<Session, 'id' | 'title'>[] =>
   db.all(`SELECT id, title FROM sessions ${LISTED} AND title LIKE ? ${NEWEST_FIRST}`, source, pattern);
 
-/** The chats in which a turn has begun and not ended. */
+/** The chats in which a turn has begun and not ended, and the tasks' sessions that owe an answer. */
 export const unfinishedChats = ({ db }: History): string[] =>
-  db.column("SELECT id FROM sessions WHERE source = 'chat' AND state != 'idle'");
+  db.column(`SELECT id FROM sessions WHERE state != 'idle'
+    AND (source = 'chat' OR id IN (SELECT session FROM session_values WHERE name = 'asked' AND value = 'true'))`);
 
 type NewSession = Pick<Session, 'title' | 'source' | 'task'>;
 
@@ -118,6 +119,8 @@ interface SessionValues {
   /** As last reported. Any that a new worker finds here ended with the old one. */
   processes: BackgroundProcess[];
   todos: Todo[];
+  /** The person's question about the session's finished task awaits its answer. */
+  asked: boolean;
   /** One of its runs wanted the sandbox, which could not start. */
   unsandboxed: true;
   /** The chat as a client of the Responses API knows it, and how much of that each of its answers ends. */

@@ -1,10 +1,10 @@
 // Every model call of the whole team, in the board's database, so that it outlives a deleted chat or agent.
 import type { Database } from '#host/base/storage/database.ts';
-import { dayOf } from '#host/base/utils/day.ts';
 import type { Conversation } from '#host/state/sessions/histories.ts';
 import { WITH_BRANCH } from '#host/state/sessions/subagents.ts';
 import type { TurnUsage } from '#shared/acp.ts';
 import type { Grouping, Spending, UsageReport } from '#shared/api/usage.ts';
+import { dayOf } from '#shared/days.ts';
 import type { ModelEndpoint } from '#shared/model.ts';
 import type { Reply } from '#shared/session.ts';
 
@@ -96,6 +96,14 @@ export const spendingSince = (db: Database, time: number, except: [from: number,
     dayOf(new Date(time)),
     time,
     ...except,
+  ) as Spending;
+
+export const spendingBetween = (db: Database, since: string, until: string, profile?: string): Spending =>
+  db.get(
+    `SELECT ${SUMS} FROM usage WHERE day BETWEEN ? AND ? AND profile = coalesce(?, profile)`,
+    since,
+    until,
+    profile ?? null,
   ) as Spending;
 
 export const spendingOn = (db: Database, tasks: string[]): Spending =>

@@ -1,6 +1,6 @@
 // A request is noted before it is sent, so that it is counted even if the host is killed before its reply is in.
 import type { Database } from '#host/base/storage/database.ts';
-import { dayOf } from '#host/base/utils/day.ts';
+import { dayOf } from '#shared/days.ts';
 import type { ModelEndpoint, Usage } from '#shared/model.ts';
 import type { Spender } from './ledger.ts';
 

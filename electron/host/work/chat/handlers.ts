@@ -1,22 +1,27 @@
 import type { Handlers } from '#host/base/handlers.ts';
-import { runKey } from '#host/runs/run.ts';
 import { requireWorking } from '#host/runs/runtimes/probe.ts';
-import { openItemIn, publicItem } from '#host/state/inbox/items.ts';
-import { lastMessage, lastWords } from '#host/state/sessions/messages.ts';
+import { conversationAt } from '#host/state/context.ts';
 import { readSession, updateSession } from '#host/state/sessions/sessions.ts';
 import type { WorkContext } from '#host/work/context.ts';
 import { placeOf } from '#host/workspaces/targets/chat-target.ts';
 import type { chatApi } from '#shared/api/chat.ts';
 import { Refusal, unwrap } from '#shared/refusal.ts';
 import { attachFile } from './attach.ts';
+import { busyGuests } from './guests.ts';
+import { calledBy, callGuests } from './mentions.ts';
 import { compactChat, retryTurn } from './revise.ts';
 import { chatIn, sendToChat } from './send.ts';
-import { isDue, startTurn, stopTurn } from './turns.ts';
+import { endOfTurn } from './turn-end.ts';
+import { stopTurn } from './turns.ts';
 
 export const chatHandlers: Handlers<typeof chatApi, WorkContext> = {
-  'chat.send'(host, { text, images, ...to }, request) {
+  'chat.send'(host, { text, images, callsMentioned, ...to }, request) {
     if (!text && !images?.length) throw new Refusal('The text cannot be empty.', '消息不能为空。');
-    return readSession(sendToChat(host, to, { text, images, origin: 'person' }, request));
+    const mentions = callsMentioned ? calledBy(host, to.profile, text) : undefined;
+    const content = { text, images, origin: 'person', mentions } as const;
+    const chat = sendToChat(host, to, content, request);
+    callGuests(host, chat, content, request);
+    return readSession(chat);
   },
 
   'chat.attach'(host, { profile, session, place, name, data }) {
@@ -41,30 +46,12 @@ export const chatHandlers: Handlers<typeof chatApi, WorkContext> = {
   'chat.setModel': (host, { profile, session, model }) =>
     updateSession(chatIn(host, profile, session), { model }),
 
-  async 'chat.wait'(host, { profile, session }) {
-    const conversation = chatIn(host, profile, session);
-    if (isDue(host, conversation)) await startTurn(host, conversation);
-    else await host.chats.turns.get(runKey(conversation))?.done;
+  'chat.wait': (host, { profile, session }) => endOfTurn(host, chatIn(host, profile, session)),
 
-    if (isDue(host, conversation)) {
-      // A host that is leaving never answers: the client asks the next one, which goes on with the turn.
-      if (host.leaving) await new Promise(() => {});
-      if (host.released.has(profile)) {
-        throw new Refusal(
-          `${profile} was renamed or deleted during the turn.`,
-          `${profile} 在回复途中被重命名或删除。`,
-        );
-      }
-    }
-    const last = lastMessage(conversation);
-    const item = openItemIn(host.board, conversation);
-    return {
-      session: readSession(conversation),
-      reply: lastWords(conversation),
-      cutOff: last?.role === 'assistant' && last.cutOff === true,
-      waitingOn: item ? publicItem(item) : null,
-    };
+  'chat.guests': (host, at) => busyGuests(host, conversationAt(host, at)).map(readSession),
+
+  async 'chat.stop'(host, { profile, session }) {
+    const chat = chatIn(host, profile, session);
+    await Promise.all([chat, ...busyGuests(host, chat)].map((each) => stopTurn(host, each)));
   },
-
-  'chat.stop': (host, { profile, session }) => stopTurn(host, chatIn(host, profile, session)),
 };

@@ -6,6 +6,7 @@ import { readSession, updateSession } from '#host/state/sessions/sessions.ts';
 import type { WorkContext } from '#host/work/context.ts';
 import { Refusal, refusalOf } from '#shared/refusal.ts';
 import type { Message, Session } from '#shared/session.ts';
+import { guestsIn } from './guests.ts';
 import { startTurn } from './turns.ts';
 
 const summaryIn = (message: Message): { through: number } | undefined =>
@@ -20,8 +21,8 @@ function requireIdle(conversation: Conversation): void {
 }
 
 /** Removes one of the person's messages with all that followed it, for another to take its place. */
-export function takeBack(conversation: Conversation, id: number): void {
-  requireIdle(conversation);
+export function takeBack(host: WorkContext, conversation: Conversation, id: number): void {
+  for (const each of [conversation, ...guestsIn(host, conversation)]) requireIdle(each);
   const message = readMessages(conversation).find((each) => each.id === id);
   if (message?.role !== 'user' || message.origin !== 'person') {
     throw new Refusal(

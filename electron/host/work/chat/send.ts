@@ -18,6 +18,7 @@ import type { WorkContext } from '#host/work/context.ts';
 import { requirePresent } from '#host/workspaces/missing-project.ts';
 import { chatTarget, placeOf, switchChat } from '#host/workspaces/targets/chat-target.ts';
 import { filesAt } from '#host/workspaces/targets/target.ts';
+import { isForAgent } from '#shared/mentions.ts';
 import { Refusal } from '#shared/refusal.ts';
 import type { UserContent } from '#shared/session.ts';
 import { titleOf } from '#shared/text.ts';
@@ -35,18 +36,22 @@ export function chatIn(host: WorkContext, profile: string, session: string): Con
   }
   if (task === null) return conversation;
   throw new Refusal(
-    `Session ${session} belongs to task ${task}. Comment on the task to speak to its agent.`,
+    `Session ${session} belongs to task ${task}. Comment on the task, or ask it once it is finished.`,
     `对话 ${session} 属于任务 ${task}。请在该任务下评论来与智能体沟通。`,
   );
 }
 
 function store(host: WorkContext, conversation: Conversation, content: UserContent): void {
   const question = openItemIn(host.board, conversation);
-  if (question?.kind === 'question' && content.origin === 'person') {
+  const isIdle = readSession(conversation).state === 'idle';
+  if (!isForAgent(content, conversation.profile)) {
+    (isIdle ? appendUser : enqueue)(conversation, content);
+    updateSession(conversation, { error: null });
+  } else if (question?.kind === 'question' && content.origin === 'person') {
     closeItem(host.board, question.id, content.text);
     // An answer is only words, so its images follow as a message.
     if (content.images?.length) enqueue(conversation, content);
-  } else if (readSession(conversation).state === 'idle') {
+  } else if (isIdle) {
     abandonCalls(conversation);
     appendUser(conversation, content);
     updateSession(conversation, { state: 'running', error: null });
@@ -96,7 +101,8 @@ export function sendToChat(
 
   const known = to.session === undefined ? undefined : chatIn(host, to.profile, to.session);
   // Refuses before anything is stored when the agent cannot run.
-  requireRuntime(host, to.profile);
+  const answers = isForAgent(content, to.profile);
+  if (answers) requireRuntime(host, to.profile);
   const conversation = history.db.transaction(() => {
     const target =
       known ??
@@ -108,11 +114,11 @@ export function sendToChat(
     if (!known && to.model) updateSession(target, { model: to.model });
     if (!known && to.place) switchChat(target, { person: to.place });
     if (to.project !== undefined) enterProject(host, target, to.project);
-    if (to.replaces !== undefined) takeBack(target, to.replaces);
+    if (to.replaces !== undefined) takeBack(host, target, to.replaces);
     markDelivered(target, key);
     store(host, target, content);
     return target;
   });
-  host.db.afterCommit(() => void startTurn(host, conversation));
+  if (answers) host.db.afterCommit(() => void startTurn(host, conversation));
   return conversation;
 }

@@ -3,22 +3,34 @@ import { cancelChildren } from '#host/capabilities/subagents/stop.ts';
 import { stopRun } from '#host/runs/halt.ts';
 import { runSession } from '#host/runs/lifecycle/run-session.ts';
 import { liveRun, nudgeRuns, type Run, runKey, type RunOwner } from '#host/runs/run.ts';
+import { dropGuests } from '#host/state/channels/guests.ts';
 import { closeItem, openItemIn } from '#host/state/inbox/items.ts';
 import { abandonCalls } from '#host/state/sessions/calls.ts';
 import type { Conversation } from '#host/state/sessions/histories.ts';
 import { appendReply } from '#host/state/sessions/messages.ts';
 import { flushQueue, readQueue } from '#host/state/sessions/queue.ts';
-import { readSession, unfinishedChats, updateSession } from '#host/state/sessions/sessions.ts';
+import {
+  deleteSession,
+  readSession,
+  readValue,
+  storeValue,
+  unfinishedChats,
+  updateSession,
+} from '#host/state/sessions/sessions.ts';
 import type { ChatTurn, WorkContext } from '#host/work/context.ts';
 import { syncCopyOfChats } from '#host/workspaces/leases/chat-copy.ts';
 import { confineChat } from '#host/workspaces/sandbox/confine.ts';
 import { disarmRepositories } from '#host/workspaces/sandbox/disarm.ts';
-import { targetOfChat } from '#host/workspaces/targets/chat-target.ts';
 import type { RunEnd } from '#shared/channel.ts';
 import { type Phrase, phraseOf } from '#shared/refusal.ts';
 import { forgetChanges } from './changes.ts';
 import { withChatWorker } from './chat-workers.ts';
+import { guestsIn, passOnAnswer } from './guests.ts';
 import { recordingOfRun, tellOfUndos } from './recording.ts';
+import { targetOfTurn } from './turn-target.ts';
+
+/** Whether it is a task's conversation, in which the person's question about that task awaits its answer. */
+export const isAsked = (conversation: Conversation): boolean => readValue(conversation, 'asked') === true;
 
 function errorOf(end: RunEnd): Phrase | null {
   if (end.kind === 'model_failed') return end.failure.message;
@@ -27,8 +39,11 @@ function errorOf(end: RunEnd): Phrase | null {
 
 function closeTurn(host: WorkContext, conversation: Conversation, error: Phrase | null): void {
   const item = openItemIn(host.board, conversation);
-  if (item) closeItem(host.board, item.id, null);
+  // A task's open item, such as its review, is not the turn's.
+  if (item && !isAsked(conversation)) closeItem(host.board, item.id, null);
+  passOnAnswer(host, conversation, error);
   conversation.db.transaction(() => {
+    if (isAsked(conversation)) storeValue(conversation, 'asked', false);
     abandonCalls(conversation);
     flushQueue(conversation);
     updateSession(conversation, { state: 'idle', error });
@@ -49,7 +64,8 @@ function keepPartialReply({ conversation, draft, models: [own] }: Run): void {
 async function runOnce(host: WorkContext, conversation: Conversation, turn: ChatTurn): Promise<RunEnd> {
   const { profile, session } = conversation;
   const { compacts } = turn;
-  const target = await confineChat(host, session, targetOfChat(host, conversation));
+  const readOnly = isAsked(conversation);
+  const target = await confineChat(host, session, targetOfTurn(host, conversation));
   // A stop or a shutdown during that found no run to stop.
   if (turn.stopped || !mayRun(host, profile)) return { kind: 'halted' };
   const recording = recordingOfRun(host, conversation, target);
@@ -60,7 +76,8 @@ async function runOnce(host: WorkContext, conversation: Conversation, turn: Chat
       target,
       env: {},
       compacts,
-      recorder: recording.recorder,
+      readOnly,
+      recorder: readOnly ? undefined : recording.recorder,
       syncCopy: () => syncCopyOfChats(host, target),
       atRest: () => ({ kind: 'finished' }),
       keepWorker(until) {
@@ -129,7 +146,10 @@ export function startTurn(
 
 /** Whether a turn was left unfinished, by a host that went or an answer that was never acted on. */
 export const isDue = (host: WorkContext, conversation: Conversation): boolean =>
-  readSession(conversation).state !== 'idle' && !openItemIn(host.board, conversation);
+  isAsked(conversation) ||
+  (readSession(conversation).source === 'chat' &&
+    readSession(conversation).state !== 'idle' &&
+    !openItemIn(host.board, conversation));
 
 export function resumeChats(host: WorkContext, profile: string): void {
   const history = host.sessions.of(profile);
@@ -147,8 +167,13 @@ export async function stopTurn(host: WorkContext, conversation: Conversation): P
   if (!turn && readSession(conversation).state !== 'idle') closeTurn(host, conversation, null);
 }
 
-/** Ends all that a conversation has running, before it is deleted. */
+/** Ends all that a conversation has running, and deletes its guests' copies of it, before it is deleted. */
 export async function forgetChat(host: WorkContext, conversation: Conversation): Promise<void> {
+  for (const guest of guestsIn(host, conversation)) {
+    await forgetChat(host, guest);
+    deleteSession(guest);
+  }
+  dropGuests(host.board, conversation);
   await stopTurn(host, conversation);
   const rpc = host.chats.workers.get(conversation.profile)?.worker.rpc;
   if (rpc && !rpc.$closed) await rpc.release(conversation.session);

@@ -3,7 +3,6 @@ import { projectOfRun } from '#host/runs/project.ts';
 import type { CallContext, HostTools } from '#host/runs/tool.ts';
 import { createTask, linkTasks, taskWithKey } from '#host/state/board/edit.ts';
 import { findGoal } from '#host/state/board/goals.ts';
-import { latestTasks } from '#host/state/board/lists.ts';
 import { unblockTask } from '#host/state/board/steer.ts';
 import { readTask, type TaskRow } from '#host/state/board/tasks.ts';
 import { awaitsAnswer } from '#host/state/board/waits.ts';
@@ -11,16 +10,14 @@ import { openItemOn } from '#host/state/inbox/items.ts';
 import type { WorkContext } from '#host/work/context.ts';
 import { ownTask } from '#host/work/tasks/claim.ts';
 import { handedOn } from '#host/work/tasks/handed.ts';
-import { tasksOf } from '#host/work/tasks/views.ts';
 import { attachContents } from '#host/workspaces/files/attachments.ts';
 import { placeTask } from '#host/workspaces/leases/place.ts';
 import { DEFAULT_BOARD } from '#shared/board.ts';
 import { Refusal } from '#shared/refusal.ts';
 import type { kanbanTools as declarations } from '#shared/tools/kanban.ts';
 import { makerOf, spendRound, spendTask } from './allowance.ts';
+import { listForModel } from './listing.ts';
 import { waitFor } from './wait.ts';
-
-const MOST_LISTED = 100;
 
 /** The asking run's card; nothing in a chat. */
 const callersTask = (context: CallContext<WorkContext>): TaskRow | undefined =>
@@ -90,17 +87,15 @@ export const kanbanTools: HostTools<typeof declarations, WorkContext> = {
     return { text: `${child} now waits for ${parent}.` };
   },
 
-  kanban_list(context, { status = null, assignee }) {
-    const { host } = context;
-    const filter = { board: callersTask(context)?.board ?? null, status, assignee: assignee || null };
-    const cards = latestTasks(host.board, { ...filter, archived: false }, MOST_LISTED + 1);
-    const lines = tasksOf(host, cards.slice(0, MOST_LISTED)).map(
-      (task) =>
-        `${task.id} ${task.status} (${task.assignee ?? 'unassigned'}): ${task.title}${task.waiting ? ` [${task.waiting.message}]` : ''}`,
-    );
-    if (cards.length > MOST_LISTED) lines.push('There are more. Filter by status or assignee.');
-    return { text: lines.join('\n') || 'There are no such tasks.' };
-  },
+  kanban_list: (context, { status, assignee, since, until }) => ({
+    text: listForModel(context.host, {
+      board: callersTask(context)?.board,
+      status,
+      assignee: assignee || undefined,
+      since: since || undefined,
+      until: until || undefined,
+    }),
+  }),
 
   kanban_unblock(context, { task_id: id }) {
     const { host, run } = context;

@@ -1,6 +1,5 @@
 // How work goes on once an item is settled: by an answer, an approval, or a cap that has room again.
 import { mkdirSync } from 'node:fs';
-import { dayOf } from '#host/base/utils/day.ts';
 import { addRule, allowPath, forAnyTask } from '#host/runs/approvals/allow-rules.ts';
 import { APPROVED, APPROVED_INSIDE } from '#host/runs/approvals/gate.ts';
 import { capsOf, modelsFingerprint } from '#host/runs/budgets/caps.ts';
@@ -12,6 +11,7 @@ import { hasSession } from '#host/state/sessions/sessions.ts';
 import { insertTopUp } from '#host/state/usage/caps.ts';
 import { startTurn } from '#host/work/chat/turns.ts';
 import type { WorkContext } from '#host/work/context.ts';
+import { dayOf } from '#shared/days.ts';
 import type { ItemFields } from '#shared/inbox.ts';
 import { PERSON } from '#shared/profile.ts';
 import { Refusal } from '#shared/refusal.ts';

@@ -1,6 +1,7 @@
 import type { Handlers } from '#host/base/handlers.ts';
 import { readTodos } from '#host/capabilities/todo/todos.ts';
 import { liveRun } from '#host/runs/run.ts';
+import { guestSessionsOf } from '#host/state/channels/guests.ts';
 import { conversationAt } from '#host/state/context.ts';
 import { readMessages } from '#host/state/sessions/messages.ts';
 import { readQueue } from '#host/state/sessions/queue.ts';
@@ -21,7 +22,11 @@ import { toMarkdown } from './markdown.ts';
 import { toShareGpt } from './sharegpt.ts';
 
 export const sessionHandlers: Handlers<typeof sessionApi, WorkContext> = {
-  'session.list': (host, { profile, source }) => listSessions(host.sessions.of(profile), source),
+  'session.list'(host, { profile, source }) {
+    // What it said as a guest is read in the chat that called it.
+    const asGuest = new Set(guestSessionsOf(host.board, profile));
+    return listSessions(host.sessions.of(profile), source).filter(({ id }) => !asGuest.has(id));
+  },
 
   'session.show'(host, at) {
     const conversation = conversationAt(host, at);

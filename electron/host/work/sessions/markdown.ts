@@ -1,3 +1,4 @@
+import { guestWords } from '#shared/mentions.ts';
 import type { Image, Message, Session, ToolCall } from '#shared/session.ts';
 
 /** With a fence longer than any run of backticks inside. */
@@ -26,6 +27,7 @@ function messageParts(profile: string, message: Message): string[] {
     const reasoning = message.reasoning.trim() && quoted(message.reasoning);
     return [`## ${profile}`, reasoning, message.text.trim(), ...message.calls.flatMap(callParts)];
   }
+  if (message.guest) return [`## ${message.guest.profile}`, guestWords(message)];
   const speaker = message.origin === 'person' ? 'Me' : 'Troupe';
   return [`## ${message.compaction ? 'Summary' : speaker}`, message.text, ...pictures(message.images)];
 }

@@ -30,6 +30,7 @@ import { endOrHold, endRemoteProcesses } from './dispatch/remote-runs.ts';
 import { successorOf } from './fallback.ts';
 import { askingAboutHosts } from './host-keys.ts';
 import { settleRun, untilStored } from './outcomes.ts';
+import { stopAnswer } from './questions.ts';
 import { setUpRun } from './set-up/set-up-run.ts';
 import { watchRun } from './watchdog.ts';
 
@@ -62,6 +63,7 @@ async function work(host: WorkContext, claimed: Claimed): Promise<void> {
   let target: BackendTarget | undefined;
   let end: RunEnd = { kind: 'halted' };
   try {
+    await stopAnswer(host, conversation);
     // Prepare: make the folder or worktree, send the inputs, and start on the baseline.
     lease = await askingAboutHosts(host, run, () => openLease(host, run));
     target = await confineTask(host, readTask(host.board, run.task), lease);

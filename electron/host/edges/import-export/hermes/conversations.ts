@@ -2,13 +2,13 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { secretMasker } from '#host/agents/masking/mask.ts';
-import { dayOf } from '#host/base/utils/day.ts';
 import { subjectOf } from '#host/runs/tools/parse-call.ts';
 import { finishCall } from '#host/state/sessions/calls.ts';
 import type { Conversation, History } from '#host/state/sessions/histories.ts';
 import { appendReply, appendUser } from '#host/state/sessions/messages.ts';
 import { hasSession, insertSession, readSession } from '#host/state/sessions/sessions.ts';
 import { backdate, countMessages } from '#host/state/transfer/history.ts';
+import { dayOf } from '#shared/days.ts';
 import type { Session, ToolResult } from '#shared/session.ts';
 import { shortened, squeezed } from '#shared/text.ts';
 import { giveWay, inSlices } from '../slices.ts';

@@ -1,0 +1,49 @@
+import { Square } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { Session } from '#shared/session.ts';
+import { perform, useHostQuery } from '../host.ts';
+import { InboxCard } from '../inbox/InboxCard.tsx';
+import { useInbox } from '../inbox/store.ts';
+import { Agent, nameOf } from '../team/Agent.tsx';
+import { ShownSession } from '../transcript/contexts.ts';
+import { Live } from '../transcript/Live.tsx';
+import { MessageView } from '../transcript/MessageView.tsx';
+import { useTranscript } from '../transcript/useTranscript.ts';
+import { IconButton } from '../ui/Button.tsx';
+import { t } from './strings.ts';
+
+function Guest({ session: { profile, id } }: { session: Session }): ReactNode {
+  const { data } = useTranscript(profile, id);
+  const items = useInbox((inbox) => inbox.items).filter((it) => it.profile === profile && it.session === id);
+  const messages = data?.messages ?? [];
+  const steps = messages.slice(messages.findLastIndex(({ role }) => role === 'user') + 1);
+  return (
+    <section aria-label={nameOf(profile)} className="mt-2 space-y-1 border-l-2 pl-3">
+      <div className="flex items-center justify-between px-1 text-sm font-medium">
+        <Agent name={profile} />
+        <IconButton
+          icon={Square}
+          label={t('stopGuest', { name: nameOf(profile) })}
+          onClick={() => perform('chat.stop', { profile, session: id })}
+        />
+      </div>
+      {data && (
+        <ShownSession value={data.session}>
+          {steps.map((message) => (
+            <MessageView key={message.id} message={message} />
+          ))}
+          <Live transcript={{ ...data, queued: [] }} />
+        </ShownSession>
+      )}
+      {items.map((item) => (
+        <InboxCard key={item.id} item={item} />
+      ))}
+    </section>
+  );
+}
+
+/** The agents that were mentioned, while they work on their answers. */
+export function Guests({ profile, session }: { profile: string; session: string }): ReactNode {
+  const { data = [] } = useHostQuery('chat.guests', { profile, session }, ['session.changed']);
+  return data.map((guest) => <Guest key={guest.id} session={guest} />);
+}

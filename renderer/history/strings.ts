@@ -1,0 +1,32 @@
+import { defineStrings } from '../i18n.ts';
+
+export const t = defineStrings('history', {
+  title: ['History', '工作记录'],
+  period: ['Period', '时间段'],
+  today: ['Today', '今天'],
+  yesterday: ['Yesterday', '昨天'],
+  week: ['Last 7 days', '最近 7 天'],
+  lastWeek: ['Last week', '上周'],
+  month: ['Last 30 days', '最近 30 天'],
+  custom: ['Other dates', '其他日期'],
+  since: ['From', '开始日期'],
+  until: ['To', '结束日期'],
+  agent: ['Agent', '智能体'],
+  everyone: ['Whole team', '整个团队'],
+  totals: [
+    '{{finished}} finished · {{others}} more worked on · {{spent}} spent, with chats',
+    '完成 {{finished}} 个 · 另有 {{others}} 个处理过 · 含对话共花费 {{spent}}',
+  ],
+  empty: ['No task was worked on in that time', '这段时间没有处理过任务'],
+  emptyHint: ['Choose other dates, or give an agent a task.', '请选择其他日期，或给智能体分配任务。'],
+  earlier: ['Show {{count}} earlier', '显示更早的 {{count}} 个'],
+  work: ['Its work', '它的工作'],
+  workOf: ['What {{name}} is doing', '{{name}} 的工作'],
+  working: ['Working on', '正在处理'],
+  waiting: ['Waiting', '等待中'],
+  next: ['Next', '接下来'],
+  more: ['and {{count}} more', '还有 {{count}} 个'],
+  latest: ['Latest results', '最新结果'],
+  noWork: ['It has had no task yet.', '它还没有任务。'],
+  all: ['All its work', '全部工作记录'],
+});
