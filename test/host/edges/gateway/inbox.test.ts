@@ -109,6 +109,7 @@ test('an item is closed in every chat that has it, wherever it is answered', asy
   service.say('Choose', { group: '-5' });
   const both = [await team.next(), await team.next()];
   expect(new Set(both.map(({ chat }) => chat))).toEqual(new Set(['-5', String(OWNER)]));
+  expect(both.find(({ chat }) => chat !== '-5')!.text).toContain('default\nTelegram: Choose\n\nWhich?');
   const [item] = await team.call('inbox.list', {});
   await team.call('inbox.answer', { id: item!.id, text: 'Red' });
   await expect.poll(() => both.map(({ buttons }) => buttons)).toEqual([[], []]);
@@ -228,12 +229,14 @@ test('a result’s file that holds a secret, or lies outside its workspace, is n
   const service = await serveTelegram();
   const [folder, elsewhere] = [temporaryFolder(), folderWith({ 'diary.txt': 'Dear diary' })];
   writeFileSync(join(folder, 'keys.txt'), service.secrets.TELEGRAM_BOT_TOKEN!);
+  mkdirSync(join(folder, 'site'));
   symlinkSync(join(elsewhere, 'diary.txt'), join(folder, 'link.txt'));
-  const team = await teamOnPhone('telegram', service, () => handIn('Here.', 'keys.txt', 'link.txt'));
+  const team = await teamOnPhone('telegram', service, () => handIn('Here.', 'keys.txt', 'link.txt', 'site'));
   await team.call('config.set', { profile: 'ada', values: { 'terminal.sandbox': false } });
   await team.create({ workspace: `dir:${folder}` });
-  expect((await team.texts(3)).slice(1)).toEqual([
+  expect((await team.texts(4)).slice(1)).toEqual([
     'keys.txt was not sent: it holds a secret.',
     expect.stringContaining('no file in the agent’s working folder'),
+    expect.stringContaining('site is a folder'),
   ]);
 });

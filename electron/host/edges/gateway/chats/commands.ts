@@ -97,7 +97,7 @@ function status({ host, chat, user }: CommandInput): void {
   };
   const report = (language: keyof Phrase): string =>
     paragraphs(
-      `${profile} ${state[language]} ${totals[language]}`,
+      `${profile} ${state[language]}\n${totals[language]}`,
       isPaused(host.board) && PAUSED[language],
       tasks
         .slice(0, MOST_LISTED)

@@ -142,6 +142,11 @@ async function readHandedIn(profiles: Profiles, { workspace, path }: HandedInFil
   );
   const info =
     isInside && !isHiddenFromAgents(profiles.home, real) ? await stat(real).catch(() => null) : null;
+  if (info?.isDirectory())
+    throw new Refusal(
+      `${name} is a folder. Open it from the task in Troupe.`,
+      `${name} 是文件夹，请在 Troupe 的任务中打开。`,
+    );
   const size = info?.isFile() ? info.size : null;
   return { name, content: await readIfSendable(profiles, name, size, () => readFile(real)) };
 }

@@ -1,9 +1,11 @@
 // How an Inbox item reads in a chat app, and what its buttons do.
 import { readTask } from '#host/state/board/tasks.ts';
+import type { Address } from '#host/state/channels/bindings.ts';
 import type { ItemKind, OpenItem } from '#host/state/inbox/items.ts';
+import { hasSession, readSession } from '#host/state/sessions/sessions.ts';
 import { ALLOW_PATHS, type Approval, describeNeed, RISKS, sandboxSide } from '#shared/approvals.ts';
 import { formatAmount } from '#shared/budget.ts';
-import { commandMark, type Platform } from '#shared/gateway.ts';
+import { commandMark } from '#shared/gateway.ts';
 import { wordsOf } from '#shared/inbox.ts';
 import { type Phrase, verbatim } from '#shared/refusal.ts';
 import { clipped, paragraphs } from '#shared/text.ts';
@@ -136,13 +138,31 @@ const HEADINGS: Partial<Record<ItemKind, Phrase>> = {
 
 const NEEDS_YOU = { en: 'Needs you', zh: '需要你处理' };
 
+/** Of the task or the conversation that an item comes from. */
+function sourceOf(host: GatewayContext, { task, profile, session }: OpenItem): string | undefined {
+  if (task) return readTask(host.board, task).title;
+  if (!profile || !session || !host.profiles.has(profile) || host.released.has(profile)) return undefined;
+  const history = host.sessions.of(profile);
+  return hasSession(history, session) ? readSession({ ...history, session }).title : undefined;
+}
+
+function howToAnswer({ platform, thread }: Address, id: string, { en, zh }: Phrase): Phrase {
+  const command = `\`${commandMark(platform)}answer ${id}\``;
+  // Slack's only reply is a thread, and threads do not nest.
+  if (platform === 'slack' && thread)
+    return { en: `Write ${command} with ${en}.`, zh: `请发送 ${command}，写上${zh}。` };
+  const reply =
+    platform === 'slack'
+      ? { en: 'in this message’s thread', zh: '在消息列中回复' }
+      : { en: 'to this message', zh: '回复这条消息' };
+  return {
+    en: `Reply ${reply.en}, or write ${command}, with ${en}.`,
+    zh: `${reply.zh}或发送 ${command}，写上${zh}。`,
+  };
+}
+
 /** `isAtHome` is for an item of the conversation that the chat is having, where all know who asks and why. */
-export function describeItem(
-  host: GatewayContext,
-  platform: Platform,
-  item: OpenItem,
-  isAtHome: boolean,
-): string {
+export function describeItem(host: GatewayContext, to: Address, item: OpenItem, isAtHome: boolean): string {
   const { id, kind, task, profile, choices, detail } = item;
   const say = (phrase: Phrase): string => inChatLanguage(host, phrase);
   const titleOf = (each: string): string => literal(readTask(host.board, each).title);
@@ -152,16 +172,11 @@ export function describeItem(
   const others = kind === 'merge' ? detail.tasks.filter((each) => each !== task).map(titleOf) : [];
   // In its own conversation, the next message answers a question.
   const words = !(isAtHome && kind === 'question') && inWordsOf(item);
-  const command = `\`${commandMark(platform)}answer ${id}\``;
   return paragraphs(
-    !isAtHome && (task ? `${heading}\n${titleOf(task)}` : heading),
+    !isAtHome && `${heading}\n${literal(sourceOf(host, item) ?? '')}`.trim(),
     kind === 'approval' ? describeApproval(host, detail.approval) : say(wordsOf(item)),
     'output' in detail && detail.output && asCode(detail.output.slice(-OUTPUT_SHOWN).toWellFormed()),
     [...others, ...choices].map((line) => `- ${line}`).join('\n'),
-    words &&
-      say({
-        en: `Reply to this message, or write ${command}, with ${words.en}.`,
-        zh: `回复这条消息或发送 ${command}，写上${words.zh}。`,
-      }),
+    words && say(howToAnswer(to, id, words)),
   );
 }

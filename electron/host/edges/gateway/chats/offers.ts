@@ -35,7 +35,7 @@ export function offerItem(host: GatewayContext, to: Address, item: OpenItem): vo
   const isAtHome =
     !item.task && isSameChat(to, origin) && origin?.current === 1 && origin.thread === to.thread;
   host.db.transaction(() => {
-    const text = describeItem(host, to.platform, item, isAtHome);
+    const text = describeItem(host, to, item, isAtHome);
     post(host, to, { text, buttons: buttonsOf(host, item), offer: insertOffer(host.db, to, item.id) });
   });
 }
