@@ -116,6 +116,15 @@ export interface Comment {
   createdAt: number;
 }
 
+/** A reviewer's verdict on work that is done, with whatever caveats it had. */
+export interface Approval {
+  task: string;
+  title: string;
+  /** A profile's name, or `me`. */
+  by: string;
+  note: string | null;
+}
+
 export type RunOutcome =
   | 'completed'
   | 'changes_requested'

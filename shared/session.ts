@@ -120,6 +120,8 @@ export interface Cut {
 
 export interface UserMessage extends Stored, UserContent {
   role: 'user';
+  /** The time and the budget, as the model was told them with this message. */
+  situation?: string;
   /** Set when `text` is a summary of earlier messages, with the model call that wrote it. */
   compaction?: Cut & Pick<Reply, 'provider' | 'model' | 'usage'>;
 }

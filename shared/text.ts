@@ -31,6 +31,13 @@ export const paragraphs = (...texts: Maybe[]): string => texts.filter(Boolean).j
 export const listOf = (heading: string, items: string[]): Maybe =>
   items.length > 0 && `${heading}:\n${items.map((item) => `- ${item}`).join('\n')}`;
 
+/** As a Markdown code block, which nothing in the text can close. */
+export function fenced(code: string, language = ''): string {
+  let fence = '```';
+  while (code.includes(fence)) fence += '`';
+  return `${fence}${language}\n${code.trimEnd()}\n${fence}`;
+}
+
 /** `quote`, for a command that a person reads: a plain word stays bare. */
 export const asWord = (text: string): string => (/^[\w./][\w./-]*$/.test(text) ? text : quote(text));
 

@@ -1,12 +1,13 @@
 import { clsx } from 'clsx';
-import { File, FileImage, FileSpreadsheet, FileText, type LucideIcon } from 'lucide-react';
+import { ClipboardCheck, File, FileImage, FileSpreadsheet, FileText, type LucideIcon } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { type DocumentKind, documentKindOf } from '#shared/documents.ts';
 import type { Deliverable } from '#shared/workspace.ts';
+import { nameOf } from '../team/Agent.tsx';
 import { Markdown } from '../transcript/Markdown.tsx';
 import { Button } from '../ui/Button.tsx';
 import { showPreview } from './preview/PreviewDialog.tsx';
-import { useDeliverables } from './queries.ts';
+import { useApprovals, useDeliverables } from './queries.ts';
 import { t } from './strings.ts';
 
 const MOST_SHOWN = 6;
@@ -53,13 +54,22 @@ export function Deliverables({ files, className }: { files: Deliverable[]; class
   );
 }
 
-/** What a task or a goal has handed in: its files first, then its words. */
+/** What a task or a goal has handed in: its files first, then its words, then its reviewers'. */
 export function Result({ id, summary }: { id: string; summary: string }): ReactNode {
   const files = useDeliverables(id);
+  const approvals = useApprovals(id).filter(({ task, note }) => task === id || note);
   return (
     <>
       <Deliverables files={files} />
       <Markdown text={withShortPaths(summary, files)} />
+      {approvals.map(({ task, title, by, note }) => (
+        <div key={task} role="note" className="space-y-1 border-t pt-2">
+          <p className="flex items-center gap-1.5 text-xs text-dim">
+            <ClipboardCheck /> {t(task === id ? 'approved' : 'approvedTask', { name: nameOf(by), title })}
+          </p>
+          {note && <Markdown text={withShortPaths(note, files)} />}
+        </div>
+      ))}
     </>
   );
 }

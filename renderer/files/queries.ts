@@ -1,4 +1,5 @@
 import type { HostEvent } from '#shared/api/events.ts';
+import type { Approval } from '#shared/board.ts';
 import type { Deliverable, Receipt, TaskFiles, TurnChanges } from '#shared/workspace.ts';
 import { type Query, useHostQuery } from '../host.ts';
 
@@ -32,3 +33,6 @@ export const useFiles = (id: string): Query<TaskFiles> =>
 
 export const useDeliverables = (id: string): Deliverable[] =>
   useHostQuery('task.deliverables', { id }, (event) => changes(id, event)).data ?? [];
+
+export const useApprovals = (id: string): Approval[] =>
+  useHostQuery('task.approvals', { id }, (event) => changes(id, event)).data ?? [];

@@ -8,6 +8,8 @@ export const t = defineStrings('files', {
     'What the agent makes appears here. Attach files for it to read.',
     '智能体生成的文件会显示在这里。你也可以添加附件供它阅读。',
   ],
+  approved: ['Approved by {{name}}', '{{name}}已批准'],
+  approvedTask: ['{{name}} approved “{{title}}”', '{{name}}批准了“{{title}}”'],
   results: ['Results', '交付文件'],
   attachments: ['Attachments', '附件'],
   inFolder: ['In its folder', '文件夹中'],

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { Task } from '../board.ts';
+import type { Approval, Task } from '../board.ts';
 import {
   type Deliverable,
   FILE_AREAS,
@@ -38,6 +38,8 @@ export const workspaceApi = {
   'task.files': read({ id }).returns<TaskFiles>(),
   /** The files that its agent handed in as results. */
   'task.deliverables': read({ id }).returns<Deliverable[]>(),
+  /** Its reviewer's approval, and those of the tasks that it waited for. */
+  'task.approvals': read({ id }).returns<Approval[]>(),
   'task.preview': read({ id, area: z.enum(FILE_AREAS), path }).returns<Preview>(),
   'task.attach': write({ id, paths: attachmentPaths.min(1) }).returns<Task>(),
   'task.detach': write({ id, name: path }).returns<Task>(),

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { NO_SUBAGENT, noAction, tool } from './declare.ts';
+import { exceptReviews, NO_SUBAGENT, noAction, tool } from './declare.ts';
 
 export const cronjobTools = {
   cronjob: tool({
@@ -7,6 +7,7 @@ export const cronjobTools = {
     effect: 'write',
     action: noAction,
     offeredTo: NO_SUBAGENT,
+    listedFor: exceptReviews,
     description: 'Manage your schedules. Each firing is a new task that knows only its prompt.',
     parameters: z.object({
       action: z.enum(['create', 'list', 'update', 'pause', 'resume', 'run', 'remove']),

@@ -21,6 +21,9 @@ export type Action =
 /** The `action` of a tool whose calls the approval gate has no need to judge. */
 export const noAction = (): undefined => undefined;
 
+/** The `listedFor` of a tool that makes work, which a reviewer seldom does. */
+export const exceptReviews = (kind: RunKind): boolean => kind !== 'review';
+
 /**
  * - `read` changes nothing, so calls in one batch may overlap.
  * - `write` runs alone, and in the host takes effect once however often it is resumed.
@@ -41,8 +44,8 @@ export interface ToolPolicy<Args = unknown, Effect extends ToolEffect = ToolEffe
   forLeads?: true;
   /** It is offered only while this toolset is switched off, and not in the chats of an agent with no tools at all. */
   inPlaceOf?: string;
-  /** A session's requests describe it only if its first words match. Any other session may still call it. */
-  listedFor?: RegExp;
+  /** Whether a session's requests describe it, given what the session is first asked. Any other may still call it. */
+  listedFor?(this: void, kind: RunKind, opening: string): boolean;
   /** It needs the agent's backend to be ready. */
   usesBackend?: true;
   /** Its calls are listed for an agent that takes the task over. */

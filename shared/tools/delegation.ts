@@ -14,6 +14,12 @@ const job = z.object({
 
 export type Job = z.output<typeof job>;
 
+/** A model is shown a job's fields once. */
+const JOBS_IN_BRIEF = {
+  description: 'Each takes the fields above',
+  items: { type: 'object', properties: { goal: { type: 'string' }, context: { type: 'string' } } },
+};
+
 export const delegationTools = {
   delegate_task: tool({
     toolset: 'delegation',
@@ -23,7 +29,7 @@ export const delegationTools = {
     description:
       'Give a goal, or several `tasks`, to subagents that work side by side. Each knows only its goal and context, and only its summary comes back. `action` lists or stops yours.',
     parameters: job.partial().extend({
-      tasks: z.array(job).max(50).optional(),
+      tasks: z.array(job).max(50).meta(JOBS_IN_BRIEF).optional(),
       action: z.enum(['list', 'stop', 'report']).optional(),
       id: z.string().optional(),
     }),

@@ -1,8 +1,11 @@
 import { z } from 'zod';
 import { CELL_SYNTAX } from '../documents.ts';
-import { EVERY_RUN, noAction, NO_SUBAGENT, tool } from './declare.ts';
+import { EVERY_RUN, exceptReviews, noAction, NO_SUBAGENT, tool } from './declare.ts';
 
 const path = z.string().min(1);
+
+const ASKS_FOR_DOCUMENT =
+  /docx|xlsx|\b(excel|spreadsheet|workbook|word (doc|file|report))|表格|工作簿|word ?(文[档件]|报告)/i;
 
 const partOfFile = z.object({
   path,
@@ -52,11 +55,11 @@ export const fileTools = {
     effect: 'write',
     action: (args) => ({ kind: 'file', access: 'write', path: args.path }),
     offeredTo: EVERY_RUN,
-    listedFor: /docx|xlsx|\b(excel|spreadsheet|workbook|word (doc|file))|表格|工作簿|word ?文[档件]/i,
+    listedFor: (kind, opening) => exceptReviews(kind) && ASKS_FOR_DOCUMENT.test(opening),
     usesBackend: true,
     inHandoff: true,
     writtenText: ({ content, sheets }) => [content, JSON.stringify(sheets)],
-    description: `Make a .docx from content (Markdown, with tables and ![alt](path) images), or an .xlsx from sheets. ${CELL_SYNTAX}`,
+    description: `Make a .docx from content (Markdown, with tables and ![alt](path) images, SVG too), or an .xlsx from sheets. ${CELL_SYNTAX}`,
     parameters: z.object({
       path,
       content: z.string().optional(),

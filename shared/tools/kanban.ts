@@ -2,7 +2,7 @@
 import { z } from 'zod';
 import { checkCommands } from '../api/workspaces.ts';
 import { STATUSES } from '../board.ts';
-import { EVERY_RUN, NO_SUBAGENT, noAction, TASK_RUNS, tool } from './declare.ts';
+import { EVERY_RUN, exceptReviews, NO_SUBAGENT, noAction, TASK_RUNS, tool } from './declare.ts';
 
 const id = z.string().trim().min(1);
 
@@ -13,6 +13,7 @@ export const kanbanTools = {
     action: ({ workspace, assignee }) =>
       workspace && workspace !== 'scratch' ? { kind: 'workspace', workspace, assignee } : undefined,
     offeredTo: NO_SUBAGENT,
+    listedFor: exceptReviews,
     description: 'Give a teammate a task. It knows only the title, the body and its parents’ handoffs.',
     parameters: z.object({
       title: z.string().trim().min(1).max(500),
@@ -21,9 +22,9 @@ export const kanbanTools = {
       parents: z.array(id).optional().describe('Tasks to finish first'),
       checks: checkCommands.optional().describe('Commands that must pass'),
       workspace: z.string().optional().describe('scratch, dir:PATH or worktree:PATH'),
-      project: z.string().optional(),
-      reviewer: id.optional(),
-      priority: z.int().optional(),
+      project: z.string().optional().describe('Its name'),
+      reviewer: id.optional().describe('An agent, or "me" for the person, who must approve the work'),
+      priority: z.int().optional().describe('Higher runs first'),
       idempotency_key: id.optional(),
     }),
     subject: ({ title }) => title,
@@ -33,6 +34,7 @@ export const kanbanTools = {
     effect: 'write',
     action: noAction,
     offeredTo: NO_SUBAGENT,
+    listedFor: exceptReviews,
     description: 'Make a task wait for another.',
     parameters: z.object({ parent_id: id, child_id: id }),
     subject: ({ parent_id, child_id }) => `${parent_id} → ${child_id}`,
@@ -57,6 +59,7 @@ export const kanbanTools = {
     effect: 'write',
     action: noAction,
     offeredTo: NO_SUBAGENT,
+    listedFor: exceptReviews,
     description: 'Let a blocked task go on. Comment first with what it needs.',
     parameters: z.object({ task_id: id }),
     subject: ({ task_id }) => task_id,
@@ -66,6 +69,7 @@ export const kanbanTools = {
     effect: 'end',
     action: noAction,
     offeredTo: TASK_RUNS,
+    listedFor: exceptReviews,
     description: 'Park your task until these finish or one is stuck. You wake with their handoffs.',
     parameters: z.object({ task_ids: z.array(id).min(1) }),
     subject: ({ task_ids }) => task_ids.join(', '),

@@ -8,7 +8,8 @@ function jsonSchemaOf(parameters: z.ZodType): Record<string, unknown> {
     io: 'input',
     override({ jsonSchema }) {
       if (jsonSchema.maximum === Number.MAX_SAFE_INTEGER) delete jsonSchema.maximum;
-      for (const key of ['minimum', 'exclusiveMinimum', 'minLength', 'propertyNames']) delete jsonSchema[key];
+      for (const key of ['minimum', 'exclusiveMinimum', 'minLength', 'maxLength', 'propertyNames'])
+        delete jsonSchema[key];
     },
   });
   return schema;

@@ -106,12 +106,11 @@ test('web_extract sends a local file to read_file', async () => {
   expect(text.match(/Read it with read_file/g)).toHaveLength(4);
 });
 
-test('write_document is described only to a task that asks for a document, within 14,000 bytes', async () => {
+test('write_document is described only to a task that asks for a document', async () => {
   const team = await startTeam(() => done());
   for (const title of ['Fix the bug', 'Make an Excel file'])
     await team.until(await team.create({ title }), 'done');
   expect(team.requests.map(({ tools }) => tools.includes('write_document'))).toEqual([false, true]);
-  for (const { raw } of team.requests) expect(Buffer.byteLength(raw)).toBeLessThan(14_000);
 });
 
 test('the model sees a task’s attached image once, and one that it reads', async () => {

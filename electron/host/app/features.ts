@@ -9,14 +9,8 @@ import { stopAtReportedCap } from '#host/runs/budgets/reported.ts';
 import { budgetHook } from '#host/runs/budgets/reserve.ts';
 import type { RunFeatures } from '#host/runs/context.ts';
 import { breakLoops, limitSteps } from '#host/runs/lifecycle/loops.ts';
-import {
-  dateSection,
-  folderSection,
-  notesSection,
-  personaOf,
-  personaSection,
-  sandboxSection,
-} from '#host/runs/lifecycle/prefix.ts';
+import { folderSection, notesSection, personaOf, personaSection } from '#host/runs/lifecycle/prefix.ts';
+import { machineSection, tellOfTimePassed } from '#host/runs/lifecycle/situation.ts';
 import { tellOfLostProcesses } from '#host/runs/processes/processes.ts';
 import { recordingHook, workspaceFirst } from '#host/runs/recording/recording.ts';
 import { acpRuntime } from '#host/runs/runtimes/acp.ts';
@@ -44,7 +38,14 @@ import { toolSources } from './tools.ts';
 export const features: RunFeatures<Host> & TaskFeatures<Host> = {
   runtimeOf: (profiles, profile) => (profiles.settings(profile).runtime.name ? acpRuntime : loopRuntime),
   tools: toolSources,
-  modelGates: [limitSteps, breakLoops, stopAtReportedCap, recallAtStart, showAttachedImages],
+  modelGates: [
+    limitSteps,
+    breakLoops,
+    stopAtReportedCap,
+    recallAtStart,
+    showAttachedImages,
+    tellOfTimePassed,
+  ],
   // The person is asked last, and so only about a call that would otherwise run.
   toolGates: [subagentsFirst, keepMasksOut, prepareBackend, workspaceFirst, approvalFirst],
   // From the most stable to the least, so that an agent's sessions share as long a cached prefix as they can.
@@ -55,10 +56,9 @@ export const features: RunFeatures<Host> & TaskFeatures<Host> = {
     sharedMemorySection,
     memorySection,
     taskSection,
+    machineSection,
     folderSection,
-    sandboxSection,
     notesSection,
-    dateSection,
   ],
   snapshots: {
     persona: ({ profiles }, { profile }) => personaOf(profiles, profile),

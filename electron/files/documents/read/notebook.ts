@@ -1,7 +1,7 @@
 import { stripVTControlCharacters } from 'node:util';
 import { z } from 'zod';
 import { decodeText } from '#files/text.ts';
-import { paragraphs } from '#shared/text.ts';
+import { fenced, paragraphs } from '#shared/text.ts';
 import { markdownReader } from './markdown.ts';
 
 /** Jupyter stores text whole, or as a list of lines. */
@@ -17,12 +17,6 @@ const notebook = z.object({
   metadata: z.object({ language_info: z.object({ name: z.string() }).optional() }).optional(),
   cells: z.array(z.object({ cell_type: z.string(), source: text, outputs: z.array(output).default([]) })),
 });
-
-function fenced(code: string, language = ''): string {
-  let fence = '```';
-  while (code.includes(fence)) fence += '`';
-  return `${fence}${language}\n${code.trimEnd()}\n${fence}`;
-}
 
 export const notebookReader = markdownReader(async (_name, bytes) => {
   const { metadata, cells } = notebook.parse(JSON.parse(decodeText(bytes).text));

@@ -3,6 +3,7 @@ import type { Usage } from '#shared/model.ts';
 
 export interface ScriptedMessage {
   role: 'user' | 'assistant' | 'tool';
+  /** Without the time and the budget, which differ from run to run. They are in the request's `raw`. */
   text: string;
   calls?: { name: string; arguments: string }[];
 }

@@ -4,6 +4,7 @@ import { createServer, type IncomingMessage, type ServerResponse } from 'node:ht
 import type { AddressInfo } from 'node:net';
 import { text as readText } from 'node:stream/consumers';
 import { phraseOf } from '#shared/refusal.ts';
+import { withoutSituation } from '#shared/situation.ts';
 import { pairingFault } from './pairing.ts';
 import { perform, sendJson } from './perform.ts';
 import type { Script, ScriptedRequest } from './script.ts';
@@ -61,7 +62,7 @@ export async function startScriptedModel(
     const conversation = wire.read(body as never);
     const messages = conversation.messages.map(({ role, text, calls }) => ({
       role,
-      text,
+      text: withoutSituation(text),
       ...(calls?.length && { calls: calls.map((call) => ({ name: call.name, arguments: call.arguments })) }),
     }));
     const step = messages.filter(({ role }) => role === 'assistant').length;

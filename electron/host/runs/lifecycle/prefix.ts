@@ -28,13 +28,7 @@ export const personaSection: PromptSection = ({ profiles }, { target: { profile 
 export const folderSection: PromptSection = (_host, owner) =>
   owner.claim ? undefined : `Your working folder is ${owner.target.workspace}.`;
 
-export const sandboxSection: PromptSection = (_host, { target }) =>
-  target.sandbox &&
-  'You are in a sandbox: you can write your working folder, and a temporary folder that nobody else sees.';
-
 export const notesSection: PromptSection = (_host, _owner, notes) => notes;
-
-export const dateSection: PromptSection = () => `This conversation began on ${new Date().toDateString()}.`;
 
 function openingOf({ board }: RunsContext, { conversation, owner }: Omit<RunStart, 'worker'>): string {
   const card = owner.claim && readTask(board, owner.claim.task);

@@ -133,5 +133,9 @@ export async function projectNotes(host: RunsContext, run: Run): Promise<string 
   // A sandbox costs money, and a chat may never need one.
   if (target.settings.backend !== 'ssh' && !rootOf(run).owner.claim) return UNREAD_NOTES;
   // The first tool call says what is wrong with the machine, or asks about its key.
-  return withReadyBackend(host, target, notesOn).catch(() => UNREAD_NOTES);
+  return withReadyBackend(host, target, async (backend) => {
+    const notes = await notesOn(backend);
+    const machine = target.settings.backend === 'ssh' && (await backend.describe().catch(() => null));
+    return paragraphs(machine && `That machine runs ${machine.os}.`, notes) || undefined;
+  }).catch(() => UNREAD_NOTES);
 }

@@ -9,6 +9,7 @@ import { backendSpec } from '#host/workspaces/targets/target.ts';
 import type { RunEnd } from '#shared/channel.ts';
 import { phraseOf } from '#shared/refusal.ts';
 import { prefixNow } from './prefix.ts';
+import { noteSituation } from './situation.ts';
 import { stepsOf } from './steps.ts';
 
 function prepareRun(host: RunsContext, start: RunStart): [Runtime, RunSetup] {
@@ -23,6 +24,7 @@ function prepareRun(host: RunsContext, start: RunStart): [Runtime, RunSetup] {
   const prefix = conversation.db.transaction(() => {
     if (owner.target.sandboxFailed) storeValue(conversation, 'unsandboxed', true);
     updateSession(conversation, { state: 'running', error: null });
+    noteSituation(host, start);
     return prefixNow(host, start);
   });
   return [runtime, { ...start, models, backend, prefix }];

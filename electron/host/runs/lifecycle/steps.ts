@@ -6,13 +6,15 @@ import { type Run, setDoing } from '#host/runs/run.ts';
 import { admitCall } from '#host/runs/tools/admit.ts';
 import { subjectOf } from '#host/runs/tools/parse-call.ts';
 import { finishCall } from '#host/state/sessions/calls.ts';
-import { appendReply, appendUser, lastMessage } from '#host/state/sessions/messages.ts';
+import { appendReply, appendUser, lastMessage, readMessagesFrom } from '#host/state/sessions/messages.ts';
 import { flushQueue, readQueue } from '#host/state/sessions/queue.ts';
 import { storeValue } from '#host/state/sessions/sessions.ts';
 import { syncMirrors, takeNews } from '#host/workspaces/sandbox/mirror/sync.ts';
 import type { NextStep, RunSteps } from '#shared/channel.ts';
 import type { ModelProgress } from '#shared/model.ts';
+import { asHeard } from '#shared/situation.ts';
 import { awaitPrefix } from './prefix.ts';
+import { noteSituation } from './situation.ts';
 
 function isAtRest({ conversation }: Run): boolean {
   const last = lastMessage(conversation);
@@ -41,7 +43,13 @@ async function decideNextStep(host: RunsContext, run: Run): Promise<NextStep> {
 
   run.modelCalls += 1;
   setDoing(host, run, { kind: 'thinking' });
-  return { messages: flushQueue(run.conversation) };
+  const { conversation } = run;
+  return conversation.db.transaction(() => {
+    const [first] = flushQueue(conversation);
+    if (!first) return { messages: [] };
+    noteSituation(host, run);
+    return { messages: readMessagesFrom(conversation, first.id, -1).map(asHeard) };
+  });
 }
 
 function showProgress(host: RunsContext, run: Run, progress: ModelProgress): void {

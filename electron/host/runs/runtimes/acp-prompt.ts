@@ -1,6 +1,7 @@
 // What another vendor's agent is told at the start of a turn. It is made from the stored history alone, so it is the
 // same after a refusal, an answer from the Inbox or a crash.
 import type { Message, ToolCall, UserContent } from '#shared/session.ts';
+import { asHeard } from '#shared/situation.ts';
 import { paragraphs, shortened } from '#shared/text.ts';
 
 const WHOLE_RESULT = 20_000;
@@ -49,7 +50,7 @@ export function promptOf(messages: Message[], isNew: boolean, room: number): Use
     text: paragraphs(
       isNew && heard.length > 0 && describeHistory(heard, room),
       calls.length > 0 && describeCalls(calls),
-      ...unheard.map(({ text }) => text),
+      ...unheard.map((message) => asHeard(message).text),
       unheard.length === 0 && 'Go on from there.',
     ),
     images: unheard.flatMap(({ images = [] }) => images),

@@ -4,6 +4,7 @@ import type { RunSetup, Runtime, RuntimeSession } from '#host/runs/runtime.ts';
 import { readMessages } from '#host/state/sessions/messages.ts';
 import { readValue } from '#host/state/sessions/sessions.ts';
 import type { LoopHostFunctions, RunSpec, RunSteps } from '#shared/channel.ts';
+import { asHeard } from '#shared/situation.ts';
 
 /** Of the sessions that are in a worker now, by the worker's scope and the session's id. */
 const live = new Map<string, RunSteps>();
@@ -39,7 +40,8 @@ export const loopRuntime: Runtime = {
 
   start(setup, steps) {
     const { conversation, owner } = setup;
-    return startInWorker(setup, steps, { history: readMessages(conversation), compacts: owner.compacts });
+    const history = readMessages(conversation).map(asHeard);
+    return startInWorker(setup, steps, { history, compacts: owner.compacts });
   },
 };
 

@@ -22,9 +22,10 @@ function findTool(host: RunsContext, profile: string, name: string): Tool | unde
 }
 
 /** A model that takes no tools has every toolset switched off, and can then still chat. */
-const standsIn = (host: RunsContext, { claim, target: { profile } }: RunOwner, toolset: string): boolean =>
-  !isEnabled(host, profile, toolset) &&
-  (claim !== null || host.profiles.settings(profile).toolsets?.length !== 0);
+const standsIn = (host: RunsContext, owner: RunOwner, toolset: string): boolean =>
+  !isEnabled(host, owner.target.profile, toolset) &&
+  !leadsInProject(host, owner) &&
+  (owner.claim !== null || host.profiles.settings(owner.target.profile).toolsets?.length !== 0);
 
 function isOffered(host: RunsContext, owner: RunOwner, tool: Tool): boolean {
   const [kind, { profile }] = [runKindOf(owner), owner.target];
@@ -48,7 +49,7 @@ export function offeredTool(host: RunsContext, owner: RunOwner, name: string): T
 export const toolSpecs = (host: RunsContext, owner: RunOwner, opening: string): ToolSpec[] =>
   host.features.tools
     .flatMap((source) => [...source.list(host, owner.target.profile).values()])
-    .filter((tool) => isOffered(host, owner, tool) && (tool.listedFor?.test(opening) ?? true))
+    .filter((tool) => isOffered(host, owner, tool) && (tool.listedFor?.(runKindOf(owner), opening) ?? true))
     .map((tool) => tool.spec());
 
 /** The toolsets that the person can switch. */

@@ -85,6 +85,17 @@ export function rewriteMessage(conversation: Conversation, id: number, text: str
   announceAgain(conversation, id);
 }
 
+/** For a message that no model has answered. No client shows it, so none is told. */
+export function storeSituation({ db }: Conversation, id: number, situation: string): void {
+  db.run("UPDATE messages SET rest = json_set(rest, '$.situation', ?) WHERE id = ?", situation, id);
+}
+
+export const lastSpokenToAt = ({ db, session }: Conversation): number =>
+  db.column<number>(
+    "SELECT created_at FROM messages WHERE session = ? AND role = 'user' ORDER BY id DESC LIMIT 1",
+    session,
+  )[0] ?? 0;
+
 /** Tells of a message whose calls or usage have changed after others followed it. */
 export function announceAgain(conversation: Conversation, id: number): void {
   for (const message of readMessagesFrom(conversation, id, 1)) announce(conversation, message);

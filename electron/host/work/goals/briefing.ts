@@ -8,7 +8,7 @@ import type { Board } from '#host/state/databases/board.ts';
 import { findProject, listProjects } from '#host/state/projects/projects.ts';
 import type { BriefPart, WorkContext } from '#host/work/context.ts';
 import { describeHandoff } from '#host/work/tasks/briefs/handoff.ts';
-import { PERSON } from '#shared/profile.ts';
+import { isConnected, PERSON } from '#shared/profile.ts';
 import type { Project } from '#shared/project.ts';
 import type { Phrase } from '#shared/refusal.ts';
 import { clipped, listOf, paragraphs, squeezed } from '#shared/text.ts';
@@ -28,7 +28,8 @@ const LEADING = `## You lead this goal
 Plan it, and leave the work to the team. Make each task with kanban_create: an assignee, a body that stands by itself, \
 \`parents\` where it needs another's result, and \`checks\` where a command can prove it done. Then call kanban_wait.
 You will be woken with the handoffs. Add tasks only if the goal is not met; otherwise close it with kanban_complete. \
-That summary is the one final result that the person reads: the answer, where the files are, and what is still open.`;
+That summary is the one final result that the person reads: the answer, where the files are, \
+what is still open, and every caveat that a reviewer raised.`;
 
 function describeProject(
   { name, path, repository, checks, reviewer, merge }: Project,
@@ -58,22 +59,25 @@ export function leadParts(board: Board, task: string): BriefPart[] {
   const project = findProject(board, readTask(board, task).project);
   const where = project
     ? describeProject(project, goal.folder)
-    : goal.folder && `Your tasks work in ${goal.folder}, one at a time.`;
+    : goal.folder &&
+      `Your tasks work in ${goal.folder}, one at a time. Before you plan, read that folder to see what it holds.`;
   return [{ key: 'goal', essential: true, text: () => paragraphs(LEADING, where) }, ...news];
 }
 
 const DESCRIPTION_LENGTH = 300;
+const GENERALIST = 'A general assistant, with no stated speciality.';
 
 /** The part of the system prompt that tells an agent whom it can give tasks to, and where. */
 export function describeTeam(host: WorkContext, owner: RunOwner): string | undefined {
-  if (!offeredTool(host, owner, 'kanban_create')) return undefined;
+  if (owner.claim?.role === 'review' || !offeredTool(host, owner, 'kanban_create')) return undefined;
   const lines = host.profiles
     .names()
     .map(host.profiles.describe)
-    .flatMap(({ name, description, model }) => {
-      const about = clipped(squeezed(description), DESCRIPTION_LENGTH);
-      return model ? [about ? `${name}: ${about}` : name] : [];
-    });
+    .filter(isConnected)
+    .map(
+      ({ name, description }) =>
+        `${name}: ${clipped(squeezed(description), DESCRIPTION_LENGTH) || GENERALIST}`,
+    );
   const projects = listProjects(host.board).map(({ name, path }) => `${name}: ${path}`);
   return (
     paragraphs(

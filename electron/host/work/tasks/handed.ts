@@ -151,7 +151,10 @@ export async function readHanded(host: WorkContext, run: Run, given: string): Pr
     if (file) return { content: file.content };
   }
   const copies = owner.claim?.lease.copies ?? [];
-  const path = resolve(copies.reduce((it, { here, there }) => it.replace(there, () => here), given));
+  const path = resolve(
+    owner.target.workspace,
+    copies.reduce((it, { here, there }) => it.replace(there, () => here), given),
+  );
   const isGranted = grantsTo(host, run).some(
     ([granted, folder]) =>
       pathWithin(granted, path) !== null && pathWithin(realPath(folder), realPath(path)) !== null,

@@ -12,7 +12,7 @@ import type { Conversation } from '#host/state/sessions/histories.ts';
 import { lastWords } from '#host/state/sessions/messages.ts';
 import { enqueue } from '#host/state/sessions/queue.ts';
 import { createSession, hasSession } from '#host/state/sessions/sessions.ts';
-import type { WorkContext } from '#host/work/context.ts';
+import type { BriefPart, WorkContext } from '#host/work/context.ts';
 import { makeWorkspace } from '#host/workspaces/leases/choose.ts';
 import { openLease, type WorkspaceLease } from '#host/workspaces/leases/lease.ts';
 import { confineTask, tidyAfterTask } from '#host/workspaces/sandbox/confine.ts';
@@ -24,6 +24,7 @@ import { wordsOf } from '#shared/inbox.ts';
 import { phraseOf } from '#shared/refusal.ts';
 import { briefSession } from './briefs/brief.ts';
 import { refitBrief, unlessBriefTooLong } from './briefs/overflow.ts';
+import { reviewPart } from './briefs/review.ts';
 import { followRun } from './checks/follow-files.ts';
 import { coolDown, isTransient } from './dispatch/cooldowns.ts';
 import { endOrHold, endRemoteProcesses } from './dispatch/remote-runs.ts';
@@ -72,12 +73,15 @@ async function work(host: WorkContext, claimed: Claimed): Promise<void> {
     const mayGoOn = (): boolean =>
       isLive(host.board, run.id) && !host.leaving && !host.released.has(run.profile);
     if (mayGoOn()) await setUpRun(host, run, worker.scope, lease, target);
+    const reader = { task: run.task, conversation, lease };
+    const isReview = claimed.card.stage === 'review' && mayGoOn();
+    const review = isReview ? await reviewPart(host, readTask(host.board, run.task), reader) : undefined;
     if (mayGoOn()) {
       // Brief and run. The agent completes the task with a tool call, which is `completeTask`, and that ends the run.
-      refitBrief(host, { task: run.task, conversation, lease });
+      refitBrief(host, reader);
       const running = runSession(host, {
         conversation,
-        owner: ownerOf(host, claimed, lease, target),
+        owner: ownerOf(host, claimed, lease, target, review),
         worker,
       });
       end = unlessBriefTooLong(conversation, await watchRun(host, run.task, conversation, running));
@@ -135,6 +139,7 @@ function ownerOf(
   { card, run, conversation }: Claimed,
   lease: WorkspaceLease,
   target: BackendTarget,
+  review: BriefPart | undefined,
 ): RunOwner {
   let reminders = 0;
   let words = '';
@@ -146,7 +151,7 @@ function ownerOf(
       TROUPE_KANBAN_BOARD: card.board,
       TROUPE_KANBAN_WORKSPACE: workingFolder(target),
     },
-    catchUp: () => briefSession(host, card.id, conversation, lease),
+    catchUp: () => briefSession(host, card.id, conversation, lease, review),
     atRest() {
       words = lastWords(conversation) || words;
       if (reminders++ < MOST_REMINDERS)

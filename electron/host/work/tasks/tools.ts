@@ -8,6 +8,7 @@ import { recordEvent } from '#host/state/databases/board.ts';
 import { addItem } from '#host/state/inbox/items.ts';
 import { markDelivered } from '#host/state/sessions/queue.ts';
 import type { WorkContext } from '#host/work/context.ts';
+import type { Comment } from '#shared/board.ts';
 import { verbatim } from '#shared/refusal.ts';
 import type { ToolResult } from '#shared/session.ts';
 import type { cardTools as declarations } from '#shared/tools/card.ts';
@@ -52,7 +53,10 @@ export const cardTools: HostTools<typeof declarations, WorkContext> = {
   kanban_request_changes(context, { reason }) {
     const { board, profiles } = context.host;
     const limit = profiles.team().kanban.review_limit;
-    sendBack(board, ownTask(context), context.run.conversation.profile, reason, limit);
+    const [task, { conversation }] = [ownTask(context), context.run];
+    sendBack(board, task, conversation.profile, reason, limit);
+    const { id } = commentsOf(board, task).at(-1) as Comment;
+    context.host.db.afterCommit(() => markDelivered(conversation, commentKey(id)));
     return { text: 'Your request has been passed on.' };
   },
 

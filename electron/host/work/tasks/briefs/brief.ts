@@ -11,22 +11,20 @@ import type { WorkspaceLease } from '#host/workspaces/leases/lease.ts';
 import type { Comment, RunOutcome } from '#shared/board.ts';
 import { PERSON } from '#shared/profile.ts';
 import { paragraphs } from '#shared/text.ts';
-import { describeAttempt, describeHandoff, lastHandIn } from './handoff.ts';
+import { describeAttempt, describeHandoff } from './handoff.ts';
 import { fitBrief } from './overflow.ts';
 import { asSeenFrom, describeSetting } from './workspace-files.ts';
 
 /** What an agent has to be told when it goes on after a run of its own that ended this way. */
 const GOING_ON: Partial<Record<RunOutcome, string>> = {
-  completed: 'The task has come back to you. Finish it again when the new work is done.',
+  completed:
+    'The task has come back to you. Finish it again when the new work is done. Your new summary replaces the last, so have it cover all of the work.',
   timed_out: 'Your last run passed its time limit and was stopped. Do what remains, by the shortest way.',
   stalled: 'Your last run made no progress for too long and was stopped. Avoid whatever hung.',
   blocked: 'The task has been unblocked. Go on with it.',
   stopped: 'The task was stopped, and has now been started again.',
   reassigned: 'The task was given to another agent, and is now yours again.',
 };
-
-const REVIEW =
-  'You are the reviewer of this task. Check the work above against the brief, and do not redo it. Approve it with kanban_complete, or send it back with kanban_request_changes.';
 
 export const describeTask = ({ id, title, body, workspace }: TaskRow): string =>
   paragraphs(`# Task ${id}: ${title}`, body, workspace && `Workspace: ${workspace}`);
@@ -48,11 +46,6 @@ function runParts(host: WorkContext, card: TaskRow, session: string): BriefPart[
   });
 }
 
-const reviewPart = (board: Board, card: TaskRow): BriefPart => ({
-  key: `review:${lastHandIn(board, card.id)?.id}`,
-  text: () => paragraphs(describeHandoff(board, card), REVIEW),
-});
-
 export const unheardComments = (board: Board, task: string, conversation: Conversation): Comment[] =>
   commentsOf(board, task).filter(({ id }) => !wasDelivered(conversation, commentKey(id)));
 
@@ -64,6 +57,7 @@ export function briefSession(
   task: string,
   conversation: Conversation,
   lease: WorkspaceLease,
+  review?: BriefPart,
 ): void {
   const { board } = host;
   const card = readTask(board, task);
@@ -87,7 +81,7 @@ export function briefSession(
       })),
     ...host.features.briefParts.flatMap((partsOf) => partsOf(board, task)),
     ...runParts(host, card, conversation.session),
-    ...(card.stage === 'review' ? [reviewPart(board, card)] : []),
+    ...(review ? [review] : []),
     ...commentsOf(board, task).map((comment) => ({
       key: commentKey(comment.id),
       essential: comment.author === PERSON,
@@ -107,8 +101,8 @@ export function briefSession(
   });
 }
 
-const TASK_GUIDANCE = `You are working on a task from the team's board. Nobody is watching, so do the whole job yourself.
-Keep what you make in your workspace. When the work is done and you have checked it, call kanban_complete. \
-If you cannot go on without a person, call kanban_block. A plain reply finishes nothing.`;
+/** True for whoever holds a task: one who does the work, one who hands it out, and one who reviews it. */
+const TASK_GUIDANCE = `You are working on a task from the team's board. Nobody is watching, so see it through, and keep what you make in your workspace. \
+A plain reply finishes nothing: call kanban_complete when you have checked the result, or kanban_block if you cannot go on without a person.`;
 
 export const taskSection: PromptSection = (_host, { claim }) => (claim ? TASK_GUIDANCE : undefined);

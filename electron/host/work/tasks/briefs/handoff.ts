@@ -1,5 +1,7 @@
 // What an agent is told of another agent's work: the result of a finished task, or an earlier attempt at its own.
 import { openTodos } from '#host/capabilities/todo/todos.ts';
+import { approvalOf } from '#host/state/board/approval.ts';
+import { checksOf, verdictOf } from '#host/state/board/checks.ts';
 import { mergedInto } from '#host/state/board/merges.ts';
 import { runsOf } from '#host/state/board/run-records.ts';
 import { eventsOf, type TaskRow } from '#host/state/board/tasks.ts';
@@ -7,15 +9,50 @@ import type { Board } from '#host/state/databases/board.ts';
 import type { Conversation } from '#host/state/sessions/histories.ts';
 import { readMessages } from '#host/state/sessions/messages.ts';
 import type { WorkContext } from '#host/work/context.ts';
+import { branchOf } from '#host/workspaces/git/worktree.ts';
 import type { TaskRun } from '#shared/board.ts';
+import { PERSON } from '#shared/profile.ts';
 import type { ToolCall } from '#shared/session.ts';
 import { listOf, paragraphs } from '#shared/text.ts';
 import { toolDeclarations } from '#shared/tools/index.ts';
+import type { Verdict } from '#shared/workspace.ts';
 import { filesLeftBy } from './workspace-files.ts';
 
 export const lastHandIn = (board: Board, task: string): TaskRun | undefined =>
   runsOf(board, task).findLast(({ role, outcome }) => role === 'work' && outcome === 'completed');
 
+function describeVerdict(board: Board, card: TaskRow): string | undefined {
+  const approval = approvalOf(board, card);
+  if (!approval) return card.completedAt === null ? undefined : 'Nobody reviewed it.';
+  const by = approval.by === PERSON ? 'the person' : approval.by;
+  return approval.note ? `Approved by ${by}, who says: ${approval.note}` : `Approved by ${by}.`;
+}
+
+const CHECKED: Record<Verdict, string> = {
+  passed: 'Troupe ran these checks, and they passed',
+  failed: 'Troupe ran these checks, and not all passed',
+  unchecked: 'These checks have not passed on the files as they are now',
+};
+
+function describeChecks(board: Board, task: string): ReturnType<typeof listOf> {
+  const verdict = verdictOf(board, task);
+  const lines = checksOf(board, task).map(({ command, result }) =>
+    verdict === 'failed' && result && result.exitCode !== 0 ? `${command} (failed)` : command,
+  );
+  return listOf(CHECKED[verdict], lines);
+}
+
+function describePlace(card: TaskRow, into: string | null): string {
+  if (into) return `Its work is merged into ${into} of ${card.repository}.`;
+  return paragraphs(
+    card.workspace && `Its workspace: ${card.workspace}`,
+    card.workspace &&
+      card.repository &&
+      `Its work is on the branch ${branchOf(card.id)} of ${card.repository}, not yet merged.`,
+  );
+}
+
+/** The agent's own words, and then what Troupe and the reviewer found. */
 export function describeHandoff(board: Board, card: TaskRow): string {
   const run = lastHandIn(board, card.id);
   const into = mergedInto(board, card.id);
@@ -26,9 +63,9 @@ export function describeHandoff(board: Board, card: TaskRow): string {
     `## Handoff from ${card.id}: ${card.title} (${card.assignee ?? 'the person'})`,
     card.summary ?? 'It was marked done with no summary.',
     run?.metadata && `Metadata: ${JSON.stringify(run.metadata)}`,
-    into
-      ? `Its work is merged into ${into} of ${card.repository}.`
-      : card.workspace && `Its workspace: ${card.workspace}`,
+    describeVerdict(board, card),
+    describeChecks(board, card.id),
+    describePlace(card, into),
     listOf('Its files', [...files]),
   );
 }

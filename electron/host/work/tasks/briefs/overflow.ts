@@ -38,7 +38,7 @@ const withShortLines = (text: string): string =>
     .flatMap((line) => (line.length > LONGEST_LINE ? (line.match(PIECE) ?? []) : line))
     .join('\n');
 
-function keepInFile(home: string, { task, lease }: Reader, whole: string): string {
+export function keepInFile(home: string, { task, lease }: Reader, whole: string): string {
   const folder = taskFolder(home, 'briefs', task);
   const file = join(folder, `${hash('sha1', whole).slice(0, 10)}.md`);
   mkdirSync(folder, { recursive: true });

@@ -51,14 +51,17 @@ export function describeSetting({ board, home }: WorkContext, card: TaskRow): st
         ? command
         : `${command} (from ${author})`,
   );
+  // The handoff tells a reviewer of the branch and the checks.
+  const isWorker = card.stage === 'work';
   return paragraphs(
-    card.repository &&
+    isWorker &&
+      card.repository &&
       `The workspace is a git worktree of ${card.repository}, on the branch ${branchOf(card.id)}. What is in it when you finish is committed for you.`,
     card.subfolder &&
       `Your folder is ${card.subfolder} in it: your shell starts there, and the checks run there.`,
     card.repository && card.project && describeSetUp(findProject(board, card.project)?.setup),
     listOf('Attachments', attachmentsOf(home, card.id)),
-    listOf('These checks are run in the workspace when you finish, and must pass', checks),
+    isWorker && listOf('These checks are run in the workspace when you finish, and must pass', checks),
   );
 }
 
