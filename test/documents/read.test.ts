@@ -1,6 +1,7 @@
 // What each format says, converted in this process. tools.test.ts has the way there from an agent.
 import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { CFB } from '@e965/xlsx';
 import { createCanvas, loadImage } from '@napi-rs/canvas';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { conversions } from '#files/documents/conversions.ts';
@@ -54,6 +55,17 @@ describe.skipIf(lacksOffice)('files that LibreOffice wrote', () => {
       expect(text).toContain('| 华东 |  | 120 |\n|  | 7 | 8 |\n| Total |  | a\\|b |');
     },
   );
+
+  test.each(['report.docx', 'report.odt', 'report.pdf'])(
+    '%s keeps what is raised or lowered',
+    async (name) => {
+      expect(await textOf(name)).toMatch(/Take 10³ ml of H₂O, .* by May 1st\./);
+    },
+  );
+
+  test.each(['report.docx', 'report.odt'])('%s shows what is struck out', async (name) => {
+    expect(await textOf(name)).toContain('~~not tea~~');
+  });
 
   test.each(['report.docx', 'report.odt'])('a picture in %s is named, and can be seen', async (name) => {
     const image = /!\[Sales chart\]\((.+)\)/.exec(await textOf(name))![1];
@@ -147,6 +159,26 @@ describe.skipIf(lacksOffice)('files that LibreOffice wrote', () => {
 test('a PDF page whose font is not in the file is still drawn', async () => {
   const page = await conversions.read('a.pdf', Buffer.from(BARE_PDF), { image: '1' });
   expect((await pixelsOf(page)).isBlank).toBe(false);
+});
+
+test('a date in one of Chinese Excel’s built-in formats is a date', async () => {
+  const day = { date: '2025-12-09', format: 'yyyy-mm-dd' };
+  const zip = CFB.read(await conversions.makeXlsx('', [{ name: 'Days', rows: [[day, day]] }]), {
+    type: 'buffer',
+  });
+  const styles = CFB.find(zip, '/xl/styles.xml');
+  const xml = String(Buffer.from(styles.content)).replace(/<numFmts.*<\/numFmts>/, '');
+  CFB.utils.cfb_add(
+    zip,
+    '/xl/styles.xml',
+    Buffer.from(xml.replaceAll(/numFmtId="[1-9]\d*"/g, 'numFmtId="31"')),
+  );
+  const { text } = await conversions.read(
+    'days.xlsx',
+    CFB.write(zip, { fileType: 'zip', type: 'buffer' }),
+    {},
+  );
+  expect(text).toContain('| 1 | 2025-12-09 | 2025-12-09 |');
 });
 
 test('a notebook has its cells and outputs, and no Base64', async () => {

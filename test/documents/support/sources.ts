@@ -55,6 +55,16 @@ const change = (id: string, kind: string, text = ''): string =>
   `<text:changed-region text:id="${id}"><text:${kind}><office:change-info>${BY}</office:change-info>${text}</text:${kind}></text:changed-region>`;
 const NEW_PAGE =
   '<style:style style:name="new" style:family="paragraph"><style:paragraph-properties fo:break-before="page"/></style:style>';
+const SPANS = Object.entries({
+  up: 'style:text-position="super 58%"',
+  down: 'style:text-position="sub 58%"',
+  struck: 'style:text-line-through-style="solid"',
+}).map(
+  ([name, look]) =>
+    `<style:style style:name="${name}" style:family="text"><style:text-properties ${look}/></style:style>`,
+);
+const span = (style: string, text: string): string =>
+  `<text:span text:style-name="${style}">${text}</text:span>`;
 const onNewPage = (text: string): string => `<text:p text:style-name="new">${text}</text:p>`;
 
 /** Its second page is only a picture, as a scan is. */
@@ -72,6 +82,9 @@ export const report = flat(
     p(
       `See <text:a xlink:href="https://example.com/terms">the terms</text:a>.<office:annotation>${BY}${p('Ask legal')}</office:annotation>`,
     ),
+    p(
+      `Take 10${span('up', '3')} ml of H${span('down', '2')}O, ${span('struck', 'not tea')} by May 1${span('up', 'st')}.`,
+    ),
     `<text:list text:style-name="steps">${['Order', 'Ship'].map((it) => `<text:list-item>${p(it)}</text:list-item>`).join('')}</text:list>`,
     table('Sales', 3, [
       row(cell('Region'), cell('Q1'), cell('Q2')),
@@ -83,7 +96,7 @@ export const report = flat(
     onNewPage('The end 完'),
   ].join(''),
   `<office:styles><style:style style:name="Heading_20_1" style:display-name="Heading 1" style:family="paragraph" style:default-outline-level="1"><style:text-properties fo:font-size="18pt"/></style:style></office:styles>
-<office:automatic-styles>${NEW_PAGE}<text:list-style style:name="steps"><text:list-level-style-number text:level="1" style:num-format="1" style:num-suffix="."/></text:list-style>
+<office:automatic-styles>${NEW_PAGE}${SPANS.join('')}<text:list-style style:name="steps"><text:list-level-style-number text:level="1" style:num-format="1" style:num-suffix="."/></text:list-style>
 <style:page-layout style:name="page"/></office:automatic-styles>
 <office:master-styles><style:master-page style:name="Standard" style:page-layout-name="page"/></office:master-styles>`,
 );

@@ -5,6 +5,7 @@ import { DOCUMENT_LIMITS } from '#shared/documents.ts';
 import type { ToolResult } from '#shared/session.ts';
 import { locked, noSuchPart } from './faults.ts';
 import { PAGE_CHARACTERS, type Reader } from './reader.ts';
+import { shifted } from './scripts.ts';
 
 type Pdf = Awaited<ReturnType<typeof getDocumentProxy>>;
 type Page = Awaited<ReturnType<Pdf['getPage']>>;
@@ -24,7 +25,7 @@ const open = (name: string, bytes: Buffer): Promise<Pdf> =>
 /** A PDF has no tables, only text at places. What stands apart keeps its column, so an empty cell stays a gap. */
 async function laidOut(page: Page): Promise<string[]> {
   const viewport = page.getViewport({ scale: 1 });
-  const lines: { text: string; y: number; end: number }[] = [];
+  const lines: { text: string; y: number; end: number; height: number }[] = [];
   const pieces = (await page.getTextContent()).items
     .filter((item) => 'str' in item)
     .filter(({ str }) => str.trim())
@@ -35,13 +36,17 @@ async function laidOut(page: Page): Promise<string[]> {
   const margin = pieces.reduce((least, { x }) => Math.min(least, x), Infinity);
   for (const { str, x, y, width, height } of pieces) {
     let line = lines.at(-1);
-    if (!line || Math.abs(y - line.y) > height * 0.7) lines.push((line = { text: '', y, end: margin }));
+    if (!line || Math.abs(y - line.y) > Math.max(height, line.height) * 0.7)
+      lines.push((line = { text: '', y, end: margin, height }));
     const gap = Math.abs(x - line.end);
+    const isShifted =
+      gap < height && height < line.height * 0.85 && Math.abs(y - line.y) > line.height * 0.05;
     const column = Math.min(Math.round((x - margin) / COLUMN_POINTS), MOST_COLUMNS);
     if (gap > height) line.text += ' '.repeat(Math.max(2, column - stringWidth(line.text)));
     // Justified Chinese has room between its characters, which is no space.
     else if (line.text && gap > height * 0.12 && !isBetweenIdeographs(line.text, str)) line.text += ' ';
-    line.text += str;
+    line.text += isShifted ? shifted(str, y < line.y ? 'up' : 'down') : str;
+    if (!isShifted) Object.assign(line, { y, height });
     line.end = x + width;
   }
   return lines.map(({ text }) => text);

@@ -6,6 +6,7 @@ import { oldFormat } from './faults.ts';
 import { type Converted, markdownReader } from './markdown.ts';
 import { checkPackage, isOldContainer } from './package.ts';
 import type { Reader } from './reader.ts';
+import { shifted } from './scripts.ts';
 
 function typeOf(name: string): 'docx' | 'pptx' | 'odt' | 'odp' {
   const extension = extensionOf(name);
@@ -15,8 +16,20 @@ function typeOf(name: string): 'docx' | 'pptx' | 'odt' | 'odp' {
 
 const textNode = (text: string): OfficeContentNode => ({ type: 'text', text });
 
-/** Writes into the text what Markdown has no place for: comments, and the numbers of slides. */
+/** Of how a text looks, only what changes its meaning is kept. */
+function keepMeaning(node: OfficeContentNode): void {
+  const { superscript, subscript, strikethrough } = node.formatting ?? {};
+  node.formatting = { strikethrough };
+  if (node.type === 'text' && node.text && (superscript || subscript))
+    node.text = shifted(node.text, superscript ? 'up' : 'down');
+}
+
+/** Writes into the text what Markdown has no place for: comments, charts, and the numbers of slides. */
 function annotate(node: OfficeContentNode): OfficeContentNode[] {
+  // It comes as a table of its figures.
+  if (node.type === 'chart') return [{ type: 'paragraph', children: [textNode('(A chart)')] }, node];
+  keepMeaning(node);
+  node.notes &&= node.notes.flatMap(annotate);
   node.children &&= node.children.flatMap(annotate);
   const comments = (node.comments ?? []).map(({ text = '', metadata }) => {
     const author = metadata && 'author' in metadata && metadata.author;
@@ -55,7 +68,6 @@ async function convert(name: string, bytes: Buffer): Promise<Converted> {
   tree.metadata = {};
   const { value } = await tree.to('md', {
     generateIds: false,
-    includeFormatting: false,
     maxInlineImageBytes: 0,
     mdConfig: { fallbackToHtml: false },
   });

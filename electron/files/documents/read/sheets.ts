@@ -85,19 +85,30 @@ const ERRORS: Record<number, string | undefined> = {
   42: '#N/A',
 };
 
-function valueOf({ t: type, v: value, z: format = '' }: CellObject, sheet: Sheet): string {
+/** A file only numbers the built-in formats of Chinese Excel. SheetJS shows a cell in one, and may not name it. */
+function formatOf({ z: format, w: shown = '' }: CellObject): string {
+  if (format !== undefined) return String(format);
+  if (/^\d+\/\d+\/\d+$/.test(shown)) return 'm/d/yy';
+  return shown.includes(':') ? 'h:mm:ss' : '';
+}
+
+function valueOf(cell: CellObject, sheet: Sheet): string {
+  const { t: type, v: value } = cell;
   if (type === 'e') return ERRORS[value as number] ?? '#ERROR';
   if (type === 'z' || value === undefined) return '';
   if (typeof value === 'boolean') return value ? 'TRUE' : 'FALSE';
-  return typeof value === 'number' ? numberOf(value, String(format), sheet) : String(value);
+  return typeof value === 'number' ? numberOf(value, formatOf(cell), sheet) : String(value);
 }
 
 function textOf(cell: Cell, sheet: Sheet): string {
   if (!cell) return '';
+  // This is how LibreOffice stores a truth value.
+  if (cell.f === 'TRUE()' || cell.f === 'FALSE()') return cell.f.slice(0, -2);
   const formula =
     cell.f && `(=${cell.f}${cell.t === 'z' || cell.v === undefined ? ', not calculated yet' : ''})`;
+  const link = cell.l && cell.l.Target !== cell.v && `(Link: ${cell.l.Target})`;
   const notes = (cell.c ?? []).map(({ t: note }) => `(Comment: ${note})`);
-  const text = [valueOf(cell, sheet), formula, ...notes].filter(Boolean).join(' ');
+  const text = [valueOf(cell, sheet), formula, link, ...notes].filter(Boolean).join(' ');
   return text.replaceAll('|', '\\|').replaceAll(/\r?\n/g, '<br>');
 }
 
@@ -169,7 +180,7 @@ export const sheetsReader: Reader = {
     const first = offset || 1;
     const last = first - 1 + limit;
     // One row more shows whether there are more, in a file that does not state its size.
-    const { sheets, drawings } = await open(name, bytes, { sheetRows: last + 1, cellText: false });
+    const { sheets, drawings } = await open(name, bytes, { sheetRows: last + 1 });
     const titles = `Its sheets: ${sheets.map(titleOf).join(', ')}.`;
     const chosen = wanted ? sheets.find((it) => it.name.toLowerCase() === wanted.toLowerCase()) : sheets[0];
     if (!chosen) throw noSuchPart(`${name} has no sheet ${JSON.stringify(wanted)}. ${titles}`);
@@ -191,7 +202,7 @@ export const sheetsReader: Reader = {
   },
 
   async *lines(name, bytes) {
-    for (const sheet of (await open(name, bytes, { cellText: false })).sheets) {
+    for (const sheet of (await open(name, bytes, {})).sheets) {
       for (const [number, cells] of rowsOf(sheet))
         yield [`sheet ${JSON.stringify(sheet.name)} row ${number}`, cells.join(' | ')];
     }

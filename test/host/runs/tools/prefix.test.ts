@@ -13,7 +13,7 @@ function prefixOf(raw: string): string {
 }
 
 test.each(WIRES)(
-  "over %s, a task's first request is under 16,000 bytes and its prefix never changes",
+  "over %s, a task's first request is under 14,000 bytes and its prefix never changes",
   async (wire) => {
     const team = await startTeam(
       inTurn(
@@ -41,7 +41,7 @@ test.each(WIRES)(
     expect(first!.tools).toEqual(
       expect.arrayContaining(['terminal', 'web_search', 'memory', 'kanban_complete']),
     );
-    expect(Buffer.byteLength(first!.raw)).toBeLessThan(16_000);
+    expect(Buffer.byteLength(first!.raw)).toBeLessThan(14_000);
     expect(prefixOf(first!.raw)).toContain('I am ada.');
     expect(team.requests.map(({ raw }) => prefixOf(raw))).toEqual(Array(4).fill(prefixOf(first!.raw)));
   },
@@ -53,8 +53,8 @@ test("a task reads its workspace's AGENTS.md, or else its CLAUDE.md", async () =
   await until(await create({ workspace: `dir:${folder}` }), 'done');
   folderWith({ 'AGENTS.md': 'Use spaces.' }, folder);
   await until(await create({ workspace: `dir:${folder}` }), 'done');
-  expect(requests.map(({ system }) => system.match(/\nUse \w+\.\n/g))).toEqual([
-    ['\nUse tabs.\n'],
-    ['\nUse spaces.\n'],
+  expect(requests.map(({ system }) => system.match(/^Use \w+\.$/gm))).toEqual([
+    ['Use tabs.'],
+    ['Use spaces.'],
   ]);
 });
