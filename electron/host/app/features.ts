@@ -1,4 +1,3 @@
-// Every feature that takes part in a run or a task's life, in the order in which it is asked.
 import { recallAtStart, recordRun } from '#host/capabilities/memory/external.ts';
 import { memorySection, memorySnapshot, sharedMemorySection } from '#host/capabilities/memory/tool.ts';
 import { skillIndex, skillsSection } from '#host/capabilities/skills/tools.ts';
@@ -23,6 +22,8 @@ import { planFirst } from '#host/work/goals/wait.ts';
 import { resumeFunded } from '#host/work/inbox/answers.ts';
 import { returnParts } from '#host/work/merges/outcomes.ts';
 import { nextMergeTry, workQueue } from '#host/work/merges/queue.ts';
+// Every feature that takes part in a run or a task's life, in the order in which it is asked.
+import { maskProjectFirst } from '#host/work/projects/mask-env.ts';
 import { stopOutdatedDevServers } from '#host/work/review/dev-servers.ts';
 import { followClock } from '#host/work/schedules/clock.ts';
 import { fireSchedules } from '#host/work/schedules/fire.ts';
@@ -47,7 +48,7 @@ export const features: RunFeatures<Host> & TaskFeatures<Host> = {
     tellOfTimePassed,
   ],
   // The person is asked last, and so only about a call that would otherwise run.
-  toolGates: [subagentsFirst, keepMasksOut, prepareBackend, workspaceFirst, approvalFirst],
+  toolGates: [subagentsFirst, maskProjectFirst, keepMasksOut, prepareBackend, workspaceFirst, approvalFirst],
   // From the most stable to the least, so that an agent's sessions share as long a cached prefix as they can.
   promptSections: [
     personaSection,

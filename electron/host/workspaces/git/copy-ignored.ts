@@ -31,7 +31,7 @@ function fromRoot(pattern: string, subfolder: string | null): string {
 
 async function wantedFiles(
   { git, machine, path }: Repository,
-  { patterns, subfolder }: Wanted,
+  { patterns, subfolder }: Omit<Wanted, 'isHidden'>,
 ): Promise<string[]> {
   const written = [...patterns];
   for (const folder of new Set([path, posix.join(path, subfolder ?? '')])) {
@@ -141,7 +141,10 @@ export async function copyIgnored(repository: Repository, tree: Tree, wanted: Wa
 export const ENV_FILE = /(^|\/)(\.env(\.[^/]+)?|[^/]+\.env|\.envrc|\.dev\.vars)$/;
 
 /** Those that the person's last commit has, such as the project's name. They are kept off the command line. */
-async function committedAmong({ machine, state, git }: Tree, values: string[]): Promise<string[]> {
+async function committedAmong(
+  { machine, state, git }: Pick<Tree, 'machine' | 'state' | 'git'>,
+  values: string[],
+): Promise<string[]> {
   const lines = values.filter((value) => !/[\r\n]/.test(value));
   if (lines.length === 0) return [];
   const name = `troupe-values-${randomUUID()}`;
@@ -163,4 +166,17 @@ export async function maskCopies(profiles: Profiles, tree: Tree): Promise<void> 
       : [textOf(join(folder, path))];
     await maskEnvFile(profiles, String(text ?? ''), (values) => committedAmong(tree, values));
   }
+}
+
+/** The same for the files in the person's checkout on this computer, before any worktree has a copy. */
+export async function maskOriginals(
+  profiles: Profiles,
+  repository: Repository,
+  wanted: Omit<Wanted, 'isHidden'>,
+): Promise<void> {
+  const place = { ...repository, state: dirname(await repository.machine.ownFolder()) };
+  for (const path of (await wantedFiles(repository, wanted)).filter((it) => ENV_FILE.test(it)))
+    await maskEnvFile(profiles, textOf(join(repository.path, path)), (values) =>
+      committedAmong(place, values),
+    );
 }

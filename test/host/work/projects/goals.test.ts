@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import type { Script } from '#host/edges/tour/scripted-model.ts';
 import type { Params } from '#shared/api/index.ts';
-import { asTold, repositoryWith, textsIn, told } from '#test/support/folders.ts';
+import { asTold, folderWith, repositoryWith, textsIn, told } from '#test/support/folders.ts';
 import { agentOf, calls, done, inTurn, startTeam } from '#test/support/team.ts';
 import { make, resultsIn, waitForAll } from '../goals/scripts.ts';
 
@@ -40,6 +40,18 @@ test('the lead lists, searches and reads the project, and has no tool to write t
     expect.stringContaining('write_file'),
   ]);
   expect(textsIn(path)).toEqual({ 'src/cart.txt': 'A cart' });
+});
+
+test('the values of a `.env` that worktrees get are masked for the lead too, before any has a copy', async () => {
+  const { path } = repositoryWith({ '.gitignore': '.env', name: 'corner-shop-2031' });
+  folderWith({ '.env': 'PAY_KEY=pay-0123456789abcdef\nNAME=corner-shop-2031' }, path);
+  const team = await startTeam(inTurn(calls('read_file', { path: `${path}/.env` }), done()), {
+    agents: ['lead'],
+  });
+  await team.call('project.add', { path, name: 'shop', copy: ['.env'] });
+  const { id } = await team.call('goal.create', { text: 'Sell more', project: 'shop', start: true });
+  await team.until(id, 'done');
+  expect(resultsIn(team.requests.at(-1)!)).toEqual(['1\tPAY_KEY=[secret:PAY_KEY]\n2\tNAME=corner-shop-2031']);
 });
 
 test('with auto, the lead is woken once, when the work is merged', async () => {
