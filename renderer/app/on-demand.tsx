@@ -7,8 +7,10 @@ import { create } from 'zustand';
  */
 export function onDemand<Props extends object>(
   load: () => Promise<ComponentType<Props>>,
+  Meanwhile: ComponentType<NoInfer<Props>> = () => null,
 ): ComponentType<Props> {
   const useCode = create<{ Component?: ComponentType<Props>; failure?: unknown }>(() => ({}));
+  let loading: Promise<void> | undefined;
   const fetchCode = (): Promise<void> =>
     load().then(
       (Component) => useCode.setState({ Component }),
@@ -16,8 +18,8 @@ export function onDemand<Props extends object>(
     );
   return function OnDemand(props): ReactNode {
     const { Component, failure } = useCode();
-    useEffect(() => void fetchCode(), []);
+    useEffect(() => void (loading ??= fetchCode()), []);
     if (failure) throw failure;
-    return Component && <Component {...props} />;
+    return Component ? <Component {...props} /> : <Meanwhile {...props} />;
   };
 }

@@ -1,14 +1,13 @@
-import { lazy, type ReactNode, Suspense, useEffect } from 'react';
+import { type ReactNode, useEffect } from 'react';
 import type { RuntimeOffer } from '#shared/api/runtimes.ts';
 import { DEFAULT_PROFILE } from '#shared/profile.ts';
+import { onDemand } from '../app/on-demand.tsx';
 import { perform } from '../host.ts';
 import { RuntimeStatus } from './RuntimeStatus.tsx';
 import { t } from './strings.ts';
 import { useTrial } from './trial.ts';
 
-const TerminalView = lazy(async () => ({
-  default: (await import('../terminal/TerminalView.tsx')).TerminalView,
-}));
+const TerminalView = onDemand(async () => (await import('../terminal/TerminalView.tsx')).TerminalView);
 
 const noFinding = (): void => {};
 
@@ -31,9 +30,7 @@ export function FirstRuntime({
       <RuntimeStatus trial={trial} offer={offer} installable onSignIn={trial.signIn} />
       {trial.terminal && (
         <div className="relative h-56 overflow-hidden rounded-lg border bg-well">
-          <Suspense>
-            <TerminalView key={id} terminal={trial.terminal} inFront finding={false} setFinding={noFinding} />
-          </Suspense>
+          <TerminalView key={id} terminal={trial.terminal} inFront finding={false} setFinding={noFinding} />
         </div>
       )}
     </>

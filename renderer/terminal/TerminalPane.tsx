@@ -1,5 +1,6 @@
 import { ChevronDown, Plus, Search } from 'lucide-react';
-import { lazy, type ReactNode, Suspense, useState } from 'react';
+import { type ReactNode, useState } from 'react';
+import { onDemand } from '../app/on-demand.tsx';
 import { useHostQuery } from '../host.ts';
 import { useTeam } from '../team/store.ts';
 import { Avatar } from '../ui/Avatar.tsx';
@@ -10,7 +11,7 @@ import { openTerminal, usePane } from './store.ts';
 import { t } from './strings.ts';
 import { TerminalTab } from './TerminalTab.tsx';
 
-const TerminalView = lazy(async () => ({ default: (await import('./TerminalView.tsx')).TerminalView }));
+const TerminalView = onDemand(async () => (await import('./TerminalView.tsx')).TerminalView);
 
 /** The person's shells, docked under the main screen. Without any, it is not there. */
 export function TerminalPane(): ReactNode {
@@ -52,17 +53,15 @@ export function TerminalPane(): ReactNode {
         <IconButton icon={ChevronDown} label={t('hide')} onClick={() => usePane.setState({ shown: false })} />
       </div>
       <div className="relative isolate min-h-0 flex-1">
-        <Suspense>
-          {terminals.map((terminal) => (
-            <TerminalView
-              key={terminal.id}
-              terminal={terminal}
-              inFront={shown && terminal === front}
-              finding={finding}
-              setFinding={setFinding}
-            />
-          ))}
-        </Suspense>
+        {terminals.map((terminal) => (
+          <TerminalView
+            key={terminal.id}
+            terminal={terminal}
+            inFront={shown && terminal === front}
+            finding={finding}
+            setFinding={setFinding}
+          />
+        ))}
       </div>
     </section>
   );

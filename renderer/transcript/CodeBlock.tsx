@@ -1,4 +1,5 @@
-import { lazy, type ReactNode, Suspense } from 'react';
+import type { ReactNode } from 'react';
+import { onDemand } from '../app/on-demand.tsx';
 import { CopyButton } from '../ui/CopyButton.tsx';
 import { t } from './strings.ts';
 
@@ -7,10 +8,13 @@ interface Code {
   language: string;
 }
 
-const Highlighted = lazy(async () => {
-  const { highlight } = await import('./highlight.ts');
-  return { default: ({ code, language }: Code) => highlight(code, language) };
-});
+const Highlighted = onDemand(
+  async () => {
+    const { highlight } = await import('./highlight.ts');
+    return ({ code, language }: Code) => highlight(code, language);
+  },
+  ({ code }) => code,
+);
 
 export function CodeBlock({ code, language }: Code): ReactNode {
   return (
@@ -21,9 +25,7 @@ export function CodeBlock({ code, language }: Code): ReactNode {
       </div>
       <pre tabIndex={0} className="overflow-x-auto px-3 py-2 text-xs/5 -outline-offset-2">
         <code>
-          <Suspense fallback={code}>
-            <Highlighted code={code} language={language} />
-          </Suspense>
+          <Highlighted code={code} language={language} />
         </code>
       </pre>
     </div>

@@ -1,8 +1,9 @@
 import { ChartColumn, Download } from 'lucide-react';
-import { lazy, type ReactNode, Suspense, useState } from 'react';
+import { type ReactNode, useState } from 'react';
 import { type Grouping, GROUPINGS, type Spending, type UsageReport } from '#shared/api/usage.ts';
 import type { Unit } from '#shared/budget.ts';
 import { DEFAULT_PROFILE } from '#shared/profile.ts';
+import { onDemand } from '../app/on-demand.tsx';
 import { perform, useHostQuery } from '../host.ts';
 import { navigate } from '../navigation.ts';
 import { Button } from '../ui/Button.tsx';
@@ -16,7 +17,7 @@ import { everyDay, labelled } from './rows.ts';
 import { t } from './strings.ts';
 import { costText } from './words.ts';
 
-const Chart = lazy(async () => ({ default: (await import('./Chart.tsx')).Chart }));
+const Chart = onDemand(async () => (await import('./Chart.tsx')).Chart);
 
 const PERIODS = ['7', '30', '90'];
 const MOST_BARS = 12;
@@ -89,13 +90,11 @@ function Report({ report, by, days }: { report: UsageReport; by: Grouping; days:
         onChange={setUnit}
       />
       <div className="h-64">
-        <Suspense>
-          <Chart
-            rows={by === 'day' ? everyDay(rows, days) : rows.slice(0, MOST_BARS)}
-            unit={unit}
-            across={by !== 'day'}
-          />
-        </Suspense>
+        <Chart
+          rows={by === 'day' ? everyDay(rows, days) : rows.slice(0, MOST_BARS)}
+          unit={unit}
+          across={by !== 'day'}
+        />
       </div>
       <Table rows={(by === 'day' ? rows.toReversed() : rows).slice(0, MOST_ROWS)} by={by} />
       {rows.length > MOST_ROWS && (

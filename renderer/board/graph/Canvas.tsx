@@ -21,7 +21,7 @@ import { arrange, type Place } from './arrange.ts';
 import { Arrow, type LinkEdge } from './Arrow.tsx';
 import { DOT, PITCH, SIZE, useKeepInSight, useShowStart, useSight } from './viewport.ts';
 
-export interface GraphProps {
+interface GraphProps {
   items: readonly Task[];
   /** Fills a box of 220 by 88 pixels. */
   render: (item: Task) => ReactNode;

@@ -1,9 +1,10 @@
 // One of a task's files, in the whole window.
 import { clsx } from 'clsx';
 import { ExternalLink, FolderOpen } from 'lucide-react';
-import { lazy, type ReactNode, Suspense, useState } from 'react';
+import { type ReactNode, useState } from 'react';
 import { extensionOf, isSafeToOpen } from '#shared/documents.ts';
 import type { Preview, TaskFile } from '#shared/workspace.ts';
+import { onDemand } from '../../app/on-demand.tsx';
 import { useHostQuery } from '../../host.ts';
 import { openFile, reveal } from '../../paths.ts';
 import { CodeBlock } from '../../transcript/CodeBlock.tsx';
@@ -18,10 +19,10 @@ import { NoPreview } from './NoPreview.tsx';
 import { Prose } from './Prose.tsx';
 import { Sheets } from './Sheets.tsx';
 
-const Csv = lazy(async () => ({ default: (await import('./Csv.tsx')).Csv }));
-const Docx = lazy(async () => ({ default: (await import('./Docx.tsx')).Docx }));
-const Html = lazy(async () => ({ default: (await import('./Html.tsx')).Html }));
-const Pdf = lazy(async () => ({ default: (await import('./Pdf.tsx')).Pdf }));
+const Csv = onDemand(async () => (await import('./Csv.tsx')).Csv, Loading);
+const Docx = onDemand(async () => (await import('./Docx.tsx')).Docx, Loading);
+const Html = onDemand(async () => (await import('./Html.tsx')).Html, Loading);
+const Pdf = onDemand(async () => (await import('./Pdf.tsx')).Pdf, Loading);
 
 /** In an `img`, an SVG runs no script and loads nothing. */
 function Picture({ source, path }: { source: string; path: string }): ReactNode {
@@ -113,9 +114,7 @@ function PreviewDialog({ file, onClose }: { file: ShownFile & TaskFile; onClose:
   );
   return (
     <WindowDialog title={path} description={formatSize(size)} actions={actions} onClose={onClose}>
-      <Suspense fallback={<Loading />}>
-        <Loaded query={query}>{(preview) => <Body preview={preview} file={file} />}</Loaded>
-      </Suspense>
+      <Loaded query={query}>{(preview) => <Body preview={preview} file={file} />}</Loaded>
     </WindowDialog>
   );
 }
