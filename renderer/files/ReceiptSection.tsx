@@ -1,12 +1,10 @@
 import { Check as Tick, Circle, GitBranch, X } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { Task, TaskDetail } from '#shared/board.ts';
+import type { TaskDetail } from '#shared/board.ts';
 import { PERSON } from '#shared/profile.ts';
 import { type Check, GAPS, isAlarming, type Receipt } from '#shared/workspace.ts';
 import { say } from '../i18n.ts';
-import { MergeActions } from '../merges/MergeActions.tsx';
 import { PullRequest } from '../review/PullRequest.tsx';
-import { ReviewButton } from '../review/ReviewButton.tsx';
 import { nameOf } from '../team/Agent.tsx';
 import { Fold } from '../transcript/Fold.tsx';
 import { formatCost, formatCount, formatDuration } from '../ui/format.ts';
@@ -59,17 +57,14 @@ export function Gaps({ receipt: { gaps } }: { receipt: Receipt }): ReactNode {
   ));
 }
 
-function Branch({ task, branch }: { task: Task; branch: NonNullable<Receipt['branch']> }): ReactNode {
+function Branch({ branch }: { branch: NonNullable<Receipt['branch']> }): ReactNode {
   return (
-    <>
-      <div className="flex items-center gap-1.5">
-        <GitBranch className="text-dim" />
-        <code title={branch.repository} className="truncate text-xs">
-          {branch.name}
-        </code>
-      </div>
-      <MergeActions task={task} />
-    </>
+    <div className="flex items-center gap-1.5">
+      <GitBranch className="text-dim" />
+      <code title={branch.repository} className="truncate text-xs">
+        {branch.name}
+      </code>
+    </div>
   );
 }
 
@@ -95,10 +90,9 @@ export function ReceiptSection({ detail: { task } }: { detail: TaskDetail }): Re
       {ms > 0 && <p className="text-xs text-dim">{spent.join(' · ')}</p>}
       <Gaps receipt={receipt} />
       <div className="flex flex-wrap gap-1.5 empty:hidden">
-        <ReviewButton id={task.id} />
         <PullRequest task={task} receipt={receipt} />
       </div>
-      {branch && <Branch task={task} branch={branch} />}
+      {branch && <Branch branch={branch} />}
     </section>
   );
 }

@@ -88,6 +88,8 @@ export const t = defineStrings('files', {
   showMore: ['Show {{count}} more', '再显示 {{count}} 个'],
   changed_one: ['{{count}} file changed', '改动了 {{count}} 个文件'],
   changed_other: ['{{count}} files changed', '改动了 {{count}} 个文件'],
+  deletedFiles_one: ['Deleted {{names}}', '删除了 {{names}}'],
+  deletedFiles_other: ['Deleted {{count}} files: {{names}}', '删除了 {{count}} 个文件：{{names}}'],
   undoneCount: ['{{count}} undone', '已撤销 {{count}} 个'],
   maybeYours: ['May be yours', '可能是你改的'],
   turnChanges: ['Changes of this turn', '这一轮的改动'],

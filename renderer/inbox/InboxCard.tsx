@@ -40,8 +40,16 @@ const KINDS: { [Kind in InboxKind]: Look<Kind> } = {
 /** An agent's summary is Markdown. A question or a cause is shown letter for letter. */
 function Words({ item }: { item: InboxItem }): ReactNode {
   const text = say(wordsOf(item));
-  if (item.kind === 'review') return <Markdown text={text} />;
-  return <p className="wrap-anywhere whitespace-pre-wrap">{text}</p>;
+  return (
+    // Long words scroll, so that what settles the item stays in sight.
+    <div tabIndex={0} className="max-h-[30vh] overflow-y-auto -outline-offset-2">
+      {item.kind === 'review' ? (
+        <Markdown text={text} />
+      ) : (
+        <p className="wrap-anywhere whitespace-pre-wrap">{text}</p>
+      )}
+    </div>
+  );
 }
 
 function Response<Kind extends InboxKind>({ item }: { item: InboxItem<Kind> }): ReactNode {
@@ -50,7 +58,7 @@ function Response<Kind extends InboxKind>({ item }: { item: InboxItem<Kind> }): 
 }
 
 /** Something that waits for the person, with the means to settle it in place. */
-export function InboxCard({ item }: { item: InboxItem }): ReactNode {
+export function InboxCard({ item, wordsOnly }: { item: InboxItem; wordsOnly?: boolean }): ReactNode {
   const { icon: Icon, tone } = KINDS[item.kind];
   const approval = item.kind === 'approval' && item.detail.approval;
   const title =
@@ -75,7 +83,7 @@ export function InboxCard({ item }: { item: InboxItem }): ReactNode {
         <Icon /> {approval ? say(RISKS[approval.risks[0]]) : title}
       </p>
       {!approval && <Words item={item} />}
-      <Response key={item.id} item={item} />
+      {!wordsOnly && <Response key={item.id} item={item} />}
     </div>
   );
 }

@@ -2,22 +2,27 @@
 import type { ReactNode } from 'react';
 import { create } from 'zustand';
 import type { InboxItem } from '#shared/inbox.ts';
-import { HandedInFiles } from '../files/HandedInFiles.tsx';
+import { HandedInFiles, ReceiptLine } from '../files/HandedInFiles.tsx';
 import { openGoal } from '../goals/place.ts';
 import { t as goals } from '../goals/strings.ts';
 import { perform } from '../host.ts';
 import { MergeChoice } from '../merges/MergeChoice.tsx';
 import { Output } from '../merges/Output.tsx';
 import { navigate } from '../navigation.ts';
+import { approveWork } from '../review/approve.ts';
+import { changeNotes, noteSent, useNotes } from '../review/drafts.ts';
+import { sendBack } from '../review/RequestChanges.tsx';
 import { ReviewButton } from '../review/ReviewButton.tsx';
 import { Button } from '../ui/Button.tsx';
 import { Textarea } from '../ui/Input.tsx';
+import { confirm } from '../ui/overlay.tsx';
 import { useBusy } from '../ui/submit.ts';
 import { t } from './strings.ts';
 
+type Draft = [text: string, change: (text: string) => void];
+
 interface ReplyProps {
-  /** The item's. */
-  id: string;
+  draft: Draft;
   label: string;
   action: string;
   choices?: string[];
@@ -28,8 +33,25 @@ interface ReplyProps {
 /** By item, so that leaving to look something up loses nothing. */
 const useDrafts = create<Record<string, string>>(() => ({}));
 
-function Reply({ id, label, action, choices = [], optional = false, send }: ReplyProps): ReactNode {
-  const text = useDrafts((drafts) => drafts[id] ?? '');
+const useDraft = (item: string): Draft => [
+  useDrafts((drafts) => drafts[item] ?? ''),
+  (text) => useDrafts.setState({ [item]: text }),
+];
+
+/** The task's panel and its review have the same text. */
+const useTaskNote = (task: string): Draft => [
+  useNotes(task, ({ note }) => note),
+  (note) => changeNotes(task, { note }),
+];
+
+function Reply({
+  draft: [text, change],
+  label,
+  action,
+  choices = [],
+  optional = false,
+  send,
+}: ReplyProps): ReactNode {
   const [busy, start] = useBusy();
   const ready = !busy && (optional || text.trim() !== '');
   const submit = (reply: string): void => start(() => send(reply.trim()));
@@ -52,7 +74,7 @@ function Reply({ id, label, action, choices = [], optional = false, send }: Repl
           aria-label={label}
           placeholder={label}
           value={text}
-          onChange={(event) => useDrafts.setState({ [id]: event.target.value })}
+          onChange={(event) => change(event.target.value)}
           onEnter={() => ready && submit(text)}
         />
         <Button variant="primary" className="h-8!" disabled={!ready} onClick={() => submit(text)}>
@@ -66,7 +88,7 @@ function Reply({ id, label, action, choices = [], optional = false, send }: Repl
 export function AnswerQuestion({ item }: { item: InboxItem }): ReactNode {
   return (
     <Reply
-      id={item.id}
+      draft={useDraft(item.id)}
       label={t('answerLabel')}
       action={t('answer')}
       choices={item.choices}
@@ -76,16 +98,21 @@ export function AnswerQuestion({ item }: { item: InboxItem }): ReactNode {
 }
 
 function JudgePlan({ id, goal }: { id: string; goal: string }): ReactNode {
+  const draft = useDraft(id);
+  async function startPlan(): Promise<void> {
+    const question = { title: t('startAnyway'), description: t('startAnywayHint'), action: goals('start') };
+    if (!draft[0].trim() || (await confirm(question))) await perform('inbox.approve', { id });
+  }
   return (
     <>
       <div className="flex flex-wrap gap-2">
-        <Button variant="primary" onClick={() => void perform('inbox.approve', { id })}>
+        <Button variant="primary" onClick={() => void startPlan()}>
           {goals('start')}
         </Button>
         <Button onClick={() => openGoal(goal)}>{goals('seePlan')}</Button>
       </div>
       <Reply
-        id={id}
+        draft={draft}
         label={goals('reviseLabel')}
         action={goals('redraft')}
         send={(text) => perform('inbox.answer', { id, text })}
@@ -94,30 +121,37 @@ function JudgePlan({ id, goal }: { id: string; goal: string }): ReactNode {
   );
 }
 
-export function GiveVerdict({ item: { id, task, detail } }: { item: InboxItem<'review'> }): ReactNode {
-  if (detail.isPlan && task) return <JudgePlan id={id} goal={task} />;
+function JudgeWork({ task }: { task: string }): ReactNode {
+  const draft = useTaskNote(task);
+  const [busy, start] = useBusy();
   return (
     <>
-      {task && <HandedInFiles id={task} />}
+      <ReceiptLine id={task} />
+      <HandedInFiles id={task} />
       <div className="flex flex-wrap gap-2">
-        <Button variant="primary" onClick={() => void perform('inbox.approve', { id })}>
-          {t('approve')}
+        <Button variant="primary" busy={busy} onClick={() => start(() => approveWork(task))}>
+          {t(draft[0].trim() ? 'approveWithNote' : 'approve')}
         </Button>
-        {task && <ReviewButton id={task} />}
+        <ReviewButton id={task} />
       </div>
       <Reply
-        id={id}
+        draft={draft}
         label={t('changesLabel')}
         action={t('requestChanges')}
-        send={(text) => perform('inbox.answer', { id, text })}
+        send={() => sendBack(task)}
       />
     </>
   );
 }
 
+export function GiveVerdict({ item: { id, task, detail } }: { item: InboxItem<'review'> }): ReactNode {
+  return task && (detail.isPlan ? <JudgePlan id={id} goal={task} /> : <JudgeWork task={task} />);
+}
+
 export function RetryFailure({ item }: { item: InboxItem<'failure'> }): ReactNode {
   const { id, task, profile } = item;
   const { project, output, isOutage } = item.detail;
+  const draft = useDraft(id);
   const settings = profile && !project && (
     <Button onClick={() => navigate({ screen: 'profile', profile, tab: 'model' })}>
       {t('agentSettings')}
@@ -140,7 +174,7 @@ export function RetryFailure({ item }: { item: InboxItem<'failure'> }): ReactNod
       {project && <Button onClick={() => navigate({ screen: 'projects' })}>{t('projectSettings')}</Button>}
       {settings}
       <Reply
-        id={item.id}
+        draft={draft}
         label={t('noteLabel')}
         action={t('retry')}
         optional
@@ -151,16 +185,18 @@ export function RetryFailure({ item }: { item: InboxItem<'failure'> }): ReactNod
 }
 
 export function DecideMerge({ item }: { item: InboxItem<'merge'> }): ReactNode {
+  const { id, task, detail } = item;
+  const about = task ?? id;
+  const draft = useTaskNote(about);
+  async function send(text: string): Promise<void> {
+    if (await perform('inbox.answer', { id, text })) noteSent(about, draft[0]);
+  }
   return (
     <>
+      {task && detail.step === 'unmerged' && detail.tasks.includes(task) && <ReceiptLine id={task} />}
       <MergeChoice item={item} />
-      {item.detail.step !== 'held' && (
-        <Reply
-          id={item.id}
-          label={t('changesLabel')}
-          action={t('requestChanges')}
-          send={(text) => perform('inbox.answer', { id: item.id, text })}
-        />
+      {detail.step !== 'held' && (
+        <Reply draft={draft} label={t('changesLabel')} action={t('requestChanges')} send={send} />
       )}
     </>
   );

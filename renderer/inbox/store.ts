@@ -1,5 +1,5 @@
 import { create } from 'zustand';
-import type { RankedItem } from '#shared/inbox.ts';
+import type { InboxItem, RankedItem } from '#shared/inbox.ts';
 import type { Phrase } from '#shared/refusal.ts';
 import { follow } from '../host.ts';
 
@@ -20,3 +20,6 @@ export const followInbox = (): void =>
 /** What a task asks of the person now, if anything. */
 export const useAsk = (task: string): RankedItem | undefined =>
   useInbox((inbox) => inbox.items.find((item) => item.task === task));
+
+/** Work that waits for the person's verdict, as against a goal's plan. */
+export const isWorkReview = (item: InboxItem): boolean => item.kind === 'review' && !item.detail.isPlan;

@@ -14,6 +14,12 @@ export const t = defineStrings('inbox', {
   review: ['Ready for your review', '等待你审核'],
   plan: ['A plan to look over', '计划待确认'],
   approve: ['Approve', '批准'],
+  approveWithNote: ['Approve with note', '附言并批准'],
+  startAnyway: ['Start without sending your note?', '不发送你的意见，直接开始？'],
+  startAnywayHint: [
+    'The plan starts as it is, and the lead does not see what you typed.',
+    '计划会按现状开始，负责人不会看到你写的内容。',
+  ],
   changesLabel: ['What should change?', '需要修改什么？'],
   requestChanges: ['Request changes', '要求修改'],
   budget: ['Out of budget', '预算已用完'],

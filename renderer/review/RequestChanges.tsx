@@ -1,13 +1,14 @@
 import type { ReactNode } from 'react';
 import { toast } from 'sonner';
-import { host } from '../host.ts';
+import { host, perform } from '../host.ts';
+import { useRoute } from '../navigation.ts';
 import { Field } from '../ui/Field.tsx';
 import { FormDialog } from '../ui/FormDialog.tsx';
 import { Textarea } from '../ui/Input.tsx';
 import { showOverlay } from '../ui/overlay.tsx';
 import { useSubmit } from '../ui/submit.ts';
 import { CommentBox } from './CommentBox.tsx';
-import { changeNotes, useNotes, written } from './drafts.ts';
+import { changeNotes, noteSent, notesOf, useNotes, written } from './drafts.ts';
 import { closeReview } from './place.ts';
 import { t } from './strings.ts';
 
@@ -20,7 +21,7 @@ function RequestChanges({ id, onClose }: { id: string; onClose: () => void }): R
     changeNotes(id, { comments: [], note: '' });
     toast.success(t('sent'));
     onClose();
-    closeReview(id);
+    if (useRoute.getState().screen === 'review') closeReview(id);
   });
   return (
     <FormDialog
@@ -50,3 +51,11 @@ function RequestChanges({ id, onClose }: { id: string; onClose: () => void }): R
 
 export const requestChanges = (id: string): void =>
   showOverlay((close) => <RequestChanges id={id} onClose={close} />);
+
+/** Sends the note at once. With comments on lines, or with nothing to send, it opens the form. */
+export async function sendBack(id: string): Promise<void> {
+  const notes = notesOf(id);
+  const { note } = notes;
+  if (written(notes).length > 0 || !note.trim()) return requestChanges(id);
+  if (await perform('task.sendReview', { id, note })) noteSent(id, note);
+}

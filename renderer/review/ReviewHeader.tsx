@@ -2,20 +2,14 @@ import { ArrowLeft, Check, MessageSquareReply } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Task } from '#shared/board.ts';
 import { VerdictMark } from '../files/Verdict.tsx';
-import { perform } from '../host.ts';
 import { Button, IconButton } from '../ui/Button.tsx';
-import { confirm } from '../ui/overlay.tsx';
 import { ScreenHeader } from '../ui/ScreenHeader.tsx';
 import { useBusy } from '../ui/submit.ts';
-import { notesOf, useNotes, written } from './drafts.ts';
+import { approveWork } from './approve.ts';
+import { useNotes, written } from './drafts.ts';
 import { closeReview } from './place.ts';
 import { requestChanges } from './RequestChanges.tsx';
 import { t } from './strings.ts';
-
-async function approve(id: string): Promise<void> {
-  const question = { title: t('approveAnyway'), description: t('approveAnywayHint'), action: t('approve') };
-  if (written(notesOf(id)).length === 0 || (await confirm(question))) await perform('task.approve', { id });
-}
 
 function Decisions({ task }: { task: Task }): ReactNode {
   const { id, reviewing } = task;
@@ -38,7 +32,7 @@ function Decisions({ task }: { task: Task }): ReactNode {
           variant={count > 0 ? 'plain' : 'primary'}
           icon={Check}
           busy={busy}
-          onClick={() => start(() => approve(id))}
+          onClick={() => start(() => approveWork(id))}
         >
           {t('approve')}
         </Button>

@@ -1,4 +1,4 @@
-// What the person has written and ticked in a review. It is in the browser's storage, so it outlives the app.
+// What the person has written about a task, and ticked in its review. It is in the browser's storage, so it outlives the app.
 import { create } from 'zustand';
 import { persist } from 'zustand/middleware';
 import type { LineComment } from '#shared/api/review.ts';
@@ -11,6 +11,7 @@ export interface Draft extends Required<LineComment> {
 
 interface Notes {
   comments: Draft[];
+  /** One text for the task, whether it is typed in the Inbox, the panel or the review. */
   note: string;
   /** The version of each file that was marked as viewed. */
   viewed: Record<string, string | undefined>;
@@ -36,6 +37,10 @@ export function changeNotes(task: string, changes: Partial<Notes>): void {
   );
   useStored.setState({ tasks: { ...Object.fromEntries(kept), [task]: { ...notesOf(task), ...changes } } });
 }
+
+/** What was typed while `text` was on its way stays. */
+export const noteSent = (task: string, text: string): void =>
+  changeNotes(task, { note: notesOf(task).note.replace(text, '') });
 
 export const written = ({ comments }: Notes): Draft[] => comments.filter(({ body }) => body.trim());
 

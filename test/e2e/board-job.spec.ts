@@ -64,10 +64,10 @@ test('from first run, three agents in three processes finish three chained tasks
     await card('Build the page', column('Needs you')).getByRole('button', { name: 'Review' }).click();
     await expect(panel.getByRole('log')).toContainText('work.md');
     await expectAccessible(page);
-    await panel.getByLabel('What should change?').fill('Add a footer');
+    await panel.getByLabel('Comment', { exact: true }).fill('Add a footer');
     await opener('Write the post').click();
     await opener('Build the page').click();
-    await panel.getByLabel('What should change?').press('Enter');
+    await panel.getByRole('button', { name: 'Request changes with note' }).click();
     await expect(panel.getByRole('log').getByText('Handed in for review')).toHaveCount(2);
     expect(await written('Build the page')).toContain('Add a footer');
     await page.getByRole('button', { name: /^Inbox/ }).click();

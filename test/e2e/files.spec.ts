@@ -122,7 +122,7 @@ test('a checked task shows its receipt, files and changes, which can be undone o
     await panel.getByRole('button', { name: 'Merge' }).click();
     await expect(panel.getByRole('alert')).toContainText('report.md');
     git('clean', '-qf');
-    await expect(panel.getByRole('region', { name: 'Receipt' })).toContainText('Merged into main');
+    await expect(panel).toContainText('Merged into main');
     expect(read('notes.txt')).toBe('Revised\n');
   });
 });

@@ -1,9 +1,9 @@
-import { execFileSync } from 'node:child_process';
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { done, inTurn, lastText, shell } from '#test/support/turns.ts';
 import { expect, test } from './support/app.ts';
 import { expectAccessible } from './support/axe.ts';
+import { gitIn } from './support/git.ts';
 
 const CART = Array.from({ length: 40 }, (_, at) => `export const price${at + 1} = ${at + 1};\n`).join('');
 const SERVER = "require('http').createServer((_, answer) => answer.end('Shop')).listen(process.env.PORT);";
@@ -20,14 +20,10 @@ test('work is read, commented on, sent back, read again, tried, pushed and merge
   folder,
 }) => {
   const [path, bare] = [join(folder, 'shop'), join(folder, 'remote')];
-  const git = (...args: string[]) =>
-    execFileSync('git', ['-C', path, '-c', 'user.name=Me', '-c', 'user.email=me@example.com', ...args], {
-      encoding: 'utf8',
-    });
+  const git = gitIn(path);
   mkdirSync(join(path, 'src'), { recursive: true });
   writeFileSync(join(path, 'src/cart.ts'), CART);
   writeFileSync(join(path, 'server.js'), SERVER);
-  git('init', '--quiet', '--initial-branch', 'main');
   git('add', '.');
   git('commit', '--quiet', '--message', 'Shop');
   git('init', '--quiet', '--bare', bare);

@@ -3,24 +3,25 @@ import type { ReactNode } from 'react';
 import type { TaskDetail } from '#shared/board.ts';
 import { Result } from '../../files/Deliverables.tsx';
 import { InboxCard } from '../../inbox/InboxCard.tsx';
-import { useInbox } from '../../inbox/store.ts';
+import { isWorkReview, useInbox } from '../../inbox/store.ts';
 import { Progress } from '../Progress.tsx';
 import { WayOut } from '../WayOut.tsx';
 import { t } from './strings.ts';
 
 /** Where the task stands: what it needs from the person, what it waits for or does, and what it has handed in. */
 export function AllowRule({ detail: { task } }: { detail: TaskDetail }): ReactNode {
-  // The receipt has the controls for a task's own merge.
-  const items = useInbox((inbox) => inbox.items).filter(
+  // The foot of the panel has the controls for a review, and for the task's own merge.
+  const asked = useInbox((inbox) => inbox.items).filter(
     (item) => item.task === task.id && !(item.kind === 'merge' && task.merge),
   );
+  const items = asked.filter((item) => !(isWorkReview(item) && item.message === task.summary));
   const handoff = items.some(({ message }) => message === task.summary) ? null : task.summary;
   return (
     <>
       {items.map((item) => (
-        <InboxCard key={item.id} item={item} />
+        <InboxCard key={item.id} item={item} wordsOnly={isWorkReview(item)} />
       ))}
-      {items.length === 0 && (task.waiting || task.status === 'running') && (
+      {asked.length === 0 && (task.waiting || task.status === 'running') && (
         <div className="flex items-start justify-between gap-2 rounded-lg border p-3 [--lines:none]">
           <Progress task={task} />
           <WayOut task={task} />

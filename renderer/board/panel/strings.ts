@@ -14,6 +14,7 @@ export const t = defineStrings('taskPanel', {
   comment: ['Comment', '评论'],
   steer: ['Tell the agent something as it works', '在智能体工作时告诉它一些事'],
   commentOrFeedback: ['Comment, or feedback to reopen with', '评论，或写下反馈后重新打开'],
+  commentOrVerdict: ['Comment, or say what should change', '评论，或说明需要修改什么'],
   commentOrNote: ['Comment, or a note to unblock with', '评论，或写下备注后让它继续'],
   askOrFeedback: ['Ask about it, or give feedback to reopen with', '就此提问，或写下反馈后重新打开'],
   ask: ['Ask', '提问'],
