@@ -11,6 +11,8 @@ export interface ReviewedFile extends ChangedFile {
   diff: FileDiff | null;
   /** Each is equal for equal content. */
   versions: Record<Side, string>;
+  /** Set only where that has changed. */
+  executable?: boolean;
   /** Whether a secret in it is shown as a mask. */
   masked: boolean;
 }

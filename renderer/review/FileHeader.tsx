@@ -34,6 +34,12 @@ function OpenFile({ task, path }: { task: string; path: string }): ReactNode {
   );
 }
 
+function whyNoLines({ kind, diff }: ShownFile): string | undefined {
+  if (!diff) return t('unloaded');
+  if (diff.kind === 'patch') return undefined;
+  return files(diff.kind === 'same' && (kind === 'added' || kind === 'deleted') ? 'emptyFile' : diff.kind);
+}
+
 interface FileHeaderProps {
   task: string;
   file: ShownFile;
@@ -53,14 +59,15 @@ export function FileHeader({
   onView,
   load,
 }: FileHeaderProps): ReactNode {
-  const { path, from, kind, state, by, diff, masked } = file;
+  const { path, from, kind, state, by, diff, masked, executable } = file;
   const [busy, start] = useBusy();
   const hasLines = diff?.kind === 'patch';
   const remarks = [
     kind !== 'modified' && files(kind),
     state === 'undone' && files(state),
     by === 'unsure' && files('maybeYours'),
-    diff ? diff.kind !== 'patch' && files(diff.kind) : t('unloaded'),
+    executable !== undefined && t(executable ? 'executable' : 'notExecutable'),
+    whyNoLines(file),
   ].filter(Boolean);
   return (
     <div

@@ -41,7 +41,7 @@ export const reviewApi = {
   /** Pushes the task's branch, and opens a pull request unless it has one. */
   'task.pullRequest': act({ id }).returns<Pushed>(),
 
-  /** `command` is the project's. A `dev.changed` event says when `server` has changed. */
+  /** `command` is the project's, while the task has a workspace here. A `dev.changed` event says when `server` has changed. */
   'dev.show': read({ id }).returns<{ command: string | null; server: DevServer | null }>(),
   /** Does nothing if it is running. */
   'dev.start': act({ id }).returns<DevServer>(),

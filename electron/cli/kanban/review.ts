@@ -12,8 +12,9 @@ async function diff(cli: Cli, id: string, flags: { stat?: boolean; new?: boolean
   const characters = flags.stat ? 0 : undefined;
   const { files, gaps } = await cli.call('task.diffs', { id, onlyNew: flags.new, characters });
   for (const line of gapLines(gaps)) note(line);
-  const shown = files.map(({ diff, versions: _versions, masked: _masked, ...file }) =>
-    diff && !flags.stat ? { ...file, diff } : file,
+  const shown = files.map(
+    ({ diff, versions: _versions, masked: _masked, executable: _executable, ...file }) =>
+      diff && !flags.stat ? { ...file, diff } : file,
   );
   const none = flags.new
     ? `Nothing in ${id} is new since you reviewed it.`

@@ -9,6 +9,7 @@ import type { WorkContext } from '#host/work/context.ts';
 import { subjectOf } from '#host/work/tasks/workspace-handlers.ts';
 import { withComparison } from '#host/workspaces/changes/comparison.ts';
 import { notChanged } from '#host/workspaces/changes/diff.ts';
+import { linesOf } from '#host/workspaces/changes/hunks.ts';
 import { Refusal } from '#shared/refusal.ts';
 import type { ReviewedChanges, ReviewedFile, Side } from '#shared/review.ts';
 
@@ -39,9 +40,10 @@ export function changesToReview(
   const card = readTask(host.board, id);
   return withComparison(host, card, { since: sinceOf(host, card, onlyNew), paths }, async (compared) => {
     const mask = secretMasker(host.profiles);
-    const files = compared.map(({ file, versions }): ReviewedFile => ({
+    const files = compared.map(({ file, versions, executable }): ReviewedFile => ({
       ...file,
       versions,
+      executable,
       diff: null,
       masked: false,
     }));
@@ -75,7 +77,7 @@ export function linesOfFiles(
       if (!contents) throw notChanged(subjectOf(id), path);
       const [old, current] = (typeof contents === 'string' ? [] : contents)
         .map((bytes) => exactText(bytes))
-        .map((it) => it && mask([...((it.bom + it.text).match(/[^\n]*\n|[^\n]+/g) ?? [])]));
+        .map((it) => it && mask(linesOf(it.bom + it.text)));
       if (!old || !current) {
         throw new Refusal(
           `${path} has no lines to show: it is not text, is too large, or has been cleaned up.`,

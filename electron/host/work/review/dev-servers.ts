@@ -22,6 +22,7 @@ import {
 import { phraseOf, Refusal } from '#shared/refusal.ts';
 import type { DevServer } from '#shared/review.ts';
 import { answeringUrl } from './dev-address.ts';
+import { removeDevFiles, watchDevFiles } from './dev-files.ts';
 
 interface Started {
   server: DevServer;
@@ -35,6 +36,8 @@ export interface DevContext extends WorkContext {
   devServers: Map<string, Started>;
 }
 
+/** Files that appear later than this may be the person's, even if no port has answered. */
+const STARTING_MS = 10_000;
 const KEPT_CHARACTERS = 16_000;
 /** How often the port is tried, and how often clients hear of new output. */
 const PACE_MS = 200;
@@ -94,14 +97,23 @@ async function start(host: DevContext, id: string): Promise<void> {
   }
   const command = unsealCommand(host.profiles, project.dev);
   const target = await targetFor(host, card, project.path);
+  const noteFiles = await watchDevFiles(host, card);
+  let noting: Promise<void> | undefined;
+  const hasStarted = (): Promise<void> => (noting ??= noteFiles().catch(host.fault));
   const startedAt = Date.now();
   const backend = openBackend(backendSpec(host.profiles, target), null);
   let ending: Promise<void> | undefined;
   const started: Started = {
     server: { state: 'starting', command: project.dev, output: '' },
     workspace: target.workspace,
-    end: () => (ending ??= backend.close().then(() => disarmRepositories(host, target, startedAt))),
+    end: () => (ending ??= close()),
   };
+  async function close(): Promise<void> {
+    await backend.close();
+    await disarmRepositories(host, target, startedAt);
+    await hasStarted();
+    await removeDevFiles(host, card).catch(host.fault);
+  }
   let telling: NodeJS.Timeout | undefined;
   function tell(): void {
     clearTimeout(telling);
@@ -124,6 +136,7 @@ async function start(host: DevContext, id: string): Promise<void> {
   async function untilAnswered(): Promise<void> {
     for (; ; await sleep(PACE_MS)) {
       const url = await answeringUrl(target.env?.PORT ?? '', stripVTControlCharacters(started.server.output));
+      if (url || Date.now() - startedAt > STARTING_MS) await hasStarted();
       if (ending) return;
       if (!url) continue;
       started.server = { ...started.server, state: 'ready', url };

@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import type { Handlers } from '#host/base/handlers.ts';
 import { readTask } from '#host/state/board/tasks.ts';
 import { findProject } from '#host/state/projects/projects.ts';
@@ -16,10 +17,11 @@ export const reviewHandlers: Handlers<typeof reviewApi, DevContext> = {
   'task.sendReview': sendReview,
   'task.pullRequest': (host, { id }) => openPullRequest(host, id),
 
-  'dev.show': (host, { id }) => ({
-    command: findProject(host.board, readTask(host.board, id).project)?.dev ?? null,
-    server: devServerOf(host, id),
-  }),
+  'dev.show'(host, { id }) {
+    const { project, workspace } = readTask(host.board, id);
+    const dev = workspace !== null && existsSync(workspace) ? findProject(host.board, project)?.dev : null;
+    return { command: dev ?? null, server: devServerOf(host, id) };
+  },
   'dev.start': (host, { id }) => startDevServer(host, id),
   'dev.stop': async (host, { id }) => ({ stopped: await stopDevServer(host, readTask(host.board, id).id) }),
 };

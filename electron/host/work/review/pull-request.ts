@@ -7,11 +7,12 @@ import { findProject } from '#host/state/projects/projects.ts';
 import type { WorkContext } from '#host/work/context.ts';
 import { receiptOf } from '#host/work/tasks/receipt.ts';
 import { taskOf } from '#host/work/tasks/views.ts';
+import { hasWorktree, inRepositoryOf } from '#host/workspaces/changes/branch.ts';
 import { machineOf, onMachine } from '#host/workspaces/folders/machine.ts';
 import { compareLink, openRequest } from '#host/workspaces/git/forge.ts';
 import { pushBranch, remoteFor, unpublishedLines } from '#host/workspaces/git/push.ts';
 import { asPerson } from '#host/workspaces/git/sign-in.ts';
-import { branchOf, openRepository, type Repository } from '#host/workspaces/git/worktree.ts';
+import { branchOf, commitWork, openRepository, type Repository } from '#host/workspaces/git/worktree.ts';
 import { workspaceBackendOf } from '#host/workspaces/targets/target.ts';
 import type { Task } from '#shared/board.ts';
 import { Refusal } from '#shared/refusal.ts';
@@ -100,9 +101,13 @@ async function offer(host: WorkContext, task: Task, repository: Repository): Pro
 }
 
 export const openPullRequest = (host: WorkContext, id: string): Promise<Pushed> =>
-  withLock(`pull request ${id}`, () => {
+  withLock(`pull request ${id}`, async () => {
     const task = taskOf(host, id);
     const path = repositoryOf(task);
-    const machine = machineOf(host, workspaceBackendOf(host, readTask(host.board, id)), id);
+    const card = readTask(host.board, id);
+    // The person's own edits in the worktree are in the diff, and would be in a merge.
+    if (hasWorktree(card) && card.status !== 'running')
+      await inRepositoryOf(host, card, (repository) => commitWork(repository, card));
+    const machine = machineOf(host, workspaceBackendOf(host, card), id);
     return onMachine(machine, async () => offer(host, task, await openRepository(asPerson(machine), path)));
   });

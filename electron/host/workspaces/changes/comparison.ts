@@ -20,6 +20,7 @@ import { asPatch, type Contents, contentsOf, diffOfChange, namesOf, patchBetween
 export interface Compared {
   file: ChangedFile;
   versions: Record<Side, string>;
+  executable: boolean | undefined;
   contents(): Promise<Contents>;
   diff(): Promise<FileDiff>;
 }
@@ -35,6 +36,12 @@ const isAmong = (paths?: string[]): ((file: { path: string }) => boolean) => {
   return ({ path }) => wanted?.has(path) ?? true;
 };
 
+/** Whether a file can be run now, if that has changed. A mode is missing on the side that has no such file. */
+function executableNow(...modes: (number | undefined)[]): boolean | undefined {
+  const [was, is] = modes.map((mode) => (mode === undefined ? undefined : (mode & 0o100) !== 0));
+  return was === undefined || was === is ? undefined : is;
+}
+
 function inFolder({ board, home }: WorkspacesContext, task: string, { since, paths }: Scope): Compared[] {
   const changes = changesOf(board, task, since?.run).filter(({ by }) => by !== 'person');
   const byPath = new Map(changes.map((change) => [change.path, change]));
@@ -46,6 +53,7 @@ function inFolder({ board, home }: WorkspacesContext, task: string, { since, pat
       return {
         file,
         versions: { old, new: current },
+        executable: executableNow(...sidesOf(change).map((entry) => entry?.mode)),
         contents: () => contentsOf(home, change),
         diff: async () => (file.kind === 'moved' ? { kind: 'same' } : diffOfChange(home, change)),
       };
@@ -96,6 +104,9 @@ function onBranch(
     return {
       file: { path, kind, from, state, by: 'agent', recorded: true },
       versions: { old: before?.id ?? '', new: after?.id ?? '' },
+      executable: executableNow(
+        ...[before, after].map((side) => (side ? parseInt(side.mode, 8) : undefined)),
+      ),
       contents,
       diff,
     };

@@ -4,9 +4,9 @@ import { type Entry, fileIn } from '#host/state/changes/entry.ts';
 import type { WorkspacesContext } from '#host/workspaces/context.ts';
 import { type Phrase, Refusal } from '#shared/refusal.ts';
 import { type FileDiff, LIMITS } from '#shared/workspace.ts';
+import { patchOfTexts } from './hunks.ts';
 import { readVersion } from './versions.ts';
 
-const DIFF_MS = 1000;
 const PATCH_CHARACTERS = 2_000_000;
 
 /** A task, or a turn of a chat. */
@@ -39,7 +39,7 @@ export async function contentsOf(home: string, change: Change): Promise<Contents
   if (sides.every((entry) => !entry)) return 'binary';
   if (sides.some((entry) => entry && (!entry.hash || entry.size > LIMITS.fileBytes))) return 'too_large';
   const [old, current] = await Promise.all(
-    sides.map(async (entry) => (entry?.hash ? readVersion(home, entry.hash) : Buffer.alloc(0))),
+    sides.map(async (entry) => (entry?.hash ? readVersion(home, entry.hash, entry.size) : Buffer.alloc(0))),
   );
   return old && current ? [old, current] : 'dropped';
 }
@@ -83,8 +83,5 @@ export async function patchBetween(
   if (typeof oldText !== 'string' || typeof newText !== 'string' || oldText === newText)
     return { kind: 'binary' };
 
-  const { createTwoFilesPatch, FILE_HEADERS_ONLY } = await import('diff');
-  const [from, to] = namesOf(oldPath, newPath);
-  const options = { context: 3, timeout: DIFF_MS, headerOptions: FILE_HEADERS_ONLY };
-  return asPatch(createTwoFilesPatch(from, to, oldText, newText, undefined, undefined, options));
+  return asPatch(await patchOfTexts(namesOf(oldPath, newPath), oldText, newText));
 }

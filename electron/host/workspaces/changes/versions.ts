@@ -1,8 +1,9 @@
 // The kept versions of files, each under the hash of its content, so that one is stored once for all tasks and chats.
 import { randomUUID } from 'node:crypto';
-import { constants, statSync } from 'node:fs';
+import { constants, readFileSync, statSync } from 'node:fs';
 import { copyFile, mkdir, open, readFile, rename, rm, statfs } from 'node:fs/promises';
 import { join } from 'node:path';
+import { setImmediate } from 'node:timers/promises';
 import { writeWhole } from '#files/write.ts';
 import { severalAtOnce } from '#host/base/utils/several.ts';
 import { type Entry, fileIn, type Item } from '#host/state/changes/entry.ts';
@@ -29,15 +30,20 @@ export const storeOf = (home: string): string => join(home, 'kanban', 'versions'
 
 const versionAt = (home: string, hash: string): string => join(storeOf(home), hash);
 
-/** Null when it is missing or damaged. */
-export async function readVersion(home: string, hash: string): Promise<Buffer | null> {
-  const content = await readFile(versionAt(home, hash)).catch(nullIfGone);
+const SMALL_BYTES = 64 * 1024;
+
+/** Null when it is missing or damaged. A small one takes less time to read than to hand to a thread and back. */
+export async function readVersion(home: string, hash: string, size: number): Promise<Buffer | null> {
+  const read = size > SMALL_BYTES ? readFile : readFileSync;
+  const content = await setImmediate()
+    .then(() => read(versionAt(home, hash)))
+    .catch(nullIfGone);
   return content && hashOf(content) === hash ? content : null;
 }
 
 export async function isIntact(home: string, { hash, size }: Entry): Promise<boolean> {
   if (!hash) return false;
-  if (size <= WHOLE_BYTES) return (await readVersion(home, hash)) !== null;
+  if (size <= WHOLE_BYTES) return (await readVersion(home, hash, size)) !== null;
   return (await hashOfFile(versionAt(home, hash)).catch(nullIfGone)) === hash;
 }
 

@@ -46,13 +46,15 @@ async function stageNested(tree: Tree): Promise<string[]> {
   return nestedIn(git);
 }
 
-/** All but caches, copies of the person's ignored files, and repositories, of which git would store only a link. */
+/** All but caches, copies of the person's ignored files, the dev command's files, and repositories, of which git would store only a link. */
 export async function stageAll(tree: Tree): Promise<void> {
   const nested = await stageNested(tree);
-  const [{ caches, repositories, files }, copied = {}] = await Promise.all([
+  const [{ caches, repositories, files }, copied = {}, byDev = []] = await Promise.all([
     untrackedIn(tree.git),
     readNote(tree, 'copied'),
+    readNote(tree, 'dev'),
   ]);
-  const leftOut = [...nested, ...caches, ...repositories, ...files.filter((it) => Object.hasOwn(copied, it))];
+  const notWork = new Set([...Object.keys(copied), ...byDev]);
+  const leftOut = [...nested, ...caches, ...repositories, ...files.filter((it) => notWork.has(it))];
   await tree.git.must('add', '--all', '--', '.', ...leftOut.map((path) => `:(exclude,literal)${path}`));
 }

@@ -19,6 +19,8 @@ interface Notes {
   copied: Record<string, string>;
   /** A digest of what its set-up last succeeded on. */
   'set-up': string;
+  /** The untracked files that its dev command made as it started. */
+  dev: string[];
   /** It was made ahead of time, and no task has started in it. */
   reserve: true;
   /** Troupe is changing its files, and all that was there before is committed. */

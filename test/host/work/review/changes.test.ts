@@ -92,6 +92,12 @@ describe.each([
     });
   });
 
+  test('a file that was made executable says so', async () => {
+    const { call, id } = await inReview(workspaceWith(FILES), 'chmod +x a.txt; echo c > b.txt');
+    const { files } = await call('task.diffs', { id });
+    expect(files.map(({ executable }) => executable)).toEqual([true, undefined]);
+  });
+
   test('a secret is masked in the diff, the whole text and the quote', async () => {
     const secret = 'sk-0123456789abcdef';
     const { id, call, show } = await inReview(workspaceWith({ a: `${secret}\n` }), 'echo more >> a', 'true');

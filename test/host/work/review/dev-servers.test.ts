@@ -83,6 +83,21 @@ test.skipIf(lacks('node'))('the server ends when the work is sent back, and with
   await isGone(url);
 });
 
+test.skipIf(lacks('node'))(
+  'what it writes as it starts is not the task’s work, but a later file is',
+  async () => {
+    const { call, id, start } = await inReview('echo Started > dev.log; node server.js');
+    await start();
+    const workspace = (await call('task.show', { id })).task.workspace!;
+    folderWith({ mine: 'By the person' }, workspace);
+    const changed = async () => (await call('task.diffs', { id })).files.map(({ path }) => path);
+    expect(await changed()).toEqual(['mine', 'page']);
+    await call('dev.stop', { id });
+    expect(await changed()).toEqual(['mine', 'page']);
+    expect(existsSync(join(workspace, 'dev.log'))).toBe(false);
+  },
+);
+
 test('a command that fails shows its output', async () => {
   const { id, cli } = await inReview('echo no such script; exit 3');
   const { status, stderr } = await cli.run(['kanban', 'dev', id]);
@@ -91,11 +106,13 @@ test('a command that fails shows its output', async () => {
 });
 
 test.skipIf(NO_SANDBOX)('it runs in the sandbox', async () => {
-  const { id, call, until, path } = await inReview('touch "$TROUPE_PROJECT_ROOT/escaped" inside');
+  const { id, call, until, path } = await inReview(
+    'touch "$TROUPE_PROJECT_ROOT/escaped"; touch inside && echo Wrote inside',
+  );
   await call('dev.start', { id });
-  await until('ended');
-  const { task } = await call('task.show', { id });
-  expect([join(path, 'escaped'), join(task.workspace!, 'inside')].map(existsSync)).toEqual([false, true]);
+  const server = await until('ended');
+  expect(existsSync(join(path, 'escaped'))).toBe(false);
+  expect(server?.output).toContain('Wrote inside');
 });
 
 test('a task with no dev command says where to give one', async () => {

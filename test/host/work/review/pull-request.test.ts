@@ -101,6 +101,13 @@ test('with no program for the site, the branch is pushed, no hook runs, and the 
   expect(await cli.text(['kanban', 'show', id])).toContain(link);
 });
 
+test('what the person has edited in the worktree is pushed too', async () => {
+  const { call, id, git, onRemote } = await finished();
+  folderWith({ b: 'Mine\n' }, (await call('task.show', { id })).task.workspace!);
+  await call('task.pullRequest', { id });
+  expect(git('show', `${onRemote()}:b`)).toBe('Mine');
+});
+
 test('the push has the person’s SSH agent and SSH command', async () => {
   const { id, call, git, bare, branch, onRemote } = await finished();
   const seen = join(temporaryFolder(), 'seen');
