@@ -3,7 +3,7 @@ import type { Approval } from '#shared/board.ts';
 import type { Deliverable, Receipt, TaskFiles, TurnChanges } from '#shared/workspace.ts';
 import { type Query, useHostQuery } from '../host.ts';
 
-const changes = (id: string, event: HostEvent): boolean =>
+export const concernsTask = (id: string, event: HostEvent): boolean =>
   event.type === 'tasks.changed' && event.tasks.some((task) => task.id === id);
 
 /** The agent goes back to thinking after each of its tool calls, any of which may have written a file. */
@@ -13,7 +13,7 @@ const steps = (id: string, event: HostEvent): boolean =>
   event.activity.doing.kind === 'thinking';
 
 export const useReceipt = (id: string): Query<Receipt> =>
-  useHostQuery('task.receipt', { id }, (event) => changes(id, event));
+  useHostQuery('task.receipt', { id }, (event) => concernsTask(id, event));
 
 interface Chat {
   profile: string;
@@ -29,10 +29,10 @@ export const useTurnChanges = (chat: Chat): Query<TurnChanges[]> =>
   useHostQuery('session.changes', chat, filesOfChat(chat));
 
 export const useFiles = (id: string): Query<TaskFiles> =>
-  useHostQuery('task.files', { id }, (event) => changes(id, event) || steps(id, event));
+  useHostQuery('task.files', { id }, (event) => concernsTask(id, event) || steps(id, event));
 
 export const useDeliverables = (id: string): Deliverable[] =>
-  useHostQuery('task.deliverables', { id }, (event) => changes(id, event)).data ?? [];
+  useHostQuery('task.deliverables', { id }, (event) => concernsTask(id, event)).data ?? [];
 
 export const useApprovals = (id: string): Approval[] =>
-  useHostQuery('task.approvals', { id }, (event) => changes(id, event)).data ?? [];
+  useHostQuery('task.approvals', { id }, (event) => concernsTask(id, event)).data ?? [];

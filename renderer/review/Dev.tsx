@@ -1,6 +1,7 @@
 // The project's dev command: its button and link, and its output while that matters.
-import { ExternalLink, Play, ScrollText, Square, X } from 'lucide-react';
+import { CircleStop, ExternalLink, Play, ScrollText, X } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
+import { concernsTask } from '../files/queries.ts';
 import { perform, useHostQuery } from '../host.ts';
 import { Button, IconButton } from '../ui/Button.tsx';
 import { useBusy } from '../ui/submit.ts';
@@ -11,7 +12,10 @@ export function useDev(id: string): { controls?: ReactNode; output?: ReactNode }
   const { data } = useHostQuery(
     'dev.show',
     { id },
-    (event) => event.type === 'projects.changed' || (event.type === 'dev.changed' && event.task === id),
+    (event) =>
+      event.type === 'projects.changed' ||
+      (event.type === 'dev.changed' && event.task === id) ||
+      concernsTask(id, event),
   );
   const [busy, start] = useBusy();
   const [wantsOutput, setWantsOutput] = useState(false);
@@ -51,7 +55,7 @@ export function useDev(id: string): { controls?: ReactNode; output?: ReactNode }
           aria-pressed={wantsOutput}
           onClick={() => setWantsOutput(!wantsOutput)}
         />
-        <IconButton icon={Square} label={t('stop')} onClick={stop} />
+        <IconButton icon={CircleStop} label={t('stop')} onClick={stop} />
       </div>
     );
   const output = server && (hasEnded || wantsOutput) && (

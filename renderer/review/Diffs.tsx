@@ -1,11 +1,20 @@
 // Every changed file in one column. Only the lines in view are drawn.
-import type { FileDiffMetadata, SelectedLineRange } from '@pierre/diffs';
+import { areSelectionsEqual, type FileDiffMetadata, type SelectedLineRange } from '@pierre/diffs';
 import { CodeView, type CodeViewReactOptions, WorkerPoolContext } from '@pierre/diffs/react';
-import { type ReactNode, type Ref, useCallback, useImperativeHandle, useMemo, useRef, useState } from 'react';
+import {
+  type PointerEvent,
+  type ReactNode,
+  type Ref,
+  useCallback,
+  useImperativeHandle,
+  useMemo,
+  useRef,
+  useState,
+} from 'react';
 import { attempt, host } from '../host.ts';
 import type { ShownFile } from './changes.ts';
 import { CommentBox } from './CommentBox.tsx';
-import { moveCursor, type Viewer } from './cursor.ts';
+import { moveCursor, type Selection, type Viewer } from './cursor.ts';
 import { addDraft, markViewed, useNotes } from './drafts.ts';
 import { FileHeader, HEADER_HEIGHT } from './FileHeader.tsx';
 import { useItems } from './items.ts';
@@ -79,10 +88,18 @@ export function Diffs({
     markViewed(task, path, isViewed ? versions.new : undefined);
     fold(path, undefined);
   }
+  /** Lines that have their comment. The library keeps its + on selected lines, so the mouse lets these go. */
+  const commented = useRef<Selection>(null);
+  function freePointer({ buttons }: PointerEvent): void {
+    const selection = viewer.current?.getSelectedLines();
+    if (buttons > 0 || !selection || selection.id !== commented.current?.id) return;
+    if (areSelectionsEqual(selection.range, commented.current.range)) viewer.current?.clearSelectedLines();
+  }
   const comment = useCallback(
     (path: string, range: SelectedLineRange) => {
       const file = byPath.get(path);
       if (!file) return;
+      commented.current = { id: path, range };
       const lines = selected(file.parsed, range);
       addDraft(task, { path, ...lines, version: file.versions[lines.side] });
     },
@@ -93,12 +110,20 @@ export function Diffs({
     0,
     files.findIndex(({ path }) => path === current),
   );
-  const step = (by: 1 | -1, to: 'line' | 'change') => (event: KeyboardEvent) =>
-    arriveAt(
-      viewer.current
-        ? moveCursor(viewer.current, items, files[at]?.path, { by, to, extend: event.shiftKey })
-        : undefined,
-    );
+  const step =
+    (by: 1 | -1, to: 'line' | 'change') =>
+    ({ shiftKey }: KeyboardEvent) => {
+      if (!viewer.current) return;
+      const from = viewer.current.getSelectedLines() ?? commented.current;
+      arriveAt(
+        moveCursor(
+          viewer.current,
+          items,
+          { current: files[at]?.path, selection: from },
+          { by, to, extend: shiftKey },
+        ),
+      );
+    };
   useKeys({
     j: () => showFile(files[at + 1]?.path),
     k: () => showFile(files[at - 1]?.path),
@@ -152,7 +177,11 @@ export function Diffs({
         aria-label={t('changes')}
         className="flex min-h-0 flex-1"
         onWheel={letGo}
-        onPointerDown={letGo}
+        onPointerDown={() => {
+          letGo();
+          commented.current = null;
+        }}
+        onPointerMove={freePointer}
         onKeyDownCapture={({ key }) => /^(Page.*|Home|End| )$/.test(key) && letGo()}
       >
         <CodeView<string, undefined>

@@ -11,9 +11,13 @@ export function Overview({ task }: { task: Task }): ReactNode {
   return (
     <div className="max-w-4xl space-y-2 px-4 py-3 empty:hidden">
       {!task.reviewing && task.status === 'running' && <p className="text-attention">{t('working')}</p>}
-      {task.summary && <Markdown text={task.summary} />}
       {receipt && <Checks receipt={receipt} />}
       {receipt && <Gaps receipt={receipt} />}
+      {task.summary && (
+        <div tabIndex={0} className="max-h-[25vh] overflow-y-auto -outline-offset-2">
+          <Markdown text={task.summary} />
+        </div>
+      )}
     </div>
   );
 }

@@ -29,11 +29,12 @@ export function PullRequest({
   receipt: Receipt;
 }): ReactNode {
   const [busy, start] = useBusy();
-  const canPush = branch && (task.reviewing || task.completedAt !== null) && task.merge?.state !== 'merged';
+  const isMerged = task.merge?.state === 'merged';
+  const canPush = branch && (task.reviewing || task.completedAt !== null) && !isMerged;
   const url = pullRequest?.url;
   return (
     <>
-      {url && (
+      {url && (pullRequest.opened || !isMerged) && (
         <a
           href={url}
           target="_blank"

@@ -1,6 +1,7 @@
 import { FileDiff, Keyboard, Search, WrapText } from 'lucide-react';
 import { type ReactNode, useDeferredValue, useMemo, useRef, useState } from 'react';
 import type { Task } from '#shared/board.ts';
+import { concernsTask } from '../files/queries.ts';
 import { t as fileWords } from '../files/strings.ts';
 import { perform, useHostQuery } from '../host.ts';
 import { IconButton } from '../ui/Button.tsx';
@@ -161,11 +162,7 @@ function Review({ task }: { task: Task }): ReactNode {
 
 /** A task's changes, with the whole window to read them in. */
 export function ReviewScreen({ id }: { id: string }): ReactNode {
-  const query = useHostQuery(
-    'task.show',
-    { id },
-    (event) => event.type === 'tasks.changed' && event.tasks.some((task) => task.id === id),
-  );
+  const query = useHostQuery('task.show', { id }, (event) => concernsTask(id, event));
   useKeys({ Escape: () => closeReview(id) });
   return (
     <>

@@ -1,6 +1,7 @@
 // A task's changes, loaded and parsed for the screen.
 import type { FileDiffMetadata } from '@pierre/diffs';
 import type { ReviewedFile } from '#shared/review.ts';
+import { concernsTask } from '../files/queries.ts';
 import { follow, type Query, useFollowed } from '../host.ts';
 import { parsePatch } from './library.ts';
 import { inTreeOrder } from './tree.ts';
@@ -22,8 +23,8 @@ const SLICE_MS = 8;
 
 const TYPES = { added: 'new', deleted: 'deleted', modified: 'change', moved: 'rename-changed' } as const;
 
-const keyOf = ({ path, versions, diff, state }: ReviewedFile): string =>
-  JSON.stringify([path, versions, state, diff?.kind]);
+const keyOf = ({ path, versions, diff, state, executable }: ReviewedFile): string =>
+  JSON.stringify([path, versions, state, executable, diff?.kind]);
 
 export function parseFile(file: ReviewedFile): ShownFile {
   const patch = file.diff?.kind === 'patch' ? file.diff.patch : '';
@@ -57,7 +58,7 @@ export const useChanges = (id: string, onlyNew: boolean): Query<Changes> =>
     const stop = follow(
       'task.diffs',
       { id, onlyNew, characters: CHARACTERS },
-      (event) => event.type === 'tasks.changed' && event.tasks.some((task) => task.id === id),
+      (event) => concernsTask(id, event),
       ({ data, error }) => {
         parsing = parsing.then(async (earlier) => {
           const files = await parseAll(data?.files ?? [], earlier);

@@ -5,6 +5,8 @@ import { indexOfRow, type Row, rowsOf } from './lines.ts';
 
 export type Viewer = CodeViewHandle<string, undefined>;
 
+export type Selection = ReturnType<Viewer['getSelectedLines']>;
+
 interface Step {
   by: 1 | -1;
   to: 'line' | 'change';
@@ -16,10 +18,9 @@ interface Step {
 export function moveCursor(
   viewer: Viewer,
   items: Item[],
-  current: string | undefined,
+  { current, selection }: { current: string | undefined; selection: Selection },
   { by, to, extend }: Step,
 ): string | undefined {
-  const selection = viewer.getSelectedLines();
   const range = selection?.id === current ? selection?.range : undefined;
   const first = Math.max(
     0,

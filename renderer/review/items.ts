@@ -1,6 +1,6 @@
 // The files and draft comments as the diff library takes them.
 import type { CodeViewDiffItem } from '@pierre/diffs';
-import { useMemo, useState } from 'react';
+import { useEffect, useMemo, useState } from 'react';
 import type { ShownFile } from './changes.ts';
 import { type Draft, useNotes } from './drafts.ts';
 import { LIBRARY_SIDE } from './lines.ts';
@@ -39,6 +39,19 @@ function itemMaker(): (file: ShownFile, places: Place[], collapsed: boolean) => 
   };
 }
 
+const MOST_A_FRAME = 200;
+
+/** The library sets up all that it is given in one go, so it is given more with each frame, and little at first. */
+function useGradually<T>(all: T[]): T[] {
+  const [given, setGiven] = useState(0);
+  const count = Math.min(all.length, given + Math.min(given + 1, MOST_A_FRAME));
+  useEffect(() => {
+    const frame = requestAnimationFrame(() => setGiven(count));
+    return () => cancelAnimationFrame(frame);
+  }, [count]);
+  return useMemo(() => all.slice(0, count), [all, count]);
+}
+
 export function useItems(
   task: string,
   files: ShownFile[],
@@ -49,10 +62,11 @@ export function useItems(
   const places = useNotes(task, ({ comments }) =>
     JSON.stringify(comments.map(({ body: _body, quote: _quote, ...place }) => place)),
   );
-  return useMemo(() => {
+  const items = useMemo(() => {
     const byFile = Map.groupBy(JSON.parse(places) as Place[], ({ path }) => path);
     return files.map((file) =>
       itemOf(file, byFile.get(file.path) ?? [], file.diff?.kind !== 'patch' || isCollapsed(file)),
     );
   }, [files, places, isCollapsed, itemOf]);
+  return useGradually(items);
 }

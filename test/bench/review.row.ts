@@ -13,11 +13,11 @@ test('review', async () => {
   const { page } = await openApp(home.home);
   const { create, until } = await home.attach('command');
   const cases = [
-    ['2,000 files', manyFiles(2000), editAll(25)],
-    ['one file of 20,000 lines', longFile(20_000), editAll(4)],
+    ['2,000 files', manyFiles(2000), editAll(25), 'worktree'],
+    ['one file of 20,000 lines', longFile(20_000), editAll(4), 'folder'],
   ] as const;
-  for (const [title, files, command] of cases) {
-    await until(await create({ ...told(command), title, workspace: WORKSPACES.worktree(files) }), 'done');
+  for (const [title, files, command, kind] of cases) {
+    await until(await create({ ...told(command), title, workspace: WORKSPACES[kind](files) }), 'done');
     await page.getByText(title).first().click();
     const button = await pointIn(page.getByRole('button', { name: 'Review changes' }).first());
     await limitTasks(`Review of ${title}, opening`, page, async () => {

@@ -36,7 +36,7 @@ function Content({ detail }: { detail: TaskDetail }): ReactNode {
         tabIndex={0}
         className={clsx(
           'shrink-0 space-y-2.5 overflow-y-auto px-4 pb-1 -outline-offset-2',
-          task.waiting?.kind === 'person' ? 'max-h-[58%]' : 'max-h-[45%]',
+          task.waiting?.kind === 'person' && !task.reviewing ? 'max-h-[58%]' : 'max-h-[45%]',
         )}
       >
         <h2 className="text-lg leading-snug font-semibold wrap-anywhere">{task.title}</h2>
