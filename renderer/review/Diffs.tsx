@@ -19,7 +19,7 @@ import { addDraft, markViewed, useNotes } from './drafts.ts';
 import { FileHeader, HEADER_HEIGHT } from './FileHeader.tsx';
 import { useItems } from './items.ts';
 import { useKeys } from './keys.tsx';
-import { DIFF_OPTIONS, LINE_HEIGHT, prepareLibrary } from './library.ts';
+import { DIFF_OPTIONS, LINE_HEIGHT, nameButtons, prepareLibrary } from './library.ts';
 import { selected } from './lines.ts';
 import { useLook } from './look.ts';
 import { t } from './strings.ts';
@@ -156,6 +156,7 @@ export function Diffs({
       layout: { paddingTop: 0, paddingBottom: 48, gap: 0 },
       itemMetrics: { lineHeight: LINE_HEIGHT, diffHeaderHeight: HEADER_HEIGHT },
       lineHoverHighlight: 'number',
+      onPostRender: nameButtons,
       enableLineSelection: true,
       enableGutterUtility: true,
       onGutterUtilityClick: (range, { item }) => comment(item.id, range),

@@ -56,7 +56,7 @@ export function FileTree({ task, files, current, onChoose }: FileTreeProps): Rea
           aria-current={row.path === current || undefined}
           aria-expanded={row.kind === 'folder' ? !closed.has(row.path) : undefined}
           style={{ height: ROW_HEIGHT, paddingLeft: 6 + row.depth * 12 }}
-          className="group flex w-full items-center gap-1.5 rounded-md pr-1.5 text-left -outline-offset-2 hover:bg-hover aria-[current]:bg-hover"
+          className="group flex w-full items-center gap-1.5 rounded-md pr-1.5 text-left -outline-offset-2 hover:bg-hover aria-[current]:bg-accent-soft"
           onClick={() =>
             row.kind === 'file'
               ? onChoose(row.path)

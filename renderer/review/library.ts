@@ -6,7 +6,7 @@ import { language } from '../i18n.ts';
 import { t } from './strings.ts';
 import './library.css';
 
-const theme = { light: 'github-light-default', dark: 'github-dark-default' };
+const theme = { light: 'github-light-high-contrast', dark: 'github-dark-default' };
 
 export const LINE_HEIGHT = 20;
 
@@ -43,6 +43,25 @@ const WORDS = [
   'nextMatch',
   'closeSearch',
 ] as const;
+
+const BUTTONS = {
+  '[data-utility-button]': 'keyComment',
+  '[data-expand-button]:not([data-expand-all-button])': 'expand',
+} as const;
+const watched = new WeakSet<ShadowRoot>();
+
+/** The library's icon buttons have no names, and its + is put in only under the pointer. */
+export function nameButtons({ shadowRoot }: HTMLElement): void {
+  if (!shadowRoot || watched.has(shadowRoot)) return;
+  function name(): void {
+    for (const [selector, key] of Object.entries(BUTTONS))
+      for (const button of shadowRoot?.querySelectorAll<HTMLElement>(`${selector}:not([title])`) ?? [])
+        button.title = t(key);
+  }
+  watched.add(shadowRoot);
+  name();
+  new MutationObserver(name).observe(shadowRoot, { childList: true, subtree: true });
+}
 
 /** Highlighting runs in a worker, so that no file is too long for the page to stay responsive. */
 export function prepareLibrary(): WorkerPoolManager {

@@ -20,6 +20,7 @@ export const t = defineStrings('review', {
   masked: ['Holds a secret, shown masked', '含有密钥，已遮盖显示'],
   executable: ['Made executable', '已设为可执行'],
   notExecutable: ['No longer executable', '不再可执行'],
+  expand: ['Show more lines', '显示更多行'],
   unloaded: ['Not loaded yet, since the changes are large.', '改动较多，此文件尚未加载。'],
   load: ['Load', '加载'],
   open: ['Open', '打开'],
