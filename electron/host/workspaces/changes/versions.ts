@@ -34,7 +34,7 @@ const SMALL_BYTES = 64 * 1024;
 
 /** Null when it is missing or damaged. A small one takes less time to read than to hand to a thread and back. */
 export async function readVersion(home: string, hash: string, size: number): Promise<Buffer | null> {
-  const read = size > SMALL_BYTES ? readFile : readFileSync;
+  const read: (file: string) => Buffer | Promise<Buffer> = size > SMALL_BYTES ? readFile : readFileSync;
   const content = await setImmediate()
     .then(() => read(versionAt(home, hash)))
     .catch(nullIfGone);
