@@ -51,6 +51,7 @@ const LAYERS = {
   edges: [
     '.',
     'profiles',
+    'network',
     'runtimes',
     'setup',
     'import-export',

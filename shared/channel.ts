@@ -128,12 +128,16 @@ export interface HostFunctions
   processes(session: string, running: BackgroundProcess[]): void;
   fetchSkill(session: string, request: SkillRequest): Promise<Answer<SkillDelivery>>;
   readHanded(session: string, path: string): Promise<Answer<Handed>>;
+  /** The proxy's URL, or null to connect directly. */
+  proxyFor(origin: string): Promise<Answer<string | null>>;
 }
 
 export interface WorkerFunctions extends AcpWorkerFunctions, WebWorkerFunctions, McpWorkerFunctions {
   run(spec: RunSpec): Promise<RunEnd>;
   /** Answered by the runtime, whatever the agent is doing: proof of life, not of progress. */
   heartbeat(): void;
+  /** For the programs that it starts from now on. Null leaves them those that it was started with. */
+  setProxyVariables(variables: Record<string, string> | null): void;
   /** Ends a run now, with the command that it is running. */
   stop(session: string): void;
   /** Ends a run at its next safe point: a model call is dropped, a started tool may finish. */

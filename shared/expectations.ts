@@ -9,6 +9,10 @@ export const EXPECTED = {
     en: 'expected an address that begins with http:// or https://',
     zh: '应为以 http:// 或 https:// 开头的地址',
   },
+  proxy: {
+    en: 'expected an http://, https:// or socks5:// address, or none',
+    zh: '应为以 http://、https:// 或 socks5:// 开头的地址，或 none',
+  },
   fileName: { en: 'It must be a file’s name, with no folder', zh: '应为不含文件夹的文件名' },
   quotedId: { en: 'Put the id in quotes', zh: '请给 ID 加上引号' },
 } satisfies Record<string, Phrase>;

@@ -5,7 +5,7 @@ import { settings } from './settings.ts';
 import { quoted } from './text.ts';
 
 /** Sections that are read from the home's config.yaml only. */
-export const HOME_SECTIONS = ['kanban', 'gateway'];
+export const HOME_SECTIONS = ['kanban', 'gateway', 'network'];
 
 export const isHomeKey = (key: string): boolean => HOME_SECTIONS.includes(key.split('.')[0] ?? '');
 

@@ -1,4 +1,3 @@
-// A profile's config.yaml. Unknown keys are kept, and `${NAME}` is expanded only where a value is used.
 import { z } from 'zod';
 import { approvalSettings } from './approvals.ts';
 import { backendSettings, sshTarget } from './backend-settings.ts';
@@ -7,6 +6,8 @@ import { EXPECTED } from './expectations.ts';
 import { gatewaySettings, platformSettings } from './gateway.ts';
 import { mcpServerSettings } from './mcp.ts';
 import { API_MODES, REASONING_EFFORTS } from './model.ts';
+// A profile's config.yaml. Unknown keys are kept, and `${NAME}` is expanded only where a value is used.
+import { NO_PROXY, proxyUrl } from './network.ts';
 import { runtimeSettings } from './runtimes.ts';
 import { browserSettings, webSettings } from './web.ts';
 
@@ -113,6 +114,16 @@ const budgetSettings = z.looseObject({
   task_cost: dollars.optional(),
 });
 
+const networkSettings = z.looseObject({
+  /** Unset, it is the environment's, and else the system's. */
+  proxy: z
+    .string()
+    .refine((text) => text === NO_PROXY || text.includes('${') || proxyUrl(text), EXPECTED.proxy.en)
+    .optional(),
+  /** More hosts that are reached directly, written as in NO_PROXY. */
+  no_proxy: z.string().optional(),
+});
+
 export const settings = z.looseObject({
   model: modelSettings.prefault({}),
   /** Tried in order when `model` fails. */
@@ -139,6 +150,7 @@ export const settings = z.looseObject({
   /** Read from the home's config.yaml only. */
   kanban: kanbanSettings.prefault({}),
   gateway: gatewaySettings.prefault({}),
+  network: networkSettings.prefault({}),
 });
 
 export type Settings = z.output<typeof settings>;

@@ -14,6 +14,7 @@ import { addInboxCommands } from './inbox.ts';
 import { addKanbanCommands } from './kanban/index.ts';
 import { addMcpCommands } from './mcp.ts';
 import { addMemoryCommands } from './memory.ts';
+import { addNetworkCommands } from './network.ts';
 import { note, oneLine } from './output.ts';
 import { addProcessCommands } from './process.ts';
 import { addProfileCommands } from './profile.ts';
@@ -48,6 +49,7 @@ const GROUPS: ((program: Command) => void)[] = [
   addSkillCommands,
   addToolsCommands,
   addWebCommands,
+  addNetworkCommands,
   addRuntimeCommands,
   addMcpCommands,
   addGatewayCommands,

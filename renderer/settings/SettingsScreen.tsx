@@ -14,6 +14,7 @@ import { Switch } from '../ui/Switch.tsx';
 import { Segmented } from '../ui/Tabs.tsx';
 import { Checkup } from './Checkup.tsx';
 import { LanguagePicker } from './LanguagePicker.tsx';
+import { NetworkSettings } from './NetworkSettings.tsx';
 import { prefer, THEMES } from './prefer.ts';
 import { ServeLine } from './ServeLine.tsx';
 import { t } from './strings.ts';
@@ -65,6 +66,11 @@ export function SettingsScreen(): ReactNode {
           <Section title={t('limits')}>
             <TeamLimits />
           </Section>
+          {!tour && (
+            <Section title={t('network')}>
+              <NetworkSettings />
+            </Section>
+          )}
           <Section title={t('health')}>
             <CleanArchived />
             <Checkup />

@@ -54,6 +54,24 @@ export const t = defineStrings('settings', {
     'A run that is stuck for longer is ended and tried again.',
     '卡住更久的运行会被结束并重试。',
   ],
+  network: ['Network', '网络'],
+  proxy: ['Proxy', '代理'],
+  proxyHint: [
+    'Empty follows this computer’s proxy, and “none” connects directly. For a password, write http://name:password@host:port.',
+    '留空则跟随本机的代理，填“none”则直接连接。如需密码，请写成 http://用户名:密码@主机:端口。',
+  ],
+  proxyDirect: ['Connecting directly.', '当前直接连接。'],
+  proxyFrom_setting: ['Connecting through {{proxy}}.', '当前通过 {{proxy}} 连接。'],
+  proxyFrom_environment: [
+    'Connecting through {{proxy}}, from the environment.',
+    '当前通过 {{proxy}} 连接（来自环境变量）。',
+  ],
+  proxyFrom_system: [
+    'Connecting through {{proxy}}, the system’s proxy.',
+    '当前通过系统代理 {{proxy}} 连接。',
+  ],
+  noProxy: ['Hosts that skip the proxy', '不走代理的主机'],
+  noProxyHint: ['This computer and the local network always do.', '本机和局域网始终不走代理。'],
   health: ['Health', '健康状况'],
   backups: ['Backups', '备份'],
   backupsHint: [

@@ -16,6 +16,7 @@ import { offerOptions, useOffers } from '../runtimes/offers.ts';
 import { t as runtimeText } from '../runtimes/strings.ts';
 import { Problem } from '../sandbox/Problem.tsx';
 import { LanguagePicker } from '../settings/LanguagePicker.tsx';
+import { NetworkButton } from '../settings/NetworkSettings.tsx';
 import { Avatar } from '../ui/Avatar.tsx';
 import { Button } from '../ui/Button.tsx';
 import { Field } from '../ui/Field.tsx';
@@ -57,6 +58,7 @@ export function FirstRun({ setup }: { setup: Result<'setup.state'> }): ReactNode
             <p className="text-dim">{t('pitch')}</p>
           </div>
           <ArchiveButton />
+          <NetworkButton />
           <LanguagePicker />
         </header>
         <HermesOffer />

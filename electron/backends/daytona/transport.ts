@@ -1,4 +1,6 @@
 import { Daytona, DaytonaConflictError, DaytonaNotFoundError, type Sandbox } from '@daytonaio/sdk';
+import axios from 'axios';
+import { routeSdkRequests } from '#network/agents.ts';
 import type { BackendSpec } from '#shared/backend.ts';
 import { noSandbox, requireSecret } from '../cloud/account.ts';
 import { IDLE_MINUTES, leased } from '../cloud/lease.ts';
@@ -12,6 +14,9 @@ const START_SECONDS = 600;
 
 export function daytonaTransport(spec: BackendSpec): Transport {
   const { settings } = spec;
+  // The SDK's HTTP client would go by the environment alone.
+  axios.defaults.proxy = false;
+  routeSdkRequests();
   const daytona = new Daytona({
     apiKey: requireSecret(spec, 'DAYTONA_API_KEY'),
     apiUrl: settings.daytona_api_url,

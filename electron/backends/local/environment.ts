@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { delimiter, isAbsolute, join } from 'node:path';
+import { proxyVariables } from '#network/route.ts';
 
 const inherited = new Set(
   [
@@ -28,8 +29,10 @@ export function searchedFolders(): string[] {
 
 /** The part of this process's environment that any child may have. Case is ignored, as on Windows and in proxies. */
 export function baseEnvironment(): Record<string, string> {
-  const environment: Record<string, string> = {};
+  const proxies = proxyVariables();
+  const environment: Record<string, string> = { ...proxies };
   for (const [name, value] of Object.entries(process.env)) {
+    if (proxies && /_PROXY$/i.test(name)) continue;
     if (value !== undefined && (inherited.has(name.toUpperCase()) || name.startsWith('LC_')))
       environment[name] = value;
   }

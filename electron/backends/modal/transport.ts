@@ -1,6 +1,7 @@
 import { PassThrough, Readable, Writable } from 'node:stream';
 import { finished } from 'node:stream/promises';
 import { AlreadyExistsError, type ContainerProcess, ModalClient, NotFoundError, type Sandbox } from 'modal';
+import { proxyFor } from '#network/route.ts';
 import type { BackendSpec } from '#shared/backend.ts';
 import { quote } from '#shared/text.ts';
 import { noSandbox, requireSecret } from '../cloud/account.ts';
@@ -43,7 +44,15 @@ function channelOf(far: ContainerProcess<Uint8Array>): Channel {
   return { stdin, stdout, stderr, closed, destroy };
 }
 
-export function modalTransport(spec: BackendSpec): Transport {
+/** gRPC takes a proxy from the environment alone, and only an http:// one. An empty exception covers every host. */
+async function routeGrpc(): Promise<void> {
+  const server = URL.parse(process.env.MODAL_SERVER_URL ?? '') ?? new URL('https://api.modal.com');
+  const proxy = await proxyFor(server);
+  Object.assign(process.env, { grpc_proxy: proxy?.href ?? '', no_grpc_proxy: proxy ? 'localhost' : ',' });
+}
+
+export async function modalTransport(spec: BackendSpec): Promise<Transport> {
+  await routeGrpc();
   const client = new ModalClient({
     tokenId: requireSecret(spec, 'MODAL_TOKEN_ID'),
     tokenSecret: requireSecret(spec, 'MODAL_TOKEN_SECRET'),

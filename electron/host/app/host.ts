@@ -1,4 +1,3 @@
-// The host owns a home's stored state and its workers. Its parts are plain data that functions act on.
 import { randomUUID } from 'node:crypto';
 import { appendFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
@@ -17,6 +16,9 @@ import {
 } from '#host/edges/gateway/gateway.ts';
 import { keepBackups, type MaintenanceContext, stopBackups } from '#host/edges/maintenance/daily-backups.ts';
 import { sweepSecrets } from '#host/edges/maintenance/sweep.ts';
+// The host owns a home's stored state and its workers. Its parts are plain data that functions act on.
+import { createRouter } from '#host/edges/network/router.ts';
+import type { AskSystem } from '#host/edges/network/system.ts';
 import { finishMove } from '#host/edges/profiles/move.ts';
 import { closeTerminals, type TerminalsContext } from '#host/edges/terminals/terminals.ts';
 import { resetQueue } from '#host/state/board/merges.ts';
@@ -42,6 +44,7 @@ import { sandboxFolder } from '#host/workspaces/layout.ts';
 import { removeOldTemps } from '#host/workspaces/sandbox/caches.ts';
 import { sandboxStatus } from '#host/workspaces/sandbox/confine.ts';
 import { recoverMirrors } from '#host/workspaces/sandbox/mirror/sync.ts';
+import { setRouter } from '#network/route.ts';
 import type { HostEvent } from '#shared/api/events.ts';
 import type { Role } from '#shared/api/home.ts';
 import type { Result } from '#shared/api/index.ts';
@@ -56,10 +59,14 @@ export interface HostOptions {
   workerEntry: string;
   /** A run is about to be asked for, so a new host starts its first worker before it loads itself. */
   eager?: boolean;
+  /** Only the app can ask the system for its proxy. */
+  askSystem?: AskSystem;
 }
 
 /** Every layer's context at once. Only `app/` knows it as a whole. */
-export interface Host extends GatewayContext, TerminalsContext, DevContext, MaintenanceContext {}
+export interface Host extends GatewayContext, TerminalsContext, DevContext, MaintenanceContext {
+  retireRouter(): void;
+}
 
 function logFault(profiles: Profiles, error: unknown): void {
   try {
@@ -95,6 +102,7 @@ export function openHost(options: HostOptions, tellClients: (event: HostEvent) =
   chargeOpenCalls(db);
   const profiles = openProfiles(home, () => {
     emit({ type: 'profiles.changed' });
+    host.workers.updateProxy();
     wake(host);
     void sweepSecrets(host);
   });
@@ -127,6 +135,7 @@ export function openHost(options: HostOptions, tellClients: (event: HostEvent) =
       if (error instanceof StorageFault) emit({ type: 'storage.failed', reason: error.phrase });
     },
     resume: () => resume(host),
+    retireRouter: setRouter(createRouter(profiles, options.askSystem)),
   };
   finishMove(host);
   sweepOldVersions(host);
@@ -176,4 +185,5 @@ export async function closeHost(host: Host): Promise<void> {
   closeDispatch(host);
   host.sessions.close();
   host.db.close();
+  host.retireRouter();
 }

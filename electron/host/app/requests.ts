@@ -1,4 +1,3 @@
-// The one path of every API call, from a client, the gateway or a tool: validate it, then run its handler.
 import { sealCommand } from '#host/agents/masking/commands.ts';
 import { maskSecrets } from '#host/agents/masking/mask.ts';
 import type { Profiles } from '#host/agents/profiles/profiles.ts';
@@ -15,6 +14,8 @@ import { gatewayHandlers } from '#host/edges/gateway/handlers.ts';
 import { importExportHandlers } from '#host/edges/import-export/handlers.ts';
 import { maintenanceHandlers } from '#host/edges/maintenance/doctor.ts';
 import { sweepSecrets } from '#host/edges/maintenance/sweep.ts';
+// The one path of every API call, from a client, the gateway or a tool: validate it, then run its handler.
+import { networkHandlers } from '#host/edges/network/handlers.ts';
 import { backendHandlers } from '#host/edges/profiles/backends.ts';
 import { profileHandlers } from '#host/edges/profiles/handlers.ts';
 import { runtimeHandlers } from '#host/edges/runtimes/handlers.ts';
@@ -74,6 +75,7 @@ const handlers: Handlers<Api, Host> = {
   }),
   ...toolsetHandlers,
   ...webHandlers,
+  ...networkHandlers,
   ...mcpHandlers,
   ...maintenanceHandlers,
   ...profileHandlers,

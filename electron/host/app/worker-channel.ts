@@ -9,6 +9,7 @@ import { type Run, runInWorker } from '#host/runs/run.ts';
 import { acpFunctions } from '#host/runs/runtimes/acp-steps.ts';
 import { loopFunctions } from '#host/runs/runtimes/loop.ts';
 import { readHanded } from '#host/work/tasks/handed.ts';
+import { proxyUrlFor } from '#network/route.ts';
 import type { HostFunctions } from '#shared/channel.ts';
 import { answerOf } from '#shared/refusal.ts';
 import type { Host } from './host.ts';
@@ -34,6 +35,7 @@ export function serveWorker(host: Host, scope: string): HostFunctions {
     mcpRoute: async (session, name) => mcpRoute(host, profileOf(session), name),
     processes: (session, running) => recordProcesses(host, scope, session, running),
     readHanded: (session, path) => answerOf(() => readHanded(host, runOf(session), path)),
+    proxyFor: (origin) => answerOf(() => proxyUrlFor(origin)),
     fetchSkill: (session, request) => answerOf(() => deliverSkill(profiles, profileOf(session), request)),
   };
 }

@@ -1,6 +1,6 @@
 // All of a browser's traffic passes the guard here. Playwright's request routing would miss redirects, and the
 // browser would look each name up again after the check.
-import type { lookup } from 'node:dns';
+import type dns from 'node:dns';
 import { RequestError, Server } from 'proxy-chain';
 import { phraseOf } from '#shared/refusal.ts';
 import type { AddressPolicy } from '#shared/web.ts';
@@ -14,20 +14,21 @@ export async function startProxy(
   policy: AddressPolicy,
   onRefusal: (reason: string) => void,
 ): Promise<Server> {
-  const proxy = new Server({
+  const server = new Server({
     host: '127.0.0.1',
     port: 0,
     async prepareRequestFunction({ request, isHttp }) {
       if (request.url === AUTOFILL) throw new RequestError('Autofill is off.', 403);
       try {
         const url = new URL(`${isHttp ? '' : 'https://'}${request.url}`);
-        return { dnsLookup: (await admitUrl(policy, url)) as typeof lookup };
+        const { proxy, lookup } = await admitUrl(policy, url);
+        return proxy ? { upstreamProxyUrl: proxy.href } : { dnsLookup: lookup as typeof dns.lookup };
       } catch (error) {
         onRefusal(phraseOf(error).en);
         throw new RequestError(phraseOf(error).en, 403);
       }
     },
   });
-  await proxy.listen();
-  return proxy;
+  await server.listen();
+  return server;
 }

@@ -1,4 +1,5 @@
 // Turns whatever a call threw into one sentence: the cause, the URL and the way out.
+import { causesOf, networkFaultIn } from '#network/faults.ts';
 import type { ModelEndpoint, ModelFailure } from '#shared/model.ts';
 import { phraseOf } from '#shared/refusal.ts';
 import { shortened } from '#shared/text.ts';
@@ -170,14 +171,13 @@ function ofComplaint(complaint: Complaint, endpoint: ModelEndpoint): ModelFailur
   );
 }
 
-const causesOf = (error: unknown): unknown[] =>
-  error instanceof Error && error.cause ? [error, ...causesOf(error.cause)] : [error];
-
 export function failureOf(error: unknown, endpoint: ModelEndpoint): ModelFailure {
   const url = shownUrl(endpoint);
   const causes = causesOf(error);
   const fault = causes.find((cause) => cause instanceof WireFault);
   if (fault) return ofFault(fault, url);
+  const network = networkFaultIn(error);
+  if (network) return { kind: network.isLasting ? 'rejected' : 'unreachable', message: network.phrase };
   const complaint = complaintOf(error);
   if (complaint) return ofComplaint(complaint, endpoint);
   if (error instanceof SyntaxError) return ofFault(new WireFault('cut'), url);

@@ -1,8 +1,10 @@
-// One HTTP request. Node's fetch gives up after five silent minutes, less than a local model may take to read a
-// prompt, and the library that lifts that limit would slow every worker's start.
 import { once } from 'node:events';
 import { type IncomingMessage, request as httpRequest } from 'node:http';
 import { request as httpsRequest } from 'node:https';
+// One HTTP request. Node's fetch gives up after five silent minutes, less than a local model may take to read a
+// prompt, and the library that lifts that limit would slow every worker's start.
+import { namedFault, proxyRefusal } from '#network/faults.ts';
+import { proxyFor } from '#network/route.ts';
 import { Refusal } from '#shared/refusal.ts';
 
 const CONNECT_TIMEOUT_MS = 5000;
@@ -36,11 +38,15 @@ export async function exchange(
   init: RequestInit,
   headers: Record<string, string>,
 ): Promise<Response> {
+  const proxy = await proxyFor(url);
+  const agent = proxy && (await import('#network/agents.ts')).agentVia(proxy, url);
   init.signal?.throwIfAborted();
   const request = (url.protocol === 'https:' ? httpsRequest : httpRequest)(url, {
     method: init.method,
     headers,
-    timeout: CONNECT_TIMEOUT_MS,
+    agent,
+    // A proxy's agent would count it against the model's silence too.
+    timeout: proxy ? undefined : CONNECT_TIMEOUT_MS,
   });
   // Given the signal itself, Node destroys the socket with an error that nothing hears once the answer is complete.
   init.signal?.addEventListener('abort', () => request.destroy());
@@ -50,8 +56,16 @@ export async function exchange(
   );
   // Once the answer has begun, its body reports the errors.
   request.on('error', () => {});
-  const [answer] = (await once(request.end(init.body), 'response')) as [IncomingMessage];
+  // A request that still waits for its proxy does not report that it was destroyed.
+  const answered = once(request.end(init.body), 'response', { signal: init.signal ?? undefined });
+  const [answer] = (await answered.catch((error: unknown) => {
+    throw namedFault(error, url, proxy);
+  })) as [IncomingMessage];
   const status = answer.statusCode ?? 0;
+  if (proxy && status === 407) {
+    answer.destroy();
+    throw proxyRefusal(proxy, url.host, status);
+  }
   return new Response(BODILESS.includes(status) ? null : bodyOf(answer), {
     status,
     headers: Object.entries(answer.headers).map(([name, value]): [string, string] => [name, String(value)]),

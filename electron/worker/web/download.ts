@@ -1,4 +1,6 @@
 import { Agent, fetch, type Response } from 'undici';
+import { dispatcherVia } from '#network/dispatchers.ts';
+import { namedFault } from '#network/faults.ts';
 import { version } from '#package' with { type: 'json' };
 import type { AddressPolicy } from '#shared/web.ts';
 import { admitUrl, webUrl } from './guard.ts';
@@ -40,7 +42,8 @@ export async function download(address: string, policy: AddressPolicy, stop: Abo
   const signal = AbortSignal.any([stop, AbortSignal.timeout(TIMEOUT_MS)]);
   let url = webUrl(address);
   for (let hop = 0; hop <= MAX_REDIRECTS; hop++) {
-    const dispatcher = new Agent({ connect: { lookup: await admitUrl(policy, url) } });
+    const { proxy, lookup } = await admitUrl(policy, url);
+    const dispatcher = proxy ? dispatcherVia(proxy) : new Agent({ connect: { lookup } });
     try {
       const response = await fetch(url, { dispatcher, signal, headers: HEADERS, redirect: 'manual' });
       const location = REDIRECTS.includes(response.status) && response.headers.get('location');
@@ -53,6 +56,8 @@ export async function download(address: string, policy: AddressPolicy, stop: Abo
           contentType: response.headers.get('content-type') ?? '',
           bytes: await readBody(response),
         };
+    } catch (error) {
+      throw namedFault(error, url, proxy);
     } finally {
       await dispatcher.destroy();
     }

@@ -1,9 +1,10 @@
-// Keeps the web tools on the public internet. A page can tell a model to fetch anything, such as a router's
-// settings or a cloud machine's credentials.
 import type { LookupAddress } from 'node:dns';
 import { lookup } from 'node:dns/promises';
 import type { LookupFunction } from 'node:net';
 import ipaddr from 'ipaddr.js';
+// Keeps the web tools on the public internet. A page can tell a model to fetch anything, such as a router's
+// settings or a cloud machine's credentials.
+import { proxyFor } from '#network/route.ts';
 import { Refusal } from '#shared/refusal.ts';
 import type { AddressPolicy } from '#shared/web.ts';
 
@@ -43,20 +44,26 @@ export function webUrl(text: string, base?: URL): URL {
   throw new Refusal(`${shown} is not an http or https address.`, `${shown} 不是 http 或 https 地址。`);
 }
 
-async function addressesOf({ hostname }: URL): Promise<LookupAddress[]> {
-  try {
-    return await lookup(hostname.replaceAll(/^\[|\]$/g, ''), { all: true });
-  } catch {
-    throw new Refusal(`The host ${hostname} was not found.`, `找不到主机 ${hostname}。`);
-  }
-}
+/** How to connect to a URL that has been admitted. */
+export type Admission =
+  | { proxy: URL; lookup?: undefined }
+  /** It gives the addresses that were checked, where a second question to the DNS could be given others. */
+  | { proxy?: undefined; lookup: LookupFunction };
 
-/**
- * Refuses a URL that the agent may not reach. Connect with the lookup that this returns: it gives the addresses
- * that were checked, where a second question to the DNS could be given others.
- */
-export async function admitUrl(policy: AddressPolicy, url: URL): Promise<LookupFunction> {
-  const addresses = await addressesOf(url);
+/** A proxy that stands in for the DNS answers every name from this range. */
+const isStandIn = ({ address }: LookupAddress): boolean => /^198\.1[89]\./.test(address);
+
+/** Refuses a URL that the agent may not reach. */
+export async function admitUrl(policy: AddressPolicy, url: URL): Promise<Admission> {
+  const host = url.hostname.replaceAll(/^\[|\]$/g, '');
+  const [proxy, addresses] = await Promise.all([
+    proxyFor(url),
+    lookup(host, { all: true }).catch((): LookupAddress[] => []),
+  ]);
+  // In many offices only the proxy can look up a public name.
+  if (proxy && !ipaddr.isValid(host) && addresses.every(isStandIn)) return { proxy };
+  if (addresses.length === 0)
+    throw new Refusal(`The host ${url.hostname} was not found.`, `找不到主机 ${url.hostname}。`);
   const barred = addresses.find(({ address }) => !mayReach(policy, url, address));
   if (barred) {
     throw new Refusal(
@@ -64,6 +71,9 @@ export async function admitUrl(policy: AddressPolicy, url: URL): Promise<LookupF
       `已拒绝：${url.host} 是内网或本机地址（${barred.address}）。可以在此智能体的网络设置中允许它。`,
     );
   }
-  return (_hostname, { all }, answer) =>
-    all ? answer(null, addresses) : answer(null, addresses[0]?.address ?? '', addresses[0]?.family);
+  if (proxy && addresses.every(({ address }) => isPublic(address))) return { proxy };
+  return {
+    lookup: (_hostname, { all }, answer) =>
+      all ? answer(null, addresses) : answer(null, addresses[0]?.address ?? '', addresses[0]?.family),
+  };
 }

@@ -14,7 +14,7 @@ const ENVS = 'X-Daytona-Pty-Envs~';
 
 type Sandbox = Record<string, unknown> & { name: string; state: string };
 
-export async function startDaytona() {
+export async function startDaytona(publish = async (url: string) => url) {
   const folder = newFolder();
   const sandboxes = new Map<string, Sandbox>();
   const ptys = new Map<string, IPty>();
@@ -82,7 +82,7 @@ export async function startDaytona() {
     sockets.handleUpgrade(request, socket, head, (opened) => attach(opened, request, join(folder, name)));
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
-  const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
+  const url = await publish(`http://127.0.0.1:${(server.address() as AddressInfo).port}`);
   const drop = () => sockets.clients.forEach((socket) => socket.terminate());
 
   return {

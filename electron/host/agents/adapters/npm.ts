@@ -1,4 +1,3 @@
-// npm, run on Troupe's own Node: the person's, which knows their registry, or else a copy that is fetched for one use.
 import { spawn } from 'node:child_process';
 import { hash } from 'node:crypto';
 import { once } from 'node:events';
@@ -7,6 +6,8 @@ import { delimiter, join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { pipeline } from 'node:stream/promises';
 import { baseEnvironment } from '#backends/local/environment.ts';
+// npm, run on Troupe's own Node: the person's, which knows their registry, or else a copy that is fetched for one use.
+import { NetworkFault } from '#network/faults.ts';
 import { Refusal } from '#shared/refusal.ts';
 import type { Launch } from '#shared/runtimes.ts';
 import { onPath } from './locate.ts';
@@ -22,7 +23,9 @@ const KEPT_LINES = 6;
 async function download(folder: string, signal: AbortSignal): Promise<string> {
   const registry = process.env.npm_config_registry || 'https://registry.npmjs.org';
   const url = `${registry.replace(/\/$/, '')}/${PINNED.path}`;
-  const response = await fetch(url, { signal }).catch(() => null);
+  const response = await fetch(url, { signal }).catch((error: unknown) => {
+    if (error instanceof NetworkFault) throw error;
+  });
   if (!response?.ok) {
     const { host } = new URL(url);
     throw new Refusal(

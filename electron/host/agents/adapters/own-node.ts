@@ -25,10 +25,13 @@ export function ownNodeFolder(): string {
   return folder;
 }
 
+/** Without it, Node trusts no certificate that an office has added to the system. */
+const SYSTEM_CERTIFICATES = { NODE_USE_SYSTEM_CA: '1' };
+
 /** How to run a file: a script on Troupe's own Node, and anything else as it is. */
 export function launchOfFile(path: string): Launch {
   if (!/\.[cm]?js$/.test(path)) return { command: path, args: [], env: {} };
   return process.platform === 'win32'
-    ? { command: process.execPath, args: [path], env: { ELECTRON_RUN_AS_NODE: '1' } }
-    : { command: join(ownNodeFolder(), 'node'), args: [path], env: {} };
+    ? { command: process.execPath, args: [path], env: { ...SYSTEM_CERTIFICATES, ELECTRON_RUN_AS_NODE: '1' } }
+    : { command: join(ownNodeFolder(), 'node'), args: [path], env: SYSTEM_CERTIFICATES };
 }

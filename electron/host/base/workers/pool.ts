@@ -1,3 +1,4 @@
+import { proxyVariables } from '#network/route.ts';
 import type { HostFunctions } from '#shared/channel.ts';
 import { forkWorker, type WorkerProcess } from './process.ts';
 import { type Worker, workerOn, type WorkerRpc } from './worker.ts';
@@ -16,8 +17,13 @@ export interface Workers {
   warm(): void;
   /** Makes the spare of a process that was started before the host. */
   adopt(started: WorkerProcess): void;
+  /** Tells every worker of a proxy that may have changed. */
+  updateProxy(): void;
   close(): Promise<void>;
 }
+
+/** A worker that has gone needs no telling. */
+const tellProxy = ({ rpc }: Worker): void => void rpc.setProxyVariables(proxyVariables()).catch(() => {});
 
 export function createWorkers(entry: string, cwd: string, serve: (scope: string) => HostFunctions): Workers {
   const alive = new Set<Worker>();
@@ -37,6 +43,7 @@ export function createWorkers(entry: string, cwd: string, serve: (scope: string)
     clearTimeout(warming);
     spare = warming = undefined;
     delay = SPARE_DELAY_MS;
+    tellProxy(worker);
     return worker;
   }
 
@@ -55,6 +62,7 @@ export function createWorkers(entry: string, cwd: string, serve: (scope: string)
       if (!spare) warming ??= setTimeout(() => (spare = spawn()), delay);
     },
     adopt: (started) => void (spare = spawn(started)),
+    updateProxy: () => alive.forEach(tellProxy),
     async close() {
       clearTimeout(warming);
       await Promise.all([...alive].map((worker) => worker.end()));

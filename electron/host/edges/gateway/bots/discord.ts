@@ -1,4 +1,3 @@
-// Discord's REST API and gateway. Direct messages and mentions come whole, so no privileged intent is asked for.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { DiscordAPIError, RateLimitError, REST, type RESTOptions } from '@discordjs/rest';
 import { type SessionInfo, WebSocketManager, WebSocketShardEvents } from '@discordjs/ws';
@@ -22,6 +21,8 @@ import {
   Routes,
 } from 'discord-api-types/v10';
 import type { ChatLocation } from '#host/state/channels/bindings.ts';
+// Discord's REST API and gateway. Direct messages and mentions come whole, so no privileged intent is asked for.
+import { routeSdkRequests } from '#network/agents.ts';
 import type { Access, Adapter, Button, Failure, Update } from './adapter.ts';
 import { download, failureOfStatus, limited, REQUEST_TIMEOUT_MS } from './adapter.ts';
 import { backoff } from './bot.ts';
@@ -173,6 +174,7 @@ export function open({ tokens: [token = ''], baseUrl = 'https://discord.com/api'
       // The library's own store of sessions is one for the whole process, where several bots have a shard 0.
       let session = interrupted;
       let [isOver, hasConnected] = [false, false];
+      routeSdkRequests();
       const gateway = new WebSocketManager({
         token,
         intents: INTENTS,

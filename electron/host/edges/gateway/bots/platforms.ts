@@ -1,6 +1,7 @@
-// The adapters, each loaded with its SDK when it is first needed, and what their failures mean to a person.
 import { maskSecrets } from '#host/agents/masking/mask.ts';
 import type { Profiles } from '#host/agents/profiles/profiles.ts';
+// The adapters, each loaded with its SDK when it is first needed, and what their failures mean to a person.
+import { networkFaultIn } from '#network/faults.ts';
 import { type Platform, PLATFORMS } from '#shared/gateway.ts';
 import { type Phrase, phraseOf, Refusal, refusalOf } from '#shared/refusal.ts';
 import type { Access, Adapter, Failure } from './adapter.ts';
@@ -36,7 +37,8 @@ const MEANINGS: Record<Failure['kind'], (app: string, said: string) => Phrase> =
 
 /** A token can be part of an address, and so of an error. */
 export function explain(profiles: Profiles, platform: Platform, { kind }: Failure, error: unknown): Phrase {
-  if (error instanceof Refusal) return error.phrase;
+  const refusal = error instanceof Refusal ? error : networkFaultIn(error);
+  if (refusal) return refusal.phrase;
   return MEANINGS[kind](PLATFORMS[platform].label, maskSecrets(profiles, phraseOf(error).en));
 }
 

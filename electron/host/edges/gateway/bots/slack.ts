@@ -1,4 +1,3 @@
-// Slack's Web API, with events over Socket Mode.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { SocketModeClient } from '@slack/socket-mode';
 import {
@@ -10,6 +9,9 @@ import {
   WebAPIRateLimitedError,
   WebClient,
 } from '@slack/web-api';
+// Slack's Web API, with events over Socket Mode.
+import { routeRequests } from '#network/dispatchers.ts';
+import { proxyFor } from '#network/route.ts';
 import { Refusal } from '#shared/refusal.ts';
 import type { Access, Adapter, Button, Failure, IncomingFile, Update } from './adapter.ts';
 import { download, failureOfStatus, limited, REQUEST_TIMEOUT_MS } from './adapter.ts';
@@ -197,8 +199,16 @@ export function open({ tokens: [token = '', appToken = ''], baseUrl }: Access): 
 
     async listen(listener, signal) {
       const { user, user_id: me = '' } = await web.auth.test();
+      // With no proxy the SDK's own is better: it can cut a socket that will not close.
+      const dispatcher = (await proxyFor(new URL(clientOptions.slackApiUrl))) && routeRequests(proxyFor);
       signal.throwIfAborted();
-      const socket = new SocketModeClient({ appToken, logger, clientOptions, autoReconnectEnabled: false });
+      const socket = new SocketModeClient({
+        appToken,
+        logger,
+        clientOptions,
+        dispatcher,
+        autoReconnectEnabled: false,
+      });
       const ended = Promise.withResolvers<void>();
       const end = (): void => ended.resolve();
       signal.addEventListener('abort', end);

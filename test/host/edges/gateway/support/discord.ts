@@ -1,7 +1,16 @@
 // Discord's REST API and gateway: discord.com/developers/docs
 import { Hono } from 'hono';
 import type { WebSocket } from 'ws';
-import { failing, listen, OWNER, RETRY_AFTER, type Sent, type Service, valueOf } from './service.ts';
+import {
+  failing,
+  listen,
+  OWNER,
+  RETRY_AFTER,
+  type Sent,
+  type Service,
+  valueOf,
+  socketUrl,
+} from './service.ts';
 
 const TOKEN = 'discord-token-of-the-tests';
 const ME = { id: '700', username: 'team_bot', bot: true };
@@ -65,7 +74,7 @@ export async function serveDiscord(): Promise<Discord> {
     })
     .get('/v10/gateway/bot', (c) =>
       c.json({
-        url: `ws://${c.req.header('host')}`,
+        url: socketUrl(c.req.header('host')),
         shards: 1,
         session_start_limit: { total: 1000, remaining: 1000, reset_after: 60_000, max_concurrency: 1 },
       }),

@@ -102,3 +102,6 @@ export async function listen(app: Hono) {
 
 export const valueOf = ({ buttons }: Sent, label: string) =>
   buttons.find((button) => button.label === label)!.value;
+
+/** Where a client that asked at `host` finds the WebSocket. */
+export const socketUrl = (host = '') => `${host.startsWith('127.') ? 'ws' : 'wss'}://${host}`;

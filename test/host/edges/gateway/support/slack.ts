@@ -1,6 +1,15 @@
 // Slack's Web API and Socket Mode: docs.slack.dev/apis
 import { type Context, Hono } from 'hono';
-import { failing, listen, OWNER, RETRY_AFTER, type Sent, type Service, valueOf } from './service.ts';
+import {
+  failing,
+  listen,
+  OWNER,
+  RETRY_AFTER,
+  type Sent,
+  type Service,
+  valueOf,
+  socketUrl,
+} from './service.ts';
 
 const [BOT_TOKEN, APP_TOKEN] = ['xoxb-of-the-tests', 'xapp-of-the-tests'];
 
@@ -44,7 +53,7 @@ export async function serveSlack(): Promise<Slack> {
       return name.startsWith('private') ? c.html('<h1>Sign in</h1>') : c.text(content);
     })
     .post('/api/auth.test', () => ok({ user: 'team_bot', user_id: 'UBOT' }))
-    .post('/api/apps.connections.open', (c) => ok({ url: `ws://${c.req.header('host')}/link` }))
+    .post('/api/apps.connections.open', (c) => ok({ url: `${socketUrl(c.req.header('host'))}/link` }))
     .post('/api/users.info', async (c) => {
       const error = failedLookUps.shift();
       return error ? failure(error) : ok({ user: { real_name: `User ${(await formOf(c)).user}` } });

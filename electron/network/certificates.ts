@@ -1,0 +1,10 @@
+import { getCACertificates, setDefaultCACertificates } from 'node:tls';
+
+let isTrusted = false;
+
+/** Node alone trusts only its own list, which lacks an office's authority. Reading both is too slow for a start. */
+export function trustSystemCertificates(): void {
+  if (isTrusted) return;
+  isTrusted = true;
+  setDefaultCACertificates([...getCACertificates('default'), ...getCACertificates('system')]);
+}
