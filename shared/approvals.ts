@@ -27,7 +27,7 @@ export const RISKS = {
   },
   unsandboxed: { en: 'Runs outside the sandbox', zh: '在沙盒之外运行' },
   mcp: { en: 'Uses a tool that may change things', zh: '使用可能更改数据的工具' },
-  schedule: { en: 'Schedules work that goes on after this task', zh: '安排在此任务结束后仍会继续的定时任务' },
+  schedule: { en: 'Schedules work that goes on unattended', zh: '安排无人值守时也会运行的定时任务' },
   move: { en: "Moves this chat's shell to another machine", zh: '把此对话的终端切换到另一台机器' },
   host: { en: 'Trusts a new SSH host that has this key', zh: '信任持有此密钥的新 SSH 主机' },
   unclear: { en: 'Does something that cannot be read in advance', zh: '执行无法预先判断的操作' },

@@ -11,9 +11,9 @@ export interface ItemDetails {
   question: { phrase?: never };
   /**
    * With `project`, that project's set-up has failed, and has printed `output`. With `isOutage` it is of an
-   * agent's model, and holds nothing up: the tasks go on trying.
+   * agent's model, and holds nothing up: the tasks go on trying. With `schedule`, that schedule cannot fire.
    */
-  failure: { phrase?: Phrase; project?: string; output?: string; isOutage?: true };
+  failure: { phrase?: Phrase; project?: string; output?: string; isOutage?: true; schedule?: string };
   /** With `isPlan` it is of a goal's plan, which approving starts. */
   review: { phrase?: Phrase; isPlan?: true };
   /** The work of `tasks` is `unmerged`, `held` in the queue, or `returned` more often than its agent may try. */

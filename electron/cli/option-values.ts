@@ -6,6 +6,12 @@ import { parseDuration } from '#shared/duration.ts';
 /** For an option that may be repeated. */
 export const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
 
+export const collectAfterNo = (value: string, earlier?: string[] | false): string[] =>
+  collect(value, earlier || []);
+
+/** Commander gives false for `--no-NAME`. */
+export const unsetIfFalse = <T>(value: T | false): T | null => (value === false ? null : value);
+
 export function wholeNumber(text: string): number {
   if (!/^[+-]?\d{1,15}$/.test(text)) throw new InvalidArgumentError('Give a whole number');
   return Number(text);

@@ -3,3 +3,7 @@ import { resolve } from 'node:path';
 
 /** The host has a working directory of its own, so a path is made absolute before it is sent there. */
 export const absolutePath = (path: string): string => resolve(path.replace(/^~(?=$|[/\\])/, homedir));
+
+/** For a value such as `dir:PATH`. */
+export const withAbsolutePath = (text: string): string =>
+  text.replace(/^(\w+:)(.+)$/s, (_, kind: string, path: string) => kind + absolutePath(path));

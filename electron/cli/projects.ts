@@ -4,7 +4,7 @@ import type { Params } from '#shared/api/index.ts';
 import { MERGE_MODES, type MergeMode, type ProjectProposal, type ProjectView } from '#shared/project.ts';
 import { paragraphs, asWord } from '#shared/text.ts';
 import { action, type Cli } from './action.ts';
-import { collect } from './option-values.ts';
+import { collectAfterNo } from './option-values.ts';
 import { indent, listing, note, oneLine } from './output.ts';
 import { absolutePath } from './paths.ts';
 
@@ -116,8 +116,6 @@ const withSettings = (command: Command): Command =>
     .option('--no-check', 'have no checks')
     .option('--no-copy', 'copy only what .worktreeinclude names')
     .option('--no-dev', 'have no dev command');
-
-const collectAfterNo = (value: string, earlier?: string[] | false): string[] => collect(value, earlier || []);
 
 export function addProjectCommands(program: Command): void {
   const project = program.command('project').description('folders with their set-up, checks and merging');

@@ -20,17 +20,17 @@ import { t } from './strings.ts';
 
 const USES = ['dir', 'worktree', 'shared'] as const;
 
-export function WorkspaceField({ draft, change }: FieldProps<'workspace' | 'project'>): ReactNode {
+export function WorkspaceField({
+  draft,
+  change,
+  hint = form('folderHint'),
+}: FieldProps<'workspace' | 'project'> & { hint?: string }): ReactNode {
   const [, kind = 'dir', path = ''] = /^(\w+):(.*)$/s.exec(draft.workspace ?? '') ?? [];
   const workIn = (folder: string, use = kind): void =>
     change({ workspace: folder ? `${use}:${folder}` : undefined });
   return (
     <>
-      <Field
-        label={form('folder')}
-        hint={path || draft.project ? undefined : form('folderHint')}
-        className="col-span-full"
-      >
+      <Field label={form('folder')} hint={path || draft.project ? undefined : hint} className="col-span-full">
         <FolderInput value={path} onChange={workIn} />
       </Field>
       {path && (
@@ -126,7 +126,12 @@ function OutsideMarks({ commands, marked, onChange }: OutsideProps): ReactNode {
   );
 }
 
-export function ChecksField({ draft, change }: FieldProps<'checks' | 'unsandboxedChecks'>): ReactNode {
+/** With `allInside`, none can be marked to run outside the sandbox. */
+export function ChecksField({
+  draft,
+  change,
+  allInside,
+}: FieldProps<'checks' | 'unsandboxedChecks'> & { allInside?: boolean }): ReactNode {
   const [text, setText] = useState(draft.checks?.join('\n') ?? '');
   const { checks = [], unsandboxedChecks: marked = [] } = draft;
   return (
@@ -145,7 +150,7 @@ export function ChecksField({ draft, change }: FieldProps<'checks' | 'unsandboxe
         />
       </Field>
       <OutsideMarks
-        commands={checks}
+        commands={allInside ? [] : checks}
         marked={marked}
         onChange={(unsandboxedChecks) => change({ unsandboxedChecks })}
       />

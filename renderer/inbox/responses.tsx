@@ -13,6 +13,7 @@ import { approveWork } from '../review/approve.ts';
 import { changeNotes, noteSent, useNotes } from '../review/drafts.ts';
 import { sendBack } from '../review/RequestChanges.tsx';
 import { ReviewButton } from '../review/ReviewButton.tsx';
+import { t as schedules } from '../schedules/strings.ts';
 import { Button } from '../ui/Button.tsx';
 import { Textarea } from '../ui/Input.tsx';
 import { confirm } from '../ui/overlay.tsx';
@@ -150,20 +151,24 @@ export function GiveVerdict({ item: { id, task, detail } }: { item: InboxItem<'r
 
 export function RetryFailure({ item }: { item: InboxItem<'failure'> }): ReactNode {
   const { id, task, profile } = item;
-  const { project, output, isOutage } = item.detail;
+  const { project, output, isOutage, schedule } = item.detail;
   const draft = useDraft(id);
   const settings = profile && !project && (
     <Button onClick={() => navigate({ screen: 'profile', profile, tab: 'model' })}>
       {t('agentSettings')}
     </Button>
   );
-  if (isOutage) {
+  if (isOutage || schedule) {
     return (
       <div className="flex gap-2">
         <Button variant="primary" onClick={() => void perform('inbox.answer', { id, text: 'now' })}>
           {t('retry')}
         </Button>
-        {settings}
+        {schedule ? (
+          <Button onClick={() => navigate({ screen: 'schedules' })}>{schedules('title')}</Button>
+        ) : (
+          settings
+        )}
       </div>
     );
   }

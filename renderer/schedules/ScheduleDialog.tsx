@@ -1,167 +1,158 @@
-import { type ReactNode, useState } from 'react';
+import { Fragment, type ReactNode, useState } from 'react';
 import type { Schedule } from '#shared/api/schedules.ts';
-import { DEFAULT_PROFILE } from '#shared/profile.ts';
+import { PERSON } from '#shared/profile.ts';
+import { ChecksField, WorkspaceField } from '../files/fields.tsx';
 import { host, useHostQuery } from '../host.ts';
-import { language, say } from '../i18n.ts';
 import { ProjectField } from '../projects/pickers.tsx';
-import { agentOptions } from '../team/store.ts';
+import { Agent, useAgents } from '../team/Agent.tsx';
 import { Button } from '../ui/Button.tsx';
+import { Choice } from '../ui/Choice.tsx';
+import { Disclosure } from '../ui/Disclosure.tsx';
 import { Field } from '../ui/Field.tsx';
 import { FormDialog } from '../ui/FormDialog.tsx';
 import { Input, Textarea } from '../ui/Input.tsx';
 import { showOverlay } from '../ui/overlay.tsx';
-import { Select } from '../ui/Select.tsx';
 import { useSubmit } from '../ui/submit.ts';
+import { CapFields } from '../usage/CapFields.tsx';
+import {
+  blank,
+  type Draft,
+  draftOf,
+  fromTemplate,
+  type PartProps,
+  type Template,
+  useUnsaved,
+} from './draft.ts';
 import { t } from './strings.ts';
-import { describeTiming, PRESETS } from './timing.ts';
+import { TriggerFields } from './TriggerFields.tsx';
 
-type Draft = Pick<
-  Schedule,
-  'profile' | 'name' | 'prompt' | 'schedule' | 'timezone' | 'ifMissed' | 'session' | 'project'
->;
-
-interface PartProps {
-  draft: Draft;
-  change: (changes: Partial<Draft>) => void;
+function Delivery({ draft: { profile, session }, change }: PartProps): ReactNode {
+  const { data: chats = [] } = useHostQuery('session.list', { profile, source: 'chat' });
+  const titleOf = (id: string): string => chats.find((chat) => chat.id === id)?.title ?? '…';
+  return (
+    <Choice
+      label={t('deliver')}
+      value={session}
+      values={[null, ...chats.map(({ id }) => id)]}
+      show={(id) => (id === null ? t('notification') : t('chat', { title: titleOf(id) }))}
+      onChange={(id) => change({ session: id })}
+    />
+  );
 }
 
-const blank = (): Draft => ({
-  profile: DEFAULT_PROFILE,
-  name: '',
-  prompt: '',
-  schedule: '0 9 * * 1-5',
-  timezone: new Intl.DateTimeFormat().resolvedOptions().timeZone,
-  ifMissed: 'run',
-  session: null,
-  project: null,
-});
-
-const formatIn = (timeZone: string, time: number): string =>
-  new Date(time).toLocaleString(language(), {
-    timeZone: timeZone.trim() || undefined,
-    weekday: 'short',
-    month: 'short',
-    day: 'numeric',
-    hour: '2-digit',
-    minute: '2-digit',
-    hourCycle: 'h23',
-  });
-
-function Timing({ draft: { schedule, timezone }, change }: PartProps): ReactNode {
-  const { data, error } = useHostQuery('schedule.preview', { schedule, timezone });
-  const times = data?.slice(0, 3).map((time) => formatIn(timezone, time));
+function MoreFields({ draft, change }: PartProps): ReactNode {
+  const { condition, workspace, project, reviewer } = draft;
   return (
-    <div className="space-y-2">
-      <div className="grid grid-cols-2 gap-3">
-        <Field label={t('when')}>
-          <Input
-            className="font-mono"
-            value={schedule}
-            onChange={(event) => change({ schedule: event.target.value })}
-          />
-        </Field>
-        <Field label={t('timezone')}>
-          <Input
-            list="time-zones"
-            value={timezone}
-            onChange={(event) => change({ timezone: event.target.value })}
-          />
-        </Field>
-        <datalist id="time-zones">
-          {Intl.supportedValuesOf('timeZone').map((zone) => (
-            <option key={zone}>{zone}</option>
-          ))}
-        </datalist>
-      </div>
-      <div className="flex flex-wrap gap-1">
-        {PRESETS.map((value) => (
-          <Button
-            key={value}
-            variant="ghost"
-            className="text-xs"
-            aria-pressed={value === schedule}
-            onClick={() => change({ schedule: value })}
-          >
-            {describeTiming(value)}
-          </Button>
-        ))}
-      </div>
-      <p className="text-xs text-dim">{t('whenHint')}</p>
-      <p role="status" className={`min-h-4.5 text-xs wrap-anywhere ${error ? 'text-danger' : 'text-good'}`}>
-        {error ? say(error) : times && t('preview', { times: times.join(' · ') })}
-      </p>
+    <div className="grid grid-cols-2 gap-3">
+      <Field label={t('condition')} hint={t('conditionHint')} className="col-span-full">
+        <Textarea
+          value={condition ?? ''}
+          spellCheck={false}
+          className="font-mono text-xs/5"
+          onChange={(event) => change({ condition: event.target.value })}
+        />
+      </Field>
+      <WorkspaceField
+        draft={{ workspace: workspace ?? undefined, project: project ?? undefined }}
+        hint={t('folderHint')}
+        change={(changes) => change({ workspace: changes.workspace ?? null })}
+      />
+      <ChecksField allInside draft={draft} change={({ checks }) => change({ checks })} />
+      <CapFields draft={draft} change={change} />
+      <Choice
+        label={t('reviewer')}
+        value={reviewer}
+        values={[null, PERSON, ...useAgents()]}
+        show={(name) => (name === null ? t(project ? 'usualReviewer' : 'noReviewer') : <Agent name={name} />)}
+        onChange={(name) => change({ reviewer: name })}
+      />
     </div>
   );
 }
 
-function Delivery({ draft: { profile, session }, change }: PartProps): ReactNode {
-  const { data: chats = [] } = useHostQuery('session.list', { profile, source: 'chat' });
-  return (
-    <Field label={t('deliver')}>
-      <Select
-        value={session ?? 'none'}
-        onChange={(value) => change({ session: value === 'none' ? null : value })}
-        options={[
-          { value: 'none', label: t('notification') },
-          ...chats.map(({ id, title }) => ({ value: id, label: t('chat', { title }) })),
-        ]}
-      />
-    </Field>
-  );
+interface DialogProps {
+  /** Of the schedule, if it is not new. */
+  id?: string;
+  /** Under which what is typed is kept when the dialog is closed. */
+  draftKey: string;
+  initial: Draft;
+  close: () => void;
 }
 
-function ScheduleDialog({ editing, close }: { editing?: Schedule; close: () => void }): ReactNode {
-  const [draft, setDraft] = useState<Draft>(editing ?? blank);
-  const change = (changes: Partial<Draft>): void => setDraft({ ...draft, ...changes });
-  const ready = draft.prompt.trim() !== '';
-  const form = useSubmit(ready, async () => {
-    const { profile, name, prompt, schedule, timezone, ifMissed, session, project } = draft;
-    const fields = { profile, name, prompt, schedule, timezone, ifMissed, session, project };
-    await (editing
-      ? host.call('schedule.edit', { id: editing.id, ...fields })
-      : host.call('schedule.create', fields));
+function ScheduleDialog({ id, draftKey, initial, close }: DialogProps): ReactNode {
+  const unsaved = useUnsaved((all) => all[draftKey]);
+  const [resets, setResets] = useState(0);
+  const draft = { ...initial, ...unsaved };
+  const keep = (changes?: Partial<Draft>): void => useUnsaved.setState({ [draftKey]: changes });
+  const change = (changes: Partial<Draft>): void => keep({ ...unsaved, ...changes });
+  const form = useSubmit(draft.prompt.trim() !== '', async () => {
+    await (id ? host.call('schedule.edit', { id, ...unsaved }) : host.call('schedule.create', draft));
     close();
+    keep(undefined);
   });
+  function discard(): void {
+    keep(undefined);
+    setResets(resets + 1);
+  }
 
   return (
-    <FormDialog title={t(editing ? 'edit' : 'add')} form={form} action={t('save')} onClose={close}>
-      <Field label={t('prompt')}>
-        <Textarea
-          className="min-h-16"
-          value={draft.prompt}
-          onChange={(event) => change({ prompt: event.target.value })}
-        />
-      </Field>
-      <div className="grid grid-cols-2 gap-3">
-        <Field label={t('agent')}>
-          <Select
+    <FormDialog
+      title={t(id ? 'edit' : 'add')}
+      form={form}
+      action={t('save')}
+      aside={
+        unsaved && (
+          <Button variant="ghost" onClick={discard}>
+            {t('discard')}
+          </Button>
+        )
+      }
+      onClose={close}
+    >
+      <Fragment key={resets}>
+        <Field label={t('prompt')}>
+          <Textarea
+            className="min-h-16"
+            value={draft.prompt}
+            onChange={(event) => change({ prompt: event.target.value })}
+          />
+        </Field>
+        <div className="grid grid-cols-2 gap-3">
+          <Choice
+            label={t('agent')}
             value={draft.profile}
+            values={useAgents()}
+            show={(name) => <Agent name={name} />}
             onChange={(profile) => change({ profile, session: null })}
-            options={agentOptions()}
           />
-        </Field>
-        <Field label={t('name')}>
-          <Input value={draft.name} onChange={(event) => change({ name: event.target.value })} />
-        </Field>
-      </div>
-      <ProjectField
-        value={draft.project}
-        onChange={(project) => change({ project: project?.name ?? null })}
-      />
-      <Timing draft={draft} change={change} />
-      <div className="grid grid-cols-2 gap-3">
-        <Field label={t('ifMissed')}>
-          <Select
-            value={draft.ifMissed}
-            onChange={(ifMissed) => change({ ifMissed })}
-            options={(['run', 'skip'] as const).map((value) => ({ value, label: t(value) }))}
-          />
-        </Field>
+          <Field label={t('name')}>
+            <Input value={draft.name} onChange={(event) => change({ name: event.target.value })} />
+          </Field>
+        </div>
+        <ProjectField
+          value={draft.project}
+          onChange={(project) => change({ project: project?.name ?? null })}
+        />
+        <TriggerFields draft={draft} change={change} />
         <Delivery draft={draft} change={change} />
-      </div>
+        <Disclosure summary={t('options')}>
+          <MoreFields draft={draft} change={change} />
+        </Disclosure>
+      </Fragment>
     </FormDialog>
   );
 }
 
-export const openSchedule = (editing?: Schedule): void =>
-  showOverlay((close) => <ScheduleDialog editing={editing} close={close} />);
+export const newSchedule = (template?: Template): void =>
+  showOverlay((close) => (
+    <ScheduleDialog
+      draftKey={template ?? 'new'}
+      initial={template ? fromTemplate(template) : blank()}
+      close={close}
+    />
+  ));
+
+export const editSchedule = (schedule: Schedule): void =>
+  showOverlay((close) => (
+    <ScheduleDialog id={schedule.id} draftKey={schedule.id} initial={draftOf(schedule)} close={close} />
+  ));

@@ -1,8 +1,8 @@
 import { CalendarPlus } from 'lucide-react';
 import type { Command } from '../palette/command.ts';
-import { openSchedule } from './ScheduleDialog.tsx';
+import { newSchedule } from './ScheduleDialog.tsx';
 import { t } from './strings.ts';
 
 export const commands = (): Command[] => [
-  { id: 'schedule.new', title: t('add'), icon: CalendarPlus, run: () => openSchedule() },
+  { id: 'schedule.new', title: t('add'), icon: CalendarPlus, run: () => newSchedule() },
 ];

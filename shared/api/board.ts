@@ -72,6 +72,8 @@ export const boardApi = {
     /** A chat whose latest images and files are attached too. */
     attachFrom: z.object({ profile: z.string(), session: z.string() }).optional(),
     checks: checkCommands.default([]),
+    /** The agent in whose name `checks` are written, so that they pass its approvals. */
+    checkAuthor: z.string().optional(),
     /** Checks that run outside the sandbox. They need not be repeated in `checks`. */
     unsandboxedChecks: checkCommands.default([]),
     idempotencyKey: z.string().min(1).optional(),

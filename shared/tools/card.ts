@@ -31,7 +31,9 @@ export const cardTools = {
       summary: text,
       metadata: z.record(z.string(), z.unknown()).optional(),
       artifacts: z.array(z.string()).optional().describe('Paths of the files you deliver'),
+      quiet: z.boolean().optional().describe('True if there is nothing to report'),
     }),
+    onlyInFirings: 'quiet',
     subject: ({ summary }) => summary,
   }),
   kanban_block: tool({

@@ -66,6 +66,8 @@ export interface ToolDeclaration<
   /** Short, because every byte is paid for on every call. */
   description: string;
   parameters: Parameters;
+  /** A parameter that only a schedule's firing is told of. */
+  onlyInFirings?: string;
   /** What a call is about, for its line in the app. */
   subject?(args: z.output<Parameters>): string;
 }

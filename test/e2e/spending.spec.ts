@@ -35,7 +35,7 @@ test('a schedule is made and fired, its task is topped up, and its cost is chart
   await page.getByLabel('When', { exact: true }).fill('0 25 * * *');
   await expect(page.getByRole('dialog').getByRole('status')).toContainText('is not a schedule');
   await page.getByLabel('When', { exact: true }).fill('2040-01-31 09:00');
-  await expect(page.getByRole('dialog').getByRole('status')).toContainText('Tue, Jan 31, 09:00');
+  await expect(page.getByRole('dialog').getByRole('status')).toContainText('Tue, Jan 31, 2040, 09:00');
   await expectAccessible(page);
   await page.getByRole('button', { name: 'Save' }).click();
   await page.getByRole('button', { name: 'More about Sum up the releases' }).click();

@@ -3,8 +3,8 @@ import type { Task } from '#shared/board.ts';
 import { MERGE_MODES, type MergeMode } from '#shared/project.ts';
 import type { Cli } from '../action.ts';
 import { warnOfCaps, withCaps } from '../caps.ts';
-import { collect, duration, wholeNumber } from '../option-values.ts';
-import { absolutePath } from '../paths.ts';
+import { collect, duration, unsetIfFalse, wholeNumber } from '../option-values.ts';
+import { absolutePath, withAbsolutePath } from '../paths.ts';
 import { change } from './change.ts';
 
 interface Fields {
@@ -33,8 +33,6 @@ interface CreateOptions extends Omit<Fields, 'title'> {
   idempotencyKey?: string;
 }
 
-const unsetIfFalse = <T>(value: T | false): T | null => (value === false ? null : value);
-
 const limitsOf = ({ reviewer, maxRuntime, maxTokens, maxCost }: Fields): Partial<Pick<Task, Limit>> => ({
   reviewer: unsetIfFalse(reviewer),
   maxRuntime: unsetIfFalse(maxRuntime),
@@ -52,9 +50,6 @@ async function warnedOfCaps(call: Cli['call'], changing: Promise<Task>): Promise
   await warnOfCaps(call, task);
   return task;
 }
-
-const withAbsolutePath = (workspace: string): string =>
-  workspace.replace(/^(\w+:)(.+)$/s, (_, kind: string, path: string) => kind + absolutePath(path));
 
 export function addCardCommands(kanban: Command): void {
   withLimits(kanban.command('create <title>'))

@@ -25,8 +25,12 @@ import { nextMergeTry, workQueue } from '#host/work/merges/queue.ts';
 // Every feature that takes part in a run or a task's life, in the order in which it is asked.
 import { maskProjectFirst } from '#host/work/projects/mask-env.ts';
 import { stopOutdatedDevServers } from '#host/work/review/dev-servers.ts';
+import { firingParts } from '#host/work/schedules/brief.ts';
 import { followClock } from '#host/work/schedules/clock.ts';
 import { fireSchedules } from '#host/work/schedules/fire.ts';
+import { ownWorkHook, tellOfOwnWork } from '#host/work/schedules/own-work.ts';
+import { postResults } from '#host/work/schedules/results.ts';
+import { watchFolders } from '#host/work/schedules/watch.ts';
 import { taskSection } from '#host/work/tasks/briefs/brief.ts';
 import { outageHook } from '#host/work/tasks/dispatch/outages.ts';
 import { showAttachedImages } from '#host/work/tasks/handed.ts';
@@ -46,6 +50,7 @@ export const features: RunFeatures<Host> & TaskFeatures<Host> = {
     recallAtStart,
     showAttachedImages,
     tellOfTimePassed,
+    tellOfOwnWork,
   ],
   // The person is asked last, and so only about a call that would otherwise run.
   toolGates: [subagentsFirst, maskProjectFirst, keepMasksOut, prepareBackend, workspaceFirst, approvalFirst],
@@ -71,12 +76,13 @@ export const features: RunFeatures<Host> & TaskFeatures<Host> = {
     budgetHook,
     subagentHook,
     outageHook,
+    ownWorkHook,
     { starting: tellOfLostProcesses },
     { ended: recordRun },
   ],
 
-  briefParts: [returnParts, undoParts, leadParts],
+  briefParts: [firingParts, returnParts, undoParts, leadParts],
   completionGuards: [planFirst],
-  timedJobs: [nextMergeTry, followClock, fireSchedules, resumeFunded, tidyReserves],
-  followUps: [stopOutdatedDevServers, workQueue, removeMergedWorktrees, makeOwedReports],
+  timedJobs: [nextMergeTry, followClock, watchFolders, fireSchedules, resumeFunded, tidyReserves],
+  followUps: [stopOutdatedDevServers, workQueue, removeMergedWorktrees, postResults, makeOwedReports],
 };

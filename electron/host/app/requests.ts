@@ -48,7 +48,7 @@ const BOARD_METHOD = /^(board|task|inbox|goal|schedule|project)\./;
 /** Not paths or ids, which would stop working. */
 const PROSE = ['name', 'title', 'body', 'text', 'summary', 'note', 'reason', 'answer', 'prompt'];
 /** Whatever runs one of these has to put its keys back, with `unsealCommand`. */
-const COMMANDS = ['checks', 'unsandboxedChecks', 'setup', 'dev'];
+const COMMANDS = ['checks', 'unsandboxedChecks', 'setup', 'dev', 'condition'];
 
 /** A request's parameters, with no secret in the words and commands that it would put on the board. */
 function maskBoardText(profiles: Profiles, method: string, params: object): object {

@@ -19,6 +19,8 @@ export interface TaskClaim {
   run: number;
   role: TaskRun['role'];
   lease: WorkspaceLease;
+  /** A schedule made the task. */
+  isFiring: boolean;
 }
 
 /** What a run is for, and where it works. A chat's turn, a task and a subagent each make one. */

@@ -4,7 +4,7 @@ import { type Phrase, Refusal } from '#shared/refusal.ts';
 import type { ToolResult } from '#shared/session.ts';
 import type { ArgsOf, ToolPolicy } from '#shared/tools/declare.ts';
 import type { RunsContext } from './context.ts';
-import type { Run } from './run.ts';
+import type { Run, RunOwner } from './run.ts';
 
 export interface CallContext<Context = RunsContext> {
   host: Context;
@@ -34,7 +34,7 @@ export type Need<Context = RunsContext> = (host: Context, profile: string) => Ph
 /** A tool that an agent could be offered. */
 export interface Tool<Context = RunsContext> extends ToolPolicy {
   name: string;
-  spec: () => ToolSpec;
+  spec: (owner: RunOwner) => ToolSpec;
   needs?: Need<Context>;
   /** Without one, the worker runs the tool. */
   run?: (context: CallContext<Context>, args: unknown) => WriteResult<Outcome>;

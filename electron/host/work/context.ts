@@ -8,6 +8,7 @@ import type { CallContext } from '#host/runs/tool.ts';
 import type { Turn } from '#host/state/changes/turns.ts';
 import type { Board, BoardChange } from '#host/state/databases/board.ts';
 import type { Recorder } from '#host/workspaces/changes/recorder.ts';
+import type { Watcher } from '#host/workspaces/changes/watcher.ts';
 import type { Machine } from '#host/workspaces/folders/machine.ts';
 import type { MethodName, Params, Result } from '#shared/api/index.ts';
 import type { ModelFailure } from '#shared/model.ts';
@@ -69,7 +70,9 @@ export interface Dispatch {
   jobs: Map<number, { profile: string; done: Promise<void> }>;
   /** The runs whose worktrees are being made ready, by the board's run id. `command` is there once it has started. */
   setUps: Map<number, { task: string; profile: string; command?: string; stop: AbortController }>;
-  /** Work on worktrees that no run waits for, by name. */
+  /** By schedule. */
+  watches: Map<string, FolderWatch>;
+  /** Work that no run waits for, such as on worktrees, by name. */
   chores: Map<string, { stop: AbortController; done: Promise<unknown> }>;
   cooldowns: Cooldowns;
   /** By task: how many of its runs in a row have had no reply from the model. */
@@ -77,6 +80,14 @@ export interface Dispatch {
   news: News;
   pass?: NodeJS.Immediate;
   alarm?: NodeJS.Timeout;
+}
+
+export interface FolderWatch {
+  path: string;
+  watcher: Watcher;
+  /** When to read the folder again, by `performance.now`. Zero once it may have changed. */
+  lookAt: number;
+  isLooking: boolean;
 }
 
 export interface Merges {

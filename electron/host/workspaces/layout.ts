@@ -12,6 +12,10 @@ export const TASK_AREAS = ['workspaces', 'attachments', 'delivered', 'briefs'] a
 export const taskFolder = (home: string, area: (typeof TASK_AREAS)[number], task: string): string =>
   join(home, 'kanban', area, task);
 
+/** The folder that lasts from one firing to the next. It lies among the tasks', which a lasting container can reach. */
+export const scheduleFolder = (home: string, schedule: string): string =>
+  taskFolder(home, 'workspaces', schedule);
+
 /**
  * Whether a real path is one of the home's databases, secrets or stores. Merely closing a database that was opened as
  * a file would drop this process's locks on it.

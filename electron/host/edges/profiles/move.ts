@@ -14,6 +14,7 @@ import { dropTurns } from '#host/state/changes/turns.ts';
 import { forgetProfile } from '#host/state/channels/pairings.ts';
 import { readFlag, writeFlag } from '#host/state/databases/board.ts';
 import { dropReviewer } from '#host/state/projects/projects.ts';
+import { leaveSchedules } from '#host/state/schedules/schedules.ts';
 import { withProfileReleased } from '#host/work/suspend/suspend.ts';
 import { sweepVersions } from '#host/workspaces/changes/prune.ts';
 import { DEFAULT_PROFILE } from '#shared/profile.ts';
@@ -79,6 +80,7 @@ function recordMove(host: EdgesContext, move: Move): void {
     if (move.to === null) {
       forgetProfile(board.db, move.from);
       dropReviewer(board, move.from);
+      leaveSchedules(board, move.from);
       if (dropTurns(board, move.from) > 0) board.db.afterCommit(() => void sweepVersions(host));
     } else board.renameProfile(move.from, move.to);
     for (const old of move.spellings)

@@ -111,6 +111,10 @@ function forbiddenIn({ host, run }: CallContext, { scope, steps }: Proposal): Ou
   };
 }
 
+/** Gives nothing unless the person has forbidden the command. */
+export const forbiddenCommand = async (context: CallContext, command: string): Promise<Outcome | undefined> =>
+  forbiddenIn(context, await proposalOf(context, 'terminal', { kind: 'command', command }, null, undefined));
+
 /** Gives nothing when the action may go ahead where the run works. */
 export async function admitAction(
   context: CallContext,

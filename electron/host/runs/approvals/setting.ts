@@ -66,7 +66,7 @@ export function settingOf(
   shell: ShellState | null,
   sandbox: RunSandbox | undefined,
 ): Setting {
-  const { settings, workspace: given, mounts = [] } = run.owner.target;
+  const { settings, workspace: given, mounts = [], env } = run.owner.target;
   const { profile } = run.conversation;
   const { files } = backendKind(settings.backend);
   const isHere = files === 'here';
@@ -78,6 +78,7 @@ export function settingOf(
   const troupe = { home: place(host.home), profile, inputs: mounts.map(({ path }) => place(path)) };
   const boundaries: Boundaries = {
     workspace: place(given),
+    lasting: env?.TROUPE_SCHEDULE_FOLDER && place(env.TROUPE_SCHEDULE_FOLDER),
     home,
     temp: (isHere ? [tmpdir(), ...TEMP] : TEMP).map(place),
     troupe: files === 'remote' ? null : troupe,

@@ -39,6 +39,11 @@ async function runHere(
   }
 }
 
+const letOut = new WeakSet<Run>();
+
+/** Whether any of the run's calls has been let out of its sandbox. */
+export const hasLeftSandbox = (run: Run): boolean => letOut.has(run);
+
 async function decide(
   context: CallContext,
   call: ToolCall,
@@ -64,6 +69,7 @@ async function decide(
     if (objection === 'unsandboxed') unsandboxed = true;
     else if (objection) return objection;
   }
+  if (unsandboxed) letOut.add(context.run);
   const { run } = tool;
   return run ? runHere(context, tool, () => run(context, parsed.args)) : { ...parsed, unsandboxed };
 }

@@ -50,7 +50,7 @@ export const toolSpecs = (host: RunsContext, owner: RunOwner, opening: string): 
   host.features.tools
     .flatMap((source) => [...source.list(host, owner.target.profile).values()])
     .filter((tool) => isOffered(host, owner, tool) && (tool.listedFor?.(runKindOf(owner), opening) ?? true))
-    .map((tool) => tool.spec());
+    .map((tool) => tool.spec(owner));
 
 /** The toolsets that the person can switch. */
 export function listToolsets(host: RunsContext, profile: string): Toolset[] {

@@ -16,8 +16,10 @@ type Wording = 'title' | 'body' | 'priority' | 'maxRuntime';
 export interface NewTask extends Omit<NewRow, 'id' | 'status' | 'createdBy' | 'createdAt' | 'updatedAt'> {
   parents?: string[];
   triage?: boolean;
-  /** Commands that must pass before it is done. Whoever makes the task is their author. */
+  /** Commands that must pass before it is done. */
   checks?: string[];
+  /** Default: whoever makes the task. */
+  checkAuthor?: string;
   /** Those that run outside the sandbox, which only the person may ask for. */
   unsandboxedChecks?: string[];
   /** False for a goal, whose tasks get the project's checks and reviewer in its place. */
@@ -37,7 +39,7 @@ export const taskWithKey = (board: Board, slug: string, key: string | undefined)
  */
 export function createTask(
   board: Board,
-  { parents = [], triage, checks = [], unsandboxedChecks, inherits = true, ...fields }: NewTask,
+  { parents = [], triage, checks = [], checkAuthor, unsandboxedChecks, inherits = true, ...fields }: NewTask,
   actor: string,
 ): string {
   const known = taskWithKey(board, fields.board, fields.idempotencyKey ?? undefined);
@@ -56,7 +58,7 @@ export function createTask(
     insertTask(board, { ...fields, reviewer, id, status, createdBy: actor, createdAt: now, updatedAt: now });
     for (const parent of parents) insertLink(board, parent, id);
     const own = checks.filter((check) => !inherited.checks.includes(check));
-    setChecks(board, id, own, actor, unsandboxedChecks);
+    setChecks(board, id, own, checkAuthor ?? actor, unsandboxedChecks);
     if (inherited.checks.length > 0) swapChecks(board, id, [], inherited);
     recordEvent(board, id, 'created', actor);
   });

@@ -64,6 +64,7 @@ export const markReported = ({ db }: Board, task: string): void =>
 export const finishedTasksOfChat = ({ db }: Board, session: string, limit: number): TaskRow[] =>
   db.all(
     `${SELECT_TASKS} WHERE completed_at IS NOT NULL AND id IN (SELECT task FROM lineage WHERE chat = ?)
+       AND NOT EXISTS (SELECT 1 FROM firings WHERE task = tasks.id AND quiet)
      ORDER BY completed_at DESC LIMIT ?`,
     session,
     limit,

@@ -12,6 +12,9 @@ const OPEN = "status NOT IN ('done', 'archived')";
 const QUEUED = "INDEXED BY tasks_in_turn WHERE status IN ('ready', 'review')";
 const RUN_ORDER = 'ORDER BY priority DESC, position';
 
+/** A firing that had nothing to report is found only in its schedule's history. */
+const QUIET = "status = 'archived' AND EXISTS (SELECT 1 FROM firings WHERE task = tasks.id AND quiet)";
+
 interface Filter {
   board: string | null;
   status: Status | null;
@@ -24,7 +27,7 @@ function select({ db }: Board, filter: Filter, order: string): TaskRow[] {
   // Two statements, since one that also allows for no status cannot use the index.
   const inStatus = filter.status === null ? "(@archived OR status != 'archived')" : 'status = @status';
   return db.all(
-    `${SELECT_TASKS} WHERE ${inStatus}
+    `${SELECT_TASKS} WHERE ${inStatus} AND NOT (${QUIET})
        AND (@assignee IS NULL OR assignee = @assignee) AND (@board IS NULL OR board = @board) ${order}`,
     { ...filter, archived: Number(filter.archived) },
   );
@@ -80,7 +83,7 @@ export const workedBetween = ({ db }: Board, from: number, to: number): { id: st
        SELECT id, completed_at AS finished, NULL AS worked FROM tasks WHERE completed_at >= @from AND completed_at < @to
        UNION ALL SELECT task, NULL, min(coalesce(ended_at, @now), @to - 1) FROM runs
          WHERE started_at < @to AND coalesce(ended_at, @now) >= @from
-     ) GROUP BY id ORDER BY at DESC`,
+     ) WHERE id NOT IN (SELECT task FROM firings WHERE quiet) GROUP BY id ORDER BY at DESC`,
     { from, to, now: Date.now() },
   );
 
@@ -90,7 +93,8 @@ export const agendaOf = ({ db }: Board, agent: string): TaskRow[] =>
 
 export const latestResultsOf = ({ db }: Board, assignee: string, limit: number): TaskRow[] =>
   db.all(
-    `${SELECT_TASKS} WHERE assignee = ? AND completed_at IS NOT NULL ORDER BY completed_at DESC LIMIT ?`,
+    `${SELECT_TASKS} WHERE assignee = ? AND completed_at IS NOT NULL AND NOT (${QUIET})
+     ORDER BY completed_at DESC LIMIT ?`,
     assignee,
     limit,
   );

@@ -56,6 +56,7 @@ export function moveTask(board: Board, id: string, move: Move, options: MoveOpti
 
     if (card.status === 'running') closeLiveRun(board, id, run);
     if (card.status === 'blocked' || card.status === 'review') withdrawItems(board, id);
+    if (move === 'reopen') board.db.run('UPDATE firings SET quiet = 0 WHERE task = ?', id);
     const next = { ...card, ...changes };
     const status = to === 'queue' ? queueStatus(board, next) : to;
     updateTask(board, id, { note: null, blockedReason: null, retryAt: null, ...changes, status });

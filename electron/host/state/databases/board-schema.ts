@@ -474,5 +474,30 @@ export const boardSchema: Migrations = [
   ) STRICT;
 
   ALTER TABLE tasks ADD COLUMN began_on TEXT;
+
+  ALTER TABLE schedules ADD COLUMN condition TEXT;
+  ALTER TABLE schedules ADD COLUMN workspace TEXT;
+  ALTER TABLE schedules ADD COLUMN checks TEXT NOT NULL DEFAULT '[]';
+  ALTER TABLE schedules ADD COLUMN reviewer TEXT;
+  ALTER TABLE schedules ADD COLUMN max_tokens INTEGER;
+  ALTER TABLE schedules ADD COLUMN max_cost REAL;
+  ALTER TABLE firings ADD COLUMN quiet INTEGER NOT NULL DEFAULT 0;
+  ALTER TABLE firings ADD COLUMN cause TEXT;
+  ALTER TABLE firings ADD COLUMN error TEXT; -- a JSON phrase
+  CREATE TABLE schedule_events (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    schedule TEXT NOT NULL,
+    kind TEXT NOT NULL,
+    name TEXT NOT NULL,
+    created_at INTEGER NOT NULL,
+    body BLOB
+  ) STRICT;
+  CREATE INDEX events_by_schedule ON schedule_events (schedule);
+  CREATE TABLE watched_files (
+    schedule TEXT NOT NULL,
+    path TEXT NOT NULL,
+    stamp TEXT NOT NULL,
+    PRIMARY KEY (schedule, path)
+  ) STRICT;
   `,
 ];

@@ -29,6 +29,7 @@ const PROFILE_COLUMNS = [
   ['runs', 'profile'],
   ['inbox', 'profile'],
   ['schedules', 'profile'],
+  ['schedules', 'reviewer'],
   ['projects', 'reviewer'],
   ['pairings', 'bot'],
   ['bindings', 'bot'],

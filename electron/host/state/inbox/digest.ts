@@ -72,7 +72,7 @@ export function digestOf({ db }: Board): Digest {
     missed: db.all(
       `SELECT schedules.id AS schedule, name, total(count) AS count, min(due_at) AS at
        FROM firings JOIN schedules ON schedules.id = firings.schedule
-       WHERE ${isNews('noted_at')} AND outcome != 'fired' GROUP BY schedules.id ORDER BY at`,
+       WHERE ${isNews('noted_at')} AND outcome IN ('missed', 'overlapped') GROUP BY schedules.id ORDER BY at`,
       times,
     ),
     spending: spendingSince(db, since, [times.future, times.seenAhead]),

@@ -1,38 +1,48 @@
 // Schedules live in the board's database, so that a firing and its task commit together.
 import type { Board } from '#host/state/databases/board.ts';
-import type { Firing, Schedule } from '#shared/api/schedules.ts';
+import { closeItem, type OpenItem, openItems } from '#host/state/inbox/items.ts';
+import type { Schedule, ScheduleSettings } from '#shared/api/schedules.ts';
 import { Refusal } from '#shared/refusal.ts';
+import { WEBHOOK } from '#shared/schedule.ts';
+import { dropEvents, replaceStamps } from './events.ts';
+import { firingsOf, reportsOf, spentBy } from './firings.ts';
 
 const FIRINGS_SHOWN = 10;
 
-export type StoredSchedule = Omit<Schedule, 'firings' | 'creator' | 'project'> &
-  Partial<Pick<Schedule, 'creator' | 'project'>>;
-type Row = Omit<Schedule, 'firings' | 'paused'> & { paused: 0 | 1 };
+/** What a schedule has unless it is given something else. */
+export const BLANK_SCHEDULE = {
+  ifMissed: 'run',
+  condition: null,
+  session: null,
+  creator: null,
+  project: null,
+  workspace: null,
+  checks: [],
+  reviewer: null,
+  maxTokens: null,
+  maxCost: null,
+} satisfies Partial<ScheduleSettings>;
 
-const SELECT = `SELECT id, profile, name, schedule, timezone, prompt, if_missed AS ifMissed, session, creator, project, paused,
-  next_at AS nextAt, created_at AS createdAt FROM schedules`;
+type Row = Omit<ScheduleSettings, 'paused' | 'checks'> & { paused: 0 | 1; checks: string };
 
-const firingsOf = ({ db }: Board, schedule: string): Firing[] =>
-  db.all(
-    `SELECT firings.id, due_at AS dueAt, outcome, count, task, status FROM firings LEFT JOIN tasks ON tasks.id = task
-     WHERE schedule = ? ORDER BY firings.id DESC LIMIT ${FIRINGS_SHOWN}`,
-    schedule,
-  );
+const SELECT = `SELECT id, profile, name, schedule, timezone, prompt, if_missed AS ifMissed, condition, session, creator,
+  project, workspace, checks, reviewer, max_tokens AS maxTokens, max_cost AS maxCost, paused, next_at AS nextAt,
+  created_at AS createdAt FROM schedules`;
 
-const select = (board: Board, condition: string, value: unknown): Schedule[] =>
-  board.db
+const select = ({ db }: Board, condition: string, value: unknown): ScheduleSettings[] =>
+  db
     .all<Row>(`${SELECT} WHERE ${condition} ORDER BY created_at, id`, value)
-    .map((row) => ({ ...row, paused: row.paused === 1, firings: firingsOf(board, row.id) }));
+    .map((row) => ({ ...row, paused: row.paused === 1, checks: JSON.parse(row.checks) as string[] }));
 
-export const listSchedules = (board: Board, profile?: string): Schedule[] =>
+export const listSchedules = (board: Board, profile?: string): ScheduleSettings[] =>
   select(board, 'profile = coalesce(?, profile)', profile);
 
-export const dueSchedules = (board: Board, now: number): Schedule[] => select(board, 'next_at <= ?', now);
+export const activeSchedules = (board: Board): ScheduleSettings[] => select(board, 'paused = ?', 0);
 
-export const findSchedule = (board: Board, id: string): Schedule | undefined =>
+export const findSchedule = (board: Board, id: string): ScheduleSettings | undefined =>
   select(board, 'id = ?', id)[0];
 
-export function readSchedule(board: Board, id: string): Schedule {
+export function readSchedule(board: Board, id: string): ScheduleSettings {
   const schedule = findSchedule(board, id);
   if (schedule) return schedule;
   throw new Refusal(
@@ -41,61 +51,57 @@ export function readSchedule(board: Board, id: string): Schedule {
   );
 }
 
-export function saveSchedule(board: Board, schedule: StoredSchedule): Schedule {
-  board.db.run(
-    `REPLACE INTO schedules (id, profile, name, schedule, timezone, prompt, if_missed, session, creator, project, paused, next_at, created_at)
-     VALUES (@id, @profile, @name, @schedule, @timezone, @prompt, @ifMissed, @session, @creator, @project, @paused, @nextAt, @createdAt)`,
-    {
-      ...schedule,
-      creator: schedule.creator ?? null,
-      project: schedule.project ?? null,
-      paused: Number(schedule.paused),
-    },
-  );
-  board.report({ kind: 'schedules' });
-  return readSchedule(board, schedule.id);
+export const withHistory = (board: Board, settings: ScheduleSettings): Schedule => ({
+  ...settings,
+  url: settings.schedule === WEBHOOK ? `/p/${settings.profile}/v1/hooks/${settings.id}` : null,
+  firings: firingsOf(board, settings.id, FIRINGS_SHOWN),
+  lastResult: reportsOf(board, settings.id, 1)[0] ?? null,
+  spent: spentBy(board, settings.id),
+});
+
+/** The Inbox item that says why it cannot fire. */
+export const failureOf = (board: Board, id: string): OpenItem | undefined =>
+  openItems(board).find((item) => item.kind === 'failure' && item.detail.schedule === id);
+
+export function withdrawFailure(board: Board, id: string): void {
+  const item = failureOf(board, id);
+  if (item) closeItem(board, item.id, null);
 }
 
+export function saveSchedule(board: Board, schedule: ScheduleSettings): void {
+  board.db.run(
+    `REPLACE INTO schedules (id, profile, name, schedule, timezone, prompt, if_missed, condition, session, creator, project,
+       workspace, checks, reviewer, max_tokens, max_cost, paused, next_at, created_at)
+     VALUES (@id, @profile, @name, @schedule, @timezone, @prompt, @ifMissed, @condition, @session, @creator, @project,
+       @workspace, @checks, @reviewer, @maxTokens, @maxCost, @paused, @nextAt, @createdAt)`,
+    { ...schedule, checks: JSON.stringify(schedule.checks), paused: Number(schedule.paused) },
+  );
+  board.report({ kind: 'schedules' });
+}
+
+export function pauseSchedule(board: Board, schedule: ScheduleSettings): void {
+  saveSchedule(board, { ...schedule, paused: true, nextAt: null });
+  withdrawFailure(board, schedule.id);
+}
+
+/** The firings that have a task stay, since they say what the task is for. */
 export function deleteSchedule(board: Board, id: string): void {
-  board.db.run('DELETE FROM firings WHERE schedule = ?', id);
+  withdrawFailure(board, id);
+  dropEvents(board, id);
+  replaceStamps(board, id, new Map());
+  board.db.run('DELETE FROM firings WHERE schedule = ? AND task IS NULL', id);
   board.db.run('DELETE FROM schedules WHERE id = ?', id);
   board.report({ kind: 'schedules' });
 }
 
-/** Firings that are left out one after another, for one reason, share a record. */
-export function recordFiring(
-  board: Board,
-  { id: schedule, firings: [last] }: Schedule,
-  firing: Omit<Firing, 'id' | 'status'>,
-): void {
-  if (firing.outcome === 'overlapped' && last?.outcome === 'overlapped') {
-    board.db.run(
-      'UPDATE firings SET count = count + ?, noted_at = ? WHERE id = ?',
-      firing.count,
-      Date.now(),
-      last.id,
-    );
-  } else {
-    board.db.run(
-      `INSERT INTO firings (schedule, due_at, outcome, count, task, noted_at)
-       VALUES (@schedule, @dueAt, @outcome, @count, @task, @now)`,
-      { ...firing, schedule, now: Date.now() },
-    );
-  }
-  board.report({ kind: 'schedules' });
+/** A deleted agent's schedules are paused, so that a new agent of that name does not inherit them unasked. */
+export function leaveSchedules(board: Board, profile: string): void {
+  for (const schedule of listSchedules(board, profile)) pauseSchedule(board, { ...schedule, session: null });
+  board.db.run('UPDATE schedules SET reviewer = NULL WHERE reviewer = ?', profile);
 }
 
-/** The task of an earlier firing that is neither done nor archived. */
-export const openTaskOf = ({ db }: Board, schedule: string): string | undefined =>
-  db.column<string>(
-    `SELECT task FROM firings JOIN tasks ON tasks.id = task
-     WHERE schedule = ? AND status NOT IN ('done', 'archived') LIMIT 1`,
-    schedule,
-  )[0];
-
-export const isFiring = ({ db }: Board, task: string): boolean =>
-  db.get('SELECT 1 FROM firings WHERE task = ?', task) !== undefined;
-
-/** When each schedule that is on fires next. */
-export const nextFiringTimes = ({ db }: Board): number[] =>
-  db.column('SELECT next_at FROM schedules WHERE next_at IS NOT NULL');
+/** For a chat that has been deleted. */
+export function stopReportingTo(board: Board, chat: { profile: string; session: string }): void {
+  for (const schedule of listSchedules(board, chat.profile))
+    if (schedule.session === chat.session) saveSchedule(board, { ...schedule, session: null });
+}

@@ -3,6 +3,7 @@ import { cancelChildren } from '#host/capabilities/subagents/stop.ts';
 import { stopRun } from '#host/runs/halt.ts';
 import { runSession } from '#host/runs/lifecycle/run-session.ts';
 import { liveRun, nudgeRuns, type Run, runKey, type RunOwner } from '#host/runs/run.ts';
+import { owedReports } from '#host/state/board/lineage.ts';
 import { dropGuests } from '#host/state/channels/guests.ts';
 import { closeItem, openItemIn } from '#host/state/inbox/items.ts';
 import { abandonCalls } from '#host/state/sessions/calls.ts';
@@ -48,6 +49,8 @@ function closeTurn(host: WorkContext, conversation: Conversation, error: Phrase 
     flushQueue(conversation);
     updateSession(conversation, { state: 'idle', error });
   });
+  // A schedule's result may have waited for the turn to end.
+  if (owedReports(host.board).length > 0) host.board.report({ kind: 'schedules' });
 }
 
 /** The words that had streamed when the person stopped a reply stay in the chat. */

@@ -4,6 +4,7 @@ import { roomIn } from '#host/runs/room.ts';
 import { markReported, owedReports } from '#host/state/board/lineage.ts';
 import { readTask } from '#host/state/board/tasks.ts';
 import { conversationAt } from '#host/state/context.ts';
+import { isFiring } from '#host/state/schedules/firings.ts';
 import { hasSession } from '#host/state/sessions/sessions.ts';
 import { sendToChat } from '#host/work/chat/send.ts';
 import type { WorkContext } from '#host/work/context.ts';
@@ -34,7 +35,8 @@ export function reportToChat(
 /** The board marks a report as owed when the card moves, so one that a crash cut off is still made. */
 export function makeOwedReports(host: WorkContext): void {
   for (const { task, ...chat } of owedReports(host.board)) {
-    if (host.leaving || host.released.has(chat.profile)) continue;
+    // A firing's result is posted as it is.
+    if (host.leaving || host.released.has(chat.profile) || isFiring(host.board, task)) continue;
     try {
       if (host.profiles.has(chat.profile) && hasSession(host.sessions.of(chat.profile), chat.session))
         reportToChat(host, task, chat);

@@ -15,6 +15,7 @@ import { DROPPED } from '#host/state/inbox/proposals.ts';
 import type { WorkContext } from '#host/work/context.ts';
 import { revisePlan, startPlan } from '#host/work/goals/plan.ts';
 import { answerMerge, approveMerge, denyMerge } from '#host/work/merges/answers.ts';
+import { tryAgain } from '#host/work/schedules/failure.ts';
 import { isOutage, tryProvidersNow } from '#host/work/tasks/dispatch/outages.ts';
 import { inboxApi } from '#shared/api/inbox.ts';
 import type { InboxItem } from '#shared/inbox.ts';
@@ -79,6 +80,7 @@ export const inboxHandlers: Handlers<typeof inboxApi, WorkContext> = {
     if (item.kind === 'proposal') return acceptProposal(host, item, text);
     closeItem(board, id, text);
     if (item.kind === 'merge') return answerMerge(board, item, text);
+    if (item.kind === 'failure' && item.detail.schedule) return tryAgain(host, item.detail.schedule);
     if (isOutage(item)) return tryProvidersNow(host);
     if (item.kind === 'plan' && item.task) return revisePlan(board, item.task, text);
     if (item.kind === 'review' && item.task) return requestChanges(board, item.task, PERSON, text);

@@ -1,10 +1,13 @@
 // An agent's hand on its own schedules.
-import { requireApproval } from '#host/runs/approvals/gate.ts';
+import { withoutReferences } from '#host/agents/masking/commands.ts';
+import { forbiddenCommand, requireApproval } from '#host/runs/approvals/gate.ts';
 import { projectOfRun } from '#host/runs/project.ts';
 import { type CallContext, type HostTools, type Outcome, refusalForModel } from '#host/runs/tool.ts';
-import { isFiring, listSchedules } from '#host/state/schedules/schedules.ts';
+import { offeredTool } from '#host/runs/tools/catalog.ts';
+import { listSchedules, withHistory } from '#host/state/schedules/schedules.ts';
 import type { WorkContext } from '#host/work/context.ts';
 import type { Schedule } from '#shared/api/schedules.ts';
+import { triggerOf, watchedPath } from '#shared/schedule.ts';
 import type { cronjobTools as declarations } from '#shared/tools/cronjob.ts';
 import type { ArgsOf } from '#shared/tools/declare.ts';
 import { readTiming, upcoming } from './timing.ts';
@@ -15,38 +18,66 @@ const SHORTEST_GAP_MS = 60_000;
 
 type Args = ArgsOf<typeof declarations.cronjob>;
 
-const describe = ({ id, name, schedule, timezone, paused, nextAt, prompt }: Schedule): string =>
-  JSON.stringify({ job_id: id, name, schedule, timezone, paused, next: nextAt && new Date(nextAt), prompt });
+function describe({ id, name, schedule, timezone, paused, nextAt, prompt, ...rest }: Schedule): string {
+  const [last] = rest.firings;
+  return JSON.stringify({
+    job_id: id,
+    name,
+    schedule,
+    timezone,
+    paused,
+    next: nextAt && new Date(nextAt),
+    prompt,
+    if: rest.condition ?? undefined,
+    url: rest.url ?? undefined,
+    last: last?.error?.en ?? last?.task ?? last?.outcome,
+  });
+}
 
-function requireRestraint({ host, run }: CallContext<WorkContext>, { schedule, timezone }: Args): void {
-  const { claim } = run.owner;
-  if (claim && isFiring(host.board, claim.task))
-    throw refusalForModel('A scheduled task cannot start more scheduled work.');
+const mayFireAgain = ({ nextAt, paused, schedule }: Schedule): boolean =>
+  nextAt !== null || (!paused && triggerOf(schedule) !== 'time');
+
+function requireRestraint({ run }: CallContext<WorkContext>, { schedule, timezone }: Args): void {
+  if (run.owner.claim?.isFiring) throw refusalForModel('A scheduled task cannot start more scheduled work.');
   if (schedule === undefined) return;
   const [first = 0, second = Infinity] = upcoming(readTiming(schedule, timezone), Date.now(), 2);
   if (second - first < SHORTEST_GAP_MS) throw refusalForModel('Leave at least a minute between firings.');
 }
 
-/** A schedule outlives the task that sets it going, so the person decides. In a chat, they have just asked for it. */
-function askIfTask(
-  context: CallContext<WorkContext>,
-  { schedule, timezone, prompt }: Pick<Schedule, 'schedule' | 'prompt'> & { timezone?: string },
-): Outcome | undefined {
-  if (!context.run.owner.claim) return undefined;
-  const command = `${schedule}${timezone ? ` (${timezone})` : ''}: ${prompt}`;
+type Terms = Pick<Schedule, 'schedule' | 'prompt' | 'condition'> & { timezone?: string };
+
+/**
+ * A schedule outlives the task that sets it going, so the person decides. In a chat they have just asked for it, and
+ * decide only on what reaches the machine: a command that will run with nobody there, or a folder that will be read.
+ */
+async function askPerson(context: CallContext<WorkContext>, terms: Terms): Promise<Outcome | undefined> {
+  const { schedule, timezone, prompt, condition } = terms;
+  const forbidden = condition && (await forbiddenCommand(context, condition));
+  if (forbidden) return forbidden;
+  if (!context.run.owner.claim && !condition && !watchedPath(schedule)) return undefined;
+  const when = `${schedule}${timezone ? ` (${timezone})` : ''}`;
+  const command = condition
+    ? `${condition}\n# Runs before each firing of ${when}: ${prompt}`
+    : `${when}: ${prompt}`;
   return requireApproval(context, { tool: 'cronjob', command, risks: ['schedule'], repeatable: false });
 }
 
-async function create(
-  context: CallContext<WorkContext>,
-  { schedule, prompt, name, timezone }: Args,
-): Promise<Outcome> {
+/** Undefined leaves the condition as it is, and null takes it away. */
+function conditionIn({ host, run }: CallContext<WorkContext>, args: Args): string | null | undefined {
+  if (!args.if?.trim()) return args.if === undefined ? undefined : null;
+  if (offeredTool(host, run.owner, 'terminal')) return withoutReferences(args.if.trim());
+  throw refusalForModel('You may not run commands, so leave `if` out.');
+}
+
+async function create(context: CallContext<WorkContext>, args: Args, own: Schedule[]): Promise<Outcome> {
+  const { schedule, prompt, name, timezone } = args;
   const { host, run, key } = context;
   const { profile, session } = run.conversation;
   if (!schedule?.trim() || !prompt?.trim()) throw refusalForModel('Give a schedule and a prompt.');
-  if (listSchedules(host.board, profile).filter(({ nextAt }) => nextAt !== null).length >= MOST_SCHEDULES)
+  if (own.filter(mayFireAgain).length >= MOST_SCHEDULES)
     throw refusalForModel(`You have ${MOST_SCHEDULES} schedules. Remove one first.`);
-  const objection = askIfTask(context, { schedule, timezone, prompt });
+  const condition = conditionIn(context, args) ?? null;
+  const objection = await askPerson(context, { schedule, timezone, prompt, condition });
   if (objection) return objection;
   const creator = run.owner.claim?.task;
   const fields = {
@@ -55,6 +86,7 @@ async function create(
     prompt,
     name,
     timezone,
+    condition,
     creator,
     project: projectOfRun(host, run),
     session: creator ? null : session,
@@ -65,11 +97,11 @@ async function create(
 export const cronjobTools: HostTools<typeof declarations, WorkContext> = {
   async cronjob(context, args) {
     const { host, run, key } = context;
-    const { action, job_id: id = '', ...changes } = args;
-    const own = listSchedules(host.board, run.conversation.profile);
+    const { action, job_id: id = '', if: _written, ...changes } = args;
+    const own = listSchedules(host.board, run.conversation.profile).map((it) => withHistory(host.board, it));
     if (action === 'list') return { text: own.map(describe).join('\n') || 'You have no schedules.' };
     if (action !== 'pause' && action !== 'remove') requireRestraint(context, args);
-    if (action === 'create') return create(context, args);
+    if (action === 'create') return create(context, args, own);
     const old = own.find((schedule) => schedule.id === id);
     if (!old) throw refusalForModel('Give the job_id of one of your own schedules.');
 
@@ -77,16 +109,24 @@ export const cronjobTools: HostTools<typeof declarations, WorkContext> = {
       schedule = old.schedule,
       timezone = old.timezone,
       prompt = old.prompt,
-    } = action === 'update' ? changes : {};
-    const isRewritten = schedule !== old.schedule || timezone !== old.timezone || prompt !== old.prompt;
+      condition = old.condition,
+    } = action === 'update' ? { ...changes, condition: conditionIn(context, args) } : {};
+    const isRewritten =
+      schedule !== old.schedule ||
+      timezone !== old.timezone ||
+      prompt !== old.prompt ||
+      condition !== old.condition;
     const setsGoing = isRewritten || (action === 'resume' && old.paused);
-    const objection = setsGoing && askIfTask(context, { schedule, timezone, prompt });
+    // A paused schedule may have come from an archive, with a command that the person has never seen.
+    const wakesCommand = action === 'run' && old.paused && condition !== null;
+    const objection =
+      (setsGoing || wakesCommand) && (await askPerson(context, { schedule, timezone, prompt, condition }));
     if (objection) return objection;
     // What a task sets going is paid for out of that task's cap.
     const creator = ((setsGoing || action === 'run') && run.owner.claim?.task) || old.creator;
     const request = `${key}:request`;
     const verbs = {
-      update: () => host.call('schedule.edit', { id, ...changes, creator }, request),
+      update: () => host.call('schedule.edit', { id, ...changes, condition, creator }, request),
       pause: () => host.call('schedule.pause', { id, paused: true }, request),
       resume: () => host.call('schedule.pause', { id, paused: false, creator }, request),
       run: () => host.call('schedule.run', { id, creator }, request),

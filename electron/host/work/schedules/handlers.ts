@@ -1,111 +1,153 @@
+import { requireReviewer } from '#host/agents/profiles/names.ts';
 import type { Handlers } from '#host/base/handlers.ts';
 import { newId } from '#host/base/utils/ids.ts';
 import { conversationAt } from '#host/state/context.ts';
 import { readProject } from '#host/state/projects/projects.ts';
+import { dropEvents, replaceStamps } from '#host/state/schedules/events.ts';
+import { firingsOf, outcomesAt } from '#host/state/schedules/firings.ts';
 import {
+  BLANK_SCHEDULE,
   deleteSchedule,
   findSchedule,
   listSchedules,
-  openTaskOf,
+  pauseSchedule,
   readSchedule,
   saveSchedule,
-  type StoredSchedule,
+  withdrawFailure,
+  withHistory,
 } from '#host/state/schedules/schedules.ts';
+import { hasSession } from '#host/state/sessions/sessions.ts';
 import type { WorkContext } from '#host/work/context.ts';
-import type { scheduleApi } from '#shared/api/schedules.ts';
+import { removeTemp } from '#host/workspaces/sandbox/caches.ts';
+import { backendOf, filesAt } from '#host/workspaces/targets/target.ts';
+import type { Schedule, scheduleApi, ScheduleSettings } from '#shared/api/schedules.ts';
 import { Refusal } from '#shared/refusal.ts';
-import { clipped, squeezed } from '#shared/text.ts';
-import { fire } from './fire.ts';
+import { nameFrom, watchedPath } from '#shared/schedule.ts';
+import { placeFirings, prepareNow } from './fire.ts';
+import { readWatched } from './folder.ts';
 import { nextAfter, readTiming, upcoming } from './timing.ts';
 
 const PREVIEWED = 5;
-const NAME_LENGTH = 60;
+const LONGEST_HISTORY = 200;
 
-const nameFrom = (prompt: string): string => clipped(squeezed(prompt), NAME_LENGTH).trim();
+/** An earlier version left a deleted chat on its schedules. */
+function view(host: WorkContext, schedule: ScheduleSettings): Schedule {
+  const { profile, session } = schedule;
+  const isReadable = session !== null && host.profiles.has(profile) && !host.released.has(profile);
+  const isGone = isReadable && !hasSession(host.sessions.of(profile), session);
+  return withHistory(host.board, isGone ? { ...schedule, session: null } : schedule);
+}
 
-const nextOf = (schedule: Omit<StoredSchedule, 'nextAt'>): number | null =>
-  schedule.paused ? null : nextAfter(schedule, Date.now());
+const show = (host: WorkContext, id: string): Schedule => view(host, readSchedule(host.board, id));
 
-function requireTarget(host: WorkContext, profile: string, session: string | null): void {
-  host.profiles.require(profile);
-  if (session !== null) conversationAt(host, { profile, session });
+const given = <Fields extends object>(fields: Fields): Fields =>
+  Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== undefined)) as Fields;
+
+/** A one-off whose time passed during a pause is late, as it would be after sleep. */
+function nextOf({ board }: WorkContext, schedule: ScheduleSettings): number | null {
+  if (schedule.paused) return null;
+  const only = nextAfter(schedule, schedule.createdAt);
+  return (
+    nextAfter(schedule, Date.now()) ??
+    (only && outcomesAt(board, schedule.id, only).length === 0 ? only : null)
+  );
+}
+
+function requireOnThisMachine({ profiles }: WorkContext, profile: string): void {
+  if (filesAt(backendOf(profiles, profile)) !== 'remote') return;
+  throw new Refusal(
+    `${profile} works on another machine, and could not read a folder that is watched on this one. Choose another agent.`,
+    `${profile} 在另一台机器上工作，读不到本机上被监视的文件夹。请另选智能体。`,
+  );
+}
+
+/** Checks a schedule that is new or has changed, and gives the writes that store it. */
+async function store(
+  host: WorkContext,
+  wanted: ScheduleSettings,
+  old?: ScheduleSettings,
+): Promise<() => Schedule> {
+  const { board, profiles } = host;
+  const { id, profile, session, workspace } = wanted;
+  profiles.require(profile);
+  requireReviewer(profiles, wanted.reviewer);
+  if (session !== null && (session !== old?.session || profile !== old.profile))
+    conversationAt(host, { profile, session });
+  const named = wanted.project ? readProject(board, wanted.project).name : null;
+  const project = workspace ? (await placeFirings(host, wanted)).project : named;
+
+  const isRetimed = wanted.schedule !== old?.schedule || wanted.timezone !== old.timezone;
+  const isStarted = !wanted.paused && (wanted.schedule !== old?.schedule || old.paused);
+  const watched = watchedPath(wanted.schedule);
+  if (watched) requireOnThisMachine(host, profile);
+  // What is there already sets nothing off.
+  const files = watched && isStarted ? [...(await readWatched(host.home, watched))] : [];
+  return () => {
+    const nextAt = isRetimed || isStarted ? nextOf(host, wanted) : old && readSchedule(board, id).nextAt;
+    const name = wanted.name || nameFrom(wanted.prompt);
+    saveSchedule(board, {
+      ...wanted,
+      name,
+      project,
+      condition: wanted.condition || null,
+      nextAt: nextAt ?? null,
+    });
+    if (isStarted) replaceStamps(board, id, new Map(files.map(([path, { stamp }]) => [path, stamp])));
+    if (wanted.schedule !== old?.schedule) dropEvents(board, id);
+    withdrawFailure(board, id);
+    return show(host, id);
+  };
 }
 
 export const scheduleHandlers: Handlers<typeof scheduleApi, WorkContext> = {
-  'schedule.list': (host, { profile }) => listSchedules(host.board, profile),
+  'schedule.list': (host, { profile }) => listSchedules(host.board, profile).map((it) => view(host, it)),
+
+  'schedule.history': ({ board }, { id }) => firingsOf(board, readSchedule(board, id).id, LONGEST_HISTORY),
 
   'schedule.preview': (_host, { schedule, timezone }) =>
     upcoming(readTiming(schedule, timezone), Date.now(), PREVIEWED),
 
-  'schedule.create'(
-    host,
-    { profile, prompt, name, ifMissed = 'run', session = null, project, creator, paused, ...timing },
-  ) {
-    requireTarget(host, profile, session);
-    const schedule = {
-      ...readTiming(timing.schedule, timing.timezone),
+  'schedule.create': (host, fields) =>
+    store(host, {
+      ...BLANK_SCHEDULE,
+      name: '',
+      ...given(fields),
+      ...readTiming(fields.schedule, fields.timezone),
       id: newId('c', (id) => findSchedule(host.board, id) !== undefined),
-      name: name || nameFrom(prompt),
-      profile,
-      prompt,
-      ifMissed,
-      session,
-      project: project ? readProject(host.board, project).name : null,
-      creator,
-      paused,
+      nextAt: null,
       createdAt: Date.now(),
-    };
-    return saveSchedule(host.board, { ...schedule, nextAt: nextOf(schedule) });
-  },
+    }),
 
   'schedule.edit'(host, changes) {
     const old = readSchedule(host.board, changes.id);
-    const { profile = old.profile, prompt = old.prompt, name = old.name, ifMissed = old.ifMissed } = changes;
-    const { schedule = old.schedule, timezone = old.timezone, project = old.project } = changes;
-    const { session = profile === old.profile ? old.session : null } = changes;
-    requireTarget(host, profile, session === old.session && profile === old.profile ? null : session);
-    const edited = {
-      ...old,
-      profile,
-      prompt,
-      name: name || nameFrom(prompt),
-      ifMissed,
-      session,
-      project: project ? readProject(host.board, project).name : null,
-      creator: changes.creator,
-    };
-    if (schedule === old.schedule && timezone === old.timezone) return saveSchedule(host.board, edited);
-    const retimed = { ...edited, ...readTiming(schedule, timezone) };
-    return saveSchedule(host.board, { ...retimed, nextAt: nextOf(retimed) });
+    const edited = { ...old, ...given(changes), creator: changes.creator ?? null };
+    const { session = edited.profile === old.profile ? old.session : null } = changes;
+    // A name that was taken from the prompt follows the prompt, since the agent is told both.
+    const name = edited.name === nameFrom(old.prompt) ? '' : edited.name;
+    const isRetimed = edited.schedule !== old.schedule || edited.timezone !== old.timezone;
+    const timing = isRetimed && readTiming(edited.schedule, edited.timezone);
+    return store(host, { ...edited, ...timing, name, session }, old);
   },
 
   'schedule.pause'(host, { id, paused, creator }) {
     const old = readSchedule(host.board, id);
-    if (old.paused === paused) return old;
-    return saveSchedule(host.board, {
-      ...old,
-      creator: creator ?? old.creator,
-      paused,
-      nextAt: nextOf({ ...old, paused }),
-    });
+    if (old.paused && !paused) return store(host, { ...old, creator: creator ?? old.creator, paused }, old);
+    if (paused) pauseSchedule(host.board, old);
+    return show(host, id);
   },
 
-  'schedule.run'(host, { id, creator }) {
-    const open = openTaskOf(host.board, id);
-    if (open) {
-      throw new Refusal(
-        `The task of its last firing, ${open}, is still open. Finish or archive that first.`,
-        `上一次触发的任务 ${open} 还没有结束。请先完成或归档它。`,
-      );
-    }
-    const schedule = readSchedule(host.board, id);
-    fire(host, { ...schedule, creator: creator ?? schedule.creator }, Date.now());
-    return readSchedule(host.board, id);
+  async 'schedule.run'(host, { id, creator }) {
+    const fire = await prepareNow(host, id, creator);
+    return () => {
+      fire();
+      return show(host, id);
+    };
   },
 
   'schedule.remove'(host, { id }) {
-    const schedule = readSchedule(host.board, id);
+    const schedule = show(host, id);
     deleteSchedule(host.board, id);
+    removeTemp(host.home, id).catch(host.fault);
     return schedule;
   },
 };

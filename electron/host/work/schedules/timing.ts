@@ -1,7 +1,12 @@
-// When a schedule fires: by a cron expression, at an interval, or once.
+import { isAbsolute, resolve } from 'node:path';
+// When a schedule fires: by the calendar, at an interval, once, or at an event.
 import { Cron } from 'croner';
+import { expandHome } from '#backends/local/expand-home.ts';
+import { realPath } from '#host/base/files/paths.ts';
 import { parseDuration } from '#shared/duration.ts';
 import { phraseOf, Refusal } from '#shared/refusal.ts';
+import { triggerOf, WATCH, watchedPath, WEBHOOK } from '#shared/schedule.ts';
+import { cronOf, shortDuration } from './words.ts';
 
 export interface Timing {
   schedule: string;
@@ -11,7 +16,7 @@ export interface Timing {
 const LONGEST_DAYS = 3650;
 
 function secondsIn(text: string): number | undefined {
-  const seconds = parseDuration(text);
+  const seconds = parseDuration(shortDuration(text));
   if (!seconds || seconds <= LONGEST_DAYS * 86_400) return seconds;
   throw new Refusal(
     `"${text.trim()}" is too long a wait. The limit is ${LONGEST_DAYS} days.`,
@@ -20,13 +25,14 @@ function secondsIn(text: string): number | undefined {
 }
 
 const intervalOf = (schedule: string): number | undefined =>
-  /^\d+$/.test(schedule) ? undefined : secondsIn(schedule.replace(/^every\s+/i, ''));
+  /^\d+$/.test(schedule) ? undefined : secondsIn(schedule.replace(/^(every\s+|每隔?)/i, ''));
 
 /** The first firing after `time`, or null if there is none. An interval counts from `time`. */
 export function nextAfter({ schedule, timezone }: Timing, time: number): number | null {
+  if (triggerOf(schedule) !== 'time') return null;
   const seconds = intervalOf(schedule);
   if (seconds) return time + seconds * 1000;
-  return new Cron(schedule, { timezone }).nextRun(new Date(time))?.getTime() ?? null;
+  return new Cron(cronOf(schedule) ?? schedule, { timezone }).nextRun(new Date(time))?.getTime() ?? null;
 }
 
 export function upcoming(timing: Timing, after: number, most: number): number[] {
@@ -53,9 +59,11 @@ function firstFiring(timing: Timing): number | null {
     const cause = phraseOf(error)
       .en.replace(/^Cron\w+: /, '')
       .replace(/\.$/, '');
+    // The parser's words help only with what was meant for it.
+    const detail = /^(\S+\s+){4}/.test(cronOf(timing.schedule) ?? timing.schedule) ? ` (${cause})` : '';
     throw new Refusal(
-      `"${timing.schedule}" is not a schedule (${cause}). Use a cron expression such as "0 9 * * 1-5", "every 2h", "in 30m" or an ISO time.`,
-      `“${timing.schedule}”不是有效的时间安排。请使用 cron 表达式（如 0 9 * * 1-5）、every 2h、in 30m 或 ISO 时间。`,
+      `"${timing.schedule}" is not a schedule${detail}. Try "every 2 hours", "weekdays at 8:30", "in 30 minutes", a cron expression or an ISO time.`,
+      `“${timing.schedule}”不是有效的时间安排。可以写“每 2 小时”“工作日 8:30”“30 分钟后”、cron 表达式或 ISO 时间。`,
     );
   }
 }
@@ -65,9 +73,19 @@ export const pinnedAt = (time: number): string => new Date(Math.ceil(time / 1000
 
 export const isPinned = ({ schedule }: Timing): boolean => schedule.endsWith('.000Z');
 
+function readPath(typed: string): string {
+  const path = expandHome(typed.trim());
+  if (isAbsolute(path)) return realPath(resolve(path));
+  throw new Refusal('Give the whole path of the folder to watch.', '请填写要监视的文件夹的完整路径。');
+}
+
 /** Checks what was typed, and pins `in 30m` to its moment. */
 export function readTiming(typed: string, zone?: string): Timing {
-  const delay = /^in\s/i.test(typed) ? secondsIn(typed.slice(2)) : undefined;
+  const watched = watchedPath(typed);
+  if (watched !== undefined) return { schedule: WATCH + readPath(watched), timezone: readZone(zone) };
+  if (typed === WEBHOOK) return { schedule: typed, timezone: readZone(zone) };
+  const wait = /^in\s(.+)$/i.exec(typed)?.[1] ?? /^(.+?)[之以]?后$/.exec(typed)?.[1];
+  const delay = wait ? secondsIn(wait) : undefined;
   const schedule = delay ? pinnedAt(Date.now() + delay * 1000) : typed;
   const timing = { schedule, timezone: readZone(zone) };
   if (firstFiring(timing) !== null) return timing;

@@ -3,6 +3,7 @@ import { readTodos } from '#host/capabilities/todo/todos.ts';
 import { liveRun } from '#host/runs/run.ts';
 import { guestSessionsOf } from '#host/state/channels/guests.ts';
 import { conversationAt } from '#host/state/context.ts';
+import { stopReportingTo } from '#host/state/schedules/schedules.ts';
 import { readMessages } from '#host/state/sessions/messages.ts';
 import { readQueue } from '#host/state/sessions/queue.ts';
 import { searchHistory } from '#host/state/sessions/search.ts';
@@ -68,6 +69,7 @@ export const sessionHandlers: Handlers<typeof sessionApi, WorkContext> = {
     if (!task) await forgetChat(host, conversation);
     await removeTemp(host.home, conversation.session);
     deleteSession(conversation);
+    stopReportingTo(host.board, conversation);
   },
 
   'activity.list': (host) => [...host.runs.values()].map((run) => run.activity),

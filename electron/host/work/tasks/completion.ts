@@ -27,6 +27,7 @@ import {
 } from './checks/judge.ts';
 import { runChecks } from './checks/run-checks.ts';
 import { requireClaim } from './claim.ts';
+import { endQuietly, mayBeQuiet } from './quiet.ts';
 
 type Report = ArgsOf<typeof cardTools.kanban_complete>;
 
@@ -124,7 +125,7 @@ async function verify(
 /** Moves the task to its reviewer or to done, if the run still holds it and has heard all that was said. */
 export function acceptWork(
   context: CallContext<WorkContext>,
-  { summary, metadata, artifacts }: Report,
+  { summary, metadata, artifacts = [], quiet }: Report,
 ): ToolResult {
   const { board } = context.host;
   const { conversation } = context.run;
@@ -139,6 +140,10 @@ export function acceptWork(
   if (role === 'review') {
     approveTask(board, task, conversation.profile, summary, result);
     return { text: 'You approved the work. The task is done.' };
+  }
+  if (quiet && mayBeQuiet(board, task, artifacts)) {
+    endQuietly(board, task, conversation.profile, result);
+    return { text: 'The task is over, and nobody is told of it.' };
   }
   const reviewer = handIn(board, task, conversation.profile, summary, { ...result, artifacts });
   return { text: reviewer ? 'The work has gone to its reviewer.' : 'The task is done.' };

@@ -8,6 +8,7 @@ import { moveTask } from '#host/state/board/moves.ts';
 import { insertRun, isLive, markUnsandboxed, type RunRef, runsOf } from '#host/state/board/run-records.ts';
 import { blockTask, giveUpOn } from '#host/state/board/steer.ts';
 import { readTask } from '#host/state/board/tasks.ts';
+import { isFiring } from '#host/state/schedules/firings.ts';
 import type { Conversation } from '#host/state/sessions/histories.ts';
 import { lastWords } from '#host/state/sessions/messages.ts';
 import { enqueue } from '#host/state/sessions/queue.ts';
@@ -32,6 +33,7 @@ import { successorOf } from './fallback.ts';
 import { askingAboutHosts } from './host-keys.ts';
 import { settleRun, untilStored } from './outcomes.ts';
 import { stopAnswer } from './questions.ts';
+import { tidyIfQuiet } from './quiet.ts';
 import { setUpRun } from './set-up/set-up-run.ts';
 import { watchRun } from './watchdog.ts';
 
@@ -144,7 +146,7 @@ function ownerOf(
   let reminders = 0;
   let words = '';
   return {
-    claim: { task: card.id, run: run.id, role: card.stage, lease },
+    claim: { task: card.id, run: run.id, role: card.stage, lease, isFiring: isFiring(host.board, card.id) },
     target,
     env: {
       TROUPE_KANBAN_TASK: card.id,
@@ -185,6 +187,7 @@ async function settle(
   const trouble = await endRemoteProcesses(host, run);
   if (lease && !trouble) await followRun(host.board, run.task, lease).catch(host.fault);
   await lease?.close();
+  if (!trouble) await tidyIfQuiet(host, run.task);
   await untilStored(host, () => {
     settleRun(host, run, end);
     endOrHold(host, run, trouble);

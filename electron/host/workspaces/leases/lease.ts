@@ -63,7 +63,8 @@ async function enter(
 ): Promise<
   Pick<BackendTarget, 'workspace' | 'folder' | 'env'> & { repository?: Repository; warning?: string }
 > {
-  if (card.workspaceKind === 'scratch') return { workspace: await machine.ownFolder() };
+  if (card.workspaceKind === 'scratch')
+    return { workspace: (!machine.remote && card.workspace) || (await machine.ownFolder()) };
   if (card.repository !== null) return enterWorktree(host, machine, backend, card);
   const workspace = await machine.resolve(card.workspace as string);
   if (workspace !== card.workspace) updateTask(host.board, card.id, { workspace });

@@ -8,10 +8,13 @@ import { parentsOf, readTask, type TaskRow } from '#host/state/board/tasks.ts';
 import { watchedBy } from '#host/state/board/waits.ts';
 import type { Board } from '#host/state/databases/board.ts';
 import { findProject } from '#host/state/projects/projects.ts';
+import { firingOf } from '#host/state/schedules/firings.ts';
+import { findSchedule } from '#host/state/schedules/schedules.ts';
 import type { WorkspacesContext } from '#host/workspaces/context.ts';
 import { TASK_AREAS, taskFolder } from '#host/workspaces/layout.ts';
 import { isMissing } from '#host/workspaces/missing-project.ts';
 import { inProject, reading } from '#host/workspaces/targets/project-target.ts';
+import { forSchedule } from '#host/workspaces/targets/schedule-target.ts';
 import { type AgentBackend, type BackendTarget, configuredFolder } from '#host/workspaces/targets/target.ts';
 import { isFinished } from '#shared/board.ts';
 import { refusalOf } from '#shared/refusal.ts';
@@ -101,7 +104,9 @@ export function confineTask(
 ): Promise<BackendTarget> {
   const project = findProject(host.board, card.project);
   const isApart = project && card.workspaceKind === 'scratch' && !isMissing(project);
-  const target = inProject(isApart ? reading(bare, project.path) : bare, project);
+  const schedule = findSchedule(host.board, firingOf(host.board, card.id)?.schedule ?? '');
+  const given = forSchedule(host.home, bare, schedule);
+  const target = inProject(isApart ? reading(given, project.path) : given, project);
   return confine(host, target, async () => {
     const { board, home } = host;
     // Also when there are none yet, since one may be added during the run.

@@ -208,5 +208,23 @@ test('a task is made once for each idempotency key, and is read only with its ag
   expect(await (await send('ada', '/tasks')).json()).toMatchObject([{ id }]);
   expect((await send('default', `/tasks/${id}`)).status).toBe(404);
   expect((await send('default', '/tasks', { title: 'A', assignee: 'ada' })).status).toBe(403);
-  expect((await send('default', '/tasks', { title: 'A', checks: ['true'] })).status).toBe(400);
+  expect((await send('default', '/tasks', { title: 'A', unsandboxedChecks: ['true'] })).status).toBe(400);
+  expect((await send('default', '/tasks', { title: 'A', checkAuthor: 'me' })).status).toBe(400);
+});
+
+test('a task has checks, a reviewer and a budget, and a risky check waits for the person', async () => {
+  const { send, until, call } = await serve(() => done());
+  const make = async (fields: object) =>
+    (await (await send('ada', '/tasks', { title: 'A', ...fields })).json()) as Task;
+  const plain = await make({ checks: ['true'], reviewer: 'me', maxTokens: 90_000 });
+  expect((await until(plain.id, 'review')).task).toMatchObject({ verdict: 'passed', maxTokens: 90_000 });
+
+  const risky = await make({ checks: ['git push --force'] });
+  await until(risky.id, 'blocked');
+  expect(await call('inbox.list', {})).toContainEqual(
+    expect.objectContaining({ kind: 'approval', task: risky.id }),
+  );
+
+  await call('project.add', { path: folderWith({}), name: 'site', reviewer: 'me' });
+  expect((await send('ada', '/tasks', { title: 'A', project: 'site', reviewer: null })).status).toBe(403);
 });

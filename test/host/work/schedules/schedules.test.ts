@@ -96,7 +96,4 @@ test('an agent schedules its own work, but not too often and not from a firing',
   const { firings } = await team.call('schedule.run', { id: schedule!.id });
   expect((await team.until(firings[0]!.task!, 'done')).task.summary).toContain('cannot start more');
   expect(await team.call('schedule.list', {})).toHaveLength(1);
-  await expect
-    .poll(() => lastText(team.requests.at(-1)!))
-    .toMatch(/is done: Check the oven[^]*This chat asked/);
 });

@@ -32,6 +32,33 @@ test('an interval repeats, and an ISO time comes once, in its own offset or else
 });
 
 test.each([
+  ['every 2 hours', 'every 2h'],
+  ['Every 1 hour 30 minutes', 'every 90m'],
+  ['every 2 weeks', 'every 14d'],
+  ['每 2 小时', 'every 2h'],
+  ['Every hour', '0 * * * *'],
+  ['每小时', '0 * * * *'],
+  ['every day at 9', '0 9 * * *'],
+  ['daily at 12am', '0 0 * * *'],
+  ['every day at noon', '0 12 * * *'],
+  ['weekdays at 8:30', '30 8 * * 1-5'],
+  ['every weekday at 5:15 pm', '15 17 * * 1-5'],
+  ['Mondays at 9:00', '0 9 * * 1'],
+  ['on tues and Saturday at 18', '0 18 * * 2,6'],
+  ['每天 9:00', '0 9 * * *'],
+  ['工作日下午3点半', '30 15 * * 1-5'],
+  ['每星期一 9:00', '0 9 * * 1'],
+  ['每周日晚上8点', '0 20 * * 0'],
+])('"%s" is %s', (words, schedule) => {
+  expect(timesOf(readTiming(words).schedule, 'UTC', '2027-01-01')).toEqual(
+    timesOf(schedule, 'UTC', '2027-01-01'),
+  );
+});
+
+test.each([
+  ['every day at 25', 'UTC', 'is not a schedule'],
+  ['every day at 13pm', 'UTC', 'is not a schedule'],
+  ['every other day at 9', 'UTC', 'is not a schedule'],
   ['61 * * * *', 'UTC', 'Invalid value for minute'],
   ['soon', 'UTC', 'is not a schedule'],
   ['0 0 30 2 *', 'UTC', 'would never fire'],

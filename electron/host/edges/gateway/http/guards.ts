@@ -3,7 +3,7 @@ import { hash, timingSafeEqual } from 'node:crypto';
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { finished } from 'node:stream';
 import type { HttpBindings } from '@hono/node-server';
-import type { MiddlewareHandler } from 'hono';
+import type { Context, MiddlewareHandler } from 'hono';
 import { bodyLimit } from 'hono/body-limit';
 import type { Profiles } from '#host/agents/profiles/profiles.ts';
 import { API_KEY } from '#shared/gateway.ts';
@@ -40,18 +40,31 @@ export const refuseWebPages =
 const isSame = (a: string, b: string): boolean =>
   timingSafeEqual(hash('sha256', a, 'buffer'), hash('sha256', b, 'buffer'));
 
+/** Another way to prove that one has the key. */
+interface Signature {
+  header: string;
+  expected(c: Context, key: string): Promise<string>;
+}
+
 export const requireKey =
-  (profiles: Profiles): MiddlewareHandler<Env> =>
-  (c, next) => {
+  (profiles: Profiles, signature?: Signature): MiddlewareHandler<Env> =>
+  async (c, next) => {
     const profile = c.req.param('profile') ?? DEFAULT_PROFILE;
     if (!profiles.has(profile)) throw refuse(404, 'There is no agent of that name.');
     if (profile !== DEFAULT_PROFILE && !gatewaySettingsOf(profiles).multiplex_profiles)
       throw refuse(404, 'Only the default agent is served, because gateway.multiplex_profiles is off.');
     const key = profiles.secrets(profile)[API_KEY]?.trim();
     const given = /^Bearer +(.+)$/i.exec(c.req.header('authorization') ?? '')?.[1];
-    if (!key || !given || !isSame(key, given)) {
+    const signed = signature && c.req.header(signature.header);
+    const isProved =
+      key && ((given && isSame(key, given)) || (signed && isSame(await signature.expected(c, key), signed)));
+    if (!isProved) {
+      const orSign = signature ? ', or sign the body with it' : '';
       c.header('WWW-Authenticate', 'Bearer');
-      throw refuse(401, `Send the ${API_KEY} of ${profile} as a bearer token. Without one it admits nobody.`);
+      throw refuse(
+        401,
+        `Send the ${API_KEY} of ${profile} as a bearer token${orSign}. Without one it admits nobody.`,
+      );
     }
     if (!profiles.settings(profile).platforms.enabled) throw refuse(503, switchedOff(profile).message);
     c.set('profile', profile);

@@ -9,6 +9,7 @@ import type { GatewayContext } from '../gateway.ts';
 import { complete } from './completions.ts';
 import { errorBody, refuse, statusOf } from './errors.ts';
 import { endIfStalled, type Env, limitBody, limitTurns, refuseWebPages, requireKey } from './guards.ts';
+import { hookRoutes } from './hooks.ts';
 import { modelsOf } from './no-tools.ts';
 import { respond } from './responses.ts';
 import { taskRoutes } from './tasks.ts';
@@ -24,6 +25,7 @@ function createApp(host: GatewayContext): Hono<Env> {
 
   const withinLimit = limitTurns();
   const v1 = new Hono<Env>()
+    .route('/hooks', hookRoutes(host))
     .use(requireKey(profiles), limitBody)
     .get('/models', (c) =>
       c.json({

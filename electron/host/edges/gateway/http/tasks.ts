@@ -1,9 +1,12 @@
 // /v1/tasks. A key makes and reads only its own agent's tasks.
 import { Hono } from 'hono';
+import type { z } from 'zod';
 import { taskWithKey } from '#host/state/board/edit.ts';
 import { findTask } from '#host/state/board/tasks.ts';
+import { findProject } from '#host/state/projects/projects.ts';
 import { placeTask } from '#host/workspaces/leases/place.ts';
 import { boardApi } from '#shared/api/board.ts';
+import { PERSON } from '#shared/profile.ts';
 import { quoted } from '#shared/text.ts';
 import type { GatewayContext } from '../gateway.ts';
 import { bodyOf, checked, refuse } from './errors.ts';
@@ -11,7 +14,7 @@ import type { Env } from './guards.ts';
 
 const creation = boardApi['task.create'].params;
 
-/** No checks or attachments, and no folder outside a project: they would reach the machine without passing a gate. */
+/** No attachments, no check outside the sandbox and no folder outside a project: they would pass no gate. */
 const newTask = creation.pick({
   title: true,
   body: true,
@@ -22,7 +25,11 @@ const newTask = creation.pick({
   project: true,
   workspace: true,
   triage: true,
+  checks: true,
+  reviewer: true,
   maxRuntime: true,
+  maxTokens: true,
+  maxCost: true,
   idempotencyKey: true,
 });
 
@@ -42,6 +49,18 @@ export function taskRoutes(host: GatewayContext): Hono<Env> {
     );
   }
 
+  /** The person has chosen who sees a project's work before it is merged. */
+  async function requireProjectsReviewer(assignee: string, wanted: z.output<typeof newTask>): Promise<void> {
+    const { project } = await placeTask(host, {
+      assignee,
+      workspace: wanted.workspace,
+      project: wanted.project,
+    });
+    const reviewer = findProject(host.board, project)?.reviewer;
+    if (reviewer && wanted.reviewer !== reviewer && wanted.reviewer !== PERSON)
+      throw refuse(403, `The tasks of ${project} are reviewed by ${reviewer}. Leave the reviewer out.`);
+  }
+
   return new Hono<Env>()
     .post('/', async (c) => {
       const { profile } = c.var;
@@ -50,11 +69,17 @@ export function taskRoutes(host: GatewayContext): Hono<Env> {
         throw refuse(403, `This key gives tasks to ${profile} only. Another agent’s go to /p/NAME/v1/tasks.`);
       for (const parent of wanted.parents) requireOwn(profile, parent);
       if (wanted.workspace) await requireInProject(profile, wanted.workspace);
+      if (wanted.reviewer !== undefined) await requireProjectsReviewer(profile, wanted);
       const given = c.req.header('idempotency-key') || wanted.idempotencyKey;
       const idempotencyKey = given && `api:${profile}:${given}`;
       const known = taskWithKey(host.board, wanted.board, idempotencyKey);
       return c.json(
-        await host.call('task.create', { ...wanted, assignee: profile, idempotencyKey }),
+        await host.call('task.create', {
+          ...wanted,
+          assignee: profile,
+          checkAuthor: profile,
+          idempotencyKey,
+        }),
         known ? 200 : 201,
       );
     })

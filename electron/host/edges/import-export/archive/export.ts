@@ -83,6 +83,8 @@ export function exportArchive(host: EdgesContext, wanted: Wanted): Promise<Expor
         ...it,
         name: mask(it.name),
         prompt: mask(it.prompt),
+        condition: it.condition && mask(it.condition),
+        checks: mask(it.checks),
       })),
     }));
     await writeFile(

@@ -24,6 +24,12 @@ const schedule = z.object({
   ifMissed: z.enum(['run', 'skip']),
   session: z.string().nullable(),
   project: z.string().nullable().default(null),
+  condition: z.string().nullable().default(null),
+  workspace: z.string().nullable().default(null),
+  checks: z.array(z.string()).default([]),
+  reviewer: z.string().nullable().default(null),
+  maxTokens: z.int().positive().nullable().default(null),
+  maxCost: z.number().positive().nullable().default(null),
 });
 
 export const FORMAT = 1;

@@ -2,6 +2,7 @@
 import { existsSync, readdirSync, renameSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { parse } from 'yaml';
+import { withoutReferences } from '#host/agents/masking/commands.ts';
 import { identity } from '#host/agents/profiles/identity.ts';
 import { addMissingFiles, FILES } from '#host/agents/profiles/layout.ts';
 import { followNames } from '#host/agents/profiles/mentions.ts';
@@ -156,6 +157,10 @@ function addSchedules({ board, sessions }: EdgesContext, { name, schedules }: Ar
       ...schedule,
       id: newId('c', (id) => findSchedule(board, id) !== undefined),
       profile: name,
+      creator: null,
+      // An archive may be somebody else's, and could name this home's keys.
+      condition: schedule.condition && withoutReferences(schedule.condition),
+      checks: schedule.checks.map(withoutReferences),
       session: session !== null && hasSession(sessions.of(name), session) ? session : null,
       paused: true,
       nextAt: null,
@@ -194,9 +199,11 @@ export const importArchive = (
       report.agents.push({ name: arrival.name, from: arrival.from, counts });
     }
     const projects = prepareBoard(host, scratch, names, report);
-    for (const schedule of arrivals.flatMap(({ schedules }) => schedules))
+    for (const schedule of arrivals.flatMap(({ schedules }) => schedules)) {
+      schedule.reviewer &&= names.get(schedule.reviewer) ?? schedule.reviewer;
       schedule.project &&=
         projects.get(schedule.project) ?? findProject(host.board, schedule.project)?.name ?? null;
+    }
     const hasBoard = report.boards.length > 0 || projects.size > 0;
     if (mode === 'apply') await moveIn(host, arrivals, () => hasBoard && admitBoard(host, scratch));
     return report;

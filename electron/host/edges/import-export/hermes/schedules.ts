@@ -2,8 +2,9 @@
 import { hash } from 'node:crypto';
 import { join } from 'node:path';
 import { readText } from '#host/base/files/text-file.ts';
-import { findSchedule, saveSchedule, type StoredSchedule } from '#host/state/schedules/schedules.ts';
+import { BLANK_SCHEDULE, findSchedule, saveSchedule } from '#host/state/schedules/schedules.ts';
 import { readTiming } from '#host/work/schedules/timing.ts';
+import type { ScheduleSettings } from '#shared/api/schedules.ts';
 import { paragraphs } from '#shared/text.ts';
 import { unlessUnreadable } from '../left-out.ts';
 import { type AgentShare, bring, count } from './plan.ts';
@@ -33,15 +34,14 @@ function planJob(agent: AgentShare, job: Row, timezone: string | undefined): voi
   if (agent.taken.has(key)) return;
   if (job.no_agent || !promptOf(job)) return agent.leave(name, WHY.jobScript);
   if (job.state === 'completed') return agent.leave(name, WHY.jobOver);
-  const schedule: StoredSchedule = {
+  const schedule: ScheduleSettings = {
+    ...BLANK_SCHEDULE,
     ...readTiming(timingText(job), timezone),
     // The same id on a second try, should the first have ended between saving it and noting that.
     id: `c_${hash('sha1', `${agent.name} ${key}`).slice(0, 8)}`,
     profile: agent.name,
     name,
     prompt: promptOf(job),
-    ifMissed: 'run',
-    session: null,
     paused: true,
     nextAt: null,
     createdAt: Date.parse(textOf(job.created_at)) || Date.now(),

@@ -10,6 +10,8 @@ import { FRESH, startsUnknown } from './text.ts';
 /** The machine that a command runs on. Paths are absolute, as its shell writes them, with links followed. */
 export interface Boundaries {
   workspace: string;
+  /** A schedule's lasting folder, which is as much the run's own as its workspace. */
+  lasting?: string;
   /** The OS user's. */
   home: string;
   temp: string[];
@@ -84,6 +86,9 @@ function isDisposable({ shared, workspace }: Boundaries, access: Access, path: s
 }
 
 export function riskOfAccess(boundaries: Boundaries, access: Access, path: string): Risk | undefined {
+  const { lasting } = boundaries;
+  if (lasting && isWithin(lasting, path))
+    return riskOfAccess({ ...boundaries, workspace: lasting, lasting: undefined }, access, path);
   if (startsUnknown(path)) {
     if (access === 'erase') return 'delete';
     if (CREDENTIALS.test(path) && !path.endsWith('/.env')) return 'credentials';

@@ -7,10 +7,14 @@ import type { TaskRow } from '#host/state/board/tasks.ts';
 import { changedFiles } from '#host/state/changes/changes.ts';
 import type { Board } from '#host/state/databases/board.ts';
 import { findProject } from '#host/state/projects/projects.ts';
+import { firingOf } from '#host/state/schedules/firings.ts';
+import { findSchedule } from '#host/state/schedules/schedules.ts';
 import type { WorkContext } from '#host/work/context.ts';
 import { attachmentsOf } from '#host/workspaces/files/attachments.ts';
 import { branchOf } from '#host/workspaces/git/worktree.ts';
+import { scheduleFolder } from '#host/workspaces/layout.ts';
 import type { WorkspaceLease } from '#host/workspaces/leases/lease.ts';
+import { backendOf, filesAt } from '#host/workspaces/targets/target.ts';
 import { PERSON } from '#shared/profile.ts';
 import { listOf, paragraphs } from '#shared/text.ts';
 
@@ -43,7 +47,18 @@ export function filesLeftBy(board: Board, { id, workspace, workspaceKind }: Task
 const describeSetUp = (command: string | null | undefined): string =>
   `${command ? `Its set-up is run for you before you start: ${command}\n` : ''}Other tasks run beside yours, so give any server the port in $TROUPE_PORT.`;
 
-export function describeSetting({ board, home }: WorkContext, card: TaskRow): string {
+function describeLastingFolder({ board, home, profiles }: WorkContext, card: TaskRow): string | undefined {
+  const schedule = findSchedule(board, firingOf(board, card.id)?.schedule ?? '');
+  if (!schedule) return undefined;
+  const folder = scheduleFolder(home, schedule.id);
+  if (folder === card.workspace)
+    return 'Every firing of this schedule has this workspace. Keep in it what the next one needs.';
+  if (filesAt(backendOf(profiles, card.agent)) === 'remote') return undefined;
+  return `Keep what this schedule's next firing needs in ${folder}`;
+}
+
+export function describeSetting(host: WorkContext, card: TaskRow): string {
+  const { board, home } = host;
   const checks = checksOf(board, card.id).map(({ command, author, unsandboxed }) =>
     unsandboxed
       ? `${command} (run outside the sandbox)`
@@ -60,6 +75,7 @@ export function describeSetting({ board, home }: WorkContext, card: TaskRow): st
     card.subfolder &&
       `Your folder is ${card.subfolder} in it: your shell starts there, and the checks run there.`,
     card.repository && card.project && describeSetUp(findProject(board, card.project)?.setup),
+    describeLastingFolder(host, card),
     listOf('Attachments', attachmentsOf(home, card.id)),
     isWorker && listOf('These checks are run in the workspace when you finish, and must pass', checks),
   );

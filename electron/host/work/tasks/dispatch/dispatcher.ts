@@ -22,6 +22,7 @@ export const createDispatch = (): Dispatch => ({
   active: false,
   jobs: new Map(),
   setUps: new Map(),
+  watches: new Map(),
   chores: new Map(),
   cooldowns: new Map(),
   unanswered: new Map(),
@@ -107,5 +108,6 @@ export function actOn(host: WorkContext, change: BoardChange): void {
 export function closeDispatch(host: WorkContext): void {
   clearImmediate(host.dispatch.pass);
   clearTimeout(host.dispatch.alarm);
+  for (const { watcher } of host.dispatch.watches.values()) watcher.close();
   publish(host);
 }

@@ -3,10 +3,14 @@ import { agentsWithReadyTasks, type AssignedTask, countOpenTasks, queueOf } from
 import { hasMergeWork } from '#host/state/board/merges.ts';
 import type { TaskRow } from '#host/state/board/tasks.ts';
 import { isPaused } from '#host/state/databases/board.ts';
-import { dueSchedules } from '#host/state/schedules/schedules.ts';
+import { eventsDueAt, SETTLE_MS } from '#host/state/schedules/due.ts';
+import { isAtWork } from '#host/state/schedules/firings.ts';
+import { activeSchedules } from '#host/state/schedules/schedules.ts';
 import type { WorkContext } from '#host/work/context.ts';
 import type { BoardState } from '#shared/api/board.ts';
+import type { ScheduleSettings } from '#shared/api/schedules.ts';
 import type { WaitingKind } from '#shared/board.ts';
+import { watchedPath } from '#shared/schedule.ts';
 import { readWaitReasons, type WaitReasons } from './wait-reasons.ts';
 
 /** Whether a reason for which all of an agent's tasks wait ends soon, with no help from a person. */
@@ -59,13 +63,22 @@ function isStranded({ board }: WorkContext, reasons: WaitReasons, agent: string 
   return true;
 }
 
+function isAboutToFire({ board, dispatch }: WorkContext, schedule: ScheduleSettings): boolean {
+  const now = Date.now();
+  if ((schedule.nextAt ?? Infinity) <= now || eventsDueAt(board, schedule, now) <= now + SETTLE_MS)
+    return true;
+  if (!watchedPath(schedule.schedule) || isAtWork(board, schedule.id)) return false;
+  const watch = dispatch.watches.get(schedule.id);
+  return !watch || watch.isLooking || watch.lookAt === 0;
+}
+
 export function isMoving(host: WorkContext, reasons: WaitReasons): boolean {
   if (!host.dispatch.active) return false;
   return (
     reasons.runs.length > 0 ||
     host.merges.jobs.size > 0 ||
     hasMergeWork(host.board) ||
-    dueSchedules(host.board, Date.now()).length > 0 ||
+    activeSchedules(host.board).some((schedule) => isAboutToFire(host, schedule)) ||
     agentsWithReadyTasks(host.board).some((agent) => {
       const reason = reasons.onAgent(agent);
       return (!reason || PASSING[reason.kind]) && !isStranded(host, reasons, agent);

@@ -1,4 +1,4 @@
-// Work on worktrees that no run waits for.
+// Work that no run waits for, on worktrees and for schedules.
 import type { WorkContext } from '#host/work/context.ts';
 
 /** Starts `work`, unless a job of that name is under way. */

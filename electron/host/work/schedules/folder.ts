@@ -1,0 +1,68 @@
+// Reads a watched folder.
+import { lstat, readdir } from 'node:fs/promises';
+import { basename, dirname } from 'node:path';
+import { isClutter } from '#host/base/files/paths.ts';
+import { fileAt, nameOf } from '#host/workspaces/folders/names.ts';
+import { isHiddenFromAgents } from '#host/workspaces/sandbox/policy.ts';
+import { Refusal } from '#shared/refusal.ts';
+
+const MOST_ENTRIES = 20_000;
+
+/** Downloads that are under way, and what editors and file managers leave about. */
+const PASSING = /\.(crdownload|download|part|partial|tmp|swp)$|~$|^~\$|^(thumbs\.db|desktop\.ini)$/i;
+
+export const isIgnored = (name: string): boolean => isClutter(name) || PASSING.test(name);
+
+/** By absolute path. */
+export type Files = Map<string, { stamp: string; changedAt: number }>;
+
+const cannotWatch = (path: string, en: string, zh: string): Refusal =>
+  new Refusal(`${path} cannot be watched: ${en}`, `无法监视 ${path}：${zh}`);
+
+/** `path` is a folder or one file. `enter` is told of each folder before it is read. Links are not followed. */
+export async function readWatched(
+  home: string,
+  path: string,
+  enter?: (folder: string) => void,
+): Promise<Files> {
+  if (isHiddenFromAgents(home, path))
+    throw cannotWatch(
+      path,
+      "it holds credentials or Troupe's own files.",
+      '其中存有凭据或 Troupe 自身的文件。',
+    );
+  const files: Files = new Map();
+  let entries = 0;
+
+  async function visit(entry: string): Promise<void> {
+    if (++entries > MOST_ENTRIES) {
+      const limit = MOST_ENTRIES.toLocaleString('en');
+      throw cannotWatch(
+        path,
+        `it holds more than ${limit} files. Choose a folder inside it.`,
+        `其中的文件超过 ${limit} 个。请选择它里面的文件夹。`,
+      );
+    }
+    const file = fileAt(dirname(entry), basename(entry));
+    const stats = await lstat(file);
+    if (stats.isFile())
+      files.set(entry, { stamp: `${stats.size}:${stats.mtimeMs}`, changedAt: stats.ctimeMs });
+    if (!stats.isDirectory()) return;
+    enter?.(entry);
+    const names = (await readdir(file, 'buffer')).map(nameOf).filter((name) => !isIgnored(name));
+    await Promise.all(names.map((name) => visit(`${entry}/${name}`).catch(passOver)));
+  }
+
+  await visit(path).catch((error: NodeJS.ErrnoException) => {
+    if (error instanceof Refusal) throw error;
+    throw error.code === 'ENOENT' || error.code === 'ENOTDIR'
+      ? cannotWatch(path, 'it is not there. Check the path.', '它不存在。请检查路径。')
+      : cannotWatch(path, `it cannot be read (${error.code}).`, `无法读取（${error.code}）。`);
+  });
+  return files;
+}
+
+/** Something inside that has gone meanwhile, or is not the person's to read. */
+function passOver(error: NodeJS.ErrnoException): void {
+  if (!['ENOENT', 'ENOTDIR', 'EACCES', 'EPERM'].includes(error.code ?? '')) throw error;
+}

@@ -1,0 +1,17 @@
+// How a schedule's own words are read, by the host and by its clients.
+import { clipped, squeezed } from './text.ts';
+
+export const WEBHOOK = 'webhook';
+export const WATCH = 'watch:';
+
+/** The path that it watches, if it does. */
+export const watchedPath = (schedule: string): string | undefined =>
+  schedule.startsWith(WATCH) ? schedule.slice(WATCH.length) : undefined;
+
+export const triggerOf = (schedule: string): 'time' | 'watch' | 'webhook' =>
+  schedule === WEBHOOK ? 'webhook' : schedule.startsWith(WATCH) ? 'watch' : 'time';
+
+const NAME_LENGTH = 60;
+
+/** The name of a schedule that was given none. */
+export const nameFrom = (prompt: string): string => clipped(squeezed(prompt), NAME_LENGTH).trim();
