@@ -181,6 +181,20 @@ test('a date in one of Chinese Excel’s built-in formats is a date', async () =
   expect(text).toContain('| 1 | 2025-12-09 | 2025-12-09 |');
 });
 
+test('any page of a long sheet has its own rows', async () => {
+  const rows = Array.from({ length: 5000 }, (_, at) => [at + 1, `Order ${at + 1}`]);
+  const bytes = await conversions.makeXlsx('', [{ name: 'Long', rows }]);
+  for (const offset of [1, 700, 4501]) {
+    const { text } = await conversions.read('long.xlsx', bytes, { offset });
+    const expected = rows
+      .slice(offset - 1, offset + 499)
+      .map(([at, order]) => `| ${at} | ${at} | ${order} |`);
+    expect(text.match(/^\| \d.*/gm)).toEqual(expected);
+    expect(text).toContain('(5000 rows)');
+    expect(text.includes(`offset ${offset + 500}.`)).toBe(offset < 4501);
+  }
+});
+
 test('a notebook has its cells and outputs, and no Base64', async () => {
   const outputs = [{ text: ['3\n'] }, { data: { 'image/png': picture(20, 10).toString('base64') } }];
   const cells = [

@@ -167,7 +167,7 @@ export const ledger = (rows: number): string =>
     'spreadsheet',
     table(
       'Ledger',
-      6,
+      12,
       counted(rows, (at) =>
         row(
           number(at),
@@ -175,7 +175,7 @@ export const ledger = (rows: number): string =>
           cell(`客户 ${at % 500}`),
           date('2024-02-01', 'day'),
           number(at / 4),
-          number(at % 7),
+          ...[7, 11, 13, 17, 19, 23, 29].map((it) => number((at % it) + at / 100)),
         ),
       ),
     ),

@@ -30,6 +30,20 @@ describe.skipIf(lacks(SSHD, 'setsid'))('an agent on SSH', () => {
     expect(readFileSync(join(finished.task.workspace!, 'where.txt'), 'utf8')).toBe(`${sshd.at('far')}\n`);
   });
 
+  test('a task is told that machine’s system, and writes, reads and searches a document there', async () => {
+    const sshd = await server();
+    const script = inTurn(
+      calls('write_document', { path: 'a.docx', content: '# 绿茶' }),
+      calls('read_file', { path: 'a.docx' }),
+      calls('search_files', { pattern: '绿茶' }),
+      done(),
+    );
+    const team = await startTeam(script, adaOn(sshd.settings));
+    await team.until(await team.create(), 'done');
+    expect(team.requests[0]!.system).toMatch(/That machine runs (Linux|Darwin)/);
+    expect(team.requests.slice(2).map(lastText)).toEqual(['# 绿茶', 'a.docx:1:# 绿茶']);
+  });
+
   test('a chat and a task read the far folder’s AGENTS.md, and a dropped file arrives there', async () => {
     const sshd = await server();
     const folder = sshd.at('far/project');

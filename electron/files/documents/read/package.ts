@@ -1,4 +1,5 @@
 // An office file is a zip archive. It is looked over before a library unpacks it into memory.
+import type { Readable } from 'node:stream';
 import { buffer } from 'node:stream/consumers';
 import { finished } from 'node:stream/promises';
 import { promisify } from 'node:util';
@@ -19,8 +20,12 @@ function entriesOf(zip: ZipFile): Promise<Entry[]> {
   });
 }
 
-/** Refuses one that is locked or unpacks past the limit. Gives the names of its parts. */
-export async function checkPackage(name: string, bytes: Buffer): Promise<string[]> {
+/** Refuses one that is locked or unpacks past the limit. Gives the names of its parts, which `visit` may read. */
+export async function checkPackage(
+  name: string,
+  bytes: Buffer,
+  visit?: (part: string, content: Readable) => Promise<void>,
+): Promise<string[]> {
   if (isOldContainer(bytes) && bytes.includes(LOCKED_STREAM)) throw locked(name);
   if (bytes.toString('latin1', 0, 2) !== 'PK') return [];
   const zip = await promisify<Buffer, Options, ZipFile>(fromBuffer)(bytes, {});
@@ -31,6 +36,7 @@ export async function checkPackage(name: string, bytes: Buffer): Promise<string[
   for (const entry of entries) {
     // The stream fails as soon as it passes the size that the archive claims for it.
     const content = await open(entry);
+    await visit?.(entry.fileName, content);
     if (entry.fileName !== 'META-INF/manifest.xml') await finished(content.resume());
     else if ((await buffer(content)).includes('encryption-data')) throw locked(name);
   }

@@ -6,6 +6,7 @@ import type { SheetPreview } from '#shared/workspace.ts';
 import { damaged, locked, noSuchPart } from './faults.ts';
 import { checkPackage, isOldContainer } from './package.ts';
 import { PAGE_CHARACTERS, type Reader } from './reader.ts';
+import { type Rows, withRows } from './rows.ts';
 
 const { utils } = SheetJS;
 const formats = SheetJS.SSF as {
@@ -40,13 +41,13 @@ function parse(name: string, bytes: Buffer, options: ParsingOptions): WorkBook {
 async function open(
   name: string,
   bytes: Buffer,
-  options: ParsingOptions,
+  rows?: Rows,
 ): Promise<{ sheets: Sheet[]; drawings: number }> {
-  const parts = await checkPackage(name, bytes);
+  const [parts, needed] = rows ? await withRows(name, bytes, rows) : [await checkPackage(name, bytes), bytes];
   // SheetJS would read any bytes as CSV. Only a .xls is often a table of text in disguise.
   const isText = parts.length === 0 && !isOldContainer(bytes);
   if (isText && !/\.xls$/i.test(name)) throw damaged(name);
-  const book = parse(name, bytes, { ...options, raw: true });
+  const book = parse(name, needed, { sheetRows: rows?.last, raw: true });
   const sheets = book.SheetNames.map((title, index): Sheet => {
     const sheet: WorkSheet = book.Sheets[title] ?? {};
     const range = (sheet['!fullref'] as string | undefined) ?? sheet['!ref'];
@@ -180,7 +181,7 @@ export const sheetsReader: Reader = {
     const first = offset || 1;
     const last = first - 1 + limit;
     // One row more shows whether there are more, in a file that does not state its size.
-    const { sheets, drawings } = await open(name, bytes, { sheetRows: last + 1 });
+    const { sheets, drawings } = await open(name, bytes, { first, last: last + 1 });
     const titles = `Its sheets: ${sheets.map(titleOf).join(', ')}.`;
     const chosen = wanted ? sheets.find((it) => it.name.toLowerCase() === wanted.toLowerCase()) : sheets[0];
     if (!chosen) throw noSuchPart(`${name} has no sheet ${JSON.stringify(wanted)}. ${titles}`);
@@ -202,14 +203,14 @@ export const sheetsReader: Reader = {
   },
 
   async *lines(name, bytes) {
-    for (const sheet of (await open(name, bytes, {})).sheets) {
+    for (const sheet of (await open(name, bytes)).sheets) {
       for (const [number, cells] of rowsOf(sheet))
         yield [`sheet ${JSON.stringify(sheet.name)} row ${number}`, cells.join(' | ')];
     }
   },
 
   async preview(name, bytes) {
-    const { sheets } = await open(name, bytes, { sheetRows: PREVIEW.rows + 1 });
+    const { sheets } = await open(name, bytes, { first: 1, last: PREVIEW.rows + 1 });
     return { kind: 'sheets', sheets: sheets.map(previewOf) };
   },
 };
