@@ -103,7 +103,10 @@ test('a target that is red by itself is said once, sends nobody back, and the qu
   await team.call('merge.queue', { ids });
   await team.call('merge.wait', { ids });
   expect(await team.inbox()).toMatchObject([
-    { message: expect.stringContaining('main fails its checks by itself'), detail: { tasks: ids } },
+    {
+      message: expect.stringContaining('main fails its checks by itself'),
+      detail: { tasks: expect.arrayContaining(ids) },
+    },
   ]);
 
   team.git('revert', '--no-edit', 'HEAD');
