@@ -39,7 +39,7 @@ function Entry({ item }: { item: RankedItem }): ReactNode {
         {profile && <Avatar profile={profile} />}
         <span className="font-medium">{profile?.displayName}</span>
         {task && <TaskLink id={task} />}
-        {!task && profile && (
+        {!task && profile && !(item.kind === 'failure' && item.detail.schedule) && (
           <Button
             variant="ghost"
             onClick={() => navigate({ screen: 'chat', profile: profile.name, session: session ?? undefined })}

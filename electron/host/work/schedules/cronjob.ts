@@ -44,18 +44,21 @@ function requireRestraint({ run }: CallContext<WorkContext>, { schedule, timezon
   if (second - first < SHORTEST_GAP_MS) throw refusalForModel('Leave at least a minute between firings.');
 }
 
-type Terms = Pick<Schedule, 'schedule' | 'prompt' | 'condition'> & { timezone?: string };
+type Terms = Pick<Schedule, 'schedule' | 'prompt' | 'condition'> & {
+  timezone?: string;
+  workspace?: string | null;
+};
 
 /**
  * A schedule outlives the task that sets it going, so the person decides. In a chat they have just asked for it, and
- * decide only on what reaches the machine: a command that will run with nobody there, or a folder that will be read.
+ * decide only on what reaches the machine: a command that will run with nobody there, or a folder of theirs.
  */
 async function askPerson(context: CallContext<WorkContext>, terms: Terms): Promise<Outcome | undefined> {
-  const { schedule, timezone, prompt, condition } = terms;
+  const { schedule, timezone, prompt, condition, workspace } = terms;
   const forbidden = condition && (await forbiddenCommand(context, condition));
   if (forbidden) return forbidden;
-  if (!context.run.owner.claim && !condition && !watchedPath(schedule)) return undefined;
-  const when = `${schedule}${timezone ? ` (${timezone})` : ''}`;
+  if (!context.run.owner.claim && !condition && !workspace && !watchedPath(schedule)) return undefined;
+  const when = `${schedule}${timezone ? ` (${timezone})` : ''}${workspace ? ` in ${workspace}` : ''}`;
   const command = condition
     ? `${condition}\n# Runs before each firing of ${when}: ${prompt}`
     : `${when}: ${prompt}`;
@@ -120,7 +123,8 @@ export const cronjobTools: HostTools<typeof declarations, WorkContext> = {
     // A paused schedule may have come from an archive, with a command that the person has never seen.
     const wakesCommand = action === 'run' && old.paused && condition !== null;
     const objection =
-      (setsGoing || wakesCommand) && (await askPerson(context, { schedule, timezone, prompt, condition }));
+      (setsGoing || wakesCommand) &&
+      (await askPerson(context, { ...old, schedule, timezone, prompt, condition }));
     if (objection) return objection;
     // What a task sets going is paid for out of that task's cap.
     const creator = ((setsGoing || action === 'run') && run.owner.claim?.task) || old.creator;

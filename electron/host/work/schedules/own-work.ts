@@ -4,12 +4,12 @@ import { basename } from 'node:path';
 import type { ModelGate, RunHook } from '#host/runs/context.ts';
 import { rootOf, type Run } from '#host/runs/run.ts';
 import { hasLeftSandbox } from '#host/runs/tools/admit.ts';
-import { actionOfCall } from '#host/runs/tools/parse-call.ts';
+import { actionOfCall, parseCall } from '#host/runs/tools/parse-call.ts';
 import { checksOf } from '#host/state/board/checks.ts';
 import { addEvent, saveStamp, stampsOf } from '#host/state/schedules/events.ts';
 import { firingOf } from '#host/state/schedules/firings.ts';
 import { findSchedule } from '#host/state/schedules/schedules.ts';
-import { lastReplyId, readMessagesFrom } from '#host/state/sessions/messages.ts';
+import { readMessages } from '#host/state/sessions/messages.ts';
 import { enqueue } from '#host/state/sessions/queue.ts';
 import type { WorkContext } from '#host/work/context.ts';
 import { permits } from '#shared/sandbox.ts';
@@ -22,6 +22,14 @@ import { readWatched } from './folder.ts';
 /** A file system's clock ticks more slowly than the process's. */
 const TICK_MS = 20;
 const MOST_NAMED = 200;
+
+/** When a call could change files. One that runs in the host has no start of its own, and one in the background no end. */
+function spanOf(call: ToolCall, askedAt: number): { from: number; to: number } {
+  const parsed = parseCall(call);
+  const goesOn = 'args' in parsed && (parsed.args as { background?: unknown }).background === true;
+  const to = goesOn || call.finishedAt === null ? Infinity : call.finishedAt + 1;
+  return { from: (call.startedAt ?? askedAt) - TICK_MS, to };
+}
 
 /** Whether a call has written the file, if that changed while the call ran. */
 function wrote(run: Run, call: ToolCall, path: string, hasChecks: boolean): 'yes' | 'maybe' | 'no' {
@@ -37,7 +45,7 @@ function wrote(run: Run, call: ToolCall, path: string, hasChecks: boolean): 'yes
   return isCommand && !isKeptOut ? 'maybe' : 'no';
 }
 
-/** Stamps the files that the latest calls may have changed, and hands `report` those of which that is not certain. */
+/** Stamps the files that the run's calls may have changed, and hands `report` those of which that is not certain. */
 async function claimChanges(
   { board, home }: WorkContext,
   run: Run,
@@ -47,8 +55,12 @@ async function claimChanges(
   const schedule = claim?.isFiring && findSchedule(board, firingOf(board, claim.task)?.schedule ?? '');
   const watched = schedule && watchedPath(schedule.schedule);
   if (!watched) return;
-  const [reply] = readMessagesFrom(run.conversation, lastReplyId(run.conversation) ?? 0, 1);
-  if (reply?.role !== 'assistant' || reply.calls.length === 0) return;
+  const calls = readMessages(run.conversation).flatMap((message) =>
+    message.role === 'assistant'
+      ? message.calls.map((call) => ({ call, ...spanOf(call, message.createdAt) }))
+      : [],
+  );
+  if (calls.length === 0) return;
   // A folder that cannot be read is reported when it is next looked at.
   const files = await readWatched(home, watched).catch(() => []);
   const hasChecks = checksOf(board, claim.task).length > 0;
@@ -57,10 +69,9 @@ async function claimChanges(
     const doubtful: string[] = [];
     for (const [path, { stamp, changedAt }] of files) {
       if (known.get(path) === stamp) continue;
-      const verdicts = reply.calls
-        .filter(({ startedAt }) => changedAt >= (startedAt ?? reply.createdAt) - TICK_MS)
-        .filter(({ finishedAt }) => changedAt < (finishedAt ?? Infinity) + 1)
-        .map((call) => wrote(run, call, path, hasChecks));
+      const verdicts = calls
+        .filter(({ from, to }) => from <= changedAt && changedAt < to)
+        .map(({ call }) => wrote(run, call, path, hasChecks));
       if (verdicts.every((verdict) => verdict === 'no')) continue;
       saveStamp(board, schedule.id, path, stamp);
       if (!verdicts.includes('yes')) doubtful.push(path);

@@ -64,6 +64,8 @@ async function look(
   const known = stampsOf(board, id);
   const read = (): Promise<Files> => {
     watch.lookAt = performance.now() + LOOK_AGAIN_MS;
+    // Each folder is watched anew before it is read, so none that has gone stays watched.
+    watch.watcher.close();
     watch.watcher.add('');
     return readWatched(home, watch.path, (folder) => watch.watcher.add(relative(watch.path, folder)));
   };

@@ -1,7 +1,9 @@
 // A schedule as the things around it change.
 import { expect, test, vi } from 'vitest';
+import type { Turn } from '#host/edges/tour/scripted-model.ts';
 import { fakeClock } from '#test/support/clock.ts';
-import { done } from '#test/support/team.ts';
+import { folderWith } from '#test/support/folders.ts';
+import { calls, done } from '#test/support/team.ts';
 import { briefOf, withSchedule } from './support.ts';
 
 test('an unnamed schedule’s tasks carry nothing of its old prompt, and a named one keeps its name', async () => {
@@ -45,4 +47,12 @@ test('a deleted chat is taken off the schedules that reported to it', async () =
   await team.call('schedule.edit', { id: team.id, session });
   await team.call('session.delete', { profile: 'ada', session });
   expect((await team.schedule()).session).toBeNull();
+});
+
+test('a chat asks before it rewrites a schedule that works in the person’s folder', async () => {
+  const team = await withSchedule(
+    (): Turn => calls('cronjob', { action: 'update', job_id: team.id, prompt: 'Empty it' }),
+    { workspace: `dir:${folderWith({})}` },
+  );
+  expect((await team.chat('Hello')).waitingOn?.message).toMatch(/in dir:.*: Empty it/);
 });

@@ -1,6 +1,8 @@
 import { existsSync } from 'node:fs';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import type { Schedule } from '#shared/api/schedules.ts';
+import { lacks } from '#test/backends/support/engines.ts';
+import { SSHD, startSshd } from '#test/backends/support/sshd.ts';
 import { folderWith, repositoryWith } from '#test/support/folders.ts';
 import { done, inTurn, lastText, shell, startTeam, UNCONFINED } from '#test/support/team.ts';
 import { briefOf, quietly, withSchedule } from './support.ts';
@@ -128,4 +130,14 @@ test('a result goes to its chat with no model call, after the turn that is under
     )
     .toEqual(['Hello', 'Hi.', expect.stringContaining('is done: Look'), 'Rain at noon.']);
   expect(team.requests).toHaveLength(2);
+});
+
+test.skipIf(lacks(SSHD))('over SSH, the folder lasts and the condition runs there', async () => {
+  const sshd = await startSshd();
+  onTestFinished(() => sshd.stop());
+  const config = { ada: `terminal: ${JSON.stringify(sshd.settings)}` };
+  const team = await withSchedule(counting('seen'), { condition: 'pwd' }, { config });
+  await team.until((await team.fire()).task!, 'done');
+  expect((await team.until((await team.fire()).task!, 'done')).task.summary).toBe('Count 2');
+  expect(briefOf(team.requests[0]!)).toContain(`.troupe-work/${team.id}`);
 });

@@ -1,4 +1,4 @@
-import { appendFileSync, mkdirSync, renameSync, writeFileSync } from 'node:fs';
+import { appendFileSync, existsSync, mkdirSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import type { ScriptedRequest } from '#host/edges/tour/scripted-model.ts';
@@ -68,6 +68,27 @@ test('a firing is not set off by its own work, nor by its checks’', async () =
   expect(namedIn(team.requests, folder)).toEqual([['bill.txt']]);
   // It could as well have been dropped there while the command ran.
   expect(lastText(team.requests[2]!)).toMatch(/changed while your calls ran[^]*done\/bill\.txt$/);
+});
+
+test('nor by what it leaves running', async () => {
+  const folder = folderWith({});
+  const team = await withSchedule(
+    inTurn(
+      calls('terminal', {
+        command: 'until [ -f .go ]; do sleep 0.05; done; echo > late.log',
+        background: true,
+      }),
+      async () => {
+        writeFileSync(join(folder, '.go'), '');
+        await expect.poll(() => existsSync(join(folder, 'late.log'))).toBe(true);
+        return done();
+      },
+    ),
+    { schedule: `watch:${folder}`, workspace: `dir:${folder}` },
+  );
+  await team.until((await team.fire()).task!, 'done');
+  await untilStill(team);
+  await team.untilDone(1);
 });
 
 test('a folder that goes away is reported once, and watched again when it is back', async () => {

@@ -110,10 +110,16 @@ test('the first request of each starter agent, as worker and as reviewer, stays 
   const task = { title: 'Make an Excel file of last quarter’s sales', checks: ['seq 500'] };
   const ids = [await team.create({ ...task, assignee: 'coder', reviewer: 'reviewer' })];
   for (const assignee of ['lead', 'researcher', 'writer']) ids.push(await team.create({ ...task, assignee }));
+  const { id: weekly } = await team.call('schedule.create', {
+    profile: 'coder',
+    schedule: '@weekly',
+    prompt: task.title,
+  });
+  ids.push((await team.call('schedule.run', { id: weekly })).firings[0]!.task!);
   for (const id of ids) await team.until(id, 'done');
 
   const firsts = team.requests.filter(({ step }) => step === 0);
-  expect(firsts).toHaveLength(names.length);
+  expect(firsts).toHaveLength(names.length + 1);
   for (const { raw } of firsts) expect(Buffer.byteLength(raw)).toBeLessThan(14_000);
   expect(firsts[0]!.system).toMatch(/^- default: \w/m);
 });
