@@ -3,7 +3,7 @@ import type { Phrase } from './refusal.ts';
 
 export const SKILL_FILE = 'SKILL.md';
 
-export const MAX_SKILL_LENGTH = 100_000;
+export const MAX_SKILL_LENGTH = 200_000;
 
 export interface Skill {
   name: string;

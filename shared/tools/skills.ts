@@ -11,7 +11,11 @@ export const skillViewTools = {
     action: noAction,
     offeredTo: EVERY_RUN,
     description: "Read a skill's instructions, or one of its files.",
-    parameters: z.object({ name, file_path: z.string().optional() }),
+    parameters: z.object({
+      name,
+      file_path: z.string().optional(),
+      offset: z.int().nonnegative().optional(),
+    }),
     subject: (args) => [args.name, args.file_path].filter(Boolean).join('/'),
   }),
 };

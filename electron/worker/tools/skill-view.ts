@@ -19,9 +19,20 @@ async function unpack(backend: Backend, archive: string): Promise<string> {
   throw new Error(`The skill's files could not be copied to your shell: ${await output.render(backend)}`);
 }
 
+/** Short enough for a result to stay whole. */
+const PART_CHARACTERS = 45_000;
+
+function partOf(text: string, offset: number): string {
+  const end = offset + PART_CHARACTERS;
+  const more =
+    end < text.length ? `\n\n[${text.length - end} more characters: view it again with offset ${end}.]` : '';
+  return text.slice(offset, end).toWellFormed() + more;
+}
+
 export async function skillView(args: Args<'skill_view'>, context: ToolContext): Promise<ToolResult> {
   const remote = context.settings.backend !== 'local';
-  const { text, folder } = await context.fetchSkill({ name: args.name, file: args.file_path, remote });
+  const { text: whole, folder } = await context.fetchSkill({ name: args.name, file: args.file_path, remote });
+  const text = partOf(whole, args.offset ?? 0);
   if (!folder) return { text };
   const { path, files, archive } = folder;
   const place = archive

@@ -347,6 +347,30 @@ test.each([
       api_mode: 'responses',
     },
   ],
+  [
+    'model: {provider: lab}\nagent: {reasoning_effort: minimal}\nproviders: {Lab: {api: "http://lab.invalid/v1", api_key_env: LAB, transport: openai_chat, default_model: m, models: {m: {context_length: 9000}}}}',
+    'LAB=k',
+    {
+      provider: 'custom',
+      default: 'm',
+      base_url: 'http://lab.invalid/v1',
+      api_key: '${LAB}',
+      api_mode: 'chat_completions',
+      context_length: 9000,
+      reasoning_effort: 'low',
+    },
+  ],
+  [
+    'model: {provider: minimax-cn, default: m}',
+    'MINIMAX_CN_API_KEY=k',
+    {
+      provider: 'custom',
+      default: 'm',
+      base_url: 'https://api.minimaxi.com/anthropic/v1',
+      api_key: '${MINIMAX_CN_API_KEY}',
+      api_mode: 'anthropic_messages',
+    },
+  ],
   ['model: {provider: openai-codex, default: m, base_url: "https://codex.invalid"}', '', {}],
 ])('the model of %j is translated', async (config, env, model) => {
   const { call } = await openHome();

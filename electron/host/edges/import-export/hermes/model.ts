@@ -28,9 +28,44 @@ const KNOWN: Record<string, Known> = {
   custom: { ids: ['custom', 'ollama', 'vllm', 'llamacpp'], stems: ['OPENAI'] },
 };
 
+/** Providers that Troupe reaches as `custom`: the address, and the key where it is not named after the id. */
+const HOSTED: Record<string, Row> = {
+  xai: { base_url: 'https://api.x.ai/v1' },
+  nvidia: { base_url: 'https://integrate.api.nvidia.com/v1' },
+  huggingface: { base_url: 'https://router.huggingface.co/v1', key_env: 'HF_TOKEN' },
+  minimax: { base_url: 'https://api.minimax.io/anthropic' },
+  'minimax-cn': { base_url: 'https://api.minimaxi.com/anthropic' },
+  'kimi-coding-cn': { base_url: 'https://api.moonshot.cn/v1', key_env: 'KIMI_CN_API_KEY' },
+  arcee: { base_url: 'https://api.arcee.ai/api/v1', key_env: 'ARCEEAI_API_KEY' },
+  gmi: { base_url: 'https://api.gmi-serving.com/v1' },
+};
+
+/** Other spellings of a block's keys. */
+const ALIASES: Record<string, string[]> = {
+  default: ['model', 'default_model', 'defaultModel'],
+  base_url: ['api', 'url', 'baseUrl'],
+  api_key: ['apiKey'],
+  key_env: ['api_key_env', 'keyEnv', 'apiKeyEnv'],
+  api_mode: ['transport', 'apiMode'],
+  context_length: ['contextLength'],
+};
+
+/** Other spellings of their values. */
+const MODES: Record<string, string> = { codex_responses: 'responses', openai_chat: 'chat_completions' };
+const EFFORTS: Record<string, string> = { minimal: 'low', false: 'none' };
+
+const optionIn = (block: Row, option: string): unknown =>
+  [option, ...(ALIASES[option] ?? [])].map((it) => block[it]).find((it) => !isUnset(it));
+
 const SIGNED_IN = /^(nous|openai-codex|copilot.*|.*-oauth)$/;
-const AS_THEY_ARE = ['context_length', 'max_tokens', 'reasoning_effort'] as const;
-const READ = new Set(['default', 'model', 'provider', 'base_url', 'api_key', 'api_mode', ...AS_THEY_ARE]);
+const READ = new Set([
+  'provider',
+  'name',
+  'models',
+  'max_tokens',
+  'reasoning_effort',
+  ...Object.entries(ALIASES).flat(2),
+]);
 
 export interface ModelSource {
   config: Row;
@@ -38,14 +73,25 @@ export interface ModelSource {
   leave: Leave;
 }
 
-/** A provider that the person defined, under `providers` or `custom_providers`. */
-function definitionOf(config: Row, id: string): Row {
-  const name = id.replace(/^custom:/, '');
-  const named = listOf(config.custom_providers)
-    .map(recordOf)
-    .find((it) => textOf(it.name).toLowerCase().replaceAll(' ', '-') === name);
-  return named ?? recordOf(recordOf(config.providers)[name]);
-}
+const nameIn = (id: unknown): string =>
+  textOf(id)
+    .toLowerCase()
+    .replace(/^custom:/, '')
+    .replaceAll(' ', '-');
+
+/** The providers that the person defined, under `providers` or `custom_providers`. */
+const definitionsIn = (config: Row): Map<string, Row> =>
+  new Map([
+    ...Object.entries(recordOf(config.providers)).map(([id, it]) => [nameIn(id), recordOf(it)] as const),
+    ...listOf(config.custom_providers)
+      .map(recordOf)
+      .map((it) => [nameIn(it.name), it] as const),
+  ]);
+
+export const unusedProviders = (config: Row, blocks: unknown[]): string[] =>
+  [...definitionsIn(config).keys()].filter(
+    (name) => !blocks.some((it) => nameIn(recordOf(it).provider) === name),
+  );
 
 function providerId(block: Row, secrets: Secrets): string {
   const id = textOf(block.provider).toLowerCase();
@@ -60,11 +106,12 @@ function providerId(block: Row, secrets: Secrets): string {
 export function translateModel(source: ModelSource, key: string, written: unknown): ModelSettings | null {
   const { config, secrets, leave } = source;
   const own = typeof written === 'string' ? { default: written } : recordOf(written);
-  const name = textOf(own.default) || textOf(own.model);
-  if (!name) return null;
   const id = providerId(own, secrets);
-  const definition = definitionOf(config, id);
-  const field = (option: string): string => textOf(own[option]) || textOf(definition[option]);
+  const definition = definitionsIn(config).get(nameIn(id)) ?? {};
+  const setting = (option: string): unknown => optionIn(own, option) ?? optionIn(definition, option);
+  const field = (option: string): string => textOf(setting(option));
+  const name = field('default');
+  if (!name) return null;
   const [provider, { stems }] = Object.entries(KNOWN).find(([, { ids }]) => ids.includes(id)) ?? [
     'custom',
     { stems: [id.toUpperCase().replaceAll(/\W/g, '_')] },
@@ -72,12 +119,13 @@ export function translateModel(source: ModelSource, key: string, written: unknow
   const variable = (suffix: string): string | undefined =>
     stems.map((stem) => stem + suffix).find((it) => secrets[it]);
 
-  const url = field('base_url') || secrets[variable('_BASE_URL') ?? ''];
+  const url = field('base_url') || secrets[variable('_BASE_URL') ?? ''] || textOf(HOSTED[id]?.base_url);
   if (SIGNED_IN.test(id) || (provider === 'custom' && !url)) {
     leave(`${key} (${name}, ${id})`, WHY.provider);
     return null;
   }
-  const mode = field('api_mode').replace('codex_responses', 'responses');
+  const named = field('api_mode') || (/\/anthropic\/?$/.test(url) ? 'anthropic_messages' : '');
+  const mode = MODES[named] ?? named;
   // Hermes leaves the version in the path to Anthropic's library.
   const isMessages = (mode || providers[provider]?.apiMode) === 'anthropic_messages';
   const block: ModelSettings = {
@@ -85,17 +133,25 @@ export function translateModel(source: ModelSource, key: string, written: unknow
     default: provider === 'openrouter' ? name : name.replace(new RegExp(`^${provider}/`), ''),
     ...(url ? { base_url: isMessages ? url.replace(/(\/v1)?\/*$/, '/v1') : url } : {}),
   };
-  const secret = field('key_env') || variable('_API_KEY');
+  const secret = field('key_env') || textOf(HOSTED[id]?.key_env) || variable('_API_KEY');
   if (field('api_key').startsWith('sk-ant-oat')) leave(`${key}.api_key`, WHY.oauth);
   else if (field('api_key')) block.api_key = field('api_key');
   else if (secret && secret !== impliedKeyName(block)) block.api_key = `\${${secret}}`;
 
-  const options = [...AS_THEY_ARE.map((it) => [it, own[it]] as const), ['api_mode', mode] as const];
+  const effort =
+    own.reasoning_effort ?? (key === 'model' ? recordOf(config.agent).reasoning_effort : undefined);
+  const listed = recordOf(recordOf(definition.models)[name]);
+  const options = [
+    ['context_length', own.context_length ?? listed.context_length ?? setting('context_length')],
+    ['max_tokens', setting('max_tokens')],
+    ['reasoning_effort', EFFORTS[String(effort)] ?? effort],
+    ['api_mode', mode],
+  ] as const;
   for (const [option, value] of options.filter(([, it]) => !isUnset(it))) {
     if (modelSettings.shape[option].safeParse(value).success) Object.assign(block, { [option]: value });
     else leave(`${key}.${option}`, WHY.value);
   }
-  const unread = Object.keys(own).filter((option) => !READ.has(option) && option !== 'key_env');
-  for (const option of unread) if (!isUnset(own[option])) leave(`${key}.${option}`, WHY.setting);
+  for (const [option, value] of Object.entries({ ...definition, ...own }))
+    if (!READ.has(option) && !isUnset(value)) leave(`${key}.${option}`, WHY.setting);
   return block;
 }

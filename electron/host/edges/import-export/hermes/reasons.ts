@@ -16,6 +16,18 @@ export const WHY = {
     en: 'Troupe has no such backend. The agent runs no command until you pick another.',
     zh: 'Troupe 没有这种运行环境。在你另选一个之前，该智能体不会运行任何命令。',
   },
+  platformTools: {
+    en: 'An agent has the same tools everywhere. Check them before you switch on its channels or schedules.',
+    zh: '智能体在各处使用同一套工具。启用它的渠道或定时任务之前，请先检查这些工具。',
+  },
+  serverLimit: {
+    en: 'Troupe cannot limit this server in the same way, so it is switched off. Choose its tools, then switch it on.',
+    zh: 'Troupe 无法以同样的方式限制这个服务器，因此已将其关闭。请先选择它的工具，再启用。',
+  },
+  containerFolder: {
+    en: 'That is a folder in the container. Here the setting would share this computer’s.',
+    zh: '那是容器内的文件夹；在这里，这项设置会共享本机的同名文件夹。',
+  },
   channel: { en: 'Troupe has no channel for this chat app.', zh: 'Troupe 不支持这个聊天应用。' },
   pairing: {
     en: 'Set this on the Channels page, where each user pairs anew.',

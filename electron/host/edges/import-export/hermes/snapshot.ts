@@ -77,6 +77,14 @@ export const recordOf = (value: unknown): Row => (isRecord(value) ? value : {});
 
 export const listOf = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);
 
+/** A list of names, which Hermes also takes as one text. */
+export const namesOf = (value: unknown): string[] =>
+  typeof value === 'string'
+    ? value.split(/[,'"]|^\[|(?<=^\[.*)\]$/).flatMap((it) => it.trim() || [])
+    : listOf(value).map(textOf);
+
+export const isOff = (value: unknown): boolean => /^(false|no|off|0)$/i.test(String(value));
+
 /** A JSON column's value, or undefined if it is empty or damaged. */
 export function jsonOf(value: unknown): unknown {
   try {
