@@ -1,6 +1,7 @@
 import { execFileSync, spawn } from 'node:child_process';
 import { appendFileSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
+import { routeTo } from '#backends/ssh/config.ts';
 import { trustHost, UnknownHost } from '#backends/ssh/known-hosts.ts';
 import { opened, say, specFor } from '#test/backends/support/remote-side.ts';
 import { conformance } from './support/conformance.ts';
@@ -69,6 +70,27 @@ describe.skipIf(lacks(SSHD))('ssh', () => {
     await expect.poll(jump.connections).toBe(1);
     await backend.close();
     await expect.poll(jump.connections).toBe(0);
+  });
+
+  test('tokens are expanded as OpenSSH expands them', async () => {
+    const tokens = '%d/%C-%h-%i-%k-%L-%l-%n-%p-%r-%u-${HOME}';
+    const lines = [
+      ...['Host box', 'HostName real.test', 'User me', 'Port 2200', 'HostKeyAlias known'],
+      ...[`IdentityFile ${tokens}`, `ControlPath ${tokens}`, 'ProxyCommand relay %n %h:%p 100%% ${KEPT}'],
+      ...['Host inner', 'ProxyJump gate-%h'],
+    ];
+    writeFileSync(sshd.at('tokens'), lines.join('\n'));
+    const route = (ssh_host: string) =>
+      routeTo(
+        specFor(sshd, { ssh_host, ssh_config: sshd.at('tokens'), ssh_user: undefined, ssh_port: undefined })
+          .settings,
+      );
+    // This is the one value that ssh prints expanded.
+    const printed = execFileSync('ssh', ['-GT', '-F', sshd.at('tokens'), 'box'], { encoding: 'utf8' });
+    const [hop] = await route('box');
+    expect(hop?.keyFiles).toContain(/^controlpath (.*)/m.exec(printed)![1]);
+    expect(hop?.proxyCommand).toBe('relay box real.test:2200 100% ${KEPT}');
+    expect((await route('inner')).map(({ hostname }) => hostname)).toEqual(['gate-inner', 'inner']);
   });
 
   test('a locked key works with its passphrase, and the refusal names it without', async () => {

@@ -1,10 +1,10 @@
 // What `ssh` itself would do to reach a host. Asking it gets every Host, Match and Include right.
 import { execFile } from 'node:child_process';
-import { homedir } from 'node:os';
 import { promisify } from 'node:util';
 import { Refusal } from '#shared/refusal.ts';
 import type { TerminalSettings } from '#shared/settings.ts';
 import { expandHome } from '../local/expand-home.ts';
+import { expandPath, expandTokens, tokensOf } from './tokens.ts';
 
 /** One machine on the way. The last is the one that runs the commands. */
 export interface Hop {
@@ -55,26 +55,33 @@ async function resolveHops(settings: TerminalSettings, args: string[], depth: nu
   const one = (key: string): string | undefined => all(key)[0];
 
   const [hostname = '', port = '22', user = ''] = [one('hostname'), one('port'), one('user')];
-  const tokens: Record<string, string> = { h: hostname, p: port, r: user, d: homedir(), '%': '%' };
-  const expand = (text: string): string =>
-    expandHome(text.replaceAll(/%(.)/g, (token, letter: string) => tokens[letter] ?? token));
-  const [agent, proxyCommand] = [one('identityagent'), one('proxycommand')].map(
-    (text) => text && expand(text),
-  );
+  const alias = one('hostkeyalias');
+  // Older clients do not repeat the name that they were given.
+  const given = one('host') ?? (args.at(-1) ?? '').replaceAll(/^ssh:\/\/|^.*@|:\d+$/g, '');
+  const tokens = tokensOf({ given, hostname, port, user, alias, jump: one('proxyjump') });
+  const path = (text: string): string => expandPath(text, tokens);
+  const files = (key: string): string[] => one(key)?.split(/ (?=[~/%$]|\w:|__)/) ?? [];
+  const [agent, command] = [one('identityagent'), one('proxycommand')];
   const hop: Hop = {
     hostname,
     port: Number(port),
     user,
-    keyFiles: all('identityfile').map(expand),
-    agent,
-    proxyCommand,
-    knownAs: one('hostkeyalias') ?? (port === '22' ? hostname : `[${hostname}]:${port}`),
+    keyFiles: all('identityfile').map(path),
+    agent: agent && path(agent.replace(/^\$(?!SSH_AUTH_SOCK)(\w+)$/, '${$1}')),
+    proxyCommand: command && expandTokens(command, tokens),
+    knownAs: alias ?? (port === '22' ? hostname : `[${hostname}]:${port}`),
     knownHostsFiles: settings.ssh_known_hosts
       ? [expandHome(settings.ssh_known_hosts)]
-      : `${one('userknownhostsfile')} ${one('globalknownhostsfile')}`.split(/ (?=[~/]|\w:|__)/).map(expand),
+      : [
+          ...files('userknownhostsfile').map(path),
+          ...files('globalknownhostsfile').map((it) => expandHome(it)),
+        ],
   };
 
-  const jumps = one('proxyjump')?.split(',') ?? [];
+  const jumps =
+    one('proxyjump')
+      ?.split(',')
+      .map((it) => expandTokens(it, tokens)) ?? [];
   const last = jumps.pop();
   if (!last) return [hop];
   const through = jumps.length > 0 ? ['-J', jumps.join(',')] : [];

@@ -5,7 +5,11 @@ import { pathWithin, realPath } from '#host/base/files/paths.ts';
 /** On a remote machine, every task has a folder in this one. */
 export const REMOTE_ROOT = '~/.troupe-work';
 
+/** In a cloud sandbox, which is one agent's own. */
 export const REMOTE_CHATS = `${REMOTE_ROOT}/chats`;
+
+/** Over SSH, where several agents may have one account. */
+export const sshChats = (profile: string): string => `${REMOTE_CHATS}-${profile}`;
 
 export const TASK_AREAS = ['workspaces', 'attachments', 'delivered', 'briefs'] as const;
 

@@ -145,9 +145,17 @@ describe.skipIf(lacks(SSHD))('over SSH', () => {
     },
   );
 
+  test('two agents on one account each have a folder for their chats', async () => {
+    const side = await startSshd();
+    const team = await teamWith(side, inTurn(shell('printf x >> notes'), { text: 'Done.' }));
+    await team.call('config.set', { profile: 'ada', values: { terminal: side.settings } });
+    await Promise.all(['ada', 'far'].map((profile) => team.chat('Note it', { profile })));
+    expect(textsIn(side.at('far/.troupe-work'))).toEqual({ 'chats-ada/notes': 'x', 'chats-far/notes': 'x' });
+  });
+
   test('a chat there is undone there', async () => {
     const side = await startSshd();
-    const folder = folderWith({ a: 'old' }, side.at('far/.troupe-work/chats'));
+    const folder = folderWith({ a: 'old' }, side.at('far/.troupe-work/chats-far'));
     const team = await teamWith(side, inTurn(shell('printf new > a; touch made'), { text: 'Done.' }));
     const { session } = await team.chat('Edit it', { profile: 'far' });
 

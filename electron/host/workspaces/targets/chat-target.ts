@@ -7,7 +7,7 @@ import type { Conversation } from '#host/state/sessions/histories.ts';
 import { enqueue } from '#host/state/sessions/queue.ts';
 import { type BackendSwitches, readSession, readValue, storeValue } from '#host/state/sessions/sessions.ts';
 import type { WorkspacesContext } from '#host/workspaces/context.ts';
-import { REMOTE_CHATS } from '#host/workspaces/layout.ts';
+import { REMOTE_CHATS, sshChats } from '#host/workspaces/layout.ts';
 import { requirePresent } from '#host/workspaces/missing-project.ts';
 import type { BackendChoice } from '#shared/api/backends.ts';
 import { sshTarget } from '#shared/backend-settings.ts';
@@ -121,7 +121,8 @@ export function noteMachine(conversation: Conversation, target: BackendTarget): 
 /** The folder of a profile's chats on a backend, made if need be. */
 export function chatFolder(profiles: Profiles, backend: AgentBackend): string {
   const configured = configuredFolder(profiles, backend);
-  if (filesAt(backend) === 'remote') return configured ?? REMOTE_CHATS;
+  if (filesAt(backend) === 'remote')
+    return configured ?? (backend.settings.backend === 'ssh' ? sshChats(backend.profile) : REMOTE_CHATS);
   const path = configured ?? join(profiles.dir(backend.profile), 'workspace');
   mkdirSync(path, { recursive: true });
   return path;
