@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { build, Platform } from 'electron-builder';
 import { bundleIfStale } from './bundle.js';
-import { ensureRuntime, windowFlags } from './runtime.js';
+import { ensureRuntime, isStandIn } from './runtime.js';
 import { fail, installed, root } from './script.js';
 
 const { positionals: named, values } = parseArgs({
@@ -30,8 +30,7 @@ const make = (targets) =>
         encoding: 'utf8',
         env: { ...process.env, ELECTRON_RUN_AS_NODE: '1' },
       }).trim(),
-      // Never --no-sandbox, which only says that root made the package.
-      linux: { executableArgs: windowFlags(electron).filter((flag) => flag === '--disable-gpu') },
+      linux: { executableArgs: isStandIn(electron) ? ['--disable-gpu'] : [] },
     },
   });
 
@@ -51,3 +50,8 @@ if (named.length > 0 || process.platform !== 'linux') {
   }
 }
 for (const file of made) console.log(file);
+if (isStandIn(electron)) {
+  console.error(
+    'This was packed with the stand-in runtime: an older Electron from conda-forge, which runs without the GPU. Do not hand it out; see docs/install.md.',
+  );
+}

@@ -1,6 +1,6 @@
 // Finds the Electron executable that runs the app, its workers and the tests.
 import { execFileSync, spawnSync } from 'node:child_process';
-import { existsSync, mkdirSync, mkdtempSync, renameSync, rmSync } from 'node:fs';
+import { existsSync, mkdirSync, mkdtempSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { homedir } from 'node:os';
 import { dirname, join } from 'node:path';
@@ -12,12 +12,25 @@ const CONDA = {
   sha256: '93cf8d8b92a274d59282c3db8d80edf37f42385e44f0cbcb31c0bb782cfc28ed',
   copy: join(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'troupe', 'electron-41.1.0'),
 };
+/** A file beside the executable of that copy. resources/packaging/troupe looks for it too. */
+const STAND_IN = 'STAND-IN';
 const EXECUTABLE =
   { darwin: 'Electron.app/Contents/MacOS/Electron', win32: 'electron.exe' }[String(process.platform)] ??
   'electron';
 
 /** @type {(dist: string) => string | undefined} */
 const executableIn = (dist) => [join(dist, EXECUTABLE)].find(existsSync);
+
+/** @type {(electron: string) => boolean} */
+export const isStandIn = (electron) => existsSync(join(dirname(electron), STAND_IN));
+
+/** @type {() => string | undefined} */
+function standIn() {
+  const electron = executableIn(CONDA.copy);
+  if (electron && !isStandIn(electron))
+    writeFileSync(join(CONDA.copy, STAND_IN), `Electron from conda-forge's ${CONDA.spec}.\n`);
+  return electron;
+}
 
 /** @type {() => string} */
 const electronPackage = () => dirname(createRequire(import.meta.url).resolve('electron/package.json'));
@@ -30,7 +43,7 @@ function fromOverride() {
 }
 
 /** @type {() => string | undefined} */
-const fromCache = () => executableIn(join(electronPackage(), 'dist')) ?? executableIn(CONDA.copy);
+const fromCache = () => executableIn(join(electronPackage(), 'dist')) ?? standIn();
 
 /** @type {() => string | undefined} */
 function fromDownload() {
@@ -65,7 +78,7 @@ function fromConda() {
   } finally {
     rmSync(staging, { recursive: true, force: true });
   }
-  return executableIn(CONDA.copy);
+  return standIn();
 }
 
 /** @type {(electron: string) => void} */
@@ -112,8 +125,6 @@ export function ensureRuntime({ quiet = false } = {}) {
  */
 export const windowFlags = (electron) => [
   // conda-forge's copy has broken GL libraries.
-  ...(process.platform === 'linux' && !existsSync(join(dirname(electron), 'libGLESv2.so'))
-    ? ['--disable-gpu']
-    : []),
+  ...(isStandIn(electron) ? ['--disable-gpu'] : []),
   ...(process.getuid?.() === 0 ? ['--no-sandbox'] : []),
 ];

@@ -48,6 +48,8 @@ export interface DesktopState {
   tour: boolean;
   /** Why the host could not start. */
   failure: StartFailure | null;
+  /** The system refused the latest notification. */
+  notificationsFail: boolean;
 }
 
 const path = z.string().min(1);

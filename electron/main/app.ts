@@ -31,13 +31,15 @@ export async function startApp(tourFolder: string | null): Promise<void> {
   );
   const windows = openWindows({ tour: tourFolder !== null });
 
+  let notificationsFail = false;
+
   async function open(tour: Tour | null): Promise<Connection> {
     const [{ openConnection }, { startPresence }] = await parts;
     const connection = await openConnection(tour, preferences.language());
     const stopRelay = connection.on((event) => broadcast('host', event));
     const stopPresence = connection.failure
       ? null
-      : startPresence({ host: connection, preferences, windows, quit });
+      : startPresence({ host: connection, preferences, windows, quit, onNotified });
     return {
       ...connection,
       close() {
@@ -50,7 +52,22 @@ export async function startApp(tourFolder: string | null): Promise<void> {
 
   async function state(): Promise<DesktopState> {
     const { home, tour, failure } = await opened;
-    return { preferences: preferences.get(), language: preferences.language(), home, tour, failure };
+    return {
+      preferences: preferences.get(),
+      language: preferences.language(),
+      home,
+      tour,
+      failure,
+      notificationsFail,
+    };
+  }
+
+  const announceState = (): void =>
+    void state().then((state) => broadcast('desktop', { type: 'state.changed', state }));
+
+  function onNotified(isShown: boolean): void {
+    notificationsFail = !isShown;
+    announceState();
   }
 
   async function quit(): Promise<void> {
@@ -80,9 +97,7 @@ export async function startApp(tourFolder: string | null): Promise<void> {
   guardPages();
   serveWindows(() => opened, desktopHandlers({ state, preferences, windows, quit, switchHome, restore }));
   installMenus({ preferences, windows, quit });
-  preferences.onChange(
-    () => void state().then((state) => broadcast('desktop', { type: 'state.changed', state })),
-  );
+  preferences.onChange(announceState);
 
   app.on('second-instance', (_, argv) => argv.includes(HIDDEN_FLAG) || windows.showMain());
   app.on('activate', () => windows.showMain());

@@ -1,4 +1,4 @@
-import { Notification } from 'electron';
+import { app, Notification } from 'electron';
 import type { Task, TaskEvent } from '#shared/board.ts';
 import { gistOf } from '#shared/gist.ts';
 import { wordsOf } from '#shared/inbox.ts';
@@ -25,7 +25,12 @@ const asBody = (text: string): string =>
     ? text.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;')
     : text;
 
-export function startNotifications(preferences: PreferenceStore, windows: Windows): Notifications {
+/** `onOutcome` hears whether the system showed each one. */
+export function startNotifications(
+  preferences: PreferenceStore,
+  windows: Windows,
+  onOutcome: (isShown: boolean) => void,
+): Notifications {
   const startedAt = Date.now();
   // By task, so that a blocked card and its inbox item are one notice.
   const burst = new Map<string, Notice>();
@@ -40,6 +45,12 @@ export function startNotifications(preferences: PreferenceStore, windows: Window
     timer = undefined;
     if (!preferences.get().notifications) return;
     const notification = new Notification({ title, body: asBody(body) });
+    notification.on('show', () => onOutcome(true));
+    // macOS refuses those of an app that is not signed.
+    notification.on('failed', () => {
+      app.dock?.bounce('critical');
+      onOutcome(false);
+    });
     notification.on('click', () => windows.showMain(route)).show();
     shown = [...shown, notification].slice(-MAX_CLICKABLE);
   }

@@ -15,6 +15,7 @@ interface Parts {
   preferences: PreferenceStore;
   windows: Windows;
   quit: () => Promise<void>;
+  onNotified: (isShown: boolean) => void;
 }
 
 const OUTDATING: HostEvent['type'][] = ['reconnected', 'tasks.changed', 'board.changed', 'inbox.changed'];
@@ -27,11 +28,11 @@ function trayImage(dataURL: string): Electron.NativeImage {
 }
 
 /** Returns the function that ends it. */
-export function startPresence({ host, preferences, windows, quit }: Parts): () => void {
+export function startPresence({ host, preferences, windows, quit, onNotified }: Parts): () => void {
   const images = { plain: trayImage(plainIcon), attention: trayImage(attentionIcon) };
   const tray = new Tray(images.plain);
   if (process.platform !== 'darwin') tray.on('click', () => windows.showMain());
-  const notifications = startNotifications(preferences, windows);
+  const notifications = startNotifications(preferences, windows, onNotified);
   let blocker: number | null = null;
   let refresh: NodeJS.Timeout | undefined;
 

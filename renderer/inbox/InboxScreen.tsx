@@ -5,6 +5,7 @@ import type { RankedItem } from '#shared/inbox.ts';
 import { showBoard } from '../board/store.ts';
 import { useHostQuery } from '../host.ts';
 import { navigate } from '../navigation.ts';
+import { NotificationsNotice } from '../settings/NotificationsNotice.tsx';
 import { useProfile } from '../team/store.ts';
 import { Avatar } from '../ui/Avatar.tsx';
 import { Button } from '../ui/Button.tsx';
@@ -107,6 +108,7 @@ export function InboxScreen(): ReactNode {
   return (
     <>
       <ScreenHeader title={t('title')} />
+      <NotificationsNotice />
       <Entries />
     </>
   );

@@ -11,6 +11,12 @@ export const t = defineStrings('settings', {
   away: ['While you are away', '你不在的时候'],
   notifications: ['Notifications', '通知'],
   notificationsHint: ['When a task finishes, fails or needs you.', '任务完成、失败或需要你时提醒。'],
+  notificationsOff: ['Turn notifications off', '关闭通知'],
+  notificationsFail: ['The system did not show a notification', '系统没有显示通知'],
+  notificationsFailHint: [
+    'Allow Troupe’s in the system’s settings. macOS shows none from an unsigned app, so there the Dock icon bounces instead.',
+    '请在系统设置中允许 Troupe 发送通知。macOS 不显示未签名应用的通知，因此会改为让程序坞图标跳动。',
+  ],
   keepAwake: ['Stay awake while tasks run', '有任务运行时保持唤醒'],
   keepAwakeHint: ['The screen may still turn off.', '屏幕仍可能关闭。'],
   startAtLogin: ['Start at login', '登录时启动'],

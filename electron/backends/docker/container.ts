@@ -25,7 +25,7 @@ export const labelsOf = ({ owner }: BackendSpec): Record<string, string> => ({
 
 export function recipeFor(
   spec: BackendSpec,
-  { user }: Engine,
+  { user, hasSelinux }: Engine,
 ): Docker.ContainerCreateOptions & { name: string } {
   const { settings } = spec;
   const lasting = settings.container_persistent;
@@ -43,7 +43,8 @@ export function recipeFor(
       AutoRemove: !lasting,
       CapDrop: ['ALL'],
       CapAdd: user.startsWith('0:') ? CAPABILITIES : [],
-      SecurityOpt: ['no-new-privileges'],
+      // SELinux would deny it the mounted folders, and relabelling them would change the person's files.
+      SecurityOpt: ['no-new-privileges', ...(hasSelinux ? ['label=disable'] : [])],
       PidsLimit: MOST_PROCESSES,
       NanoCpus: settings.container_cpu && Math.round(settings.container_cpu * 1e9),
       Memory: settings.container_memory && settings.container_memory * 2 ** 20,

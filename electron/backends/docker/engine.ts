@@ -58,6 +58,7 @@ export interface Engine {
   docker: Docker;
   /** Who to be in a container for its files to be the person's. */
   user: string;
+  hasSelinux: boolean;
 }
 
 export async function reachEngine(spec: BackendSpec): Promise<Engine> {
@@ -73,6 +74,7 @@ export async function reachEngine(spec: BackendSpec): Promise<Engine> {
   // A rootless engine and Docker Desktop already give root's files to the person.
   const mapsRoot =
     info.SecurityOptions?.includes('name=rootless') || info.OperatingSystem === 'Docker Desktop';
-  if (process.platform !== 'linux' || mapsRoot) return { docker, user: '0:0' };
-  return { docker, user: `${process.getuid?.()}:${process.getgid?.()}` };
+  const user =
+    process.platform !== 'linux' || mapsRoot ? '0:0' : `${process.getuid?.()}:${process.getgid?.()}`;
+  return { docker, user, hasSelinux: info.SecurityOptions?.includes('name=selinux') ?? false };
 }

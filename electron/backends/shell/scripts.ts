@@ -9,7 +9,9 @@ export const LANE_COMMAND = 'command -v bash >/dev/null && exec bash --norc -s; 
 /** `troupe_say WORDS` prints a mark. Its first byte is only an escape here, so that `set` and `set -x` print none. */
 const say = (token: string): string => String.raw`troupe_say() { command printf '\036${token}%s\n' "$*"; }`;
 
-const PRINT_ENVIRONMENT = '{ command -p env -0 || command -p cat /proc/self/environ; } 2>/dev/null';
+/** In macOS's bash 3.2, `command -p` gives the program its own PATH, so it is only the fallback. */
+const PRINT_ENVIRONMENT =
+  '{ /usr/bin/env -0 || command -p env -0 || command -p cat /proc/self/environ; } 2>/dev/null';
 
 /** `troupe_processes SCOPE` prints `pid:parent:marked` for each live process. With -F, busybox stops at the first NUL. */
 const PROCESSES = `

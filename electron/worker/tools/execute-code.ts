@@ -3,13 +3,17 @@ import { quote } from '#shared/text.ts';
 import { terminal } from './terminal.ts';
 import type { Args, ToolContext } from './tool.ts';
 
-const PYTHON = [
-  { program: 'python3', run: 'python3 -u' },
-  { program: 'python', run: 'python -u' },
-];
-const NODE = { program: 'node', run: 'node' };
+/** Each is tried out, since Windows has a `python3` that only points to its Store. There, output is not UTF-8 by itself. */
+const PYTHON = ['python3', 'python', 'py -3'].map((program) => ({
+  works: `${program} -Sc '' 2>/dev/null`,
+  run: `PYTHONIOENCODING=utf-8 ${program} -u`,
+}));
+const NODE = { works: 'command -v node', run: 'node' };
 /** On this machine there is always one Node: Troupe's own. */
-const OWN_NODE = { program: process.execPath, run: `ELECTRON_RUN_AS_NODE=1 ${quote(process.execPath)}` };
+const OWN_NODE = {
+  works: `command -v ${quote(process.execPath)}`,
+  run: `ELECTRON_RUN_AS_NODE=1 ${quote(process.execPath)}`,
+};
 
 export async function executeCode(args: Args<'execute_code'>, context: ToolContext): Promise<ToolResult> {
   const { code, language = 'python' } = args;
@@ -17,7 +21,7 @@ export async function executeCode(args: Args<'execute_code'>, context: ToolConte
   const file = await context.backend.writeTemporary('code', Buffer.from(code));
   // Read from stdin, a program imports from the shell's directory and not from the temporary one.
   const attempts = { python: PYTHON, javascript }[language].map(
-    ({ program, run }) => `command -v ${quote(program)} >/dev/null; then ${run} - <${quote(file)}`,
+    ({ works, run }) => `${works} >/dev/null; then ${run} - <${quote(file)}`,
   );
   const missing = `echo 'This backend has no ${language} interpreter. Install one, or use the terminal.'; exit 127`;
   return terminal({ command: `if ${attempts.join('; elif ')}; else ${missing}; fi` }, context);

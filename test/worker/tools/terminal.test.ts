@@ -84,3 +84,20 @@ test('code runs in the shell’s directory and imports from it', async () => {
   expect(await run('python', 'print(1)')).toMatchObject(failure(/has no python interpreter/));
   expect((await run('javascript', javascript)).text).toBe('42');
 });
+
+test('a python3 that only points to the Store is passed over', async () => {
+  const { sh, tool, at } = await toolBench();
+  const stub = '#!/bin/sh\necho "Python was not found"; exit 49';
+  const launcher = `#!/bin/sh\nshift; exec ${await sh('command -v python3')} "$@"`;
+  for (const [name, script] of Object.entries({ python3: stub, python: stub, py: launcher }))
+    writeFileSync(at(name), script, { mode: 0o755 });
+  await sh('export PATH="$PWD:$PATH"');
+  expect((await tool('execute_code', { code: 'print(6 * 7)' })).text).toBe('42');
+});
+
+test('a changed PATH is kept where `command -p` replaces it, as in bash 3.2', async () => {
+  const { sh } = await toolBench();
+  const old = 'command() { if [ "$1" = -p ]; then shift; PATH=/usr/bin:/bin "$@"; else "$@"; fi; }';
+  await sh(`${old}; export PATH="/venv/bin:$PATH"`);
+  expect(await sh('echo "$PATH"')).toMatch(/^\/venv\/bin:/);
+});

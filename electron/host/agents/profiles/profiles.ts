@@ -40,6 +40,8 @@ export interface Profiles {
   changed(this: void): void;
   /** Reports edits made by hand as they happen. */
   watch(this: void): void;
+  /** Does `work` while no folder is watched. Windows cannot move a folder that has a watched one inside. */
+  unwatched<T>(this: void, work: () => T): Promise<T>;
   close(this: void): Promise<void>;
 }
 
@@ -93,6 +95,29 @@ export function openProfiles(home: string, onChange: () => void): Profiles {
 
   const secrets = (name: string): Secrets => readSecrets(join(dir(name), FILES.secrets));
 
+  function watch(): void {
+    // Every good version is read as it appears, so that there is one to fall back on when the next is broken.
+    const remember = (): void => names().forEach(describe);
+    remember();
+    watcher ??= watchProfiles(home, () => {
+      if (!has(DEFAULT_PROFILE)) return;
+      remember();
+      onChange();
+    });
+  }
+
+  async function unwatched<T>(work: () => T): Promise<T> {
+    const paused = watcher;
+    await (await paused)?.close();
+    if (watcher !== paused) return unwatched(work);
+    watcher = undefined;
+    try {
+      return work();
+    } finally {
+      if (paused) watch();
+    }
+  }
+
   return {
     home,
     names,
@@ -108,16 +133,12 @@ export function openProfiles(home: string, onChange: () => void): Profiles {
     expand: (name, value) => expandPlaceholders(name, secrets(name), value),
     endpoints: (name, override) => endpointsOf(name, settingsOf(name), secrets(name), override),
     changed: onChange,
-    watch() {
-      // Every good version is read as it appears, so that there is one to fall back on when the next is broken.
-      const remember = (): void => names().forEach(describe);
-      remember();
-      watcher ??= watchProfiles(home, () => {
-        if (!has(DEFAULT_PROFILE)) return;
-        remember();
-        onChange();
-      });
+    watch,
+    unwatched,
+    async close() {
+      const last = watcher;
+      watcher = undefined;
+      await (await last)?.close();
     },
-    close: async () => (await watcher)?.close(),
   };
 }

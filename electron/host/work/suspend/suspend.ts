@@ -30,8 +30,10 @@ export async function withProfileReleased<T>(host: WorkContext, profile: string,
   try {
     await suspendRuns(host, RELEASE_GRACE_MS, (name) => name === profile);
     await endChatWorker(host, profile);
-    host.sessions.release(profile);
-    return work();
+    return await host.profiles.unwatched(() => {
+      host.sessions.release(profile);
+      return work();
+    });
   } finally {
     host.released.delete(profile);
     host.resume();

@@ -83,7 +83,9 @@ function pythonManager(files: Files): [install: string, prefix: string] {
   const lists = REQUIREMENTS.filter((name) => files.has(name)).map((name) => `-r ${name}`);
   const extra = /^\[project\.optional-dependencies][^]*?^(dev|tests?) *=/m.exec(files.text('pyproject.toml'));
   const wanted = lists.join(' ') || (extra ? `-e '.[${extra[1]}]'` : '-e .');
-  return [`python3 -m venv .venv && .venv/bin/pip install ${wanted}`, '.venv/bin/'];
+  const [python, bin] =
+    process.platform === 'win32' ? ['python', '.venv/Scripts/'] : ['python3', '.venv/bin/'];
+  return [`${python} -m venv .venv && ${bin}pip install ${wanted}`, bin];
 }
 
 const python: Toolchain = (files) => {
