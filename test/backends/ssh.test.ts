@@ -75,9 +75,16 @@ describe.skipIf(lacks(SSHD))('ssh', () => {
   test('tokens are expanded as OpenSSH expands them', async () => {
     const tokens = '%d/%C-%h-%i-%k-%L-%l-%n-%p-%r-%u-${HOME}';
     const lines = [
-      ...['Host box', 'HostName real.test', 'User me', 'Port 2200', 'HostKeyAlias known'],
-      ...[`IdentityFile ${tokens}`, `ControlPath ${tokens}`, 'ProxyCommand relay %n %h:%p 100%% ${KEPT}'],
-      ...['Host inner', 'ProxyJump gate-%h'],
+      'Host box',
+      'HostName real.test',
+      'User me',
+      'Port 2200',
+      'HostKeyAlias known',
+      `IdentityFile ${tokens}`,
+      `ControlPath ${tokens}`,
+      'ProxyCommand relay %n %h:%p 100%% ${KEPT}',
+      'Host inner',
+      'ProxyJump gate-%h',
     ];
     writeFileSync(sshd.at('tokens'), lines.join('\n'));
     const route = (ssh_host: string) =>

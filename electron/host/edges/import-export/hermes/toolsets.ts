@@ -5,8 +5,17 @@ import { WHY } from './reasons.ts';
 import { isOff, isUnset, namesOf, recordOf, type Row } from './snapshot.ts';
 
 const CODING = [
-  ...['file', 'terminal', 'web', 'browser', 'skills', 'todo', 'memory', 'session_search', 'clarify'],
-  ...['code_execution', 'delegation'],
+  'file',
+  'terminal',
+  'web',
+  'browser',
+  'skills',
+  'todo',
+  'memory',
+  'session_search',
+  'clarify',
+  'code_execution',
+  'delegation',
 ];
 const USUAL = [...CODING, 'cronjob'];
 /** The same in both. No bundle of Hermes' switches the last two on. */
