@@ -36,7 +36,22 @@ test.each([
   ['agent: {disabled_toolsets: "terminal, code_execution"}', NO_SHELL],
   ['toolsets: [file, todo, web]\nagent: {disabled_toolsets: [debugging]}', ['todo']],
   ['toolsets: [file, memory]\nmemory: {memory_enabled: false}', ['file']],
-  ['backend: docker', expect.not.arrayContaining(['kanban', 'ssh_mode', 'messaging'])],
+  [
+    'backend: docker',
+    [
+      'file',
+      'terminal',
+      'web',
+      'skills',
+      'todo',
+      'memory',
+      'session_search',
+      'clarify',
+      'code_execution',
+      'delegation',
+      'cronjob',
+    ],
+  ],
 ])('the toolsets of %j', (yaml, toolsets) => {
   expect(translated(yaml).values.toolsets).toEqual(toolsets);
 });
