@@ -240,3 +240,29 @@ test('a result’s file that holds a secret, or lies outside its workspace, is n
     expect.stringContaining('site is a folder'),
   ]);
 });
+
+test('a schedule that reports to the Inbox’s chat is heard there once, and not at all when it is quiet', async () => {
+  const service = await serveTelegram();
+  let isQuiet = true;
+  const team = await teamOnPhone('telegram', service, (request) => {
+    if (!request.tools.includes('kanban_complete')) return 'Hello.';
+    if (isQuiet) return calls('kanban_complete', { summary: 'Nothing new.', quiet: true });
+    return inTurn(shell('echo News > a.txt'), handIn('One thing is new.', 'a.txt'))(request);
+  });
+  await team.ask('Hi');
+  const { session } = (await team.call('gateway.status', {})).chats[0]!;
+  const { id } = await team.call('schedule.create', {
+    profile: 'default',
+    schedule: '@yearly',
+    prompt: 'Look',
+    session,
+  });
+  const fire = async () => (await team.call('schedule.run', { id })).firings[0]!.task!;
+  await team.until(await fire(), 'archived');
+  isQuiet = false;
+  await fire();
+  const heard = [await team.next(), await team.next(), await team.next()];
+  expect(heard.filter(({ text }) => text.includes('One thing is new.'))).toHaveLength(1);
+  expect(heard.flatMap(({ file }) => file ?? [])).toEqual([{ name: 'a.txt', content: 'News\n' }]);
+  expect((await team.ask('/stop')).text).toBe('Nothing is running.');
+});

@@ -136,6 +136,11 @@ const HEADINGS: Partial<Record<ItemKind, Phrase>> = {
   failure: { en: 'Failed', zh: '失败' },
 };
 
+const SIGN_IN = {
+  en: 'Do that at your computer, in Troupe’s Inbox.',
+  zh: '请到电脑上，在 Troupe 的收件箱中登录。',
+};
+
 const NEEDS_YOU = { en: 'Needs you', zh: '需要你处理' };
 
 /** Of the task or the conversation that an item comes from. */
@@ -175,6 +180,7 @@ export function describeItem(host: GatewayContext, to: Address, item: OpenItem, 
   return paragraphs(
     !isAtHome && `${heading}\n${literal(sourceOf(host, item) ?? '')}`.trim(),
     kind === 'approval' ? describeApproval(host, detail.approval) : say(wordsOf(item)),
+    'signIn' in detail && say(SIGN_IN),
     'output' in detail && detail.output && asCode(detail.output.slice(-OUTPUT_SHOWN).toWellFormed()),
     [...others, ...choices].map((line) => `- ${line}`).join('\n'),
     words && say(howToAnswer(to, id, words)),
