@@ -1,7 +1,7 @@
 import { create } from 'zustand';
 import type { ScheduleSettings } from '#shared/api/schedules.ts';
 import { DEFAULT_PROFILE } from '#shared/profile.ts';
-import { nameFrom, WATCH, WEBHOOK } from '#shared/schedule.ts';
+import { BLANK_SCHEDULE, nameFrom, WATCH, WEBHOOK } from '#shared/schedule.ts';
 import { t } from './strings.ts';
 import { describeTiming } from './timing.ts';
 
@@ -15,20 +15,12 @@ export interface PartProps {
 export const usualTiming = (): string => describeTiming('0 9 * * 1-5');
 
 export const blank = (): Draft => ({
+  ...BLANK_SCHEDULE,
   profile: DEFAULT_PROFILE,
   name: '',
   prompt: '',
   schedule: usualTiming(),
   timezone: new Intl.DateTimeFormat().resolvedOptions().timeZone,
-  ifMissed: 'run',
-  condition: null,
-  session: null,
-  project: null,
-  workspace: null,
-  checks: [],
-  reviewer: null,
-  maxTokens: null,
-  maxCost: null,
 });
 
 /** A name that only repeats the prompt is shown as none. */

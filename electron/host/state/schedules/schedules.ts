@@ -9,20 +9,6 @@ import { firingsOf, reportsOf, spentBy } from './firings.ts';
 
 const FIRINGS_SHOWN = 10;
 
-/** What a schedule has unless it is given something else. */
-export const BLANK_SCHEDULE = {
-  ifMissed: 'run',
-  condition: null,
-  session: null,
-  creator: null,
-  project: null,
-  workspace: null,
-  checks: [],
-  reviewer: null,
-  maxTokens: null,
-  maxCost: null,
-} satisfies Partial<ScheduleSettings>;
-
 type Row = Omit<ScheduleSettings, 'paused' | 'checks'> & { paused: 0 | 1; checks: string };
 
 const SELECT = `SELECT id, profile, name, schedule, timezone, prompt, if_missed AS ifMissed, condition, session, creator,

@@ -6,7 +6,6 @@ import { readProject } from '#host/state/projects/projects.ts';
 import { dropEvents, replaceStamps } from '#host/state/schedules/events.ts';
 import { firingsOf, outcomesAt } from '#host/state/schedules/firings.ts';
 import {
-  BLANK_SCHEDULE,
   deleteSchedule,
   findSchedule,
   listSchedules,
@@ -22,7 +21,7 @@ import { removeTemp } from '#host/workspaces/sandbox/caches.ts';
 import { backendOf, filesAt } from '#host/workspaces/targets/target.ts';
 import type { Schedule, scheduleApi, ScheduleSettings } from '#shared/api/schedules.ts';
 import { Refusal } from '#shared/refusal.ts';
-import { nameFrom, watchedPath } from '#shared/schedule.ts';
+import { BLANK_SCHEDULE, nameFrom, watchedPath } from '#shared/schedule.ts';
 import { placeFirings, prepareNow } from './fire.ts';
 import { readWatched } from './folder.ts';
 import { nextAfter, readTiming, upcoming } from './timing.ts';

@@ -2,9 +2,10 @@
 import { hash } from 'node:crypto';
 import { join } from 'node:path';
 import { readText } from '#host/base/files/text-file.ts';
-import { BLANK_SCHEDULE, findSchedule, saveSchedule } from '#host/state/schedules/schedules.ts';
+import { findSchedule, saveSchedule } from '#host/state/schedules/schedules.ts';
 import { readTiming } from '#host/work/schedules/timing.ts';
 import type { ScheduleSettings } from '#shared/api/schedules.ts';
+import { BLANK_SCHEDULE } from '#shared/schedule.ts';
 import { paragraphs } from '#shared/text.ts';
 import { unlessUnreadable } from '../left-out.ts';
 import { type AgentShare, bring, count } from './plan.ts';
