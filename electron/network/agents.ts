@@ -47,7 +47,7 @@ class RoutingAgent extends ChoosingAgent {
 }
 
 const plainRequest = https.request;
-const agent = new RoutingAgent();
+const agent = new RoutingAgent({ keepAlive: true });
 
 /** For an SDK that takes no agent. A WebSocket would pass by the global one, so each request is given this. */
 export function routeSdkRequests(): void {
