@@ -3,6 +3,7 @@ import type { CodeViewDiffItem } from '@pierre/diffs';
 import { useEffect, useMemo, useState } from 'react';
 import type { ShownFile } from './changes.ts';
 import { type Draft, useNotes } from './drafts.ts';
+import { prepareLibrary } from './library.ts';
 import { LIBRARY_SIDE } from './lines.ts';
 
 /** Each annotation holds the key of a draft. */
@@ -41,14 +42,26 @@ function itemMaker(): (file: ShownFile, places: Place[], collapsed: boolean) => 
 
 const MOST_A_FRAME = 200;
 
-/** The library sets up all that it is given in one go, so it is given more with each frame, and little at first. */
+/**
+ * The library sets up and draws all that it is given in one go, once its workers are ready. So from then on it is
+ * given more with each frame, and little at first.
+ */
 function useGradually<T>(all: T[]): T[] {
   const [given, setGiven] = useState(0);
-  const count = Math.min(all.length, given + Math.min(given + 1, MOST_A_FRAME));
+  const count = Math.min(all.length, given + Math.min(Math.floor(given / 2) + 1, MOST_A_FRAME));
+  const [isReady, setReady] = useState(false);
+  useEffect(
+    () =>
+      void prepareLibrary()
+        .initialize()
+        .finally(() => setReady(true)),
+    [],
+  );
   useEffect(() => {
+    if (!isReady) return undefined;
     const frame = requestAnimationFrame(() => setGiven(count));
     return () => cancelAnimationFrame(frame);
-  }, [count]);
+  }, [count, isReady]);
   return useMemo(() => all.slice(0, count), [all, count]);
 }
 
