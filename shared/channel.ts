@@ -79,6 +79,8 @@ export type Admission =
   | {
       kind: 'run';
       args: unknown;
+      /** The tool to run, when the one that was called only passes the call on. */
+      tool?: string;
       unsandboxed?: true;
       /** What the sandbox has to keep from being changed, besides what its policy names. Without it, as before. */
       readOnly?: string[];

@@ -8,7 +8,8 @@ import { type Phrase, verbatim } from './refusal.ts';
 /** What each kind of item holds besides its message. `phrase` is the message in each language, when Troupe wrote it. */
 export interface ItemDetails {
   approval: { phrase: Phrase; approval: Approval };
-  question: { phrase?: never };
+  /** With `phrase` it is an MCP server's. That server may want a `page` opened, or a sign-in, which settles it. */
+  question: { phrase?: Phrase; page?: string; signIn?: string };
   /**
    * With `project`, that project's set-up has failed, and has printed `output`. With `isOutage` it is of an
    * agent's model, and holds nothing up: the tasks go on trying. With `schedule`, that schedule cannot fire.
@@ -89,6 +90,8 @@ export function nextStep(item: InboxItem): string {
       return `Allow it with \`troupe inbox approve ${item.id}\`${paths}, or refuse with \`troupe inbox deny ${item.id} [NOTE]\`.`;
     }
     case 'question':
+      if (item.detail.signIn)
+        return `Sign in with \`troupe -p ${item.profile} mcp login ${item.detail.signIn}\`.`;
       return `Answer with \`troupe inbox answer ${item.id} TEXT\`.`;
     case 'review':
       return `Approve with \`troupe inbox approve ${item.id}\`, or ask for changes with \`troupe inbox answer ${item.id} TEXT\`.`;

@@ -14,6 +14,16 @@ export const mcpServerSettings = z.looseObject({
   env: z.record(z.string(), scalarText).default({}),
   url: webAddress.optional(),
   headers: z.record(z.string(), scalarText).default({}),
+  /** For a server that does not let Troupe register itself. */
+  oauth: z
+    .looseObject({
+      client_id: scalarText.optional(),
+      client_secret: scalarText.optional(),
+      client_metadata_url: webAddress.optional(),
+      scope: z.string().optional(),
+      redirect_port: z.number().int().min(1).max(65_535).optional(),
+    })
+    .prefault({}),
   enabled: z.boolean().default(true),
   /** Whether a program runs in the agent's sandbox, and not with the person's rights. */
   sandbox: z.boolean().default(false),
@@ -54,6 +64,19 @@ export interface McpTool {
   readOnly: boolean;
 }
 
+/** What a server says when it wants a sign-in, or one with more rights. */
+export interface McpChallenge {
+  scope?: string;
+  /** The address at which it names whom to sign in with. */
+  metadata?: string;
+}
+
+export interface McpOffer {
+  tools: McpTool[];
+  /** The names of those that cannot be called. */
+  leftOut: string[];
+}
+
 export interface McpServer {
   name: string;
   enabled: boolean;
@@ -62,6 +85,9 @@ export interface McpServer {
   /** As written in the settings, with any literal key masked. Null while the settings name neither kind. */
   target: McpTarget | null;
   tools: (Omit<McpTool, 'inputSchema'> & { enabled: boolean })[];
+  leftOut: string[];
+  /** Null for a server that has asked for none. */
+  signIn: 'needed' | 'done' | null;
   /** When it was last asked for its tools; null if never, with these settings. */
   checkedAt: number | null;
   problem: Phrase | null;
@@ -69,13 +95,50 @@ export interface McpServer {
 
 export const MCP_PREFIX = 'mcp_';
 
+/** The secrets that hold a sign-in. A copy would be of no use, and would sign the original out if it were renewed. */
+export const SIGN_IN_SECRET = /^MCP_OAUTH_\w+_(ACCESS|REFRESH|CLIENT)$/;
+
+/** The answers that Troupe adds to a server's question. */
+export const FORM_ANSWERS = {
+  yes: { en: 'Yes', zh: '是' },
+  no: { en: 'No', zh: '否' },
+  done: { en: 'Done', zh: '已完成' },
+  skip: { en: 'Leave empty', zh: '留空' },
+  decline: { en: 'Decline', zh: '拒绝' },
+} satisfies Record<string, Phrase>;
+
+/** A server's question to the person. `id` is the same when the same call asks it again. */
+export interface McpQuestion {
+  id: string;
+  words: Phrase;
+  choices: string[];
+  /** A web page that it asks them to open. */
+  page?: string;
+}
+
+/** The answer is null if the person went on without giving one. */
+export type McpReply = { answer: string | null } | 'awaiting';
+
+export interface McpRoute {
+  endpoint: McpEndpoint;
+  tool: McpTool;
+  /** The sign-in's. */
+  token?: string;
+}
+
 export interface McpHostFunctions {
-  /** The server behind a name that the model was given, and its own name for the tool. */
-  mcpRoute(session: string, name: string): Promise<{ endpoint: McpEndpoint; tool: string }>;
+  /** The server behind a name that the model was given. A `rejected` token is renewed if it can be. */
+  mcpRoute(session: string, name: string, rejected?: string): Promise<McpRoute>;
+  /** Waits up to `ms` for the answer. */
+  mcpAsk(session: string, question: McpQuestion, ms: number): Promise<McpReply>;
+  mcpAskSignIn(session: string, server: string, challenge: McpChallenge): Promise<McpReply>;
 }
 
 export interface McpWorkerFunctions {
-  listMcpTools(endpoint: McpEndpoint): Promise<Answer<McpTool[]>>;
+  listMcpTools(
+    endpoint: McpEndpoint,
+    token?: string,
+  ): Promise<Answer<McpOffer | { challenge: McpChallenge }>>;
 }
 
 /** Reads lines such as `NAME=value` or `Name: value`. The error does not quote a line, which may be a key. */

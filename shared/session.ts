@@ -43,6 +43,8 @@ export interface ToolResult {
   display?: ToolDisplay;
   /** What the sandbox kept from the call, so that the person can be offered those paths. */
   refused?: PathNeed[];
+  /** The call has put a question to the person, and is made again once that is answered. Never stored. */
+  awaits?: true;
 }
 
 export interface OwnTool {

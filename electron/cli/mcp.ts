@@ -1,3 +1,5 @@
+import { readFile } from 'node:fs/promises';
+import { buffer } from 'node:stream/consumers';
 import type { Command } from 'commander';
 import type { McpServer } from '#shared/mcp.ts';
 import { shortened } from '#shared/text.ts';
@@ -14,8 +16,9 @@ interface AddOptions {
 
 const SUMMARY_LENGTH = 70;
 
-function stateOf({ enabled, problem, checkedAt, tools }: McpServer): string {
+function stateOf({ enabled, problem, signIn, checkedAt, tools }: McpServer): string {
   if (!enabled) return 'off';
+  if (signIn === 'needed') return 'needs a sign-in';
   if (problem) return 'failed';
   return checkedAt === null
     ? 'not tried yet'
@@ -33,15 +36,22 @@ function show(cli: Cli, server: McpServer): void {
     readOnly ? 'read-only' : '',
     shortened(description, SUMMARY_LENGTH),
   ]);
-  cli.print(server, `${server.name}: ${stateOf(server)}\n${table(rows)}`.trim());
+  const leftOut = server.leftOut.map((name) => [name, 'left out', '', 'It cannot be called.']);
+  cli.print(server, `${server.name}: ${stateOf(server)}\n${table([...rows, ...leftOut])}`.trim());
 }
 
-/** Shows a server that has just been asked for its tools, and fails if it did not answer. */
-function report(cli: Cli, server: McpServer, advice = ''): void {
-  show(cli, server);
-  if (!server.problem) return;
-  note(server.problem.en + advice);
+/** Fails for a server that did not answer. */
+async function complain(cli: Cli, { name, problem, signIn }: McpServer, advice = ''): Promise<void> {
+  if (!problem) return;
+  const login = ` Run: troupe -p ${await cli.profile()} mcp login ${name}`;
+  note(problem.en + (signIn === 'needed' ? login : advice));
   process.exitCode = 1;
+}
+
+/** For a server that has just been asked for its tools. */
+function report(cli: Cli, server: McpServer, advice?: string): Promise<void> {
+  show(cli, server);
+  return complain(cli, server, advice);
 }
 
 async function list(cli: Cli): Promise<void> {
@@ -74,11 +84,32 @@ async function add(
     ? { url: first, headers: readPairs(header, ':') }
     : { command: first, args, env: readPairs(env, '=') };
   const server = await cli.call('mcp.save', { profile: await cli.profile(), name, target, replace, sandbox });
-  report(cli, server, '\nIt is saved all the same. Correct it with --replace.');
+  await report(cli, server, '\nIt is saved all the same. Correct it with --replace.');
 }
 
 async function test(cli: Cli, name: string): Promise<void> {
-  report(cli, await cli.call('mcp.refresh', { profile: await cli.profile(), name }));
+  await report(cli, await cli.call('mcp.refresh', { profile: await cli.profile(), name }));
+}
+
+async function importFile(cli: Cli, file: string, { replace }: { replace?: boolean }): Promise<void> {
+  const { decodeText } = await import('#files/text.ts');
+  const { text } = decodeText(await (file === '-' ? buffer(process.stdin) : readFile(file)));
+  const imported = await cli.call('mcp.import', { profile: await cli.profile(), text, replace });
+  cli.print(imported, table(imported.servers.map((server) => [server.name, stateOf(server)])));
+  if (imported.ignored.length > 0) note(`Troupe has no place for: ${imported.ignored.join(', ')}.`);
+  for (const server of imported.servers) await complain(cli, server);
+}
+
+async function login(cli: Cli, name: string): Promise<void> {
+  const server = { profile: await cli.profile(), name };
+  const { url } = await cli.call('mcp.signIn', server);
+  note(`To sign in, open this in a browser on this computer:\n${url}`);
+  await report(cli, await cli.call('mcp.awaitSignIn', server));
+}
+
+async function logout(cli: Cli, name: string): Promise<void> {
+  const profile = await cli.profile();
+  cli.print(await cli.call('mcp.signOut', { profile, name }), `${profile} is signed out of ${name}.`);
 }
 
 const switching =
@@ -103,6 +134,13 @@ export function addMcpCommands(program: Command): void {
     .option('--sandbox', 'run the command in the agent’s sandbox, and not with your rights')
     .option('--replace', 'replace the server of that name')
     .action(action(add));
+  group
+    .command('import <file>')
+    .description('add the servers in JSON such as a README has; - reads standard input')
+    .option('--replace', 'replace servers of the same names')
+    .action(action(importFile));
+  group.command('login <name>').description('sign in to a server, in a browser').action(action(login));
+  group.command('logout <name>').description('forget the sign-in').action(action(logout));
   group.command('test <name>').description('start it, and list its tools afresh').action(action(test));
   group
     .command('enable <name> [tool...]')

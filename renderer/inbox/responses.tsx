@@ -1,11 +1,16 @@
 // The controls that settle each kind of inbox item.
+import { ExternalLink } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { create } from 'zustand';
 import type { InboxItem } from '#shared/inbox.ts';
+import { FORM_ANSWERS } from '#shared/mcp.ts';
+import { desktop } from '../desktop.ts';
 import { HandedInFiles, ReceiptLine } from '../files/HandedInFiles.tsx';
 import { openGoal } from '../goals/place.ts';
 import { t as goals } from '../goals/strings.ts';
-import { perform } from '../host.ts';
+import { attempt, perform } from '../host.ts';
+import { say } from '../i18n.ts';
+import { SignIn } from '../mcp/SignIn.tsx';
 import { MergeChoice } from '../merges/MergeChoice.tsx';
 import { Output } from '../merges/Output.tsx';
 import { navigate } from '../navigation.ts';
@@ -27,6 +32,7 @@ interface ReplyProps {
   label: string;
   action: string;
   choices?: string[];
+  labelOf?: (choice: string) => string;
   optional?: boolean;
   send: (text: string) => Promise<unknown>;
 }
@@ -50,6 +56,7 @@ function Reply({
   label,
   action,
   choices = [],
+  labelOf = String,
   optional = false,
   send,
 }: ReplyProps): ReactNode {
@@ -66,7 +73,7 @@ function Reply({
             className="h-auto! min-h-7 shrink! py-1 text-left whitespace-normal!"
             onClick={() => submit(choice)}
           >
-            {choice}
+            {labelOf(choice)}
           </Button>
         ))}
       </div>
@@ -86,15 +93,36 @@ function Reply({
   );
 }
 
-export function AnswerQuestion({ item }: { item: InboxItem }): ReactNode {
+function formLabel(choice: string): string {
+  const own = Object.values(FORM_ANSWERS).find(({ en }) => en === choice);
+  return own ? say(own) : choice;
+}
+
+export function AnswerQuestion({
+  item: { id, profile, choices, detail },
+}: {
+  item: InboxItem<'question'>;
+}): ReactNode {
   return (
-    <Reply
-      draft={useDraft(item.id)}
-      label={t('answerLabel')}
-      action={t('answer')}
-      choices={item.choices}
-      send={(text) => perform('inbox.answer', { id: item.id, text })}
-    />
+    <>
+      {profile && detail.signIn && <SignIn profile={profile} name={detail.signIn} />}
+      {detail.page && (
+        <Button
+          icon={ExternalLink}
+          onClick={() => void attempt(desktop.call('link.open', { url: detail.page ?? '' }))}
+        >
+          {URL.parse(detail.page)?.host}
+        </Button>
+      )}
+      <Reply
+        draft={useDraft(id)}
+        label={t('answerLabel')}
+        action={t('answer')}
+        choices={choices}
+        labelOf={detail.phrase && formLabel}
+        send={(text) => perform('inbox.answer', { id, text })}
+      />
+    </>
   );
 }
 

@@ -1,4 +1,4 @@
-import { Plus } from 'lucide-react';
+import { ClipboardPaste, Plus } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { McpServer } from '#shared/mcp.ts';
 import type { ProfileDetail } from '#shared/profile.ts';
@@ -9,6 +9,7 @@ import { Disclosure } from '../ui/Disclosure.tsx';
 import { showOverlay } from '../ui/overlay.tsx';
 import { Rows, Section } from '../ui/Section.tsx';
 import { Loaded } from '../ui/States.tsx';
+import { PasteDialog } from './PasteDialog.tsx';
 import { ServerDialog } from './ServerDialog.tsx';
 import { ServerRow } from './ServerRow.tsx';
 import { t } from './strings.ts';
@@ -47,9 +48,17 @@ export function McpSection({ profile: agent }: { profile: ProfileDetail }): Reac
           )
         }
       </Loaded>
-      <Button icon={Plus} className="self-start" onClick={() => edit()}>
-        {t('add')}
-      </Button>
+      <div className="flex gap-2">
+        <Button icon={Plus} onClick={() => edit()}>
+          {t('add')}
+        </Button>
+        <Button
+          icon={ClipboardPaste}
+          onClick={() => showOverlay((close) => <PasteDialog profile={profile} close={close} />)}
+        >
+          {t('paste')}
+        </Button>
+      </div>
     </Section>
   );
 }

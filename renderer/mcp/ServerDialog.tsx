@@ -69,14 +69,14 @@ export function ServerDialog({ profile, server, close }: ServerDialogProps): Rea
   const ready = name !== '' && (isRemote ? draft.url : draft.command).trim() !== '';
   const form = useSubmit(ready, async () => {
     const target = targetOf(draft, isRemote);
-    const { problem } = await host.call('mcp.save', {
+    const { problem, signIn } = await host.call('mcp.save', {
       profile,
       name,
       target,
       sandbox: sandbox && !isRemote,
       replace: isSaved,
     });
-    if (!problem) return close();
+    if (!problem || signIn === 'needed') return close();
     setSaved(true);
     throw new Error(`${t('savedButFailed')}\n${say(problem)}`);
   });

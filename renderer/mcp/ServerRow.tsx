@@ -1,4 +1,4 @@
-import { Pencil, RefreshCw, Trash2 } from 'lucide-react';
+import { LogOut, Pencil, RefreshCw, Trash2 } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { type McpServer, targetLine } from '#shared/mcp.ts';
 import { perform } from '../host.ts';
@@ -8,6 +8,7 @@ import { Disclosure } from '../ui/Disclosure.tsx';
 import { confirm } from '../ui/overlay.tsx';
 import { useBusy } from '../ui/submit.ts';
 import { Switch } from '../ui/Switch.tsx';
+import { SignIn } from './SignIn.tsx';
 import { t } from './strings.ts';
 
 interface ServerProps {
@@ -47,7 +48,7 @@ export function ServerRow({
   edit,
   children,
 }: ServerProps & { edit: () => void; children: ReactNode }): ReactNode {
-  const { name, problem, tools } = server;
+  const { name, problem, tools, signIn, leftOut } = server;
   const [busy, start] = useBusy();
   const refresh = (): void => start(() => perform('mcp.refresh', { profile, name }));
 
@@ -67,7 +68,15 @@ export function ServerRow({
           {server.target && 'command' in server.target && (
             <div className="text-xs text-dim">{t(server.sandbox ? 'sandboxed' : 'unsandboxed')}</div>
           )}
+          {signIn === 'done' && <div className="text-xs text-good">{t('signedIn')}</div>}
         </div>
+        {signIn === 'done' && (
+          <IconButton
+            icon={LogOut}
+            label={t('signOut', { name })}
+            onClick={() => start(() => perform('mcp.signOut', { profile, name }))}
+          />
+        )}
         <IconButton icon={RefreshCw} label={t('refresh', { name })} onClick={refresh} />
         <IconButton icon={Pencil} label={t('edit', { name })} onClick={edit} />
         <IconButton icon={Trash2} label={t('removeNamed', { name })} onClick={remove} />
@@ -83,6 +92,10 @@ export function ServerRow({
         </p>
       )}
       {problem && !busy && <p className="text-xs whitespace-pre-line text-danger">{say(problem)}</p>}
+      {signIn === 'needed' && <SignIn profile={profile} name={name} />}
+      {leftOut.length > 0 && (
+        <p className="text-xs text-dim">{t('leftOut', { names: leftOut.join(', ') })}</p>
+      )}
       {server.enabled && tools.length > 0 && <Tools profile={profile} server={server} />}
       {server.enabled && children}
     </li>

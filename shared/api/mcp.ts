@@ -19,6 +19,17 @@ export const mcpApi = {
     /** Without it, a name that is taken is refused. */
     replace: z.boolean().default(false),
   }).returns<McpServer>(),
+  /** Adds every server in JSON such as a README has, or none. `ignored` names the keys that Troupe has no place for. */
+  'mcp.import': write({
+    profile: z.string(),
+    text: z.string().max(1_000_000),
+    replace: z.boolean().default(false),
+  }).returns<{ servers: McpServer[]; ignored: string[] }>(),
+  /** Begins a sign-in, and gives the address to open in a browser on this computer. */
+  'mcp.signIn': act(server).returns<{ url: string }>(),
+  /** Waits for the sign-in that has begun. */
+  'mcp.awaitSignIn': act(server).returns<McpServer>(),
+  'mcp.signOut': write(server).returns<McpServer>(),
   /** Asks for its tools again. Sessions that have begun keep the list that they began with. */
   'mcp.refresh': act(server).returns<McpServer>(),
   /** Switches the server, or with `tools` those of its tools. */

@@ -1,6 +1,6 @@
 // `troupe mcp serve`, started by a real MCP client with nothing else running on the home.
-import { Client } from '@modelcontextprotocol/sdk/client/index.js';
-import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
+import { Client } from '@modelcontextprotocol/client';
+import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { expect, onTestFinished, test } from 'vitest';
 import type { Script } from '#host/edges/tour/scripted-model.ts';
 import { madeIn, make, waitForAll } from '#test/host/work/goals/scripts.ts';

@@ -1,3 +1,4 @@
+import { mcpQuestionHook } from '#host/capabilities/mcp/questions.ts';
 import { recallAtStart, recordRun } from '#host/capabilities/memory/external.ts';
 import { memorySection, memorySnapshot, sharedMemorySection } from '#host/capabilities/memory/tool.ts';
 import { skillIndex, skillsSection } from '#host/capabilities/skills/tools.ts';
@@ -77,6 +78,7 @@ export const features: RunFeatures<Host> & TaskFeatures<Host> = {
     subagentHook,
     outageHook,
     ownWorkHook,
+    mcpQuestionHook,
     { starting: tellOfLostProcesses },
     { ended: recordRun },
   ],

@@ -5,7 +5,6 @@ import type { Handlers } from '#host/base/handlers.ts';
 import { once } from '#host/base/storage/idempotency.ts';
 import { badInput } from '#host/base/utils/invalid.ts';
 import { mapStrings } from '#host/base/utils/plain-data.ts';
-import { mcpHandlers } from '#host/capabilities/mcp/handlers.ts';
 import { memoryHandlers } from '#host/capabilities/memory/handlers.ts';
 import { skillHandlers } from '#host/capabilities/skills/handlers.ts';
 import { subagentHandlers } from '#host/capabilities/subagents/handlers.ts';
@@ -14,7 +13,7 @@ import { gatewayHandlers } from '#host/edges/gateway/handlers.ts';
 import { importExportHandlers } from '#host/edges/import-export/handlers.ts';
 import { maintenanceHandlers } from '#host/edges/maintenance/doctor.ts';
 import { sweepSecrets } from '#host/edges/maintenance/sweep.ts';
-// The one path of every API call, from a client, the gateway or a tool: validate it, then run its handler.
+import { mcpHandlers } from '#host/edges/mcp/handlers.ts';
 import { networkHandlers } from '#host/edges/network/handlers.ts';
 import { backendHandlers } from '#host/edges/profiles/backends.ts';
 import { profileHandlers } from '#host/edges/profiles/handlers.ts';

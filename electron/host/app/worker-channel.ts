@@ -1,3 +1,4 @@
+import { askForServer, askToSignIn } from '#host/capabilities/mcp/questions.ts';
 import { mcpRoute } from '#host/capabilities/mcp/tools.ts';
 import { deliverSkill } from '#host/capabilities/skills/deliver.ts';
 import { storeTodos } from '#host/capabilities/todo/todos.ts';
@@ -32,7 +33,9 @@ export function serveWorker(host: Host, scope: string): HostFunctions {
     browserSpec: async (session) => browserSpec(profiles, profileOf(session)),
     readLogins: async (session) => readLogins(profiles, profileOf(session)),
     storeLogins: async (session, changes) => storeLogins(profiles, profileOf(session), changes),
-    mcpRoute: async (session, name) => mcpRoute(host, profileOf(session), name),
+    mcpRoute: async (session, name, rejected) => mcpRoute(host, profileOf(session), name, rejected),
+    mcpAsk: async (session, question, ms) => askForServer(host, runOf(session), question, ms),
+    mcpAskSignIn: async (session, server, challenge) => askToSignIn(host, runOf(session), server, challenge),
     processes: (session, running) => recordProcesses(host, scope, session, running),
     readHanded: (session, path) => answerOf(() => readHanded(host, runOf(session), path)),
     proxyFor: (origin) => answerOf(() => proxyUrlFor(origin)),

@@ -1,6 +1,8 @@
 import type { Board } from '#host/state/databases/board.ts';
 import { addItem, type ItemContent, itemOfCall, type OpenItem, openItemIn } from '#host/state/inbox/items.ts';
-import type { RunEnd } from '#shared/channel.ts';
+import { markCall, readCall } from '#host/state/sessions/calls.ts';
+import type { CallRef, RunEnd } from '#shared/channel.ts';
+import type { ToolCall } from '#shared/session.ts';
 import { rootOf, type Run } from './run.ts';
 import type { CallContext } from './tool.ts';
 
@@ -22,6 +24,15 @@ export function parkOn(board: Board, run: Run, item: ItemContent & { call?: stri
     parkRun(run, stored);
   });
   return { kind: 'parked' };
+}
+
+/** For a call that a worker has given up for want of an answer. Nothing when that has come meanwhile. */
+export function parkStartedCall(board: Board, run: Run, ref: CallRef): ToolCall | undefined {
+  const item = openItemIn(board, rootOf(run).conversation);
+  if (!item) return undefined;
+  markCall(run.conversation, ref, 'awaiting');
+  board.db.transaction(() => parkRun(run, item));
+  return readCall(run.conversation, ref);
 }
 
 /**

@@ -36,6 +36,8 @@ export interface Tool<Context = RunsContext> extends ToolPolicy {
   name: string;
   spec: (owner: RunOwner) => ToolSpec;
   needs?: Need<Context>;
+  /** The call that a call of this tool stands for. The gates see only that one. */
+  passesOn?: (args: unknown) => { name: string; args: unknown };
   /** Without one, the worker runs the tool. */
   run?: (context: CallContext<Context>, args: unknown) => WriteResult<Outcome>;
 }

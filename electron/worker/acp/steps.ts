@@ -57,11 +57,11 @@ export async function settleCall(
 ): Promise<ToolResult | Required<Stopped>> {
   const admission = await agent.steps.admitCall(ref);
   if (admission.kind === 'end') return admission;
-  const { result } =
+  const { result, state } =
     admission.kind === 'settled'
       ? admission.call
       : await agent.steps.storeResult(ref, await agent.runTool(name, admission));
-  return result as ToolResult;
+  return state === 'awaiting' ? { end: { kind: 'parked' } } : (result as ToolResult);
 }
 
 /** Makes a call of the agent's own with Troupe's tool, which can leave the sandbox. */

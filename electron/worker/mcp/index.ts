@@ -8,5 +8,6 @@ export const callMcpTool = async (name: string, args: unknown, context: ToolCont
   (await import('./call.ts')).callTool(name, args, context);
 
 export const mcpFunctions: McpWorkerFunctions = {
-  listMcpTools: (endpoint) => answerOf(async () => (await import('./list.ts')).listTools(endpoint)),
+  listMcpTools: (endpoint, token) =>
+    answerOf(async () => (await import('./list.ts')).listTools(endpoint, token)),
 };

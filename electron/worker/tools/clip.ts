@@ -1,6 +1,9 @@
 // A cut may fall inside a surrogate pair, and providers refuse a request that holds half of one.
 import { clipped } from '#shared/text.ts';
 
+/** The most that any tool's result may hold. */
+export const RESULT_CHARACTERS = 50_000;
+
 export function clipMiddle(text: string, limit: number): string {
   if (text.length <= limit) return text;
   const half = Math.floor(limit / 2);

@@ -16,7 +16,8 @@ const fileOf = (profiles: Profiles, name: string): string => join(profiles.dir(n
 export const secretNames = (profiles: Profiles, name: string): string[] =>
   Object.keys(readEnv(fileOf(profiles, name))).sort();
 
-function editSecrets(profiles: Profiles, name: string, changes: Record<string, string | null>): void {
+/** With null, removes one. */
+export function editSecrets(profiles: Profiles, name: string, changes: Record<string, string | null>): void {
   writeSecrets(fileOf(profiles, name), changes, profiles.settings(name).secret_store);
   profiles.changed();
 }

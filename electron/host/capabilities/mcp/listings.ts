@@ -7,9 +7,10 @@ import type { Profiles } from '#host/agents/profiles/profiles.ts';
 import { placeholdersIn } from '#host/agents/secrets/placeholders.ts';
 import { readState, writeState } from '#host/base/files/text-file.ts';
 import type { CapabilitiesContext } from '#host/capabilities/context.ts';
-import { isSandboxed, type McpTool } from '#shared/mcp.ts';
-import { answerOf, type Phrase, unwrap } from '#shared/refusal.ts';
+import { isSandboxed, type McpOffer, type McpTool } from '#shared/mcp.ts';
+import { answerOf, type Phrase, refusalOf, unwrap } from '#shared/refusal.ts';
 import { mcpEndpoint, serverSettings, targetOf } from './endpoint.ts';
+import { accessToken, noteChallenge, signInWords } from './grants.ts';
 
 /** How long new sessions go without a server that has never answered, before one waits for it again. */
 const RETRY_MS = 5 * 60_000;
@@ -19,6 +20,7 @@ const listing = z.object({
   fingerprint: z.string(),
   checkedAt: z.number(),
   tools: z.array(z.custom<McpTool>()),
+  leftOut: z.array(z.string()).default([]),
   problem: z.custom<Phrase | null>(),
 });
 
@@ -47,25 +49,39 @@ export function readListings(profiles: Profiles, profile: string): Map<string, L
   );
 }
 
+async function askForTools(
+  host: CapabilitiesContext,
+  profile: string,
+  name: string,
+  rejected?: string,
+): Promise<McpOffer> {
+  const { profiles, workers } = host;
+  const endpoint = await mcpEndpoint(host, profile, name);
+  const token = await accessToken(profiles, profile, name, rejected);
+  const offer = unwrap(await workers.borrow((worker) => worker.listMcpTools(endpoint, token)));
+  if (!('challenge' in offer)) return offer;
+  if (token && !rejected) return askForTools(host, profile, name, token);
+  noteChallenge(profiles, profile, name, offer.challenge);
+  throw refusalOf(signInWords(name));
+}
+
 /** Asks a server for its tools. If it fails, the reason is kept beside the tools that it had. */
 export async function refreshListing(
   host: CapabilitiesContext,
   profile: string,
   name: string,
 ): Promise<void> {
-  const { profiles, workers } = host;
+  const { profiles } = host;
   const fingerprint = fingerprintOf(profiles, profile, name);
-  const answer = await answerOf(async () => {
-    const endpoint = await mcpEndpoint(host, profile, name);
-    return unwrap(await workers.borrow((worker) => worker.listMcpTools(endpoint)));
-  });
+  const answer = await answerOf(() => askForTools(host, profile, name));
   const listings = readListings(profiles, profile);
   const last = listings.get(name);
   // The settings changed meanwhile, and the server that they now name has answered first.
   if (last && last.fingerprint !== fingerprint) return;
+  if (answer.ok && last?.problem) noteChallenge(profiles, profile, name, undefined);
   const outcome = answer.ok
-    ? { tools: answer.value, problem: null }
-    : { tools: last?.tools ?? [], problem: answer.error };
+    ? { ...answer.value, problem: null }
+    : { tools: last?.tools ?? [], leftOut: last?.leftOut ?? [], problem: answer.error };
   listings.set(name, { fingerprint, checkedAt: Date.now(), ...maskSecrets(profiles, outcome) });
   writeState(fileOf(profiles, profile), Object.fromEntries(listings));
   profiles.changed();

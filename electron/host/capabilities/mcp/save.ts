@@ -10,7 +10,7 @@ import { MASK } from '#shared/settings.ts';
 
 const TARGET_KEYS = ['command', 'args', 'env', 'url', 'headers'];
 
-function checkName(name: string, isTaken: boolean): void {
+export function checkName(name: string, isTaken: boolean): void {
   if (isTaken)
     throw new Refusal(`There is already an MCP server named ${name}.`, `已有名为 ${name} 的 MCP 服务器。`);
   if (!/^[a-z0-9][\w-]{0,31}$/i.test(name)) {
@@ -44,7 +44,7 @@ export function saveServer(
   profile: string,
   name: string,
   target: McpTarget,
-  { replace, sandbox }: { replace: boolean; sandbox?: boolean },
+  { replace, sandbox, others = {} }: { replace: boolean; sandbox?: boolean; others?: object },
 ): void {
   const before = new Map(Object.entries(profiles.settings(profile).mcp_servers)).get(name);
   if (!before || !replace) checkName(name, before !== undefined);
@@ -68,6 +68,7 @@ export function saveServer(
       const isEmpty = Object.keys(values[key] ?? {}).length === 0;
       putValue(document, ['mcp_servers', name, key], isEmpty ? null : values[key]);
     }
+    for (const [key, value] of Object.entries(others)) putValue(document, ['mcp_servers', name, key], value);
     if (sandbox !== undefined) putValue(document, ['mcp_servers', name, 'sandbox'], sandbox || null);
   });
   for (const [secret, value] of secrets) setSecret(profiles, profile, secret, value);

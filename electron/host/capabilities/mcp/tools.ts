@@ -3,10 +3,12 @@ import { hash } from 'node:crypto';
 import type { Profiles } from '#host/agents/profiles/profiles.ts';
 import type { CapabilitiesContext } from '#host/capabilities/context.ts';
 import type { Tool, ToolSource } from '#host/runs/tool.ts';
-import { MCP_PREFIX, type McpEndpoint, type McpServerSettings, type McpTool } from '#shared/mcp.ts';
+import { MCP_PREFIX, type McpRoute, type McpServerSettings, type McpTool } from '#shared/mcp.ts';
 import { EVERY_RUN } from '#shared/tools/declare.ts';
 import { mcpEndpoint } from './endpoint.ts';
+import { accessToken } from './grants.ts';
 import { readListings, refreshListing, unheardServers } from './listings.ts';
+import { withSearch } from './search.ts';
 
 /** OpenAI's limit, the lowest among the providers. */
 const MAX_NAME = 64;
@@ -77,8 +79,13 @@ function asTool(
 }
 
 export const mcpTools: ToolSource = {
-  list: ({ profiles }, profile) =>
-    new Map([...offeredTools(profiles, profile)].map(([name, tool]) => [name, asTool(name, tool)])),
+  list({ profiles }, profile) {
+    const tools = [...offeredTools(profiles, profile)].map(([name, it]) => ({
+      ...asTool(name, it),
+      server: it.server,
+    }));
+    return new Map(withSearch(tools).map((tool) => [tool.name, tool]));
+  },
   pending: (host, profile) =>
     unheardServers(host.profiles, profile).map((name) => () => refreshListing(host, profile, name)),
 };
@@ -88,8 +95,10 @@ export async function mcpRoute(
   host: CapabilitiesContext,
   profile: string,
   name: string,
-): Promise<{ endpoint: McpEndpoint; tool: string }> {
+  rejected?: string,
+): Promise<McpRoute> {
   const tool = findMcpTool(host.profiles, profile, name);
   if (!tool) throw new Error(`${name} has been switched off for you.`);
-  return { endpoint: await mcpEndpoint(host, profile, tool.server), tool: tool.name };
+  const endpoint = await mcpEndpoint(host, profile, tool.server);
+  return { endpoint, tool, token: await accessToken(host.profiles, profile, tool.server, rejected) };
 }

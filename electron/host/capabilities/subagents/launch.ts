@@ -1,5 +1,6 @@
-// From a job that a model asked for to a stored subagent: its request, its prompt and its tools.
 import type { CapabilitiesContext } from '#host/capabilities/context.ts';
+// From a job that a model asked for to a stored subagent: its request, its prompt and its tools.
+import { CALL_TOOL } from '#host/capabilities/mcp/search.ts';
 import { rootOf, type Run } from '#host/runs/run.ts';
 import { requireRuntime } from '#host/runs/runtime.ts';
 import type { CallContext } from '#host/runs/tool.ts';
@@ -15,6 +16,7 @@ import {
 import { childrenOf, insertChild } from '#host/state/sessions/subagents.ts';
 import { workingFolder } from '#host/workspaces/targets/target.ts';
 import type { ToolSpec } from '#shared/channel.ts';
+import { MCP_PREFIX } from '#shared/mcp.ts';
 import { Refusal } from '#shared/refusal.ts';
 import type { LaunchRequest } from '#shared/subagents.ts';
 import { clipped, paragraphs, squeezed } from '#shared/text.ts';
@@ -33,6 +35,8 @@ const depthOf = ({ owner }: Run): number => (owner.parent ? depthOf(owner.parent
 function isPassedOn({ name }: ToolSpec, request: LaunchRequest): boolean {
   const toolset = toolDeclarations.get(name)?.toolset ?? 'mcp';
   if (request.blockedTools.includes(name)) return false;
+  // It would reach the blocked ones too.
+  if (name === CALL_TOOL && request.blockedTools.some((it) => it.startsWith(MCP_PREFIX))) return false;
 
   if (toolset === 'delegation') return request.role === 'orchestrator';
   return request.toolsets?.includes(toolset) ?? true;

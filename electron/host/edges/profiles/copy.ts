@@ -11,6 +11,7 @@ import { writeSecrets } from '#host/agents/secrets/store.ts';
 import { PRIVATE, readText, writeText } from '#host/base/files/text-file.ts';
 import { editYaml, parseYaml, putValue } from '#host/base/files/yaml-file.ts';
 import type { EdgesContext } from '#host/edges/context.ts';
+import { SIGN_IN_SECRET } from '#shared/mcp.ts';
 import { DEFAULT_PROFILE } from '#shared/profile.ts';
 import { type Phrase, unwrap, verbatim } from '#shared/refusal.ts';
 import type { RuntimeName } from '#shared/runtimes.ts';
@@ -97,7 +98,8 @@ function copySecrets({ profiles }: EdgesContext, plan: CopyPlan, target: string,
   const wanted = Object.entries(profiles.secrets(plan.from)).filter(
     ([name]) => plan.copy !== 'model' || needed.includes(name),
   );
-  const allowed = (name: string): boolean => plan.secrets && !CHANNEL_SECRET.test(name);
+  const allowed = (name: string): boolean =>
+    plan.secrets && !CHANNEL_SECRET.test(name) && !SIGN_IN_SECRET.test(name);
   writeSecrets(
     join(target, FILES.secrets),
     Object.fromEntries(wanted.filter(([name]) => allowed(name))),

@@ -1,5 +1,6 @@
 // What the host does at each step that a runtime takes.
 import { withoutMaskedExports } from '#host/agents/masking/mask.ts';
+import { parkStartedCall } from '#host/runs/ask.ts';
 import { abandonCall, charge, meterCall, reserveCall } from '#host/runs/budgets/reserve.ts';
 import type { RunsContext } from '#host/runs/context.ts';
 import { type Run, setDoing } from '#host/runs/run.ts';
@@ -90,8 +91,10 @@ export const stepsOf = (host: RunsContext, run: () => Run): RunSteps => ({
     });
   },
   admitCall: (ref) => admitCall(host, run(), ref),
-  async storeResult(ref, result, shell) {
+  async storeResult(ref, { awaits, ...result }, shell) {
     const { conversation, owner } = run();
+    const parked = awaits && parkStartedCall(host.board, run(), ref);
+    if (parked) return parked;
     await syncMirrors(host, owner.target.sandbox).catch(host.fault);
     const text = [result.text, ...takeNews(host, owner.target.sandbox).map((it) => `[${it}]`)].join('\n');
     return conversation.db.transaction(() => {

@@ -27,16 +27,12 @@ async function runHere(
   { effect }: Tool,
   execute: () => WriteResult<Outcome>,
 ): Promise<Outcome> {
-  try {
-    if (effect === 'read') return (await execute()) as Outcome;
-    // The board and the history are separate files, so a crash can come between an effect and its stored result.
-    return await once(context.host.db, context.key, execute, {
-      keep: (outcome) => outcome !== 'awaiting',
-      mask: context.run.conversation.mask,
-    });
-  } catch (error) {
-    return asResult(error);
-  }
+  if (effect === 'read') return (await execute()) as Outcome;
+  // The board and the history are separate files, so a crash can come between an effect and its stored result.
+  return once(context.host.db, context.key, execute, {
+    keep: (outcome) => outcome !== 'awaiting',
+    mask: context.run.conversation.mask,
+  });
 }
 
 const letOut = new WeakSet<Run>();
@@ -44,11 +40,34 @@ const letOut = new WeakSet<Run>();
 /** Whether any of the run's calls has been let out of its sandbox. */
 export const hasLeftSandbox = (run: Run): boolean => letOut.has(run);
 
-async function decide(
-  context: CallContext,
-  call: ToolCall,
-  given: Tool | undefined,
-): Promise<Outcome | { args: unknown; unsandboxed?: true }> {
+type Decision = Outcome | { args: unknown; tool?: string; unsandboxed?: true };
+
+const switchedOff = (name: string): Outcome => ({
+  text: `${name} has been switched off for you.`,
+  isError: true,
+});
+
+async function passGates(context: CallContext, tool: Tool, args: unknown): Promise<Decision> {
+  const { host, run } = context;
+  if (tool.passesOn) {
+    const real = tool.passesOn(args);
+    const target = offeredTool(host, run.owner, real.name);
+    if (!target) return switchedOff(real.name);
+    const decision = await passGates(context, target, real.args);
+    return decision !== 'awaiting' && 'args' in decision ? { ...decision, tool: real.name } : decision;
+  }
+  let unsandboxed: true | undefined;
+  for (const gate of host.features.toolGates) {
+    const objection = await gate(context, tool, args);
+    if (objection === 'unsandboxed') unsandboxed = true;
+    else if (objection) return objection;
+  }
+  if (unsandboxed) letOut.add(run);
+  const { run: execute } = tool;
+  return execute ? runHere(context, tool, () => execute(context, args)) : { args, unsandboxed };
+}
+
+async function decide(context: CallContext, call: ToolCall, given: Tool | undefined): Promise<Decision> {
   const { host } = context;
   const { tools, owner } = context.run;
   // A subagent has only the tools that it was given.
@@ -62,16 +81,7 @@ async function decide(
   const tool = given ?? offeredTool(host, owner, call.name);
   if (owner.readOnly && tool?.effect !== 'read' && !call.own?.reads)
     return { text: READ_ONLY, isError: true };
-  if (!tool) return { text: `${call.name} has been switched off for you.`, isError: true };
-  let unsandboxed: true | undefined;
-  for (const gate of host.features.toolGates) {
-    const objection = await Promise.try(gate, context, tool, parsed.args).catch(asResult);
-    if (objection === 'unsandboxed') unsandboxed = true;
-    else if (objection) return objection;
-  }
-  if (unsandboxed) letOut.add(context.run);
-  const { run } = tool;
-  return run ? runHere(context, tool, () => run(context, parsed.args)) : { ...parsed, unsandboxed };
+  return tool ? passGates(context, tool, parsed.args).catch(asResult) : switchedOff(call.name);
 }
 
 /** It leaves out the profile's name, which can change while a call awaits. A clone never resumes a copied call. */

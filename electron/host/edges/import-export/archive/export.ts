@@ -15,6 +15,7 @@ import type { EdgesContext } from '#host/edges/context.ts';
 import { listSchedules } from '#host/state/schedules/schedules.ts';
 import { ownFilesOf } from '#host/workspaces/layout.ts';
 import type { ExportReport } from '#shared/api/import-export.ts';
+import { SIGN_IN_SECRET } from '#shared/mcp.ts';
 import { answerOf, Refusal } from '#shared/refusal.ts';
 import { type Leave, leaving, unlessUnreadable } from '../left-out.ts';
 import { withScratch } from '../slices.ts';
@@ -30,8 +31,10 @@ async function addAgent(packing: Packing, name: string, leave: Leave): Promise<v
   const { profiles } = host;
   const place = (file: string): Promise<string> => add(packing, `agents/${name}/${file}`);
   await writeFile(await place(FILES.config), configOf(packing, name, leave), { mode: PRIVATE });
-  if (wanted.secrets) editEnv(await place(FILES.secrets), profiles.secrets(name));
-  else for (const secret of secretNames(profiles, name)) leave(secret, WHY.secret);
+  if (wanted.secrets) {
+    const secrets = Object.entries(profiles.secrets(name)).filter(([it]) => !SIGN_IN_SECRET.test(it));
+    editEnv(await place(FILES.secrets), Object.fromEntries(secrets));
+  } else for (const secret of secretNames(profiles, name)) leave(secret, WHY.secret);
 
   const paths = [FILES.persona, FILES.identity, ...(wanted.history ? MEMORY_FILES : [])];
   for (const { name: skill, path } of listSkills(profiles, name)) {

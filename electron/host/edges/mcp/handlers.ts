@@ -3,18 +3,24 @@ import type { Profiles } from '#host/agents/profiles/profiles.ts';
 import { maskLiteralKeys } from '#host/agents/secrets/literal-keys.ts';
 import { putValue } from '#host/base/files/yaml-file.ts';
 import type { Handlers } from '#host/base/handlers.ts';
-import type { CapabilitiesContext } from '#host/capabilities/context.ts';
+import { serverSettings, targetOf } from '#host/capabilities/mcp/endpoint.ts';
+import { signInState, signOut } from '#host/capabilities/mcp/grants.ts';
+import { readListings, refreshListing } from '#host/capabilities/mcp/listings.ts';
+import { checkName, saveServer } from '#host/capabilities/mcp/save.ts';
+import { isToolOn } from '#host/capabilities/mcp/tools.ts';
+import type { EdgesContext } from '#host/edges/context.ts';
 import type { mcpApi } from '#shared/api/mcp.ts';
 import { isSandboxed, type McpServer } from '#shared/mcp.ts';
 import { Refusal } from '#shared/refusal.ts';
-import { serverSettings, targetOf } from './endpoint.ts';
-import { readListings, refreshListing } from './listings.ts';
-import { saveServer } from './save.ts';
-import { isToolOn } from './tools.ts';
 
 function describe(profiles: Profiles, profile: string, name: string): McpServer {
   const settings = serverSettings(profiles, profile, name);
-  const { tools = [], checkedAt = null, problem = null } = readListings(profiles, profile).get(name) ?? {};
+  const {
+    tools = [],
+    leftOut = [],
+    checkedAt = null,
+    problem = null,
+  } = readListings(profiles, profile).get(name) ?? {};
   return {
     name,
     enabled: settings.enabled,
@@ -24,6 +30,8 @@ function describe(profiles: Profiles, profile: string, name: string): McpServer 
       ...tool,
       enabled: isToolOn(settings, tool.name),
     })),
+    leftOut,
+    signIn: signInState(profiles, profile, name),
     checkedAt,
     problem,
   };
@@ -47,11 +55,40 @@ function switched(profiles: Profiles, profile: string, name: string, tools: stri
   return { ...rest, ...(include && { include: edit(include, on) }), exclude: edit(exclude, !on) };
 }
 
-export const mcpHandlers: Handlers<typeof mcpApi, CapabilitiesContext> = {
+export const mcpHandlers: Handlers<typeof mcpApi, EdgesContext> = {
   'mcp.list': ({ profiles }, { profile }) =>
     Object.keys(profiles.settings(profile).mcp_servers).map((name) => describe(profiles, profile, name)),
   'mcp.save': async (host, { profile, name, target, sandbox, replace }) => {
     saveServer(host.profiles, profile, name, target, { replace, sandbox });
+    await refreshListing(host, profile, name);
+    return describe(host.profiles, profile, name);
+  },
+  'mcp.import': async (host, { profile, text, replace }) => {
+    const { profiles } = host;
+    const pasted = (await import('./paste.ts')).readPasted(text);
+    const taken = replace ? [] : Object.keys(profiles.settings(profile).mcp_servers);
+    for (const { name } of pasted) {
+      checkName(name, taken.includes(name));
+      taken.push(name);
+    }
+    for (const { name, target, others } of pasted)
+      saveServer(profiles, profile, name, target, { replace, others });
+    const on = pasted.filter(({ name }) => serverSettings(profiles, profile, name).enabled);
+    await Promise.all(on.map(({ name }) => refreshListing(host, profile, name)));
+    return {
+      servers: pasted.map(({ name }) => describe(profiles, profile, name)),
+      ignored: pasted.flatMap(({ ignored }) => ignored),
+    };
+  },
+  'mcp.signIn': async (host, { profile, name }) => ({
+    url: await (await import('./sign-in.ts')).beginSignIn(host, profile, name),
+  }),
+  'mcp.awaitSignIn': async (host, { profile, name }) => {
+    await (await import('./sign-in.ts')).awaitSignIn(host, profile, name);
+    return describe(host.profiles, profile, name);
+  },
+  'mcp.signOut': async (host, { profile, name }) => {
+    signOut(host.profiles, profile, name);
     await refreshListing(host, profile, name);
     return describe(host.profiles, profile, name);
   },
@@ -68,6 +105,7 @@ export const mcpHandlers: Handlers<typeof mcpApi, CapabilitiesContext> = {
   },
   'mcp.remove': ({ profiles }, { profile, name }) => {
     serverSettings(profiles, profile, name);
+    signOut(profiles, profile, name);
     editConfig(profiles, profile, (document) => putValue(document, ['mcp_servers', name], null));
   },
 };
