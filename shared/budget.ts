@@ -26,16 +26,19 @@ export const NO_CAP = 'none';
 
 export const UNITS = ['cost', 'tokens'] as const;
 
-const MULTIPLES: Record<string, number> = { '': 1, k: 1e3, m: 1e6 };
+const EXPONENTS: Record<string, number> = { k: 3, m: 6, 万: 4 };
 
-/** Reads `5`, `$2.50`, `1,000,000` or `200k`. Dollars are no amount of tokens. */
+/** Reads `5`, `$2.50`, `1,000.50`, `200k` or `50万`. Dollars are no amount of tokens. */
 export function parseAmount(text: string, unit?: Unit): number | undefined {
   if (unit === 'tokens' && text.includes('$')) return undefined;
   const [, digits, multiple = ''] =
-    /^\$?(\d{1,3}(?:,\d{3})+|\d*\.?\d+)\s*([km]?)$/.exec(text.trim().toLowerCase()) ?? [];
-  const amount = Number(digits?.replaceAll(',', '')) * (MULTIPLES[multiple] ?? 1);
+    /^\$?\s*(\d{1,3}(?:,\d{3})+(?:\.\d+)?|\d*\.?\d+)\s*([km万]?)$/.exec(text.trim().toLowerCase()) ?? [];
+  const amount = Number(`${digits?.replaceAll(',', '')}e${EXPONENTS[multiple] ?? 0}`);
   return amount > 0 && amount <= Number.MAX_SAFE_INTEGER ? amount : undefined;
 }
+
+export const parseCap = (text: string, unit: Unit): number | typeof NO_CAP | undefined =>
+  /^(none|off|unlimited|不限)$/i.test(text.trim()) ? NO_CAP : parseAmount(text, unit);
 
 /** "$2.50", with more digits for less than a cent; or "12,000", to which the caller adds its word for tokens. */
 export const formatAmount = (unit: Unit, amount: number): string =>

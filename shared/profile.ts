@@ -55,6 +55,8 @@ export interface ProfileDetail extends Profile {
   persona: string;
   /** With `${NAME}` left as written, and literal keys masked. */
   settings: Settings;
+  /** What they hold that Troupe does not read. */
+  slips: Phrase[];
   /** Names only: a secret's value never leaves the host, except for its own profile's worker. */
   secrets: string[];
 }

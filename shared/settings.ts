@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { approvalSettings } from './approvals.ts';
 import { backendSettings, sshTarget } from './backend-settings.ts';
-import { NO_CAP } from './budget.ts';
+import { NO_CAP, parseCap, type Unit } from './budget.ts';
 import { EXPECTED } from './expectations.ts';
 import { gatewaySettings, platformSettings } from './gateway.ts';
 import { mcpServerSettings } from './mcp.ts';
@@ -97,19 +97,18 @@ export const SECRET_STORES = ['file', 'keychain'] as const;
 
 const dollars = z.number().positive();
 
-/** The amount may be in quotes, as any other number in config.yaml may. */
-const dailyCap = (amount: z.ZodNumber, error: string): z.ZodType<number | typeof NO_CAP> =>
+const dailyCap = (unit: Unit, amount: z.ZodNumber, error: string): z.ZodType<number | typeof NO_CAP> =>
   z
     .unknown()
-    .transform((value) => (typeof value === 'string' && /^[\d.]+$/.test(value) ? Number(value) : value))
+    .transform((value) => (typeof value === 'string' ? parseCap(value, unit) : value))
     .pipe(
       z.custom<number | typeof NO_CAP>((value) => value === NO_CAP || amount.safeParse(value).success, error),
     );
 
 /** In the home's config.yaml, the daily caps are the team's, and the task caps everyone's default. */
 const budgetSettings = z.looseObject({
-  daily_tokens: dailyCap(count, EXPECTED.tokenCap.en).optional(),
-  daily_cost: dailyCap(dollars, EXPECTED.costCap.en).optional(),
+  daily_tokens: dailyCap('tokens', count, EXPECTED.tokenCap.en).optional(),
+  daily_cost: dailyCap('cost', dollars, EXPECTED.costCap.en).optional(),
   task_tokens: count.optional(),
   task_cost: dollars.optional(),
 });

@@ -16,7 +16,7 @@ import { t } from './strings.ts';
 import { TABS } from './tabs.ts';
 
 function Settings({ profile, tab }: { profile: ProfileDetail; tab?: string }): ReactNode {
-  const { name, problem, path } = profile;
+  const { name, problem, slips, path } = profile;
   const shown = TABS.find(({ id }) => id === tab) ?? TABS[0];
   return (
     <>
@@ -42,8 +42,12 @@ function Settings({ profile, tab }: { profile: ProfileDetail; tab?: string }): R
         onChange={(id) => navigate({ screen: 'profile', profile: name, tab: id })}
       >
         <div className="flex w-full max-w-3xl flex-1 flex-col gap-7 p-6">
-          {problem && (
-            <Notice title={t('broken')} lines={[say(problem), t('brokenHint')]} urgent>
+          {(problem || slips.length > 0) && (
+            <Notice
+              title={t(problem ? 'broken' : 'slips')}
+              lines={problem ? [say(problem), t('brokenHint')] : slips.map(say)}
+              urgent={Boolean(problem)}
+            >
               <Button icon={FolderOpen} onClick={() => reveal(path)}>
                 {t('showFolder')}
               </Button>

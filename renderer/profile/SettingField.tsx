@@ -3,6 +3,7 @@ import { z } from 'zod';
 import type { ProfileDetail } from '#shared/profile.ts';
 import { Refusal } from '#shared/refusal.ts';
 import { schemaAt } from '#shared/setting-keys.ts';
+import { typedNumber } from '#shared/typed.ts';
 import { Field } from '../ui/Field.tsx';
 import { SavedField } from '../ui/SavedField.tsx';
 import { Switch } from '../ui/Switch.tsx';
@@ -19,9 +20,16 @@ interface SettingFieldProps {
   read?: (text: string) => string | number;
 }
 
-function numberOf(text: string): number {
-  if (/^\d+(\.\d+)?$|^\d{1,3}(,\d{3})+$/.test(text)) return Number(text.replaceAll(',', ''));
-  throw new Refusal('Give a number, or leave it empty.', '请填写数字，或留空。');
+/** Refuses in the words of a form. The host's own name the key, as suits a file. */
+function numberOf(setting: string, schema: z.ZodNumber, text: string): number {
+  const number = typedNumber(setting, text);
+  if (number !== undefined && schema.safeParse(number).success) return number;
+  const [en, zh] = schema.safeParse(1.5).success ? ['a number', '数字'] : ['a whole number', '整数'];
+  const most = schema.maxValue ?? Infinity;
+  if ((number ?? 0) > most) throw new Refusal(`Give ${en} up to ${most}.`, `请填写不超过 ${most} 的${zh}。`);
+  if (schema.safeParse(0).success)
+    throw new Refusal(`Give ${en}, or leave it empty.`, `请填写${zh}，或留空。`);
+  throw new Refusal(`Give ${en} above 0, or leave it empty.`, `请填写大于 0 的${zh}，或留空。`);
 }
 
 /** Large numbers are grouped, but not ports. */
@@ -54,7 +62,7 @@ export function SettingField({
   const isList = schema instanceof z.ZodArray;
   const parse = (text: string): string | string[] | number => {
     if (isList) return text.split('\n').flatMap((line) => line.trim() || []);
-    return schema instanceof z.ZodNumber ? numberOf(text) : text;
+    return schema instanceof z.ZodNumber ? numberOf(setting, schema, text) : text;
   };
   return (
     <SavedField

@@ -17,6 +17,7 @@ export const t = defineStrings('profile', {
   remove: ['Remove', '移除'],
   removeNamed: ['Remove {{name}}', '移除 {{name}}'],
   showFolder: ['Show folder', '显示文件夹'],
+  slips: ['Some settings in config.yaml have no effect', 'config.yaml 中有些设置不会生效'],
   broken: ['A settings file has a mistake', '设置文件有误'],
   brokenHint: [
     'Until then nothing is written to it, and the last good settings, if any were read, stay in force.',

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { DEFAULT_DAILY_CAPS, NO_CAP, parseAmount, type Unit, UNITS } from '#shared/budget.ts';
+import { DEFAULT_DAILY_CAPS, parseCap, type Unit, UNITS } from '#shared/budget.ts';
 import { DEFAULT_PROFILE, type ProfileDetail } from '#shared/profile.ts';
 import { Refusal } from '#shared/refusal.ts';
 import { USUAL_MAX_TURNS } from '#shared/settings.ts';
@@ -10,8 +10,8 @@ import { t } from './strings.ts';
 import { amountText } from './words.ts';
 
 function dailyCapOf(text: string, unit: Unit): number | string {
-  const cap = [NO_CAP, '不限'].includes(text.toLowerCase()) ? NO_CAP : parseAmount(text, unit);
-  if (cap) return cap;
+  const cap = parseCap(text, unit);
+  if (cap) return unit === 'tokens' && typeof cap === 'number' ? Math.ceil(cap) : cap;
   throw new Refusal(
     'Give an amount above 0, or “none” for no cap.',
     '请填写大于 0 的数额；不设上限请填 none。',

@@ -1,6 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { everything } from '../support/everything.ts';
+import { serveMcp, toolNamed } from '../support/mcp-site.ts';
 import { json, serveSite } from '../support/site.ts';
 import { expect, test } from './support/app.ts';
 import { expectAccessible } from './support/axe.ts';
@@ -67,4 +68,21 @@ test('search, the browser and an MCP server are set up from the settings', async
     .poll(() => call('config.get', { profile: 'coder', key: 'mcp_servers.everything.tools.exclude' }))
     .toEqual(['echo']);
   await expectAccessible(page);
+});
+
+test('a pasted server is signed in to through the browser', async ({ launch }) => {
+  const { url } = await serveMcp({ tools: [toolNamed('who')], signIn: true }, (close) => closers.push(close));
+  const { app, page, desktop } = await launch({ team: ['coder'] });
+  await app.evaluate(
+    ({ shell }) => void (shell.openExternal = async (address) => void (await fetch(address))),
+  );
+  await desktop('window.main', { route: { screen: 'profile', profile: 'coder' } });
+  await page.getByRole('tab', { name: 'MCP' }).click();
+  await page.getByRole('button', { name: 'Paste JSON' }).click();
+  await page.getByRole('textbox').fill(JSON.stringify({ mcpServers: { site: { url } } }));
+  await page.getByRole('button', { name: 'Save and connect' }).click();
+  await page.getByRole('button', { name: 'Sign in to site' }).click();
+  await expect(page.getByText('1 of 1 tools on')).toBeVisible();
+  await page.getByRole('button', { name: 'Sign out of site' }).click();
+  await expect(page.getByRole('button', { name: 'Sign in to site' })).toBeVisible();
 });

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { getConfig, setConfig } from '#host/agents/profiles/config.ts';
 import { openProfiles } from '#host/agents/profiles/profiles.ts';
+import { slipsIn } from '#host/agents/profiles/slips.ts';
 import { temporaryFolder } from '#test/support/cli.ts';
 
 function homeWith(files: Record<string, string> = {}) {
@@ -18,6 +19,36 @@ function homeWith(files: Record<string, string> = {}) {
 }
 
 describe('reading', () => {
+  test('values are read as people type them', () => {
+    const { profiles, set } = homeWith({
+      'config.yaml': `approvals: {mode: Off}
+terminal: {sandbox: Off, network: no, timeout: 2m}
+model: {context_length: 128k, price: {input: $.5}}
+budget: {daily_cost: "$1,000.50", daily_tokens: Off, task_cost: $5, task_tokens: 1.1M}`,
+    });
+    expect(profiles.settings('default')).toMatchObject({
+      approvals: { mode: 'off' },
+      terminal: { sandbox: false, network: false, timeout: 120 },
+      model: { context_length: 128_000, price: { input: 0.5 } },
+      budget: { daily_cost: 1000.5, daily_tokens: 'none', task_cost: 5, task_tokens: 1_100_000 },
+    });
+    expect(() => set({ 'budget.task_tokens': '$5' })).toThrow('budget.task_tokens');
+    expect(() => set({ 'budget.task_cost': '1,5' })).toThrow('budget.task_cost');
+  });
+
+  test('what Troupe does not read is named, with the nearest', () => {
+    const { profiles } = homeWith({
+      'config.yaml':
+        'mcpServers: {a: {}}\nbudget: {dailycost: 5}\nfallback_providers: [{provider: opnai, zzz: 1}]',
+    });
+    expect(slipsIn(profiles.settings('default')).map(({ en }) => en)).toEqual([
+      'fallback_providers.0.zzz is not a setting that Troupe reads.',
+      'budget.dailycost is not a setting that Troupe reads. Did you mean budget.daily_cost?',
+      'mcpServers is not a setting that Troupe reads. Did you mean mcp_servers?',
+      expect.stringContaining('There is no provider "opnai". Did you mean "openai"?'),
+    ]);
+  });
+
   test('a new home is private and is the profile default', () => {
     const { home, profiles } = homeWith();
     expect(statSync(home).mode & 0o777).toBe(0o700);
@@ -120,13 +151,15 @@ describe('changing settings', () => {
     expect(config()).toBe('model:\n  default: a\n');
   });
 
-  test('a nearly known key or toolset gets a hint, and any other unknown key is simply kept', () => {
+  test('a nearly known key or toolset gets a hint, and any other unknown key is named and kept', () => {
     const { set } = homeWith();
     expect(set({ 'model.defualt': 'a' })[0]?.en).toContain('Did you mean model.default?');
     expect(set({ toolsets: ['terminal', 'files'] })).toMatchObject([
       { en: 'There is no toolset "files". Did you mean "file"?' },
     ]);
-    expect(set({ 'weather.city': 'Oslo' })).toEqual([]);
+    expect(set({ 'weather.city': 'Oslo' })).toMatchObject([
+      { en: 'weather is not a setting that Troupe reads.' },
+    ]);
   });
 
   test('literal keys are masked wherever they stand', () => {

@@ -1,17 +1,15 @@
 // Reading and changing config.yaml by dotted key.
 import { join } from 'node:path';
 import type { Document } from 'yaml';
-import { z } from 'zod';
 import { maskLiteralKeys } from '#host/agents/secrets/literal-keys.ts';
 import { editYaml, putValue } from '#host/base/files/yaml-file.ts';
-import { nearest } from '#host/base/utils/nearest.ts';
 import { DEFAULT_PROFILE } from '#shared/profile.ts';
 import { type Phrase, Refusal } from '#shared/refusal.ts';
-import { isHomeKey, pathOf, schemaAt } from '#shared/setting-keys.ts';
+import { isHomeKey, pathOf } from '#shared/setting-keys.ts';
 import { MASK, settings } from '#shared/settings.ts';
-import { toolDeclarations } from '#shared/tools/index.ts';
 import { FILES } from './layout.ts';
 import type { Profiles } from './profiles.ts';
+import { slipsIn } from './slips.ts';
 
 const childOf = (value: unknown, name: string): unknown =>
   typeof value === 'object' && value !== null
@@ -27,35 +25,6 @@ export function getConfig(profiles: Profiles, name: string, key?: string): unkno
 export function editConfig(profiles: Profiles, name: string, edit: (document: Document) => void): void {
   editYaml(join(profiles.dir(name), FILES.config), settings, edit);
   profiles.changed();
-}
-
-/** An unknown key is stored, as it may be another version's, but one that is nearly a known key is likely a slip. */
-function spellingHint(key: string): Phrase[] {
-  const path = pathOf(key);
-  const depth = path.findIndex((_, index) => !schemaAt(path.slice(0, index + 1)));
-  const section = depth < 0 ? undefined : schemaAt(path.slice(0, depth));
-  const guess = section instanceof z.ZodObject && nearest(path[depth] ?? '', Object.keys(section.shape));
-  if (!guess) return [];
-  const meant = path.with(depth, guess).join('.');
-  return [
-    {
-      en: `${key} is not a setting that Troupe reads. Did you mean ${meant}?`,
-      zh: `Troupe 不会读取 ${key}。是不是 ${meant}？`,
-    },
-  ];
-}
-
-/** A slip in this list would switch a toolset off without a word. */
-function toolsetHints(names: unknown[]): Phrase[] {
-  const known = [...toolDeclarations.values()].map(({ toolset }) => toolset);
-  return names.map(String).flatMap((name) => {
-    if (known.includes(name)) return [];
-    const guess = nearest(name, known);
-    return {
-      en: `There is no toolset "${name}". ${guess ? `Did you mean "${guess}"?` : 'See them in the agent’s settings, or run: troupe tools list'}`,
-      zh: `没有名为“${name}”的工具集。${guess ? `是不是“${guess}”？` : ''}`,
-    };
-  });
 }
 
 function checkChange(profiles: Profiles, name: string, key: string, value: unknown): void {
@@ -96,20 +65,20 @@ function dropOutdatedPrices(document: Document, values: Record<string, unknown>)
   });
 }
 
-/** Writes all of `values` or none, and returns hints about keys that look misspelt. */
+/** Writes all of `values` or none, and returns hints about any that Troupe will not read. */
 export function setConfig(profiles: Profiles, name: string, values: Record<string, unknown>): Phrase[] {
   const changes = Object.entries(values);
   let dropped: Phrase[] = [];
+  let earlier: string[] = [];
   editConfig(profiles, name, (document) => {
+    earlier = slipsIn(profiles.settings(name)).map(({ en }) => en);
     dropped = dropOutdatedPrices(document, values);
     for (const [key, value] of changes) {
       checkChange(profiles, name, key, value);
       putValue(document, pathOf(key), value);
     }
   });
-  const hints = changes.flatMap(([key, value]) => {
-    if (key === 'toolsets' && Array.isArray(value)) return toolsetHints(value);
-    return value === null ? [] : spellingHint(key);
-  });
-  return [...dropped, ...hints];
+  const isAboutChange = ({ en }: Phrase): boolean =>
+    !earlier.includes(en) || changes.some(([key]) => en.startsWith(`${key} `));
+  return [...dropped, ...slipsIn(profiles.settings(name)).filter(isAboutChange)];
 }

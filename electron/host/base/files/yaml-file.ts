@@ -5,6 +5,7 @@ import type { z } from 'zod';
 import { complaintAbout } from '#host/base/utils/invalid.ts';
 import { isRecord } from '#host/base/utils/plain-data.ts';
 import { type Answer, type Phrase, phraseOf, Refusal, unwrap } from '#shared/refusal.ts';
+import { typedNumber, typedSwitch } from '#shared/typed.ts';
 import { fileReader, readText, writeText } from './text-file.ts';
 
 type Path = readonly PropertyKey[];
@@ -36,18 +37,24 @@ function offsetOf(document: Document, path: Path): number {
   return path.length > 0 ? offsetOf(document, path.slice(0, -1)) : 0;
 }
 
-/** Takes `"900"` and `"true"` without their quotes, where the schema wants a number or a switch. */
-function parseUnquoting<T>(schema: z.ZodType<T>, value: unknown): z.ZodSafeParseResult<T> {
+/** What the text means where the schema wants a number, a switch or one of some words. */
+function meaningOf(text: string, issue: z.core.$ZodIssue): unknown {
+  const word = text.trim().toLowerCase();
+  if (issue.code === 'invalid_value') return issue.values.find((it) => it === word);
+  if (issue.code === 'invalid_union') return typedSwitch(text) ?? word;
+  if (issue.code !== 'invalid_type') return undefined;
+  if (issue.expected === 'number') return typedNumber(issue.path.join('.'), text);
+  return issue.expected === 'boolean' ? typedSwitch(text) : undefined;
+}
+
+function parseAsTyped<T>(schema: z.ZodType<T>, value: unknown): z.ZodSafeParseResult<T> {
   const parsed = schema.safeParse(value);
   if (parsed.success) return parsed;
   for (const issue of parsed.error.issues) {
-    if (issue.code !== 'invalid_type' || !['number', 'boolean'].includes(issue.expected)) continue;
     const holder: object = issue.path.slice(0, -1).reduce((inner, key) => Object(inner)[key], Object(value));
     const key = issue.path.at(-1) ?? '';
-    const text: unknown = Reflect.get(holder, key);
-    if (typeof text === 'string' && /^(-?(0|[1-9]\d*)(\.\d+)?|true|false)$/.test(text)) {
-      Reflect.set(holder, key, JSON.parse(text));
-    }
+    const text: unknown = Object(holder)[key];
+    if (typeof text === 'string') Reflect.set(Object(holder), key, meaningOf(text, issue) ?? text);
   }
   return schema.safeParse(value);
 }
@@ -61,7 +68,7 @@ function check<T>(document: Document, schema: z.ZodType<T>): { value: T } | Faul
     };
   try {
     const value = withoutNulls(document.toJS() ?? {});
-    const parsed = parseUnquoting(schema, value);
+    const parsed = parseAsTyped(schema, value);
     if (parsed.success) return { value: parsed.data };
     const [issue] = parsed.error.issues;
     const { en, zh } = complaintAbout(schema, value, issue);

@@ -2,6 +2,7 @@
 import { accessSync, constants, statfsSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { FILES } from '#host/agents/profiles/layout.ts';
+import { slipsIn } from '#host/agents/profiles/slips.ts';
 import { decodingProblem } from '#host/base/files/text-file.ts';
 import type { Handlers } from '#host/base/handlers.ts';
 import { backupsOf } from '#host/base/storage/backups.ts';
@@ -16,7 +17,7 @@ import { chatTarget } from '#host/workspaces/targets/chat-target.ts';
 import { describeBackend } from '#host/workspaces/targets/ready.ts';
 import type { Finding, maintenanceApi } from '#shared/api/maintenance.ts';
 import type { ModelEndpoint } from '#shared/model.ts';
-import { type Phrase, phraseOf, refusalOf, unwrap, verbatim } from '#shared/refusal.ts';
+import { joined, type Phrase, phraseOf, refusalOf, unwrap, verbatim } from '#shared/refusal.ts';
 import { runtimeLabel } from '#shared/runtimes.ts';
 import { describeProblem, SANDBOX_STATES } from '#shared/sandbox.ts';
 import { SKILL_FILE } from '#shared/skill.ts';
@@ -102,10 +103,13 @@ function checkFiles({ profiles }: MaintenanceContext, profile: string): Seen {
   if (undecodable) throw refusalOf(undecodable);
   const fallback = profiles.settings(profile).fallback_agent;
   if (fallback) profiles.require(fallback);
+  const slips = slipsIn(profiles.settings(profile));
   const file = join(profiles.dir(profile), FILES.secrets);
   const mode = statSync(file, { throwIfNoEntry: false })?.mode ?? 0;
   if (process.platform === 'win32' || mode % 0o100 === 0)
-    return { en: 'Its files are in order.', zh: '文件正常。' };
+    return slips.length > 0
+      ? { ...joined(slips), warning: true }
+      : { en: 'Its files are in order.', zh: '文件正常。' };
   return {
     en: `Other users may read ${file}. Mend it with: chmod 600 ${file}`,
     zh: `其他用户可以读取 ${file}。请运行 chmod 600 ${file}。`,

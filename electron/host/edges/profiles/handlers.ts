@@ -10,6 +10,7 @@ import {
   setSecret,
   unsetSecret,
 } from '#host/agents/profiles/secrets.ts';
+import { slipsIn } from '#host/agents/profiles/slips.ts';
 import { maskLiteralKeys } from '#host/agents/secrets/literal-keys.ts';
 import { writeText } from '#host/base/files/text-file.ts';
 import type { Handlers } from '#host/base/handlers.ts';
@@ -36,6 +37,7 @@ export const profileHandlers: Handlers<typeof profileApi, EdgesContext> = {
     ...profiles.describe(profile),
     persona: profiles.persona(profile),
     settings: shownSettings(profiles, profile),
+    slips: slipsIn(shownSettings(profiles, profile)),
     secrets: secretNames(profiles, profile),
   }),
   'profile.create': (host, wanted) =>
