@@ -53,6 +53,7 @@ const LAYERS = {
     'profiles',
     'network',
     'runtimes',
+    'mcp',
     'setup',
     'import-export',
     'maintenance',
