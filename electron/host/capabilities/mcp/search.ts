@@ -1,6 +1,7 @@
 // Every tool that a model is told of is paid for in every request, so those of large servers are found through a search.
 import { z } from 'zod';
 import { refusalForModel, type Tool } from '#host/runs/tool.ts';
+import type { ToolSpec } from '#shared/channel.ts';
 import { clipped, paragraphs } from '#shared/text.ts';
 import { EVERY_RUN, noAction } from '#shared/tools/declare.ts';
 import { specOf } from '#shared/tools/spec.ts';
@@ -15,7 +16,7 @@ const NAMES_CHARACTERS = 1000;
 const SEARCH_TOOL = 'mcp_search';
 export const CALL_TOOL = 'mcp_call';
 
-type ServerTool = Tool & { server: string };
+export type ServerTool = Omit<Tool, 'spec'> & { server: string; spec: () => ToolSpec };
 
 const searchArgs = z.object({ query: z.string().describe("English keywords, or a tool's name") });
 const callArgs = z.object({ tool: z.string(), arguments: z.record(z.string(), z.unknown()).default({}) });
@@ -40,7 +41,7 @@ function unlistedOf(tools: ServerTool[]): ServerTool[] {
 }
 
 /** A word counts more the fewer tools have it, and more in a name than in a description. */
-function ranked(tools: Tool[], query: string): Tool[] {
+function ranked(tools: ServerTool[], query: string): ServerTool[] {
   const texts = tools.map((tool) => ({
     tool,
     name: tool.name.toLowerCase(),
@@ -59,7 +60,7 @@ function ranked(tools: Tool[], query: string): Tool[] {
     .map(({ tool }) => tool);
 }
 
-function search(tools: Tool[], query: string): string {
+function search(tools: ServerTool[], query: string): string {
   const found = ranked(tools, query);
   const inFull = found.slice(0, SHOWN_IN_FULL).map((tool) => {
     const { name, description, parameters } = tool.spec();

@@ -2,13 +2,13 @@
 import { hash } from 'node:crypto';
 import type { Profiles } from '#host/agents/profiles/profiles.ts';
 import type { CapabilitiesContext } from '#host/capabilities/context.ts';
-import type { Tool, ToolSource } from '#host/runs/tool.ts';
+import type { ToolSource } from '#host/runs/tool.ts';
 import { MCP_PREFIX, type McpRoute, type McpServerSettings, type McpTool } from '#shared/mcp.ts';
 import { EVERY_RUN } from '#shared/tools/declare.ts';
 import { mcpEndpoint } from './endpoint.ts';
 import { accessToken } from './grants.ts';
 import { readListings, refreshListing, unheardServers } from './listings.ts';
-import { withSearch } from './search.ts';
+import { type ServerTool, withSearch } from './search.ts';
 
 /** OpenAI's limit, the lowest among the providers. */
 const MAX_NAME = 64;
@@ -58,7 +58,7 @@ export const findMcpTool = (profiles: Profiles, profile: string, name: string): 
 function asTool(
   name: string,
   { server, name: tool, description, inputSchema, readOnly }: OfferedMcpTool,
-): Tool {
+): ServerTool {
   const { $schema: _dialect, ...schema } = inputSchema;
   return {
     name,
@@ -69,6 +69,7 @@ function asTool(
       parameters: { ...schema, properties: schema.properties ?? {} },
       reads: readOnly,
     }),
+    server,
     toolset: 'mcp',
     effect: readOnly ? 'read' : 'write',
     action: (args) => ({ kind: 'mcp', server, tool, args, readOnly }),
@@ -80,10 +81,7 @@ function asTool(
 
 export const mcpTools: ToolSource = {
   list({ profiles }, profile) {
-    const tools = [...offeredTools(profiles, profile)].map(([name, it]) => ({
-      ...asTool(name, it),
-      server: it.server,
-    }));
+    const tools = [...offeredTools(profiles, profile)].map(([name, it]) => asTool(name, it));
     return new Map(withSearch(tools).map((tool) => [tool.name, tool]));
   },
   pending: (host, profile) =>
