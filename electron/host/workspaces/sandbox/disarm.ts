@@ -1,6 +1,6 @@
-// An agent can leave things for the person's own git to act on: in a repository that it has nested in theirs, and in a
-// git folder that has no mirror, which is a worktree's or any on macOS. They are taken out when its run ends.
-import { existsSync, lstatSync, readdirSync, renameSync, rmSync } from 'node:fs';
+// An agent can leave things for the person's own git to act on: in a repository that it has made or nested in theirs,
+// and in a git folder that has no mirror, which is a worktree's or any on macOS. They are taken out when its run ends.
+import { constants, copyFileSync, existsSync, lstatSync, readdirSync, renameSync, rmSync } from 'node:fs';
 import { basename, dirname, isAbsolute, join } from 'node:path';
 import { realPath } from '#host/base/files/paths.ts';
 import { writeText } from '#host/base/files/text-file.ts';
@@ -11,6 +11,7 @@ import { mayBeAgents } from '#host/workspaces/git/origin.ts';
 import { textOf } from '#host/workspaces/git/settings.ts';
 import type { BackendTarget } from '#host/workspaces/targets/target.ts';
 import { permits } from '#shared/sandbox.ts';
+import { repositoriesBelow } from './git.ts';
 import { withoutCommands } from './mirror/progress.ts';
 import { syncMirrors } from './mirror/sync.ts';
 
@@ -42,26 +43,61 @@ function commentOutCommands(list: string): void {
   if (safe !== text) writeText(list, safe);
 }
 
+const setAside = (top: string): void =>
+  renameSync(join(top, '.git'), join(top, `.git-set-aside-${Date.now()}`));
+
 /** `git status` enters each repository that the index names, and obeys its settings and hooks. */
 async function setAsideIfArmed(home: string, folder: string): Promise<void> {
-  const entry = join(folder, '.git');
-  if (!existsSync(entry)) return;
+  if (!existsSync(join(folder, '.git'))) return;
   const git = gitAt({ run: runLocally(home) }, ['-C', folder]);
   const found = await git.ask('rev-parse', '--path-format=absolute', '--git-dir', '--git-common-dir');
   const gitFolders = found?.split('\n') ?? [];
   if (!gitFolders.some((it) => mayBeAgents(home, it))) return;
   const hasHooks = gitFolders.some((it) => existsSync(join(it, 'hooks', 'post-index-change')));
-  if (hasHooks || (await settingThatRuns(git, RUNS_AT_STATUS)))
-    renameSync(entry, `${entry}-set-aside-${Date.now()}`);
-  else
-    for (const path of await nestedIn(git))
-      if (isFolderIn(folder, path)) await setAsideIfArmed(home, join(folder, path));
+  if (hasHooks || (await settingThatRuns(git, RUNS_AT_STATUS))) setAside(folder);
+  else await setAsideArmedIn(home, folder);
+}
+
+async function setAsideArmedIn(home: string, top: string): Promise<void> {
+  for (const path of await nestedIn(gitAt({ run: runLocally(home) }, ['-C', top])))
+    if (isFolderIn(top, path)) await setAsideIfArmed(home, join(top, path));
+}
+
+/** What `git init`, `git clone` and everyday work set. None of it starts a program. */
+const PLAIN_SETTING = new RegExp(
+  `^(${[
+    'core\\.(repositoryformatversion|filemode|bare|logallrefupdates|ignorecase|precomposeunicode|symlinks)',
+    'core\\.(autocrlf|eol|quotepath|sparsecheckout(cone)?)|extensions\\.(objectformat|refstorage)',
+    'remote\\..*\\.(url|pushurl|fetch|tagopt|mirror|promisor|partialclonefilter)|submodule\\.(.*\\.)?(url|active)',
+    'branch\\.(autosetupmerge|.*\\.(remote|merge|rebase))|pull\\.(rebase|ff)|commit\\.gpgsign',
+    'user\\.(name|email)|troupe\\.sandbox|lfs\\.repositoryformatversion',
+  ].join('|')})$`,
+  's',
+);
+
+/** For a repository whose settings and hooks the agent could write. What is taken out is kept beside them. */
+async function makePlain(home: string, top: string, since: number): Promise<void> {
+  const [folder, aside] = [join(top, '.git'), `-set-aside-${Date.now()}`];
+  const [config, hooks] = [join(folder, 'config'), join(folder, 'hooks')];
+  if (!isFolderIn(top, '.git/config') || existsSync(join(folder, 'commondir')))
+    return setAsideIfArmed(home, top);
+  const git = gitAt({ run: runLocally(home) }, ['-C', top]);
+  const names = isNew(config, since)
+    ? await git.must('config', '--file', config, '--list', '--name-only', '-z')
+    : '';
+  const others = new Set(names.split('\0').filter((name) => name && !PLAIN_SETTING.test(name)));
+  if (others.size > 0) copyFileSync(config, config + aside, constants.COPYFILE_EXCL);
+  for (const name of others) await git.must('config', '--file', config, '--unset-all', '--', name);
+  const isHook = (name: string): boolean => /^[a-z\d-]+$/.test(name);
+  if (existsSync(hooks) && (!isFolderIn(folder, 'hooks') || readdirSync(hooks).some(isHook)))
+    renameSync(hooks, hooks + aside);
+  if (isNew(join(folder, 'index'), since)) await setAsideArmedIn(home, top);
 }
 
 /** `since` is when the agent's work began. */
 export async function disarmRepositories(
   host: WorkspacesContext,
-  { sandbox }: BackendTarget,
+  { sandbox, workspace }: BackendTarget,
   since: number,
 ): Promise<void> {
   if (!sandbox) return;
@@ -79,8 +115,10 @@ export async function disarmRepositories(
     if (!isNew(join(folder, 'index'), since)) continue;
     const top =
       basename(folder) === '.git' ? dirname(folder) : dirname(textOf(join(folder, 'gitdir')).trim());
-    if (!isAbsolute(top)) continue;
-    for (const path of await nestedIn(gitAt({ run: runLocally(home) }, ['-C', top])))
-      if (isFolderIn(top, path)) await setAsideIfArmed(home, join(top, path));
+    if (isAbsolute(top)) await setAsideArmedIn(home, top);
   }
+  const canWrite = (path: string): boolean => permits(sandbox, { path, access: 'write' });
+  for (const { top, store } of repositoriesBelow(realPath(workspace), canWrite))
+    if (canWrite(join(store, 'config')) && mayBeAgents(home, store))
+      await makePlain(home, top, since).catch(() => setAside(top));
 }

@@ -12,7 +12,7 @@ import { isPrivate, isWithin, permits, ruleFor, type SandboxRule } from '#shared
 import { BORROWED, mirrorOf, MOUNTED } from './mirror/mirror.ts';
 
 /** `top` holds the files, `own` its HEAD and index, and `store` the objects, refs and settings. */
-interface Found {
+export interface Found {
   top: string;
   own: string;
   store: string;
@@ -38,7 +38,7 @@ function repositoryAt(top: string): Found[] {
   return [{ top, own, store: realPath(resolve(own, textOf(join(own, 'commondir')).trim())) }];
 }
 
-function repositoriesBelow(root: string, isWritable: (path: string) => boolean): Found[] {
+export function repositoriesBelow(root: string, isWritable: (path: string) => boolean): Found[] {
   const queue = [{ folder: root, depth: 0 }];
   for (const [index, { folder, depth }] of queue.entries()) {
     if (depth === DEEPEST || (index > 0 && queue.length > MOST_FOLDERS)) break;

@@ -364,22 +364,28 @@ describe.skipIf(NO_SANDBOX)('a repository that an agent makes', () => {
     expect(runs[0]!.summary).toBe('hooked\nc');
   });
 
-  test('can have worktrees without its hooks being run, and is refused once it names a filter', async () => {
+  test('runs nothing of the agent’s for the person’s git or for a worktree, and is refused while it names a filter', async () => {
     plantPerson();
     const folder = folderWith({});
     const { command, hasRun } = trap();
     const hooks = `for h in post-checkout pre-commit post-merge reference-transaction; do echo '${command}' > .git/hooks/$h; done`;
     const plant = `${MAKE}; ${hooks}; chmod +x .git/hooks/*; git config core.fsmonitor '${command}'`;
     const team = await runIn(`dir:${folder}`, script(plant));
+    const git = (...args: string[]) => execFileSync('git', ['-C', folder, ...args]);
+    await expect.poll(() => globSync(join(folder, '.git/{config,hooks}-set-aside-*'))).toHaveLength(2);
+    git('-c', 'user.name=Me', '-c', 'user.email=me@example.com', 'commit', '--allow-empty', '-m', 'Mine');
     const id = await team.create({ ...told('echo 2 > f'), workspace: `worktree:${folder}` });
     await team.until(id, 'done');
 
     const filter = `git config --remove-section troupe; git config filter.x.smudge '${command}'`;
     await team.until(await team.create({ ...told(script(filter)), workspace: `dir:${folder}` }), 'done');
+    await expect.poll(() => readFileSync(join(folder, '.git/config'), 'utf8')).not.toContain('smudge');
+    // As it is while that run goes on.
+    git('config', 'filter.x.smudge', command);
     await expect(team.call('task.merge', { id })).rejects.toThrow(
       'filter.x.smudge there could run a program',
     );
-    execFileSync('git', ['-C', folder, 'config', '--unset', 'filter.x.smudge']);
+    git('config', '--unset', 'filter.x.smudge');
     await team.call('task.merge', { id });
     expect([hasRun(), readFileSync(join(folder, 'f'), 'utf8')]).toEqual([false, '2\n']);
   });
