@@ -98,11 +98,9 @@ function formLabel(choice: string): string {
   return own ? say(own) : choice;
 }
 
-export function AnswerQuestion({
-  item: { id, profile, choices, detail },
-}: {
-  item: InboxItem<'question'>;
-}): ReactNode {
+export function AnswerQuestion({ item }: { item: InboxItem }): ReactNode {
+  const { id, profile, choices } = item;
+  const detail = item.kind === 'question' ? item.detail : {};
   return (
     <>
       {profile && detail.signIn && <SignIn profile={profile} name={detail.signIn} />}
