@@ -1,8 +1,11 @@
 import { execFileSync } from 'node:child_process';
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import Sqlite from 'better-sqlite3';
 import { expect, test } from 'vitest';
-import { done, makeHome } from '#test/support/team.ts';
+import type { Script } from '#host/edges/tour/scripted-model.ts';
+import { textsIn } from '#test/support/folders.ts';
+import { done, makeHome, shell } from '#test/support/team.ts';
 import { contentsOf } from './contents.ts';
 
 const versions = readdirSync(import.meta.dirname).flatMap((name) => /^v\d+(?=\.json)/.exec(name) ?? []);
@@ -38,3 +41,53 @@ test.each(versions)(
     expect(existsSync(file)).toBe(false);
   },
 );
+
+/** A stored home in a new place, at work with `script` as its model. */
+async function working(name: string, script: Script) {
+  const { home, model, attach } = await makeHome(script);
+  execFileSync('tar', ['--no-same-owner', '-xzf', join(import.meta.dirname, `${name}.tar.gz`), '-C', home]);
+  const reader = await attach('command');
+  await reader.call('config.set', { profile: 'ada', values: { 'model.base_url': model.url } });
+  await reader.close();
+  return { home, ...(await attach()) };
+}
+
+test('a command that format 1 held for approval runs after a yes', async () => {
+  const { home, call, until } = await working('v1', () => done());
+  const { id, task } = (await call('inbox.list', {})).find(({ kind }) => kind === 'approval')!;
+  const folder = join(home, 'kanban', 'workspaces', task!, 'old');
+  expect(existsSync(folder)).toBe(true);
+  // An upgrade leaves the home where it is, and with it the folder that the shell was in.
+  const sessions = new Sqlite(join(home, 'profiles', 'ada', 'state.db'));
+  const { writtenAt } = JSON.parse(readFileSync(join(import.meta.dirname, 'v1.json'), 'utf8'));
+  sessions.prepare('UPDATE session_values SET value = replace(value, ?, ?)').run(writtenAt, home);
+  sessions.close();
+  await call('inbox.approve', { id });
+  await until(task!, 'done');
+  expect(existsSync(folder)).toBe(false);
+});
+
+// That home has one done task, whose repository is the default agent's `workspace/shop`.
+test('a worktree that format 1 left unmerged is read, undone, worked on and merged', async () => {
+  const { home, call, until } = await working('v1-worktree', (request) =>
+    request.messages.some(({ text }) => text.includes('Brew oolong'))
+      ? done()
+      : shell('echo 乌龙 > oolong.md && git add . && git commit -m "Brew oolong"'),
+  );
+  const { id, workspace } = (await call('task.list', {}))[0]!;
+  expect(await call('task.receipt', { id })).toMatchObject({ files: [{ path: 'tea.md' }] });
+  expect(JSON.stringify(await call('task.diff', { id, path: 'tea.md' }))).toContain('绿茶');
+  await call('task.undo', { id });
+  expect(existsSync(join(workspace!, 'tea.md'))).toBe(false);
+  await call('task.redo', { id });
+
+  await call('task.reopen', { id, note: 'One more' });
+  await until(id, 'done');
+  expect(await call('task.merge', { id })).toMatchObject({ into: 'main' });
+  const shop = join(home, 'workspace', 'shop');
+  expect(textsIn(shop)).toEqual({
+    'README.md': 'A shop\n',
+    'tea.md': '绿茶: 80 °C\n',
+    'oolong.md': '乌龙\n',
+  });
+});

@@ -5,6 +5,14 @@ import { type Board, readFlag, writeFlag } from '#host/state/databases/board.ts'
 import { runsOf, setArtifacts } from './run-records.ts';
 import { SELECT_TASKS, type TaskRow, updateTask } from './tasks.ts';
 
+const FOLDER_COLUMNS = [
+  ['tasks', 'workspace'],
+  ['tasks', 'repository'],
+  ['projects', 'path'],
+  ['projects', 'repository'],
+  ['reserves', 'repository'],
+];
+
 /** Cards store absolute paths, so in a home that was moved or copied, those inside it are pointed at its new place. */
 export function followMovedHome(db: Database, home: string): void {
   const now = join(home, sep);
@@ -13,10 +21,14 @@ export function followMovedHome(db: Database, home: string): void {
   db.transaction(() => {
     writeFlag(db, 'home', now);
     if (was === undefined) return;
-    db.run(
-      'UPDATE tasks SET workspace = @now || substr(workspace, length(@was) + 1) WHERE instr(workspace, @was) = 1',
-      { was, now },
-    );
+    for (const [table, column] of FOLDER_COLUMNS) {
+      db.run(
+        `UPDATE ${table} SET ${column} = @now || substr(${column}, length(@was) + 1) WHERE instr(${column}, @was) = 1`,
+        { was, now },
+      );
+    }
+    // As `dir:PATH` and its kin.
+    db.run(`UPDATE schedules SET workspace = replace(workspace, ':' || @was, ':' || @now)`, { was, now });
     // As they begin inside a JSON list.
     const [from, to] = [was, now].map((path) => JSON.stringify(path).slice(0, -1));
     db.run('UPDATE runs SET artifacts = replace(artifacts, @from, @to) WHERE instr(artifacts, @from)', {
