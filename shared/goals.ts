@@ -28,3 +28,7 @@ export interface GoalDetail extends Goal {
   /** How often the lead has added work, and how often it may. */
   rounds: { used: number; limit: number };
 }
+
+/** Whether the lead has closed a goal and left some of its tasks undone. */
+export const isCutShort = ({ phase, progress }: Goal): boolean =>
+  phase === 'done' && progress.done < progress.total;

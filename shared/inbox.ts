@@ -8,8 +8,11 @@ import { type Phrase, verbatim } from './refusal.ts';
 /** What each kind of item holds besides its message. `phrase` is the message in each language, when Troupe wrote it. */
 export interface ItemDetails {
   approval: { phrase: Phrase; approval: Approval };
-  /** With `phrase` it is an MCP server's. That server may want a `page` opened, or a sign-in, which settles it. */
-  question: { phrase?: Phrase; page?: string; signIn?: string };
+  /**
+   * An MCP server that asks may want a `page` opened, or a sign-in, which settles it. With `archivedParent`, Troupe
+   * asks what to do about that task, and takes only the `STRANDED_ANSWERS`.
+   */
+  question: { phrase?: Phrase; page?: string; signIn?: string; archivedParent?: string };
   /**
    * With `project`, that project's set-up has failed, and has printed `output`. With `isOutage` it is of an
    * agent's model, and holds nothing up: the tasks go on trying. With `schedule`, that schedule cannot fire.
@@ -26,6 +29,12 @@ export interface ItemDetails {
 }
 
 export type InboxKind = keyof ItemDetails;
+
+export const STRANDED_ANSWERS = {
+  unlink: { en: 'Go on without it', zh: '不再等它，继续' },
+  reopen: { en: 'Reopen it', zh: '重新打开它' },
+  archive: { en: 'Archive this one too', zh: '把这个也归档' },
+} satisfies Record<string, Phrase>;
 
 export interface ItemFields {
   id: string;

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import type { Params } from '#shared/api/index.ts';
-import type { Goal, GoalDetail } from '#shared/goals.ts';
+import { type Goal, type GoalDetail, isCutShort } from '#shared/goals.ts';
 import { paragraphs } from '#shared/text.ts';
 import { action, type Cli } from './action.ts';
 import { warnOfCaps, withCaps } from './caps.ts';
@@ -28,7 +28,7 @@ function goalText(goal: GoalDetail): string {
   ]);
   const unmerged = tasks.filter(({ merge }) => merge && merge.state !== 'merged').map((each) => each.id);
   const facts = [
-    `${phase}, led by ${task.assignee}`,
+    `${isCutShort(goal) ? 'ended with tasks undone' : phase}, led by ${task.assignee}`,
     tasks.length > 0 && `${progressText(goal)} tasks done`,
     spendingText(usage),
     task.project && `project ${task.project}`,

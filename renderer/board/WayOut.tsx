@@ -26,7 +26,7 @@ const toModel = ({ reviewing, reviewer, assignee }: Task): Way => [
 /** Null where there is nothing to press. A task with no agent gets a menu instead. */
 const WAYS_OUT: Record<
   Exclude<WaitingKind, 'unassigned' | 'missing_profile'>,
-  ((task: Task, ask?: InboxItem) => Way) | null
+  ((task: Task, ask?: InboxItem) => Way | undefined) | null
 > = {
   triage: (task) => [t('promote'), () => runAction('promote', task)],
   draft: ({ creator }) => [goals('seePlan'), () => openGoal(creator ?? undefined)],
@@ -37,9 +37,9 @@ const WAYS_OUT: Record<
   capacity: () => [t('limits'), () => navigate({ screen: 'settings' })],
   person: (task, ask) =>
     ask ? [t(`ask_${ask.kind}`), () => openTask(task.id)] : [t('unblock'), () => runAction('unblock', task)],
+  parents: (task, ask) => ask && [t('ask_proposal'), () => openTask(task.id)],
   missing_project: () => [projects('locate'), () => navigate({ screen: 'projects' })],
   merging: null,
-  parents: null,
   no_dispatcher: null,
   budget: null,
   backoff: null,

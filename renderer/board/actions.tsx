@@ -10,9 +10,10 @@ import {
   RotateCcw,
   Square,
 } from 'lucide-react';
-import type { Task } from '#shared/board.ts';
+import { isFinished, type Task } from '#shared/board.ts';
 import { canMove } from '#shared/transitions.ts';
-import { attempt, host } from '../host.ts';
+import { confirmCancel } from '../goals/cancel.ts';
+import { attempt, host, perform } from '../host.ts';
 import { askForText } from '../ui/TextDialog.tsx';
 import type { Verb } from './move/plan.ts';
 import { t } from './strings.ts';
@@ -92,9 +93,13 @@ export const ACTIONS: Record<Verb, Action> = {
 export const verbsFor = (task: Task): Verb[] =>
   (Object.keys(ACTIONS) as Verb[]).filter((verb) => ACTIONS[verb].applies(task));
 
+const isOpenGoal = async (task: Task): Promise<boolean> =>
+  !isFinished(task) && ((await perform('goal.list', {})) ?? []).some(({ id }) => id === task.id);
+
 /** Resolves to whether it was done. */
 export async function runAction(verb: Verb, task: Task, note?: string): Promise<boolean> {
   const action = ACTIONS[verb];
+  if (verb === 'archive' && (await isOpenGoal(task)) && !(await confirmCancel())) return false;
   if (note || (action.note !== 'asks' && action.note !== 'needs'))
     return (await attempt(action.send(task.id, note || undefined))) !== undefined;
   return askForText({

@@ -14,22 +14,16 @@ import { say } from '../i18n.ts';
 import { useAsk } from '../inbox/store.ts';
 import { MergeChoice } from '../merges/MergeChoice.tsx';
 import { IconButton } from '../ui/Button.tsx';
-import { confirm } from '../ui/overlay.tsx';
 import { ScreenHeader } from '../ui/ScreenHeader.tsx';
 import { Empty, Loaded } from '../ui/States.tsx';
+import { confirmCancel } from './cancel.ts';
 import { DraftActions, DraftCard } from './Draft.tsx';
 import { Facts } from './Facts.tsx';
 import { GOAL_EVENTS, openGoal } from './place.ts';
 import { t } from './strings.ts';
 
 async function cancel(id: string): Promise<void> {
-  const question = {
-    title: t('cancelTitle'),
-    description: t('cancelHint'),
-    action: t('cancel'),
-    danger: true,
-  };
-  if (await confirm(question)) await perform('goal.cancel', { id });
+  if (await confirmCancel()) await perform('goal.cancel', { id });
 }
 
 function Standing({ goal }: { goal: GoalDetail }): ReactNode {

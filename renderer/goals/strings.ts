@@ -29,6 +29,7 @@ export const t = defineStrings('goals', {
   unmerged: ['Ready to merge', '待合并'],
   merging: ['Merging', '正在合并'],
   done: ['Done', '已完成'],
+  cutShort: ['Ended with tasks undone', '已结束，有任务未完成'],
   cancelled: ['Cancelled', '已取消'],
   progress: ['{{done}} of {{total}} tasks done', '已完成 {{done}}/{{total}} 个任务'],
   round: ['Round {{used}} of {{limit}}', '第 {{used}}/{{limit}} 轮'],

@@ -2,7 +2,7 @@
 import { ExternalLink } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { create } from 'zustand';
-import type { InboxItem } from '#shared/inbox.ts';
+import { type InboxItem, STRANDED_ANSWERS } from '#shared/inbox.ts';
 import { FORM_ANSWERS } from '#shared/mcp.ts';
 import { desktop } from '../desktop.ts';
 import { HandedInFiles, ReceiptLine } from '../files/HandedInFiles.tsx';
@@ -98,9 +98,28 @@ function formLabel(choice: string): string {
   return own ? say(own) : choice;
 }
 
+function DecideStranded({ id }: { id: string }): ReactNode {
+  const [busy, start] = useBusy();
+  return (
+    <div className="flex flex-wrap gap-2">
+      {Object.values(STRANDED_ANSWERS).map((answer) => (
+        <Button
+          key={answer.en}
+          disabled={busy}
+          onClick={() => start(() => perform('inbox.answer', { id, text: answer.en }))}
+        >
+          {say(answer)}
+        </Button>
+      ))}
+    </div>
+  );
+}
+
 export function AnswerQuestion({ item }: { item: InboxItem }): ReactNode {
   const { id, profile, choices } = item;
   const detail = item.kind === 'question' ? item.detail : {};
+  const draft = useDraft(id);
+  if (detail.archivedParent) return <DecideStranded id={id} />;
   return (
     <>
       {profile && detail.signIn && <SignIn profile={profile} name={detail.signIn} />}
@@ -113,7 +132,7 @@ export function AnswerQuestion({ item }: { item: InboxItem }): ReactNode {
         </Button>
       )}
       <Reply
-        draft={useDraft(id)}
+        draft={draft}
         label={t('answerLabel')}
         action={t('answer')}
         choices={choices}

@@ -25,7 +25,7 @@ const LOOKS: Record<SubagentState | 'paused', [icon: LucideIcon, tone: string]> 
   UNKNOWN: [CircleDashed, 'text-dim'],
 };
 
-export function AllowRule({ subagent }: { subagent: Subagent }): ReactNode {
+export function Standing({ subagent }: { subagent: Subagent }): ReactNode {
   const state = subagent.paused ? 'paused' : subagent.state;
   const [Icon, tone] = LOOKS[state];
   return (

@@ -9,7 +9,7 @@ import { Button } from '../ui/Button.tsx';
 import { Dialog } from '../ui/Dialog.tsx';
 import { Loaded } from '../ui/States.tsx';
 import { formatSpending } from '../usage/words.ts';
-import { AllowRule } from './Standing.tsx';
+import { Standing } from './Standing.tsx';
 import { outdatesSubagents, useOpenSubagent } from './store.ts';
 import { t } from './strings.ts';
 
@@ -19,7 +19,7 @@ function Facts({ profile, subagent }: { profile: string; subagent: Subagent }): 
     <div className="space-y-2 wrap-anywhere">
       <p className="line-clamp-3">{request.goal}</p>
       <div className="flex h-7 items-center gap-3 text-xs text-dim">
-        <AllowRule subagent={subagent} />
+        <Standing subagent={subagent} />
         <span>{model}</span>
         <span>{formatSpending(usage)}</span>
         {isOpen(subagent) && (

@@ -10,7 +10,7 @@ import { ShownSession } from '../transcript/contexts.ts';
 import { IconButton } from '../ui/Button.tsx';
 import { ErrorState } from '../ui/States.tsx';
 import { formatSpending } from '../usage/words.ts';
-import { AllowRule } from './Standing.tsx';
+import { Standing } from './Standing.tsx';
 import { outdatesSubagents, useOpenSubagent } from './store.ts';
 import { t } from './strings.ts';
 
@@ -40,7 +40,7 @@ function Branch({ profile, subagent, all }: BranchProps): ReactNode {
           onClick={() => useOpenSubagent.setState({ open: { profile, id } })}
         >
           <span className="flex items-center gap-3">
-            <span className="flex-1 truncate">{request.goal}</span> <AllowRule subagent={subagent} />
+            <span className="flex-1 truncate">{request.goal}</span> <Standing subagent={subagent} />
           </span>
           <span className="flex items-center gap-3 text-xs text-dim">
             <span className="flex-1 truncate">{latest}</span>{' '}

@@ -71,8 +71,9 @@ function Table({ rows, by }: { rows: UsageReport['rows']; by: Grouping }): React
 
 function Report({ report, by, days }: { report: UsageReport; by: Grouping; days: number }): ReactNode {
   const [unit, setUnit] = useState<Unit>('tokens');
+  const { data: goals = [] } = useHostQuery('goal.list', {});
   if (report.total.calls === 0) return <Empty icon={ChartColumn} title={t('empty')} hint={t('emptyHint')} />;
-  const rows = report.rows.map((row) => labelled(row, by));
+  const rows = report.rows.map((row) => labelled(row, by, goals));
   return (
     <div className="space-y-4">
       <dl className="grid grid-cols-[repeat(4,1fr)] gap-3 whitespace-nowrap">

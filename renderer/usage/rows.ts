@@ -1,12 +1,15 @@
 // A usage report's rows, in the words and the order in which they are shown.
 import type { Grouping, UsageRow } from '#shared/api/usage.ts';
+import type { Goal } from '#shared/goals.ts';
 import { nameOf } from '../team/Agent.tsx';
 import { formatDay } from '../ui/format.ts';
 import { t } from './strings.ts';
 
 const NOTHING = { calls: 0, inputTokens: 0, cachedTokens: 0, outputTokens: 0, cost: null, unpricedCalls: 0 };
 
-export function labelled(row: UsageRow, by: Grouping): UsageRow {
+/** The rows add up to the total, so a goal's has only what its lead spent, and says so. */
+export function labelled(row: UsageRow, by: Grouping, goals: Goal[]): UsageRow {
+  if (goals.some(({ id }) => id === row.key)) return { ...row, label: t('leadPart', { title: row.label }) };
   // With a time and no zone, a date is read as a local one.
   if (by === 'day') return { ...row, label: formatDay(new Date(`${row.key}T12:00`)) };
   return { ...row, label: by === 'agent' ? nameOf(row.key) : row.label || t('chats') };

@@ -11,6 +11,7 @@ export const t = defineStrings('usage', {
   agent: ['Agent', '智能体'],
   model: ['Model', '模型'],
   task: ['Task', '任务'],
+  leadPart: ['Leading “{{title}}”', '统筹“{{title}}”'],
   chats: ['Chats', '对话'],
   measure: ['Chart', '图表'],
   tokens: ['Tokens', 'Token'],

@@ -19,6 +19,7 @@ import { keepMasksOut } from '#host/runs/tools/admit.ts';
 import type { TaskFeatures } from '#host/work/context.ts';
 import { describeTeam, leadParts } from '#host/work/goals/briefing.ts';
 import { makeOwedReports } from '#host/work/goals/chat-reports.ts';
+import { followPlans } from '#host/work/goals/plan.ts';
 import { planFirst } from '#host/work/goals/wait.ts';
 import { resumeFunded } from '#host/work/inbox/answers.ts';
 import { returnParts } from '#host/work/merges/outcomes.ts';
@@ -86,5 +87,12 @@ export const features: RunFeatures<Host> & TaskFeatures<Host> = {
   briefParts: [firingParts, returnParts, undoParts, leadParts],
   completionGuards: [planFirst],
   timedJobs: [nextMergeTry, followClock, watchFolders, fireSchedules, resumeFunded, tidyReserves],
-  followUps: [stopOutdatedDevServers, workQueue, removeMergedWorktrees, postResults, makeOwedReports],
+  followUps: [
+    stopOutdatedDevServers,
+    workQueue,
+    removeMergedWorktrees,
+    postResults,
+    makeOwedReports,
+    followPlans,
+  ],
 };

@@ -9,7 +9,7 @@ import { WayOut } from '../WayOut.tsx';
 import { t } from './strings.ts';
 
 /** Where the task stands: what it needs from the person, what it waits for or does, and what it has handed in. */
-export function AllowRule({ detail: { task } }: { detail: TaskDetail }): ReactNode {
+export function Standing({ detail: { task } }: { detail: TaskDetail }): ReactNode {
   // The foot of the panel has the controls for a review, and for the task's own merge.
   const asked = useInbox((inbox) => inbox.items).filter(
     (item) => item.task === task.id && !(item.kind === 'merge' && task.merge),

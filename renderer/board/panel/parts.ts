@@ -12,7 +12,7 @@ import { UnsandboxedTask } from '../../sandbox/marks.tsx';
 import { TaskTodos } from '../../todo/Todos.tsx';
 import { Details } from './Details.tsx';
 import { Runs } from './Runs.tsx';
-import { AllowRule } from './Standing.tsx';
+import { Standing } from './Standing.tsx';
 import { t } from './strings.ts';
 import { Timeline } from './Timeline.tsx';
 
@@ -29,7 +29,7 @@ interface PanelTab {
 /** Stacked between the title and the tabs. */
 export const SECTIONS: Part[] = [
   GoalLink,
-  AllowRule,
+  Standing,
   UnsandboxedTask,
   ReceiptSection,
   Lessons,

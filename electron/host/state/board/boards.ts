@@ -32,8 +32,8 @@ export function requireBoard(board: Board, slug: string): string {
 export function requireSameBoard(parent: TaskRow, slug: string): TaskRow {
   if (parent.board === slug) return parent;
   throw new Refusal(
-    `Task ${parent.id} is on the board ${parent.board}, and a task can wait only for one on its own board.`,
-    `任务 ${parent.id} 在看板 ${parent.board} 上，而任务只能等待同一看板上的任务。`,
+    `Task ${parent.id} is on another board, and a task can wait only for one on its own board.`,
+    `任务 ${parent.id} 在另一个看板上，而任务只能等待同一看板上的任务。`,
   );
 }
 
@@ -66,10 +66,11 @@ export function renameBoard(board: Board, slug: string, name: string): BoardSumm
 
 export function removeBoard(board: Board, slug: string): void {
   if (slug === DEFAULT_BOARD) throw new Refusal('The default board cannot be removed.', '默认看板不能删除。');
-  if (summaryOf(board, requireBoard(board, slug)).open > 0) {
+  const { name, open } = summaryOf(board, requireBoard(board, slug));
+  if (open > 0) {
     throw new Refusal(
-      `The board ${slug} still has open tasks. Finish or archive them first.`,
-      `看板 ${slug} 还有未完成的任务。请先完成或归档它们。`,
+      `“${name}” still has open tasks. Finish or archive them first.`,
+      `“${name}”还有未完成的任务。请先完成或归档它们。`,
     );
   }
   const cards = board.db.all<Pick<TaskRow, 'id' | 'status'>>(

@@ -8,6 +8,7 @@ import { requireBoard, requireSameBoard } from './boards.ts';
 import { setChecks } from './checks.ts';
 import { inheritedChecks, swapChecks } from './inherit.ts';
 import { followParents, moveTask } from './moves.ts';
+import { askIfStranded } from './stranded.ts';
 import type { NewRow, TaskRow, Workspace } from './tasks.ts';
 import { findTask, insertComment, insertLink, insertTask, readTask, updateTask } from './tasks.ts';
 
@@ -61,6 +62,7 @@ export function createTask(
     setChecks(board, id, own, checkAuthor ?? actor, unsandboxedChecks);
     if (inherited.checks.length > 0) swapChecks(board, id, [], inherited);
     recordEvent(board, id, 'created', actor);
+    if (waits) askIfStranded(board, id);
   });
   return id;
 }

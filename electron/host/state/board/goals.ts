@@ -1,5 +1,7 @@
 import type { Board } from '#host/state/databases/board.ts';
 import { openItemOn } from '#host/state/inbox/items.ts';
+import { spendingOn } from '#host/state/usage/ledger.ts';
+import type { Spending } from '#shared/api/usage.ts';
 import { Refusal } from '#shared/refusal.ts';
 import { SELECT_TASKS, type TaskRow } from './tasks.ts';
 
@@ -54,6 +56,10 @@ export const madeUnder = ({ db }: Board, id: string): TaskRow[] =>
   );
 
 export const keptUnder = (board: Board, id: string): TaskRow[] => madeUnder(board, id).filter(isKept);
+
+/** What a task has cost, with its retries, reviews and subagents. A goal's covers every task made under it. */
+export const costOfTask = (board: Board, id: string): Spending =>
+  spendingOn(board.db, [id, ...(findGoal(board, id) ? madeUnder(board, id).map((card) => card.id) : [])]);
 
 /** Whether a task is a goal whose plan waits for the person's word. */
 export const isDrafted = (board: Board, id: string): boolean => openItemOn(board, id)?.kind === 'plan';

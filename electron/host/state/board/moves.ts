@@ -6,6 +6,7 @@ import { PERSON } from '#shared/profile.ts';
 import { type Phrase, Refusal } from '#shared/refusal.ts';
 import { canMove, type Move, transitions } from '#shared/transitions.ts';
 import { closeLiveRun, type RunResult } from './run-records.ts';
+import { askIfStranded } from './stranded.ts';
 import { type TaskRow, childrenOf, readTask, unfinishedParentsOf, updateTask } from './tasks.ts';
 import { awaitedBy, followWaits } from './waits.ts';
 
@@ -61,6 +62,7 @@ export function moveTask(board: Board, id: string, move: Move, options: MoveOpti
     const status = to === 'queue' ? queueStatus(board, next) : to;
     updateTask(board, id, { note: null, blockedReason: null, retryAt: null, ...changes, status });
     recordEvent(board, id, event, actor, detail);
+    if (card.status === 'todo' || status === 'todo') askIfStranded(board, id);
     if (status === 'review' && next.reviewer === PERSON) {
       const message = next.summary ?? next.title;
       addItem(board, {
@@ -88,5 +90,8 @@ export function followParents(board: Board, id: string): void {
   else if (waits && canMove(status, 'hold')) moveTask(board, id, 'hold', { actor: null });
   else if (waits && status === 'running') {
     moveTask(board, id, 'requeue', { actor: null, run: { outcome: 'interrupted' } });
-  } else board.report({ kind: 'card', id });
+  } else {
+    askIfStranded(board, id);
+    board.report({ kind: 'card', id });
+  }
 }

@@ -1,6 +1,7 @@
 // What has happened since the person last looked. No model is asked.
 import { type Board, readFlag, writeFlag } from '#host/state/databases/board.ts';
 import { spendingSince } from '#host/state/usage/ledger.ts';
+import type { Spending } from '#shared/api/usage.ts';
 import type { Digest } from '#shared/inbox.ts';
 import { PERSON } from '#shared/profile.ts';
 
@@ -44,13 +45,11 @@ export function markDigestSeen(board: Board, until: number): void {
   board.report({ kind: 'inbox' });
 }
 
-export function digestOf({ db }: Board): Digest {
+export function digestOf({ db }: Board, costOf: (task: string) => Spending): Digest {
   const since = Number(readFlag(db, 'seen') ?? 0);
   const times = { since, future: Date.now() + 1, seenAhead: Number(readFlag(db, 'seen_ahead') ?? 0) };
-  const finished = db.all<Digest['finished'][number]>(
-    `SELECT id AS task, title, assignee, summary, completed_at AS at,
-       (SELECT sum(cost) FROM usage WHERE task = tasks.id) AS cost,
-       (SELECT total(input_tokens + output_tokens) FROM usage WHERE task = tasks.id) AS tokens
+  const finished = db.all<Omit<Digest['finished'][number], 'cost' | 'tokens'>>(
+    `SELECT id AS task, title, assignee, summary, completed_at AS at
      FROM tasks WHERE ${isNews('completed_at')} AND EXISTS (
        SELECT 1 FROM events WHERE task = tasks.id AND created_at > @since AND ${IS_RESULT}
      ) ORDER BY completed_at DESC`,
@@ -59,7 +58,10 @@ export function digestOf({ db }: Board): Digest {
   return {
     since: since || null,
     until: Date.now(),
-    finished: finished.slice(0, MOST_LISTED),
+    finished: finished.slice(0, MOST_LISTED).map((it) => {
+      const { cost, inputTokens, outputTokens } = costOf(it.task);
+      return { ...it, cost, tokens: inputTokens + outputTokens };
+    }),
     finishedCount: finished.length,
     setbacks: db
       .all<Omit<Digest['setbacks'][number], 'phrase'> & { zh: string }>(

@@ -63,6 +63,9 @@ export const openBudgetItems = ({ db }: Board): OpenItem<'budget'>[] =>
 export const openMergeItems = ({ db }: Board): OpenItem<'merge'>[] =>
   db.all<Row>(`${OPEN} AND kind = 'merge' ORDER BY rowid`).map(fromRow) as OpenItem<'merge'>[];
 
+export const openPlanItems = ({ db }: Board): OpenItem[] =>
+  db.all<Row>(`${OPEN} AND kind = 'review' AND detail ->> 'isPlan'`).map(fromRow);
+
 export const openItemOn = ({ db }: Board, task: string): OpenItem | undefined =>
   db.all<Row>(`${OPEN} AND task = ? ORDER BY rowid`, task).map(fromRow)[0];
 
@@ -94,6 +97,11 @@ export function addItem(board: Board, { choices = [], call, ...item }: NewItem):
 
 export function reviseItem(board: Board, id: string, detail: OpenItem['detail']): void {
   board.db.run('UPDATE inbox SET detail = ? WHERE id = ?', JSON.stringify(detail), id);
+  board.report({ kind: 'inbox' });
+}
+
+export function rewordItem(board: Board, id: string, message: string): void {
+  board.db.run('UPDATE inbox SET message = ? WHERE id = ?', message, id);
   board.report({ kind: 'inbox' });
 }
 

@@ -1,13 +1,20 @@
 import type { Handlers } from '#host/base/handlers.ts';
 import { listToolsets } from '#host/runs/tools/catalog.ts';
+import { cancelGoal, dropFromPlan } from '#host/state/board/archive.ts';
 import { createTask } from '#host/state/board/edit.ts';
 import { mergingOfGoal } from '#host/state/board/goal-merges.ts';
 import type { GoalRecord } from '#host/state/board/goals.ts';
-import { insertGoal, isDrafted, keptUnder, listGoals, madeUnder, readGoal } from '#host/state/board/goals.ts';
+import {
+  costOfTask,
+  insertGoal,
+  isDrafted,
+  keptUnder,
+  listGoals,
+  readGoal,
+} from '#host/state/board/goals.ts';
 import { roundsUsed } from '#host/state/board/lineage.ts';
 import { readTask } from '#host/state/board/tasks.ts';
 import { readProject } from '#host/state/projects/projects.ts';
-import { spendingOn } from '#host/state/usage/ledger.ts';
 import type { WorkContext } from '#host/work/context.ts';
 import { taskOf, tasksOf } from '#host/work/tasks/views.ts';
 import { placeTask } from '#host/workspaces/leases/place.ts';
@@ -17,7 +24,7 @@ import type { Goal, GoalDetail, GoalPhase } from '#shared/goals.ts';
 import { PERSON } from '#shared/profile.ts';
 import { Refusal } from '#shared/refusal.ts';
 import { titleOf } from '#shared/text.ts';
-import { cancelGoal, dropFromPlan, requireDrafted, revisePlan, startPlan } from './plan.ts';
+import { requireDrafted, revisePlan, startPlan } from './plan.ts';
 
 const AFTER_REPORT = { waiting: 'unmerged', moving: 'merging', settled: 'done' } as const;
 
@@ -38,7 +45,7 @@ export function goalOf(host: WorkContext, id: string): Goal {
     task: taskOf(host, id),
     folder: goal.folder,
     progress: { done: cards.filter(({ completedAt }) => completedAt !== null).length, total: cards.length },
-    usage: spendingOn(host.db, [id, ...madeUnder(host.board, id).map((card) => card.id)]),
+    usage: costOfTask(host.board, id),
   };
 }
 

@@ -1,6 +1,6 @@
+import { costOfTask } from '#host/state/board/goals.ts';
 // The board as `kanban_list` gives it to a model.
 import { latestTasks } from '#host/state/board/lists.ts';
-import { spendingOn } from '#host/state/usage/ledger.ts';
 import type { WorkContext } from '#host/work/context.ts';
 import { historyOf } from '#host/work/tasks/history.ts';
 import { tasksOf } from '#host/work/tasks/views.ts';
@@ -28,10 +28,10 @@ function costOf({ cost, inputTokens, outputTokens, unpricedCalls }: Spending): s
   return `${unpricedCalls > 0 ? 'at least ' : ''}${formatAmount('cost', cost)}`;
 }
 
-function rowsOf({ db }: WorkContext, tasks: (Task & { at?: number })[]): string[] {
+function rowsOf({ board }: WorkContext, tasks: (Task & { at?: number })[]): string[] {
   const length = Math.min(LONGEST_RESULT, Math.floor(RESULTS_LENGTH / tasks.length));
   return tasks.map(({ id, status, assignee, title, waiting, summary, at, completedAt, updatedAt }) => {
-    const spending = spendingOn(db, [id]);
+    const spending = costOfTask(board, id);
     const facts = [assignee ?? 'unassigned', dayOf(new Date(at ?? completedAt ?? updatedAt))];
     if (spending.calls > 0) facts.push(costOf(spending));
     const result = summary ? ` → ${shortened(squeezed(summary), length)}` : '';

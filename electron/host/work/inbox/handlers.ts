@@ -1,5 +1,6 @@
 import type { Handlers } from '#host/base/handlers.ts';
 import { acceptProposal } from '#host/capabilities/memory/proposals.ts';
+import { costOfTask } from '#host/state/board/goals.ts';
 import { approveTask, requestChanges } from '#host/state/board/review.ts';
 import { digestOf, markDigestSeen } from '#host/state/inbox/digest.ts';
 import {
@@ -22,6 +23,7 @@ import type { InboxItem } from '#shared/inbox.ts';
 import { PERSON } from '#shared/profile.ts';
 import { Refusal } from '#shared/refusal.ts';
 import { approveCall, approvePaths, goOnAfter, topUp } from './answers.ts';
+import { answerStranded } from './stranded.ts';
 
 /** A handler that settles one open item and answers with it. */
 const settling =
@@ -34,7 +36,7 @@ const settling =
 
 export const inboxHandlers: Handlers<typeof inboxApi, WorkContext> = {
   'inbox.list': ({ board }) => byUrgency(board, openItems(board)),
-  'inbox.digest': ({ board }) => digestOf(board),
+  'inbox.digest': ({ board }) => digestOf(board, (task) => costOfTask(board, task)),
   'inbox.markSeen': ({ board }, { until }) => markDigestSeen(board, until),
 
   'inbox.topUp': settling((host, item, { id, amount }) => {
@@ -79,6 +81,8 @@ export const inboxHandlers: Handlers<typeof inboxApi, WorkContext> = {
     }
     if (item.kind === 'proposal') return acceptProposal(host, item, text);
     closeItem(board, id, text);
+    if (item.kind === 'question' && item.task && item.detail.archivedParent)
+      return answerStranded(board, item.task, item.detail.archivedParent, text);
     if (item.kind === 'merge') return answerMerge(board, item, text);
     if (item.kind === 'failure' && item.detail.schedule) return tryAgain(host, item.detail.schedule);
     if (isOutage(item)) return tryProvidersNow(host);

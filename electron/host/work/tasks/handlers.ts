@@ -1,5 +1,6 @@
 import { requireReviewer } from '#host/agents/profiles/names.ts';
 import type { Handlers } from '#host/base/handlers.ts';
+import { archiveTask, requireNothingOpenUnder } from '#host/state/board/archive.ts';
 import { createBoard, listBoards, removeBoard, renameBoard, requireBoard } from '#host/state/board/boards.ts';
 import {
   addComment,
@@ -132,11 +133,14 @@ export const boardHandlers: Handlers<typeof boardApi, WorkContext> = {
     blockTask(board, id, PERSON, STOPPED);
   }),
   'task.unblock': changingTask(({ board }, { id, note }) => unblockTask(board, id, PERSON, { note })),
-  'task.complete': changingTask(({ board }, { id, summary }) => markDone(board, id, PERSON, summary ?? null)),
+  'task.complete': changingTask(({ board }, { id, summary }) => {
+    requireNothingOpenUnder(board, id);
+    markDone(board, id, PERSON, summary ?? null);
+  }),
   'task.approve': changingTask(({ board }, { id, note }) => approveTask(board, id, PERSON, note)),
   'task.requestChanges': changingTask(({ board }, { id, reason }) =>
     requestChanges(board, id, PERSON, reason),
   ),
   'task.reopen': changingTask(({ board }, { id, note }) => reopenTask(board, id, PERSON, note)),
-  'task.archive': changingTask(({ board }, { id }) => moveTask(board, id, 'archive', { actor: PERSON })),
+  'task.archive': changingTask(({ board }, { id }) => archiveTask(board, id)),
 };

@@ -1,10 +1,11 @@
 // What the team did between two days, and what one agent has on its plate. No model is asked.
 import type { Handlers } from '#host/base/handlers.ts';
 import { requireBoard } from '#host/state/board/boards.ts';
+import { costOfTask } from '#host/state/board/goals.ts';
 import { agendaOf, latestResultsOf, workedBetween } from '#host/state/board/lists.ts';
 import { readTask, type TaskRow } from '#host/state/board/tasks.ts';
 import { readProject } from '#host/state/projects/projects.ts';
-import { spendingBetween, spendingOn } from '#host/state/usage/ledger.ts';
+import { spendingBetween } from '#host/state/usage/ledger.ts';
 import type { WorkContext } from '#host/work/context.ts';
 import type { historyApi, TeamHistory } from '#shared/api/history.ts';
 import type { Params } from '#shared/api/index.ts';
@@ -47,7 +48,7 @@ export function historyOf(host: WorkContext, filter: Params<'task.history'>): Te
     tasks: tasksOf(host, cards.slice(0, filter.limit)).map((task) => ({
       ...task,
       at: times.get(task.id) ?? 0,
-      spending: spendingOn(db, [task.id]),
+      spending: costOfTask(board, task.id),
     })),
     count: cards.length,
     finishedCount: cards.filter(({ id, completedAt }) => completedAt === times.get(id)).length,

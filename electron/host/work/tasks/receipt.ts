@@ -1,4 +1,5 @@
 import { checksOf, verdictOf } from '#host/state/board/checks.ts';
+import { costOfTask } from '#host/state/board/goals.ts';
 import { mergedInto } from '#host/state/board/merges.ts';
 import { pullRequestOf } from '#host/state/board/pull-requests.ts';
 import { runsOf } from '#host/state/board/run-records.ts';
@@ -6,14 +7,12 @@ import { readTask } from '#host/state/board/tasks.ts';
 import { branchUndosOf } from '#host/state/changes/branches.ts';
 import { changedFiles, gapsOf } from '#host/state/changes/changes.ts';
 import { lastUndoId } from '#host/state/changes/undos.ts';
-import { spendingOn } from '#host/state/usage/ledger.ts';
 import type { WorkContext } from '#host/work/context.ts';
 import { branchOf } from '#host/workspaces/git/worktree.ts';
 import type { Receipt } from '#shared/workspace.ts';
 
-/** With its retries, reviews, subagents and summaries. */
-function spentOn({ db }: WorkContext, task: string): Pick<Receipt, 'tokens' | 'cost'> {
-  const { inputTokens, outputTokens, cost, unpricedCalls } = spendingOn(db, [task]);
+function spentOn({ board }: WorkContext, task: string): Pick<Receipt, 'tokens' | 'cost'> {
+  const { inputTokens, outputTokens, cost, unpricedCalls } = costOfTask(board, task);
   return { tokens: inputTokens + outputTokens, cost: unpricedCalls > 0 ? null : (cost ?? 0) };
 }
 

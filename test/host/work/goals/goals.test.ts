@@ -66,6 +66,11 @@ test('a goal’s cost and its budget cover its lead, its tasks and their subagen
   const { usage } = await until(team, id, 'done');
   expect(team.requests.map(lastText)).toContain('Help');
   expect(usage.cost).toBe(team.requests.length * 0.25);
+  const { finished } = await team.call('inbox.digest', {});
+  const { tasks } = await team.call('task.history', { since: '1d' });
+  expect(finished.find(({ task }) => task === id)?.cost).toBe(usage.cost);
+  expect(tasks.find((task) => task.id === id)?.spending.cost).toBe(usage.cost);
+  expect((await team.call('task.receipt', { id })).cost).toBe(usage.cost);
 });
 
 test('a lead that always wants more is stopped after its rounds, and cannot close the goal early', async () => {
@@ -116,4 +121,51 @@ test('on the command line a goal goes from one sentence to its result', async ()
   expect(await cli.text(['goals', 'show', id])).toMatch(
     /done, led by lead; 1 of 1 tasks done.*Result:\n +Job is through/s,
   );
+});
+
+/** A plan of three tasks in a chain, whose agent never finishes one. */
+async function drafted() {
+  const lead = inTurn(make('First'), after('Second'), after('Third'), waitForAll, done('I gave up.'));
+  const team = await startTeam(
+    led(lead, () => ({ text: 'Working', fault: 'hang' })),
+    { agents },
+  );
+  const { id } = await team.call('goal.create', { text: 'Ship it' });
+  const { tasks } = await until(team, id, 'drafted');
+  return { team, id, tasks: tasks.map((task) => task.id) as [string, string, string] };
+}
+
+test('the Inbox shows the plan as it has been edited', async () => {
+  const { team, id, tasks } = await drafted();
+  await team.call('goal.drop', { id, task: tasks[0] });
+  await team.call('task.edit', { id: tasks[1], title: 'Other' });
+  await team.call('task.assign', { id: tasks[2], assignee: 'lead' });
+  await expect
+    .poll(() => team.call('inbox.list', {}))
+    .toMatchObject([{ message: '1. Other (bob)\n2. Third (lead)' }]);
+});
+
+test('a draft that is archived leaves the plan, and holds up none of the rest', async () => {
+  const { team, id, tasks } = await drafted();
+  await team.call('task.archive', { id: tasks[0] });
+  await team.call('goal.start', { id });
+  expect((await team.until(tasks[1], 'running')).parents).toEqual([]);
+});
+
+test('a goal whose tasks run cannot be marked done, and archiving its card stops them', async () => {
+  const { team, id, tasks } = await drafted();
+  await team.call('goal.start', { id });
+  await team.until(tasks[0], 'running');
+  await expect(team.call('task.complete', { id })).rejects.toThrow('“Ship it” still has 3 open tasks');
+  await team.call('task.archive', { id });
+  for (const task of tasks) await team.until(task, 'archived');
+  expect(await team.call('inbox.list', {})).toEqual([]);
+});
+
+test('a goal that its lead closes with tasks undone says so', async () => {
+  const { team, id, tasks } = await drafted();
+  await team.call('goal.start', { id });
+  await team.call('task.block', { id: tasks[0] });
+  await until(team, id, 'done');
+  expect(await team.cli.text(['goals', 'show', id])).toMatch(/ended with tasks undone.*0 of 3/);
 });

@@ -126,6 +126,8 @@ async function play(host: Host) {
     const { status, stage, reviewer, completedAt } = readTask(host.board, id);
     const live = runs.filter((run) => run.task === id && isLive(host.board, run.id));
     const waits = unfinishedParentsOf(host.board, id).length > 0;
+    const isStranded =
+      status === 'todo' && unfinishedParentsOf(host.board, id).some((it) => it.status === 'archived');
     const items = host.db.column('SELECT kind FROM inbox WHERE task = ? AND closed_at IS NULL', id);
     const broken = Object.entries({
       'one live run while running, else none': live.length === Number(status === 'running'),
@@ -134,7 +136,8 @@ async function play(host: Host) {
       'done is completed': status === 'archived' || (status === 'done') === (completedAt !== null),
       'a review has a reviewer': status !== 'review' || (stage === 'review' && reviewer !== null),
       'the inbox follows the card':
-        status === 'blocked' || items.length === Number(status === 'review' && reviewer === 'me'),
+        status === 'blocked' ||
+        items.length === Number((status === 'review' && reviewer === 'me') || isStranded),
     }).filter(([, holds]) => !holds);
     expect(broken).toEqual([]);
   }

@@ -4,7 +4,7 @@ import { requireRuntime } from '#host/runs/runtime.ts';
 import { mergingOfGoal } from '#host/state/board/goal-merges.ts';
 import { findGoal } from '#host/state/board/goals.ts';
 import { type OpenRun, openRuns } from '#host/state/board/run-records.ts';
-import { type TaskRow, unfinishedParentsOf } from '#host/state/board/tasks.ts';
+import { readTask, type TaskRow, unfinishedParentsOf } from '#host/state/board/tasks.ts';
 import { awaitedBy } from '#host/state/board/waits.ts';
 import { isPaused } from '#host/state/databases/board.ts';
 import { type OpenItem, openItems } from '#host/state/inbox/items.ts';
@@ -12,7 +12,7 @@ import { listProjects } from '#host/state/projects/projects.ts';
 import type { WorkContext } from '#host/work/context.ts';
 import { overlaps } from '#host/workspaces/leases/choose.ts';
 import { describeMissing, isMissing } from '#host/workspaces/missing-project.ts';
-import type { Waiting } from '#shared/board.ts';
+import { isFinished, type Waiting } from '#shared/board.ts';
 import { PERSON } from '#shared/profile.ts';
 import type { Project } from '#shared/project.ts';
 import { type Phrase, phraseOf } from '#shared/refusal.ts';
@@ -51,12 +51,12 @@ function agentWaitReason(host: WorkContext, name: string | null, runs: OpenRun[]
   }
 }
 
-function taskWaitReason(card: TaskRow, runs: OpenRun[]): Waiting | null {
+function taskWaitReason({ board }: WorkContext, card: TaskRow, runs: OpenRun[]): Waiting | null {
   const { id, retryAt, workspaceKind } = card;
   if (runs.some(({ task }) => task === id)) return waiting.stopping;
   if (retryAt !== null && retryAt > Date.now()) return waiting.backoff(retryAt);
   const neighbour = workspaceKind !== 'shared' && runs.find((run) => overlaps(run, card));
-  return neighbour ? waiting.workspace(neighbour.task) : null;
+  return neighbour ? waiting.workspace(readTask(board, neighbour.task).title) : null;
 }
 
 function outOfReach({ id }: TaskRow, open: OpenRun[]): Waiting | null {
@@ -89,7 +89,9 @@ export function readWaitReasons(host: WorkContext): WaitReasons {
   function on(card: TaskRow): Waiting | null {
     switch (card.status) {
       case 'triage':
-        return card.creator ? waiting.draft : waiting.triage;
+        return card.creator && !isFinished(readTask(host.board, card.creator))
+          ? waiting.draft
+          : waiting.triage;
       case 'todo':
         return waiting.parents([
           ...unfinishedParentsOf(host.board, card.id),
@@ -97,7 +99,9 @@ export function readWaitReasons(host: WorkContext): WaitReasons {
         ]);
       case 'ready':
       case 'review':
-        return outOfReach(card, open) ?? onProject(card) ?? onAgent(card.agent) ?? taskWaitReason(card, open);
+        return (
+          outOfReach(card, open) ?? onProject(card) ?? onAgent(card.agent) ?? taskWaitReason(host, card, open)
+        );
       case 'running': {
         const command = host.dispatch.setUps.values().find(({ task }) => task === card.id)?.command;
         return command ? waiting.setUp(command) : null;

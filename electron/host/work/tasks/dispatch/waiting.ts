@@ -18,7 +18,7 @@ function parents(unfinished: TaskRow[]): Waiting {
   if (archived) {
     return because(
       'parents',
-      `Waits for “${archived.title}” (${archived.id}), which was archived unfinished. Reopen or unlink it.`,
+      `Waits for “${archived.title}”, which was archived unfinished. Reopen or unlink it.`,
       `等待“${archived.title}”，但它未完成就被归档了。请重新打开它或解除关联。`,
     );
   }
@@ -93,8 +93,8 @@ export const waiting = {
   workspace: (other: string): Waiting =>
     because(
       'workspace',
-      `Waits for ${other}, which is working in the same folder.`,
-      `等待 ${other}：它正在同一个文件夹里工作。`,
+      `Waits for “${other}”, which is working in the same folder.`,
+      `等待“${other}”：它正在同一个文件夹里工作。`,
     ),
   setUp: (command: string): Waiting => because('set_up', `Setting up: ${command}`, `正在准备：${command}`),
   backoff: (until: number): Waiting =>
