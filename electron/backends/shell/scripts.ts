@@ -1,4 +1,4 @@
-// The remote side of the shell protocol, for any POSIX sh. docs/backends.md describes the conversation.
+// The remote side of the shell protocol, for any POSIX sh. docs/architecture.md describes the conversation.
 import { quote } from '#shared/text.ts';
 import { quotePath } from './paths.ts';
 import { exportLines } from './state.ts';

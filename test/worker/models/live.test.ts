@@ -1,4 +1,4 @@
-// The only test that calls a hosted model, and spends money. docs/models.md says how to run it.
+// The only test that calls a hosted model, and spends money. CONTRIBUTING.md says how to run it.
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
