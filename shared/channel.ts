@@ -25,11 +25,20 @@ export interface Prefix {
   tools: ToolSpec[];
 }
 
+/** How old tool output leaves a long context. */
+export interface Clearing {
+  /** The tool that shows it again, which the model is told of once there is some. */
+  reader: ToolSpec;
+  /** The tools whose results never leave. */
+  staying: string[];
+}
+
 export interface RunSpec {
   session: string;
   /** Null while the host is still asking MCP servers or a remote machine for their parts; `awaitPrefix` then gives it. */
   prefix: Prefix | null;
   history: Message[];
+  clearing: Clearing;
   /** The profile's model, then its fallbacks. */
   models: ModelEndpoint[];
   backend: BackendSpec;

@@ -77,6 +77,9 @@ export interface ToolCall extends RequestedCall {
   finishedAt: number | null;
 }
 
+/** What a model calls the result of one call of a message. */
+export const resultId = (message: number, position: number): string => `r${message}-${position}`;
+
 export interface UserContent {
   text: string;
   images?: Image[];
@@ -100,6 +103,8 @@ export interface Reply {
   cutOff?: true;
   /** Tools that the provider would not take, and that the run goes on without. Only the first such reply names them. */
   leftOut?: string[];
+  /** Set when old tool output left the context just before this reply: how many of the latest steps kept theirs. */
+  spared?: number;
   /** Whatever the wire format has to send back with this turn, such as signed reasoning. */
   replay?: unknown;
 }

@@ -46,6 +46,7 @@ const TOOLS: Record<string, Row> = {
   skill_view: [BookOpen, 'Read skill', '阅读技能'],
   skill_manage: [BookOpen, 'Change skill', '修改技能'],
   session_search: [History, 'Search history', '搜索历史'],
+  read_result: [History, 'Reread output', '重读输出'],
   todo: [ListChecks, 'To-do list', '待办清单'],
   clarify: [MessageCircleQuestion, 'Ask', '提问'],
   web_search: [Search, 'Search the web', '搜索网页'],

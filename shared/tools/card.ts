@@ -12,6 +12,7 @@ export const cardTools = {
     action: noAction,
     offeredTo: EVERY_RUN,
     alwaysFor: TASK_RUNS,
+    staysInContext: true,
     description: 'Show a task with its comments and handoffs.',
     parameters: z.object({
       task_id: taskId,

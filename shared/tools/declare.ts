@@ -52,6 +52,8 @@ export interface ToolPolicy<Args = unknown, Effect extends ToolEffect = ToolEffe
   inHandoff?: true;
   /** Its calls stay out of the history's search index. */
   unindexed?: true;
+  /** Its results are instructions or the person's words, so they stay when old output leaves a long context. */
+  staysInContext?: true;
   /** The text that a call puts in a file, which must hold no secret's mask. */
   writtenText?(args: Args): (string | undefined)[];
   /** Whether a call only waits, so that repeating it is no loop. */

@@ -18,4 +18,17 @@ export const historyTools = {
     }),
     subject: ({ query, session }) => query ?? session ?? '',
   }),
+  read_result: tool({
+    toolset: 'task',
+    effect: 'read',
+    action: noAction,
+    offeredTo: EVERY_RUN,
+    alwaysFor: EVERY_RUN,
+    // The worker adds it to the requests of a session whose old output has left the context.
+    listedFor: () => false,
+    unindexed: true,
+    description: 'Show the output of an earlier call again, as it was then. The call is not run again.',
+    parameters: z.object({ id: z.string().trim().max(100) }),
+    subject: ({ id }) => id,
+  }),
 };

@@ -10,6 +10,7 @@ export const skillViewTools = {
     effect: 'read',
     action: noAction,
     offeredTo: EVERY_RUN,
+    staysInContext: true,
     description: "Read a skill's instructions, or one of its files.",
     parameters: z.object({
       name,

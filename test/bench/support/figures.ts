@@ -31,12 +31,18 @@ function print(measure: string, figure: string, against: string, holds?: boolean
   console.log(`${measure.padEnd(52)}${figure.padStart(10)}  ${against}${verdict}`);
 }
 
-/** Milliseconds, against another time. `target` is the greatest ratio that holds. */
-export function compare(measure: string, ms: number, [name, floor]: [string, number], target?: number): void {
-  const ratio = ms / floor;
-  const against = `${ratio.toFixed(2)}× ${name} (${shown(floor)} ms)`;
-  if (target === undefined) print(measure, `${shown(ms)} ms`, against);
-  else print(measure, `${shown(ms)} ms`, `${against}, target ≤ ${target}×`, ratio <= target);
+/** One figure against another. `target` is the greatest ratio that holds. */
+export function compare(
+  measure: string,
+  value: number,
+  [name, floor]: [string, number],
+  target?: number,
+  unit = 'ms',
+): void {
+  const ratio = value / floor;
+  const against = `${ratio.toFixed(2)}× ${name} (${shown(floor)} ${unit})`;
+  if (target === undefined) print(measure, `${shown(value)} ${unit}`, against);
+  else print(measure, `${shown(value)} ${unit}`, `${against}, target ≤ ${target}×`, ratio <= target);
 }
 
 export function limit(measure: string, value: number, unit: string, most: number): void {

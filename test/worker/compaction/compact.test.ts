@@ -95,7 +95,7 @@ test('a message that cannot fit is reported at once, and does not spoil the next
   expect(requests).toHaveLength(1);
   await ask([...history, user('Never mind.')]);
   expect(last().map(({ text }) => text)).toEqual([
-    expect.stringMatching(/^The earlier.*\n\nGist\.\n\nNever mind\.$/),
+    expect.stringMatching(/^The earlier.*\n\nGist\.\n\n---\n\nNever mind\.$/),
   ]);
 });
 

@@ -4,7 +4,7 @@ import { readMessages, readMessagesFrom } from '#host/state/sessions/messages.ts
 import { searchHistory } from '#host/state/sessions/search.ts';
 import { conversationIn, listSessions } from '#host/state/sessions/sessions.ts';
 import { wholeText } from '#host/state/sessions/words.ts';
-import type { Message, Session } from '#shared/session.ts';
+import { type Message, resultId, type Session } from '#shared/session.ts';
 import { shortened } from '#shared/text.ts';
 import type { historyTools as declarations } from '#shared/tools/history.ts';
 
@@ -47,5 +47,16 @@ export const historyTools: HostTools<typeof declarations> = {
     if (query) return { text: find(conversation, query) };
     const others = listSessions(conversation).filter(({ id }) => id !== conversation.session);
     return { text: others.slice(0, SESSIONS_SHOWN).map(heading).join('\n') || 'There is no other session.' };
+  },
+
+  read_result({ run: { conversation } }, { id }) {
+    const [message] = readMessagesFrom(conversation, Number(/\d+/.exec(id)?.[0] ?? 0), 1);
+    const call =
+      message?.role === 'assistant' && message.calls.find((_, at) => resultId(message.id, at) === id);
+    if (call && call.result) return { text: call.result.text, images: call.result.images };
+    return {
+      text: `This conversation has no result "${id}". Give the id as its note has it.`,
+      isError: true,
+    };
   },
 };

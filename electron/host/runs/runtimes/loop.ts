@@ -3,8 +3,16 @@ import { hash } from 'node:crypto';
 import type { RunSetup, Runtime, RuntimeSession } from '#host/runs/runtime.ts';
 import { readMessages } from '#host/state/sessions/messages.ts';
 import { readValue } from '#host/state/sessions/sessions.ts';
-import type { LoopHostFunctions, RunSpec, RunSteps } from '#shared/channel.ts';
+import type { Clearing, LoopHostFunctions, RunSpec, RunSteps } from '#shared/channel.ts';
 import { asHeard } from '#shared/situation.ts';
+import { historyTools } from '#shared/tools/history.ts';
+import { toolDeclarations } from '#shared/tools/index.ts';
+import { specOf } from '#shared/tools/spec.ts';
+
+const clearingRules = (): Clearing => ({
+  reader: specOf('read_result', historyTools.read_result),
+  staying: [...toolDeclarations].filter(([, tool]) => tool.staysInContext).map(([name]) => name),
+});
 
 /** Of the sessions that are in a worker now, by the worker's scope and the session's id. */
 const live = new Map<string, RunSteps>();
@@ -23,7 +31,7 @@ export function startInWorker(
   live.set(`${scope}/${session}`, steps);
   return {
     ended: rpc
-      .run({ session, models, prefix, shell, backend, ...rest })
+      .run({ session, models, prefix, shell, backend, clearing: clearingRules(), ...rest })
       .finally(() => live.delete(`${scope}/${session}`)),
     stop: () => void rpc.stop(session).catch(ignore),
     suspend: () => void rpc.suspend(session).catch(ignore),

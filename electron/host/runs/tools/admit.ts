@@ -70,8 +70,9 @@ async function passGates(context: CallContext, tool: Tool, args: unknown): Promi
 async function decide(context: CallContext, call: ToolCall, given: Tool | undefined): Promise<Decision> {
   const { host } = context;
   const { tools, owner } = context.run;
-  // A subagent has only the tools that it was given.
-  const isUnlisted = !owner.parent && toolDeclarations.get(call.name)?.listedFor;
+  const { listedFor, alwaysFor } = toolDeclarations.get(call.name) ?? {};
+  // A subagent has only the tools that it was given, and those that every subagent has.
+  const isUnlisted = listedFor && (!owner.parent || alwaysFor?.includes('subagent'));
   if (!given && !tools.has(call.name) && !isUnlisted) {
     return { text: `There is no tool "${call.name}". Yours are: ${[...tools].join(', ')}.`, isError: true };
   }
