@@ -1,5 +1,5 @@
 // What one run's sandbox may write, read and reach.
-import { existsSync } from 'node:fs';
+import { existsSync, mkdirSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { isProjectBin, searchedFolders } from '#backends/local/environment.ts';
@@ -102,9 +102,10 @@ export function policyFor(
       ruleFor([...hidden, ...rulesFor('read', [...readable, ...writable])], path).access === 'none');
   if (isHidden(workspace)) throw hiddenWorkspace(target.workspace);
 
-  const inputs = [join(profiles.dir(profile), 'skills'), ...use.inputs]
-    .map(realPath)
-    .filter((path) => !isHidden(path));
+  // Only what is there can be mounted, and the agent may write its first skill during the run.
+  const skills = join(profiles.dir(profile), 'skills');
+  mkdirSync(skills, { recursive: true });
+  const inputs = [skills, ...use.inputs].map(realPath).filter((path) => !isHidden(path));
   const isWritten = (path: string): boolean =>
     [workspace, ...writable].some((folder) => isWithin(folder, path));
   const vendor = presetOf(profiles.settings(profile).runtime.name);
