@@ -37,7 +37,7 @@ function failureOf({ code, message, data }: RequestError, label: string): ModelF
       : { kind: 'billing', message: spent };
   }
   if (code === AUTH_REQUIRED || named === 'auth') {
-    const en = `${label} is not signed in (${said}). Sign in from the agent's settings, or with: troupe runtime login`;
+    const en = `${label} is not signed in (${said}). Sign in from the agent's settings, or run: troupe runtime login`;
     return { kind: 'auth', message: { en, zh: `${label} 尚未登录（${said}）。请在智能体设置中登录。` } };
   }
   return {

@@ -71,7 +71,7 @@ export function revertChange(host: CapabilitiesContext, store: MemoryStore, id: 
   const change = store.changes().find((it) => it.id === id);
   if (!change) {
     throw new Refusal(
-      `That memory has no change ${id}. See them with: troupe memory log`,
+      `That memory has no change ${id}. Open Recent changes under it, or run: troupe memory log`,
       `该记忆没有第 ${id} 号改动。`,
     );
   }

@@ -34,7 +34,7 @@ const weightOf = (route: ProfileRoute): number =>
 
 export const switchedOff = (profile: string): Refusal =>
   new Refusal(
-    `The channels of ${profile} are switched off. Switch them on with: troupe -p ${profile} gateway start`,
+    `The channels of ${profile} are switched off. Switch them on in Channels, or run: troupe -p ${profile} gateway start`,
     `${profile} 的渠道已关闭。请在“渠道”页面中开启。`,
   );
 

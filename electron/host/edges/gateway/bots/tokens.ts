@@ -29,7 +29,7 @@ export function accessOf(
     const token = values[name]?.trim();
     if (!token) {
       throw new Refusal(
-        `${bot} needs a ${name} for ${label}. Set it with: troupe -p ${bot} secret set ${name}`,
+        `${bot} needs a ${name} for ${label}. Add it in Channels, or run: troupe -p ${bot} secret set ${name}`,
         `${bot} 需要 ${name} 才能连接 ${label}。`,
       );
     }
