@@ -2,17 +2,22 @@
 import type { CapabilitiesContext } from '#host/capabilities/context.ts';
 import type { Run } from '#host/runs/run.ts';
 import { refusalForModel } from '#host/runs/tool.ts';
+import { bindingOf } from '#host/state/channels/bindings.ts';
 import { closeItem, type OpenItem } from '#host/state/inbox/items.ts';
 import { addProposal, openProposals } from '#host/state/inbox/proposals.ts';
 import { readMessages } from '#host/state/sessions/messages.ts';
+import { readValue } from '#host/state/sessions/sessions.ts';
 import { changeMemory, planEdit, type Wish } from './changes.ts';
 import { storeOf } from './store.ts';
 
 const MOST_OF_ONE_SESSION = 5;
 
-/** Whether the run answers the person. A chat's turn that a task's report began does not. */
-export function isAttended({ owner, conversation }: Run): boolean {
-  if (owner.claim) return false;
+/**
+ * Whether the run answers the person. A chat's turn that a task's report began does not. Nor does one for a bot's user
+ * or a program, who were given one agent and not the whole team.
+ */
+export function isAttended({ db }: CapabilitiesContext, { owner, conversation }: Run): boolean {
+  if (owner.claim || bindingOf(db, conversation) || readValue(conversation, 'overHttp')) return false;
   const opening = readMessages(conversation).findLast((message) =>
     message.role === 'user' ? message.origin === 'person' : message.calls.length === 0,
   );

@@ -71,7 +71,7 @@ export const memoryTools: HostTools<typeof declarations, CapabilitiesContext> = 
     const store = storeOf(host, owner);
     const wish = { target, match, text };
     try {
-      if (!owner.profile && !isAttended(run)) return { text: propose(host, run, owner.project, wish) };
+      if (!owner.profile && !isAttended(host, run)) return { text: propose(host, run, owner.project, wish) };
       asOwnChange(host, run.conversation, 'memory', () =>
         changeMemory(host, store, wish, { profile, session }),
       );

@@ -121,6 +121,8 @@ interface SessionValues {
   todos: Todo[];
   /** The person's question about the session's finished task awaits its answer. */
   asked: boolean;
+  /** A program speaks in it, over the HTTP API. */
+  overHttp: true;
   /** One of its runs wanted the sandbox, which could not start. */
   unsandboxed: true;
   /** The chat as a client of the Responses API knows it, and how much of that each of its answers ends. */

@@ -4,7 +4,7 @@ import { hash } from 'node:crypto';
 import type { Conversation, History } from '#host/state/sessions/histories.ts';
 import { appendReply, appendUser } from '#host/state/sessions/messages.ts';
 import { deliveredTo, forgetDelivery, markDelivered } from '#host/state/sessions/queue.ts';
-import { conversationIn, createSession } from '#host/state/sessions/sessions.ts';
+import { conversationIn, createSession, storeValue } from '#host/state/sessions/sessions.ts';
 import { titleOf } from '#shared/text.ts';
 import type { Said } from './messages.ts';
 
@@ -42,6 +42,7 @@ export function sessionFor(
   return history.db.transaction(() => {
     const [known] = deliveredTo(history, key);
     const conversation = known ? conversationIn(history, known) : begin(history, earlier, latest);
+    storeValue(conversation, 'overHttp', true);
     forgetDelivery(conversation, key);
     if (named) markDelivered(conversation, key);
     return conversation;
