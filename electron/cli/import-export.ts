@@ -46,7 +46,7 @@ function capText({ dailyCap }: ImportReport): string {
 }
 
 function printImport(cli: Cli, report: ImportReport, dryRun = false): void {
-  const { source, agents, boards, projects = [], leftOut } = report;
+  const { source, agents, boards, projects = [], sharedMemories: memories, leftOut } = report;
   const rows = [
     ...agents.map(({ name, from, counts }) => [
       name === from ? name : `${name} (was ${from})`,
@@ -54,6 +54,7 @@ function printImport(cli: Cli, report: ImportReport, dryRun = false): void {
     ]),
     ...boards.map(({ slug, counts }) => [`board ${slug}`, countsText(counts)]),
     ...projects.map((name) => [`project ${name}`, 'its settings']),
+    ...(memories ? [['team memory and project notes', countsText({ memories })]] : []),
   ];
   const added =
     rows.length > 0

@@ -1,4 +1,4 @@
-import { Bot, FolderGit2, type LucideIcon, SquareKanban } from 'lucide-react';
+import { BookMarked, Bot, FolderGit2, type LucideIcon, SquareKanban } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { ImportReport, LeftOut } from '#shared/api/import-export.ts';
 import { DEFAULT_BOARD } from '#shared/board.ts';
@@ -62,7 +62,7 @@ export const addsAnything = ({ agents, boards, projects = [] }: ImportReport): b
   agents.length + boards.length + projects.length > 0;
 
 export function Report({ report, title }: { report: ImportReport; title: string }): ReactNode {
-  const { agents, boards, paused, leftOut, dailyCap } = report;
+  const { agents, boards, paused, leftOut, dailyCap, sharedMemories: memories } = report;
   const pauses = paused > 0 || agents.some(({ counts }) => counts.schedules ?? counts.channels);
   return (
     <>
@@ -82,6 +82,7 @@ export function Report({ report, title }: { report: ImportReport; title: string 
         {report.projects?.map((name) => (
           <Line key={name} icon={FolderGit2} name={name} />
         ))}
+        {!!memories && <Line icon={BookMarked} name={t('sharedMemory')} counts={{ memories }} />}
         {boards.map(({ slug, name, counts }) => (
           <Line
             key={slug}

@@ -26,6 +26,7 @@ export const t = defineStrings('moving', {
   nothingNew: ['There is nothing new to import.', '没有可导入的新内容。'],
   renamed: ['was {{name}}', '原名 {{name}}'],
   board: ['Board: {{name}}', '看板：{{name}}'],
+  sharedMemory: ['Team memory and project notes', '团队记忆和项目笔记'],
   mainBoard: ['Board', '看板'],
   empty: ['Empty', '空'],
   paused: [

@@ -21,6 +21,8 @@ export interface ImportReport {
   boards: { slug: string; name: string; counts: Counts }[];
   /** The names of the projects that an archive adds. */
   projects?: string[];
+  /** How many entries an archive adds, or proposes, to the team's memory and the projects' notes. */
+  sharedMemories?: number;
   /** How many of the tasks wait to be started. */
   paused: number;
   leftOut: LeftOut[];

@@ -36,12 +36,26 @@ export function copyProjects(staged: Board, here: Board): void {
     saveProject(here, { ...project, unsandboxedChecks: [], writable: [], readable: [], merge: 'ask' });
 }
 
+function newEntries(staged: Board, here: Board, project: string | null): string[] {
+  const known = sharedEntries(here, project);
+  return sharedEntries(staged, project).filter((entry) => !known.includes(entry));
+}
+
+/** The team's, as null, and each project's. */
+const memoriesOf = (board: Board): (string | null)[] => [
+  null,
+  ...listProjects(board).map(({ name }) => name),
+];
+
+export const countSharedMemories = (staged: Board, here: Board): number =>
+  memoriesOf(staged).flatMap((project) => newEntries(staged, here, project)).length;
+
 /** A team that is at work here already would read it at once, so to such a team it is only proposed. */
 export function copySharedMemory(staged: Board, here: Board): void {
-  for (const project of [null, ...listProjects(staged).map(({ name }) => name)]) {
-    const known = sharedEntries(here, project);
-    const arriving = sharedEntries(staged, project).filter((entry) => !known.includes(entry));
-    if (known.length === 0 && !hasTasks(here)) saveSharedEntries(here, project, arriving);
+  for (const project of memoriesOf(staged)) {
+    const arriving = newEntries(staged, here, project);
+    if (sharedEntries(here, project).length === 0 && !hasTasks(here))
+      saveSharedEntries(here, project, arriving);
     else for (const after of arriving) addProposal(here, null, { project, before: null, after, from: null });
   }
 }

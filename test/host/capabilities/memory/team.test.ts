@@ -122,3 +122,15 @@ test('forgetting a task takes back its memory, skills and proposals, and keeps w
   expect(await call('task.lessons', { id })).toEqual([{ kind: 'memory', text: 'Half right' }]);
   await call('skill.create', { profile: 'ada', text: skill('fresh', 'Its name is free again') });
 });
+
+test("an archive brings the team's memory to a new home, and only proposes it to a team that has its own", async () => {
+  const [from, to] = [await startTeam(() => ''), await startTeam(() => '')];
+  const file = join(folderWith({}), 'team.tar.gz');
+  for (const text of ['British spelling', 'No emoji']) {
+    await from.call('memory.add', { target: 'team', text });
+    await from.call('archive.export', { file, replace: true });
+    expect(await to.call('archive.import', { file })).toMatchObject({ sharedMemories: 1 });
+  }
+  expect(await entriesOf(to)).toEqual(['British spelling']);
+  expect(await to.call('inbox.list', {})).toMatchObject([{ message: 'Add: No emoji' }]);
+});

@@ -16,7 +16,12 @@ import {
   pauseImported,
   taskIdsIn,
 } from '#host/state/transfer/board.ts';
-import { copyProjects, copySharedMemory, nameProjects } from '#host/state/transfer/projects.ts';
+import {
+  copyProjects,
+  copySharedMemory,
+  countSharedMemories,
+  nameProjects,
+} from '#host/state/transfer/projects.ts';
 import { TASK_AREAS, taskFolder } from '#host/workspaces/layout.ts';
 import type { ImportReport } from '#shared/api/import-export.ts';
 import { Refusal } from '#shared/refusal.ts';
@@ -89,6 +94,7 @@ export function prepareBoard(
     });
     report.boards = boardsOf(db, scratch);
     report.projects = [...projects.values()].filter((name) => !findProject(host.board, name));
+    report.sharedMemories = countSharedMemories(staged, host.board);
     return projects;
   });
 }

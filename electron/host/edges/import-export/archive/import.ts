@@ -204,7 +204,7 @@ export const importArchive = (
       schedule.project &&=
         projects.get(schedule.project) ?? findProject(host.board, schedule.project)?.name ?? null;
     }
-    const hasBoard = report.boards.length > 0 || projects.size > 0;
+    const hasBoard = report.boards.length > 0 || projects.size > 0 || !!report.sharedMemories;
     if (mode === 'apply') await moveIn(host, arrivals, () => hasBoard && admitBoard(host, scratch));
     return report;
   });
