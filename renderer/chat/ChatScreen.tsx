@@ -6,6 +6,7 @@ import type { Session } from '#shared/session.ts';
 import { Agenda, hasWork, useAgenda } from '../history/Agenda.tsx';
 import { useHostEvent, useHostQuery } from '../host.ts';
 import { say } from '../i18n.ts';
+import { useInbox } from '../inbox/store.ts';
 import { isChatWindow, navigate } from '../navigation.ts';
 import { Unsandboxed } from '../sandbox/marks.tsx';
 import { useProfile } from '../team/store.ts';
@@ -38,7 +39,7 @@ function Welcome({
   if ((model ?? runtime) && agenda && hasWork(agenda)) {
     return (
       <div className="overflow-y-auto">
-        <div className="mx-auto max-w-3xl space-y-5 p-4">
+        <div className="mx-auto max-w-3xl space-y-5 p-4 text-sm">
           <Agenda profile={profile} agenda={agenda} />
         </div>
       </div>
@@ -111,10 +112,13 @@ function Conversation({ agent, session }: { agent: Profile; session: string | un
 function OpenLatest({ profile }: { profile: string }): ReactNode {
   const query = useHostQuery('session.list', { profile, source: 'chat' });
   const chats = query.data;
+  // It may be waiting as a guest in another's chat, which is not in its own list.
+  const waiting = useInbox(
+    ({ items }) => items.find((it) => it.profile === profile && !it.task && it.session)?.session,
+  );
   useEffect(() => {
-    if (chats)
-      openChat(profile, (chats.find(({ state }) => state === 'waiting') ?? chats[0])?.id ?? NEW_CHAT);
-  }, [profile, chats]);
+    if (chats) openChat(profile, waiting ?? chats[0]?.id ?? NEW_CHAT);
+  }, [profile, chats, waiting]);
   return <Loaded query={query}>{() => <Loading />}</Loaded>;
 }
 

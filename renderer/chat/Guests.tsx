@@ -9,7 +9,7 @@ import { ShownSession } from '../transcript/contexts.ts';
 import { Live } from '../transcript/Live.tsx';
 import { MessageView } from '../transcript/MessageView.tsx';
 import { useTranscript } from '../transcript/useTranscript.ts';
-import { IconButton } from '../ui/Button.tsx';
+import { Button } from '../ui/Button.tsx';
 import { t } from './strings.ts';
 
 function Guest({ session: { profile, id } }: { session: Session }): ReactNode {
@@ -21,11 +21,9 @@ function Guest({ session: { profile, id } }: { session: Session }): ReactNode {
     <section aria-label={nameOf(profile)} className="mt-2 space-y-1 border-l-2 pl-3">
       <div className="flex items-center justify-between px-1 text-sm font-medium">
         <Agent name={profile} />
-        <IconButton
-          icon={Square}
-          label={t('stopGuest', { name: nameOf(profile) })}
-          onClick={() => perform('chat.stop', { profile, session: id })}
-        />
+        <Button icon={Square} onClick={() => perform('chat.stop', { profile, session: id })}>
+          {t('stop')}
+        </Button>
       </div>
       {data && (
         <ShownSession value={data.session}>
@@ -35,9 +33,11 @@ function Guest({ session: { profile, id } }: { session: Session }): ReactNode {
           <Live transcript={{ ...data, queued: [] }} />
         </ShownSession>
       )}
-      {items.map((item) => (
-        <InboxCard key={item.id} item={item} />
-      ))}
+      <div className="space-y-2 text-sm empty:hidden">
+        {items.map((item) => (
+          <InboxCard key={item.id} item={item} />
+        ))}
+      </div>
     </section>
   );
 }

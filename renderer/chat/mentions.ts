@@ -21,7 +21,7 @@ export function suggestAgents(own: string, fieldId: string, before: string): Sug
       }
       return {
         word: `@${name}`,
-        about: [displayName, description].filter(Boolean).join(' · '),
+        about: [displayName !== name && displayName, description].filter(Boolean).join(' · '),
         complete,
         pick: complete,
       };

@@ -49,7 +49,10 @@ export const t = defineStrings('chat', {
   compact: ['Summarise to make room', '压缩为摘要以腾出空间'],
 
   message: ['Message', '消息'],
-  placeholder: ['Message {{name}}, or type / for commands', '给 {{name}} 发消息，或输入 / 查看命令'],
+  placeholder: [
+    'Message {{name}}; / for commands, @ for another agent',
+    '给 {{name}} 发消息；/ 查看命令，@ 叫来其他智能体',
+  ],
   placeholderRunning: [
     'Add something; {{name}} reads it at the next step',
     '补充内容，{{name}} 会在下一步读到',
@@ -63,7 +66,6 @@ export const t = defineStrings('chat', {
   editing: ['Sending replaces that message and all after it.', '发送后将替换那条消息及其之后的全部内容。'],
   cancel: ['Cancel', '取消'],
   agents: ['Agents to call in', '可叫来的智能体'],
-  stopGuest: ['Stop {{name}}', '停止 {{name}}'],
   commands: ['Commands', '命令'],
   chooseModel: ['Choose a model for this chat', '为此对话选择模型'],
   notNow: ['/{{name}} cannot be used now.', '现在不能使用 /{{name}}。'],

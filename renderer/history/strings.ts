@@ -14,7 +14,7 @@ export const t = defineStrings('history', {
   agent: ['Agent', '智能体'],
   everyone: ['Whole team', '整个团队'],
   totals: [
-    '{{finished}} finished · {{others}} more worked on · {{spent}} spent, with chats',
+    '{{finished}} finished · {{others}} more worked on · spent, with chats: {{spent}}',
     '完成 {{finished}} 个 · 另有 {{others}} 个处理过 · 含对话共花费 {{spent}}',
   ],
   empty: ['No task was worked on in that time', '这段时间没有处理过任务'],

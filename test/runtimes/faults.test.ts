@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { temporaryFolder } from '#test/support/cli.ts';
 import { processesIn } from '#test/support/processes.ts';
-import { done, inTurn, shell } from '#test/support/team.ts';
+import { done, inTurn, lastText, shell } from '#test/support/team.ts';
 import { startAcpTeam } from './acp-team.ts';
 
 const ONE_TRY = { default: 'kanban: { failure_limit: 1, stall_timeout: 1 }' };
@@ -61,4 +61,17 @@ test('one that is signed out blocks at once, and says how to sign in', async () 
   const team = await startAcpTeam(() => done(), ['signed-out']);
   expect((await team.until(await team.create(), 'blocked')).runs).toHaveLength(1);
   expect((await team.item()).message).toContain('troupe runtime login');
+});
+
+test('asked about a finished task, it answers and its own tools write nothing', async () => {
+  const folder = temporaryFolder();
+  const team = await startAcpTeam((request) => {
+    if (lastText(request).includes('Why?')) return shell('touch made');
+    return request.raw.includes('Why?') ? 'Because.' : done();
+  });
+  const id = await team.create({ workspace: `dir:${folder}` });
+  await team.until(id, 'done');
+  await team.call('task.ask', { id, question: 'Why?' });
+  expect(await team.call('task.answer', { id })).toEqual({ answer: 'Because.' });
+  expect(existsSync(join(folder, 'made'))).toBe(false);
 });
