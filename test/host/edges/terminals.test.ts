@@ -88,6 +88,21 @@ test('closing a terminal ends what it started; a shell that fails stays to be re
   await expect(shell.type('ls\r')).rejects.toThrow('has closed');
 });
 
+test('an agent’s terminal follows it to a new name, and ends when it is deleted', async () => {
+  const { host, open, shell: other } = await openShell();
+  await host.call('profile.create', { name: 'ada' });
+  const shell = await open({ profile: 'ada' });
+  await shell.type('sleep 600 & echo $! > pid\r');
+  const pid = await pidIn(join(shell.folder, 'pid'));
+
+  await host.call('profile.rename', { profile: 'ada', name: 'eve' });
+  expect(await host.call('terminal.list', {})).toMatchObject([{ id: other.id }, { profile: 'eve' }]);
+  await host.call('profile.delete', { profile: 'eve' });
+
+  expect(await host.call('terminal.list', {})).toMatchObject([{ id: other.id }]);
+  await expect.poll(() => isAlive(pid)).toBe(false);
+});
+
 test.each(['darwin-arm64', 'darwin-x64'])(
   'node-pty ships its %s helper executable, or no terminal opens there',
   (build) => {

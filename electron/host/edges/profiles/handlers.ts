@@ -14,7 +14,7 @@ import { slipsIn } from '#host/agents/profiles/slips.ts';
 import { maskLiteralKeys } from '#host/agents/secrets/literal-keys.ts';
 import { writeText } from '#host/base/files/text-file.ts';
 import type { Handlers } from '#host/base/handlers.ts';
-import type { EdgesContext } from '#host/edges/context.ts';
+import { renameInTerminals, type TerminalsContext } from '#host/edges/terminals/terminals.ts';
 import type { profileApi } from '#shared/api/profiles.ts';
 import { Refusal } from '#shared/refusal.ts';
 import { type Settings, settings } from '#shared/settings.ts';
@@ -31,7 +31,7 @@ function shownSettings(profiles: Profiles, name: string): Settings {
   }
 }
 
-export const profileHandlers: Handlers<typeof profileApi, EdgesContext> = {
+export const profileHandlers: Handlers<typeof profileApi, TerminalsContext> = {
   'profile.list': ({ profiles }) => profiles.names().map(profiles.describe),
   'profile.show': ({ profiles }, { profile }) => ({
     ...profiles.describe(profile),
@@ -61,6 +61,7 @@ export const profileHandlers: Handlers<typeof profileApi, EdgesContext> = {
   },
   'profile.rename': async (host, { profile, name }) => {
     await leavingContainers(host, profile, () => renameProfile(host, profile, name));
+    renameInTerminals(host, profile, name);
     return host.profiles.describe(name);
   },
   'profile.delete': async (host, { profile }) => ({

@@ -9,6 +9,7 @@ import type { Profiles } from '#host/agents/profiles/profiles.ts';
 import { realPath } from '#host/base/files/paths.ts';
 import { writeText } from '#host/base/files/text-file.ts';
 import type { EdgesContext } from '#host/edges/context.ts';
+import { closeTerminals, type TerminalsContext } from '#host/edges/terminals/terminals.ts';
 import { relocateTasks } from '#host/state/board/relocate.ts';
 import { dropTurns } from '#host/state/changes/turns.ts';
 import { forgetProfile } from '#host/state/channels/pairings.ts';
@@ -151,7 +152,7 @@ export async function renameProfile(host: EdgesContext, from: string, to: string
 }
 
 /** Returns where the folder now is. */
-export async function trashProfile(host: EdgesContext, name: string): Promise<string> {
+export async function trashProfile(host: TerminalsContext, name: string): Promise<string> {
   const { profiles } = host;
   requireMovable(profiles, name);
 
@@ -159,6 +160,7 @@ export async function trashProfile(host: EdgesContext, name: string): Promise<st
     trashDir(profiles.home),
     `${name}-${new Date().toISOString().replaceAll(/[:.]/g, '-')}`,
   );
+  await closeTerminals(host, name);
   await withProfileReleased(host, name, () => moveFolder(host, name, null, target));
   profiles.changed();
   return target;

@@ -105,13 +105,16 @@ export async function closeTerminal(host: TerminalsContext, id: string): Promise
   await terminal.backend.close().finally(() => terminal.screen.dispose());
 }
 
-export async function closeTerminals(host: TerminalsContext): Promise<void> {
-  await Promise.all(
-    host.terminals
-      .keys()
-      .toArray()
-      .map((id) => closeTerminal(host, id).catch(host.fault)),
-  );
+/** One agent's, or else all. */
+export async function closeTerminals(host: TerminalsContext, profile?: string): Promise<void> {
+  const closing = [...host.terminals.values()].filter(({ info }) => !profile || info.profile === profile);
+  await Promise.all(closing.map(({ info }) => closeTerminal(host, info.id).catch(host.fault)));
+}
+
+/** A shell stays in its agent's folder when that is renamed. */
+export function renameInTerminals(host: TerminalsContext, from: string, to: string): void {
+  for (const { info } of host.terminals.values()) if (info.profile === from) info.profile = to;
+  host.emit({ type: 'terminals.changed' });
 }
 
 export const terminalHandlers: Handlers<typeof terminalApi, TerminalsContext> = {

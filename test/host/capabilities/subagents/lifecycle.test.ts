@@ -120,6 +120,32 @@ test.for(['chat', 'task'])(
   },
 );
 
+test.for(['chat', 'task'])(
+  'stopping a child that waits for approval lets the next one ask, and then its %s go on',
+  async (kind) => {
+    const team = await startTeam(
+      family(inTurn(delegate('a', 'b', 'free'), kind === 'task' ? done() : 'Fine.'), (request) =>
+        goalOf(request) === 'free' ? 'Free result.' : shell(`git push --force origin ${goalOf(request)}`),
+      ),
+    );
+    const id = kind === 'task' ? await team.create() : (await team.chat('Go')).session.id;
+    const state = async () =>
+      kind === 'task'
+        ? (await team.show(id)).task.status
+        : (await team.call('session.show', { profile: 'ada', session: id })).session.state;
+
+    for (let left = 2; left > 0; left -= 1) {
+      await expect.poll(state).toBe(kind === 'task' ? 'blocked' : 'waiting');
+      const [item] = await team.call('inbox.list', {});
+      const asker = (await subagentsOf(team)).find(({ request }) => item!.message.endsWith(request.goal));
+      await team.call('subagent.stop', { profile: 'ada', id: asker!.id });
+    }
+
+    await expect.poll(state).toBe(kind === 'task' ? 'done' : 'idle');
+    expect(team.requests.at(-1)!.raw).toContain('Free result.');
+  },
+);
+
 test('a child pauses while its parent asks the person, and goes on after the answer', async () => {
   let answered = false;
   const childHasBegun = Promise.withResolvers<void>();
