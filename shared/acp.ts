@@ -50,6 +50,8 @@ export interface AgentStart {
   readOnly: string[];
   /** The seconds of silence that make a stall. Null for a task, whose watchdog sees to that. */
   stallTimeout: number | null;
+  /** The seconds for which it may go on trying a failed model call, before Troupe takes over the wait. */
+  retryTimeout: number;
 }
 
 /** What one turn has used so far. */

@@ -3,6 +3,7 @@
 // `write_file` are its own tools, which ask first, and any name that it does not know is one of Troupe's, over MCP.
 import { execFile, spawn } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
+import { once } from 'node:events';
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
@@ -106,6 +107,11 @@ async function think(client: acp.AgentContext) {
   });
   if (!response.ok) {
     const { acp: error = { code: -32603 } } = (await response.json()) as { acp?: acp.ErrorResponse };
+    if (is('waits-out')) {
+      const codex = { error: { willRetry: true, message: `Reconnecting after ${response.status}` } };
+      await tell(client, { sessionUpdate: 'session_info_update', _meta: { codex } });
+      await once(turn.signal, 'abort');
+    }
     throw new acp.RequestError(
       error.code,
       `The model answered ${response.status}`,

@@ -13,6 +13,8 @@ export type Trait =
   | 'asks-twice'
   | 'never-asks'
   | 'steers'
+  /** It says that it will try a failed model call again, and never does. */
+  | 'waits-out'
   /** It takes no system prompt. */
   | 'plain';
 

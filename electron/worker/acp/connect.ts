@@ -44,6 +44,8 @@ export interface ConnectOptions {
   backend: Backend;
   client: acp.ClientApp;
   capabilities: acp.ClientCapabilities;
+  /** Gets each line of its stderr. */
+  onLog?: (line: string) => void;
   /** Gives up on the start. */
   signal?: AbortSignal;
 }
@@ -74,12 +76,13 @@ function endOf(code: number | null, { command }: Launch): Phrase {
 }
 
 export async function connect(options: ConnectOptions): Promise<Connection> {
-  const { label, launch, backend, client, capabilities, signal } = options;
+  const { label, launch, backend, client, capabilities, onLog, signal } = options;
   const command = `exec ${[launch.command, ...launch.args].map(quote).join(' ')}`;
   const program = await backend.spawn(command, launch.env);
   let output = '';
   const keep = (text: string): void => void (output = (output + text).slice(-KEPT_OUTPUT));
   program.stderr.setEncoding('utf8').on('data', keep);
+  if (onLog) createInterface(program.stderr).on('line', onLog);
   const link = client.connect(acp.ndJsonStream(Writable.toWeb(program.stdin), messagesOf(program, keep)));
   void program.closed.then(() => sleep(LAST_WORDS_MS)).then(() => link.close());
 

@@ -5,6 +5,7 @@ import type * as acp from '@agentclientprotocol/sdk/unstable';
 import { z } from 'zod';
 import type { RequestedCall, ToolResult } from '#shared/session.ts';
 import { quote } from '#shared/text.ts';
+import { type Todo, todoTools } from '#shared/tools/todo.ts';
 import { clipMiddle } from '../tools/clip.ts';
 import { diffDisplay } from '../tools/diff.ts';
 import { SERVER_NAME } from './tool-server.ts';
@@ -42,9 +43,11 @@ const extras = z.object({
 });
 /** OpenCode's. */
 const rawExit = z.object({ metadata: z.object({ exit: z.number() }) });
+const rawText = z.object({ output: z.string() });
 
 function outputIn({ content, rawOutput }: acp.ToolCallUpdate): string {
-  if (typeof rawOutput === 'string') return rawOutput;
+  const whole = typeof rawOutput === 'string' ? rawOutput : rawText.safeParse(rawOutput).data?.output;
+  if (whole !== undefined) return whole;
   return (content ?? [])
     .flatMap((it) => (it.type === 'content' && it.content.type === 'text' ? it.content.text : []))
     .join('\n');
@@ -80,6 +83,10 @@ export function isTroupesTool({ name, kind, input, isMcp }: Described, tools: st
   ];
   return kind === 'other' && tools.flatMap(spellings).includes(name);
 }
+
+/** OpenCode's plan comes as a call. */
+export const planIn = ({ name, input }: Described): Todo[] | undefined =>
+  name === 'todowrite' ? todoTools.todo.parameters.safeParse(input).data?.todos : undefined;
 
 /** One line for a shell. A program with no arguments may be such a line already. */
 export function commandLine([program = '', ...args]: string[]): string {

@@ -10,26 +10,20 @@ import { paragraphs } from '#shared/text.ts';
 import { withFilesAndTerminals } from './client-tools.ts';
 import { AUTH_REQUIRED, connect, type Connection, optionsOf } from './connect.ts';
 import type { RunContext } from './context.ts';
+import { resetOf } from './failure.ts';
 import { SERVER_NAME, serveTools } from './tool-server.ts';
 import type { Turn } from './turn.ts';
+import { tokensIn, type Totals } from './usage.ts';
 import { QUIRKS } from './vendors.ts';
 
 /** An agent has its own for these, or in the case of `ssh_mode` stays on the machine where it was started. */
-const NOT_OFFERED = [
-  'write_file',
-  'patch',
-  'search_files',
-  'execute_code',
-  'todo',
-  'delegate_task',
-  'ssh_mode',
-];
+const NOT_OFFERED = ['write_file', 'patch', 'search_files', 'execute_code', 'delegate_task', 'ssh_mode'];
 
 const TOOLS_ADVICE = `Troupe's tools, such as kanban_complete and memory, are those of the MCP server "${SERVER_NAME}". Use your own for commands and files. Troupe's terminal is for a process that must outlive your turn, or a command that must leave the sandbox.`;
 
 const steerable = z.object({ steering: z.object({ supported: z.literal(true) }) });
 
-export interface LiveSession extends AgentSession {
+export interface LiveSession extends AgentSession, Totals {
   connection: Connection;
   model: string;
   tools: string[];
@@ -39,6 +33,8 @@ export interface LiveSession extends AgentSession {
   /** Its own tools have started something in the background. */
   hasBackground: boolean;
   canSteer: boolean;
+  /** When the last of the quotas that it has called spent starts afresh. */
+  quotaReset(): number | undefined;
   /** Messages as the agent can take them. A new session that took no system prompt gets it here. */
   blocksOf(contents: UserContent[]): acp.ContentBlock[];
   close(): Promise<void>;
@@ -116,13 +112,16 @@ export async function openSession(
   const quirks = QUIRKS[start.runtime];
   const offered = prefix.tools.filter(({ name }) => !NOT_OFFERED.includes(name));
   const earlier = await run.host.agentSession(run.session);
-  let hasReplayed = false;
+  let replayedTokens = 0;
+  let quotaReset: number | undefined;
   const client = acp
     .client()
     .onNotification('session/update', ({ params: { update } }) => {
-      hasReplayed ||= /^(user_message|agent_message|tool_call)/.test(update.sessionUpdate);
-      turn()?.hear(update);
+      if (turn()) turn()?.hear(update);
+      else if (/^(user_message|agent_message|tool_call)/.test(update.sessionUpdate))
+        replayedTokens += tokensIn(JSON.stringify(update));
     })
+    .onNotification('quota/status_update', ({ params }) => void (quotaReset = resetOf(params.pools)))
     .onRequest('session/request_permission', async ({ params: { toolCall, options } }) => {
       // An "always" would be the vendor's own rule, and Troupe would not be asked again.
       const once = options.find(({ kind }) => kind === 'allow_once');
@@ -150,6 +149,10 @@ export async function openSession(
       backend,
       client,
       capabilities: { fs: { readTextFile: lends, writeTextFile: lends }, terminal: lends },
+      onLog(line) {
+        const said = quirks.retryLine?.exec(line)?.[1];
+        if (said) turn()?.retries(said);
+      },
       signal,
     });
     const { agentCapabilities: can, _meta: meta } = connection.declared;
@@ -164,11 +167,12 @@ export async function openSession(
       ...(takesSystem && { systemPrompt: { mode: 'append', content: [system] } }),
       _meta: quirks.meta,
     };
-    const resumed = earlier && (await resume(connection, earlier, request, () => hasReplayed));
+    const resumed = earlier && (await resume(connection, earlier, request, () => replayedTokens > 0));
     const opened = resumed ?? (await openNew(connection, request));
     const live: LiveSession = {
       id: opened.id,
       cost: opened.cost,
+      tokens: tokensIn(JSON.stringify([system, offered])) + replayedTokens,
       connection,
       model: await configure(connection, opened, start),
       tools: offered.map(({ name }) => name),
@@ -176,6 +180,7 @@ export async function openSession(
       isClosed: false,
       hasBackground: false,
       canSteer: steerable.safeParse(meta).success,
+      quotaReset: () => quotaReset,
       blocksOf: (contents) => [
         ...(live.isNew && !takesSystem ? [system] : []),
         ...contents.flatMap(({ text, images = [] }): acp.ContentBlock[] => [

@@ -19,6 +19,8 @@ const CANNOT_LEAVE: ToolResult = {
 export interface Tracked {
   described: Described;
   stored: { call: OwnCall; ref: CallRef; admission?: Admitted }[];
+  /** It has been called "in progress". */
+  isAnnounced?: boolean;
   /** It has its result, or has been refused. */
   isOver: boolean;
 }

@@ -16,9 +16,11 @@ export const SERVER_NAME = 'troupe';
 const LISTEN = `folder=$(mktemp -d "\${TMPDIR:-/tmp}/troupe-XXXXXX") && mkfifo "$folder/relays" && exec 3<>"$folder/relays" || exit
 echo "$folder"; cat <&3 & cat >/dev/null; rm -rf "$folder"; kill $!`;
 
+/** BusyBox's `cat` keeps a pipe locked while it waits for a socket, so that nobody can read what it has written. */
+const COPY = 'dd bs=65536 2>/dev/null';
+
 /** `$0` is the folder. */
-const RELAY =
-  'mkfifo "$0/$$.in" "$0/$$.out" && echo $$ >"$0/relays" || exit; cat "$0/$$.out" & exec cat >"$0/$$.in"';
+const RELAY = `mkfifo "$0/$$.in" "$0/$$.out" && echo $$ >"$0/relays" || exit; ${COPY} <"$0/$$.out" & exec ${COPY} >"$0/$$.in"`;
 
 export interface ToolServer {
   /** How the agent reaches it. */
@@ -45,7 +47,7 @@ export async function serveTools(
   const relays: Promise<Program>[] = [];
   async function serve(name: string): Promise<Program> {
     const [input, output] = ['in', 'out'].map((end) => quote(`${folder}/${name}.${end}`));
-    const relay = await backend.spawn(`cat ${input} & exec cat >${output}`);
+    const relay = await backend.spawn(`${COPY} <${input} & exec ${COPY} >${output}`);
     relay.stderr.resume();
     serveStdio(() => mcpServerOf(tools, call), {
       transport: new StdioServerTransport(relay.stdout, relay.stdin),

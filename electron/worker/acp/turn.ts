@@ -5,15 +5,16 @@ import { setImmediate as nextTick } from 'node:timers/promises';
 import type * as acp from '@agentclientprotocol/sdk/unstable';
 import type { AgentStart } from '#shared/acp.ts';
 import type { Admission, RunEnd } from '#shared/channel.ts';
-import { formatDuration } from '#shared/duration.ts';
 import type { ToolResult, UserContent } from '#shared/session.ts';
 import { paragraphs } from '#shared/text.ts';
 import type { RunContext } from './context.ts';
-import { endOf } from './failure.ts';
-import { isTroupesTool, withUpdate } from './own-tools.ts';
+import { endOf, retryIn } from './failure.ts';
+import { isTroupesTool, planIn, withUpdate } from './own-tools.ts';
 import type { LiveSession } from './session.ts';
 import { openSteps, type Tracked } from './steps.ts';
-import { openMeter } from './usage.ts';
+import { openTimers } from './timers.ts';
+import { openMeter, tokensIn } from './usage.ts';
+import { QUIRKS } from './vendors.ts';
 
 /** How long an interrupted agent has to end its turn and report its usage, before its program is ended. */
 const GRACE_MS = { interrupt: 10_000, stop: 1500 };
@@ -31,6 +32,8 @@ export interface Turn {
   /** The run's end, or nothing when it goes on. */
   ended: Promise<RunEnd | undefined>;
   hear(update: acp.SessionUpdate): void;
+  /** The agent will try a model call again, which failed with these words. */
+  retries(said: string): void;
   permit(call: acp.ToolCallUpdate): Promise<boolean>;
   /** Admits a job that the agent wants Troupe to do for it. */
   lend(kind: acp.ToolKind, rawInput: object): Promise<Lent | undefined>;
@@ -44,42 +47,31 @@ export function playTurn(run: RunContext, start: AgentStart, live: LiveSession, 
   const { host, session, agent, stop } = run;
   const { id: sessionId, connection } = live;
   const steps = openSteps(run, () => ({ provider: start.runtime, model: live.model }));
-  const meter = openMeter(live);
+  const quirks = QUIRKS[start.runtime];
+  const meter = openMeter(live, quirks.reportsLastCall);
   const over = new AbortController();
+  const timers = openTimers(start, live, over.signal, interrupt);
   const overdue = Promise.withResolvers<null>();
   let isInterrupted = false;
   let end: RunEnd | undefined;
   let queue: Promise<unknown> = Promise.resolve();
-
-  function after(ms: number, act: () => void): NodeJS.Timeout {
-    const timer = setTimeout(act, ms);
-    over.signal.addEventListener('abort', () => clearTimeout(timer));
-    return timer;
-  }
 
   function interrupt(why?: RunEnd): void {
     end ??= why;
     if (!isInterrupted) connection.agent.notify('session/cancel', { sessionId }).catch(() => {});
     isInterrupted = true;
     const isUrgent = stop.aborted || why?.kind === 'stalled';
-    after(isUrgent ? GRACE_MS.stop : GRACE_MS.interrupt, () => overdue.resolve(null));
+    timers.after(isUrgent ? GRACE_MS.stop : GRACE_MS.interrupt, () => overdue.resolve(null));
   }
 
-  const { stallTimeout } = start;
-  const stall =
-    stallTimeout &&
-    after(stallTimeout * 1000, () => {
-      const time = formatDuration(stallTimeout);
-      const reason = {
-        en: `${start.label} made no progress for ${time}.`,
-        zh: `${start.label} 已有 ${time} 没有进展。`,
-      };
-      interrupt({ kind: 'stalled', reason });
-    });
+  function modelWrote(text: string): void {
+    timers.recover();
+    meter.wrote(text);
+  }
 
   /** What the agent does is stored in the order in which it arrived. */
   function inOrder<T>(work: () => Promise<T>): Promise<T | undefined> {
-    if (stall) stall.refresh();
+    timers.stir();
     const done = queue.then(work).catch((error: unknown) => void interrupt(endOf(error, start.label)));
     queue = done;
     return done;
@@ -119,25 +111,41 @@ export function playTurn(run: RunContext, start: AgentStart, live: LiveSession, 
     });
   }
 
+  async function countStep(input: unknown, output: string): Promise<void> {
+    meter.step(input, output);
+    if (meter.isGuessing()) await report();
+  }
+
   async function follow(tracked: Tracked, status: acp.ToolCallUpdate['status']): Promise<void> {
     const isEnd = status === 'completed' || status === 'failed';
     if (tracked.isOver || isTroupesTool(tracked.described, live.tools)) return;
     // Nothing may follow a call that awaits the person, and what a cancelled call reports says nothing of its effect.
     if (isInterrupted && (tracked.stored.length === 0 || status !== 'completed')) return;
-    if (status === 'in_progress') await steps.start(tracked);
+    if (status === 'in_progress') {
+      if (tracked.isAnnounced || !quirks.announcesTwice) await steps.start(tracked);
+      tracked.isAnnounced = true;
+    }
     if (!isEnd) return;
     live.hasBackground ||= tracked.described.input.run_in_background === true;
+    const plan = planIn(tracked.described);
+    if (plan) await host.storePlan(session, plan);
     await steps.finish(tracked, status === 'failed');
-    meter.step();
+    await countStep(tracked.described.input, tracked.described.output);
     await afterOwnCall();
   }
 
   async function hear(update: acp.SessionUpdate): Promise<void> {
     const { sessionUpdate: kind } = update;
+    if (kind === 'tool_call') modelWrote('');
     if (kind === 'tool_call' || kind === 'tool_call_update') await follow(steps.track(update), update.status);
     else if (kind === 'agent_message_chunk' || kind === 'agent_thought_chunk') {
-      if (update.content.type === 'text' && !isInterrupted)
-        steps.say(kind === 'agent_message_chunk' ? 'text' : 'reasoning', update.content.text);
+      if (update.content.type !== 'text' || isInterrupted) return;
+      modelWrote(update.content.text);
+      steps.say(kind === 'agent_message_chunk' ? 'text' : 'reasoning', update.content.text);
+    } else if (kind === 'session_info_update') {
+      const { _meta: meta } = update;
+      const said = retryIn(meta);
+      if (said) timers.retries(said);
     } else if (kind === 'plan') {
       await host.storePlan(
         session,
@@ -185,9 +193,10 @@ export function playTurn(run: RunContext, start: AgentStart, live: LiveSession, 
 
   async function callTool(name: string, args: unknown): Promise<ToolResult | undefined> {
     if (isInterrupted) return undefined;
-    const patience = after(CALL_PATIENCE_MS, () => interrupt());
+    modelWrote('');
+    const patience = timers.after(CALL_PATIENCE_MS, () => interrupt());
     const result = await steps.callTool(name, args).finally(() => clearTimeout(patience));
-    meter.step();
+    await countStep(args, 'end' in result ? '' : result.text);
     if ('end' in result) return void interrupt(result.end);
     const messages = isInterrupted ? [] : await checkIn();
     if (isInterrupted) return undefined;
@@ -204,11 +213,12 @@ export function playTurn(run: RunContext, start: AgentStart, live: LiveSession, 
     ),
     overdue.promise,
   ]).catch((error: unknown) => {
-    if (!isInterrupted) end = endOf(error, start.label);
+    if (!isInterrupted) end = endOf(error, start.label, live.quotaReset());
     isInterrupted = true;
     return null;
   });
   live.isNew = false;
+  live.tokens += tokensIn(prompt.text);
   stop.addEventListener('abort', () => interrupt({ kind: 'halted' }), over);
   // A call that has begun may finish. The gates then end the run.
   agent.signal.addEventListener(
@@ -230,13 +240,15 @@ export function playTurn(run: RunContext, start: AgentStart, live: LiveSession, 
     if (isInterrupted) await host.interruptCalls(session);
     else await steps.conclude();
     live.hasBackground ||= steps.running().behind > 0;
-    await report(response?.usage);
+    // The last words of a turn that failed may be an error's, which cost nothing.
+    if (response || !meter.isGuessing()) await report(response?.usage);
     return end;
   }
 
   return {
     ended: conclude(),
     hear: (update) => void inOrder(() => hear(update)),
+    retries: (said) => void inOrder(async () => timers.retries(said)),
     permit: async (call) => (await inOrder(() => permit(call))) ?? false,
     lend: (kind, rawInput) => inOrder(() => lend(kind, rawInput)),
     // An agent that is answered before it has stopped would call its model again.

@@ -1,7 +1,7 @@
 // What Troupe has to know of a vendor's agent beyond what it declares.
 import type { RuntimeName } from '#shared/runtimes.ts';
 
-interface Quirks {
+export interface Quirks {
   env?: Record<string, string>;
   /** Sent when a session is opened or resumed. */
   meta?: Record<string, unknown>;
@@ -9,20 +9,44 @@ interface Quirks {
   advice?: string;
   /** It writes a file itself and also asks the client to, so that a late second write could undo its next edit. */
   writesTwice?: true;
+  /** It calls a command "in progress" before it asks, and again when that starts. */
+  announcesTwice?: true;
+  /** The tokens that it gives for a turn are only those of the turn's last model call. */
+  reportsLastCall?: true;
+  /** The line of its log, which is its only word on a failed model call that it will try again. */
+  retryLine?: RegExp;
 }
+
+/** They would leave the mode in which it asks or the task's folder, or set timers that end with its run. */
+const NOT_FOR_CLAUDE =
+  'EnterPlanMode ExitPlanMode EnterWorktree ExitWorktree CronCreate CronDelete CronList ScheduleWakeup';
 
 export const QUIRKS: Record<RuntimeName, Quirks> = {
   claude: {
     // Each command starts in the workspace, which is where the gate takes it to.
     env: { CLAUDE_BASH_MAINTAIN_PROJECT_WORKING_DIR: '1' },
-    // These win over whatever the person's or the project's settings allow without asking.
-    meta: { claudeCode: { options: { settings: { permissions: { ask: ['Bash', 'Edit', 'Write'] } } } } },
+    meta: {
+      claudeCode: {
+        options: {
+          disallowedTools: NOT_FOR_CLAUDE.split(' '),
+          // These win over whatever the person's or the project's settings allow without asking.
+          settings: { permissions: { ask: ['Bash', 'Monitor', 'Edit', 'Write', 'NotebookEdit'] } },
+        },
+      },
+    },
   },
+  // Any other command goes to its own sandbox, unjudged, and that does not start inside every other.
   codex: {
     advice:
-      'Request escalated permissions from the start for each command that writes or uses the network. Troupe grants ordinary ones at once.',
+      'Request escalated permissions from the start for every command, also one that only reads. Troupe has its own sandbox, and grants ordinary ones at once.',
   },
   gemini: {},
-  opencode: { writesTwice: true },
+  opencode: {
+    env: { OPENCODE_PRINT_LOGS: '1', OPENCODE_LOG_LEVEL: 'ERROR' },
+    writesTwice: true,
+    announcesTwice: true,
+    reportsLastCall: true,
+    retryLine: /message="stream error".* small=false .* error\.error="(?:\w+Error: )?(.*)"/,
+  },
   custom: {},
 };

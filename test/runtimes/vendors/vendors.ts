@@ -1,6 +1,6 @@
 // The real adapters on the scripted model. They call home, so they run only where loopback is the whole network, which
 // `npm test -- vendors` arranges, and with a new, empty home folder.
-import { mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
+import { appendFileSync, mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { networkInterfaces } from 'node:os';
 import { basename, dirname, join } from 'node:path';
 import { onTestFinished, vi } from 'vitest';
@@ -9,15 +9,18 @@ import type { Script, Turn } from '#host/edges/tour/scripted-model.ts';
 import { PRESET_NAMES } from '#shared/runtimes.ts';
 import { MAY_SKIP, NO_SANDBOX } from '#test/backends/support/engines.ts';
 import { temporaryFolder } from '#test/support/cli.ts';
+import { makeHome } from '#test/support/team.ts';
 import { calls } from '#test/support/turns.ts';
+
+type Calls = ReturnType<typeof calls>;
 
 export interface Vendor {
   name: 'claude' | 'codex' | 'opencode';
   /** Points it at the model, and gives the variables for that. */
   setUp(url: string, person: string): Record<string, string>;
-  shell(command: string): Turn;
-  write(path: string, line: string): Turn;
-  troupe(tool: string, args: object): Turn;
+  shell(command: string): Calls;
+  write(path: string, line: string): Calls;
+  troupe(tool: string, args: object): Calls;
 }
 
 export const claude: Vendor = {
@@ -82,7 +85,7 @@ export function cannotRun(...vendors: Vendor[]): boolean {
 }
 
 /** Makes an empty folder the home folder, with the installed adapters in its cache. */
-export function emptyPerson(): string {
+function emptyPerson(): string {
   const [installed, person] = [PRESET_NAMES.map(adapterFolder), temporaryFolder()];
   vi.stubEnv('HOME', person);
   vi.stubEnv('XDG_CACHE_HOME', undefined);
@@ -92,12 +95,29 @@ export function emptyPerson(): string {
   return person;
 }
 
-/** A line for an agent's config.yaml. */
-export const runtimeOf = (vendor: Vendor, url: string, person: string): string =>
-  `runtime: ${JSON.stringify({ name: vendor.name, env: vendor.setUp(url, person) })}\n`;
+/** A home in which the named agents run on these vendors' adapters, and any other on Troupe's loop. */
+export async function vendorsHome(
+  script: Script,
+  vendors: Record<string, Vendor>,
+  options: Parameters<typeof makeHome>[1] = {},
+) {
+  const person = emptyPerson();
+  // The agents also ask their model for a title, and offer it no tools then.
+  const home = await makeHome(
+    (request) => (request.tools.length === 0 ? 'A title' : script(request)),
+    options,
+  );
+  for (const [agent, vendor] of Object.entries(vendors)) {
+    const runtime = { name: vendor.name, env: vendor.setUp(home.model.url, person) };
+    appendFileSync(join(home.folderOf(agent), 'config.yaml'), `runtime: ${JSON.stringify(runtime)}\n`);
+  }
+  return { ...home, asked: () => home.requests.filter(({ tools }) => tools.length > 0) };
+}
 
-/** The agents also ask their model for a title, and offer it no tools then. */
-export const withTitles =
-  (script: Script): Script =>
-  (request) =>
-    request.tools.length === 0 ? 'A title' : script(request);
+/** Plays these turns one after another, and then says nothing of note. */
+export const inOrder =
+  (...turns: (Turn | Script)[]): Script =>
+  (request) => {
+    const turn = turns.shift() ?? 'That is all.';
+    return typeof turn === 'function' ? turn(request) : turn;
+  };

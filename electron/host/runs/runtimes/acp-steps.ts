@@ -33,6 +33,8 @@ import { starting } from './acp.ts';
 const NEW_SESSION =
   'Your earlier session could not be resumed, so Troupe has started a new one with its own record of the conversation.';
 
+const LONGEST_RETRY_S = 120;
+
 /** By run: the reply that shows the usage of the turn in progress. */
 const firstReplies = new WeakMap<Run, number>();
 
@@ -59,6 +61,7 @@ async function prepareAgent(host: RunsContext, run: Run): Promise<AgentStart | {
   // Only the presets are known to ask before they change anything.
   if (!preset) await recordThroughout(host, run);
   const { model, options, command } = profiles.settings(conversation.profile).runtime;
+  const { stall_timeout: stallTimeout } = profiles.team().kanban;
   return {
     runtime,
     label: preset?.label ?? command ?? runtime,
@@ -66,7 +69,8 @@ async function prepareAgent(host: RunsContext, run: Run): Promise<AgentStart | {
     model: readSession(conversation).model ?? model ?? null,
     options,
     readOnly: await fixReadOnly(host, run),
-    stallTimeout: owner.claim ? null : profiles.team().kanban.stall_timeout,
+    stallTimeout: owner.claim ? null : stallTimeout,
+    retryTimeout: Math.min(LONGEST_RETRY_S, stallTimeout / 2),
   };
 }
 
@@ -98,9 +102,10 @@ function beginTurn(host: RunsContext, run: Run, { id, isNew }: { id: string; isN
   });
 }
 
-function storeStep(run: Run, reply: Reply): number {
+function storeStep(host: RunsContext, run: Run, reply: Reply): number {
   const { conversation } = run;
   run.draft = null;
+  for (const hook of host.features.runHooks) hook.replied?.(host, run);
   return conversation.db.transaction(() => {
     leaveCallsBehind(conversation);
     if (reply.calls.length === 0) forgetAllowed(run);
@@ -137,7 +142,7 @@ export const acpFunctions = (
   prepareAgent: (session) => prepareAgent(host, runOf(session)),
   agentSession: async (session) => agentSession(host, runOf(session)),
   beginTurn: async (session, agent) => beginTurn(host, runOf(session), agent),
-  storeStep: async (session, reply) => storeStep(runOf(session), reply),
+  storeStep: async (session, reply) => storeStep(host, runOf(session), reply),
   admitOwnCalls: (session, refs) => admitOwnCalls(host, runOf(session), refs),
   startOwnCall: (session, ref) => startOwnCall(host, runOf(session), ref),
   storeOwnResult: (session, ref, result) => storeOwnResult(host, runOf(session), ref, result),

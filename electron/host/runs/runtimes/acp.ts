@@ -18,7 +18,7 @@ export const acpRuntime: Runtime = {
   require(profiles, profile) {
     const { runtime, terminal } = profiles.settings(profile);
     const { command, env } = launchOf(profiles, profile, terminal.backend);
-    const keys = Object.entries(env).filter(([name, value]) => value && name.endsWith('API_KEY'));
+    const keys = Object.entries(env).filter(([name, value]) => value && /API_KEY$|_AUTH_TOKEN$/.test(name));
     const account = hash('sha256', JSON.stringify([runtime.name, command, machineName(terminal), keys]));
     return { account, models: [], isEstimated: keys.length === 0 };
   },

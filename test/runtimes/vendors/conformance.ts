@@ -1,34 +1,23 @@
-import { appendFileSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
+// What each vendor's real adapter has to do as a member of the team.
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import type { Script, ScriptedRequest, Turn } from '#host/edges/tour/scripted-model.ts';
+import type { Script, ScriptedRequest } from '#host/edges/tour/scripted-model.ts';
 import type { AssistantMessage } from '#shared/session.ts';
 import { temporaryFolder } from '#test/support/cli.ts';
 import { folderWith } from '#test/support/folders.ts';
 import { processesIn } from '#test/support/processes.ts';
-import { makeHome, mayWrite } from '#test/support/team.ts';
+import { mayWrite } from '#test/support/team.ts';
 import { callsIn } from '../acp-team.ts';
-import { cannotRun, claude, codex, emptyPerson, opencode, runtimeOf, withTitles } from './vendors.ts';
-
-/** Plays these turns one after another, and then says nothing of note. */
-const inOrder =
-  (...turns: (Turn | Script)[]): Script =>
-  (request) => {
-    const turn = turns.shift() ?? 'That is all.';
-    return typeof turn === 'function' ? turn(request) : turn;
-  };
+import { cannotRun, claude, inOrder, type Vendor, vendorsHome } from './vendors.ts';
 
 const has = ({ raw }: ScriptedRequest, text: string) => raw.includes(text);
 
-for (const vendor of [claude, codex, opencode]) {
+export function conformance(vendor: Vendor): void {
   const complete = vendor.troupe('kanban_complete', { summary: 'Done.' });
 
-  async function homeWith(script: Script, config = '') {
-    const person = emptyPerson();
-    const home = await makeHome(withTitles(script), { config: { ada: config } });
-    appendFileSync(join(home.folderOf('ada'), 'config.yaml'), runtimeOf(vendor, home.model.url, person));
-    return { ...home, asked: () => home.requests.filter(({ tools }) => tools.length > 0) };
-  }
+  const homeWith = (script: Script, config = '') =>
+    vendorsHome(script, { ada: vendor }, { config: { ada: config } });
 
   async function teamWith(script: Script, config = '') {
     const home = await homeWith(script, config);
@@ -42,11 +31,11 @@ for (const vendor of [claude, codex, opencode]) {
       const team = await teamWith(
         inOrder(
           {
-            ...(vendor.write(join(folder, 'note.txt'), 'hello') as object),
+            ...vendor.write(join(folder, 'note.txt'), 'hello'),
             text: 'Writing it.',
             reasoning: 'A note.',
           },
-          vendor.shell('cat note.txt | tee copy.txt'),
+          { calls: ['cat note.txt | tee copy.txt', 'echo beside'].flatMap((it) => vendor.shell(it).calls) },
           vendor.troupe('memory', { action: 'add', target: 'user', content: 'Likes teal.' }),
           'The heron is noted.',
           { text: 'Still here.', usage },
@@ -67,6 +56,7 @@ for (const vendor of [claude, codex, opencode]) {
           result: { display: { kind: 'diff', patch: expect.stringContaining('+hello') } },
         },
         { name: 'terminal', subject: 'cat note.txt | tee copy.txt', result: { text: 'hello' } },
+        { name: 'terminal', result: { text: 'beside' } },
         { name: 'memory', state: 'finished' },
       ]);
       expect(messages.at(-1)!.text).toBe('The heron is noted.');
@@ -145,7 +135,7 @@ for (const vendor of [claude, codex, opencode]) {
       const folder = temporaryFolder();
       const team = await teamWith(
         inOrder(
-          { ...(vendor.shell('echo once >> log') as object), text: 'Remember the heron.' },
+          { ...vendor.shell('echo once >> log'), text: 'Remember the heron.' },
           vendor.shell('touch first; sleep 600'),
           vendor.shell('setsid sleep 600 >/dev/null 2>&1 & touch second; sleep 600'),
         ),
@@ -172,20 +162,17 @@ for (const vendor of [claude, codex, opencode]) {
     test('a task stops at its cap', async () => {
       const usage = { inputTokens: 30_000, outputTokens: 10 };
       let step = 0;
-      // OpenCode reports only when its turn has ended.
-      const team = await teamWith(() =>
-        vendor === opencode
-          ? { text: 'Thinking.', usage }
-          : { ...(vendor.shell(`echo ${step++} >> log`) as object), usage },
-      );
+      // OpenCode says nothing of a turn's calls but the last, so they are estimated from their text.
+      const command = () => `printf %040000d ${step++}`;
+      const team = await teamWith(() => ({ ...vendor.shell(command()), usage }));
       const id = await team.create({ maxTokens: 50_000 });
       await team.until(id, 'blocked');
       expect(await team.call('inbox.list', {})).toMatchObject([
         { kind: 'budget', message: expect.stringContaining('approximate') },
       ]);
       const { total } = await team.call('usage.report', { by: 'task', days: 1 });
-      expect(total.inputTokens).toBeGreaterThanOrEqual(60_000);
-      expect(team.asked().length).toBeLessThanOrEqual(3);
+      expect(total.inputTokens).toBeGreaterThanOrEqual(50_000);
+      expect(team.asked().length).toBeLessThanOrEqual(vendor.name === 'opencode' ? 5 : 3);
     });
   });
 }

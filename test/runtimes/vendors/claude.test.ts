@@ -1,0 +1,4 @@
+import { conformance } from './conformance.ts';
+import { claude } from './vendors.ts';
+
+conformance(claude);

@@ -1,0 +1,4 @@
+import { conformance } from './conformance.ts';
+import { opencode } from './vendors.ts';
+
+conformance(opencode);
