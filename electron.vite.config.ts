@@ -48,6 +48,7 @@ const targets = {
           cli: 'electron/cli/index.ts',
           worker: 'electron/worker/index.ts',
           converter: 'electron/files/documents/index.ts',
+          packer: 'electron/files/packer/index.ts',
         },
         external: [
           // Discord's SDK would load it for a compression that is never asked for.

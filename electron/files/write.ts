@@ -71,7 +71,7 @@ function wherePossible(step: () => void): void {
 /** Writes through a link, and keeps the file's owner. The folder must exist. */
 export async function writeWhole(
   path: string,
-  content: string | Uint8Array | AsyncIterable<Uint8Array | string>,
+  content: string | Uint8Array | string[] | AsyncIterable<Uint8Array | string>,
   options: Options = {},
 ): Promise<void> {
   const draft = draftOf(path, options);

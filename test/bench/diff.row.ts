@@ -4,9 +4,11 @@ import { asTold, told } from '#test/support/folders.ts';
 import { editAll, manyFiles, WORKSPACES } from './support/big-changes.ts';
 import { compare, medians, timed } from './support/figures.ts';
 import { startGateway } from './support/home.ts';
+import { watchStalls } from './support/stalls.ts';
 
 test('diff', async () => {
-  const { cli, create, until } = await startGateway(asTold);
+  const team = await startGateway(asTold);
+  const { cli, create, until } = team;
   async function edited(workspace: string) {
     const id = await create({ ...told(editAll(25)), workspace });
     return (await until(id, 'done')).task;
@@ -28,5 +30,8 @@ test('diff', async () => {
     });
     compare(`kanban diff of ${count} files: a worktree`, worktree - start, ['git diff', git], 3);
     compare('  a folder', folder - start, ['git diff', git], 3);
+    const stalls = watchStalls(team);
+    for (const { id } of [inWorktree, inFolder]) await stalls.during(diff(id));
+    stalls.report();
   }
 });

@@ -4,14 +4,15 @@ import { asTold, told } from '#test/support/folders.ts';
 import { makeHome } from '#test/support/team.ts';
 import { limitTasks, openApp, pointIn } from './support/app.ts';
 import { editAll, longFile, manyFiles, WORKSPACES } from './support/big-changes.ts';
+import { watchStalls } from './support/stalls.ts';
 
 /** For the screen's code, the changes and their colours to arrive. */
 const OPENING_MS = 6000;
 
 test('review', async () => {
   const home = await makeHome(asTold);
-  const { page } = await openApp(home.home);
-  const { create, until } = await home.attach('command');
+  const { page, pid } = await openApp(home.home);
+  const { call, create, until } = await home.attach('command');
   const cases = [
     ['2,000 files', manyFiles(2000), editAll(25), 'worktree'],
     ['one file of 20,000 lines', longFile(20_000), editAll(4), 'folder'],
@@ -20,10 +21,12 @@ test('review', async () => {
     await until(await create({ ...told(command), title, workspace: WORKSPACES[kind](files) }), 'done');
     await page.getByText(title).first().click();
     const button = await pointIn(page.getByRole('button', { name: 'Review changes' }).first());
+    const stalls = watchStalls({ call, pid });
     await limitTasks(`Review of ${title}, opening`, page, async () => {
       await page.mouse.click(...button);
-      await sleep(OPENING_MS);
+      await stalls.during(() => sleep(OPENING_MS));
     });
+    stalls.report();
     await page.locator('[data-line] span[style]').first().waitFor();
     await page.mouse.move(...(await pointIn(page.getByRole('region', { name: 'Changes' }))));
     await limitTasks('  scrolling, keys and a comment', page, async () => {

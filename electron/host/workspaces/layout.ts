@@ -26,7 +26,8 @@ export const scheduleFolder = (home: string, schedule: string): string =>
  */
 export function ownFilesOf(home: string): (path: string) => boolean {
   const root = realPath(home);
-  const own = /^(profiles\/[^/]+\/)?(\.env|[^/]*(\.db(-\w+)?|lock))$|^(kanban\/versions|backups)(\/|$)/;
+  const own =
+    /^(profiles\/[^/]+\/)?(\.env|[^/]*(\.db(-\w+)?|lock))$|^(kanban\/(versions|packs)|backups)(\/|$)/;
   return (path) => path.startsWith(root) && own.test(pathWithin(root, path) ?? '');
 }
 

@@ -240,7 +240,8 @@ describe.skipIf(NO_SMALL_DISK)('an undo that a full disk cuts short', () => {
 
   test('leaves every file whole, and can be taken back', async () => {
     const { call, id, folder } = await cutShort();
-    expect(textsIn(folder)).toEqual({ ...after, a: 'old' });
+    // They are written side by side, so the large one may take the last of the room first.
+    expect(textsIn(folder)).toEqual({ ...after, a: expect.toBeOneOf(['old', 'new']) });
     await call('task.redo', { id });
     expect(textsIn(folder)).toEqual(after);
   });

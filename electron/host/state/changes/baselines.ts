@@ -2,46 +2,56 @@
 import type { RunRef } from '#host/state/board/run-records.ts';
 import type { Board } from '#host/state/databases/board.ts';
 import { type Recording, stepsSince } from './changes.ts';
-import type { Item, Listing } from './entry.ts';
+import type { Entry } from './entry.ts';
+
+export interface Baseline {
+  /** The pack whose list has the rest. */
+  pack: string | null;
+  /** A later one counts over an earlier one. Null for a path that has gone. */
+  items: (readonly [path: string, entry: Entry | null])[];
+}
 
 export function storeBaseline(
   { db }: Board,
   subject: string,
   run: number | null,
-  listing: Listing,
+  { pack, items }: Baseline,
 ): Recording {
   const since = db.column<number | null>('SELECT max(id) FROM changes')[0] ?? 0;
-  const json = JSON.stringify([...listing]);
   db.run(
-    'REPLACE INTO baselines (subject, run, listing, since) VALUES (?, ?, ?, ?)',
+    'REPLACE INTO baselines (subject, run, listing, since, pack) VALUES (?, ?, ?, ?, ?)',
     subject,
     run,
-    json,
+    JSON.stringify(items),
     since,
+    pack,
   );
   return { subject, run, since };
 }
 
-export interface OpenRecording extends Recording {
-  /** The folder as it was last recorded: the baseline, with the steps since. */
-  known: Listing;
+/** The folder as it was last recorded: the baseline, with the steps since. */
+export interface OpenRecording extends Recording, Baseline {
   /** False for a baseline from a release that noted nothing of when calls ran. */
   timed: boolean;
 }
 
 export function readRecording(board: Board, subject: string): OpenRecording | undefined {
-  const row = board.db.get<Recording & { listing: string; timed: number }>(
-    'SELECT subject, run, since, listing, timed FROM baselines WHERE subject = ?',
+  const row = board.db.get<Recording & { listing: string; timed: number; pack: string | null }>(
+    'SELECT subject, run, since, listing, timed, pack FROM baselines WHERE subject = ?',
     subject,
   );
   if (!row) return undefined;
-  const known: Listing = new Map(JSON.parse(row.listing) as Item[]);
-  for (const { path, after } of stepsSince(board, subject, row.since)) {
-    if (after) known.set(path, after);
-    else known.delete(path);
-  }
-  return { subject, run: row.run, since: row.since, known, timed: row.timed === 1 };
+  const { listing, timed, ...recording } = row;
+  const steps = stepsSince(board, subject, row.since).map(({ path, after }) => [path, after] as const);
+  return {
+    ...recording,
+    items: [...(JSON.parse(listing) as Baseline['items']), ...steps],
+    timed: timed === 1,
+  };
 }
+
+export const isPackInBaseline = ({ db }: Board, pack: string): boolean =>
+  db.get('SELECT 1 FROM baselines WHERE pack = ?', pack) !== undefined;
 
 export function dropBaseline({ db }: Board, subject: string): void {
   db.run('DELETE FROM baselines WHERE subject = ?', subject);

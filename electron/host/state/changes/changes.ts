@@ -206,6 +206,16 @@ export function neededVersions({ db }: Board, subject?: string): Set<string | nu
   return new Set(db.column(sql, ...(subject === undefined ? [] : [{ subject }])));
 }
 
+/** The versions in this pack that a diff or an undo needs, up to `most`. Only a baseline's entries are ever packed. */
+export const neededInPack = ({ db }: Board, pack: string, most: number): Entry[] =>
+  db
+    .column<string>(
+      "SELECT old FROM changes WHERE state != 'dropped' AND old ->> '$.packed[0]' = ? LIMIT ?",
+      pack,
+      most,
+    )
+    .map((old) => JSON.parse(old) as Entry);
+
 /** Removes every trace of the paths that `pick` gives true for, in each task's workspace. */
 export function forgetPaths({ db }: Board, pick: (workspace: string) => (path: string) => boolean): void {
   const tasks = db.all<{ id: string; workspace: string }>(

@@ -17,6 +17,8 @@ export interface Entry {
   unread?: 'repository' | 'cache' | 'secret' | 'too_many';
   /** Of a `.git` folder: tells it from another that is made in its place. */
   born?: string;
+  /** Where its version is for as long as that pack lasts. */
+  packed?: [pack: string, at: number];
 }
 
 /** By path inside the folder, with forward slashes. A survey also has the folder itself, as `''`. */
@@ -37,8 +39,12 @@ export const fileIn = (entry: Entry | null | undefined): Entry | null =>
   !entry || entry.kind === 'folder' ? null : entry;
 
 /** Outermost first, without the workspace itself. */
-export const foldersAbove = (path: string): string[] =>
-  [...path.matchAll(/\//g)].map(({ index }) => path.slice(0, index));
+export function foldersAbove(path: string): string[] {
+  const folders: string[] = [];
+  for (let end = -1; (end = path.indexOf('/', end + 1)) >= 0;) folders.push(path.slice(0, end));
+  return folders;
+}
 
 /** The `.git` folder of a subfolder's repository, if the path is that folder or lies in it. */
-export const repositoryAt = (path: string): string | undefined => /^.+?\/\.git(?=\/|$)/s.exec(path)?.[0];
+export const repositoryAt = (path: string): string | undefined =>
+  path.includes('/.git') ? /^.+?\/\.git(?=\/|$)/s.exec(path)?.[0] : undefined;

@@ -475,6 +475,8 @@ export const boardSchema: Migrations = [
 
   ALTER TABLE tasks ADD COLUMN began_on TEXT;
 
+  ALTER TABLE baselines ADD COLUMN pack TEXT; -- its listing then has only what differs from that pack's list
+
   ALTER TABLE schedules ADD COLUMN condition TEXT;
   ALTER TABLE schedules ADD COLUMN workspace TEXT;
   ALTER TABLE schedules ADD COLUMN checks TEXT NOT NULL DEFAULT '[]';

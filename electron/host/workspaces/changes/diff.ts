@@ -39,7 +39,7 @@ export async function contentsOf(home: string, change: Change): Promise<Contents
   if (sides.every((entry) => !entry)) return 'binary';
   if (sides.some((entry) => entry && (!entry.hash || entry.size > LIMITS.fileBytes))) return 'too_large';
   const [old, current] = await Promise.all(
-    sides.map(async (entry) => (entry?.hash ? readVersion(home, entry.hash, entry.size) : Buffer.alloc(0))),
+    sides.map(async (entry) => (entry?.hash ? readVersion(home, entry) : Buffer.alloc(0))),
   );
   return old && current ? [old, current] : 'dropped';
 }

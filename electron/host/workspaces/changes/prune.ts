@@ -2,18 +2,21 @@
 import { rmSync } from 'node:fs';
 import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
-import { setImmediate } from 'node:timers/promises';
 import { withLock } from '#host/base/utils/lock.ts';
-import { forgetPaths, neededVersions } from '#host/state/changes/changes.ts';
+import { eachInSlices } from '#host/base/utils/slices.ts';
+import { isPackInBaseline } from '#host/state/changes/baselines.ts';
+import { forgetPaths, neededInPack, neededVersions } from '#host/state/changes/changes.ts';
 import { readFlag, writeFlag } from '#host/state/databases/board.ts';
 import type { WorkspacesContext } from '#host/workspaces/context.ts';
 import { nullIfGone } from '#host/workspaces/folders/local-survey.ts';
 import { secretsIn } from '#host/workspaces/folders/unread.ts';
-import { type Hold, storeOf } from './versions.ts';
+import { type Pack, packsIn, removePack } from './packs.ts';
+import { type Hold, storeOf, unpackVersions } from './versions.ts';
 
 /** How long a folder's versions wait for its next run, which would otherwise copy them all again. */
 const LINGER_MS = 10 * 60_000;
-const DELETED_AT_ONCE = 200;
+/** A pack of which more is needed stays whole. */
+const MOST_UNPACKED = 2000;
 
 interface Holds {
   all: Set<Hold>;
@@ -36,30 +39,49 @@ async function deleteUnneeded(host: WorkspacesContext, names: string[]): Promise
   if (names.length === 0) return;
   const { all } = holdsOf(host);
   const needed = neededVersions(host.board);
-  for (const [index, name] of names.filter((it) => !needed.has(it)).entries()) {
+  await eachInSlices(names, (name) => {
+    if (needed.has(name)) return;
     // A draft may be anyone's. Nothing is awaited between the look and the deletion.
     const isHeld = name.startsWith('.') ? all.size > 0 : all.values().some(({ hashes }) => hashes.has(name));
     if (!isHeld) rmSync(join(storeOf(host.home), name), { force: true });
-    if ((index + 1) % DELETED_AT_ONCE === 0) await setImmediate();
+  });
+}
+
+/** Takes what is still needed out of each pack that no run uses, and deletes it. */
+async function deletePacks(host: WorkspacesContext, names: Iterable<string>): Promise<void> {
+  const { all } = holdsOf(host);
+  for (const name of names) {
+    const isHeld = all
+      .values()
+      .some(({ packs }) => (name.startsWith('.') ? packs.size > 0 : packs.has(name)));
+    if (isHeld || isPackInBaseline(host.board, name)) continue;
+    const needed = neededInPack(host.board, name, MOST_UNPACKED + 1);
+    if (needed.length > MOST_UNPACKED) continue;
+    await unpackVersions(host.home, needed);
+    await removePack(host.home, name);
   }
 }
 
 export function takeHold(host: WorkspacesContext): Hold {
-  const hold = { home: host.home, hashes: new Set<string>() };
+  const hold = { home: host.home, hashes: new Set<string>(), packs: new Set<string>() };
   holdsOf(host).all.add(hold);
   return hold;
 }
 
 /** `subject` is who it was held for. It never rejects. */
 export const release = (host: WorkspacesContext, hold: Hold, subject?: string): Promise<void> =>
-  oneAtATime(host, () => {
+  oneAtATime(host, async () => {
     holdsOf(host).all.delete(hold);
     const own = subject === undefined ? undefined : neededVersions(host.board, subject);
-    return deleteUnneeded(
+    await deleteUnneeded(
       host,
       [...hold.hashes].filter((hash) => !own?.has(hash)),
     );
+    await deletePacks(host, hold.packs);
   });
+
+export const lingeringPack = (host: WorkspacesContext, folder: string): Pack | undefined =>
+  holdsOf(host).lingering.get(folder)?.hold.pack;
 
 export function stopLingering(host: WorkspacesContext, folder: string): void {
   const { lingering } = holdsOf(host);
@@ -91,6 +113,7 @@ export function sweepVersions(host: WorkspacesContext): Promise<void> {
   void finishPruning(host);
   return oneAtATime(host, async () => {
     await deleteUnneeded(host, (await readdir(storeOf(host.home)).catch(nullIfGone)) ?? []);
+    await deletePacks(host, await packsIn(host.home));
     if (holdsOf(host).all.size === 0) writeFlag(host.db, 'unswept', null);
   });
 }

@@ -1,4 +1,5 @@
 // Compares a folder, or a part of it, with what was last recorded of it, and stores the difference as steps.
+import { eachInSlices, filterInSlices } from '#host/base/utils/slices.ts';
 import { dropBaseline, readRecording } from '#host/state/changes/baselines.ts';
 import { type Maker, noteGap, type Recording, type Step, storeSteps } from '#host/state/changes/changes.ts';
 import {
@@ -14,6 +15,7 @@ import type { WorkspacesContext } from '#host/workspaces/context.ts';
 import { CACHES, type Folder, type Survey } from '#host/workspaces/folders/folder.ts';
 import { rankOf } from '#host/workspaces/folders/unread.ts';
 import type { RecordGap } from '#shared/workspace.ts';
+import { listingOf } from './baseline.ts';
 import { readJournal, type Remains, removeJournal, type Span } from './journal.ts';
 import { release, sweepVersions, takeHold } from './prune.ts';
 import { type Hold, keepVersions } from './versions.ts';
@@ -35,34 +37,39 @@ export const isUnder = (path: string, roots: { has(path: string): boolean }): bo
  * The paths whose stamps differ, and those in `suspect`. Without `roots`, the survey is of the whole folder.
  * What either side did not look into has no differences.
  */
-export function differences(
+export async function differences(
   known: Listing,
   { listing }: Survey,
   { roots, suspect }: { roots?: Set<string>; suspect?: { has(path: string): boolean } } = {},
-): Difference[] {
+): Promise<Difference[]> {
   const isWide = !roots || roots.values().some((root) => known.get(root)?.kind === 'folder');
-  const earlier = isWide ? [...known.keys()].filter((path) => !roots || isUnder(path, roots)) : roots;
   const entriesAt = (path: string): (Entry | undefined)[] => [known.get(path), listing.get(path)];
-  return [...new Set([...earlier, ...listing.keys()])].flatMap((path) => {
+  function mayDiffer(path: string): boolean {
+    const [before, after] = [known.get(path), listing.get(path)];
+    if (before?.kind !== after?.kind || before?.born !== after?.born) return true;
+    return Boolean(
+      fileIn(after) && (before?.stamp !== after?.stamp || before?.mode !== after?.mode || suspect?.has(path)),
+    );
+  }
+  const earlier = await filterInSlices(
+    isWide ? known.keys() : roots,
+    (path) => !listing.has(path) && (!roots || isUnder(path, roots)) && mayDiffer(path),
+  );
+  const found: Difference[] = [];
+  await eachInSlices([...earlier, ...(await filterInSlices(listing.keys(), mayDiffer))], (path) => {
     const [before = null, after = null] = entriesAt(path);
-    const isAlike = before?.kind === after?.kind && before?.born === after?.born;
-    if (
-      isAlike &&
-      (!fileIn(after) ||
-        (before?.stamp === after?.stamp && before?.mode === after?.mode && !suspect?.has(path)))
-    )
-      return [];
     const above = ['', ...foldersAbove(path)];
-    if (path === '' || [before, after].some((it) => it?.unread && it.unread !== 'too_many')) return [];
-    if (above.some((folder) => entriesAt(folder).some((it) => it?.unread))) return [];
+    if (path === '' || [before, after].some((it) => it?.unread && it.unread !== 'too_many')) return;
+    if (above.some((folder) => entriesAt(folder).some((it) => it?.unread))) return;
     // Moving a folder leaves the times of what it holds as they were.
     const moved = above.filter((folder) => folder && !known.has(folder)).slice(0, 1);
     const nearest = above.findLast((folder) => listing.get(folder)?.kind === 'folder') ?? '';
     const times = (after ? [path, ...moved] : [nearest]).map(
       (it) => listing.get(it)?.changedAt ?? Date.now(),
     );
-    return [{ path, before, after, at: Math.max(...times) }];
+    found.push({ path, before, after, at: Math.max(...times) });
   });
+  return found;
 }
 
 export const newEntries = (found: Omit<Step, 'by'>[]): Item[] =>
@@ -135,15 +142,16 @@ export async function recoverRecording(
   if (!recording) return;
   const hold: Hold = takeHold(host);
   try {
-    const survey = await folder.survey({ known: recording.known });
+    const known = await listingOf(host.home, recording);
+    const survey = await folder.survey({ known });
     const makerOf = makerAfterCrash(folder, survey, readJournal(host.home, subject));
-    const steps = differences(recording.known, survey).map((found): Step => {
+    const steps = (await differences(known, survey)).map((found): Step => {
       return { ...found, by: recording.timed && !isAllOwn ? makerOf(found) : 'agent' };
     });
     await keepVersions(hold, folder, newEntries(steps));
     host.db.transaction(() => {
       commitSteps(host, recording, steps);
-      if (isCutShort(recording.known)) noteGapOf(host, recording, 'large_folder');
+      if (isCutShort(known)) noteGapOf(host, recording, 'large_folder');
       dropBaseline(host.board, subject);
     });
     removeJournal(host.home, subject);

@@ -11,8 +11,9 @@ import { fileIn, foldersAbove, type Item, type Listing } from '#host/state/chang
 import type { WorkspacesContext } from '#host/workspaces/context.ts';
 import type { Folder, Survey } from '#host/workspaces/folders/folder.ts';
 import { MEGABYTE } from '#shared/workspace.ts';
+import { keepBaseline } from './baseline.ts';
 import { openJournal, type Span } from './journal.ts';
-import { linger, release, stopLingering, takeHold } from './prune.ts';
+import { linger, lingeringPack, release, stopLingering, takeHold } from './prune.ts';
 import {
   commitSteps,
   type Difference,
@@ -109,11 +110,12 @@ export function openRecorder(host: WorkspacesContext, options: RecorderOptions):
 
   const ready: Promise<Recording> = withLock(place, async () => {
     ({ listing: known } = await folder.survey({ onFolder: watcher?.add }));
-    await keepVersions(hold, folder, [...known]);
+    const baseline = await keepBaseline(host, hold, folder, known, lingeringPack(host, place));
+    const hasGap = isCutShort(known);
     stopLingering(host, place);
     return host.db.transaction(() => {
-      const recording = storeBaseline(host.board, subject, run, known);
-      if (isCutShort(known)) noteGapOf(host, recording, 'large_folder');
+      const recording = storeBaseline(host.board, subject, run, baseline);
+      if (hasGap) noteGapOf(host, recording, 'large_folder');
       return recording;
     });
   });
@@ -131,7 +133,7 @@ export function openRecorder(host: WorkspacesContext, options: RecorderOptions):
     const paths = isWhole || reported.has('') ? undefined : tops;
     const survey = await folder.survey({ known, paths, onFolder: watcher?.add });
     const suspect = { has: (path: string) => reported.has(path) || (isWhole && made.has(path)) };
-    const found = differences(known, survey, { roots: paths && new Set(paths), suspect });
+    const found = await differences(known, survey, { roots: paths && new Set(paths), suspect });
     const makerOf = ({ path, before, after, at }: Difference): Maker => {
       if (made.has(path) && before?.stamp === after?.stamp && !reported.has(path)) return 'agent';
       return (IS_PROMPT && markOf(reported, path)) || makerByTime(at, survey);
@@ -259,7 +261,7 @@ export function openRecorder(host: WorkspacesContext, options: RecorderOptions):
         if (isRecorded) dropBaseline(host.board, subject);
       } finally {
         journal.close(isRecorded);
-        if (isAwaited) linger(host, hold, place);
+        if (isAwaited || hold.pack) linger(host, hold, place);
         else void release(host, hold, subject);
       }
     },

@@ -23,8 +23,11 @@ export interface Unrestorable {
 }
 
 /** `made` has the paths that are the run's own work. */
-export const unrestorableOf = (known: Listing, made: Set<string>): Unrestorable[] =>
-  [...known].flatMap(([path, entry]) => {
+export function unrestorableOf(known: Listing, made: Set<string>): Unrestorable[] {
+  const losses: Unrestorable[] = [];
+  for (const [path, entry] of known) {
     const reason = entry.unread ?? (fileIn(entry) && !entry.hash ? 'too_large' : undefined);
-    return reason && !made.has(path) ? [{ path, reason, ignored: entry.ignored ?? false }] : [];
-  });
+    if (reason && !made.has(path)) losses.push({ path, reason, ignored: entry.ignored ?? false });
+  }
+  return losses;
+}

@@ -6,6 +6,7 @@ import { join } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import { writeWhole } from '#files/write.ts';
 import { severalAtOnce } from '#host/base/utils/several.ts';
+import { eachInSlices, filterInSlices } from '#host/base/utils/slices.ts';
 import { type Entry, fileIn, type Item } from '#host/state/changes/entry.ts';
 import { batchesOf, type Content, type Folder, hashOf } from '#host/workspaces/folders/folder.ts';
 import {
@@ -15,15 +16,19 @@ import {
   rememberHash,
   WHOLE_BYTES,
 } from '#host/workspaces/folders/local-folder.ts';
-import { nullIfGone } from '#host/workspaces/folders/local-survey.ts';
+import { nullIfGone, unlessGone } from '#host/workspaces/folders/local-survey.ts';
 import { fileAt } from '#host/workspaces/folders/names.ts';
 import { rankOf } from '#host/workspaces/folders/unread.ts';
 import { LIMITS } from '#shared/workspace.ts';
+import { flushFolder, type Pack, readPacked } from './packs.ts';
 
 /** The store, as one recording or undo uses it. No version that it has asked for is pruned until it is released. */
 export interface Hold {
   home: string;
   hashes: Set<string>;
+  packs: Set<string>;
+  /** The one that its baseline uses. */
+  pack?: Pack;
 }
 
 export const storeOf = (home: string): string => join(home, 'kanban', 'versions');
@@ -33,27 +38,33 @@ const versionAt = (home: string, hash: string): string => join(storeOf(home), ha
 const SMALL_BYTES = 64 * 1024;
 
 /** Null when it is missing or damaged. A small one takes less time to read than to hand to a thread and back. */
-export async function readVersion(home: string, hash: string, size: number): Promise<Buffer | null> {
-  const read: (file: string) => Buffer | Promise<Buffer> = size > SMALL_BYTES ? readFile : readFileSync;
-  const content = await setImmediate()
-    .then(() => read(versionAt(home, hash)))
-    .catch(nullIfGone);
+export async function readVersion(home: string, entry: Entry): Promise<Buffer | null> {
+  const { hash, size } = entry;
+  if (!hash) return null;
+  await setImmediate();
+  // In this order, since a version is stored by itself before its pack is deleted.
+  const packed = readPacked(home, entry);
+  if (packed) return packed;
+  const file = versionAt(home, hash);
+  const content =
+    size > SMALL_BYTES ? await readFile(file).catch(nullIfGone) : unlessGone(() => readFileSync(file));
   return content && hashOf(content) === hash ? content : null;
 }
 
-export async function isIntact(home: string, { hash, size }: Entry): Promise<boolean> {
+export async function isIntact(home: string, entry: Entry): Promise<boolean> {
+  const { hash, size } = entry;
   if (!hash) return false;
-  if (size <= WHOLE_BYTES) return (await readVersion(home, hash, size)) !== null;
+  if (size <= WHOLE_BYTES) return (await readVersion(home, entry)) !== null;
   return (await hashOfFile(versionAt(home, hash)).catch(nullIfGone)) === hash;
 }
 
 /** What to write for an entry whose version is intact. */
-export async function contentOf(home: string, { hash, size }: Entry): Promise<Content> {
-  if (!hash) return Buffer.alloc(0);
-  const file = versionAt(home, hash);
-  return size <= WHOLE_BYTES
-    ? readFile(file)
-    : { [Symbol.asyncIterator]: () => piecesOf(file)[Symbol.asyncIterator]() };
+export async function contentOf(home: string, entry: Entry): Promise<Content> {
+  if (!entry.hash) return Buffer.alloc(0);
+  const file = versionAt(home, entry.hash);
+  if (entry.size > WHOLE_BYTES)
+    return { [Symbol.asyncIterator]: () => piecesOf(file)[Symbol.asyncIterator]() };
+  return readPacked(home, entry) ?? readFile(file);
 }
 
 /** A full disk, or a power cut, leaves a version that is too short. */
@@ -110,38 +121,67 @@ async function store(
 
 const makeStore = (home: string): Promise<unknown> => mkdir(storeOf(home), { recursive: true, mode: 0o700 });
 
-/**
- * Stores these files as far as the limits and the disk allow, by rank and then smallest first. Afterwards an entry has
- * a hash only if its content is stored.
- */
-export async function keepVersions(hold: Hold, folder: Folder, items: Item[]): Promise<void> {
-  const files = items
-    .filter(([, entry]) => fileIn(entry) && !entry.unread)
+type Room = Record<'all' | 'ignored' | 'disk', number>;
+
+/** By rank and then smallest first, unless there is room for all. */
+function inOrderOfWorth(files: Item[], room: Room): Item[] {
+  let [all, ignored] = [0, 0];
+  for (const [, entry] of files) {
+    all += entry.size;
+    if (entry.ignored) ignored += entry.size;
+  }
+  if (all <= Math.min(room.all, room.disk) && ignored <= room.ignored) return files;
+  return files
     .map((item) => ({ item, rank: rankOf(item) }))
-    .sort((a, b) => a.rank - b.rank || a.item[1].size - b.item[1].size);
-  if (files.length === 0) return;
+    .sort((a, b) => a.rank - b.rank || a.item[1].size - b.item[1].size)
+    .map(({ item }) => item);
+}
+
+/** The files that are yet to be stored, as far as the limits and the disk allow. Those past them lose their hashes. */
+export async function missingVersions(hold: Hold, folder: Folder, items: Iterable<Item>): Promise<Item[]> {
+  const files = await filterInSlices(items, ([, entry]) => fileIn(entry) && !entry.unread);
+  if (files.length === 0) return [];
   await makeStore(hold.home);
   const { bavail, bsize } = await statfs(storeOf(hold.home));
   // Keeping a copy must not be what fills the disk.
-  const left = { all: LIMITS.folderBytes, ignored: LIMITS.ignoredBytes, disk: (bavail * bsize) / 2 };
-  const missing = files.flatMap(({ item }) => {
+  const left: Room = { all: LIMITS.folderBytes, ignored: LIMITS.ignoredBytes, disk: (bavail * bsize) / 2 };
+  const missing: Item[] = [];
+  await eachInSlices(inOrderOfWorth(files, left), (item) => {
     const [, entry] = item;
-    const { size, ignored } = entry;
-    if (folder.here !== null) entry.hash = rememberedHash(entry);
+    const { size, ignored, packed } = entry;
+    if (folder.here !== null && !packed) entry.hash = rememberedHash(entry);
     const isWanted =
       size <= left.all && (!ignored || size <= left.ignored) && (folder.here !== null || entry.hash);
-    const isThere = isWanted && isStored(hold, entry);
+    const isThere = isWanted && (packed || isStored(hold, entry));
     if (!isThere && (!isWanted || size > left.disk)) {
-      entry.hash = null;
-      return [];
+      Object.assign(entry, { hash: null, packed: undefined });
+      return;
     }
     left.all -= size;
     if (ignored) left.ignored -= size;
-    if (!isThere) left.disk -= size;
-    return isThere ? [] : [item];
+    if (isThere) return;
+    left.disk -= size;
+    missing.push(item);
   });
-  // One that fails has no hash, so that destroying it asks first.
-  await store(hold, folder, missing, () => {});
+  return missing;
+}
+
+/** One that fails has no hash, so that destroying it asks first. */
+export const storeVersions = (hold: Hold, folder: Folder, items: Item[]): Promise<void> =>
+  store(hold, folder, items, () => {});
+
+/** Afterwards an entry has a hash only if its content is stored. */
+export const keepVersions = async (hold: Hold, folder: Folder, items: Item[]): Promise<void> =>
+  storeVersions(hold, folder, await missingVersions(hold, folder, items));
+
+/** Stores these packed versions by themselves, on the disk, or rejects. One that is damaged is left out. */
+export async function unpackVersions(home: string, entries: Entry[]): Promise<void> {
+  await makeStore(home);
+  await severalAtOnce(entries, async (entry) => {
+    const content = readPacked(home, entry);
+    if (content) await writeWhole(versionAt(home, entry.hash as string), content);
+  });
+  await flushFolder(storeOf(home));
 }
 
 /** For files that are about to be replaced: stores each one intact and on the disk, whatever its size, or rejects. */

@@ -65,12 +65,7 @@ async function keptFiles(host: WorkspacesContext, card: TaskRow): Promise<Map<st
     return new Map(
       changesOf(host.board, card.id).flatMap(({ path, after, state, by }): [string, Kept][] =>
         state === 'applied' && by !== 'person' && after?.kind === 'file' && after.hash
-          ? [
-              [
-                path,
-                { size: after.size, read: () => readVersion(host.home, after.hash as string, after.size) },
-              ],
-            ]
+          ? [[path, { size: after.size, read: () => readVersion(host.home, after) }]]
           : [],
       ),
     );

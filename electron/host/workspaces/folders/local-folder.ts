@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { writeWhole } from '#files/write.ts';
 import { realPath } from '#host/base/files/paths.ts';
 import { severalAtOnce } from '#host/base/utils/several.ts';
+import { filterInSlices } from '#host/base/utils/slices.ts';
 import { type Entry, fileIn, foldersAbove, type Item, type Listing } from '#host/state/changes/entry.ts';
 import { ownFilesOf } from '#host/workspaces/layout.ts';
 import { LIMITS, MEGABYTE } from '#shared/workspace.ts';
@@ -23,10 +24,13 @@ const remembered = new Map<string, string>();
 
 export const rememberedHash = ({ stamp }: Entry): string | null => remembered.get(stamp) ?? null;
 
-/** `readAt` is when the reading began. */
-export function rememberHash({ stamp, hash, changedAt = Infinity }: Entry, readAt: number): void {
+/** Whether its stamp will show any change since `readAt`, when the reading began. */
+export const isSettled = ({ changedAt = Infinity }: Entry, readAt: number): boolean =>
+  changedAt < readAt - SETTLED_MS;
+
+export function rememberHash(entry: Entry, readAt: number): void {
   if (remembered.size >= REMEMBERED_FILES) remembered.clear();
-  if (hash && changedAt < readAt - SETTLED_MS) remembered.set(stamp, hash);
+  if (entry.hash && isSettled(entry, readAt)) remembered.set(entry.stamp, entry.hash);
 }
 
 /** A larger file is never held in memory. */
@@ -54,14 +58,14 @@ export async function hashFiles(root: string, items: Item[]): Promise<void> {
     const content = await readItem(root, item);
     return content && hashOf(content);
   }
-  await severalAtOnce(
-    items.filter(([, entry]) => fileIn(entry)),
-    async (item) => {
-      const [, entry] = item;
-      entry.hash = rememberedHash(entry) ?? (await readHash(item));
-      rememberHash(entry, readAt);
-    },
+  const unknown = await filterInSlices(
+    items,
+    ([, entry]) => fileIn(entry) && !(entry.hash = rememberedHash(entry)),
   );
+  await severalAtOnce(unknown, async (item) => {
+    item[1].hash = await readHash(item);
+    rememberHash(item[1], readAt);
+  });
 }
 
 /** Every entry, shallowest first, with no hashes. */
@@ -70,7 +74,7 @@ export async function* walk(home: string, folder: string, skipped: string[]): As
   const isOwn = ownFilesOf(home);
   const folders = [''];
   for (const inside of folders) {
-    const paths = (await pathsIn(root, inside)).filter(
+    const paths = pathsIn(root, inside).filter(
       (path) => !skipped.includes(path.slice(path.lastIndexOf('/') + 1)) && !isOwn(join(root, path)),
     );
     for (const item of await itemsAt(root, paths)) {

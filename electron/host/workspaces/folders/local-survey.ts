@@ -1,17 +1,13 @@
 // Lists a folder of this machine for a recording. It reads no file but git's ignore rules.
-import type { BigIntStats } from 'node:fs';
-import { lstat, readdir, readFile } from 'node:fs/promises';
-import type { Ignore } from 'ignore';
+// It asks with blocking calls, in slices: an awaited call for each file would take ten times as long.
+import { type BigIntStats, lstatSync, readdirSync } from 'node:fs';
+import { readFile } from 'node:fs/promises';
 import { realPath } from '#host/base/files/paths.ts';
-import {
-  type Entry,
-  foldersAbove,
-  type Item,
-  type Listing,
-  repositoryAt,
-} from '#host/state/changes/entry.ts';
+import { eachInSlices } from '#host/base/utils/slices.ts';
+import type { Entry, Item, Listing } from '#host/state/changes/entry.ts';
 import { LIMITS } from '#shared/workspace.ts';
 import type { Folder } from './folder.ts';
+import { ignoreRules } from './ignore-rules.ts';
 import { fileAt, nameOf } from './names.ts';
 import { rankOf, secretsIn, whyUnread } from './unread.ts';
 
@@ -24,72 +20,67 @@ export function nullIfGone(error: NodeJS.ErrnoException): null {
   throw error;
 }
 
+export function unlessGone<T>(read: () => T): T | null {
+  try {
+    return read();
+  } catch (error) {
+    return nullIfGone(error as NodeJS.ErrnoException);
+  }
+}
+
 function entryOf(stats: BigIntStats, path: string): Entry | null {
   const kind = stats.isFile() ? 'file' : stats.isDirectory() ? 'folder' : stats.isSymbolicLink() && 'link';
   if (!kind) return null;
-  return {
+  const entry: Entry = {
     kind,
     size: kind === 'folder' ? 0 : Number(stats.size),
     mode: Number(stats.mode) & 0o777,
     hash: null,
     stamp: [stats.ctimeMs, stats.mtimeNs, stats.ino, stats.size].join(':'),
     changedAt: Number(stats.ctimeMs),
-    ...(kind === 'folder' && path.endsWith('/.git') && { born: `${stats.ino}:${stats.birthtimeNs}` }),
   };
+  if (kind === 'folder' && path.endsWith('/.git')) entry.born = `${stats.ino}:${stats.birthtimeNs}`;
+  return entry;
 }
 
-/** Those of the paths that are there, with no hashes. */
-export async function itemsAt(root: string, paths: string[]): Promise<Item[]> {
-  const stats = await Promise.all(
-    paths.map((path) => lstat(fileAt(root, path), { bigint: true }).catch(nullIfGone)),
-  );
-  return paths.flatMap((path, index): Item[] => {
-    const entry = stats[index] && entryOf(stats[index], path);
-    return entry ? [[path, entry]] : [];
+/** Visits those of the paths that are there. They have no hashes. */
+const visitItems = (root: string, paths: string[], visit: (item: Item) => unknown): Promise<void> =>
+  eachInSlices(paths, (path) => {
+    const stats = unlessGone(() => lstatSync(fileAt(root, path), { bigint: true, throwIfNoEntry: false }));
+    const entry = stats && entryOf(stats, path);
+    if (entry) visit([path, entry]);
   });
+
+export async function itemsAt(root: string, paths: string[]): Promise<Item[]> {
+  const items: Item[] = [];
+  await visitItems(root, paths, (item) => items.push(item));
+  return items;
 }
 
-export async function pathsIn(root: string, folder: string): Promise<string[]> {
-  const names = (await readdir(fileAt(root, folder), 'buffer').catch(nullIfGone)) ?? [];
-  return names.map((name) => (folder ? `${folder}/${nameOf(name)}` : nameOf(name))).sort();
+export function pathsIn(root: string, folder: string): string[] {
+  const names = unlessGone(() => readdirSync(fileAt(root, folder), 'buffer')) ?? [];
+  return names
+    .map(nameOf)
+    .sort()
+    .map((name) => (folder ? `${folder}/${name}` : name));
 }
 
-/** Git's rules, folder by folder. They only decide what is recorded last, so git itself need not be there. */
-function ignoreRules(root: string): {
-  learn(folder: string, paths: string[]): Promise<void>;
-  ignores(item: Item): boolean;
-} {
-  const rules = new Map<string, Ignore>();
-  return {
-    async learn(folder, paths) {
-      const prefix = folder && `${folder}/`;
-      const files = [
-        paths.includes(`${prefix}.git`) && `${prefix}.git/info/exclude`,
-        paths.includes(`${prefix}.gitignore`) && `${prefix}.gitignore`,
-      ].filter((file) => file !== false);
-      const texts = await Promise.all(
-        (await itemsAt(root, files))
-          .filter(([, { kind, size }]) => kind === 'file' && size <= LIMITS.fileBytes)
-          .map(([file]) => readFile(fileAt(root, file), 'utf8').catch(nullIfGone)),
-      );
-      if (texts.length === 0) return void rules.delete(folder);
-      const { default: ignore } = await import('ignore');
-      rules.set(folder, ignore({ allowRelativePaths: true, ignorecase: false }).add(texts.join('\n')));
-    },
-    ignores([path, { kind }]) {
-      if (rules.size === 0 || repositoryAt(path)) return false;
-      for (const folder of ['', ...foldersAbove(path)].reverse()) {
-        const inner = path.slice(folder ? folder.length + 1 : 0);
-        const verdict = rules.get(folder)?.test(kind === 'folder' ? `${inner}/` : inner);
-        if (verdict?.ignored || verdict?.unignored) return verdict.ignored;
-      }
-      return false;
-    },
-  };
+/** The texts of git's ignore rules for a folder that holds `paths`. */
+async function rulesIn(root: string, folder: string, paths: string[]): Promise<string[]> {
+  const prefix = folder && `${folder}/`;
+  const files = [
+    paths.includes(`${prefix}.git`) && `${prefix}.git/info/exclude`,
+    paths.includes(`${prefix}.gitignore`) && `${prefix}.gitignore`,
+  ].filter((file) => file !== false);
+  return Promise.all(
+    (await itemsAt(root, files))
+      .filter(([, { kind, size }]) => kind === 'file' && size <= LIMITS.fileBytes)
+      .map(async ([file]) => (await readFile(fileAt(root, file), 'utf8').catch(nullIfGone)) ?? ''),
+  );
 }
 
 export function localSurvey(home: string, folder: string): Folder['survey'] {
-  const rules = ignoreRules(folder);
+  const rules = ignoreRules();
   return async ({ known = new Map<string, Entry>(), paths, onFolder } = {}) => {
     const root = realPath(folder);
     const isSecret = secretsIn(root, home);
@@ -112,17 +103,17 @@ export function localSurvey(home: string, folder: string): Folder['survey'] {
       const elsewhere = paths && rankOf(item) > 0 ? known.size : 0;
       const room = isDue ? Infinity : LIMITS.folderEntries - elsewhere - listing.size;
       if (room > 0) onFolder?.(path);
-      const inside = room > 0 ? await pathsIn(root, path) : [];
+      const inside = room > 0 ? pathsIn(root, path) : [];
       // A folder of the person's own files may cross the limit, where one of build output may not.
       if (room <= 0 || inside.length > room + (rankOf(item) === 0 ? LIMITS.folderEntries : 0)) {
         entry.unread = 'too_many';
         return;
       }
-      await rules.learn(path, inside);
-      for (const found of await itemsAt(root, inside)) add(found);
+      await rules.learn(path, await rulesIn(root, path, inside));
+      await visitItems(root, inside, add);
     }
 
-    for (const item of await itemsAt(root, paths ?? [''])) add(item);
+    await visitItems(root, paths ?? [''], add);
     for (let next; (next = waiting.find((items) => items.length > 0));)
       for (const item of next.splice(0)) await open(item);
     return { listing, slackMs: TICK_MS };
