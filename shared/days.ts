@@ -11,9 +11,14 @@ export function dayAfter(day: string, days: number): string {
   return dayOf(date);
 }
 
-/** A date, or a number of days ago such as 7d. Nothing for any other text, or a day that no month has. */
+const NAMED_DAYS = new Map([
+  ['today', '0d'],
+  ['yesterday', '1d'],
+]);
+
+/** A date, today, yesterday, or a number of days ago such as 7d. Nothing for any other text, or a day that no month has. */
 export function parseDay(text: string): string | undefined {
-  const [, days] = /^(\d{1,4})d$/.exec(text) ?? [];
+  const [, days] = /^(\d{1,4})d$/.exec(NAMED_DAYS.get(text.toLowerCase()) ?? text) ?? [];
   if (days) return dayAfter(dayOf(), -Number(days));
   const date = new Date(`${text}T12:00`);
   return /^\d{4}-\d\d-\d\d$/.test(text) && !Number.isNaN(date.getTime()) && dayOf(date) === text

@@ -32,6 +32,7 @@ test('what the team did in a range of days is told to the person and the lead, w
     finishedCount: 1,
     spending: { cost: 0.25 },
   });
+  expect(await call('task.history', { since: 'Yesterday' })).toMatchObject({ since: ago(1), count: 1 });
   expect(await between(11, 11)).toMatchObject({ tasks: [{ id: old }], finishedCount: 0 });
   expect(await cli.json(['kanban', 'list', '--since', ago(9)])).toMatchObject([{ id: recent }]);
   await expect(call('task.history', { since: '2026-02-30' })).rejects.toThrow('is not a date');
