@@ -1,4 +1,4 @@
-// How the time and the budget reach a model: in a tag after the message that they were stored with.
+// How the time, the budget and other news reach a model: in a tag after the message that they were stored with.
 import type { Message } from './session.ts';
 import { paragraphs } from './text.ts';
 
@@ -7,4 +7,4 @@ export const asHeard = (message: Message): Message =>
     ? { ...message, text: paragraphs(message.text, `<now>${message.situation}</now>`) }
     : message;
 
-export const withoutSituation = (text: string): string => text.replaceAll(/(^|\n\n)<now>.*?<\/now>/g, '');
+export const withoutSituation = (text: string): string => text.replaceAll(/(^|\n\n)<now>.*?<\/now>/gs, '');

@@ -22,9 +22,9 @@ function targetOf({ user, team, project }: Options): MemoryTarget {
   return user ? 'user' : 'memory';
 }
 
-function authorOf({ session, task }: MemoryChange): string {
+function authorOf({ profile, session, task }: MemoryChange): string {
   if (task) return `task ${task}`;
-  return session ? `chat ${session}` : 'you';
+  return session ? `chat ${session} with ${profile}` : 'you';
 }
 
 function fileText({ target, path, used, limit, entries }: MemoryFile): string {
@@ -53,7 +53,7 @@ async function log(cli: Cli, options: Options): Promise<void> {
 async function add(cli: Cli, text: string, options: Options): Promise<void> {
   const where = { ...(await ownerOf(cli, options)), target: targetOf(options) };
   await cli.call('memory.add', { ...where, text });
-  cli.print(where, 'Saved. New conversations will know it.');
+  cli.print(where, 'profile' in where ? 'Saved. New conversations will know it.' : 'Saved.');
 }
 
 async function replace(cli: Cli, match: string, text: string, options: Options): Promise<void> {

@@ -13,8 +13,8 @@ export const t = defineStrings('memory', {
   whose: ['Whose memory', '谁的记忆'],
   team: ['Team memory', '团队记忆'],
   teamHint: [
-    'Who you are, and your house rules. Every agent reads this at the start of each chat and task.',
-    '你是谁，以及你定的规矩。每个智能体在每次对话和任务开始时都会读取。',
+    'Who you are, and your house rules. Every agent reads this, in chats that have begun too.',
+    '你是谁，以及你定的规矩。每个智能体都会读取，已开始的对话也不例外。',
   ],
   project: ['Notes on {{name}}', '{{name}} 的项目笔记'],
   projectHint: [

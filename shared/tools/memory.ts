@@ -10,7 +10,7 @@ export const memoryTools = {
     offeredTo: NO_SUBAGENT,
     description:
       'Keep a short, lasting fact; never task progress. Save the person’s preferences and rules unasked, to team, ' +
-      'which all agents read. Only you read memory and user. replace rewrites the whole entry.',
+      'which all agents read; facts about the project you work in, to project. Only you read memory and user. replace rewrites the whole entry.',
     parameters: z.object({
       action: z.enum(['add', 'replace', 'remove']),
       target: z.enum(MEMORY_TARGETS),

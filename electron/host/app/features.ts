@@ -1,6 +1,11 @@
 import { mcpQuestionHook } from '#host/capabilities/mcp/questions.ts';
 import { recallAtStart, recordRun } from '#host/capabilities/memory/external.ts';
-import { memorySection, memorySnapshot, sharedMemorySection } from '#host/capabilities/memory/tool.ts';
+import {
+  memorySection,
+  memorySnapshot,
+  sharedMemoryNews,
+  sharedMemorySection,
+} from '#host/capabilities/memory/prompt.ts';
 import { skillIndex, skillsSection } from '#host/capabilities/skills/tools.ts';
 import { subagentHook, subagentsFirst } from '#host/capabilities/subagents/supervise.ts';
 import { approvalFirst } from '#host/runs/approvals/gate.ts';
@@ -68,6 +73,7 @@ export const features: RunFeatures<Host> & TaskFeatures<Host> = {
     folderSection,
     notesSection,
   ],
+  news: [sharedMemoryNews],
   snapshots: {
     persona: ({ profiles }, { profile }) => personaOf(profiles, profile),
     memory: memorySnapshot,

@@ -50,6 +50,9 @@ export type PromptSection<Context = RunsContext> = (
   conversation: Conversation,
 ) => string | undefined;
 
+/** What has changed since the prefix was fixed and the session has not heard. It goes with its unanswered message. */
+export type News<Context = RunsContext> = (host: Context, run: RunStart) => string | undefined;
+
 /** The present text of a part of the prompt that a session reads only once. */
 export type Snapshot<Context = RunsContext> = (host: Context, conversation: Conversation) => string;
 
@@ -77,6 +80,7 @@ export interface RunFeatures<Context = RunsContext> {
   modelGates: ModelGate<Context>[];
   toolGates: ToolGate<Context>[];
   promptSections: PromptSection<Context>[];
+  news: News<Context>[];
   snapshots: Record<SnapshotPart, Snapshot<Context>>;
   runHooks: RunHook<Context>[];
 }

@@ -10,6 +10,7 @@ import { readValue } from '#host/state/sessions/sessions.ts';
 import type { BackendTarget } from '#host/workspaces/targets/target.ts';
 import { formatAmount, UNITS } from '#shared/budget.ts';
 import { formatDuration } from '#shared/duration.ts';
+import { paragraphs } from '#shared/text.ts';
 
 const SYSTEMS: Partial<Record<NodeJS.Platform, string>> = {
   darwin: 'in bash on macOS',
@@ -49,14 +50,20 @@ function describeBudget(host: RunsContext, owner: RunOwner): string | undefined 
   return limits.length > 0 ? `Budget: ${limits.join(', ')}.` : undefined;
 }
 
-/** Adds the time and the budget to an unanswered message, and the machine if the prefix is no longer right about it. */
-export function noteSituation(host: RunsContext, { conversation, owner }: RunStart): void {
+/** Adds the time and the budget to an unanswered message, and whatever the prefix is no longer right about. */
+export function noteSituation(host: RunsContext, start: RunStart): void {
+  const { conversation, owner } = start;
   const last = lastMessage(conversation);
   if (last?.role !== 'user') return;
   const machine = describeMachine(owner.target);
   const isKnown = readValue(conversation, 'prefix')?.system.split('\n\n').includes(machine) ?? true;
   const facts = [`It is ${new Date().toString()}.`, describeBudget(host, owner), !isKnown && machine];
-  storeSituation(conversation, last.id, conversation.mask(facts.filter(Boolean).join(' ')));
+  const news = host.features.news.map((tell) => tell(host, start));
+  storeSituation(
+    conversation,
+    last.id,
+    conversation.mask(paragraphs(facts.filter(Boolean).join(' '), ...news)),
+  );
 }
 
 const HOUR_MS = 3_600_000;

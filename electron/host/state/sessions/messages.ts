@@ -90,6 +90,16 @@ export function storeSituation({ db }: Conversation, id: number, situation: stri
   db.run("UPDATE messages SET rest = json_set(rest, '$.situation', ?) WHERE id = ?", situation, id);
 }
 
+/** Among the messages before the last that no summary has replaced. */
+export const lastSituationWith = ({ db, session }: Conversation, words: string): string | undefined =>
+  db.column<string>(
+    `WITH own AS (SELECT id, rest FROM messages WHERE session = ? AND role = 'user')
+     SELECT rest ->> 'situation' FROM own WHERE instr(rest ->> 'situation', ?) AND id < (SELECT max(id) FROM own)
+       AND id > (SELECT coalesce(max(rest ->> '$.compaction.through'), 0) FROM own) ORDER BY id DESC LIMIT 1`,
+    session,
+    words,
+  )[0];
+
 export const lastSpokenToAt = ({ db, session }: Conversation): number =>
   db.column<number>(
     "SELECT created_at FROM messages WHERE session = ? AND role = 'user' ORDER BY id DESC LIMIT 1",

@@ -29,12 +29,28 @@ test('what the person tells one agent reaches another, even one with no memory o
   const { files } = await team.call('memory.show', {});
   expect(files[0]!.entries[0]!.change).toMatchObject({ profile: 'ada', title: session.title });
 
-  const outdated = () => team.call('session.outdated', { profile: 'ada', session: session.id });
-  expect(await outdated()).toEqual([]);
   await team.call('secret.set', { profile: 'bo', key: 'SHOP_API_KEY', value: 'sk-0123456789abcdef' });
   await team.cli.text(['memory', 'add', '--team', 'The key is sk-0123456789abcdef']);
-  expect(await outdated()).toEqual(['memory']);
   expect(await team.cli.text(['memory', 'list', '--team'])).toMatch(/- The key is (?!sk-)/);
+});
+
+test('a chat that has begun hears once of each change to the team’s memory, after its prefix', async () => {
+  const { call, chat, requests } = await startTeam(() => 'Yes.');
+  await call('memory.add', { target: 'team', text: 'US spelling' });
+  const at = { session: (await chat('Hello.')).session.id };
+  const heard = async () => {
+    await chat('Go on.', at);
+    return requests.at(-1)!.raw.match(/(US|British) spelling|They are empty/g);
+  };
+  expect(await heard()).toEqual(['US spelling']);
+  await call('memory.replace', { target: 'team', match: 'US', text: 'British spelling' });
+  await heard();
+  expect(await heard()).toEqual(['US spelling', 'British spelling']);
+  await call('memory.revert', { change: 2 });
+  await heard();
+  await call('memory.remove', { target: 'team', match: 'US' });
+  expect(await heard()).toEqual(['US spelling', 'British spelling', 'US spelling', 'They are empty']);
+  expect(new Set(requests.map(({ system }) => system)).size).toBe(1);
 });
 
 test("a task's additions are proposals, which hold nothing up and count only after a yes", async () => {
