@@ -11,7 +11,7 @@ test('a Hermes home is previewed and imported, and one of its agents is exported
   const { text, json } = commandLine();
   const cwd = folderWith(HERMES_FILES);
   const preview = await text(['import', 'hermes', '--dry-run'], { env: { HERMES_HOME: cwd } });
-  expect(preview).toMatch(/^Would import[^]*scout +4 settings, 1 key, 1 skill[^]*Left out[^]*auth\.json/);
+  expect(preview).toMatch(/^Would import[^]*scout +5 settings, 1 key, 1 skill[^]*Left out[^]*auth\.json/);
   const imported = await text(['import', 'hermes', '.'], { cwd });
   const cap =
     /The team's spending now stops[^]*?10,000,000 tokens a day, on models with no known price .*\n\n/;
