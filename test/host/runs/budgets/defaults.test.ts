@@ -49,10 +49,10 @@ test('a daily_tokens that is set counts priced calls too', async () => {
   );
 });
 
-test('none switches one cap off, and no other word does', async () => {
+test('none switches one cap off, and a word that is no amount is refused', async () => {
   const { cli } = await makeHome(() => done());
   await cli.text(['config', 'set', 'budget.daily_cost', 'none']);
-  expect(await cli.refusal(['config', 'set', 'budget.daily_tokens', 'off'])).toContain('above 0, or none');
+  expect(await cli.refusal(['config', 'set', 'budget.daily_tokens', 'lots'])).toContain('above 0, or none');
   expect(await cli.json(['usage'])).toMatchObject({ caps: [{ unit: 'tokens', limit: 10_000_000 }] });
 });
 

@@ -8,7 +8,7 @@ test('arguments that are no whole JSON object are answered with an error, and th
   const broken = [
     { name: 'write_file', args: '{"path":"a.txt","content":"hal' },
     { name: 'skills_list', args: '[]' },
-    { name: 'skills_list', args: '"{}"' },
+    { name: 'skills_list', args: '"all"' },
   ];
   const half = { chunks: [delta({ content: 'Half a' }, 'length')] };
   const team = await startTeam(inTurn({ calls: [...broken, { name: 'todo', args: '' }] }, half));

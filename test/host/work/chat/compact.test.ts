@@ -24,7 +24,11 @@ async function chatWith(script: Script) {
     session,
     say: (text: string) => cli.json(['chat', '-q', text, '--resume', session]),
     history: async () => (await cli.json<{ messages: Message[] }>(['sessions', 'show', session])).messages,
-    lastSent: () => requests.at(-1)!.messages.map(({ text }) => text.split('\n').at(-1)),
+    lastSent: () =>
+      requests
+        .at(-1)!
+        .messages.flatMap(({ text }) => text.split('\n\n---\n\n'))
+        .map((text) => text.split('\n').at(-1)),
   };
 }
 

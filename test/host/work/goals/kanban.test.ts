@@ -107,7 +107,7 @@ test('a task made from a chat reports into it once, even when it ends under anot
   );
   const first = await home.attach('command');
   const { session, reply } = await first.chat('Have it done');
-  expect(reply).toMatch(/^t_\w+ ready \(bob\): Errand/);
+  expect(reply).toMatch(/^t_\w+ ready \(bob, [\d-]+\): Errand/);
   expect(home.requests[0]!.tools).not.toContain('kanban_wait');
   await first.close();
 
