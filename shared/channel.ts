@@ -137,6 +137,8 @@ export interface HostFunctions
   extends LoopHostFunctions, AcpHostFunctions, WebHostFunctions, McpHostFunctions {
   /** All that the conversation now has running in the background. It may come between runs. */
   processes(session: string, running: BackgroundProcess[]): void;
+  /** The end of what a running command has printed. Sent without waiting for an answer. */
+  showOutput(session: string, output: string): void;
   fetchSkill(session: string, request: SkillRequest): Promise<Answer<SkillDelivery>>;
   readHanded(session: string, path: string): Promise<Answer<Handed>>;
   /** The proxy's URL, or null to connect directly. */

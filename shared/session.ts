@@ -27,6 +27,8 @@ export interface Session {
 export type ToolDisplay =
   | { kind: 'command'; exitCode: number | null }
   | { kind: 'lines'; count: number }
+  /** The person's own words: their answer to a question, or their note on a denial. */
+  | { kind: 'answer'; text: string }
   | { kind: 'subagents'; ids: string[] }
   | { kind: 'diff'; path: string; patch: string };
 
@@ -40,6 +42,8 @@ export interface ToolResult {
   text: string;
   images?: Image[];
   isError?: boolean;
+  /** With `isError`: why the call did not do its job, when that is no failure of its own. */
+  cause?: 'stopped' | 'denied' | 'interrupted' | 'skipped';
   display?: ToolDisplay;
   /** What the sandbox kept from the call, so that the person can be offered those paths. */
   refused?: PathNeed[];
@@ -101,6 +105,8 @@ export interface Reply {
   usage: Usage | null;
   /** Set when the reply reached its output limit before the model had finished. */
   cutOff?: true;
+  /** Set when the person stopped the reply before the model had finished. */
+  stopped?: true;
   /** Tools that the provider would not take, and that the run goes on without. Only the first such reply names them. */
   leftOut?: string[];
   /** Set when old tool output left the context just before this reply: how many of the latest steps kept theirs. */
@@ -125,7 +131,12 @@ export interface Cut {
   contextTokens: number;
 }
 
-export interface UserMessage extends Stored, UserContent {
+interface InHistory extends Stored {
+  /** The replies that once followed it, and that the person had another try at. Oldest first; no model sees them. */
+  replaced?: Reply[];
+}
+
+export interface UserMessage extends InHistory, UserContent {
   role: 'user';
   /** The time and the budget, as the model was told them with this message. */
   situation?: string;
@@ -133,7 +144,7 @@ export interface UserMessage extends Stored, UserContent {
   compaction?: Cut & Pick<Reply, 'provider' | 'model' | 'usage'>;
 }
 
-export interface AssistantMessage extends Stored, Omit<Reply, 'calls'> {
+export interface AssistantMessage extends InHistory, Omit<Reply, 'calls'> {
   role: 'assistant';
   calls: ToolCall[];
 }
@@ -154,6 +165,8 @@ export interface Transcript {
   messages: Message[];
   queued: QueuedMessage[];
   draft: Draft | null;
+  /** The end of what the running command has printed. */
+  output: string | null;
 }
 
 /** What a live run is doing now. */
@@ -163,8 +176,12 @@ export interface Activity {
   task: string | null;
   /** When the run began. */
   since: number;
+  /** When it began with what it is doing now. */
+  doingSince: number;
   doing:
     | { kind: 'thinking' }
+    /** The model has not been asked yet. `on` says what for, as a status line. */
+    | { kind: 'waiting'; on: Phrase }
     /** It waits for its subagents. */
     | { kind: 'subagents' }
     | { kind: 'tool'; name: string; subject: string }

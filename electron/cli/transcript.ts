@@ -1,3 +1,4 @@
+import { mishapOf } from '#shared/calls.ts';
 import { guestWords } from '#shared/mentions.ts';
 import type { Message, ToolCall } from '#shared/session.ts';
 import { shortened } from '#shared/text.ts';
@@ -12,7 +13,7 @@ export const callLine = ({ name, subject }: ToolCall): string =>
 
 function callText(call: ToolCall): string {
   if (!call.result) return `${callLine(call)} (${call.state})`;
-  return `${callLine(call)}${call.result.isError ? ' (failed)' : ''}\n${indent(call.result.text)}`.trimEnd();
+  return `${callLine(call)}${call.result.isError ? ` (${mishapOf(call.result)})` : ''}\n${indent(call.result.text)}`.trimEnd();
 }
 
 function messageText(profile: string, message: Message): string {
@@ -23,6 +24,7 @@ function messageText(profile: string, message: Message): string {
   const parts = [
     message.text.trim(),
     message.cutOff && `(${CUT_OFF})`,
+    message.stopped && '(Stopped here.)',
     message.leftOut && `(The provider does not accept these tools: ${message.leftOut.join(', ')})`,
     ...message.calls.map(callText),
   ];

@@ -1,4 +1,5 @@
-import { app, Notification } from 'electron';
+import { app, BrowserWindow, Notification } from 'electron';
+import type { HostEvent } from '#shared/api/events.ts';
 import type { Task, TaskEvent } from '#shared/board.ts';
 import { gistOf } from '#shared/gist.ts';
 import { wordsOf } from '#shared/inbox.ts';
@@ -14,6 +15,7 @@ const MAX_CLICKABLE = 50;
 
 interface Notifications {
   noteEvent(event: TaskEvent, task: Task): void;
+  noteFailedChat(event: HostEvent & { type: 'chat.failed' }): void;
   /** Takes the whole inbox, and tells of what is new in it. */
   noteWaiting(waiting: Waiting[]): void;
   stop(): void;
@@ -67,6 +69,12 @@ export function startNotifications(
       if (kind === 'completed') add(id, { kind: 'done', title, detail: gistOf(summary ?? ''), route });
       if (kind === 'blocked')
         add(id, { kind: 'waiting', title, detail: phrase?.[preferences.language()] ?? detail ?? '', route });
+    },
+    noteFailedChat({ profile, session, title, error }) {
+      // A window that has the focus says so itself.
+      if (BrowserWindow.getFocusedWindow()) return;
+      const route = { screen: 'chat', profile, session } as const;
+      add(session, { kind: 'failed', title, detail: error[preferences.language()], route });
     },
     noteWaiting(waiting) {
       for (const item of waiting) {

@@ -67,6 +67,7 @@ export function startPresence({ host, preferences, windows, quit, onNotified }: 
     preferences.onChange(outdate),
     host.on((event) => {
       if (event.type === 'task.event') notifications.noteEvent(event.event, event.task);
+      if (event.type === 'chat.failed') notifications.noteFailedChat(event);
       if (OUTDATING.includes(event.type)) outdate();
     }),
   ];

@@ -2,9 +2,11 @@ import { Tooltip } from 'radix-ui';
 import type { ReactNode } from 'react';
 import { toast } from 'sonner';
 import { isConnected } from '#shared/profile.ts';
+import { tellOfFailedChat } from '../chat/failures.ts';
 import { useDesktop } from '../desktop.ts';
 import { useHostEvent, useHostQuery } from '../host.ts';
 import { say } from '../i18n.ts';
+import { useRoute } from '../navigation.ts';
 import { Palette } from '../palette/Palette.tsx';
 import { TourBanner } from '../setup/TourBanner.tsx';
 import { useOpenSubagent } from '../subagents/store.ts';
@@ -30,6 +32,7 @@ function Connected(): ReactNode {
   const subagent = useOpenSubagent((state) => state.open);
   useHostEvent((event) => {
     if (event.type === 'storage.failed') toast.error(say(event.reason), { id: event.type, duration: 60_000 });
+    if (event.type === 'chat.failed') tellOfFailedChat(event);
   });
   if (isNew) return <Setup />;
   return (
@@ -41,6 +44,14 @@ function Connected(): ReactNode {
   );
 }
 
+/** Clear of the screen's composer: a chat has one at the bottom, and a task's panel at the bottom right. */
+function PlacedToasts(): ReactNode {
+  const position = useRoute((route) =>
+    route.screen === 'chat' ? 'top-center' : 'task' in route && route.task ? 'bottom-left' : 'bottom-center',
+  );
+  return <Toasts position={position} />;
+}
+
 export function App(): ReactNode {
   const language = useDesktop((state) => state.language);
   const failure = useDesktop((state) => state.failure);
@@ -50,7 +61,7 @@ export function App(): ReactNode {
       {tour && <TourBanner />}
       {failure ? <CannotStart failure={failure} /> : <Connected />}
       <Overlays />
-      <Toasts />
+      <PlacedToasts />
     </Tooltip.Provider>
   );
 }

@@ -31,6 +31,7 @@ function Row({ entry, current }: { entry: Session | SearchHit; current: boolean 
       >
         <span className="flex items-baseline gap-2">
           <span className="flex-1 truncate font-medium">{entry.title}</span>
+          {entry.error && <span className="text-xs text-danger">{t('failed')}</span>}
           {entry.state === 'idle' ? (
             <TimeAgo time={entry.updatedAt} className="shrink-0 text-xs text-dim" />
           ) : (

@@ -5,7 +5,8 @@ import type { Session } from '#shared/session.ts';
 import { perform } from '../host.ts';
 import { IconButton } from '../ui/Button.tsx';
 import { Menu, MenuItem, MenuSeparator } from '../ui/Menu.tsx';
-import { addressOf, canCompact, deleteChat, exportChat, makeTask, renameChat } from './actions.ts';
+import { addressOf, canCompact, deleteChat, exportChat, renameChat } from './actions.ts';
+import { makeTask } from './make-task.ts';
 import { t } from './strings.ts';
 
 export function ChatMenu({ session, label }: { session: Session; label: string }): ReactNode {

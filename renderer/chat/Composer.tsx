@@ -10,14 +10,14 @@ import {
 } from 'react';
 import { toast } from 'sonner';
 import type { Profile } from '#shared/profile.ts';
-import { perform } from '../host.ts';
+import { attempt, perform } from '../host.ts';
 import { thinksWith } from '../runtimes/offers.ts';
 import { Button, IconButton } from '../ui/Button.tsx';
 import { Textarea } from '../ui/Input.tsx';
 import { attach } from './attach.ts';
 import { Attachments } from './Attachments.tsx';
 import { ContextMeter } from './ContextMeter.tsx';
-import { changeDraft, setDraft, useDraft } from './drafts.ts';
+import { changeDraft, draftOf, setDraft, useDraft } from './drafts.ts';
 import { suggestAgents } from './mentions.ts';
 import { ModelPicker } from './ModelPicker.tsx';
 import { type Chat, isBusy } from './place.ts';
@@ -85,8 +85,11 @@ export function Composer({
   function run(command: SlashCommand, rest = ''): void {
     const act = command.on(chat);
     if (!act) return void toast.error(t('notNow', { name: command.name }));
-    write('');
-    act(rest);
+    write(command.takesNoWords ? rest : '');
+    const acting = Promise.resolve(act(rest));
+    // What is refused comes back, unless something else has been typed since.
+    acting.catch(() => draftOf(chat).text || write(text));
+    void attempt(acting);
   }
 
   function submit(): void {

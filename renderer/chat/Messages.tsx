@@ -1,4 +1,4 @@
-import { CircleAlert, Pencil, Play, RotateCw } from 'lucide-react';
+import { CircleAlert, Pencil, Play, RotateCw, SquareKanban } from 'lucide-react';
 import { createContext, type ReactNode, type Ref, use } from 'react';
 import { isForAgent } from '#shared/mentions.ts';
 import type { Message, Transcript as Stored, UserMessage } from '#shared/session.ts';
@@ -12,7 +12,10 @@ import { Transcript } from '../transcript/Transcript.tsx';
 import { Button, IconButton } from '../ui/Button.tsx';
 import { addressOf } from './actions.ts';
 import { BLANK, draftOf, type Picture, setDraft } from './drafts.ts';
+import { EarlierReplies } from './EarlierReplies.tsx';
 import { Guests } from './Guests.tsx';
+import { TasksAfter, WithMadeTasks } from './MadeTasks.tsx';
+import { makeTask } from './make-task.ts';
 import { useFound } from './place.ts';
 import { t } from './strings.ts';
 import { ChangesAfter, WithTurnChanges } from './TurnChanges.tsx';
@@ -32,25 +35,46 @@ function edit({ session }: Stored, { id, text, images = [] }: UserMessage): void
 function Actions({ message }: { message: Message }): ReactNode {
   const chat = use(Revisable);
   if (!chat) return null;
-  if (message.role === 'user')
-    return <IconButton icon={Pencil} label={t('edit')} onClick={() => edit(chat, message)} />;
   return (
-    message === chat.messages.at(-1) && (
-      <IconButton icon={RotateCw} label={t('retry')} onClick={() => retry(chat)} />
-    )
+    <>
+      {message.role === 'user' ? (
+        <IconButton icon={Pencil} label={t('edit')} onClick={() => edit(chat, message)} />
+      ) : (
+        message === chat.messages.at(-1) && (
+          <IconButton icon={RotateCw} label={t('retry')} onClick={() => retry(chat)} />
+        )
+      )}
+      <IconButton
+        icon={SquareKanban}
+        label={t('makeTask')}
+        onClick={() => makeTask(chat.session, { message: message.id })}
+      />
+    </>
   );
 }
 
-/** The way on from a turn that failed, or that was stopped before its answer. */
+function After({ message }: { message: Message }): ReactNode {
+  return (
+    <>
+      <EarlierReplies message={message} chat={use(Revisable)} />
+      <ChangesAfter message={message} />
+      <TasksAfter message={message} />
+    </>
+  );
+}
+
+/** The way on from a turn that failed, or that ended before its answer was whole. */
 function Unfinished({ chat }: { chat: Stored }): ReactNode {
   const { error, profile } = chat.session;
   const last = chat.messages.at(-1);
   if (!error) {
     const isUnanswered =
-      last?.role === 'user' ? !last.compaction && isForAgent(last, profile) : Boolean(last?.calls.length);
+      last?.role === 'user'
+        ? !last.compaction && isForAgent(last, profile)
+        : Boolean(last?.calls.length || last?.stopped || last?.cutOff);
     return (
       isUnanswered && (
-        <Button icon={Play} onClick={() => retry(chat)}>
+        <Button icon={Play} onClick={() => perform('chat.goOn', addressOf(chat.session))}>
           {t('goOn')}
         </Button>
       )
@@ -85,21 +109,23 @@ export function Messages({ transcript, ref }: { transcript: Stored; ref: Ref<Log
   return (
     <Revisable value={revisable}>
       <WithTurnChanges transcript={transcript}>
-        <Transcript
-          ref={ref}
-          transcript={transcript}
-          focus={(hit?.id === id && hit.message) || undefined}
-          Actions={Actions}
-          After={ChangesAfter}
-        >
-          <Guests profile={profile} session={id} />
-          <div className="space-y-2 pt-2 text-sm empty:hidden">
-            {items.map((item) => (
-              <InboxCard key={item.id} item={item} />
-            ))}
-            {revisable && <Unfinished chat={revisable} />}
-          </div>
-        </Transcript>
+        <WithMadeTasks transcript={transcript}>
+          <Transcript
+            ref={ref}
+            transcript={transcript}
+            focus={hit?.id === id ? hit : undefined}
+            Actions={Actions}
+            After={After}
+          >
+            <Guests profile={profile} session={id} />
+            <div className="space-y-2 pt-2 text-sm empty:hidden">
+              {items.map((item) => (
+                <InboxCard key={item.id} item={item} />
+              ))}
+              {revisable && <Unfinished chat={revisable} />}
+            </div>
+          </Transcript>
+        </WithMadeTasks>
       </WithTurnChanges>
     </Revisable>
   );

@@ -19,7 +19,8 @@ export interface Chat {
 export const useFound = create<{ hit?: SearchHit }>(() => ({}));
 
 export function openChat(profile: string, session: string, hit?: SearchHit): void {
-  useFound.setState({ hit });
+  // A copy, so that the same hit leads there again.
+  useFound.setState({ hit: hit && { ...hit } });
   navigate({ screen: 'chat', profile, session });
 }
 

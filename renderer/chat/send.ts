@@ -2,7 +2,7 @@ import type { Session } from '#shared/session.ts';
 import { attempt, host } from '../host.ts';
 import { useRoute } from '../navigation.ts';
 import { BLANK, draftOf, setDraft, type Unsent } from './drafts.ts';
-import { type Chat, NEW_CHAT, openChat } from './place.ts';
+import { type Chat, NEW_CHAT, newChat, openChat } from './place.ts';
 import { t } from './strings.ts';
 
 async function deliver({ profile, session }: Chat, draft: Unsent): Promise<Session> {
@@ -34,10 +34,8 @@ function takenBack(refused: Unsent, since: Unsent): Unsent {
   };
 }
 
-/** The composer is free again at once. What is refused comes back to it, ahead of anything typed since. */
-export async function sendDraft(chat: Chat): Promise<void> {
-  const draft = draftOf(chat);
-  setDraft(chat, draft.editing?.before ?? BLANK);
+/** What is refused comes to the chat's composer, ahead of anything typed since. */
+async function send(chat: Chat, draft: Unsent): Promise<void> {
   const sent = await attempt(deliver(chat, draft));
   const since = draftOf(chat);
   if (!sent) {
@@ -50,4 +48,20 @@ export async function sendDraft(chat: Chat): Promise<void> {
       route.screen === 'chat' && route.profile === sent.profile && route.session === NEW_CHAT;
     if (isStillHere) openChat(sent.profile, sent.id);
   }
+}
+
+/** The composer is free again at once. */
+export function sendDraft(chat: Chat): Promise<void> {
+  const draft = draftOf(chat);
+  setDraft(chat, draft.editing?.before ?? BLANK);
+  return send(chat, draft);
+}
+
+/** Begins another chat with these words, and with what is attached in this one's composer. */
+export function sendInNewChat(from: Chat, text: string): Promise<void> {
+  const { profile } = from;
+  const draft = { ...draftOf(from), text };
+  setDraft(from, BLANK);
+  newChat(profile);
+  return send({ profile, session: undefined, transcript: undefined }, draft);
 }

@@ -1,13 +1,17 @@
 import type { Session } from '#shared/session.ts';
-import { perform } from '../host.ts';
-import { addressOf, canCompact, exportChat, makeTask, renameChat } from './actions.ts';
+import { host } from '../host.ts';
+import { addressOf, canCompact, exportChat, renameChat } from './actions.ts';
+import { makeTask } from './make-task.ts';
 import { chooseModel, showModelPicker } from './ModelPicker.tsx';
 import { type Chat, newChat } from './place.ts';
+import { sendInNewChat } from './send.ts';
 import type { t } from './strings.ts';
 
 export interface SlashCommand {
   name: string;
   about: Parameters<typeof t>[0];
+  /** Words after its name mean nothing to it, and so stay in the composer. */
+  takesNoWords?: true;
   /** What it would do to this chat, given the words after its name; nothing when it cannot be used now. */
   on(chat: Chat): ((rest: string) => unknown) | undefined;
 }
@@ -24,15 +28,29 @@ const BUSY: Session['state'][] = ['running', 'waiting'];
 const BEGUN = [...IDLE, ...BUSY];
 
 const COMMANDS: SlashCommand[] = [
-  { name: 'new', about: 'newChat', on: (chat) => () => newChat(chat.profile) },
-  { name: 'stop', about: 'stop', on: when(BUSY, (session) => perform('chat.stop', addressOf(session))) },
-  { name: 'retry', about: 'retry', on: when(IDLE, (session) => perform('chat.retry', addressOf(session))) },
+  {
+    name: 'new',
+    about: 'newChat',
+    on: (chat) => (text) => (text ? sendInNewChat(chat, text) : newChat(chat.profile)),
+  },
+  {
+    name: 'stop',
+    about: 'stop',
+    takesNoWords: true,
+    on: when(BUSY, (session) => host.call('chat.stop', addressOf(session))),
+  },
+  {
+    name: 'retry',
+    about: 'retry',
+    on: when(IDLE, (session, note) => host.call('chat.retry', { ...addressOf(session), note })),
+  },
   {
     name: 'compact',
     about: 'compact',
+    takesNoWords: true,
     on: (chat) =>
       canCompact(chat)
-        ? when(IDLE, (session) => perform('chat.compact', addressOf(session)))(chat)
+        ? when(IDLE, (session) => host.call('chat.compact', addressOf(session)))(chat)
         : undefined,
   },
   {
@@ -43,16 +61,21 @@ const COMMANDS: SlashCommand[] = [
   {
     name: 'task',
     about: 'makeTask',
-    on: when(BEGUN, (session, title) => makeTask(session, title || undefined)),
+    on: when(BEGUN, (session, title) => makeTask(session, { title })),
   },
   {
     name: 'title',
     about: 'rename',
     on: when(BEGUN, (session, title) =>
-      title ? perform('session.rename', { ...addressOf(session), title }) : renameChat(session),
+      title ? host.call('session.rename', { ...addressOf(session), title }) : renameChat(session),
     ),
   },
-  { name: 'export', about: 'markdown', on: when(BEGUN, (session) => exportChat(session, 'markdown')) },
+  {
+    name: 'export',
+    about: 'markdown',
+    takesNoWords: true,
+    on: when(BEGUN, (session) => exportChat(session, 'markdown')),
+  },
 ];
 
 /** The usable commands whose name is being typed. */

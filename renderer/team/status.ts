@@ -15,8 +15,10 @@ export function useAgentStatus(profile: Profile): AgentStatus {
     inbox.items.some((item) => item.profile === profile.name && !['merge', 'proposal'].includes(item.kind)),
   );
   const activity = useTeam((team) => team.activities.findLast((each) => each.profile === profile.name));
+  const isFailing = useTeam((team) => team.failing.includes(profile.name));
   if (waits) return { tone: 'attention', text: t('needsYou') };
   if (activity) return { tone: 'working', text: describeDoing(activity.doing) };
   if (profile.problem) return { tone: 'attention', text: t('problem') };
+  if (isFailing) return { tone: 'attention', text: t('failing') };
   return { tone: 'idle', text: t(isConnected(profile) ? 'idle' : 'noModel') };
 }

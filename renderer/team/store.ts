@@ -1,4 +1,5 @@
 import { create } from 'zustand';
+import type { HostEvent } from '#shared/api/events.ts';
 import type { Profile } from '#shared/profile.ts';
 import type { Activity } from '#shared/session.ts';
 import { follow, host } from '../host.ts';
@@ -8,15 +9,22 @@ interface Team {
   profiles: Profile[];
   /** One for each live run, chats and tasks alike. */
   activities: Activity[];
+  /** The agents whose latest chat ended with an error. */
+  failing: string[];
 }
 
-export const useTeam = create<Team>(() => ({ profiles: [], activities: [] }));
+export const useTeam = create<Team>(() => ({ profiles: [], activities: [], failing: [] }));
 
 export const useProfile = (name: string | null): Profile | undefined =>
   useTeam((team) => team.profiles.find((profile) => profile.name === name));
 
 export const agentOptions = (): { value: string; label: string }[] =>
   useTeam.getState().profiles.map(({ name, displayName }) => ({ value: name, label: displayName }));
+
+const concernsChats = (event: HostEvent): boolean =>
+  event.type === 'session.changed'
+    ? event.session.source === 'chat'
+    : event.type === 'session.deleted' || event.type === 'profiles.changed';
 
 /** Resolves once the agents are known, and follows them for as long as the window is open. */
 export function followTeam(): Promise<void> {
@@ -26,6 +34,7 @@ export function followTeam(): Promise<void> {
     known.resolve();
   });
   follow('activity.list', {}, [], ({ data = [] }) => useTeam.setState({ activities: data }));
+  follow('chat.failing', {}, concernsChats, ({ data = [] }) => useTeam.setState({ failing: data }));
   host.on((event) => {
     if (event.type !== 'activity.changed') return;
     const others = useTeam

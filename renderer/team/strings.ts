@@ -8,6 +8,7 @@ export const t = defineStrings('team', {
   needsYou: ['Needs you', '需要你处理'],
   noModel: ['No model yet', '尚未设置模型'],
   problem: ['Faulty settings', '设置有误'],
+  failing: ['Could not answer', '未能回复'],
   thinking: ['Thinking', '思考中'],
   subagents: ['Waiting for subagents', '等待子智能体'],
   retrying: ['Waiting to retry', '等待重试'],

@@ -10,6 +10,7 @@ import { Sash } from './Sash.tsx';
 import { openTerminal, usePane } from './store.ts';
 import { t } from './strings.ts';
 import { TerminalTab } from './TerminalTab.tsx';
+import { useFocusReturn } from './useFocusReturn.ts';
 
 const TerminalView = onDemand(async () => (await import('./TerminalView.tsx')).TerminalView);
 
@@ -20,12 +21,14 @@ export function TerminalPane(): ReactNode {
   const profiles = useTeam((team) => team.profiles);
   const [finding, setFinding] = useState(false);
   const front = terminals.find(({ id }) => id === chosen) ?? terminals.at(-1);
+  const noteFocus = useFocusReturn(shown && front !== undefined);
   if (!front) return null;
 
   return (
     <section
       aria-label={t('title')}
       hidden={!shown}
+      onFocus={noteFocus}
       style={{ height }}
       className="relative flex max-h-[70vh] shrink-0 flex-col border-t bg-well"
     >

@@ -1,10 +1,12 @@
 import { clsx } from 'clsx';
 import { LoaderCircle } from 'lucide-react';
 import { Fragment, type ReactNode } from 'react';
+import { mishapOf } from '#shared/calls.ts';
 import type { ToolCall } from '#shared/session.ts';
 import { SubagentTree } from '../subagents/SubagentTree.tsx';
 import { CopyButton } from '../ui/CopyButton.tsx';
 import { formatDuration } from '../ui/format.ts';
+import { Elapsed } from '../ui/Time.tsx';
 import { Diff, DiffCount } from './Diff.tsx';
 import { Fold } from './Fold.tsx';
 import { Images } from './Images.tsx';
@@ -14,12 +16,20 @@ import { inWords, lookOf } from './tools.ts';
 const NOTABLE_MS = 1000;
 
 function Outcome({ call: { state, result, startedAt, finishedAt } }: { call: ToolCall }): ReactNode {
-  if (state === 'started')
-    return <LoaderCircle role="img" aria-label={t('started')} className="animate-spin" />;
+  if (state === 'started') {
+    return (
+      <span className="flex items-center gap-1.5">
+        {startedAt && <Elapsed since={startedAt} />}
+        <LoaderCircle role="img" aria-label={t('started')} className="animate-spin" />
+      </span>
+    );
+  }
   if (state !== 'finished')
     return <span className={clsx(state === 'awaiting' && 'text-attention')}>{t(state)}</span>;
   const display = result?.display;
-  if (result?.isError) {
+  const mishap = mishapOf(result);
+  if (mishap && mishap !== 'failed') return t(mishap);
+  if (mishap) {
     const code = display?.kind === 'command' && display.exitCode;
     return <span className="text-danger">{code ? t('exitCode', { code }) : t('failed')}</span>;
   }

@@ -1,34 +1,88 @@
 import { LoaderCircle } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { type ReactNode, useEffect, useState } from 'react';
 import type { Phrase } from '#shared/refusal.ts';
-import type { Transcript } from '#shared/session.ts';
+import type { Activity, Draft, Transcript } from '#shared/session.ts';
 import { say } from '../i18n.ts';
 import { describeDoing } from '../team/doing.ts';
 import { useTeam } from '../team/store.ts';
 import { formatDuration } from '../ui/format.ts';
-import { useNow } from '../ui/Time.tsx';
+import { Elapsed, useNow } from '../ui/Time.tsx';
 import { Bubble, GuestAnswer, Words } from './MessageView.tsx';
 import { t } from './strings.ts';
+
+/** A reply that has not grown for this long is said to be waited for. */
+const SILENCE_MS = 5000;
 
 function Retrying({ reason, until }: { reason: Phrase; until: number }): ReactNode {
   return t('retrying', { wait: formatDuration(until - useNow(1000)), reason: say(reason) });
 }
 
+function Status({ children }: { children: ReactNode }): ReactNode {
+  return (
+    <p role="status" className="flex min-h-7 items-center gap-2 px-1 text-sm text-dim">
+      <LoaderCircle className="animate-spin" />
+      {children}
+    </p>
+  );
+}
+
+/** A tool call has a line of its own. */
+function Doing({ activity: { doing, doingSince } }: { activity: Activity }): ReactNode {
+  if (doing.kind === 'tool') return null;
+  return (
+    <Status>
+      {doing.kind === 'retry' ? (
+        <Retrying {...doing} />
+      ) : (
+        <>
+          {describeDoing(doing)} <Elapsed since={doingSince} />
+        </>
+      )}
+    </Status>
+  );
+}
+
+function Silence({ draft }: { draft: Draft }): ReactNode {
+  const [silent, setSilent] = useState<{ after: Draft; since: number }>();
+  useEffect(() => {
+    const since = Date.now();
+    const timer = setTimeout(() => setSilent({ after: draft, since }), SILENCE_MS);
+    return () => clearTimeout(timer);
+  }, [draft]);
+  return (
+    silent?.after === draft && (
+      <Status>
+        {t('silent')} <Elapsed since={silent.since} />
+      </Status>
+    )
+  );
+}
+
+/** Its last lines: the column is reversed so that what does not fit is cut off at the top. */
+function Output({ text }: { text: string }): ReactNode {
+  return (
+    <section aria-label={t('output')} className="ml-6.5 rounded-lg border bg-well px-3 py-2">
+      <div className="flex max-h-30 flex-col-reverse overflow-hidden">
+        <pre className="text-xs/5 wrap-anywhere whitespace-pre-wrap">{text}</pre>
+      </div>
+    </section>
+  );
+}
+
 /** What follows the stored messages: the reply that is streaming, and the messages that wait for it. */
-export function Live({ transcript: { session, draft, queued } }: { transcript: Transcript }): ReactNode {
-  const doing = useTeam(
-    ({ activities }) =>
-      activities.find((each) => each.profile === session.profile && each.session === session.id)?.doing,
+export function Live({
+  transcript: { session, draft, output, queued },
+}: {
+  transcript: Transcript;
+}): ReactNode {
+  const activity = useTeam(({ activities }) =>
+    activities.find((each) => each.profile === session.profile && each.session === session.id),
   );
   return (
     <>
       {draft && <Words {...draft} />}
-      {!draft && doing && doing.kind !== 'tool' && (
-        <p role="status" className="flex min-h-7 items-center gap-2 px-1 text-sm text-dim">
-          <LoaderCircle className="animate-spin" />
-          {doing.kind === 'retry' ? <Retrying {...doing} /> : describeDoing(doing)}
-        </p>
-      )}
+      {output && <Output text={output} />}
+      {draft ? <Silence draft={draft} /> : activity && <Doing activity={activity} />}
       {queued
         .filter(({ origin }) => origin === 'person')
         .map((message) => (

@@ -26,6 +26,8 @@ interface LogProps<Row> {
   render: (row: Row, position: number) => ReactElement;
   /** The position of a row to show in place of the end, or -1. */
   focused?: number;
+  /** Another value shows that row again. */
+  focusedBy?: unknown;
   /** For the column that holds the rows. */
   className: string;
   /** Shown after the last row. */
@@ -39,6 +41,7 @@ export function Log<Row>({
   rows,
   render,
   focused = -1,
+  focusedBy,
   className,
   children,
   ref,
@@ -52,7 +55,7 @@ export function Log<Row>({
     if (focused < 0) return;
     release();
     list.current?.scrollToIndex(focused, { align: 'center' });
-  }, [focused, release]);
+  }, [focused, focusedBy, release]);
 
   return (
     <div className="relative flex min-h-0 flex-1 flex-col">

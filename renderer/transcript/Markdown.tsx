@@ -2,25 +2,13 @@
 import { ImageOff } from 'lucide-react';
 import { Lexer } from 'marked';
 import { type ComponentType, memo, type ReactNode } from 'react';
-import ReactMarkdown, { type Components, type Options } from 'react-markdown';
+import ReactMarkdown, { type Components, defaultUrlTransform, type Options } from 'react-markdown';
 import remarkCjkFriendly from 'remark-cjk-friendly';
 import remarkGfm from 'remark-gfm';
 import { CodeBlock } from './CodeBlock.tsx';
+import { Link } from './Link.tsx';
 import './markdown.css';
 import { t } from './strings.ts';
-
-const LINK_PROTOCOLS = ['http:', 'https:', 'mailto:'];
-
-/** The main process hands a new window's address to the browser. The title shows where the link really goes. */
-function Link({ href = '', children }: { href?: string; children?: ReactNode }): ReactNode {
-  const url = URL.parse(href);
-  if (!url || !LINK_PROTOCOLS.includes(url.protocol)) return children;
-  return (
-    <a href={url.href} title={url.href} target="_blank" rel="noreferrer">
-      {children}
-    </a>
-  );
-}
 
 export interface ImageProps {
   src?: string;
@@ -62,8 +50,11 @@ const components: Components = {
 // A single tilde means "about" far more often than a strike.
 const plugins: Options['remarkPlugins'] = [[remarkGfm, { singleTilde: false }], remarkCjkFriendly];
 
+/** `Link` follows only the addresses that are safe, and shows the rest as text. */
+const urlTransform: Options['urlTransform'] = (url, key) => (key === 'href' ? url : defaultUrlTransform(url));
+
 const Blocks = memo(({ text }: { text: string }) => (
-  <ReactMarkdown remarkPlugins={plugins} components={components}>
+  <ReactMarkdown remarkPlugins={plugins} urlTransform={urlTransform} components={components}>
     {text}
   </ReactMarkdown>
 ));
@@ -72,7 +63,11 @@ const Blocks = memo(({ text }: { text: string }) => (
 export function MarkdownFile({ text, Image }: { text: string; Image: ComponentType<ImageProps> }): ReactNode {
   return (
     <div className="markdown">
-      <ReactMarkdown remarkPlugins={plugins} components={{ ...components, img: Image }}>
+      <ReactMarkdown
+        remarkPlugins={plugins}
+        urlTransform={urlTransform}
+        components={{ ...components, img: Image }}
+      >
         {text}
       </ReactMarkdown>
     </div>

@@ -1,9 +1,10 @@
 import { clsx } from 'clsx';
 import { FoldVertical, Info, Lightbulb } from 'lucide-react';
-import { memo, type ReactNode } from 'react';
+import { Fragment, memo, type ReactNode } from 'react';
+import { answerTo } from '#shared/calls.ts';
 import { gistOf } from '#shared/gist.ts';
 import { guestWords } from '#shared/mentions.ts';
-import type { Draft, Message, UserContent, UserMessage } from '#shared/session.ts';
+import type { Draft, Message, ToolCall, UserContent, UserMessage } from '#shared/session.ts';
 import { say } from '../i18n.ts';
 import { Agent, nameOf } from '../team/Agent.tsx';
 import { CopyButton } from '../ui/CopyButton.tsx';
@@ -29,6 +30,17 @@ export function Bubble({ content, pending }: { content: UserContent; pending?: b
         {content.text}
       </div>
     </div>
+  );
+}
+
+function Answer({ call }: { call: ToolCall }): ReactNode {
+  const text = answerTo(call);
+  return (
+    text && (
+      <div className="py-1">
+        <Bubble content={{ text, origin: 'person' }} />
+      </div>
+    )
   );
 }
 
@@ -123,7 +135,10 @@ export const MessageView = memo(({ message, Actions }: MessageViewProps): ReactN
         <Words id={message.id} text={message.text} reasoning={message.reasoning} />
       )}
       {message.role === 'assistant' && message.cutOff && (
-        <p className="text-xs text-attention">{t('cutOff')}</p>
+        <p className="px-1 text-xs text-attention">{t('cutOff')}</p>
+      )}
+      {message.role === 'assistant' && message.stopped && (
+        <p className="px-1 text-xs text-attention">{t('stoppedReply')}</p>
       )}
       {message.role === 'assistant' && message.leftOut && (
         <p className="text-xs wrap-anywhere text-attention">
@@ -131,7 +146,10 @@ export const MessageView = memo(({ message, Actions }: MessageViewProps): ReactN
         </p>
       )}
       {calls.map((call, position) => (
-        <CallView key={position} id={`${message.id}.${position}`} call={call} />
+        <Fragment key={position}>
+          <CallView id={`${message.id}.${position}`} call={call} />
+          <Answer call={call} />
+        </Fragment>
       ))}
       {calls.length === 0 && <Footer message={message} Actions={Actions} />}
     </div>

@@ -9,8 +9,8 @@ import { t } from './strings.ts';
 
 interface TranscriptProps extends Pick<MessageViewProps, 'Actions'> {
   transcript: Stored;
-  /** The id of a message to show and mark, in place of the end. */
-  focus?: number;
+  /** The id of a message to show and mark, in place of the end. Each new object shows it again. */
+  focus?: { message: number | null };
   /** What follows a message. */
   After?: (props: { message: Message }) => ReactNode;
   /** Shown after the last message. */
@@ -21,7 +21,7 @@ interface TranscriptProps extends Pick<MessageViewProps, 'Actions'> {
 /** A session's messages, of which only those in view are rendered. It fills a flex column; key it by session. */
 export function Transcript({ transcript, focus, Actions, After, children, ref }: TranscriptProps): ReactNode {
   const { messages } = transcript;
-  const focused = focus === undefined ? -1 : messages.findIndex(({ id }) => id === focus);
+  const focused = focus ? messages.findIndex(({ id }) => id === focus.message) : -1;
   return (
     <Log
       ref={ref}
@@ -29,6 +29,7 @@ export function Transcript({ transcript, focus, Actions, After, children, ref }:
       className="max-w-3xl px-4 pb-4"
       rows={messages}
       focused={focused}
+      focusedBy={focus}
       render={(message, position) => (
         <div
           key={message.id}

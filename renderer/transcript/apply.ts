@@ -20,13 +20,15 @@ export function applyEvent(transcript: Transcript, event: HostEvent): Transcript
     case 'session.changed':
       return { ...transcript, session: event.session };
     case 'message.stored':
-      return withMessage(transcript, event.message);
+      return withMessage({ ...transcript, output: null }, event.message);
+    case 'call.output':
+      return { ...transcript, output: event.output };
     case 'messages.removed':
       return { ...transcript, messages: transcript.messages.filter(({ id }) => id < event.from) };
     case 'queue.changed':
       return { ...transcript, queued: event.queued };
     case 'activity.changed':
-      return event.activity ? transcript : { ...transcript, draft: null };
+      return event.activity ? transcript : { ...transcript, draft: null, output: null };
     case 'message.progress': {
       const { progress } = event;
       if (progress.kind === 'retry') return { ...transcript, draft: null };

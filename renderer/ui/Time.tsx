@@ -1,5 +1,5 @@
 import { type ReactNode, useEffect, useState } from 'react';
-import { formatAgo, formatTime } from './format.ts';
+import { formatAgo, formatDuration, formatTime } from './format.ts';
 
 /** The time, renewed at that interval while the component is on screen. */
 export function useNow(everyMs: number): number {
@@ -9,6 +9,20 @@ export function useNow(everyMs: number): number {
     return () => clearInterval(timer);
   }, [everyMs]);
   return now;
+}
+
+const NOTABLE_WAIT_MS = 2000;
+
+/** How long something has been going on, once that is worth saying. A screen reader is not told of each second. */
+export function Elapsed({ since }: { since: number }): ReactNode {
+  const ms = useNow(1000) - since;
+  return (
+    ms >= NOTABLE_WAIT_MS && (
+      <span role="timer" aria-live="off" className="shrink-0 tabular-nums">
+        {formatDuration(ms)}
+      </span>
+    )
+  );
 }
 
 export function TimeAgo({ time, className }: { time: number; className?: string }): ReactNode {

@@ -1,12 +1,16 @@
 import type { ReactNode } from 'react';
-import { Toaster } from 'sonner';
+import { Toaster, type ToasterProps } from 'sonner';
 import { t } from './strings.ts';
 
+const BELOW_HEADER = { top: 56 };
+
 /** Shows what is passed to sonner's `toast`. */
-export function Toasts(): ReactNode {
+export function Toasts({ position }: Pick<ToasterProps, 'position'>): ReactNode {
   return (
     <Toaster
-      position="bottom-center"
+      position={position}
+      offset={BELOW_HEADER}
+      mobileOffset={BELOW_HEADER}
       duration={6000}
       closeButton
       containerAriaLabel={t('notifications')}

@@ -27,6 +27,8 @@ export interface BoardState {
   open: number;
 }
 
+const chat = z.object({ profile: z.string(), session: z.string() });
+
 export const boardApi = {
   'board.state': read({}).returns<BoardState>(),
   /** While paused, no new run starts. */
@@ -48,6 +50,8 @@ export const boardApi = {
     project: z.string().optional(),
     archived: z.boolean().default(false),
   }).returns<Task[]>(),
+  /** Those that were made from a chat, oldest first. */
+  'task.fromChat': read(chat.shape).returns<Task[]>(),
   'task.show': read({ id }).returns<TaskDetail>(),
   'task.create': write({
     title,
@@ -69,8 +73,8 @@ export const boardApi = {
     /** `scratch`, or `dir:`, `shared:` or `worktree:` and a path. Default: its project's, else the assignee's. */
     workspace: z.string().optional(),
     attachments: attachmentPaths.default([]),
-    /** A chat whose latest images and files are attached too. */
-    attachFrom: z.object({ profile: z.string(), session: z.string() }).optional(),
+    /** A chat whose latest images and files are attached too, or those of its one `message`. */
+    attachFrom: chat.extend({ message: z.int().optional() }).optional(),
     checks: checkCommands.default([]),
     /** The agent in whose name `checks` are written, so that they pass its approvals. */
     checkAuthor: z.string().optional(),
@@ -78,7 +82,9 @@ export const boardApi = {
     unsandboxedChecks: checkCommands.default([]),
     idempotencyKey: z.string().min(1).optional(),
     /** The chat that asks for it. The task is made in that agent's name, and its result goes there. */
-    chat: z.object({ profile: z.string(), session: z.string() }).optional(),
+    chat: chat.optional(),
+    /** A chat that its result goes to, when the task is the person's own. */
+    reportTo: chat.optional(),
   }).returns<Task>(),
   'task.edit': write({
     id,

@@ -4,6 +4,7 @@ import type { InboxItem } from '../inbox.ts';
 import type { Session } from '../session.ts';
 import { placeId } from './backends.ts';
 import { act, read, write } from './method.ts';
+import type { Spending } from './usage.ts';
 
 const profile = z.string();
 const session = z.string();
@@ -66,8 +67,20 @@ export const chatApi = {
     name: z.string().regex(/^(?!\.\.?$)[^/\\\p{Cc}]{1,255}$/u, EXPECTED.fileName.en),
     data: base64(Math.ceil(MAX_FILE_BYTES / 3) * 4),
   }).returns<string>(),
-  /** Goes on with a turn that failed or was stopped, or else replaces the last reply. */
-  'chat.retry': write({ profile, session }).returns<null>(),
+  /** Has the agent answer again. Its last reply is kept aside, and `note` is sent in its place. */
+  'chat.retry': write({
+    profile,
+    session,
+    note: z.string().trim().max(MAX_MESSAGE_LENGTH).optional(),
+  }).returns<null>(),
+  /** Goes on with a turn that was stopped, or with a reply that broke off. */
+  'chat.goOn': write({ profile, session }).returns<null>(),
+  /** Makes one of a message's `replaced` replies the last reply again. */
+  'chat.useReply': write({ profile, session, message: z.int(), position: z.int().min(0) }).returns<null>(),
+  /** All that the chat has used: with its subagents, the agents that were mentioned, retries and edits. */
+  'chat.spending': read({ profile, session }).returns<Spending>(),
+  /** The agents whose latest chat ended with an error. */
+  'chat.failing': read({}).returns<string[]>(),
   /** Has the model summarise all but the first message and the last. Answers when it has. */
   'chat.compact': act({ profile, session }).returns<Session>(),
   /** The models of the agent's provider. */

@@ -23,6 +23,10 @@ export type HostEvent =
   /** That message and all after it were taken back, by an edit or a retry. */
   | ({ type: 'messages.removed'; from: number } & InSession)
   | ({ type: 'message.progress'; progress: ModelProgress } & InSession)
+  /** The end of what the running command has printed. */
+  | ({ type: 'call.output'; output: string } & InSession)
+  /** A turn ended with an error: that of the chat's own agent, or of one that was mentioned in it. */
+  | ({ type: 'chat.failed'; title: string; error: Phrase } & InSession)
   | ({ type: 'queue.changed'; queued: QueuedMessage[] } & InSession)
   | ({ type: 'todos.changed' } & InSession)
   /** What the chat changed has been recorded, undone or redone. */

@@ -2,6 +2,7 @@
 import { styleText } from 'node:util';
 import type { HostEvent } from '#shared/api/events.ts';
 import type { HostClient } from '#shared/api/index.ts';
+import { mishapOf } from '#shared/calls.ts';
 import { guestWords } from '#shared/mentions.ts';
 import type { AssistantMessage } from '#shared/session.ts';
 import { emit, oneLine, plain } from '../output.ts';
@@ -62,7 +63,9 @@ export function streamChat(
       if (call.state === 'started') once(`${id}/${position}`, () => aside(callLine(call)));
       const { result } = call;
       if (result?.isError) {
-        once(`${id}/${position}/failed`, () => aside(`  ${call.name} failed: ${result.text.slice(0, 200)}`));
+        once(`${id}/${position}/failed`, () =>
+          aside(`  ${call.name} ${mishapOf(result)}: ${result.text.slice(0, 200)}`),
+        );
       }
     });
   }

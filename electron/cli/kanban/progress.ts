@@ -27,6 +27,8 @@ function doingText(activity: Activity | undefined): string {
       return 'starting';
     case 'thinking':
       return 'thinking';
+    case 'waiting':
+      return activity.doing.on.en;
     case 'subagents':
       return 'waiting for its subagents';
     case 'tool':

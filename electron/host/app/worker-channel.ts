@@ -5,6 +5,7 @@ import { storeTodos } from '#host/capabilities/todo/todos.ts';
 import { addressPolicy, browserSpec } from '#host/capabilities/web/browser.ts';
 import { readLogins, storeLogins } from '#host/capabilities/web/logins.ts';
 import { searchEndpoint } from '#host/capabilities/web/search.ts';
+import { showOutput } from '#host/runs/lifecycle/steps.ts';
 import { recordProcesses } from '#host/runs/processes/processes.ts';
 import { type Run, runInWorker } from '#host/runs/run.ts';
 import { acpFunctions } from '#host/runs/runtimes/acp-steps.ts';
@@ -37,6 +38,10 @@ export function serveWorker(host: Host, scope: string): HostFunctions {
     mcpAsk: async (session, question, ms) => askForServer(host, runOf(session), question, ms),
     mcpAskSignIn: async (session, server, challenge) => askToSignIn(host, runOf(session), server, challenge),
     processes: (session, running) => recordProcesses(host, scope, session, running),
+    showOutput(session, output) {
+      const run = runInWorker(host, scope, session);
+      if (run) showOutput(host, run, output);
+    },
     readHanded: (session, path) => answerOf(() => readHanded(host, runOf(session), path)),
     proxyFor: (origin) => answerOf(() => proxyUrlFor(origin)),
     fetchSkill: (session, request) => answerOf(() => deliverSkill(profiles, profileOf(session), request)),

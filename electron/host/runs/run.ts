@@ -7,6 +7,7 @@ import type { BackendTarget } from '#host/workspaces/targets/target.ts';
 import type { TaskRun } from '#shared/board.ts';
 import type { RunEnd } from '#shared/channel.ts';
 import type { ModelEndpoint } from '#shared/model.ts';
+import type { Phrase } from '#shared/refusal.ts';
 import type { Activity, Draft } from '#shared/session.ts';
 import type { RunKind } from '#shared/tools/declare.ts';
 import type { RunsContext } from './context.ts';
@@ -74,6 +75,7 @@ export interface Run extends RunStart {
   tools: Set<string>;
   activity: Activity;
   draft: Draft | null;
+  output: string | null;
   modelCalls: number;
 }
 
@@ -95,9 +97,24 @@ export const runInWorker = (host: RunsContext, scope: string, session: string): 
 export const rootOf = (run: Run): Run => (run.owner.parent ? rootOf(run.owner.parent) : run);
 
 export function setDoing(host: RunsContext, run: Run, doing: Activity['doing']): void {
-  run.activity = { ...run.activity, doing };
+  run.activity = { ...run.activity, doing, doingSince: Date.now() };
   const { profile, session } = run.conversation;
   host.emit({ type: 'activity.changed', profile, session, activity: run.activity });
+}
+
+/** For what holds up a model call: until `work` is over, the run says so in place of "thinking". */
+export async function waitingOn<T>(
+  host: RunsContext,
+  run: Run,
+  on: Phrase,
+  work: () => Promise<T>,
+): Promise<T> {
+  if (!run.closing) setDoing(host, run, { kind: 'waiting', on });
+  try {
+    return await work();
+  } finally {
+    if (!run.closing) setDoing(host, run, { kind: 'thinking' });
+  }
 }
 
 /** Something has changed: has these runs, or all, look again at whatever they wait for. */

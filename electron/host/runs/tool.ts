@@ -42,10 +42,16 @@ export interface Tool<Context = RunsContext> extends ToolPolicy {
   run?: (context: CallContext<Context>, args: unknown) => WriteResult<Outcome>;
 }
 
+/** Something that takes a while, with the status line that says so. */
+export interface Pending {
+  status: Phrase;
+  load: () => Promise<void>;
+}
+
 export interface ToolSource<Context = RunsContext> {
   list: (host: Context, profile: string) => ReadonlyMap<string, Tool<Context>>;
   /** What has to be done before the list is whole. A new session waits for it. */
-  pending?: (host: Context, profile: string) => (() => Promise<void>)[];
+  pending?: (host: Context, profile: string) => Pending[];
 }
 
 /** Only a model reads it, so it is in English alone. */

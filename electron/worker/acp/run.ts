@@ -9,7 +9,11 @@ import { type LiveSession, openSession } from './session.ts';
 import { runForAgent, settleCall } from './steps.ts';
 import { playTurn, type Turn } from './turn.ts';
 
-const NOT_RUN = { text: 'Not run: the run ended before this call.', isError: true };
+const NOT_RUN = {
+  text: 'Not run: the run ended before this call.',
+  isError: true,
+  cause: 'skipped',
+} as const;
 
 /** Settles what an earlier run left open, such as a call that the person has since approved or answered. */
 async function settleCalls(run: RunContext, { id, calls }: AssistantMessage): Promise<RunEnd | undefined> {

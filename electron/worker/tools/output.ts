@@ -9,6 +9,8 @@ const SPILL_BYTES = 4 * 1024 * 1024;
 /** A command's output, in bounded memory however much it prints. */
 export interface Output {
   add(chunk: Buffer): void;
+  /** Its end so far, as a terminal would show it: a carriage return starts its line again. */
+  latest(): string;
   /** What the model is told. When that is not all of it, the start is saved to a file on the backend. */
   render(backend: Backend): Promise<string>;
 }
@@ -24,6 +26,9 @@ export function collectOutput(): Output {
       tail = (chunk.length < TAIL_BYTES ? Buffer.concat([tail, chunk]) : chunk).subarray(-TAIL_BYTES);
       total += chunk.length;
     },
+
+    latest: () =>
+      readable(decodeText(tail, { start: start[0], isCut: true }).text).replaceAll(/^[^\n]*\r(?!\n)/gm, ''),
 
     async render(backend) {
       const kept = Buffer.concat(start);

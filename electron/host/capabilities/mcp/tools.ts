@@ -85,7 +85,10 @@ export const mcpTools: ToolSource = {
     return new Map(withSearch(tools).map((tool) => [tool.name, tool]));
   },
   pending: (host, profile) =>
-    unheardServers(host.profiles, profile).map((name) => () => refreshListing(host, profile, name)),
+    unheardServers(host.profiles, profile).map((name) => ({
+      status: { en: `Waiting for the MCP server ${name}`, zh: `等待 MCP 服务器 ${name}` },
+      load: () => refreshListing(host, profile, name),
+    })),
 };
 
 /** Where a worker sends a call of this tool. */

@@ -2,7 +2,7 @@
 import type { Profiles } from '#host/agents/profiles/profiles.ts';
 import type { CapabilitiesContext } from '#host/capabilities/context.ts';
 import type { ModelGate } from '#host/runs/context.ts';
-import type { Run } from '#host/runs/run.ts';
+import { type Run, waitingOn } from '#host/runs/run.ts';
 import { offeredTool } from '#host/runs/tools/catalog.ts';
 import { readMessages } from '#host/state/sessions/messages.ts';
 import { enqueue, readQueue } from '#host/state/sessions/queue.ts';
@@ -58,6 +58,8 @@ const usesProvider = (host: CapabilitiesContext, { conversation: { profile }, ow
     host.profiles.settings(profile).memory.provider && tools.size > 0 && offeredTool(host, owner, 'memory'),
   );
 
+const RECALLING = { en: 'Waiting for its external memory', zh: '等待外部记忆' };
+
 /** Never objects. What is recalled follows the opening message, so the prompt's prefix stays as it is. */
 export const recallAtStart: ModelGate = async (host, run) => {
   const { conversation } = run;
@@ -65,7 +67,9 @@ export const recallAtStart: ModelGate = async (host, run) => {
   const history = readMessages(conversation);
   const opening = (readQueue(conversation)[0] ?? history[0])?.text.trim() ?? '';
   const topic = clipped(opening, TOPIC_CHARACTERS) || undefined;
-  const known = await recall(host.profiles, conversation.profile, topic).catch(host.fault);
+  const known = await waitingOn(host, run, RECALLING, () =>
+    recall(host.profiles, conversation.profile, topic).catch(host.fault),
+  );
   conversation.db.transaction(() => {
     // What was said before the provider was chosen is not sent to it.
     storeValue(

@@ -10,7 +10,7 @@ import { clipped, listOf, paragraphs, squeezed } from '#shared/text.ts';
 
 const GOAL_LENGTH = 200;
 
-const keyOf = ({ id }: Child): string => `subagent:${id}`;
+export const keyOf = ({ id }: Child): string => `subagent:${id}`;
 
 /** Quoted line by line, so that nothing in a report can pass for the runtime's words. */
 const quoted = (text: string): string => text.replaceAll(/^/gm, '> ');

@@ -3,12 +3,20 @@ import type { CapabilitiesContext } from '#host/capabilities/context.ts';
 import { stopRun, suspendRun } from '#host/runs/halt.ts';
 import { liveRun, type Run } from '#host/runs/run.ts';
 import type { Conversation, History } from '#host/state/sessions/histories.ts';
+import { forgetDelivery } from '#host/state/sessions/queue.ts';
 import type { Child } from '#host/state/sessions/subagents.ts';
-import { conversationOf, findChild, moveChild, openChildrenOf } from '#host/state/sessions/subagents.ts';
+import {
+  childrenOf,
+  conversationOf,
+  dropChild,
+  findChild,
+  moveChild,
+  openChildrenOf,
+} from '#host/state/sessions/subagents.ts';
 import type { RunEnd } from '#shared/channel.ts';
 import { CANCELLED, conclude } from './conclude.ts';
 import { familyOf, parentsWaiting } from './family.ts';
-import { deliverReports } from './report.ts';
+import { deliverReports, keyOf } from './report.ts';
 
 /** How long a subagent's command has to finish when its parent has to wait. */
 const PAUSE_GRACE_MS = 60_000;
@@ -32,6 +40,16 @@ export async function cancelChildren(host: CapabilitiesContext, parent: Conversa
   const open = openChildrenOf(parent);
   for (const { id } of open.filter(({ resting }) => resting)) conclude(host, parent, id, CANCELLED);
   await Promise.all(open.map((child) => cancelChild(host, parent, child)));
+}
+
+/** For a parent at rest, whose messages since a time are taken back. Earlier subagents that reported in those do so again. */
+export function forgetChildrenSince(host: CapabilitiesContext, parent: Conversation, time: number): void {
+  for (const child of childrenOf(parent)) {
+    if (child.createdAt >= time) {
+      conclude(host, parent, child.id, CANCELLED);
+      dropChild(parent, child.id);
+    } else if (child.endedAt !== null && child.endedAt > time) forgetDelivery(parent, keyOf(child));
+  }
 }
 
 /** After a run's last step. Its subagents pause if it will go on as it was, and otherwise end with it. */

@@ -49,6 +49,8 @@ function objectionIn(answer: string | null): Outcome | undefined {
   return {
     text: `Not run: the person ${verdict}. Do not try to get the same effect another way.${note}`,
     isError: true,
+    cause: answer === null ? 'skipped' : 'denied',
+    ...(answer && { display: { kind: 'answer', text: answer } }),
   };
 }
 
@@ -108,6 +110,7 @@ function forbiddenIn({ host, run }: CallContext, { scope, steps }: Proposal): Ou
   return {
     text: `Not run: the person has forbidden "${forbidden}". Do not work around that.`,
     isError: true,
+    cause: 'denied',
   };
 }
 

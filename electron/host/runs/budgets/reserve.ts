@@ -1,9 +1,9 @@
 // Each request to a model reserves what it may cost under every cap that covers it, and is charged however it ends.
 import { createWaiters } from '#host/base/utils/waiters.ts';
 import type { RunHook, RunsContext } from '#host/runs/context.ts';
-import { rootOf, type Run } from '#host/runs/run.ts';
+import { rootOf, type Run, runKindOf, waitingOn } from '#host/runs/run.ts';
 import { capKey } from '#host/state/usage/caps.ts';
-import { historyOfModel, recordCall, type Spender } from '#host/state/usage/ledger.ts';
+import { historyOfModel, noteSpending, recordCall, type Spender } from '#host/state/usage/ledger.ts';
 import { deleteOpenCall, insertOpenCall, updateOpenCall } from '#host/state/usage/open-calls.ts';
 import type { Cap, Unit } from '#shared/budget.ts';
 import type { CallSize, Grant, RunEnd } from '#shared/channel.ts';
@@ -83,6 +83,9 @@ function replyWithin(amount: number, rates: Rates, input: number): number {
   return left > 0 ? Math.floor(left / rates.output) : 0;
 }
 
+/** Somebody is waiting for a chat's answer, so no guess at a price holds it up. */
+const heedsGuesses = ({ owner }: Run): boolean => runKindOf(owner) !== 'chat';
+
 /** Each cap over a request, with what it has left beside the other runs' requests. */
 function capsOn(
   host: RunsContext,
@@ -91,12 +94,13 @@ function capsOn(
 ): { cap: Cap; left: number; isShared: boolean }[] {
   const { profile, task } = spenderOf(run);
   const others = [...host.runs.values()].flatMap((other) => (other !== run && reservations.get(other)) || []);
+  const ratesOf = (other: Reservation): Rates | null => (heedsGuesses(run) ? other.heldAt : other.rates);
   return capsOver(host, [profile], task)
     .filter(({ unpriced }) => !(unpriced && hasPrice))
     .map((cap) => {
       const held = others
         .filter(({ caps }) => caps.has(capKey(cap)))
-        .reduce((sum, it) => sum + amountOf(ratesIn(cap.unit, it.heldAt), it.input, it.output), 0);
+        .reduce((sum, it) => sum + amountOf(ratesIn(cap.unit, ratesOf(it)), it.input, it.output), 0);
       return { cap, left: cap.limit - cap.spent - held, isShared: held > 0 };
     });
 }
@@ -111,7 +115,7 @@ function tryToReserve(
 ): Grant | Cap | 'wait' {
   const past = historyOfModel(host.db, model);
   const rates = known ?? pastRates(past);
-  const heldAt = rates ?? (past.calls === 0 ? GUESSED_RATES : FREE);
+  const heldAt = rates ?? (past.calls === 0 && heedsGuesses(run) ? GUESSED_RATES : FREE);
   const input = Math.max(size.input, past.leastInput);
   const forecast = { model, rates, hasPrice: known !== null, input };
   const wanted = model.maxTokens ?? LONG_REPLY;
@@ -143,6 +147,11 @@ function tryToReserve(
   return { maxTokens: room < longest ? room : undefined, meterAt: Math.min(METER_STEP, output) };
 }
 
+const BEHIND_OTHERS = {
+  en: 'Near a budget cap: waiting for other model calls to end',
+  zh: '接近预算上限：等待其他模型调用结束',
+};
+
 /** A run gives up only when no request is in flight that might leave some of its reservation unspent. */
 export async function reserveCall(
   host: RunsContext,
@@ -153,13 +162,22 @@ export async function reserveCall(
   const model = run.models[position];
   if (!model) throw new Error(`The run has no model at position ${position}.`);
   const known = await knownRates(model);
-  while (!run.closing) {
+  const attempt = (): Grant | { end: RunEnd } | 'wait' => {
+    if (run.closing) return { end: run.closing };
     const outcome = tryToReserve(host, run, model, known, size);
-    if (outcome === 'wait') await waiters.wait(run, run.signal);
-    else if ('meterAt' in outcome) return outcome;
-    else return { end: run.close(parkAtCap(host, run, outcome)) };
-  }
-  return { end: run.closing };
+    return outcome === 'wait' || 'meterAt' in outcome
+      ? outcome
+      : { end: run.close(parkAtCap(host, run, outcome)) };
+  };
+  const first = attempt();
+  if (first !== 'wait') return first;
+  return waitingOn(host, run, BEHIND_OTHERS, async () => {
+    for (;;) {
+      await waiters.wait(run, run.signal);
+      const outcome = attempt();
+      if (outcome !== 'wait') return outcome;
+    }
+  });
 }
 
 /** Notes how long a reply has grown, and reserves more for it if it needs that and the caps have it. */
@@ -230,7 +248,9 @@ export async function abandonCall(host: RunsContext, run: Run, used: Usage | nul
   if (!call) return;
   const usage = used && (await pricedByForecast(call, used));
   // A worker that dies now ends its run, which settles the request too.
-  if (reservations.get(run) === call) settle(host, run, call.model, usage);
+  if (reservations.get(run) !== call) return;
+  settle(host, run, call.model, usage);
+  if (usage) noteSpending(run.conversation, [usage]);
 }
 
 export const budgetHook: RunHook = {

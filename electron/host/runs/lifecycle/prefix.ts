@@ -3,7 +3,8 @@
 import { maskSecrets } from '#host/agents/masking/mask.ts';
 import type { Profiles } from '#host/agents/profiles/profiles.ts';
 import type { PromptSection, RunsContext } from '#host/runs/context.ts';
-import { liveRun, type Run, type RunStart } from '#host/runs/run.ts';
+import { liveRun, type Run, type RunStart, waitingOn } from '#host/runs/run.ts';
+import type { Pending } from '#host/runs/tool.ts';
 import { toolSpecs } from '#host/runs/tools/catalog.ts';
 import { readTask } from '#host/state/board/tasks.ts';
 import { readMessages } from '#host/state/sessions/messages.ts';
@@ -47,7 +48,7 @@ function fixPrefix(host: RunsContext, { conversation, owner }: RunStart, notes: 
   return prefix;
 }
 
-const pendingFor = (host: RunsContext, profile: string): (() => Promise<void>)[] =>
+const pendingFor = (host: RunsContext, profile: string): Pending[] =>
   host.features.tools.flatMap((source) => source.pending?.(host, profile) ?? []);
 
 /** Null when it has to be waited for. */
@@ -59,12 +60,19 @@ export function prefixNow(host: RunsContext, start: RunStart): Prefix | null {
   return fixPrefix(host, start, notesHere(host.home, workingFolder(owner.target)));
 }
 
+const REACHING_BACKEND = { en: 'Reaching its folder', zh: '正在连接工作文件夹' };
+
 export async function awaitPrefix(host: RunsContext, run: Run): Promise<Prefix> {
   const { conversation } = run;
-  const [notes] = await Promise.all([
-    projectNotes(host, run),
-    Promise.allSettled(pendingFor(host, conversation.profile).map((load) => load())),
-  ]);
+  const reading = projectNotes(host, run);
+  const loads = pendingFor(host, conversation.profile).map(({ status, load }) => ({ status, work: load() }));
+  // They run side by side, and the status names the first that is not over.
+  const waits = [...loads, { status: REACHING_BACKEND, work: reading }].map(({ status, work }) => ({
+    status,
+    over: Promise.allSettled([work]),
+  }));
+  for (const { status, over } of waits) await waitingOn(host, run, status, () => over);
+  const notes = await reading;
   if (liveRun(host, conversation) !== run) throw new Error('The run has ended.');
   const prefix = readValue(conversation, 'prefix') ?? fixPrefix(host, run, notes);
   run.tools = new Set(prefix.tools.map(({ name }) => name));

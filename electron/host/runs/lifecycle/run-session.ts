@@ -50,8 +50,16 @@ function startRun(host: RunsContext, runtime: Runtime, setup: RunSetup): Run {
       return closed.signal.reason as RunEnd;
     },
     tools: new Set(prefix?.tools.map(({ name }) => name)),
-    activity: { profile, session, task, since: Date.now(), doing: { kind: 'thinking' } },
+    activity: {
+      profile,
+      session,
+      task,
+      since: Date.now(),
+      doingSince: Date.now(),
+      doing: { kind: 'thinking' },
+    },
     draft: null,
+    output: null,
     modelCalls: 0,
   };
   return run;

@@ -66,6 +66,15 @@ function showProgress(host: RunsContext, run: Run, progress: ModelProgress): voi
   host.emit({ type: 'message.progress', profile, session, progress });
 }
 
+const OUTPUT_SHOWN = 2000;
+
+/** It is cut after it is masked, so that no secret is cut in two first. */
+export function showOutput(host: RunsContext, run: Run, printed: string): void {
+  const { profile, session, mask } = run.conversation;
+  run.output = mask(printed).slice(-OUTPUT_SHOWN).toWellFormed();
+  host.emit({ type: 'call.output', profile, session, output: run.output });
+}
+
 /** `run` is a function because a runtime is given its steps before its run exists. */
 export const stepsOf = (host: RunsContext, run: () => Run): RunSteps => ({
   awaitPrefix: () => awaitPrefix(host, run()),
@@ -93,6 +102,7 @@ export const stepsOf = (host: RunsContext, run: () => Run): RunSteps => ({
   admitCall: (ref) => admitCall(host, run(), ref),
   async storeResult(ref, { awaits, ...result }, shell) {
     const { conversation, owner } = run();
+    run().output = null;
     const parked = awaits && parkStartedCall(host.board, run(), ref);
     if (parked) return parked;
     await syncMirrors(host, owner.target.sandbox).catch(host.fault);

@@ -2,6 +2,7 @@
 import type { Handlers } from '#host/base/handlers.ts';
 import type { ProcessGroup, RunsContext } from '#host/runs/context.ts';
 import { rootOf, type Run, runInWorker, runKey, type RunStart } from '#host/runs/run.ts';
+import type { Conversation } from '#host/state/sessions/histories.ts';
 import { enqueue } from '#host/state/sessions/queue.ts';
 import { hasSession, readValue, storeValue } from '#host/state/sessions/sessions.ts';
 import type { BackgroundProcess, ListedProcess, processApi } from '#shared/api/processes.ts';
@@ -79,6 +80,14 @@ export async function stopProcess(host: RunsContext, id: string): Promise<Listed
     `No background process "${id}" is running; it may have ended. Look in its chat or task, or run: troupe process list`,
     `后台进程“${id}”未在运行，它可能已经结束。`,
   );
+}
+
+/** Those that a chat or its subagents have started since a time. A worker that has gone left none. */
+export function stopProcessesSince(host: RunsContext, chat: Conversation, time: number): void {
+  for (const { root, worker, conversation, running } of host.processes)
+    for (const { id, startedAt } of running)
+      if (root === runKey(chat) && startedAt >= time)
+        worker.rpc.stopProcess(conversation.session, id).catch(() => {});
 }
 
 export const processHandlers: Handlers<typeof processApi, RunsContext> = {

@@ -5,7 +5,7 @@ import { chargeReport, closeReport, reachedCap } from '#host/runs/budgets/report
 import type { RunsContext } from '#host/runs/context.ts';
 import { fixReadOnly, recordThroughout, workspaceFirst } from '#host/runs/recording/recording.ts';
 import { roomIn } from '#host/runs/room.ts';
-import type { Run } from '#host/runs/run.ts';
+import { type Run, setDoing } from '#host/runs/run.ts';
 import { subjectOf } from '#host/runs/tools/parse-call.ts';
 import { interruptCalls, leaveCallsBehind, replaceResult } from '#host/state/sessions/calls.ts';
 import type { Conversation } from '#host/state/sessions/histories.ts';
@@ -52,6 +52,8 @@ async function prepareAgent(host: RunsContext, run: Run): Promise<AgentStart | {
   const runtime = runtimeOf(host, run);
   const preset = presetOf(runtime);
   starting.add(run);
+  const name = preset?.label ?? runtime;
+  setDoing(host, run, { kind: 'waiting', on: { en: `Starting ${name}`, zh: `正在启动 ${name}` } });
   const context = { host, run, key: `${conversation.session}:${lastMessage(conversation)?.id}:start` };
   for (const gate of [prepareBackend, workspaceFirst]) {
     const objection = await gate(context, toolOfProgram(runtime, noAction), {});
@@ -89,6 +91,7 @@ function agentSession(host: RunsContext, run: Run): AgentSession | null {
 function beginTurn(host: RunsContext, run: Run, { id, isNew }: { id: string; isNew: boolean }): UserContent {
   const { conversation } = run;
   starting.delete(run);
+  setDoing(host, run, { kind: 'thinking' });
   firstReplies.delete(run);
   closeReport(host, run);
   return conversation.db.transaction(() => {

@@ -31,9 +31,16 @@ export function insertLineage({ db }: Board, task: string, origin: string, chat:
   db.run('INSERT INTO lineage (task, origin, chat) VALUES (?, ?, ?)', task, origin, chat);
 }
 
-/** Has a task that no agent's call made report into one of its maker's chats all the same. */
-export const reportInto = (board: Board, task: string, session: string): void =>
-  insertLineage(board, task, task, session);
+/** Has a task that no agent's call made report into a chat all the same: its maker's, or else that of `profile`. */
+export function reportInto({ db }: Board, task: string, session: string, profile?: string): void {
+  db.run(
+    'INSERT INTO lineage (task, origin, chat, profile) VALUES (?, ?, ?, ?)',
+    task,
+    task,
+    session,
+    profile ?? null,
+  );
+}
 
 /** Archived tasks do not count. Only the person archives, so an agent cannot make room that way. */
 export const countTasksFrom = ({ db }: Board, origin: string): number =>
@@ -45,7 +52,7 @@ export const countTasksFrom = ({ db }: Board, origin: string): number =>
 type Asker = { task: string; profile: string; session: string };
 
 const SELECT_ASKERS =
-  'SELECT task, created_by AS profile, chat AS session FROM lineage JOIN tasks ON id = task';
+  'SELECT task, coalesce(lineage.profile, created_by) AS profile, chat AS session FROM lineage JOIN tasks ON id = task';
 
 /** The chat that asked for a task, or for the one that it comes from. */
 export const chatBehind = (board: Board, task: string): Asker | undefined =>
@@ -59,6 +66,15 @@ export const owedReports = ({ db }: Board): Asker[] => db.all(`${SELECT_ASKERS} 
 
 export const markReported = ({ db }: Board, task: string): void =>
   void db.run('UPDATE lineage SET unreported = 0 WHERE task = ?', task);
+
+/** Oldest first, without a schedule's firings. */
+export const tasksOfChat = ({ db }: Board, chat: Omit<Asker, 'task'>): TaskRow[] =>
+  db.all(
+    `${SELECT_TASKS} WHERE id IN (SELECT task FROM (${SELECT_ASKERS}) WHERE session = ? AND profile = ?)
+       AND id NOT IN (SELECT task FROM firings WHERE task IS NOT NULL) ORDER BY created_at`,
+    chat.session,
+    chat.profile,
+  );
 
 /** Newest first. */
 export const finishedTasksOfChat = ({ db }: Board, session: string, limit: number): TaskRow[] =>

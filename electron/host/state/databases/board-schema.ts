@@ -501,5 +501,8 @@ export const boardSchema: Migrations = [
     stamp TEXT NOT NULL,
     PRIMARY KEY (schedule, path)
   ) STRICT;
+
+  ALTER TABLE lineage ADD COLUMN profile TEXT; -- whose chat it is, when not the task's maker's
+  CREATE INDEX lineage_by_chat ON lineage (chat) WHERE chat IS NOT NULL;
   `,
 ];

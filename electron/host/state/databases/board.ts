@@ -23,6 +23,7 @@ const PROFILE_COLUMNS = [
   ['tasks', 'assignee'],
   ['tasks', 'reviewer'],
   ['tasks', 'created_by'],
+  ['lineage', 'profile'],
   ['comments', 'author'],
   ['checks', 'author'],
   ['events', 'actor'],

@@ -9,9 +9,14 @@ import { announceAgain, announceLast, lastMessage } from './messages.ts';
 const INTERRUPTED: ToolResult = {
   text: 'Interrupted, effect unknown: the run ended while this call was in progress. Check what it did before you repeat it.',
   isError: true,
+  cause: 'interrupted',
 };
 const NO_RESULT: ToolResult = { text: 'No result yet: it was still running when the agent went on.' };
-export const NOT_RUN: ToolResult = { text: 'Not run: the turn ended before this call.', isError: true };
+export const NOT_RUN: ToolResult = {
+  text: 'Not run: the turn ended before this call.',
+  isError: true,
+  cause: 'skipped',
+};
 
 function callIn(message: Message | undefined, ref: CallRef): ToolCall {
   const call = message?.id === ref.message && message.role === 'assistant' && message.calls[ref.position];

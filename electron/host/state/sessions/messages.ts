@@ -100,6 +100,15 @@ export const lastSituationWith = ({ db, session }: Conversation, words: string):
     words,
   )[0];
 
+export function storeReplaced(conversation: Conversation, id: number, replies: Reply[]): void {
+  conversation.db.run(
+    "UPDATE messages SET rest = json_set(rest, '$.replaced', json(?)) WHERE id = ?",
+    JSON.stringify(replies),
+    id,
+  );
+  announceAgain(conversation, id);
+}
+
 export const lastSpokenToAt = ({ db, session }: Conversation): number =>
   db.column<number>(
     "SELECT created_at FROM messages WHERE session = ? AND role = 'user' ORDER BY id DESC LIMIT 1",

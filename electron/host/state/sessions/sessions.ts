@@ -4,6 +4,7 @@ import type { SnapshotPart } from '#shared/api/memory.ts';
 import type { BackgroundProcess } from '#shared/api/processes.ts';
 import type { ShellState } from '#shared/backend.ts';
 import type { Prefix } from '#shared/channel.ts';
+import type { Usage } from '#shared/model.ts';
 import { type Phrase, Refusal } from '#shared/refusal.ts';
 import type { CallerMessage, Session } from '#shared/session.ts';
 import type { Todo } from '#shared/tools/todo.ts';
@@ -58,6 +59,9 @@ export const titlesLike = (
 export const unfinishedChats = ({ db }: History): string[] =>
   db.column(`SELECT id FROM sessions WHERE state != 'idle'
     AND (source = 'chat' OR id IN (SELECT session FROM session_values WHERE name = 'asked' AND value = 'true'))`);
+
+export const hasLatestChatFailed = ({ db }: History): boolean =>
+  db.column(`SELECT error IS NOT NULL FROM sessions ${LISTED} ${NEWEST_FIRST} LIMIT 1`, 'chat')[0] === 1;
 
 type NewSession = Pick<Session, 'title' | 'source' | 'task'>;
 
@@ -119,6 +123,8 @@ interface SessionValues {
   /** As last reported. Any that a new worker finds here ended with the old one. */
   processes: BackgroundProcess[];
   todos: Todo[];
+  /** What was used by requests that brought no reply, and by messages that have been taken back. */
+  spentBesides: Usage[];
   /** The person's question about the session's finished task awaits its answer. */
   asked: boolean;
   /** A program speaks in it, over the HTTP API. */

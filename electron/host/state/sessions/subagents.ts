@@ -74,6 +74,12 @@ export function insertChild(
   announceChange(parent);
 }
 
+/** Its session stays, unlisted, for the sake of what it has spent. */
+export function dropChild(history: History, id: string): void {
+  history.db.run(`DELETE FROM subagents WHERE id IN (${WITH_BRANCH} SELECT id FROM branch)`, id);
+  announceChange(history);
+}
+
 /** The only place where a subagent's state changes. A final state comes with its result. */
 export function moveChild(history: History, id: string, to: SubagentState, result?: SubagentResult): void {
   const from = findChild(history, id)?.state ?? 'UNKNOWN';

@@ -1,11 +1,12 @@
 // Every model call of the whole team, in the board's database, so that it outlives a deleted chat or agent.
 import type { Database } from '#host/base/storage/database.ts';
 import type { Conversation } from '#host/state/sessions/histories.ts';
+import { readValue, storeValue } from '#host/state/sessions/sessions.ts';
 import { WITH_BRANCH } from '#host/state/sessions/subagents.ts';
 import type { TurnUsage } from '#shared/acp.ts';
 import type { Grouping, Spending, UsageReport } from '#shared/api/usage.ts';
 import { dayOf } from '#shared/days.ts';
-import type { ModelEndpoint } from '#shared/model.ts';
+import type { ModelEndpoint, Usage } from '#shared/model.ts';
 import type { Reply } from '#shared/session.ts';
 
 export interface Spender {
@@ -125,11 +126,20 @@ export async function usageCsv(db: Database, filter: Filter): Promise<string> {
   return `\uFEFF${papa.unparse({ fields: fields.split(' '), data }, { escapeFormulae: /^[\t\r]|^\s*[=+\-@＝＋－＠]/ })}\r\n`;
 }
 
+/** For what a session has used and no message of its own will show. */
+export function noteSpending(conversation: Conversation, usages: Usage[]): void {
+  if (usages.length === 0) return;
+  storeValue(conversation, 'spentBesides', [...(readValue(conversation, 'spentBesides') ?? []), ...usages]);
+}
+
 /** What a session's model calls have used, with those of all the subagents under it. */
 export const spendingOf = ({ db, session }: Conversation): Spending =>
   db.get(
     `${WITH_BRANCH}, replies (usage) AS (
        SELECT coalesce(rest ->> 'usage', rest ->> '$.compaction.usage') FROM messages WHERE session IN branch
+       UNION ALL SELECT value ->> 'usage' FROM messages, json_each(rest, '$.replaced') WHERE session IN branch
+       UNION ALL SELECT each.value FROM session_values AS kept, json_each(kept.value) AS each
+         WHERE session IN branch AND name = 'spentBesides'
      ), used (input_tokens, cached_tokens, output_tokens, cost) AS (
        SELECT usage ->> 'inputTokens', usage ->> 'cachedTokens', usage ->> 'outputTokens', usage ->> 'cost'
        FROM replies WHERE usage IS NOT NULL
@@ -137,6 +147,15 @@ export const spendingOf = ({ db, session }: Conversation): Spending =>
      SELECT ${SUMS} FROM used`,
     session,
   ) as Spending;
+
+export const sumOf = (a: Spending, b: Spending): Spending => ({
+  calls: a.calls + b.calls,
+  inputTokens: a.inputTokens + b.inputTokens,
+  cachedTokens: a.cachedTokens + b.cachedTokens,
+  outputTokens: a.outputTokens + b.outputTokens,
+  cost: a.cost === null ? b.cost : a.cost + (b.cost ?? 0),
+  unpricedCalls: a.unpricedCalls + b.unpricedCalls,
+});
 
 export interface ModelHistory {
   calls: number;

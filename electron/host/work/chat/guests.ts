@@ -17,7 +17,7 @@ export const guestsIn = (host: WorkContext, chat: Conversation): Conversation[] 
 export const busyGuests = (host: WorkContext, chat: Conversation): Conversation[] =>
   guestsIn(host, chat).filter((guest) => readSession(guest).state !== 'idle');
 
-function chatThatCalled(host: WorkContext, guest: Conversation): Conversation | undefined {
+export function chatThatCalled(host: WorkContext, guest: Conversation): Conversation | undefined {
   const chat = chatOfGuest(host.board, guest);
   return chat && findConversation(host, chat);
 }

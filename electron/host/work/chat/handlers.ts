@@ -1,15 +1,16 @@
 import type { Handlers } from '#host/base/handlers.ts';
 import { requireWorking } from '#host/runs/runtimes/probe.ts';
 import { conversationAt } from '#host/state/context.ts';
-import { readSession, updateSession } from '#host/state/sessions/sessions.ts';
+import { hasLatestChatFailed, readSession, updateSession } from '#host/state/sessions/sessions.ts';
+import { spendingOf, sumOf } from '#host/state/usage/ledger.ts';
 import type { WorkContext } from '#host/work/context.ts';
 import { placeOf } from '#host/workspaces/targets/chat-target.ts';
 import type { chatApi } from '#shared/api/chat.ts';
 import { Refusal, unwrap } from '#shared/refusal.ts';
 import { attachFile } from './attach.ts';
-import { busyGuests } from './guests.ts';
+import { busyGuests, guestsIn } from './guests.ts';
 import { calledBy, callGuests } from './mentions.ts';
-import { compactChat, retryTurn } from './revise.ts';
+import { compactChat, goOnWithTurn, retryTurn, returnToReply } from './revise.ts';
 import { chatIn, sendToChat } from './send.ts';
 import { endOfTurn } from './turn-end.ts';
 import { stopTurn } from './turns.ts';
@@ -29,7 +30,20 @@ export const chatHandlers: Handlers<typeof chatApi, WorkContext> = {
     return attachFile(host, profile, where, name, Buffer.from(data, 'base64'));
   },
 
-  'chat.retry': (host, { profile, session }) => retryTurn(host, chatIn(host, profile, session)),
+  'chat.retry': (host, { profile, session, note }) => retryTurn(host, chatIn(host, profile, session), note),
+
+  'chat.goOn': (host, { profile, session }) => goOnWithTurn(host, chatIn(host, profile, session)),
+
+  'chat.useReply': (host, { profile, session, message, position }) =>
+    returnToReply(chatIn(host, profile, session), message, position),
+
+  'chat.spending'(host, at) {
+    const chat = conversationAt(host, at);
+    return [chat, ...guestsIn(host, chat)].map(spendingOf).reduce(sumOf);
+  },
+
+  'chat.failing': ({ sessions }) =>
+    sessions.existing().filter((name) => hasLatestChatFailed(sessions.of(name))),
 
   'chat.compact': (host, { profile, session }) => compactChat(host, chatIn(host, profile, session)),
 

@@ -1,18 +1,18 @@
-// What a person may do to a chat between turns: take a message back, ask again, or have it summarised.
+// What a person may do to a chat between turns: ask again, go back to an earlier reply, or have it summarised.
 import { requireRuntime } from '#host/runs/runtime.ts';
 import type { Conversation } from '#host/state/sessions/histories.ts';
-import { readMessages, readMessagesFrom, removeFrom } from '#host/state/sessions/messages.ts';
+import { appendUser, lastMessage, readMessages, readMessagesFrom } from '#host/state/sessions/messages.ts';
 import { readSession, updateSession } from '#host/state/sessions/sessions.ts';
 import type { WorkContext } from '#host/work/context.ts';
 import { Refusal, refusalOf } from '#shared/refusal.ts';
 import type { Message, Session } from '#shared/session.ts';
-import { guestsIn } from './guests.ts';
+import { bringBack, keepAside, takeLastReply } from './replies.ts';
 import { startTurn } from './turns.ts';
 
 const summaryIn = (message: Message): { through: number } | undefined =>
   message.role === 'user' ? message.compaction : undefined;
 
-function requireIdle(conversation: Conversation): void {
+export function requireIdle(conversation: Conversation): void {
   if (readSession(conversation).state === 'idle') return;
   throw new Refusal(
     `${conversation.profile} is in the middle of a turn. Let it finish, or stop it first.`,
@@ -20,29 +20,38 @@ function requireIdle(conversation: Conversation): void {
   );
 }
 
-/** Removes one of the person's messages with all that followed it, for another to take its place. */
-export function takeBack(host: WorkContext, conversation: Conversation, id: number): void {
-  for (const each of [conversation, ...guestsIn(host, conversation)]) requireIdle(each);
-  const message = readMessages(conversation).find((each) => each.id === id);
-  if (message?.role !== 'user' || message.origin !== 'person') {
-    throw new Refusal(
-      'That message of yours is no longer in the chat. Send the text as a new one.',
-      '你的这条消息已不在对话中，请作为新消息发送。',
-    );
-  }
-  removeFrom(conversation, id);
-}
-
-/** Goes on with a turn that failed or was stopped, or replaces the last reply. No tool call is made twice. */
-export function retryTurn(host: WorkContext, conversation: Conversation): void {
+/** `prepare` changes the history first. No tool call is made twice. */
+function answerAgain(host: WorkContext, conversation: Conversation, prepare: () => void): void {
   requireIdle(conversation);
   requireRuntime(host, conversation.profile);
-  const last = readMessages(conversation).findLast((message) => !summaryIn(message));
   conversation.db.transaction(() => {
-    if (last?.role === 'assistant' && last.calls.length === 0) removeFrom(conversation, last.id);
+    prepare();
     updateSession(conversation, { state: 'running', error: null });
   });
   host.db.afterCommit(() => void startTurn(host, conversation));
+}
+
+export const retryTurn = (host: WorkContext, conversation: Conversation, note?: string): void =>
+  answerAgain(host, conversation, () => {
+    const earlier = takeLastReply(conversation);
+    if (note) appendUser(conversation, { text: note, origin: 'person' });
+    keepAside(conversation, earlier);
+  });
+
+const GO_ON =
+  'Your reply broke off, and the person asks you to go on. Continue from there, and repeat nothing.';
+
+export const goOnWithTurn = (host: WorkContext, conversation: Conversation): void =>
+  answerAgain(host, conversation, () => {
+    const last = lastMessage(conversation);
+    if (last?.role === 'assistant' && last.calls.length === 0 && (last.stopped || last.cutOff))
+      appendUser(conversation, { text: GO_ON, origin: 'runtime' });
+  });
+
+export function returnToReply(conversation: Conversation, message: number, position: number): void {
+  requireIdle(conversation);
+  bringBack(conversation, message, position);
+  updateSession(conversation, { error: null });
 }
 
 export async function compactChat(host: WorkContext, conversation: Conversation): Promise<Session> {

@@ -22,7 +22,7 @@ import { isForAgent } from '#shared/mentions.ts';
 import { Refusal } from '#shared/refusal.ts';
 import type { UserContent } from '#shared/session.ts';
 import { titleOf } from '#shared/text.ts';
-import { takeBack } from './revise.ts';
+import { takeBack } from './take-back.ts';
 import { startTurn } from './turns.ts';
 
 export function chatIn(host: WorkContext, profile: string, session: string): Conversation {

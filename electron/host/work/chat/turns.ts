@@ -26,8 +26,9 @@ import type { RunEnd } from '#shared/channel.ts';
 import { type Phrase, phraseOf } from '#shared/refusal.ts';
 import { forgetChanges } from './changes.ts';
 import { withChatWorker } from './chat-workers.ts';
-import { guestsIn, passOnAnswer } from './guests.ts';
+import { chatThatCalled, guestsIn, passOnAnswer } from './guests.ts';
 import { recordingOfRun, tellOfUndos } from './recording.ts';
+import { undoEmptyRetry } from './replies.ts';
 import { targetOfTurn } from './turn-target.ts';
 
 /** Whether it is a task's conversation, in which the person's question about that task awaits its answer. */
@@ -46,6 +47,7 @@ function closeTurn(host: WorkContext, conversation: Conversation, error: Phrase 
   conversation.db.transaction(() => {
     if (isAsked(conversation)) storeValue(conversation, 'asked', false);
     abandonCalls(conversation);
+    undoEmptyRetry(conversation);
     flushQueue(conversation);
     updateSession(conversation, { state: 'idle', error });
   });
@@ -59,9 +61,22 @@ function keepPartialReply({ conversation, draft, models: [own] }: Run): void {
   const { provider = '', model = '' } = own ?? {};
   appendReply(
     conversation,
-    { text: draft.text, reasoning: '', calls: [], provider, model, usage: null },
+    { text: draft.text, reasoning: '', calls: [], provider, model, usage: null, stopped: true },
     () => '',
   );
+}
+
+function failTurn(host: WorkContext, conversation: Conversation, turn: ChatTurn, error: Phrase): void {
+  closeTurn(host, conversation, error);
+  const {
+    id: session,
+    profile,
+    title,
+    source,
+  } = readSession(chatThatCalled(host, conversation) ?? conversation);
+  // Whoever asked for a summary is told by the answer to that request.
+  if (source === 'chat' && !turn.compacts)
+    host.emit({ type: 'chat.failed', profile, session, title, error: conversation.mask(error) });
 }
 
 async function runOnce(host: WorkContext, conversation: Conversation, turn: ChatTurn): Promise<RunEnd> {
@@ -103,7 +118,6 @@ const mayRun = (host: WorkContext, profile: string): boolean => !host.leaving &&
 async function playTurn(host: WorkContext, conversation: Conversation, turn: ChatTurn): Promise<void> {
   while (mayRun(host, conversation.profile)) {
     const end = await runOnce(host, conversation, turn);
-    turn.compacts = false;
     if (turn.cutShort) keepPartialReply(turn.cutShort);
     if (turn.stopped) return closeTurn(host, conversation, null);
     if (end.kind === 'halted') return;
@@ -111,8 +125,10 @@ async function playTurn(host: WorkContext, conversation: Conversation, turn: Cha
     if (end.kind === 'parked') {
       if (openItemIn(host.board, conversation)) return void updateSession(conversation, { state: 'waiting' });
     } else if (end.kind !== 'finished' || readQueue(conversation).length === 0) {
-      return closeTurn(host, conversation, errorOf(end));
+      const error = errorOf(end);
+      return error ? failTurn(host, conversation, turn, error) : closeTurn(host, conversation, null);
     }
+    turn.compacts = false;
   }
 }
 
@@ -141,7 +157,7 @@ export function startTurn(
   };
   turns.set(key, turn);
   turn.done = playTurn(host, conversation, turn)
-    .catch((error: unknown) => closeTurn(host, conversation, phraseOf(error)))
+    .catch((error: unknown) => failTurn(host, conversation, turn, phraseOf(error)))
     .catch(host.fault)
     .finally(() => turns.delete(key));
   return turn.done;

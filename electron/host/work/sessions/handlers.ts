@@ -36,6 +36,7 @@ export const sessionHandlers: Handlers<typeof sessionApi, WorkContext> = {
       messages: readMessages(conversation),
       queued: readQueue(conversation),
       draft: liveRun(host, conversation)?.draft ?? null,
+      output: liveRun(host, conversation)?.output ?? null,
     };
   },
 

@@ -1,3 +1,4 @@
+import { mishapOf } from '#shared/calls.ts';
 import { guestWords } from '#shared/mentions.ts';
 import type { Image, Message, Session, ToolCall } from '#shared/session.ts';
 
@@ -14,7 +15,7 @@ const pictures = (images: Image[] = []): string[] =>
   images.map(({ mediaType, data }) => `![Image](data:${mediaType};base64,${data})`);
 
 function callParts({ name, arguments: args, result }: ToolCall): string[] {
-  const heading = `**Tool: ${name}**${result?.isError ? ' (failed)' : ''}`;
+  const heading = `**Tool: ${name}**${result?.isError ? ` (${mishapOf(result)})` : ''}`;
   if (!result) return [heading, fenced(args, 'json')];
   const { display, text, images } = result;
   return display?.kind === 'diff'

@@ -89,13 +89,16 @@ async function readChatFiles(
   });
 }
 
-/** The images and files in the person's last messages to a chat. */
+/** The images and files in the person's last messages to a chat, or `only` in the one with that id. */
 export async function handedInChat(
   host: WorkContext,
   chat: Conversation,
   last: number,
+  only?: number,
 ): Promise<NamedContent[]> {
-  const messages = personsMessages(chat).slice(-last);
+  const messages = personsMessages(chat)
+    .filter(({ id }) => id === (only ?? id))
+    .slice(-last);
   const files = await readChatFiles(host, chat, pathsIn(messages));
   const images = messages
     .flatMap((message) => (message.role === 'user' && message.images) || [])

@@ -11,7 +11,7 @@ import {
   taskWithKey,
   unlinkTasks,
 } from '#host/state/board/edit.ts';
-import { reportInto } from '#host/state/board/lineage.ts';
+import { reportInto, tasksOfChat } from '#host/state/board/lineage.ts';
 import { listTasks } from '#host/state/board/lists.ts';
 import { moveTask } from '#host/state/board/moves.ts';
 import { approveTask, requestChanges, setReviewer } from '#host/state/board/review.ts';
@@ -68,14 +68,19 @@ export const boardHandlers: Handlers<typeof boardApi, WorkContext> = {
     if (assignee !== null && cards.length === 0) host.profiles.require(assignee);
     return tasksOf(host, project === undefined ? cards : cards.filter((card) => card.project === project));
   },
+  'task.fromChat': (host, chat) => tasksOf(host, tasksOfChat(host.board, chat)),
   'task.show': (host, { id }) => detailOf(host, id),
 
-  async 'task.create'(host, { workspace, project, merge, attachments, attachFrom, chat, ...fields }) {
+  async 'task.create'(
+    host,
+    { workspace, project, merge, attachments, attachFrom, chat, reportTo, ...fields },
+  ) {
     const { board, profiles } = host;
     const known = (): string | undefined => taskWithKey(board, fields.board, fields.idempotencyKey);
     const add = (chosen: Placement, handed: NamedContent[]): string => {
       const id = createTask(board, { ...fields, ...chosen, mergeMode: merge }, chat?.profile ?? PERSON);
-      if (chat) reportInto(board, id, chatIn(host, chat.profile, chat.session).session);
+      const told = chat ?? reportTo;
+      if (told) reportInto(board, id, chatIn(host, told.profile, told.session).session, told.profile);
       attachFiles(host, id, attachments);
       attachContents(host, id, handed);
       return id;
@@ -87,7 +92,7 @@ export const boardHandlers: Handlers<typeof boardApi, WorkContext> = {
     const inherited = chat && readValue(chatIn(host, chat.profile, chat.session), 'project');
     const chosen = await placeTask(host, { assignee: fields.assignee, workspace, project, inherited });
     const source = attachFrom && chatIn(host, attachFrom.profile, attachFrom.session);
-    const handed = source ? await handedInChat(host, source, CHAT_MESSAGES_IN_TASK) : [];
+    const handed = source ? await handedInChat(host, source, CHAT_MESSAGES_IN_TASK, attachFrom.message) : [];
     return () => taskOf(host, known() ?? add(chosen, handed));
   },
   'task.edit': changingTask((host, { id, reviewer, ...changes }) => {

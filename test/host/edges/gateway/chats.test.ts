@@ -76,8 +76,8 @@ test('/stop, /status and /new work, and a task reports back after a restart', as
   const [id = ''] = /t_\w{8}/.exec((await ask('/task Count the sheep behind gate-0123456789')).text) ?? [];
   expect((await team.call('task.show', { id })).task.title).toBe('Count the sheep behind [secret:GATE_KEY]');
   const [item = ''] = /i_\w{8}/.exec((await next()).text) ?? [];
-  await ask('!new');
-  expect((await ask('Hi')).text).toBe('Step 0');
+  await ask('!new Hi');
+  expect((await next()).text).toBe('Step 0');
   await team.call('board.pause', { paused: true });
   expect((await ask(`/answer ${item} 3`)).text).toBe('✓ Passed on');
   await team.close();

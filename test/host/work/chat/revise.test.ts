@@ -4,7 +4,14 @@ import { expect, test } from 'vitest';
 import type { Script } from '#host/edges/tour/scripted-model.ts';
 import { MAX_FILE_BYTES } from '#shared/api/chat.ts';
 import type { Params } from '#shared/api/index.ts';
-import { inTurn, lastText, shell, startTeam } from '#test/support/team.ts';
+import {
+  delegate,
+  family,
+  HANG,
+  subagentsOf,
+  untilStates,
+} from '#test/host/capabilities/subagents/scripts.ts';
+import { calls, inTurn, lastText, shell, startTeam } from '#test/support/team.ts';
 
 const profile = 'ada';
 const echo: Script = (request) => `Re: ${lastText(request)}`;
@@ -54,6 +61,109 @@ test('retry goes on after a failure, then replaces a reply, and never repeats a 
 
   expect(await texts()).toEqual(['First', '', 'Two']);
   expect(readFileSync(join(folderOf(profile), 'workspace/log'), 'utf8')).toBe('ran\n');
+});
+
+test('an edit ends the removed turn’s subagents, and they never report', async () => {
+  const { call, at, ended, messages, requests } = await openChat(
+    family(
+      (request) =>
+        lastText(request) === 'Other' ? 'Fine.' : inTurn(delegate('a'), { status: 400 })(request),
+      () => HANG,
+    ),
+  );
+  await ended();
+  await untilStates({ call }, expect.stringMatching(/STARTING|RUNNING/));
+
+  await call('chat.send', { ...at, text: 'Other', replaces: (await messages())[0]!.id });
+
+  expect((await ended()).reply).toBe('Fine.');
+  expect(requests.at(-1)!.messages).toHaveLength(1);
+  expect(await subagentsOf({ call })).toEqual([]);
+});
+
+test('an edit puts the to-dos back as they were, and ends the removed turn’s background commands', async () => {
+  const { call, chat, at, ended, messages } = await openChat((request) => {
+    const text = lastText(request);
+    if (text !== 'First' && text !== 'Second') return 'Fine.';
+    const list = calls('todo', { todos: [{ content: text }] });
+    const start = calls('terminal', { command: `sleep 600 # ${text}`, background: true });
+    return { calls: [...list.calls, ...start.calls] };
+  });
+  await ended();
+  await chat('Second', at);
+
+  await call('chat.send', { ...at, text: 'Other', replaces: (await messages())[3]!.id });
+
+  expect(await call('session.todos', at)).toMatchObject([{ content: 'First' }]);
+  await expect.poll(() => call('process.list', at)).toMatchObject([{ command: 'sleep 600 # First' }]);
+});
+
+test('a reply stands when another try at it fails, and an earlier one can be gone back to', async () => {
+  const answers = ['One', { status: 400 }, 'Two', 'Fine.'];
+  const { call, chat, at, ended, texts, messages, requests } = await openChat(() => answers.shift()!);
+  await ended();
+  await call('chat.retry', at);
+  expect(await ended()).toMatchObject({ reply: 'One', session: { error: expect.anything() } });
+  await call('chat.retry', at);
+  await ended();
+  const [first] = await messages();
+  expect(first!.replaced).toMatchObject([{ text: 'One' }]);
+
+  const earlier = { ...at, message: first!.id, position: 0 };
+  await call('chat.useReply', earlier);
+  await chat('Second', at);
+
+  expect(await texts()).toEqual(['First', 'One', 'Second', 'Fine.']);
+  expect((await messages())[0]!.replaced).toMatchObject([{ text: 'Two' }]);
+  expect(requests.at(-1)!.raw).not.toContain('"Two"');
+  await expect(call('chat.useReply', earlier)).rejects.toThrow('moved on');
+});
+
+test('the words of a retry are sent in place of the reply', async () => {
+  const { call, at, ended, texts } = await openChat(echo);
+  await ended();
+  await call('chat.retry', { ...at, note: 'but shorter' });
+  await ended();
+  expect(await texts()).toEqual(['First', 'but shorter', 'Re: but shorter']);
+});
+
+test('a chat’s cost counts a broken request, each try and what an edit removed, once each', async () => {
+  const usage = { inputTokens: 1000, outputTokens: 10 };
+  const team = await startTeam(() => ({
+    text: 'Words',
+    usage,
+    ...(team.requests.length === 1 && { fault: 'reset' }),
+  }));
+  const { call } = team;
+  await call('config.set', { profile, values: { 'model.price.input': 10, 'model.price.output': 10 } });
+  const at = { profile, session: (await team.chat('First')).session.id };
+  const { id } = (await call('session.show', at)).messages[0]!;
+  const expectAllCounted = async (count: number) => {
+    await call('chat.wait', at);
+    const { cost } = (await call('usage.report', {})).total;
+    expect(await call('chat.spending', at)).toMatchObject({ calls: count, cost: expect.closeTo(cost!, 6) });
+  };
+
+  await expectAllCounted(2);
+  await call('chat.retry', at);
+  await expectAllCounted(3);
+  await call('chat.useReply', { ...at, message: id, position: 0 });
+  await expectAllCounted(3);
+  await call('chat.send', { ...at, text: 'Other', replaces: id });
+  await expectAllCounted(4);
+});
+
+test('a reply that was stopped is marked so, and goes on from its words', async () => {
+  const { call, at, ended, messages, requests } = await openChat(
+    inTurn({ text: 'Half a', fault: 'hang' }, 'thought.'),
+  );
+  await expect.poll(async () => (await call('session.show', at)).draft?.text).toBe('Half a');
+  await call('chat.stop', at);
+  await call('chat.goOn', at);
+
+  expect((await ended()).reply).toBe('thought.');
+  expect((await messages())[1]).toMatchObject({ text: 'Half a', stopped: true });
+  expect(lastText(requests[1]!)).toContain('Continue from there');
 });
 
 test('a running turn refuses revision, and stopping it keeps the words so far and what was typed meanwhile', async () => {

@@ -196,8 +196,9 @@ const COMMANDS: Record<string, (input: CommandInput) => void | Promise<void>> = 
 /** Either mark works everywhere. Any other word after one is just talk. */
 export function commandIn(
   said: string,
-): { run(input: CommandInput): void | Promise<void>; text: string } | undefined {
+): { name: string; run(input: CommandInput): void | Promise<void>; text: string } | undefined {
   const [, word = '', text = ''] = /^[/!](\w+)(?:\s+(.*))?$/s.exec(said) ?? [];
-  const run = Object.hasOwn(COMMANDS, word.toLowerCase()) ? COMMANDS[word.toLowerCase()] : undefined;
-  return run && { run, text };
+  const name = word.toLowerCase();
+  const run = Object.hasOwn(COMMANDS, name) ? COMMANDS[name] : undefined;
+  return run && { name, run, text };
 }

@@ -45,8 +45,8 @@ async function converse(
   const { notes, images } = await takeFiles(host, profile, place, message.files);
   const command = commandIn(said);
   const withFiles = (text: string): string => paragraphs(text, notes.join('\n'));
-  if (command)
-    return command.run({
+  if (command) {
+    await command.run({
       host,
       chat,
       user: message.user,
@@ -54,6 +54,11 @@ async function converse(
       // A command's words go onto the board.
       text: command.text && maskSecrets(host.profiles, withFiles(command.text)),
     });
+    // The words after /new open the new conversation.
+    if (command.name === 'new' && command.text)
+      await converse(host, chat, { ...message, text: command.text, repliesTo: undefined }, key);
+    return;
+  }
 
   const item = message.repliesTo && itemOfMessage(host.db, chat, message.repliesTo);
   if (item) return answerItem(host, { ...chat, user: message.user }, item, withFiles(said));
