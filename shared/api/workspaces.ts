@@ -27,6 +27,8 @@ const conflictOptions = { skipConflicts: z.boolean().default(false), force: z.bo
 const undoOptions = { paths: z.array(path).optional(), ...conflictOptions };
 
 export const workspaceApi = {
+  /** The folder that a task with this workspace would make, since it is not there yet. */
+  'task.newFolder': read({ workspace: path, assignee: z.string().nullable() }).returns<string | null>(),
   'task.receipt': read({ id }).returns<Receipt>(),
   /** Replaces the commands that must pass before the task is done. Without `unsandboxedChecks`, each keeps its mark. */
   'task.setChecks': write({

@@ -4,6 +4,7 @@ import { MERGE_MODES, type MergeMode } from '#shared/project.ts';
 import type { Cli } from '../action.ts';
 import { warnOfCaps, withCaps } from '../caps.ts';
 import { collect, duration, unsetIfFalse, wholeNumber } from '../option-values.ts';
+import { note } from '../output.ts';
 import { absolutePath, withAbsolutePath } from '../paths.ts';
 import { change } from './change.ts';
 
@@ -74,8 +75,11 @@ export function addCardCommands(kanban: Command): void {
     )
     .option('--idempotency-key <key>', 'if a task has this key, return it and create nothing')
     .action(
-      change(({ call, namedBoard }, title: string, options: CreateOptions) => {
+      change(async ({ call, namedBoard }, title: string, options: CreateOptions) => {
         const { body, assignee, parent: parents, priority, triage, workspace, idempotencyKey } = options;
+        const missing =
+          workspace && (await call('task.newFolder', { workspace, assignee: assignee ?? null }));
+        if (missing) note(`There is no folder ${missing}. The task will begin in a new, empty one.`);
         const creating = call('task.create', {
           title,
           body,

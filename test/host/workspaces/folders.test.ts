@@ -157,3 +157,14 @@ test('the command line makes a checked task with an attachment, and shows, undoe
   expect(await cli.refusal(['kanban', 'undo', id])).toContain('Nothing was undone: a has been changed since');
   expect(await cli.text(['kanban', 'clean', id])).toContain(join('attachments', id));
 });
+
+test('spaces around a folder are dropped, and the command line warns of one that is not there', async () => {
+  const folder = folderWith({ 'odd /a': '' });
+  const team = await startTeam(asTold);
+  const workspaceOf = async (typed: string) =>
+    (await team.call('task.create', { title: 'A job', workspace: `dir:${typed}` })).workspace;
+  expect(await workspaceOf(` ${folder} `)).toBe(folder);
+  expect(await workspaceOf(`${folder}/odd `)).toBe(`${folder}/odd `);
+  const { stderr } = await team.cli.run(['kanban', 'create', 'Job', '--workspace', `dir:${folder}/tpyo`]);
+  expect(stderr).toContain(`There is no folder ${folder}/tpyo`);
+});

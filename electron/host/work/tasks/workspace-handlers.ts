@@ -20,7 +20,7 @@ import { cleanUp } from '#host/workspaces/files/clean.ts';
 import { deliverablesOf } from '#host/workspaces/files/deliverables.ts';
 import { type Machine, machineOf, onMachine } from '#host/workspaces/folders/machine.ts';
 import { taskFolder } from '#host/workspaces/layout.ts';
-import { overlaps } from '#host/workspaces/leases/choose.ts';
+import { newFolderOf, overlaps } from '#host/workspaces/leases/choose.ts';
 import { workspaceBackendOf } from '#host/workspaces/targets/target.ts';
 import type { workspaceApi } from '#shared/api/workspaces.ts';
 import { isFinished } from '#shared/board.ts';
@@ -91,6 +91,7 @@ function inWorkspace<T>(
 }
 
 export const workspaceHandlers: Handlers<typeof workspaceApi, WorkContext> = {
+  'task.newFolder': (host, { workspace, assignee }) => newFolderOf(host, assignee, workspace),
   async 'task.receipt'(host, { id }) {
     await refreshBranch(host, readTask(host.board, id));
     return receiptOf(host, id);

@@ -1,5 +1,5 @@
 // Where a task does its work.
-import { mkdirSync, statSync } from 'node:fs';
+import { existsSync, mkdirSync, statSync } from 'node:fs';
 import { dirname, isAbsolute, posix, resolve } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { expandHome } from '#backends/local/expand-home.ts';
@@ -10,6 +10,7 @@ import type { WorkspacesContext } from '#host/workspaces/context.ts';
 import { machineOf, onMachine, runLocally } from '#host/workspaces/folders/machine.ts';
 import { placeInRepository } from '#host/workspaces/git/worktree.ts';
 import { REMOTE_ROOT, taskFolder } from '#host/workspaces/layout.ts';
+import { notAbsolute } from '#host/workspaces/projects/propose.ts';
 import {
   type AgentBackend,
   backendOf,
@@ -58,20 +59,38 @@ function folderAt(path: string): string {
 export function parseWorkspace(profiles: Profiles, assignee: string | null, text: string): Workspace {
   const fixed = { workspace: null, repository: null, workspaceFixed: 1 } as const;
   if (text === 'scratch') return { ...fixed, workspaceKind: 'scratch' };
-  const [, kind, written = ''] = /^(dir|shared|worktree):(.+)$/s.exec(text) ?? [];
+  const [, kind, typed = ''] = /^(dir|shared|worktree):(.+)$/s.exec(text) ?? [];
   const remote = isRemoteAgent(profiles, assignee);
-  if (!(remote ? /^~?\//.test(written) : isAbsolute(expandHome(written)))) {
+  // A space around a path is a slip, unless a folder has that very name.
+  const written = !remote && existsSync(expandHome(typed)) ? typed : typed.trim();
+  if (!kind) {
     throw new Refusal(
       `"${text}" is not a workspace. Use scratch, or dir:, shared: or worktree: followed by an absolute path.`,
       `“${text}”不是有效的工作区。请使用 scratch，或在 dir:、shared:、worktree: 后写绝对路径。`,
     );
   }
+  if (!(remote ? /^~?\//.test(written) : isAbsolute(expandHome(written)))) throw notAbsolute(written);
   requirePersistent(backendOf(profiles, assignee));
   const workspaceKind = kind as WorkspaceKind;
   const path = remote ? posix.join(written, '.') : resolve(expandHome(written));
   return kind === 'worktree'
     ? { ...fixed, workspaceKind, repository: path }
     : { ...fixed, workspaceKind, workspace: remote ? path : folderAt(path) };
+}
+
+/** The folder that a workspace names, if it is not there yet. A machine that does not answer is left for the run to report. */
+export async function newFolderOf(
+  host: WorkspacesContext,
+  assignee: string | null,
+  text: string,
+): Promise<string | null> {
+  const { workspace: path } = parseWorkspace(host.profiles, assignee, text);
+  if (path === null) return null;
+  const isThere = await onMachine(
+    machineOf(host, backendOf(host.profiles, assignee), 'new-folder'),
+    async (machine) => machine.hasFolder(await machine.resolve(path)),
+  ).catch(() => true);
+  return isThere ? null : path;
 }
 
 /** Makes the folder that is on this machine. A worktree, and a remote folder, are made once the run has begun. */

@@ -17,12 +17,15 @@ const MOST_SUGGESTED = 20;
 
 export const gitOf = (home: string, path: string): Git => gitAt({ run: runLocally(home) }, ['-C', path]);
 
-export function absolutePathOf(written: string): string {
-  if (isAbsolute(expandHome(written))) return resolve(expandHome(written));
-  throw new Refusal(
+export const notAbsolute = (written: string): Refusal =>
+  new Refusal(
     `"${written}" is not an absolute path. Begin it with / or ~.`,
     `“${written}”不是绝对路径。请以 / 或 ~ 开头。`,
   );
+
+export function absolutePathOf(written: string): string {
+  if (!isAbsolute(expandHome(written))) throw notAbsolute(written);
+  return resolve(expandHome(written));
 }
 
 /** Agents work in a project without asking, so it cannot be the whole home folder, or one that is kept from them. */

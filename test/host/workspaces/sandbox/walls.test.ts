@@ -266,7 +266,7 @@ describe('a workspace that an agent names', () => {
     expect((await create(join(person, 'Documents'))).asked).toBeUndefined();
     expect(await create('relative')).toMatchObject({
       isError: true,
-      text: expect.stringContaining('is not a workspace'),
+      text: expect.stringContaining('is not an absolute path'),
     });
   });
 
