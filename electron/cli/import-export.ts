@@ -36,6 +36,12 @@ function pausedText({ agents, paused }: ImportReport): string {
   return rows.length > 0 ? `Paused until you start them:\n${indent(table(rows))}` : '';
 }
 
+function missingKeysText({ missingKeys = [] }: ImportReport): string {
+  const rows = missingKeys.map(({ key, agents }) => [oneLine(key), agents.join(', ')]);
+  if (rows.length === 0) return '';
+  return `The archive lacks these keys. Save each with troupe -p NAME secret set KEY:\n${indent(table(rows))}`;
+}
+
 function capText({ dailyCap }: ImportReport): string {
   if (!dailyCap) return '';
   const rows = dailyCap.map(({ unit, limit }) => [
@@ -60,7 +66,10 @@ function printImport(cli: Cli, report: ImportReport, dryRun = false): void {
     rows.length > 0
       ? `${dryRun ? 'Would import' : 'Imported'} from ${source}:\n${indent(table(rows))}`
       : `There is nothing new in ${source}.`;
-  cli.print(report, paragraphs(added, pausedText(report), capText(report), leftOutText(leftOut)));
+  cli.print(
+    report,
+    paragraphs(added, missingKeysText(report), pausedText(report), capText(report), leftOutText(leftOut)),
+  );
 }
 
 interface ExportOptions {

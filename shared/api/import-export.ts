@@ -13,6 +13,14 @@ export interface LeftOut {
   reason: Phrase;
 }
 
+/** A secret that these agents need, and that their archive does not hold. */
+export interface MissingKey {
+  key: string;
+  /** Where it is sent, if it is a model's. */
+  server: string | null;
+  agents: string[];
+}
+
 /** What an import adds, or would add. What is here already is not in it. */
 export interface ImportReport {
   source: string;
@@ -26,6 +34,7 @@ export interface ImportReport {
   /** How many of the tasks wait to be started. */
   paused: number;
   leftOut: LeftOut[];
+  missingKeys?: MissingKey[];
   /** The daily cap that a new team was given, as it brought none. Not in a preview. */
   dailyCap?: Limit[];
 }

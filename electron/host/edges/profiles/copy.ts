@@ -32,7 +32,7 @@ interface Report {
 }
 
 /** These make one agent the one who answers at an address. Two agents with the same would fight over it. */
-const CHANNEL_SECRET = /(^|_)BOT_TOKEN$|^(SLACK_)?APP_TOKEN$|^API_SERVER_KEY$|_ALLOWED_USERS$/i;
+export const CHANNEL_SECRET = /(^|_)BOT_TOKEN$|^(SLACK_)?APP_TOKEN$|^API_SERVER_KEY$|_ALLOWED_USERS$/i;
 
 const SETUP_FOLDERS = { skills: { en: 'skills', zh: '技能' }, skins: { en: 'skins', zh: '皮肤' } };
 

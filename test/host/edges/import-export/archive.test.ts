@@ -220,3 +220,18 @@ test('a bad archive is refused with its cause, and nothing of it is kept', async
   expect(await call('profile.list', {})).toHaveLength(1);
   expect([...readdirSync(outside), ...readdirSync(join(home, '.staging'))]).toEqual([]);
 });
+
+test('an import names the keys that are missing, and keeps apart those of different servers', async () => {
+  const { call, model } = await startTeam(() => '', { agents: ['ada', 'bob'] });
+  await call('config.set', { profile: 'bob', values: { 'model.base_url': 'http://models.invalid/v1' } });
+  await call('secret.set', { profile: 'ada', key: 'LATE_KEY', value: LATE_KEY });
+  const [file, whole] = [newFile(), newFile()];
+  await call('archive.export', { file, history: false });
+  await call('archive.export', { file: whole, history: false, secrets: true });
+  expect((await call('archive.preview', { file })).missingKeys).toEqual([
+    { key: 'MODEL_KEY', server: new URL(model.url).host, agents: ['default-2', 'ada-2'] },
+    { key: 'LATE_KEY', server: null, agents: ['ada-2'] },
+    { key: 'MODEL_KEY', server: 'models.invalid', agents: ['bob-2'] },
+  ]);
+  expect((await call('archive.preview', { file: whole })).missingKeys).toEqual([]);
+});

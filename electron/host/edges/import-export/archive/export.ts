@@ -82,6 +82,7 @@ export function exportArchive(host: EdgesContext, wanted: Wanted): Promise<Expor
     const report: ExportReport = { file: wanted.file, agents: names, tasks: 0, leftOut: [] };
     const agents = names.map((name) => ({
       name,
+      withheld: wanted.secrets ? [] : secretNames(profiles, name).filter((it) => !SIGN_IN_SECRET.test(it)),
       schedules: listSchedules(board, name).map((it) => ({
         ...it,
         name: mask(it.name),

@@ -37,7 +37,14 @@ export const FORMAT = 1;
 export const manifest = z.object({
   format: z.literal(FORMAT),
   agents: z
-    .array(z.object({ name: z.string().refine(isProfileName), schedules: z.array(schedule) }))
+    .array(
+      z.object({
+        name: z.string().refine(isProfileName),
+        schedules: z.array(schedule),
+        /** The names of the secrets that were left out. */
+        withheld: z.array(z.string()).default([]),
+      }),
+    )
     .min(1)
     .refine((agents) => new Set(agents.map(({ name }) => name)).size === agents.length),
 });

@@ -22,7 +22,7 @@ import { findSchedule, saveSchedule } from '#host/state/schedules/schedules.ts';
 import { hasSession } from '#host/state/sessions/sessions.ts';
 import { countSessions, putToRest } from '#host/state/transfer/history.ts';
 import { withProfileReleased } from '#host/work/suspend/suspend.ts';
-import type { ImportReport } from '#shared/api/import-export.ts';
+import type { ImportReport, MissingKey } from '#shared/api/import-export.ts';
 import type { Counts } from '#shared/export-parts.ts';
 import { DEFAULT_PROFILE } from '#shared/profile.ts';
 import { Refusal, unwrap } from '#shared/refusal.ts';
@@ -40,6 +40,7 @@ import { type Leave, leaving } from '../left-out.ts';
 import { withScratch } from '../slices.ts';
 import { HISTORY, type Manifest } from './format.ts';
 import { admitBoard, prepareBoard } from './import-board.ts';
+import { noteMissingKeys } from './missing-keys.ts';
 import { unpack } from './unpack.ts';
 
 interface Arrival {
@@ -47,6 +48,7 @@ interface Arrival {
   name: string;
   staged: string;
   schedules: Manifest['agents'][number]['schedules'];
+  withheld: string[];
 }
 
 function arrivalsOf(
@@ -64,12 +66,12 @@ function arrivalsOf(
   const takesDefault = isDefaultUnused(host);
   if (given !== undefined && !(given === DEFAULT_PROFILE && takesDefault)) requireFreeName(host.home, given);
   const spoken = agents.map(({ name }) => name);
-  return agents.map(({ name: from, schedules }) => {
+  return agents.map(({ name: from, schedules, withheld }) => {
     const others = spoken.filter((other) => other !== from);
     const name =
       given ?? (from === DEFAULT_PROFILE && takesDefault ? from : freeName(host.home, from, others));
     spoken.push(name);
-    return { from, name, schedules, staged: join(scratch, 'agents', from) };
+    return { from, name, schedules, withheld, staged: join(scratch, 'agents', from) };
   });
 }
 
@@ -192,11 +194,24 @@ export const importArchive = (
 ): Promise<ImportReport> =>
   withScratch(host.home, async (scratch) => {
     const arrivals = arrivalsOf(host, await unpack(host.home, file, scratch), scratch, name);
-    const report: ImportReport = { source: file, agents: [], boards: [], paused: 0, leftOut: [] };
+    const missingKeys: MissingKey[] = [];
+    const report: ImportReport = {
+      source: file,
+      agents: [],
+      boards: [],
+      paused: 0,
+      leftOut: [],
+      missingKeys,
+    };
     const names = new Map(arrivals.map((arrival) => [arrival.from, arrival.name]));
     for (const arrival of arrivals) {
       const counts = prepare(host, arrival, names, leaving(report.leftOut, arrival.name));
       report.agents.push({ name: arrival.name, from: arrival.from, counts });
+      noteMissingKeys(missingKeys, {
+        ...arrival,
+        settings: unwrap(parseYaml(FILES.config, readText(join(arrival.staged, FILES.config)), settings)),
+        secrets: readEnv(join(arrival.staged, FILES.secrets)),
+      });
     }
     const projects = prepareBoard(host, scratch, names, report);
     for (const schedule of arrivals.flatMap(({ schedules }) => schedules)) {
