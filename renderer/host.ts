@@ -5,9 +5,17 @@ import type { HostClient, MethodName, Params, Result } from '#shared/api/index.t
 import { type Phrase, phraseOf } from '#shared/refusal.ts';
 import { callOver, eventsOf } from './bridge.ts';
 import { say } from './i18n.ts';
+import { rethrowWithTitles } from './task-titles.ts';
+
+/** By old name, the names that agents are being given. The click that leaves the field still knows only the old one. */
+export const renaming = new Map<unknown, Promise<string>>();
 
 export const host: HostClient = {
-  call: (name, params) => callOver('host', name, params),
+  async call(name, params) {
+    const renamed = 'profile' in params && renaming.get(params.profile);
+    const sent = renamed ? { ...params, profile: await renamed } : params;
+    return callOver<never>('host', name, sent).catch(rethrowWithTitles);
+  },
   on: eventsOf('host'),
 };
 

@@ -38,3 +38,7 @@ export const providers: Record<string, Provider> = {
 /** The secret that holds a provider's key, when `model.api_key` names no other. */
 export const keyNameOf = (provider: string): string =>
   `${provider.toUpperCase().replaceAll(/[^A-Z0-9]/g, '_')}_API_KEY`;
+
+/** A key belongs to an origin, whatever path follows it. */
+export const sameOrigin = (one: string, other: string): boolean =>
+  URL.canParse(one) && URL.parse(one)?.origin === URL.parse(other)?.origin;

@@ -34,7 +34,7 @@ function Routed(): ReactNode {
     case 'chat':
       return <ChatScreen key={route.profile} profile={route.profile} session={route.session} />;
     case 'profile':
-      return <ProfileScreen key={route.profile} profile={route.profile} tab={route.tab} />;
+      return <ProfileScreen profile={route.profile} tab={route.tab} />;
     case 'schedules':
       return <SchedulesScreen />;
     case 'projects':

@@ -8,6 +8,7 @@ import { perform } from '../host.ts';
 import { say } from '../i18n.ts';
 import { changeSetting } from '../profile/config.ts';
 import { editSecret } from '../profile/SecretDialog.tsx';
+import { useSettingsCheck } from '../profile/useSettingsCheck.ts';
 import { Button } from '../ui/Button.tsx';
 import { Field } from '../ui/Field.tsx';
 import { confirm } from '../ui/overlay.tsx';
@@ -15,7 +16,7 @@ import { Row, Rows, Section } from '../ui/Section.tsx';
 import { Select } from '../ui/Select.tsx';
 import { Fields } from './Fields.tsx';
 import { t } from './strings.ts';
-import { useBackendTest } from './useBackendTest.ts';
+import { testBackend } from './test-backend.ts';
 import { labelOf, usePreparation } from './Where.tsx';
 
 async function reset(profile: string): Promise<void> {
@@ -27,7 +28,7 @@ async function reset(profile: string): Promise<void> {
 export function BackendForm({ profile }: { profile: ProfileDetail }): ReactNode {
   const { terminal } = profile.settings;
   const kind = isBackendName(terminal.backend) ? backendKind(terminal.backend) : undefined;
-  const check = useBackendTest([terminal, profile.secrets], profile.name);
+  const check = useSettingsCheck(profile, 'terminal', () => testBackend(profile.name));
   const preparation = usePreparation(profile.name);
   return (
     <Section title={t('where')} hint={t('whereHint')}>

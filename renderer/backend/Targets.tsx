@@ -12,9 +12,10 @@ import { Input } from '../ui/Input.tsx';
 import { confirm } from '../ui/overlay.tsx';
 import { Row, Rows, Section } from '../ui/Section.tsx';
 import { useSubmit } from '../ui/submit.ts';
+import { useCheck } from '../ui/useCheck.tsx';
 import { Fields } from './Fields.tsx';
 import { t } from './strings.ts';
-import { useBackendTest } from './useBackendTest.ts';
+import { testBackend } from './test-backend.ts';
 
 const keyOf = (name: string): string => `terminal.ssh_targets.${name}`;
 
@@ -44,7 +45,7 @@ function AddTarget({ profile, close }: { profile: ProfileDetail; close: () => vo
 
 function Target({ profile, name }: { profile: ProfileDetail; name: string }): ReactNode {
   const target = profile.settings.terminal.ssh_targets[name];
-  const check = useBackendTest(target, profile.name, `ssh:${name}`);
+  const check = useCheck(target, () => testBackend(profile.name, `ssh:${name}`));
   const [editing, setEditing] = useState(false);
 
   async function remove(): Promise<void> {

@@ -109,6 +109,7 @@ export async function runAction(verb: Verb, task: Task, note?: string): Promise<
     action: action.label(),
     optional: action.note === 'asks',
     multiline: true,
+    draftKey: `${verb} ${task.id}`,
     save: (text) => action.send(task.id, text || undefined),
   });
 }

@@ -27,7 +27,7 @@ export function WorkspaceField({
 }: FieldProps<'workspace' | 'project'> & { hint?: string }): ReactNode {
   const [, kind = 'dir', path = ''] = /^(\w+):(.*)$/s.exec(draft.workspace ?? '') ?? [];
   const workIn = (folder: string, use = kind): void =>
-    change({ workspace: folder ? `${use}:${folder}` : undefined });
+    change({ workspace: folder.trim() ? `${use}:${folder}` : undefined });
   return (
     <>
       <Field label={form('folder')} hint={path || draft.project ? undefined : hint} className="col-span-full">

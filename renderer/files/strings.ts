@@ -15,6 +15,12 @@ export const t = defineStrings('files', {
   inFolder: ['In its folder', '文件夹中'],
   more: ['The folder holds more files than are listed.', '文件夹中还有更多文件未列出。'],
   others: ['{{count}} more', '另有 {{count}} 个'],
+  newFolderTitle: ['Make a new folder?', '要新建文件夹吗？'],
+  newFolderHint: [
+    'There is no folder {{path}}. The work would begin in an empty one.',
+    '没有 {{path}} 这个文件夹。工作将从一个空文件夹开始。',
+  ],
+  makeFolder: ['Make it', '新建'],
   attach: ['Attach files', '添加附件'],
   attachHint: ['Up to {{limit}} each. The task gets a copy.', '每个最大 {{limit}}。任务会得到一份副本。'],
   detach: ['Remove {{name}}', '移除 {{name}}'],

@@ -69,6 +69,7 @@ const revise = (id: string): Promise<boolean> =>
     label: t('reviseLabel'),
     action: t('revise'),
     multiline: true,
+    draftKey: `revise ${id}`,
     save: (note) => host.call('goal.revise', { id, note }),
   });
 

@@ -1,7 +1,7 @@
-import { type ReactNode, useState } from 'react';
-import { create } from 'zustand';
+import type { ReactNode } from 'react';
 import type { TaskDraft } from '../board/form/fields.tsx';
 import { useBoardView } from '../board/store.ts';
+import { acceptsFolder } from '../files/new-folder.ts';
 import { host } from '../host.ts';
 import { ProjectField } from '../projects/pickers.tsx';
 import { agentOptions } from '../team/store.ts';
@@ -13,6 +13,7 @@ import { showOverlay } from '../ui/overlay.tsx';
 import { Select } from '../ui/Select.tsx';
 import { useSubmit } from '../ui/submit.ts';
 import { LabelledCheckbox } from '../ui/Switch.tsx';
+import { useDraft } from '../ui/useDraft.ts';
 import { CapFields } from '../usage/CapFields.tsx';
 import { openGoal } from './place.ts';
 import { t } from './strings.ts';
@@ -20,30 +21,32 @@ import { t } from './strings.ts';
 /** No agent can have this name. */
 const USUAL_LEAD = '*';
 
-/** Outside the dialog, so that closing it to look something up loses nothing. */
-const useWords = create(() => ({ text: '' }));
+interface Fields extends Pick<TaskDraft, 'project' | 'maxCost' | 'maxTokens'> {
+  text: string;
+  lead: string;
+  folder: string;
+  start: boolean;
+}
 
 function GiveGoal({ initial, onClose }: { initial?: string; onClose: () => void }): ReactNode {
-  const { text } = useWords();
-  const [lead, setLead] = useState(USUAL_LEAD);
-  const [project, setProject] = useState(initial);
-  const [folder, setFolder] = useState('');
-  const [start, setStart] = useState(false);
-  const [caps, setCaps] = useState<Pick<TaskDraft, 'maxCost' | 'maxTokens'>>({});
+  const blank = { text: '', lead: USUAL_LEAD, project: initial, folder: '', start: false };
+  const kept = useDraft<Fields>(`goal ${initial}`, blank);
+  const { value: draft, change } = kept;
+  const { text, lead, project, folder, start } = draft;
 
   const ready = text.trim() !== '';
   const form = useSubmit(ready, async () => {
+    const path = (!project && folder.trim()) || undefined;
+    const chosen = lead === USUAL_LEAD ? undefined : lead;
+    if (!(await acceptsFolder(path && `dir:${path}`, chosen))) return;
     const { id } = await host.call('goal.create', {
-      text,
-      start,
-      ...caps,
-      project,
-      folder: (!project && folder.trim()) || undefined,
-      lead: lead === USUAL_LEAD ? undefined : lead,
+      ...draft,
+      folder: path,
+      lead: chosen,
       board: useBoardView.getState().board,
     });
-    useWords.setState({ text: '' });
     onClose();
+    kept.discard();
     openGoal(id);
   });
 
@@ -53,14 +56,17 @@ function GiveGoal({ initial, onClose }: { initial?: string; onClose: () => void 
       description={t('giveHint')}
       form={form}
       action={t('send')}
-      aside={<LabelledCheckbox label={t('atOnce')} checked={start} onChange={setStart} />}
+      aside={
+        <LabelledCheckbox label={t('atOnce')} checked={start} onChange={(on) => change({ start: on })} />
+      }
+      kept={kept}
       onClose={onClose}
     >
       <Field label={t('goal')}>
         <Textarea
           value={text}
           className="min-h-20"
-          onChange={(event) => useWords.setState({ text: event.target.value })}
+          onChange={(event) => change({ text: event.target.value })}
           onEnter={form.submit}
         />
       </Field>
@@ -68,17 +74,17 @@ function GiveGoal({ initial, onClose }: { initial?: string; onClose: () => void 
         <Select
           value={lead}
           options={[{ value: USUAL_LEAD, label: t('usualLead') }, ...agentOptions()]}
-          onChange={setLead}
+          onChange={(name) => change({ lead: name })}
         />
       </Field>
-      <ProjectField value={project} onChange={(chosen) => setProject(chosen?.name)} />
+      <ProjectField value={project} onChange={(chosen) => change({ project: chosen?.name })} />
       {!project && (
         <Field label={t('folder')} hint={t('folderHint')}>
-          <FolderInput value={folder} onChange={setFolder} />
+          <FolderInput value={folder} onChange={(path) => change({ folder: path })} />
         </Field>
       )}
       <div className="grid grid-cols-2 gap-3">
-        <CapFields draft={caps} change={(changes) => setCaps({ ...caps, ...changes })} />
+        <CapFields draft={draft} change={change} />
       </div>
     </FormDialog>
   );

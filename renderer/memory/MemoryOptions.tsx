@@ -5,11 +5,11 @@ import { host } from '../host.ts';
 import { changeSetting } from '../profile/config.ts';
 import { editSecret } from '../profile/SecretDialog.tsx';
 import { SettingField } from '../profile/SettingField.tsx';
+import { useSettingsCheck } from '../profile/useSettingsCheck.ts';
 import { Button } from '../ui/Button.tsx';
 import { Field } from '../ui/Field.tsx';
 import { Section } from '../ui/Section.tsx';
 import { Select } from '../ui/Select.tsx';
-import { useCheck } from '../ui/useCheck.tsx';
 import { t } from './strings.ts';
 
 const NONE = 'none';
@@ -30,7 +30,7 @@ export function MemoryLimits({ profile }: { profile: ProfileDetail }): ReactNode
 }
 
 function Honcho({ profile }: { profile: ProfileDetail }): ReactNode {
-  const check = useCheck([profile.settings.memory, profile.secrets], async () => {
+  const check = useSettingsCheck(profile, 'memory', async () => {
     const text = await host.call('memory.recall', { profile: profile.name });
     return text ? t('recalls', { text: text.slice(0, RECALL_SHOWN) }) : t('works');
   });

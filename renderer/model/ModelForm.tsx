@@ -22,6 +22,8 @@ interface ModelFormProps {
   draft: ModelDraft;
   known: KnownKeys;
   onChange: (draft: ModelDraft) => void;
+  /** Enter after a model's name, where no form around it takes that. With no name, Enter lists the models. */
+  onEnter?: () => void;
 }
 
 function ModelList({
@@ -58,7 +60,7 @@ function ModelList({
 }
 
 /** Provider, key and model, with a connection test. Saving is the caller's, with `connectionOf(draft, known)`. */
-export function ModelForm({ draft, known, onChange }: ModelFormProps): ReactNode {
+export function ModelForm({ draft, known, onChange, onEnter }: ModelFormProps): ReactNode {
   const connection = connectionOf(draft, known);
   const list = useProbe(connection, () => host.call('model.list', { connection }));
   const test = useCheck([connection, draft.model], () =>
@@ -69,7 +71,7 @@ export function ModelForm({ draft, known, onChange }: ModelFormProps): ReactNode
   const keyHints = {
     profile: t('keySaved'),
     environment: t('keyFound', { name: keyNameOf(draft.provider) }),
-    none: t('keyHint'),
+    none: t(known.saved?.provider === draft.provider ? 'keyElsewhere' : 'keyHint'),
     typed: t('keyHint'),
   };
 
@@ -112,6 +114,7 @@ export function ModelForm({ draft, known, onChange }: ModelFormProps): ReactNode
             placeholder={t('modelPlaceholder')}
             value={draft.model}
             onChange={(event) => set({ model: event.target.value })}
+            onEnter={draft.model.trim() ? onEnter : list.run}
           />
           <Button className="h-8!" busy={list.busy} onClick={list.run}>
             {t('list')}

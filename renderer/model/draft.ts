@@ -1,5 +1,5 @@
 import type { Connection } from '#shared/api/setup.ts';
-import { providers } from '#shared/providers.ts';
+import { providers, sameOrigin } from '#shared/providers.ts';
 import { t } from './strings.ts';
 
 export const providerName = (provider: string): string =>
@@ -17,7 +17,7 @@ export interface ModelDraft {
 export interface KnownKeys {
   /** Providers whose key is in the environment. */
   environment: string[];
-  /** An agent's saved key, which is for that provider and address alone. */
+  /** An agent's saved key, which is for that provider and origin alone. */
   saved?: { profile: string; provider: string; baseUrl: string };
 }
 
@@ -33,7 +33,11 @@ export function keySource(
   { environment, saved }: KnownKeys,
 ): Connection['key'] {
   if (key.trim()) return { from: 'typed', value: key.trim() };
-  if (saved?.provider === provider && saved.baseUrl === baseUrl)
+  // An address with a placeholder in it has no origin yet.
+  if (
+    saved?.provider === provider &&
+    (saved.baseUrl === baseUrl.trim() || sameOrigin(saved.baseUrl, baseUrl))
+  )
     return { from: 'profile', profile: saved.profile };
   return { from: environment.includes(provider) ? 'environment' : 'none' };
 }

@@ -11,6 +11,10 @@ export const t = defineStrings('model', {
     '只保存在这台电脑上，也只会发给这家服务商。',
   ],
   keySaved: ['Leave empty to keep the saved key, if there is one.', '留空则沿用已保存的密钥（如果有）。'],
+  keyElsewhere: [
+    'This is another server, so a saved key is not sent to it. Paste its key, if it needs one.',
+    '这是另一台服务器，已保存的密钥不会发给它。如有需要，请粘贴它的密钥。',
+  ],
   keyFound: ['Leave empty to use {{name}} from your environment.', '留空则使用环境变量 {{name}}。'],
   model: ['Model', '模型'],
   modelPlaceholder: ['Pick from the list, or type an id', '从列表中选择，或输入模型 ID'],

@@ -26,7 +26,7 @@ interface Props {
 function Imported({ report, close }: { report: ImportReport; close: () => void }): ReactNode {
   return (
     <>
-      <Report report={report} title={t('added')} />
+      <Report report={report} title={t('added')} isImported />
       <DialogDone>
         {report.paused > 0 && (
           <Button icon={Play} onClick={async () => (await startImported()) && close()}>

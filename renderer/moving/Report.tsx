@@ -6,6 +6,7 @@ import { EXPORT_PARTS, type Counts } from '#shared/export-parts.ts';
 import { say } from '../i18n.ts';
 import { Disclosure } from '../ui/Disclosure.tsx';
 import { amountText } from '../usage/words.ts';
+import { MissingKeys } from './MissingKeys.tsx';
 import { cargoText, t } from './strings.ts';
 
 interface LineProps {
@@ -61,11 +62,20 @@ export function LeftOutList({ leftOut }: { leftOut: LeftOut[] }): ReactNode {
 export const addsAnything = ({ agents, boards, projects = [] }: ImportReport): boolean =>
   agents.length + boards.length + projects.length > 0;
 
-export function Report({ report, title }: { report: ImportReport; title: string }): ReactNode {
+export function Report({
+  report,
+  title,
+  isImported,
+}: {
+  report: ImportReport;
+  title: string;
+  isImported?: boolean;
+}): ReactNode {
   const { agents, boards, paused, leftOut, dailyCap, sharedMemories: memories } = report;
   const pauses = paused > 0 || agents.some(({ counts }) => counts.schedules ?? counts.channels);
   return (
     <>
+      <MissingKeys keys={report.missingKeys} isImported={isImported} />
       <p role="status" className="font-medium">
         {addsAnything(report) ? title : t('nothingNew')}
       </p>

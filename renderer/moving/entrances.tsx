@@ -4,6 +4,7 @@ import type { ReactNode } from 'react';
 import { useHostQuery } from '../host.ts';
 import { Button } from '../ui/Button.tsx';
 import { Field } from '../ui/Field.tsx';
+import { Menu, MenuItem } from '../ui/Menu.tsx';
 import { Row } from '../ui/Section.tsx';
 import { exportArchive } from './ExportDialog.tsx';
 import { importArchive, importHermes } from './ImportDialog.tsx';
@@ -23,10 +24,21 @@ export function HermesOffer(): ReactNode {
   );
 }
 
-export const ArchiveButton = (): ReactNode => (
-  <Button variant="ghost" icon={Download} onClick={importArchive}>
-    {t('archive')}
-  </Button>
+export const ImportMenu = (): ReactNode => (
+  <Menu
+    trigger={
+      <Button variant="ghost" icon={Download}>
+        {t('importFrom')}
+      </Button>
+    }
+  >
+    <MenuItem icon={Download} onSelect={() => void importArchive()}>
+      {t('archive')}
+    </MenuItem>
+    <MenuItem icon={FolderInput} onSelect={importHermes}>
+      {t('hermes')}
+    </MenuItem>
+  </Menu>
 );
 
 export function MovingSettings(): ReactNode {

@@ -5,6 +5,7 @@ import type { Phrase } from '#shared/refusal.ts';
 import { MASK } from '#shared/settings.ts';
 import { perform } from '../host.ts';
 import { language, say } from '../i18n.ts';
+import { useRoute } from '../navigation.ts';
 import { Button } from '../ui/Button.tsx';
 import { Notice } from '../ui/Section.tsx';
 import { useBusy } from '../ui/submit.ts';
@@ -26,7 +27,9 @@ const listed = (phrases: Phrase[]): string => new Intl.ListFormat(language()).fo
 
 export function CloneNote({ profile }: { profile: ProfileDetail }): ReactNode {
   const { clone } = useFreshClone();
-  if (clone?.name !== profile.name) return null;
+  // For a moment during a renaming, `profile` has the new name and the note the old.
+  const shown = useRoute((route) => 'profile' in route && route.profile);
+  if (clone?.name !== shown) return null;
 
   const lines = [t(clone.whole ? 'copiedAll' : 'copied', { list: listed(clone.copied) })];
   if (clone.withheld.length > 0) lines.push(t('withheld', { list: listed(clone.withheld) }));
@@ -35,7 +38,7 @@ export function CloneNote({ profile }: { profile: ProfileDetail }): ReactNode {
 
   const dropKeys = async (): Promise<void> => {
     if ((await perform('secret.clear', { profile: profile.name })) === undefined) return;
-    useFreshClone.setState({ clone: { ...clone, keysDropped: true } });
+    useFreshClone.setState((now) => ({ clone: now.clone && { ...now.clone, keysDropped: true } }));
   };
 
   return (

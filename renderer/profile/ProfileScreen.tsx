@@ -1,5 +1,5 @@
 import { FolderOpen, MessageSquare } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { type ReactNode, useEffect } from 'react';
 import type { ProfileDetail } from '#shared/profile.ts';
 import { useHostQuery } from '../host.ts';
 import { say } from '../i18n.ts';
@@ -12,6 +12,7 @@ import { Notice } from '../ui/Section.tsx';
 import { Loaded } from '../ui/States.tsx';
 import { Tabs } from '../ui/Tabs.tsx';
 import { CloneButton, CloneNote } from './Clone.tsx';
+import { useJustRenamed } from './store.ts';
 import { t } from './strings.ts';
 import { TABS } from './tabs.ts';
 
@@ -65,5 +66,13 @@ function Settings({ profile, tab }: { profile: ProfileDetail; tab?: string }): R
 
 export function ProfileScreen({ profile, tab }: { profile: string; tab?: string }): ReactNode {
   const query = useHostQuery('profile.show', { profile }, ['profiles.changed']);
-  return <Loaded query={query}>{(detail) => <Settings profile={detail} tab={tab} />}</Loaded>;
+  const renamed = useJustRenamed(({ detail }) => (detail?.name === profile ? detail : undefined));
+  useEffect(() => {
+    if (renamed && query.data) useJustRenamed.setState({ detail: undefined });
+  }, [renamed, query.data]);
+  return (
+    <Loaded query={{ ...query, data: query.data ?? renamed }}>
+      {(detail) => <Settings profile={detail} tab={tab} />}
+    </Loaded>
+  );
 }

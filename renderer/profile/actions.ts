@@ -1,11 +1,11 @@
 import { toast } from 'sonner';
 import type { Profile } from '#shared/profile.ts';
 import { moveDrafts } from '../chat/drafts.ts';
-import { host, perform } from '../host.ts';
+import { host, perform, renaming } from '../host.ts';
 import { navigate, useRoute } from '../navigation.ts';
 import { reveal } from '../paths.ts';
 import { confirm } from '../ui/overlay.tsx';
-import { setPersonaDraft, useFreshClone, usePersonaDrafts } from './store.ts';
+import { setPersonaDraft, useFreshClone, useJustRenamed, usePersonaDrafts } from './store.ts';
 import { t } from './strings.ts';
 
 /** `coder` gives `coder-2`, and `coder-2` gives `coder-3`. */
@@ -28,15 +28,30 @@ export async function cloneAgent(from: string, whole: boolean): Promise<void> {
   navigate({ screen: 'profile', profile: name });
 }
 
-export async function renameAgent({ name: from, path }: Profile, name: string): Promise<void> {
-  const renamed = await host.call('profile.rename', { profile: from, name });
-  moveDrafts(from, renamed.name);
-  setPersonaDraft(renamed.path, usePersonaDrafts.getState()[path]);
-  setPersonaDraft(path, undefined);
-  useFreshClone.setState(({ clone }) => ({ clone: clone?.name === from ? { ...clone, name } : clone }));
-  // Leaving the field saves it too, and the person may have left for another place.
-  const route = useRoute.getState();
-  if ('profile' in route && route.profile === from) navigate({ ...route, profile: name });
+export async function renameAgent({ name: from, path }: Profile, wanted: string): Promise<void> {
+  const renamed = host.call('profile.rename', { profile: from, name: wanted });
+  renaming.set(
+    from,
+    renamed.then(
+      ({ name }) => name,
+      () => from,
+    ),
+  );
+  try {
+    const { name } = await renamed;
+    const detail = await host.call('profile.show', { profile: name });
+    moveDrafts(from, name);
+    setPersonaDraft(detail.path, usePersonaDrafts.getState()[path]);
+    setPersonaDraft(path, undefined);
+    useFreshClone.setState(({ clone }) => ({ clone: clone?.name === from ? { ...clone, name } : clone }));
+    // Leaving the field saves it too, and the person may have left for another place.
+    const route = useRoute.getState();
+    if (!('profile' in route) || route.profile !== from) return;
+    if (route.screen === 'profile') useJustRenamed.setState({ detail });
+    navigate({ ...route, profile: name });
+  } finally {
+    renaming.delete(from);
+  }
 }
 
 export async function deleteAgent({ name, displayName, path }: Profile): Promise<void> {

@@ -1,6 +1,6 @@
 import { create } from 'zustand';
 import { persist } from 'zustand/middleware';
-import type { CreatedProfile } from '#shared/profile.ts';
+import type { CreatedProfile, ProfileDetail } from '#shared/profile.ts';
 
 export interface PersonaDraft {
   text: string;
@@ -15,6 +15,9 @@ export const usePersonaDrafts = create(
 
 export const setPersonaDraft = (path: string, draft: PersonaDraft | undefined): void =>
   void usePersonaDrafts.setState({ [path]: draft });
+
+/** Stands in until the settings have loaded under the agent's new name, so that their fields keep focus and typing. */
+export const useJustRenamed = create<{ detail?: ProfileDetail }>(() => ({}));
 
 interface FreshClone {
   clone: (CreatedProfile & { whole: boolean; keysDropped?: boolean }) | null;

@@ -26,6 +26,7 @@ function RequestChanges({ id, onClose }: { id: string; onClose: () => void }): R
   return (
     <FormDialog
       wide
+      kept
       title={t('requestChanges')}
       description={t('requestHint')}
       form={form}

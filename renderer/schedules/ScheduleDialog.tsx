@@ -1,11 +1,11 @@
-import { Fragment, type ReactNode, useState } from 'react';
+import type { ReactNode } from 'react';
 import type { Schedule } from '#shared/api/schedules.ts';
 import { PERSON } from '#shared/profile.ts';
 import { ChecksField, WorkspaceField } from '../files/fields.tsx';
+import { acceptsFolder } from '../files/new-folder.ts';
 import { host, useHostQuery } from '../host.ts';
 import { ProjectField } from '../projects/pickers.tsx';
 import { Agent, useAgents } from '../team/Agent.tsx';
-import { Button } from '../ui/Button.tsx';
 import { Choice } from '../ui/Choice.tsx';
 import { Disclosure } from '../ui/Disclosure.tsx';
 import { Field } from '../ui/Field.tsx';
@@ -13,16 +13,9 @@ import { FormDialog } from '../ui/FormDialog.tsx';
 import { Input, Textarea } from '../ui/Input.tsx';
 import { showOverlay } from '../ui/overlay.tsx';
 import { useSubmit } from '../ui/submit.ts';
+import { useDraft } from '../ui/useDraft.ts';
 import { CapFields } from '../usage/CapFields.tsx';
-import {
-  blank,
-  type Draft,
-  draftOf,
-  fromTemplate,
-  type PartProps,
-  type Template,
-  useUnsaved,
-} from './draft.ts';
+import { blank, type Draft, draftOf, fromTemplate, type PartProps, type Template } from './draft.ts';
 import { t } from './strings.ts';
 import { TriggerFields } from './TriggerFields.tsx';
 
@@ -80,65 +73,45 @@ interface DialogProps {
 }
 
 function ScheduleDialog({ id, draftKey, initial, close }: DialogProps): ReactNode {
-  const unsaved = useUnsaved((all) => all[draftKey]);
-  const [resets, setResets] = useState(0);
-  const draft = { ...initial, ...unsaved };
-  const keep = (changes?: Partial<Draft>): void => useUnsaved.setState({ [draftKey]: changes });
-  const change = (changes: Partial<Draft>): void => keep({ ...unsaved, ...changes });
+  const kept = useDraft(`schedule ${draftKey}`, initial);
+  const { value: draft, changes, change } = kept;
   const form = useSubmit(draft.prompt.trim() !== '', async () => {
-    await (id ? host.call('schedule.edit', { id, ...unsaved }) : host.call('schedule.create', draft));
+    if (!(await acceptsFolder(changes.workspace, draft.profile))) return;
+    await (id ? host.call('schedule.edit', { id, ...changes }) : host.call('schedule.create', draft));
     close();
-    keep(undefined);
+    kept.discard();
   });
-  function discard(): void {
-    keep(undefined);
-    setResets(resets + 1);
-  }
 
   return (
-    <FormDialog
-      title={t(id ? 'edit' : 'add')}
-      form={form}
-      action={t('save')}
-      aside={
-        unsaved && (
-          <Button variant="ghost" onClick={discard}>
-            {t('discard')}
-          </Button>
-        )
-      }
-      onClose={close}
-    >
-      <Fragment key={resets}>
-        <Field label={t('prompt')}>
-          <Textarea
-            className="min-h-16"
-            value={draft.prompt}
-            onChange={(event) => change({ prompt: event.target.value })}
-          />
-        </Field>
-        <div className="grid grid-cols-2 gap-3">
-          <Choice
-            label={t('agent')}
-            value={draft.profile}
-            values={useAgents()}
-            show={(name) => <Agent name={name} />}
-            onChange={(profile) => change({ profile, session: null })}
-          />
-          <Field label={t('name')}>
-            <Input value={draft.name} onChange={(event) => change({ name: event.target.value })} />
-          </Field>
-        </div>
-        <ProjectField
-          value={draft.project}
-          onChange={(project) => change({ project: project?.name ?? null })}
+    <FormDialog title={t(id ? 'edit' : 'add')} form={form} action={t('save')} kept={kept} onClose={close}>
+      <Field label={t('prompt')}>
+        <Textarea
+          className="min-h-16"
+          value={draft.prompt}
+          onChange={(event) => change({ prompt: event.target.value })}
         />
-        <TriggerFields draft={draft} change={change} />
-        <Delivery draft={draft} change={change} />
-        <Disclosure summary={t('options')}>
-          <MoreFields draft={draft} change={change} />
-        </Disclosure>
-      </Fragment>
+      </Field>
+      <div className="grid grid-cols-2 gap-3">
+        <Choice
+          label={t('agent')}
+          value={draft.profile}
+          values={useAgents()}
+          show={(name) => <Agent name={name} />}
+          onChange={(profile) => change({ profile, session: null })}
+        />
+        <Field label={t('name')}>
+          <Input value={draft.name} onChange={(event) => change({ name: event.target.value })} />
+        </Field>
+      </div>
+      <ProjectField
+        value={draft.project}
+        onChange={(project) => change({ project: project?.name ?? null })}
+      />
+      <TriggerFields draft={draft} change={change} />
+      <Delivery draft={draft} change={change} />
+      <Disclosure summary={t('options')}>
+        <MoreFields draft={draft} change={change} />
+      </Disclosure>
     </FormDialog>
   );
 }

@@ -1,4 +1,3 @@
-import { create } from 'zustand';
 import type { ScheduleSettings } from '#shared/api/schedules.ts';
 import { DEFAULT_PROFILE } from '#shared/profile.ts';
 import { BLANK_SCHEDULE, nameFrom, WATCH, WEBHOOK } from '#shared/schedule.ts';
@@ -42,6 +41,3 @@ export function fromTemplate(template: Template): Draft {
   };
   return { ...blank(), name: t(template), prompt: t(`${template}Prompt`), schedule: when[template] };
 }
-
-/** What has been changed in a form and not saved, by the schedule or template that the form was opened for. */
-export const useUnsaved = create<Record<string, Partial<Draft> | undefined>>(() => ({}));

@@ -54,7 +54,6 @@ export const t = defineStrings('schedules', {
   reviewer: ['Reviewer', '审核人'],
   usualReviewer: ['The project’s, if any', '沿用项目设置（如有）'],
   noReviewer: ['No review', '不审核'],
-  discard: ['Discard changes', '放弃更改'],
   templates: ['From a template', '使用模板'],
   digest: ['Morning digest', '晨间摘要'],
   digestPrompt: [

@@ -7,10 +7,10 @@ import { SANDBOX_STATES } from '#shared/sandbox.ts';
 import { desktop } from '../desktop.ts';
 import { attempt, host, useHostQuery } from '../host.ts';
 import { language, say } from '../i18n.ts';
-import { blankDraft, connectionOf } from '../model/draft.ts';
+import { blankDraft, connectionOf, type ModelDraft } from '../model/draft.ts';
 import { LocalServers } from '../model/LocalServers.tsx';
 import { ModelForm } from '../model/ModelForm.tsx';
-import { ArchiveButton, HermesOffer } from '../moving/entrances.tsx';
+import { HermesOffer, ImportMenu } from '../moving/entrances.tsx';
 import { FirstRuntime } from '../runtimes/FirstRuntime.tsx';
 import { offerOptions, useOffers } from '../runtimes/offers.ts';
 import { t as runtimeText } from '../runtimes/strings.ts';
@@ -24,17 +24,24 @@ import { Notice } from '../ui/Section.tsx';
 import { Select } from '../ui/Select.tsx';
 import { Checkbox } from '../ui/Switch.tsx';
 import { useProbe } from '../ui/useCheck.tsx';
+import { useDraft } from '../ui/useDraft.ts';
 import { t } from './strings.ts';
 
 export function FirstRun({ setup }: { setup: Result<'setup.state'> }): ReactNode {
   const known = { environment: setup.environmentKeys };
-  const [draft, setDraft] = useState(blankDraft(setup.environmentKeys[0] ?? 'openai'));
-  const [team, setTeam] = useState(setup.starterTeam.map(({ name }) => name));
+  // Another language draws the whole window afresh.
+  const { value, change, discard } = useDraft('first run', {
+    draft: blankDraft(setup.environmentKeys[0] ?? 'openai'),
+    team: setup.starterTeam.map(({ name }) => name),
+    // No runtime is chosen for the person, since choosing one starts another vendor's program.
+    runsOn: 'loop' as PresetName | 'loop',
+  });
+  const { draft, team, runsOn } = value;
+  const setDraft = (next: ModelDraft): void => change({ draft: next });
+  const setRunsOn = (next: typeof runsOn): void => change({ runsOn: next });
   const fallback = useHostQuery('backend.fallback', {}).data;
   const choice = { connection: connectionOf(draft, known), model: draft.model };
   const offers = useOffers().data;
-  // None is chosen for the person, since choosing one starts another vendor's program.
-  const [runsOn, setRunsOn] = useState<PresetName | 'loop'>('loop');
   const [isReady, setReady] = useState(false);
   const found = offers?.filter((it) => it.found) ?? [];
   const offer = offers?.find(({ name }) => name === runsOn);
@@ -46,7 +53,9 @@ export function FirstRun({ setup }: { setup: Result<'setup.state'> }): ReactNode
       team,
       language: language(),
     });
+    discard();
   });
+  const canStart = !finish.busy && (runsOn === 'loop' ? draft.model.trim() !== '' : isReady);
 
   return (
     <main className="flex flex-1 overflow-y-auto">
@@ -57,7 +66,7 @@ export function FirstRun({ setup }: { setup: Result<'setup.state'> }): ReactNode
             <h1 className="text-xl font-semibold">{t('welcome')}</h1>
             <p className="text-dim">{t('pitch')}</p>
           </div>
-          <ArchiveButton />
+          <ImportMenu />
           <NetworkButton />
           <LanguagePicker />
         </header>
@@ -82,7 +91,14 @@ export function FirstRun({ setup }: { setup: Result<'setup.state'> }): ReactNode
               />
             </Field>
             {runsOn === 'loop' && <LocalServers draft={draft} onPick={setDraft} />}
-            {runsOn === 'loop' && <ModelForm draft={draft} known={known} onChange={setDraft} />}
+            {runsOn === 'loop' && (
+              <ModelForm
+                draft={draft}
+                known={known}
+                onChange={setDraft}
+                onEnter={() => canStart && finish.run()}
+              />
+            )}
             {offer && <FirstRuntime key={offer.name} offer={offer} onReady={setReady} />}
           </section>
           <section className="space-y-3">
@@ -98,7 +114,7 @@ export function FirstRun({ setup }: { setup: Result<'setup.state'> }): ReactNode
                   <Checkbox
                     checked={team.includes(name)}
                     onChange={(wanted) =>
-                      setTeam(wanted ? [...team, name] : team.filter((each) => each !== name))
+                      change({ team: wanted ? [...team, name] : team.filter((each) => each !== name) })
                     }
                   />
                 </label>
@@ -126,7 +142,7 @@ export function FirstRun({ setup }: { setup: Result<'setup.state'> }): ReactNode
             variant="primary"
             className="h-8! px-5"
             busy={finish.busy}
-            disabled={runsOn === 'loop' ? !draft.model.trim() : !isReady}
+            disabled={!canStart}
             onClick={finish.run}
           >
             {t('start')}

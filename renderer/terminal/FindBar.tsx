@@ -48,8 +48,8 @@ export function FindBar({ search, onClose }: { search: SearchAddon; onClose: () 
       <output className="min-w-18 px-1.5 text-xs whitespace-nowrap text-dim tabular-nums">
         {query && count}
       </output>
-      <IconButton icon={ChevronUp} label={t('previous')} onClick={() => up()} />
-      <IconButton icon={ChevronDown} label={t('next')} onClick={down} />
+      <IconButton data-repeats icon={ChevronUp} label={t('previous')} onClick={() => up()} />
+      <IconButton data-repeats icon={ChevronDown} label={t('next')} onClick={down} />
       <IconButton icon={X} label={t('closeFind')} onClick={onClose} />
     </search>
   );

@@ -17,6 +17,8 @@ interface DialogProps {
   description?: string;
   wide?: boolean;
   onClose: () => void;
+  /** In place of closing, for Escape and the cross. */
+  onEscape?: () => void;
   children: ReactNode;
 }
 
@@ -24,12 +26,20 @@ interface DialogProps {
  * Open for as long as it is rendered. Focus then goes back to where it was. Once it has been typed in, a stray click
  * beside it no longer closes it. A click on a toast never does.
  */
-export function Dialog({ title, description, wide, onClose, children }: DialogProps): ReactNode {
+export function Dialog({
+  title,
+  description,
+  wide,
+  onClose,
+  onEscape = onClose,
+  children,
+}: DialogProps): ReactNode {
   const giveFocusBack = useFocusBack();
   const [isTypedIn, setTypedIn] = useState(false);
   // An input method takes Escape to drop its candidates, and a field that saves itself to undo the typing.
   const onEscapeKeyDown = (event: KeyboardEvent): void => {
-    if (event.isComposing || (event.target as Element).matches('[data-unsaved=true]')) event.preventDefault();
+    event.preventDefault();
+    if (!event.isComposing && !(event.target as Element).matches('[data-unsaved=true]')) onEscape();
   };
   const onInteractOutside = (event: Event): void => {
     if (isTypedIn || (event.target as Element).closest('[data-sonner-toaster]')) event.preventDefault();
@@ -54,12 +64,14 @@ export function Dialog({ title, description, wide, onClose, children }: DialogPr
             {description && <Radix.Description className="text-dim">{description}</Radix.Description>}
           </div>
           {children}
-          <Radix.Close
+          <button
+            type="button"
             aria-label={t('close')}
             className="absolute top-4 right-4 rounded-md p-1.5 text-dim hover:bg-hover"
+            onClick={onEscape}
           >
             <X />
-          </Radix.Close>
+          </button>
         </Radix.Content>
       </Radix.Portal>
     </Radix.Root>
@@ -73,7 +85,7 @@ export function WindowDialog({
   actions,
   onClose,
   children,
-}: Omit<DialogProps, 'wide'> & { description: string; actions?: ReactNode }): ReactNode {
+}: Omit<DialogProps, 'wide' | 'onEscape'> & { description: string; actions?: ReactNode }): ReactNode {
   const giveFocusBack = useFocusBack();
   return (
     <Radix.Root open onOpenChange={onClose}>

@@ -20,6 +20,11 @@ interface SavedFieldProps {
   save: (text: string) => Promise<unknown>;
 }
 
+let saves: Promise<unknown> = Promise.resolve();
+
+/** A click that leaves a field saves it first. What the click does can wait for that here. */
+export const savesEnded = (): Promise<unknown> => saves;
+
 /** A text that is saved on Enter or when it is left. Until it is typed in, it follows the stored value. */
 export function SavedField({
   label,
@@ -44,7 +49,9 @@ export function SavedField({
     if (draft.text.trim() === value) return setDraft(null);
     const sent = { text: draft.text, sent: true };
     setDraft(sent);
-    const answer = await answerOf(() => save(sent.text.trim()));
+    const saving = answerOf(() => save(sent.text.trim()));
+    saves = saves.then(() => saving);
+    const answer = await saving;
     // Emptying a setting brings back its default, which may be the value that it had.
     if (answer.ok) return setDraft((now) => (now === sent && !sent.text.trim() ? null : now));
     const error = say(answer.error);

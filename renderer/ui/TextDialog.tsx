@@ -43,6 +43,7 @@ function TextDialog({ request, end }: { request: Request; end: (saved: boolean) 
       description={request.description}
       form={form}
       action={request.action}
+      kept={draftKey ? true : undefined}
       onClose={() => end(false)}
     >
       <Field label={request.label}>
@@ -63,6 +64,7 @@ export const askForText = (request: Request): Promise<boolean> =>
   new Promise((resolve) =>
     showOverlay((close) => (
       <TextDialog
+        key={request.title}
         request={request}
         end={(saved) => {
           close();

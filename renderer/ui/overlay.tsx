@@ -1,16 +1,22 @@
-import type { ReactNode } from 'react';
+import type { ReactElement, ReactNode } from 'react';
 import { create } from 'zustand';
 import { Button } from './Button.tsx';
 import { Dialog, DialogActions } from './Dialog.tsx';
 
-const useOverlays = create<{ open: { id: string; node: ReactNode }[] }>(() => ({ open: [] }));
+const useOverlays = create<{ open: { id: string; node: ReactElement }[] }>(() => ({ open: [] }));
 
-/** Shows a dialog from anywhere, such as a command or a menu item, until it calls `close`. */
-export function showOverlay(render: (close: () => void) => ReactNode): void {
+/**
+ * Shows a dialog from anywhere, such as a command or a menu item, until it calls `close`. One of the same component
+ * and key is never stacked on it.
+ */
+export function showOverlay(render: (close: () => void) => ReactElement): void {
   const id = crypto.randomUUID();
   const close = (): void =>
     useOverlays.setState(({ open }) => ({ open: open.filter((each) => each.id !== id) }));
-  useOverlays.setState(({ open }) => ({ open: [...open, { id, node: render(close) }] }));
+  const node = render(close);
+  const { open } = useOverlays.getState();
+  if (open.some((it) => it.node.type === node.type && it.node.key === node.key)) return;
+  useOverlays.setState({ open: [...open, { id, node }] });
 }
 
 export function Overlays(): ReactNode {
@@ -33,7 +39,12 @@ export const confirm = ({ title, description, action, danger }: Question): Promi
         resolve(yes);
       };
       return (
-        <Dialog title={title} description={description} onClose={() => answer(false)}>
+        <Dialog
+          key={crypto.randomUUID()}
+          title={title}
+          description={description}
+          onClose={() => answer(false)}
+        >
           <DialogActions>
             <Button variant={danger ? 'danger' : 'primary'} onClick={() => answer(true)}>
               {action}

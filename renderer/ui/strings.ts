@@ -3,6 +3,10 @@ import { defineStrings } from '../i18n.ts';
 export const t = defineStrings('ui', {
   cancel: ['Cancel', '取消'],
   close: ['Close', '关闭'],
+  discardTitle: ['Discard what you typed?', '放弃已输入的内容？'],
+  discardHint: ['It has not been saved.', '这些内容还没有保存。'],
+  discard: ['Discard', '放弃'],
+  startOver: ['Start over', '重新填写'],
   done: ['Done', '完成'],
   copy: ['Copy', '复制'],
   copied: ['Copied', '已复制'],

@@ -10,20 +10,35 @@ interface Probe<T> {
   run: () => void;
 }
 
-/** A call's answer, for as long as `subject` is what it was asked about. */
-export function useProbe<T>(subject: unknown, ask: () => Promise<T>): Probe<T> {
+/**
+ * A call's answer, for as long as `subject` is what it was asked about. Where the window may lag behind what is
+ * stored, `stored` gives the subject that the call will meet.
+ */
+export function useProbe<T>(
+  subject: unknown,
+  ask: () => Promise<T>,
+  stored?: () => Promise<unknown>,
+): Probe<T> {
   const about = JSON.stringify([subject]);
-  const [probe, setProbe] = useState<{ about: string; answer?: Answer<T> }>();
-  const current = probe?.about === about ? probe : undefined;
+  const [probe, setProbe] = useState<{ id: symbol; about: string[]; answer?: Answer<T> }>();
+  const current = probe?.about.includes(about) ? probe : undefined;
+
+  async function run(): Promise<void> {
+    const id = Symbol('probe');
+    const update = (next: typeof probe): void => setProbe((latest) => (latest?.id === id ? next : latest));
+    let asked = about;
+    setProbe({ id, about: [about] });
+    const answer = await answerOf(async () => {
+      if (stored) asked = JSON.stringify([await stored()]);
+      update({ id, about: [about, asked] });
+      return ask();
+    });
+    update({ id, about: [asked], answer });
+  }
   return {
     answer: current?.answer,
     busy: current !== undefined && !current.answer,
-    run() {
-      setProbe({ about });
-      void answerOf(ask).then((answer) =>
-        setProbe((latest) => (latest?.about === about ? { about, answer } : latest)),
-      );
-    },
+    run: () => void run(),
   };
 }
 
@@ -32,8 +47,12 @@ export interface Check extends Omit<Probe<string>, 'answer'> {
 }
 
 /** A probe whose answer is a line of text. `work` resolves to the words for success. */
-export function useCheck(subject: unknown, work: () => Promise<string>): Check {
-  const { answer, busy, run } = useProbe(subject, work);
+export function useCheck(
+  subject: unknown,
+  work: () => Promise<string>,
+  stored?: () => Promise<unknown>,
+): Check {
+  const { answer, busy, run } = useProbe(subject, work, stored);
   const Icon = answer?.ok ? CircleCheck : CircleAlert;
   return {
     busy,

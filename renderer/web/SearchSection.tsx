@@ -5,13 +5,13 @@ import { SEARCH_SERVICES, type SearchService } from '#shared/web.ts';
 import { host, perform, useHostQuery } from '../host.ts';
 import { changeSetting } from '../profile/config.ts';
 import { SettingField } from '../profile/SettingField.tsx';
+import { useSettingsCheck } from '../profile/useSettingsCheck.ts';
 import { Button } from '../ui/Button.tsx';
 import { Field } from '../ui/Field.tsx';
 import { Input } from '../ui/Input.tsx';
 import { Section } from '../ui/Section.tsx';
 import { Select } from '../ui/Select.tsx';
 import { Loaded } from '../ui/States.tsx';
-import { useCheck } from '../ui/useCheck.tsx';
 import { t } from './strings.ts';
 
 const OPTIONS = Object.entries(SEARCH_SERVICES).map(([value, { label }]) => ({ value, label }));
@@ -42,7 +42,7 @@ function KeyField({ profile, secret }: { profile: ProfileDetail; secret: string 
 
 function ServiceForm({ profile, service }: { profile: ProfileDetail; service: SearchService }): ReactNode {
   const { secret, url } = SEARCH_SERVICES[service];
-  const check = useCheck([profile.settings.web, profile.secrets], async () => {
+  const check = useSettingsCheck(profile, 'web', async () => {
     const [first] = await host.call('web.testSearch', { profile: profile.name });
     return first ? t('found', { title: first.title }) : t('foundNothing');
   });

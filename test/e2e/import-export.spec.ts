@@ -53,7 +53,8 @@ test('first run offers to move in from Hermes, and the team is then exported and
     const next = await launch({ team: null, env: { TROUPE_HOME: join(folder, 'next-home') } });
     await pickAlways(next.app, file);
     const click = (name: string) => next.page.getByRole('button', { name, exact: true }).click();
-    await click('Import an archive');
+    await click('Import…');
+    await next.page.getByRole('menuitem', { name: 'Import an archive' }).click();
     await click('Import');
     await click('Done');
     await next.call('board.pause', { paused: true });

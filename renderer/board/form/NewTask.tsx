@@ -1,7 +1,7 @@
 import { type ComponentType, type ReactNode, useState } from 'react';
 import { toast } from 'sonner';
-import { create } from 'zustand';
 import { AttachmentsField, ChecksField, WorkspaceField } from '../../files/fields.tsx';
+import { acceptsFolder } from '../../files/new-folder.ts';
 import { host } from '../../host.ts';
 import { useRoute } from '../../navigation.ts';
 import {
@@ -17,6 +17,7 @@ import { Input, Textarea } from '../../ui/Input.tsx';
 import { showOverlay } from '../../ui/overlay.tsx';
 import { useSubmit } from '../../ui/submit.ts';
 import { LabelledCheckbox } from '../../ui/Switch.tsx';
+import { useDraft } from '../../ui/useDraft.ts';
 import { CapFields } from '../../usage/CapFields.tsx';
 import { filterTasks } from '../layout.ts';
 import { openTask, useBoardView } from '../store.ts';
@@ -44,9 +45,6 @@ const MORE_FIELDS: ComponentType<FieldProps>[] = [
   CapFields,
 ];
 
-/** What was typed into a dialog that was then closed. The next blank one starts with it. */
-const useUnsent = create<Pick<TaskDraft, 'title' | 'body'>>(() => ({ title: '' }));
-
 async function send(draft: TaskDraft): Promise<void> {
   const task = await host.call('task.create', draft);
   const isInSight =
@@ -57,20 +55,23 @@ async function send(draft: TaskDraft): Promise<void> {
   });
 }
 
-function NewTask({ initial, onClose }: { initial: TaskDraft; onClose: () => void }): ReactNode {
-  const [draft, setDraft] = useState(initial);
-  const change = (changes: Partial<TaskDraft>): void => setDraft((now) => ({ ...now, ...changes }));
-  const ready = draft.title.trim() !== '';
-  const form = useSubmit(ready, async () => {
-    await send(draft);
-    if (useUnsent.getState().title === initial.title) useUnsent.setState({ title: '' }, true);
-    onClose();
+function NewTask({ given, onClose }: { given: Partial<TaskDraft>; onClose: () => void }): ReactNode {
+  const { board, filter } = useBoardView();
+  const kept = useDraft<TaskDraft>(`task ${board} ${JSON.stringify(given)}`, {
+    title: '',
+    board,
+    assignee: filter.agent,
+    project: filter.project,
+    ...given,
   });
-  function dismiss(): void {
-    const { title, body } = draft;
-    if (title !== initial.title || body !== initial.body) useUnsent.setState({ title, body });
+  const { value: draft, change } = kept;
+  const [hadMore] = useState(Boolean(draft.workspace ?? draft.checks?.length));
+  const form = useSubmit(draft.title.trim() !== '', async () => {
+    if (!(await acceptsFolder(draft.workspace, draft.assignee))) return;
+    await send(draft);
     onClose();
-  }
+    kept.discard();
+  });
   const grid = (fields: ComponentType<FieldProps>[]): ReactNode => (
     <div className="grid grid-cols-2 gap-3">
       {fields.map((Item, index) => (
@@ -90,7 +91,8 @@ function NewTask({ initial, onClose }: { initial: TaskDraft; onClose: () => void
           onChange={(triage) => change({ triage })}
         />
       }
-      onClose={dismiss}
+      kept={kept}
+      onClose={onClose}
     >
       <Field label={t('title')}>
         <Input
@@ -109,19 +111,13 @@ function NewTask({ initial, onClose }: { initial: TaskDraft; onClose: () => void
         />
       </Field>
       {grid(FIELDS)}
-      <Disclosure summary={t('more')}>{grid(MORE_FIELDS)}</Disclosure>
+      <Disclosure summary={t('more')} open={hadMore}>
+        {grid(MORE_FIELDS)}
+      </Disclosure>
     </FormDialog>
   );
 }
 
 /** Opens the dialog, from any screen, for the board that was last shown. */
-export function newTask(initial: Partial<TaskDraft> = {}): void {
-  const { board, filter } = useBoardView.getState();
-  const words = initial.title === undefined ? useUnsent.getState() : { title: '' };
-  showOverlay((close) => (
-    <NewTask
-      initial={{ ...words, board, assignee: filter.agent, project: filter.project, ...initial }}
-      onClose={close}
-    />
-  ));
-}
+export const newTask = (given: Partial<TaskDraft> = {}): void =>
+  showOverlay((close) => <NewTask given={given} onClose={close} />);

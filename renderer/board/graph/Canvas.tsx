@@ -55,7 +55,7 @@ const EDGE_TYPES = { default: Arrow };
 function Zoom({ showStart }: { showStart: () => void }): ReactNode {
   const flow = useReactFlow();
   return (
-    <Panel position="bottom-left" className="flex items-center rounded-lg border bg-card p-0.5">
+    <Panel data-repeats position="bottom-left" className="flex items-center rounded-lg border bg-card p-0.5">
       <IconButton icon={Plus} label={t('zoomIn')} onClick={() => void flow.zoomIn()} />
       <IconButton icon={Minus} label={t('zoomOut')} onClick={() => void flow.zoomOut()} />
       <IconButton icon={Maximize} label={t('fit')} onClick={showStart} />

@@ -56,7 +56,7 @@ export function Pdf({ data }: { data: string }): ReactNode {
   const pages = document.numPages;
   return (
     <div>
-      <div className="sticky top-0 flex items-center justify-center gap-2 bg-card pb-2 text-dim">
+      <div data-repeats className="sticky top-0 flex items-center justify-center gap-2 bg-card pb-2 text-dim">
         <IconButton
           icon={ChevronLeft}
           label={t('previousPage')}

@@ -63,60 +63,96 @@ function environment(folder: string): Record<string, string> {
   };
 }
 
+async function makeFolder() {
+  const folder = await realpath(await mkdtemp(join(tmpdir(), 'troupe-e2e-')));
+  await mkdir(join(folder, 'home'));
+  return folder;
+}
+
+const removeFolder = (folder: string) => rm(folder, { recursive: true, force: true, maxRetries: 5 });
+
+function launcher(folder: string) {
+  const apps: ElectronApplication[] = [];
+  let model: ScriptedModel | undefined;
+
+  const launch: Fixtures['launch'] = async ({
+    script = () => 'Hello.',
+    team = STARTERS,
+    args = [],
+    env,
+    packaged,
+  } = {}) => {
+    model ??= await startScriptedModel(script);
+    const executablePath = packaged ?? ensureRuntime({ quiet: true });
+    const command = {
+      executablePath,
+      args: [...windowFlags(executablePath), ...(packaged ? [] : [root]), ...args],
+      env: { ...environment(folder), ...env },
+    };
+    // A null colour scheme leaves the theme to the app.
+    const app = await _electron.launch({ ...command, cwd: folder, colorScheme: null });
+    apps.push(app);
+    const page = await app.firstWindow();
+    await page.waitForFunction(() => 'troupe' in window);
+
+    const over = (channel: string) => async (name: string, params: unknown) =>
+      unwrap<never>(
+        await (app.windows()[0] ?? page).evaluate(
+          (request) =>
+            Reflect.get(window, 'troupe')
+              .call(...request)
+              .then(JSON.parse),
+          [channel, name, params],
+        ),
+      );
+    const troupe: Troupe = {
+      app,
+      page,
+      model,
+      command,
+      home: join(folder, 'home'),
+      call: over('host'),
+      desktop: over('desktop'),
+    };
+    if (team && (await troupe.call('setup.state', {})).needed) {
+      const connection = { provider: 'custom', baseUrl: model.url, key: { from: 'none' } } as const;
+      await troupe.call('setup.finish', { connection, model: 'scripted', team });
+      await page.getByRole('navigation').first().waitFor();
+    }
+    return troupe;
+  };
+
+  async function close() {
+    for (const app of apps) await app.close();
+    await model?.close();
+  }
+  return { launch, close };
+}
+
 export const test = base.extend<Fixtures>({
   async folder({}, provide) {
-    const folder = await realpath(await mkdtemp(join(tmpdir(), 'troupe-e2e-')));
-    await mkdir(join(folder, 'home'));
+    const folder = await makeFolder();
     await provide(folder);
-    await rm(folder, { recursive: true, force: true, maxRetries: 5 });
+    await removeFolder(folder);
   },
 
   async launch({ folder }, provide) {
-    const apps: ElectronApplication[] = [];
-    let model: ScriptedModel | undefined;
-
-    await provide(async ({ script = () => 'Hello.', team = STARTERS, args = [], env, packaged } = {}) => {
-      model ??= await startScriptedModel(script);
-      const executablePath = packaged ?? ensureRuntime({ quiet: true });
-      const command = {
-        executablePath,
-        args: [...windowFlags(executablePath), ...(packaged ? [] : [root]), ...args],
-        env: { ...environment(folder), ...env },
-      };
-      // A null colour scheme leaves the theme to the app.
-      const app = await _electron.launch({ ...command, cwd: folder, colorScheme: null });
-      apps.push(app);
-      const page = await app.firstWindow();
-      await page.waitForFunction(() => 'troupe' in window);
-
-      const over = (channel: string) => async (name: string, params: unknown) =>
-        unwrap<never>(
-          await (app.windows()[0] ?? page).evaluate(
-            (request) =>
-              Reflect.get(window, 'troupe')
-                .call(...request)
-                .then(JSON.parse),
-            [channel, name, params],
-          ),
-        );
-      const troupe: Troupe = {
-        app,
-        page,
-        model,
-        command,
-        home: join(folder, 'home'),
-        call: over('host'),
-        desktop: over('desktop'),
-      };
-      if (team && (await troupe.call('setup.state', {})).needed) {
-        const connection = { provider: 'custom', baseUrl: model.url, key: { from: 'none' } } as const;
-        await troupe.call('setup.finish', { connection, model: 'scripted', team });
-        await page.getByRole('navigation').first().waitFor();
-      }
-      return troupe;
-    });
-
-    for (const app of apps) await app.close();
-    await model?.close();
+    const { launch, close } = launcher(folder);
+    await provide(launch);
+    await close();
   },
 });
+
+/** One app for all the short tests of a file or a `describe`. After a failure the rest get a new one. */
+export function sharedApp(options?: LaunchOptions): () => Troupe & { folder: string } {
+  let shared: Troupe & { folder: string };
+  let close: () => Promise<void>;
+  test.beforeAll(async () => {
+    const folder = await makeFolder();
+    const made = launcher(folder);
+    close = () => made.close().then(() => removeFolder(folder));
+    shared = { ...(await made.launch(options)), folder };
+  });
+  test.afterAll(() => close());
+  return () => shared;
+}

@@ -3,7 +3,7 @@ import type { Secrets } from '#host/agents/secrets/env-file.ts';
 import { expandPlaceholders } from '#host/agents/secrets/placeholders.ts';
 import { nearest } from '#host/base/utils/nearest.ts';
 import type { ModelEndpoint } from '#shared/model.ts';
-import { keyNameOf, type Provider, providers } from '#shared/providers.ts';
+import { keyNameOf, type Provider, providers, sameOrigin } from '#shared/providers.ts';
 import { Refusal } from '#shared/refusal.ts';
 import { type ModelSettings, NO_KEY, type Settings } from '#shared/settings.ts';
 
@@ -12,9 +12,6 @@ export const providerOf = (block: ModelSettings): string | null =>
 
 const presetOf = (provider: string): Provider | undefined =>
   Object.hasOwn(providers, provider) ? providers[provider] : undefined;
-
-export const sameOrigin = (one: string, other: string): boolean =>
-  URL.canParse(one) && URL.parse(one)?.origin === URL.parse(other)?.origin;
 
 /** The secret that a block uses without naming it. A provider's own key goes to that provider's origin only. */
 export function impliedKeyName(block: ModelSettings): string | null {

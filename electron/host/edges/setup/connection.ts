@@ -1,15 +1,9 @@
 // From a connection, as a form holds it, to a model block and its key.
-import {
-  baseUrlOf,
-  endpointOf,
-  impliedKeyName,
-  providerOf,
-  sameOrigin,
-} from '#host/agents/profiles/endpoints.ts';
+import { baseUrlOf, endpointOf, impliedKeyName, providerOf } from '#host/agents/profiles/endpoints.ts';
 import type { Profiles } from '#host/agents/profiles/profiles.ts';
 import type { Connection } from '#shared/api/setup.ts';
 import type { ModelEndpoint } from '#shared/model.ts';
-import { keyNameOf, providers } from '#shared/providers.ts';
+import { keyNameOf, providers, sameOrigin } from '#shared/providers.ts';
 import { Refusal } from '#shared/refusal.ts';
 import { type ModelSettings, NO_KEY } from '#shared/settings.ts';
 

@@ -1,12 +1,12 @@
 import { isSeq } from 'yaml';
 import { editConfig } from '#host/agents/profiles/config.ts';
-import { impliedKeyName, providerOf, sameOrigin } from '#host/agents/profiles/endpoints.ts';
+import { impliedKeyName, providerOf } from '#host/agents/profiles/endpoints.ts';
 import type { Profiles } from '#host/agents/profiles/profiles.ts';
 import { setSecret } from '#host/agents/profiles/secrets.ts';
 import { placeholdersIn } from '#host/agents/secrets/placeholders.ts';
 import { putValue } from '#host/base/files/yaml-file.ts';
 import type { Connection } from '#shared/api/setup.ts';
-import { keyNameOf, providers } from '#shared/providers.ts';
+import { keyNameOf, providers, sameOrigin } from '#shared/providers.ts';
 import { Refusal } from '#shared/refusal.ts';
 import { type ModelSettings, NO_KEY } from '#shared/settings.ts';
 import { blockOf, keyOf } from './connection.ts';
@@ -35,6 +35,8 @@ function storeKey(
   return `\${${name}}`;
 }
 
+const withoutSlash = (url: string | undefined): string | undefined => url?.replace(/\/+$/, '');
+
 /** Sets the profile's model, or adds one to the end of its fallbacks. */
 export function saveModel(
   profiles: Profiles,
@@ -57,7 +59,8 @@ export function saveModel(
       else putValue(document, ['fallback_providers'], [added]);
       return;
     }
-    const sameServer = providerOf(main) === block.provider && main.base_url === block.base_url;
+    const sameServer =
+      providerOf(main) === block.provider && withoutSlash(main.base_url) === withoutSlash(block.base_url);
     const changes = {
       ...block,
       base_url: block.base_url ?? null,

@@ -2,6 +2,7 @@
 import { existsSync, readdirSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { isAbsolute, join } from 'node:path';
+import { expandHome } from '#backends/local/expand-home.ts';
 import type { Profiles } from '#host/agents/profiles/profiles.ts';
 import { pathWithin, realPath } from '#host/base/files/paths.ts';
 import { DEFAULT_PROFILE } from '#shared/profile.ts';
@@ -22,7 +23,8 @@ function usualHome(): string {
 
 export const findHermes = (): string | null => (isHermesHome(usualHome()) ? usualHome() : null);
 
-export function requireHermes(profiles: Profiles, folder = usualHome()): string {
+export function requireHermes(profiles: Profiles, written = usualHome()): string {
+  const folder = expandHome(written);
   if (!isHermesHome(folder)) {
     throw new Refusal(
       `There is no Hermes home in ${folder}. Give the folder that holds its config.yaml, usually ~/.hermes.`,

@@ -1,7 +1,7 @@
 // From one of Hermes' model blocks to one of Troupe's.
-import { impliedKeyName, sameOrigin } from '#host/agents/profiles/endpoints.ts';
+import { impliedKeyName } from '#host/agents/profiles/endpoints.ts';
 import type { Secrets } from '#host/agents/secrets/env-file.ts';
-import { providers } from '#shared/providers.ts';
+import { providers, sameOrigin } from '#shared/providers.ts';
 import { type ModelSettings, modelSettings } from '#shared/settings.ts';
 import type { Leave } from '../left-out.ts';
 import { WHY } from './reasons.ts';

@@ -1,20 +1,16 @@
 import { Refusal } from '#shared/refusal.ts';
 import { host } from '../host.ts';
 import { confirm } from '../ui/overlay.tsx';
-import { type Check, useCheck } from '../ui/useCheck.tsx';
 import { t } from './strings.ts';
 
-async function test(profile: string, place?: string, trust?: string): Promise<string> {
+/** Resolves to the words for success. A host that is not known yet is asked about first. */
+export async function testBackend(profile: string, place?: string, trust?: string): Promise<string> {
   const found = await host.call('backend.test', { profile, place, trust });
   if (found.kind === 'reached') return `${found.user} · ${found.os} · ${found.folder}`;
   const question = { title: t('trustTitle', found), description: t('trustHint', found), action: t('trust') };
-  if (await confirm(question)) return test(profile, place, found.fingerprint);
+  if (await confirm(question)) return testBackend(profile, place, found.fingerprint);
   throw new Refusal(
     `${found.host} is not trusted, so no connection was made.`,
     `未信任 ${found.host}，因此未建立连接。`,
   );
 }
-
-/** The outcome stays until `subject` changes. */
-export const useBackendTest = (subject: unknown, profile: string, place?: string): Check =>
-  useCheck(subject, () => test(profile, place));
