@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { bundleIfStale } from './bundle.js';
 import { onDisplay, onOwnBus } from './display.js';
 import { ensureRuntime } from './runtime.js';
-import { root, run } from './script.js';
+import { onLoopback, root, run } from './script.js';
 
 const electron = ensureRuntime();
 bundleIfStale();
@@ -14,4 +14,6 @@ const vitest = [
   'test/bench/vitest.config.ts',
 ];
 const rows = process.argv.slice(2).map((name) => `${name}.row.ts`);
-process.exit(await run(onDisplay(onOwnBus([electron, ...vitest, ...rows])), { ELECTRON_RUN_AS_NODE: '1' }));
+// Other vendors' agents call home, so the rows compare with them only where there is no way out.
+const command = onLoopback(onDisplay(onOwnBus([electron, ...vitest, ...rows])));
+process.exit(await run(command, { ELECTRON_RUN_AS_NODE: '1' }));

@@ -13,6 +13,15 @@ export const fail = (message) => {
 /** @type {(program: string) => boolean} */
 export const installed = (program) => spawnSync('sh', ['-c', 'command -v "$0"', program]).status === 0;
 
+const ONLY_LOOPBACK = ['unshare', '--net', 'sh', '-c', 'PATH="$PATH:/usr/sbin" ip link set lo up && exec "$@"', 'sh'];
+
+/**
+ * The command, with loopback for its whole network where this user may arrange that.
+ * @type {(command: string[]) => string[]}
+ */
+export const onLoopback = (command) =>
+  spawnSync('env', [...ONLY_LOOPBACK, 'true']).status === 0 ? [...ONLY_LOOPBACK, ...command] : command;
+
 /**
  * Runs a program on this terminal, passing signals on to it, and resolves to its exit status.
  * @type {(command: string[], env?: NodeJS.ProcessEnv) => Promise<number>}

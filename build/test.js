@@ -1,24 +1,15 @@
 // `npm test` runs every suite; `npm test -- unit|vendors [vitest args]` or `npm test -- e2e [playwright args]` runs one.
 // `npm run soak -- [tasks] [seed]` runs the soak tests at full size.
-import { spawnSync } from 'node:child_process';
 import { join } from 'node:path';
 import { bundleIfStale } from './bundle.js';
 import { onDisplay, onOwnBus } from './display.js';
 import { ensureRuntime } from './runtime.js';
-import { fail, root, run } from './script.js';
+import { fail, onLoopback, root, run } from './script.js';
 
 const electron = ensureRuntime();
 const vitest = [electron, join(root, 'node_modules/vitest/vitest.mjs'), 'run'];
 
 const VENDORS = 'test/runtimes/vendors';
-const ONLY_LOOPBACK = [
-  'unshare',
-  '--net',
-  'sh',
-  '-c',
-  'PATH="$PATH:/usr/sbin" ip link set lo up && exec "$@"',
-  'sh',
-];
 
 /** @type {Record<string, (args: string[]) => Promise<number>>} */
 const suites = {
@@ -30,7 +21,6 @@ const suites = {
   // Other vendors' agents get no network but loopback, and next to no environment. Where that takes root, they skip.
   vendors(args) {
     bundleIfStale(['main']);
-    const canCutOff = spawnSync('env', [...ONLY_LOOPBACK, 'true']).status === 0;
     const kept = ['PATH', 'HOME', 'XDG_CACHE_HOME', 'TROUPE_TEST_ALL_BACKENDS'].filter(
       (name) => process.env[name],
     );
@@ -41,7 +31,7 @@ const suites = {
       ...kept.map((name) => `${name}=${process.env[name]}`),
     ];
     const files = args.some((arg) => arg.startsWith(VENDORS)) ? [] : [VENDORS];
-    return run([...(canCutOff ? ONLY_LOOPBACK : []), ...env, ...vitest, ...files, ...args]);
+    return run(onLoopback([...env, ...vitest, ...files, ...args]));
   },
   e2e(args) {
     bundleIfStale();

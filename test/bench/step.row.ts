@@ -1,11 +1,9 @@
-import { expect, test } from 'vitest';
-import { agentOf, calls, done, shell } from '#test/support/team.ts';
+import { test } from 'vitest';
 import { compare, median, medians } from './support/figures.ts';
 import { startGateway } from './support/home.ts';
-import { piOn } from './support/pi.ts';
+import { byPeer, peersOn } from './support/peers.ts';
 import { evaluate } from './support/runtime.ts';
-
-const STEPS = 50;
+import { STEPS, stepTimer } from './support/steps.ts';
 
 /** In a runtime of its own, since a large process such as this one forks more slowly. */
 const SPAWN_SHELLS = `
@@ -16,37 +14,14 @@ const SPAWN_SHELLS = `
   })();`;
 
 test('step', async () => {
-  let gaps: number[] = [];
-  let answered = 0;
-  let finished = Promise.withResolvers<void>();
-  const team = await startGateway((request) => {
-    const isPi = agentOf(request) === 'pi';
-    if (request.step > 0) gaps.push(performance.now() - answered);
-    answered = performance.now();
-    const command = `true ${request.step}`;
-    if (request.step < STEPS) return isPi ? calls('bash', { command }) : shell(command);
-    finished.resolve();
-    return isPi ? 'Done.' : done();
-  });
-
-  const stepsOf = (work: () => Promise<unknown>) => async () => {
-    [gaps, finished] = [[], Promise.withResolvers()];
-    await work();
-    expect(gaps).toHaveLength(STEPS);
-    return median(gaps);
-  };
-  async function task(): Promise<void> {
-    const id = await team.create();
-    await finished.promise;
-    await team.until(id, 'done');
-  }
-
-  const pi = piOn(team.model.url);
+  const { script, ofTask, ofPeer } = stepTimer();
+  const team = await startGateway(script);
+  const peers = peersOn(team.model.url);
   const times = await medians<string>(3, {
     floor: async () => median(JSON.parse((await evaluate(SPAWN_SHELLS)).stdout)),
-    troupe: stepsOf(task),
-    ...(pi && { pi: stepsOf(pi) }),
+    troupe: async () => median(await ofTask(team)),
+    ...byPeer(peers, async (peer) => median(await ofPeer(peer))),
   });
   compare('One shell tool step, stored', times.troupe!, ['spawning sh -c true', times.floor!], 5);
-  if (pi) compare('', times.troupe!, ['pi', times.pi!]);
+  for (const { name } of peers) compare('', times.troupe!, [name, times[name]!], name === 'pi' ? 0.8 : undefined);
 });

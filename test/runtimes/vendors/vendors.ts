@@ -75,7 +75,7 @@ export const opencode: Vendor = {
   troupe: (tool, args) => calls(`troupe_${tool}`, args),
 };
 
-const isCutOff = Object.values(networkInterfaces()).every((addresses) =>
+export const isCutOff = Object.values(networkInterfaces()).every((addresses) =>
   addresses?.every(({ internal }) => internal),
 );
 
