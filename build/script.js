@@ -13,7 +13,14 @@ export const fail = (message) => {
 /** @type {(program: string) => boolean} */
 export const installed = (program) => spawnSync('sh', ['-c', 'command -v "$0"', program]).status === 0;
 
-const ONLY_LOOPBACK = ['unshare', '--net', 'sh', '-c', 'PATH="$PATH:/usr/sbin" ip link set lo up && exec "$@"', 'sh'];
+const ONLY_LOOPBACK = [
+  'unshare',
+  '--net',
+  'sh',
+  '-c',
+  'PATH="$PATH:/usr/sbin" ip link set lo up && exec "$@"',
+  'sh',
+];
 
 /**
  * The command, with loopback for its whole network where this user may arrange that.

@@ -5,14 +5,17 @@ import { startGateway } from './support/home.ts';
 import { STEPS, stepTimer } from './support/steps.ts';
 
 /** The time that a process's main thread has had on a processor. */
-const threadMs = (pid: number): number => Number(readFileSync(`/proc/${pid}/schedstat`, 'utf8').split(' ')[0]) / 1e6;
+const threadMs = (pid: number): number =>
+  Number(readFileSync(`/proc/${pid}/schedstat`, 'utf8').split(' ')[0]) / 1e6;
 
 /** Resolves to a measure of the host's cost of a step, in a home of so many agents. */
 async function homeOf(size: number) {
   const { script, ofTask } = stepTimer();
   let readings: number[] = [];
   const agents = Array.from({ length: size }, (_, n) => `agent-number-${n}`);
-  const team = await startGateway((request) => (readings.push(threadMs(team.pid)), script(request)), { agents });
+  const team = await startGateway((request) => (readings.push(threadMs(team.pid)), script(request)), {
+    agents,
+  });
   return async () => {
     readings = [];
     await ofTask(team);

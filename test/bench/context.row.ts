@@ -36,7 +36,9 @@ function billFor(requests: ScriptedRequest[]) {
   let [read, written] = [0, 0];
   for (const { body, system, messages } of requests) {
     let known = cache;
-    for (const part of [(body as { tools?: object[] }).tools ?? [], system, ...messages].map((it) => JSON.stringify(it))) {
+    for (const part of [(body as { tools?: object[] }).tools ?? [], system, ...messages].map((it) =>
+      JSON.stringify(it),
+    )) {
       if (known.has(part)) read += part.length / 4e6;
       else written += part.length / 4e6;
       if (!known.has(part)) known.set(part, new Map());
@@ -61,7 +63,9 @@ test('context', async () => {
     const id = await team.create();
     await expect.poll(async () => (await team.show(id)).task.status, { timeout: 200_000 }).toBe('done');
   });
-  console.log(`A 150-step task: ${troupe.tokens.toFixed(2)} M input tokens, which cost as ${troupe.cost.toFixed(2)} M do uncached`);
+  console.log(
+    `A 150-step task: ${troupe.tokens.toFixed(2)} M input tokens, which cost as ${troupe.cost.toFixed(2)} M do uncached`,
+  );
 
   for (const { name, shell: run, run: work } of peersOn(team.model.url)) {
     const peer = await bill(longTask(run, 'Done.'), work);

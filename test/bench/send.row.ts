@@ -13,10 +13,13 @@ test('send', async () => {
   let arrival = Promise.withResolvers<number>();
   let answers = 0;
   const agents = Array.from({ length: ROUNDS + 1 }, (_, n) => `agent${n}`);
-  const { home } = await makeHome(() => {
-    arrival.resolve(performance.timeOrigin + performance.now());
-    return `Answer ${++answers}.`;
-  }, { agents });
+  const { home } = await makeHome(
+    () => {
+      arrival.resolve(performance.timeOrigin + performance.now());
+      return `Answer ${++answers}.`;
+    },
+    { agents },
+  );
   const { page } = await openApp(home);
   await page.evaluate(() =>
     addEventListener('keydown', ({ timeStamp }) => performance.mark('key', { startTime: timeStamp }), true),
@@ -29,7 +32,12 @@ test('send', async () => {
     await page.keyboard.press('Enter');
     const arrived = await arrival.promise;
     await page.getByText(`Answer ${answers}.`).first().waitFor();
-    return arrived - (await page.evaluate(() => performance.timeOrigin + performance.getEntriesByName('key').at(-1)!.startTime));
+    return (
+      arrived -
+      (await page.evaluate(
+        () => performance.timeOrigin + performance.getEntriesByName('key').at(-1)!.startTime,
+      ))
+    );
   }
 
   const { first, next, floor } = await medians(ROUNDS, {

@@ -23,5 +23,6 @@ test('step', async () => {
     ...byPeer(peers, async (peer) => median(await ofPeer(peer))),
   });
   compare('One shell tool step, stored', times.troupe!, ['spawning sh -c true', times.floor!], 5);
-  for (const { name } of peers) compare('', times.troupe!, [name, times[name]!], name === 'pi' ? 0.8 : undefined);
+  for (const { name } of peers)
+    compare('', times.troupe!, [name, times[name]!], name === 'pi' ? 0.8 : undefined);
 });

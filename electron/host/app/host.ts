@@ -21,6 +21,7 @@ import { createRouter } from '#host/edges/network/router.ts';
 import type { AskSystem } from '#host/edges/network/system.ts';
 import { finishMove } from '#host/edges/profiles/move.ts';
 import { closeTerminals, type TerminalsContext } from '#host/edges/terminals/terminals.ts';
+import { stopWatchingSecrets } from '#host/runs/lifecycle/step-mask.ts';
 import { resetQueue } from '#host/state/board/merges.ts';
 import { followMovedHome } from '#host/state/board/relocate.ts';
 import { boardSchema } from '#host/state/databases/board-schema.ts';
@@ -183,6 +184,7 @@ export async function closeHost(host: Host): Promise<void> {
   await closeRecordings(host, () => true);
   await Promise.all([finishPruning(host), stopMerges(host)]);
   closeDispatch(host);
+  stopWatchingSecrets(host.profiles);
   host.sessions.close();
   host.db.close();
   host.retireRouter();

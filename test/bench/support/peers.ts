@@ -56,7 +56,14 @@ const KINDS: Kind[] = [
     ...codex,
     name: 'Codex',
     program: programOf(codex, '@openai/codex-*/vendor/*/bin/codex'),
-    args: ['exec', '--skip-git-repo-check', '--sandbox', 'workspace-write', `--config=model_context_window=${WINDOW}`, 'Hello'],
+    args: [
+      'exec',
+      '--skip-git-repo-check',
+      '--sandbox',
+      'workspace-write',
+      `--config=model_context_window=${WINDOW}`,
+      'Hello',
+    ],
     shell: (cmd) => calls('exec_command', { cmd }),
   },
   {
@@ -90,7 +97,11 @@ export function peersOn(url: string): Peer[] {
     const [home, cwd] = [temporaryFolder(), temporaryFolder()];
     const env = { PATH: process.env.PATH, HOME: home, ...setUp(url, home) };
     async function run(): Promise<void> {
-      const peer = spawn(program[0]!, [...program.slice(1), ...args], { cwd, env, stdio: ['ignore', 'ignore', 'pipe'] });
+      const peer = spawn(program[0]!, [...program.slice(1), ...args], {
+        cwd,
+        env,
+        stdio: ['ignore', 'ignore', 'pipe'],
+      });
       let said = '';
       peer.stderr.on('data', (text) => (said = (said + text).slice(-2000)));
       expect(await once(peer, 'exit'), `${name}: ${said}`).toEqual([0, null]);

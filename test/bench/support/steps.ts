@@ -12,12 +12,17 @@ export function stepTimer() {
   let play: Script;
 
   /** The time from each answer to the next request. `end` is called with the last request. */
-  async function time(turnOf: Peer['shell'], end: () => Turn, work: () => Promise<unknown>): Promise<number[]> {
+  async function time(
+    turnOf: Peer['shell'],
+    end: () => Turn,
+    work: () => Promise<unknown>,
+  ): Promise<number[]> {
     const gaps: number[] = [];
     let answered: number | undefined;
     play = ({ messages }) => {
       if (answered) gaps.push(performance.now() - answered);
-      if (answered) expect(messages.findLast(({ role }) => role === 'tool')!.text).toContain(`step-${gaps.length}`);
+      if (answered)
+        expect(messages.findLast(({ role }) => role === 'tool')!.text).toContain(`step-${gaps.length}`);
       answered = performance.now();
       return gaps.length < STEPS ? turnOf(`echo step-$((${gaps.length} + 1))`) : end();
     };

@@ -1,4 +1,13 @@
-import { appendFileSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import {
+  appendFileSync,
+  linkSync,
+  mkdirSync,
+  readdirSync,
+  renameSync,
+  symlinkSync,
+  readFileSync,
+  writeFileSync,
+} from 'node:fs';
 import { join, relative } from 'node:path';
 import Sqlite from 'better-sqlite3';
 import { expect, onTestFinished, test, vi } from 'vitest';
@@ -116,6 +125,45 @@ test('a deleted agent’s key does not reach a model', async () => {
   await call('profile.delete', { profile: 'old' });
   await chat('Look.');
   expect(lastText(requests[1]!)).toContain('TOKEN=[secret:TOKEN]');
+});
+
+test('a key that another agent gets during a run is masked in the very next result, however it was saved', async () => {
+  const elsewhere = folderWith({ 'a/env': '', 'b/env': '' });
+  const bobs = (file: string) => join(team.folderOf('bob'), file);
+  const ways: Record<string, (line: string) => void> = {
+    APPENDED: (line) => appendFileSync(bobs('.env'), line),
+    REPLACED(line) {
+      writeFileSync(bobs('draft'), line);
+      renameSync(bobs('draft'), bobs('.env'));
+    },
+    THROUGH_A_SECOND_NAME(line) {
+      linkSync(bobs('.env'), join(elsewhere, 'second'));
+      appendFileSync(join(elsewhere, 'second'), line);
+    },
+    OF_A_NEW_AGENT(line) {
+      mkdirSync(team.folderOf('eve'));
+      writeFileSync(join(team.folderOf('eve'), '.env'), line);
+    },
+    LINKED(line) {
+      writeFileSync(join(elsewhere, 'a/env'), line);
+      symlinkSync(join(elsewhere, 'a/env'), bobs('draft'));
+      renameSync(bobs('draft'), bobs('.env'));
+    },
+    BEHIND_THE_LINK(line) {
+      writeFileSync(join(elsewhere, 'b/env'), line);
+      renameSync(join(elsewhere, 'a'), join(elsewhere, 'old'));
+      renameSync(join(elsewhere, 'b'), join(elsewhere, 'a'));
+    },
+  };
+  const saving = Object.entries(ways).map(([name, save], n) => () => {
+    save(`${name}=${KEY}${n}\n`);
+    return shell(`echo ${KEY.slice(0, 4)}''${KEY.slice(4)}${n}`);
+  });
+  const team = await startTeam(inTurn(shell('true'), ...saving, 'Done.'), { agents: ['ada', 'bob'] });
+  await team.chat('Go');
+  expect(team.requests.slice(2).map(lastText)).toEqual(
+    Object.keys(ways).map((name) => expect.stringContaining(`[secret:${name}]`)),
+  );
 });
 
 test('a key in a check is stored nowhere, and the check passes', async () => {

@@ -16,12 +16,19 @@ import { type Named, type Spelling, spellingsInside, spellingsOf } from './spell
 
 const NONE: Spelling[] = [];
 
+/** In a profile's folder. */
+export const SECRET_FILES = [FILES.secrets, FILES.config, LOGINS_FILE];
+
+/** What the same file may give more of at another try. */
+const UNREAD: Spelling[] = [];
+const partial = new WeakSet([UNREAD]);
+
 /** One agent's broken file must not stop the others. */
 function unlessBroken(read: () => Spelling[]): Spelling[] {
   try {
     return read();
   } catch {
-    return NONE;
+    return UNREAD;
   }
 }
 
@@ -43,6 +50,7 @@ function inEnv(folder: string): Spelling[] {
   });
   // A keychain that is locked now may be opened later.
   if (values.every(([, value]) => value !== undefined)) fromEnv.set(stored, spellings);
+  else partial.add(spellings);
   return spellings;
 }
 
@@ -69,7 +77,7 @@ const readConfigKeys = fileReader((text): Spelling[] => {
 });
 
 const entries = z.array(z.object({ name: z.string(), value: z.string(), httpOnly: z.boolean().optional() }));
-const logins = z.object({ cookies: entries, origins: z.array(z.object({ localStorage: entries })) });
+const storedLogins = z.object({ cookies: entries, origins: z.array(z.object({ localStorage: entries })) });
 
 const NAMES_A_LOGIN = /sess|token|auth|jwt|sid$/i;
 const TOKEN = /[\w.~+/=%-]{20,}/g;
@@ -77,7 +85,7 @@ const TOKEN = /[\w.~+/=%-]{20,}/g;
 /** What signs a browser in, and not a site's preferences or counters. Storage often has its tokens inside JSON. */
 const readLoginKeys = fileReader((text): Spelling[] => {
   if (!text) return NONE;
-  const { cookies, origins } = logins.parse(JSON.parse(text));
+  const { cookies, origins } = storedLogins.parse(JSON.parse(text));
   return [...cookies, ...origins.flatMap(({ localStorage }) => localStorage)]
     .filter(({ name, httpOnly }) => httpOnly || NAMES_A_LOGIN.test(name))
     .flatMap(({ value }) => value.match(TOKEN) ?? [])
@@ -97,6 +105,8 @@ interface Gathered {
   copied?: Spelling[];
   copiedTexts?: Set<string>;
   trash?: { stamp: string; saved: Spelling[]; logins: Spelling[] };
+  /** What the agents' files gave at the last reading. */
+  files?: { saved: Spelling[][]; logins: Spelling[][]; isWhole: boolean };
   all?: { sources: Spelling[][]; spellings: Spelling[] };
 }
 
@@ -152,16 +162,18 @@ export const everySavedSpelling = (profiles: Profiles): Spelling[] =>
 /** Those that the person has saved, as against those that a browser has picked up. */
 export const savedSecrets = (profiles: Profiles): Spelling[] => ordered([everySavedSpelling(profiles)]);
 
+function inFiles(profiles: Profiles): NonNullable<Gathered['files']> {
+  const folders = foldersOf(profiles);
+  const [saved, logins] = [folders.flatMap(savedIn), folders.map(loginsIn)];
+  return { saved, logins, isWhole: ![...saved, ...logins].some((it) => partial.has(it)) };
+}
+
 /** Every agent's, since a local shell can read any agent's files. */
-export function knownSecrets(profiles: Profiles): Spelling[] {
-  const [cache, folders, trash] = [gatheredFor(profiles), foldersOf(profiles), inTrash(profiles)];
-  const sources = [
-    ...folders.flatMap(savedIn),
-    trash.saved,
-    ...folders.map(loginsIn),
-    trash.logins,
-    cache.copied ?? NONE,
-  ];
+export function knownSecrets(profiles: Profiles, { areFilesUnchanged = false } = {}): Spelling[] {
+  const [cache, trash] = [gatheredFor(profiles), inTrash(profiles)];
+  if (!areFilesUnchanged || !cache.files?.isWhole) cache.files = inFiles(profiles);
+  const { saved, logins } = cache.files;
+  const sources = [...saved, trash.saved, ...logins, trash.logins, cache.copied ?? NONE];
   const last = cache.all;
   if (last?.sources.length === sources.length && sources.every((it, at) => it === last.sources[at]))
     return last.spellings;

@@ -10,12 +10,14 @@ import { finishCall } from '#host/state/sessions/calls.ts';
 import { appendReply, appendUser, lastMessage, readMessagesFrom } from '#host/state/sessions/messages.ts';
 import { flushQueue, readQueue } from '#host/state/sessions/queue.ts';
 import { storeValue } from '#host/state/sessions/sessions.ts';
+import { eventsSoFar } from '#host/workspaces/changes/watcher.ts';
 import { syncMirrors, takeNews } from '#host/workspaces/sandbox/mirror/sync.ts';
 import type { NextStep, RunSteps } from '#shared/channel.ts';
 import type { ModelProgress } from '#shared/model.ts';
 import { asHeard } from '#shared/situation.ts';
 import { awaitPrefix } from './prefix.ts';
 import { noteSituation } from './situation.ts';
+import { withStepMask } from './step-mask.ts';
 
 function isAtRest({ conversation }: Run): boolean {
   const last = lastMessage(conversation);
@@ -84,8 +86,8 @@ export const stepsOf = (host: RunsContext, run: () => Run): RunSteps => ({
   abandon: (used) => abandonCall(host, run(), used),
   progress: (progress) => showProgress(host, run(), progress),
   async storeReply(reply) {
-    const { conversation } = run();
     const settled = await charge(host, run(), reply);
+    const conversation = withStepMask(host.profiles, run().conversation);
     run().draft = null;
     const stored = appendReply(conversation, conversation.mask(settled), subjectOf);
     for (const hook of host.features.runHooks) hook.replied?.(host, run());
@@ -101,11 +103,14 @@ export const stepsOf = (host: RunsContext, run: () => Run): RunSteps => ({
   },
   admitCall: (ref) => admitCall(host, run(), ref),
   async storeResult(ref, { awaits, ...result }, shell) {
-    const { conversation, owner } = run();
+    const { owner } = run();
     run().output = null;
     const parked = awaits && parkStartedCall(host.board, run(), ref);
     if (parked) return parked;
     await syncMirrors(host, owner.target.sandbox).catch(host.fault);
+    // The command may have shown a secret that was saved a moment ago.
+    await eventsSoFar();
+    const conversation = withStepMask(host.profiles, run().conversation);
     const text = [result.text, ...takeNews(host, owner.target.sandbox).map((it) => `[${it}]`)].join('\n');
     return conversation.db.transaction(() => {
       if (shell && !owner.readOnly)

@@ -10,7 +10,14 @@ export const IS_PROMPT = process.platform === 'linux';
 
 /** Linux drops events, and says nothing, once 16,384 wait for a process. */
 const NEAR_OVERFLOW = 16_000;
-let eventsInProcess = 0;
+let eventsInTurn = 0;
+let overflows = 0;
+
+/** The event loop reads all the events that wait in one turn. */
+function countEvent(): void {
+  if (eventsInTurn === 0) void setImmediate().then(() => (eventsInTurn = 0));
+  if (++eventsInTurn === NEAR_OVERFLOW) overflows += 1;
+}
 
 export interface Watcher {
   /** Call it before the folder is read. */
@@ -33,7 +40,7 @@ export function watchFolder(root: string, onChange: (path: string) => void): Wat
     const stats = lstatSync(root, { throwIfNoEntry: false });
     return `${stats?.ino}:${stats?.birthtimeMs}`;
   };
-  let [watched, counted, isBroken] = [identity(), eventsInProcess, false];
+  let [watched, counted, isBroken] = [identity(), overflows, false];
 
   function remove(folder: string): void {
     watchers.get(folder)?.close();
@@ -47,7 +54,7 @@ export function watchFolder(root: string, onChange: (path: string) => void): Wat
       const options = { persistent: false, recursive: !IS_PROMPT, encoding: 'buffer' } as const;
       try {
         const watcher = watch(fileAt(root, folder), options, (_event, name) => {
-          eventsInProcess += 1;
+          countEvent();
           const inner = name ? nameOf(name).replaceAll(sep, '/') : '';
           onChange([folder, inner].filter(Boolean).join('/'));
         });
@@ -64,8 +71,8 @@ export function watchFolder(root: string, onChange: (path: string) => void): Wat
       }
     },
     hasMissed() {
-      const missed = isBroken || watched !== identity() || eventsInProcess - counted >= NEAR_OVERFLOW;
-      [watched, counted] = [identity(), eventsInProcess];
+      const missed = isBroken || watched !== identity() || counted !== overflows;
+      [watched, counted] = [identity(), overflows];
       return missed;
     },
     close() {
