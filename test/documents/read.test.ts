@@ -181,6 +181,21 @@ test('a date in one of Chinese Excel’s built-in formats is a date', async () =
   expect(text).toContain('| 1 | 2025-12-09 | 2025-12-09 |');
 });
 
+test.each([
+  ['[$¥-804]#,##0.00;[RED]\\-[$¥-804]#,##0.00', '¥12000'],
+  ['_("$"* #,##0.00_);_("$"* \\(#,##0.00\\)', '$12000'],
+  ['#,##0.00\\ [$€-407]', '12000 €'],
+  ['0.0" kg"', '12000 kg'],
+  ['General"元"', '12000元'],
+  ['$#,##0,"K"', '$12000'],
+  ['0"."0000"万"', '12000'],
+  ['0.00E+00', '12000'],
+  ['#,##0_);(#,##0)', '12000'],
+])('a number in the format %s is read as %s', async (format, expected) => {
+  const bytes = await conversions.makeXlsx('', [{ name: 'A', rows: [[{ number: 12_000, format }]] }]);
+  expect((await conversions.read('a.xlsx', bytes, {})).text).toContain(`| 1 | ${expected} |`);
+});
+
 test('any page of a long sheet has its own rows', async () => {
   const rows = Array.from({ length: 5000 }, (_, at) => [at + 1, `Order ${at + 1}`]);
   const bytes = await conversions.makeXlsx('', [{ name: 'Long', rows }]);

@@ -1,6 +1,7 @@
 // Documents through a real host, worker and converter.
-import { existsSync, readFileSync, symlinkSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
+import { imageSize } from 'image-size';
 import { expect, test } from 'vitest';
 import { conversions } from '#files/documents/conversions.ts';
 import type { ScriptedRequest } from '#host/edges/tour/scripted-model.ts';
@@ -68,7 +69,11 @@ test('a document that cannot be made whole is not written', async () => {
   expect(await tool('write_file', { path: 'a.xlsx', content: 'a,b' })).toMatchObject(failure(/"rows"/));
   const sheets = [{ name: 'A', rows: [[{ date: '1/2/24' }]] }];
   expect(await tool('write_document', { path: 'a.xlsx', sheets })).toMatchObject(failure(/rows\[0\]\[0\]/));
-  expect([existsSync(at('a.docx')), existsSync(at('a.xlsx'))]).toEqual([false, false]);
+  for (const path of ['a.pptx', 'a.pdf'])
+    expect(await tool('write_file', { path, content: '# Hi' })).toMatchObject(
+      failure(/no program would open/),
+    );
+  expect(readdirSync(at('.'))).toEqual([]);
 });
 
 test('search_files finds text inside documents, and names those that it could not search', async () => {
@@ -86,9 +91,18 @@ test('search_files finds text inside documents, and names those that it could no
   ]);
 });
 
-test('the built converter draws a PDF’s page, and decodes a HEIC photo', async () => {
+test('the built converter draws a PDF’s page and an SVG, and decodes a HEIC photo', async () => {
   const { tool, folder } = await toolBench();
-  folderWith({ 'a.pdf': BARE_PDF, 'a.heic': HEIC }, folder);
+  folderWith(
+    {
+      'a.pdf': BARE_PDF,
+      'a.heic': HEIC,
+      'a.svg': '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 400 100"/>',
+    },
+    folder,
+  );
+  const { images } = await tool('read_file', { path: 'a.svg', image: 1 });
+  expect(imageSize(Buffer.from(images![0]!.data, 'base64'))).toMatchObject({ width: 2000, height: 500 });
   expect(await tool('read_file', { path: 'a.pdf', image: 1 })).toMatchObject({
     images: [{ mediaType: 'image/png' }],
   });

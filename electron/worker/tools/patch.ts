@@ -5,6 +5,7 @@ import { clipEnd } from './clip.ts';
 import { diffDisplay } from './diff.ts';
 import { encodedFor, FILE_BYTES, FILE_LIMIT, sizeOfFile, undecodable, withFile } from './text-file.ts';
 import type { Args, ToolContext } from './tool.ts';
+import { isWrittenAsDocument } from './write-document.ts';
 
 const HINT_LINES = 12;
 
@@ -21,6 +22,10 @@ export async function patch(args: Args<'patch'>, { backend }: ToolContext): Prom
 
 async function patchFile(backend: Backend, path: string, args: Args<'patch'>): Promise<ToolResult> {
   const size = sizeOfFile(path, await backend.files.stat(path));
+  if (isWrittenAsDocument(path))
+    throw new Error(
+      `${path} cannot be patched. write_file makes it anew, without its present formatting, so give a person's file a new name. To keep the formatting, use a program in the terminal.`,
+    );
   if (size > FILE_BYTES) throw new Error(`${path} is over ${FILE_LIMIT}. Edit it with the terminal.`);
   const content = await backend.files.read(path, FILE_BYTES);
   const decoded = decodeText(content);

@@ -1,5 +1,5 @@
 import { decodeText, isBinary, isExact, UTF8 } from '#files/text.ts';
-import { documentKindOf, type Part } from '#shared/documents.ts';
+import { documentKindOf, extensionOf, type Part } from '#shared/documents.ts';
 import { unwrap } from '#shared/refusal.ts';
 import type { ToolResult } from '#shared/session.ts';
 import { clipEnd } from './clip.ts';
@@ -14,13 +14,17 @@ const FOLDER_NAMES = 200;
 /** Enough of a huge file to see what it is. */
 const GLIMPSE_LINES = 50;
 
+/** An SVG is text, unless it is asked for as an image. */
+const isConverted = (path: string, { image }: Part): boolean =>
+  Boolean(documentKindOf(path) ?? (image && extensionOf(path) === 'svg'));
+
 export async function readFile(args: Args<'read_file'>, context: ToolContext): Promise<ToolResult> {
   const { backend } = context;
   const path = await backend.resolve(args.path);
   const info = await backend.files.stat(path);
   if (info?.kind === 'folder') return describeFolder(path, await backend.files.list(path));
   const size = sizeOfFile(path, info);
-  if (size > 0 && documentKindOf(path))
+  if (size > 0 && isConverted(path, args))
     return readDocument(path, await documentBytes(context, path), args, context);
   return readText(path, size, await backend.files.read(path, FILE_BYTES), args);
 }
@@ -34,7 +38,7 @@ export async function readAttachment(
   const handed = unwrap(await context.host.readHanded(context.session, path));
   if ('names' in handed) return describeFolder(path, handed.names);
   const content = Buffer.from(handed.content);
-  if (content.length > 0 && documentKindOf(path)) return readDocument(path, content, args, context);
+  if (content.length > 0 && isConverted(path, args)) return readDocument(path, content, args, context);
   return readText(path, content.length, content.subarray(0, FILE_BYTES), args);
 }
 
@@ -61,6 +65,7 @@ function readText(path: string, size: number, content: Buffer, args: Part): Tool
   if (huge) page.push(`[${tooBig}]`);
   else if (next <= lines.length)
     page.push(`[Lines ${first}-${next - 1} of ${lines.length}. Go on with offset ${next}.]`);
+  if (extensionOf(path) === 'svg') page.push('[See it drawn with image: 1.]');
   if (!isExact(decoded, content))
     page.push(`[${undecodable(path)} Read as ${decoded.encoding}, some of it is garbled.]`);
   else if (decoded.encoding !== UTF8)

@@ -16,8 +16,22 @@ async function fromHeic(bytes: Buffer): Promise<Canvas> {
   return canvas;
 }
 
-/** Upright, whichever way the camera was held. `isPhoto` is for the formats that lose detail anyway. */
-async function decode(name: string, bytes: Buffer): Promise<{ bitmap: Bitmap | Canvas; isPhoto: boolean }> {
+interface Decoded {
+  bitmap: Bitmap | Canvas;
+  /** Its format loses detail anyway. */
+  isPhoto: boolean;
+  /** Of a drawing, which is given as many pixels as will fit. */
+  size?: { width: number; height: number };
+}
+
+async function fromSvg(bytes: Buffer, width: number, height: number): Promise<Decoded> {
+  const scale = DOCUMENT_LIMITS.imageSide / Math.max(width, height);
+  const bitmap = Object.assign(await loadImage(bytes), { width: width * scale, height: height * scale });
+  return { bitmap, isPhoto: false, size: { width, height } };
+}
+
+/** Upright, whichever way the camera was held. */
+async function decode(name: string, bytes: Buffer): Promise<Decoded> {
   try {
     const { width, height, type = '' } = imageSize(bytes);
     if (width * height > DOCUMENT_LIMITS.pixels) {
@@ -27,6 +41,7 @@ async function decode(name: string, bytes: Buffer): Promise<{ bitmap: Bitmap | C
         `${name} 的尺寸为 ${width}×${height}，超过了 ${limit * 100} 万像素的上限。`,
       );
     }
+    if (type === 'svg') return await fromSvg(bytes, width, height);
     const isHeic = HEIC_BRANDS.includes(type);
     return { bitmap: await (isHeic ? fromHeic(bytes) : loadImage(bytes)), isPhoto: isHeic || type === 'jpg' };
   } catch (error) {
@@ -43,7 +58,7 @@ export interface Fitted {
 
 /** As a PNG or JPEG that every provider takes. It is always drawn anew, which also drops a photo's location. */
 export async function fitImage(name: string, bytes: Buffer): Promise<Fitted> {
-  const { bitmap, isPhoto } = await decode(name, bytes);
+  const { bitmap, isPhoto, size } = await decode(name, bytes);
   const { width, height } = bitmap;
   const scale = Math.min(1, DOCUMENT_LIMITS.imageSide / Math.max(width, height));
   const [across, down] = [width, height].map((side) => Math.max(1, Math.round(side * scale)));
@@ -58,7 +73,7 @@ export async function fitImage(name: string, bytes: Buffer): Promise<Fitted> {
   let [mediaType, data] = ['image/png', isPhoto ? null : await canvas.encode('png')];
   for (let quality = JPEG_QUALITY; !data || data.length > DOCUMENT_LIMITS.imageBytes; quality -= 20)
     [mediaType, data] = ['image/jpeg', await canvas.encode('jpeg', quality)];
-  return { image: { mediaType, data: data.toString('base64') }, width, height };
+  return { image: { mediaType, data: data.toString('base64') }, width, height, ...size };
 }
 
 export async function showImage(name: string, bytes: Buffer): Promise<ToolResult> {

@@ -25,7 +25,7 @@ export const markdownReader = (
     const converted = await convert(name, bytes);
     const { pictures } = converted;
     if (image) {
-      const data = pictures.get(image);
+      const data = pictures.get(image) ?? [...pictures.values()][Number(image) - 1];
       const names = [...pictures.keys()].join(', ') || 'none';
       if (!data) throw noSuchPart(`${name} has no picture ${image}. Its pictures: ${names}.`);
       return (await import('./image.ts')).showImage(image, Buffer.from(data, 'base64'));

@@ -7,6 +7,7 @@ import { damaged, locked, noSuchPart } from './faults.ts';
 import { checkPackage, isOldContainer } from './package.ts';
 import { PAGE_CHARACTERS, type Reader } from './reader.ts';
 import { type Rows, withRows } from './rows.ts';
+import { withUnit } from './units.ts';
 
 const { utils } = SheetJS;
 const formats = SheetJS.SSF as {
@@ -26,17 +27,23 @@ interface Sheet {
   /** Those that were asked for. A row or a cell with nothing in it is a hole. */
   rows: (Cell[] | undefined)[];
   rowCount: number;
+  hiddenRows: Set<number>;
+  hiddenColumns: Set<number>;
   merges: SheetJS.Range[];
   date1904: boolean;
 }
 
 function parse(name: string, bytes: Buffer, options: ParsingOptions): WorkBook {
   try {
-    return SheetJS.read(bytes, { dense: true, cellNF: true, cellHTML: false, sheetStubs: true, ...options });
+    return SheetJS.read(bytes, { dense: true, cellNF: true, cellHTML: false, cellStyles: true, ...options });
   } catch (error) {
     throw /password|encrypt/i.test(String(error)) ? locked(name) : error;
   }
 }
+
+/** Their positions, from 0. */
+const hiddenIn = (lines: ({ hidden?: boolean } | undefined)[] = []): Set<number> =>
+  new Set(lines.flatMap((line, at) => (line?.hidden ? at : [])));
 
 async function open(
   name: string,
@@ -56,6 +63,8 @@ async function open(
       hidden: Boolean(book.Workbook?.Sheets?.[index]?.Hidden),
       rows: (sheet['!data'] as Sheet['rows'] | undefined) ?? [],
       rowCount: range ? utils.decode_range(range).e.r + 1 : 0,
+      hiddenRows: hiddenIn(sheet['!rows']),
+      hiddenColumns: hiddenIn(sheet['!cols']),
       merges: sheet['!merges'] ?? [],
       date1904: Boolean(book.Workbook?.WBProps?.date1904),
     };
@@ -70,7 +79,8 @@ function numberOf(value: number, format: string, { date1904 }: Sheet): string {
   if (codes.includes('%')) return `${exact(value * 100)}%`;
   // An identifier, such as a postcode, whose zeros the format supplies.
   if (/^00+$/.test(codes)) return formats.format(codes, value, { date1904 });
-  if (!formats.is_date(format) || value < 0) return exact(value);
+  if (!formats.is_date(format)) return withUnit(exact(value), format);
+  if (value < 0) return exact(value);
   const day = Number.isInteger(value) && !/[hs]/i.test(codes) ? 'yyyy-mm-dd' : 'yyyy-mm-dd hh:mm:ss';
   const isTime = !/[dy]/i.test(codes) && /[hs]/i.test(codes);
   return formats.format(isTime ? '[hh]:mm:ss' : day, value, { date1904 });
@@ -124,6 +134,8 @@ function* rowsOf(sheet: Sheet, first = 1): Generator<[number: number, cells: str
 
 const tableRow = (cells: string[]): string => `| ${cells.join(' | ')} |`;
 
+const marked = (label: string, isHidden: boolean): string => (isHidden ? `${label} (hidden)` : label);
+
 const titleOf = ({ name, hidden, rowCount }: Sheet): string =>
   `${JSON.stringify(name)} (${hidden ? 'hidden, ' : ''}${rowCount} ${rowCount === 1 ? 'row' : 'rows'})`;
 
@@ -137,10 +149,12 @@ function pageOf(sheet: Sheet, first: number, last: number, room: number): string
     // Each cell also has its bars, and the table two rows of headings.
     if (rows.length > 0 && size + (rows.length + 5) * (wider + 2) * 3 > room) next = number;
     if (number >= next) break;
-    rows.push([String(number), ...cells]);
+    rows.push([marked(String(number), sheet.hiddenRows.has(number - 1)), ...cells]);
     width = wider;
   }
-  const letters = Array.from({ length: width }, (_, column) => utils.encode_col(column));
+  const letters = Array.from({ length: width }, (_, column) =>
+    marked(utils.encode_col(column), sheet.hiddenColumns.has(column)),
+  );
   const table = [['Row', ...letters], Array<string>(width + 1).fill('-'), ...rows].map((cells) =>
     tableRow(Array.from({ length: width + 1 }, (_, column) => cells[column] ?? '')),
   );

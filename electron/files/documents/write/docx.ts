@@ -1,6 +1,7 @@
 // Markdown as a Word document with real styles, lists, tables and footnotes.
 import * as Word from 'docx';
-import type { List, PhrasingContent, RootContent, Table } from 'mdast';
+import type { List, Nodes, PhrasingContent, RootContent, Table } from 'mdast';
+import stringWidth from 'string-width';
 import { type Fitted, fitImage } from '../read/image.ts';
 import { type Parsed, parseMarkdown } from './markdown.ts';
 
@@ -74,8 +75,26 @@ function runsOf(
   });
 }
 
+/** In characters: a column of figures stays narrow, and one of sentences wraps. */
+const COLUMN_WIDTH = { least: 8, most: 40 };
+
+const textOf = (node: Nodes): string =>
+  'children' in node ? node.children.map(textOf).join('') : 'value' in node ? node.value : '';
+
+function widthsOf(rows: Table['children'], count: number): number[] {
+  const wanted = Array.from({ length: count }, (_, column) => {
+    const widths = rows.map(({ children }) =>
+      children[column] ? stringWidth(textOf(children[column])) + 3 : 0,
+    );
+    return Math.min(Math.max(COLUMN_WIDTH.least, ...widths), COLUMN_WIDTH.most);
+  });
+  const all = wanted.reduce((sum, it) => sum + it);
+  return wanted.map((it) => Math.floor((TEXT_WIDTH * it) / all));
+}
+
 function tableOf(context: Context, { children: rows, align }: Table): Word.Table {
   const count = Math.max(...rows.map(({ children }) => children.length));
+  const widths = widthsOf(rows, count);
   const cellOf = (content: PhrasingContent[], column: number, isHead: boolean): Word.TableCell => {
     const children = runsOf(context, content, isHead ? { bold: true } : {});
     const paragraph = new Word.Paragraph({
@@ -83,11 +102,15 @@ function tableOf(context: Context, { children: rows, align }: Table): Word.Table
       style: 'Cell',
       alignment: align?.[column] ?? undefined,
     });
-    return new Word.TableCell({ children: [paragraph], shading: isHead ? SHADE : undefined });
+    return new Word.TableCell({
+      children: [paragraph],
+      width: { size: widths[column] as number, type: Word.WidthType.DXA },
+      shading: isHead ? SHADE : undefined,
+    });
   };
   return new Word.Table({
     width: { size: TEXT_WIDTH, type: Word.WidthType.DXA },
-    columnWidths: Array<number>(count).fill(Math.floor(TEXT_WIDTH / count)),
+    columnWidths: widths,
     margins: { left: 100, right: 100 },
     rows: rows.map(({ children: cells }, row) => {
       const children = Array.from({ length: count }, (_, column) =>
