@@ -39,6 +39,7 @@ import { ownWorkHook, tellOfOwnWork } from '#host/work/schedules/own-work.ts';
 import { postResults } from '#host/work/schedules/results.ts';
 import { watchFolders } from '#host/work/schedules/watch.ts';
 import { taskSection } from '#host/work/tasks/briefs/brief.ts';
+import { failuresFirst } from '#host/work/tasks/completion.ts';
 import { outageHook } from '#host/work/tasks/dispatch/outages.ts';
 import { showAttachedImages } from '#host/work/tasks/handed.ts';
 import { removeMergedWorktrees } from '#host/work/tasks/set-up/merged.ts';
@@ -91,7 +92,7 @@ export const features: RunFeatures<Host> & TaskFeatures<Host> = {
   ],
 
   briefParts: [firingParts, returnParts, undoParts, leadParts],
-  completionGuards: [planFirst],
+  completionGuards: [failuresFirst, planFirst],
   timedJobs: [nextMergeTry, followClock, watchFolders, fireSchedules, resumeFunded, tidyReserves],
   followUps: [
     stopOutdatedDevServers,

@@ -1,8 +1,9 @@
 // What a run is told of where and when it works. What lasts is in the prefix. What changes is stored with the
 // message that the model is about to answer, so no earlier part of a request ever changes.
 import { capsOver } from '#host/runs/budgets/caps.ts';
-import type { ModelGate, PromptSection, RunsContext } from '#host/runs/context.ts';
+import type { ModelGate, RunsContext } from '#host/runs/context.ts';
 import { rootOf, type RunOwner, type RunStart } from '#host/runs/run.ts';
+import { offeredTool } from '#host/runs/tools/catalog.ts';
 import { readTask } from '#host/state/board/tasks.ts';
 import { lastMessage, lastSpokenToAt, storeSituation } from '#host/state/sessions/messages.ts';
 import { enqueue, readQueue } from '#host/state/sessions/queue.ts';
@@ -24,14 +25,20 @@ function describeShell({ settings: { backend } }: BackendTarget): string {
 
 function describeSandbox({ sandbox, settings }: BackendTarget): string {
   if (!sandbox) return '';
-  const writable = ['your working folder', 'a temporary folder that nobody else sees', ...settings.writable];
-  return ` You are in a sandbox: you can write only ${writable.join(', ')}. You can read the rest, except credentials and other agents' files. The network is ${sandbox.network ? 'open' : 'off'}.`;
+  const writable = ['your working folder', ...settings.writable].join(', ');
+  return ` You are in a sandbox: you can write only ${writable} and a private temporary folder. You can read the rest, except credentials and other agents' files. The network is ${sandbox.network ? 'open' : 'off'}.`;
 }
 
-const describeMachine = (target: BackendTarget): string =>
-  `Commands run ${describeShell(target)}.${describeSandbox(target)}`;
+/** An agent with none of these, such as the lead, can do nothing of what a sandbox allows. */
+const SANDBOXED_TOOLS = ['terminal', 'execute_code', 'write_file'];
 
-export const machineSection: PromptSection = (_host, { target }) => describeMachine(target);
+export function machineSection(host: RunsContext, owner: RunOwner): string {
+  const { target } = owner;
+  const acts =
+    host.profiles.settings(target.profile).runtime.name ||
+    SANDBOXED_TOOLS.some((name) => offeredTool(host, owner, name));
+  return `Commands run ${describeShell(target)}.${acts ? describeSandbox(target) : ''}`;
+}
 
 /** Of each unit, the cap that will be met first. */
 function describeBudget(host: RunsContext, owner: RunOwner): string | undefined {
@@ -55,7 +62,7 @@ export function noteSituation(host: RunsContext, start: RunStart): void {
   const { conversation, owner } = start;
   const last = lastMessage(conversation);
   if (last?.role !== 'user') return;
-  const machine = describeMachine(owner.target);
+  const machine = machineSection(host, owner);
   const isKnown = readValue(conversation, 'prefix')?.system.split('\n\n').includes(machine) ?? true;
   const facts = [`It is ${new Date().toString()}.`, describeBudget(host, owner), !isKnown && machine];
   const news = host.features.news.map((tell) => tell(host, start));

@@ -7,6 +7,7 @@ import { setDoing, type TaskClaim } from '#host/runs/run.ts';
 import type { CallContext, Outcome } from '#host/runs/tool.ts';
 import { bindResults, checksOf, type StoredCheck, storeResult, verdictOf } from '#host/state/board/checks.ts';
 import { approveTask, handIn } from '#host/state/board/review.ts';
+import { lastMessage } from '#host/state/sessions/messages.ts';
 import type { WorkContext } from '#host/work/context.ts';
 import { tooLargeToUndo } from '#host/workspaces/changes/too-large.ts';
 import { backendSpec, workingFolder } from '#host/workspaces/targets/target.ts';
@@ -33,6 +34,17 @@ type Report = ArgsOf<typeof cardTools.kanban_complete>;
 
 /** The paths of the artifacts on this machine, or what to answer in place of completing the task. */
 type Verified = string[] | Outcome;
+
+/** A summary that was written in the same reply as a call that then failed tells of what did not happen. */
+export function failuresFirst({ run }: CallContext<WorkContext>): ToolResult | undefined {
+  const reply = lastMessage(run.conversation);
+  const failed = reply?.role === 'assistant' && reply.calls.find(({ result }) => result?.isError);
+  if (!failed) return undefined;
+  return {
+    text: `Not finished yet: ${failed.name} failed after you wrote this summary. Mend that or tell of it, then finish again.`,
+    isError: true,
+  };
+}
 
 /** A reviewer's approval runs them only if they have not passed on the files as they now are. */
 async function checksDue(

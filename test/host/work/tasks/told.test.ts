@@ -47,6 +47,17 @@ test('a long diff is summarised, and kept whole', async () => {
   expect(readFileSync(/All of it is in (.+)/.exec(brief)![1]!, 'utf8')).toContain('\n+2000\n');
 });
 
+test('a summary that was written before a call failed does not finish the task', async () => {
+  const write = calls('write_file', { path: 'a.docx', content: '![Chart](gone.png)' });
+  const team = await startTeam(
+    inTurn({ calls: [...write.calls!, ...done('The chart is in.').calls!] }, done('There is no chart.')),
+  );
+  const id = await team.create();
+  await team.until(id, 'done');
+  expect(lastText(team.requests[1]!)).toContain('write_file failed after you wrote this summary');
+  expect((await team.call('task.show', { id })).task.summary).toBe('There is no chart.');
+});
+
 test('an approval does not outlive the work that it was for', async () => {
   const team = await startTeam(() => done());
   const id = await team.create({ reviewer: 'me' });
@@ -122,4 +133,5 @@ test('the first request of each starter agent, as worker and as reviewer, stays 
   expect(firsts).toHaveLength(names.length + 1);
   for (const { raw } of firsts) expect(Buffer.byteLength(raw)).toBeLessThan(14_000);
   expect(firsts[0]!.system).toMatch(/^- default: \w/m);
+  expect(firsts.find(({ tools }) => !tools.includes('terminal'))!.system).not.toContain('sandbox');
 });

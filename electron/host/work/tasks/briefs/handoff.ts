@@ -53,14 +53,18 @@ function describePlace(card: TaskRow, into: string | null): string {
 }
 
 /** The agent's own words, and then what Troupe and the reviewer found. */
-export function describeHandoff(board: Board, card: TaskRow): string {
+export function describeHandoff(
+  board: Board,
+  card: TaskRow,
+  title = `Handoff from ${card.id}: ${card.title}`,
+): string {
   const run = lastHandIn(board, card.id);
   const into = mergedInto(board, card.id);
   // A merged task's worktree may have been removed, so its files are named as they are in the repository.
   const left = filesLeftBy(board, into ? { ...card, workspace: '.' } : card);
   const files = new Set([...(run?.artifacts ?? []), ...left]);
   return paragraphs(
-    `## Handoff from ${card.id}: ${card.title} (${card.assignee ?? 'the person'})`,
+    `## ${title} (${card.assignee ?? 'the person'})`,
     card.summary ?? 'It was marked done with no summary.',
     run?.metadata && `Metadata: ${JSON.stringify(run.metadata)}`,
     describeVerdict(board, card),

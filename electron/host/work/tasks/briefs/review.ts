@@ -15,7 +15,7 @@ const MOST_DIFFED_FILES = 50;
 /** A check's result is at the end of its output. */
 const OUTPUT_CHARACTERS = 400;
 
-const REVIEW = `You are the reviewer of this task. Check the work above against the brief, and do not redo it. \
+const REVIEW = `You are the reviewer of this task. Check the work against the brief, and do not redo it. \
 Send it back with kanban_request_changes, or approve it with kanban_complete. Put any caveat in that summary: \
 it goes with the work to the person and to the next agent.`;
 
@@ -58,7 +58,7 @@ export async function reviewPart(host: WorkContext, card: TaskRow, reader: Reade
     key: `review:${lastHandIn(board, card.id)?.id}`,
     text: () =>
       paragraphs(
-        describeHandoff(board, card),
+        describeHandoff(board, card, 'The work to review'),
         ...outputs,
         base && `The base commit is ${base}, so \`git diff ${base.slice(0, 12)}\` shows all of the work.`,
         diff,
