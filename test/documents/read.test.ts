@@ -3,13 +3,24 @@ import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { CFB } from '@e965/xlsx';
 import { createCanvas, loadImage } from '@napi-rs/canvas';
+import { Document, Packer, Paragraph } from 'docx';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { conversions } from '#files/documents/conversions.ts';
 import type { Part } from '#shared/documents.ts';
 import type { ToolResult } from '#shared/session.ts';
 import { lacksOffice } from './support/office.ts';
 import { makeSamples } from './support/samples.ts';
-import { accounts, BARE_PDF, book, deck, from1904, ledger, picture, report } from './support/sources.ts';
+import {
+  accounts,
+  BARE_PDF,
+  book,
+  contract,
+  deck,
+  from1904,
+  ledger,
+  picture,
+  report,
+} from './support/sources.ts';
 
 async function pixelsOf({ images }: ToolResult) {
   const image = await loadImage(Buffer.from(images![0]!.data, 'base64'));
@@ -32,6 +43,7 @@ describe.skipIf(lacksOffice)('files that LibreOffice wrote', () => {
     folder = await makeSamples([
       [report, ['report.docx', 'report.odt', 'report.pdf', 'report.doc', ...LOCKED.slice(0, 3)]],
       [accounts, ['accounts.xlsx', 'accounts.ods', 'accounts.xls', ...LOCKED.slice(3)]],
+      [contract, ['contract.docx']],
       [from1904, ['1904.xlsx', '1904.ods']],
       [deck, ['deck.pptx', 'deck.odp']],
       [book(40), ['book.pdf', 'book.docx']],
@@ -62,6 +74,14 @@ describe.skipIf(lacksOffice)('files that LibreOffice wrote', () => {
       expect(await textOf(name)).toMatch(/Take 10³ ml of H₂O, .* by May 1st\./);
     },
   );
+
+  test('a contract’s clauses have the numbers that Word shows', async () => {
+    const text = await textOf('contract.docx');
+    expect(text).toContain(
+      '# I Goods\n\n## I.1 Quality\n\n## I.2 Delivery\n\n- (a) by sea\n- (b) by air\n\n# II Payment\n\n## II.1 Term',
+    );
+    expect(text).toMatch(/- 第十条 义务\n- 第十一条 义务\n\nSigned$/);
+  });
 
   test.each(['report.docx', 'report.odt'])('%s shows what is struck out', async (name) => {
     expect(await textOf(name)).toContain('~~not tea~~');
@@ -194,6 +214,13 @@ test.each([
 ])('a number in the format %s is read as %s', async (format, expected) => {
   const bytes = await conversions.makeXlsx('', [{ name: 'A', rows: [[{ number: 12_000, format }]] }]);
   expect((await conversions.read('a.xlsx', bytes, {})).text).toContain(`| 1 | ${expected} |`);
+});
+
+test('a heading of Chinese Word, whose style’s id is a digit, is a heading', async () => {
+  const styles = { paragraphStyles: [{ id: '2', name: 'heading 2' }] };
+  const sections = [{ children: [new Paragraph({ text: '范围', style: '2' })] }];
+  const bytes = await Packer.toBuffer(new Document({ styles, sections }));
+  expect((await conversions.read('a.docx', bytes, {})).text).toBe('## 范围');
 });
 
 test('any page of a long sheet has its own rows', async () => {

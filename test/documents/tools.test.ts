@@ -36,6 +36,7 @@ const SHEETS = [
       ['007', 2.5, { date: '2024-02-01' }],
       ['=1+1', { formula: '=B2*2' }, { date: '2024-03-10T02:30:00' }],
       [null, { number: 0.25, format: '0%' }, true],
+      [{ formula: 'concat("IFS(",A2)' }],
     ],
   },
 ];
@@ -57,7 +58,8 @@ test.skipIf(lacksOffice)('LibreOffice finds in each document what write_document
   expect(plan).toMatch(/3\. Order\n4\. Ship\s+- by sea[^]*\| 茶 \| 3 \|[^]*!\[The chart\]\([^]*For now\./);
   expect((await tool('read_file', { path: 'sales.ods' })).text).toContain(`| 2 | 007 | 2.5 | 2024-02-01 |
 | 3 | =1+1 | 5 (=B2*2) | 2024-03-10 02:30:00 |
-| 4 |  | 25% | TRUE |`);
+| 4 |  | 25% | TRUE |
+| 5 | IFS(007 (=`);
   expect((await tool('read_file', { path: 'sales.xlsx' })).text).toContain('| (=B2*2, not calculated yet) |');
 });
 
@@ -135,7 +137,7 @@ test('the model sees a task’s attached image once, and one that it reads', asy
   );
   await team.until(await team.create({ attachments: [shot, bad] }), 'done');
   expect(team.requests.map(imagesIn)).toEqual([1, 2]);
-  expect(team.requests[0]!.raw).toContain('bad.png is damaged');
+  expect(lastText(team.requests[0]!)).toMatch(/\.png\n+---\n+bad\.png is damaged/);
 });
 
 test('a chat’s images and files go with a task that is made of it, by the person or the agent', async () => {

@@ -101,6 +101,33 @@ export const report = flat(
 <office:master-styles><style:master-page style:name="Standard" style:page-layout-name="page"/></office:master-styles>`,
 );
 
+const numbered = (tag: string, level: number, format: string, more = ''): string =>
+  `<text:${tag} text:level="${level}" style:num-format="${format}" ${more}/>`;
+const heading = (level: number, text: string): string =>
+  `<text:h text:style-name="Heading_20_${level}" text:outline-level="${level}">${text}</text:h>`;
+const list = (style: string, ...items: string[]): string =>
+  `<text:list text:style-name="${style}">${items.map((it) => `<text:list-item>${p(it)}</text:list-item>`).join('')}</text:list>`;
+
+/** No number is in its text. The last paragraph has a style with numbers, and has switched them off. */
+export const contract = flat(
+  'text',
+  [
+    heading(1, 'Goods'),
+    heading(2, 'Quality'),
+    heading(2, 'Delivery'),
+    list('letters', 'by sea', 'by air'),
+    heading(1, 'Payment'),
+    heading(2, 'Term'),
+    list('articles', ...Array<string>(11).fill('义务')),
+    '<text:p text:style-name="Clause">Signed</text:p>',
+  ].join(''),
+  `<office:styles>${[1, 2].map((it) => `<style:style style:name="Heading_20_${it}" style:display-name="Heading ${it}" style:family="paragraph" style:default-outline-level="${it}"/>`).join('')}
+<style:style style:name="Clause" style:family="paragraph" style:list-style-name="letters"/>
+<text:list-style style:name="letters">${numbered('list-level-style-number', 1, 'a', 'style:num-prefix="(" style:num-suffix=")"')}</text:list-style>
+<text:list-style style:name="articles">${numbered('list-level-style-number', 1, '一, 二, 三, ...', 'style:num-prefix="第" style:num-suffix="条"')}</text:list-style>
+<text:outline-style style:name="Outline">${numbered('outline-level-style', 1, 'I')}${numbered('outline-level-style', 2, '1', 'text:display-levels="2"')}</text:outline-style></office:styles>`,
+);
+
 const format = (name: string, kind: string, parts: string): string =>
   `<number:${kind}-style style:name="${name}-format">${parts}</number:${kind}-style><style:style style:name="${name}" style:family="table-cell" style:data-style-name="${name}-format"/>`;
 const DAY =

@@ -1,4 +1,5 @@
 // Text documents and slides, of Office and of OpenDocument.
+import { text as textIn } from 'node:stream/consumers';
 import { type OfficeContentNode, OfficeParser, type OfficeParserAST } from 'officeparser';
 import { extensionOf } from '#shared/documents.ts';
 import { paragraphs, squeezed } from '#shared/text.ts';
@@ -37,7 +38,9 @@ function annotate(node: OfficeContentNode): OfficeContentNode[] {
   });
   delete node.comments;
   if (node.type === 'slide') {
-    const children = [textNode(`Slide ${node.metadata?.slideNumber}`)];
+    const children = [
+      textNode(`Slide ${node.metadata?.slideNumber}${node.metadata?.hidden ? ' (hidden)' : ''}`),
+    ];
     node.children?.unshift({ type: 'heading', metadata: { level: 2 }, children });
   }
   if (!node.children) return [node, ...comments];
@@ -50,19 +53,25 @@ function margins({ auxiliary }: OfficeParserAST, part: 'headers' | 'footers', la
   return texts.size > 0 ? `(${label}: ${[...texts].join(' ')})` : '';
 }
 
-async function check(name: string, bytes: Buffer): Promise<void> {
-  await checkPackage(name, bytes);
+/** Gives the parts that say how a docx's paragraphs are numbered. */
+async function check(name: string, bytes: Buffer): Promise<Map<string, string>> {
+  const parts = new Map<string, string>();
+  await checkPackage(name, bytes, async (part, content) => {
+    if (/^word\/(styles|numbering)\.xml$/.test(part)) parts.set(part, await textIn(content));
+  });
   if (isOldContainer(bytes)) throw oldFormat(name);
+  return parts;
 }
 
 async function convert(name: string, bytes: Buffer): Promise<Converted> {
-  await check(name, bytes);
+  const parts = await check(name, bytes);
   const tree = await OfficeParser.parseOffice(bytes, {
     fileType: typeOf(name),
     extractAttachments: true,
     ignoreSlideMasters: true,
     ignoreInternalLinks: true,
   });
+  if (parts.size > 0) (await import('./outline.ts')).outline(tree.content, parts);
   tree.content = tree.content.flatMap(annotate);
   // It would become front matter.
   tree.metadata = {};

@@ -1,6 +1,7 @@
 import stringWidth from 'string-width';
 import writeXlsxFile, { type CellObject } from 'write-excel-file/node';
 import type { SheetsToWrite } from '#shared/documents.ts';
+import { storedFormula } from './formulas.ts';
 
 type Given = SheetsToWrite[number]['rows'][number][number];
 
@@ -15,7 +16,7 @@ function cellOf(given: Given): CellObject | null {
   if (typeof given !== 'object') return { value: given };
   const { format } = given;
   if ('number' in given) return { value: given.number, format };
-  if ('formula' in given) return { type: 'Formula', value: given.formula.replace(/^=/, ''), format };
+  if ('formula' in given) return { type: 'Formula', value: storedFormula(given.formula), format };
   // A sheet has no time zones, and the library writes a time as it is in UTC.
   const hasTime = given.date.includes('T');
   const value = new Date(hasTime ? given.date.replace(/Z?$/, 'Z') : given.date);

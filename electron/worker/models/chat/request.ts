@@ -66,11 +66,13 @@ type UserContent = string | ChatCompletionContentPart[];
 const partsOf = (content: UserContent): ChatCompletionContentPart[] =>
   typeof content === 'string' ? [{ type: 'text', text: content }] : content;
 
-/** A rule keeps a note of Troupe's apart from what the person said next. */
+/** Keeps a note of Troupe's apart from what the person said next. Servers join parts with nothing between them. */
+const RULE = '\n\n---\n\n';
+
 const joined = (first: UserContent, second: UserContent): UserContent =>
   typeof first === 'string' && typeof second === 'string'
-    ? `${first}\n\n---\n\n${second}`
-    : [...partsOf(first), ...partsOf(second)];
+    ? first + RULE + second
+    : [first, RULE, second].flatMap(partsOf);
 
 /** Mistral's and Gemma's templates refuse two user turns in a row, and Mistral's one straight after a tool's result. */
 function alternating(
