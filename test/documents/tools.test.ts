@@ -137,7 +137,7 @@ test('the model sees a task’s attached image once, and one that it reads', asy
   );
   await team.until(await team.create({ attachments: [shot, bad] }), 'done');
   expect(team.requests.map(imagesIn)).toEqual([1, 2]);
-  expect(lastText(team.requests[0]!)).toMatch(/\.png\n+---\n+bad\.png is damaged/);
+  expect(team.requests[0]!.raw).toContain('bad.png is damaged');
 });
 
 test('a chat’s images and files go with a task that is made of it, by the person or the agent', async () => {

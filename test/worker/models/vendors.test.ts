@@ -79,6 +79,13 @@ describe('turns', () => {
     expect(requests[0]?.messages[0]?.text).toBe('Brief\n\n---\n\nSummary');
   });
 
+  test('stay apart when one has an image', async () => {
+    const { ask, requests } = await bench(['OK']);
+    await ask([user('Brief'), { ...user('A photo'), images: [{ mediaType: 'image/png', data: 'AAAA' }] }]);
+    const parts = JSON.parse(requests[0]!.raw).messages[1].content;
+    expect(parts.map((part: { text?: string }) => part.text ?? '').join('')).toBe('Brief\n\n---\n\nA photo');
+  });
+
   test('and ids are as Mistral wants them', async () => {
     const { ask, requests } = await bench(['OK'], { model: 'mistral-large' });
     expect((await ask(history)).text).toBe('OK');

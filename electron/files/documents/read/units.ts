@@ -11,7 +11,7 @@ function literalOf(token: string): string {
 
 /** The number, between the currency or the unit that its format shows. */
 export function withUnit(number: string, format: string): string {
-  const all = format.match(TOKEN) ?? [];
+  const all: string[] = format.match(TOKEN) ?? [];
   const tokens = all.includes(';') ? all.slice(0, all.indexOf(';')) : all;
   const first = tokens.findIndex((token) => DIGIT.test(token));
   const end = tokens.findLastIndex((token) => DIGIT.test(token)) + 1;
