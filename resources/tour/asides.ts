@@ -5,7 +5,8 @@ export const IN_CHAT: Phrase = {
   en: `This is the tour, so my model is **scripted** and I cannot really answer you. Everything around me is real:
 
 - On the board, open a card to see its conversation, tool calls and files.
-- Under Goals, see the lead's plan, its progress and its result.
+- On a finished task, press **Review changes** to see its diff.
+- Under Goals, see the lead's plan, and then the report.
 - Make a task of your own, and drag it to an agent.
 - Open my settings to see my persona and tools.
 
@@ -13,7 +14,8 @@ For real answers, leave the tour and connect a model. Nothing that you do here i
   zh: `这是演示，我的模型是**预设脚本**，无法真正回答你。不过我周围的一切都是真实的：
 
 - 在看板上打开一张卡片，查看它的对话、工具调用和文件。
-- 在“目标”里查看负责人的计划、进度和结果。
+- 在已完成的任务里按**审阅改动**，查看它改了什么。
+- 在“目标”里查看负责人的计划，以及最后的周报。
 - 自己新建一个任务，把它拖给某个智能体。
 - 打开我的设置，查看我的人设和工具。
 

@@ -78,7 +78,7 @@ test('the tour speaks the language that was picked at first run', async ({ launc
   await page.getByRole('button', { name: '先看看演示' }).click({ noWaitAfter: true });
   const tour = await touring;
   await expect(tour.getByRole('list', { name: '团队' })).toContainText('研究员');
-  await expect(tour.getByText('为这个团队做一页经过核查的指南').first()).toBeVisible();
+  await expect(tour.getByText('做一份面包店的周报').first()).toBeVisible();
 });
 
 test('--tour starts its job in a throw-away home and leaves nothing behind', async ({ launch }) => {

@@ -1,8 +1,10 @@
-// The tour: a throw-away home in which a scripted model works a job through the real board, workers and tools.
+// The tour: a throw-away home in which a scripted model works a project's goal with the real board, workers and tools.
 import { mkdir, rm, writeFile } from 'node:fs/promises';
-import { join } from 'node:path';
-import { realPath } from '#host/base/files/paths.ts';
+import { dirname, join } from 'node:path';
+import { runLocally } from '#host/workspaces/folders/machine.ts';
+import { gitAt } from '#host/workspaces/git/git.ts';
 import { starters } from '#resources/team/starters.ts';
+import { CHECK, filesOf, NAME } from '#resources/tour/bakery.ts';
 import { goal } from '#resources/tour/goal.ts';
 import type { HostClient } from '#shared/api/index.ts';
 import type { Language } from '#shared/desktop.ts';
@@ -18,25 +20,43 @@ const PACE = 80;
 
 export interface Tour {
   home: string;
-  /** Makes the team and gives its lead the goal, whose language the script then keeps to. */
+  /** Makes the team and the project, and gives the lead the goal, whose language the script then keeps to. */
   begin(client: HostClient, language: Language): Promise<void>;
   /** Removes the home, so close its host first. */
   close(): Promise<void>;
 }
 
+/** Where git is missing it stays a plain folder, whose tasks are reviewed and need no merging. */
+async function makeProject(home: string, folder: string, language: Language): Promise<void> {
+  for (const [name, text] of Object.entries(filesOf(language))) {
+    await mkdir(dirname(join(folder, name)), { recursive: true });
+    await writeFile(join(folder, name), text);
+  }
+  const { ask } = gitAt({ run: runLocally(home) }, ['-C', folder]);
+  await ask('init', '--initial-branch=main', '--template=');
+  // The tour's merges must not ask for the person's signing key.
+  const settings = {
+    'user.name': 'Troupe tour',
+    'user.email': 'tour@troupe.invalid',
+    'commit.gpgSign': 'false',
+  };
+  for (const setting of Object.entries(settings)) await ask('config', ...setting);
+  await ask('add', '--force', '.');
+  await ask('commit', '--message', NAME[language]);
+}
+
 export async function startTour({ root = newTourFolder(), pace = PACE } = {}): Promise<Tour> {
   const home = join(root, 'home');
-  const sources = join(root, 'personas');
-  await Promise.all([mkdir(home), mkdir(sources)]);
-  const model = await startScriptedModel((request) => ({ ...play(request, sources), pace }), {
+  const project = join(root, 'bakery');
+  await mkdir(home);
+  const model = await startScriptedModel((request) => ({ ...play(request, project), pace }), {
     models: [MODEL],
   });
 
   return {
     home,
     async begin({ call }, language) {
-      for (const { displayName, persona } of starters)
-        await writeFile(join(sources, `${displayName[language]}.persona.md`), persona[language]);
+      await makeProject(home, project, language);
       await call('setup.finish', {
         connection: { provider: 'custom', baseUrl: model.url, key: { from: 'none' } },
         model: MODEL,
@@ -45,12 +65,14 @@ export async function startTour({ root = newTourFolder(), pace = PACE } = {}): P
       });
       if (language === 'zh')
         await call('profile.update', { profile: DEFAULT_PROFILE, displayName: '默认助手' });
-      await call('approvals.add', {
-        profile: goal.assignee,
-        list: 'allow',
-        pattern: `kanban_create dir:${realPath(sources)}`,
+      const { name } = await call('project.add', {
+        path: project,
+        name: NAME[language],
+        checks: [CHECK],
+        reviewer: 'reviewer',
+        merge: 'auto',
       });
-      await call('goal.create', { text: goal.title[language], lead: goal.assignee, start: true });
+      await call('goal.create', { text: goal.title[language], project: name, start: true });
     },
     async close() {
       await model.close();

@@ -1,5 +1,6 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { CFB } from '@e965/xlsx';
 import { expect, test } from 'vitest';
 import { connect } from '#host/app/link/connect.ts';
 import { startTour } from '#host/edges/tour/tour.ts';
@@ -7,11 +8,15 @@ import { starters } from '#resources/team/starters.ts';
 import { WORKER } from '#test/support/cli.ts';
 
 test.each([
-  ['en', '5 of 5 entries quote their source exactly', ': both quotes are exact'],
-  ['zh', '5 个条目中有 5 个的引文与原文完全一致', '：两处引文均与原文一致'],
+  [
+    'en',
+    'The bakery took in 1505 after refunds, and Sourdough sold best.',
+    'The lemon tarts arrived broken.',
+  ],
+  ['zh', '扣除退款后，面包店的销售额为 1505，酸种面包卖得最好。', '柠檬挞送到时碎了。'],
 ] as const)(
-  'the tour works its goal in %s through real workers and subagents, owns up to its script, and leaves nothing behind',
-  async (language, verdict, exact) => {
+  'the tour in %s takes its goal through review and the merge queue to a document, owns up to its script, and leaves nothing behind',
+  async (language, headline, quote) => {
     const tour = await startTour({ pace: 0 });
     const client = await connect({ home: tour.home, role: 'app', workerEntry: WORKER });
     const { call } = client;
@@ -23,32 +28,36 @@ test.each([
         (await call('task.list', {})).map(({ id }) => call('task.show', { id })),
       );
       const by = (name: string) => tasks.find(({ task }) => task.assignee === name)!;
-      const fileOf = (name: string, file: string) =>
-        readFileSync(join(by(name).task.workspace!, file), 'utf8');
+      const { path } = (await call('project.list', {}))[0]!;
 
-      expect(tasks.map(({ task }) => task.status)).toEqual(['done', 'done', 'done', 'done']);
-      for (const name of ['researcher', 'writer', 'reviewer']) expect(by(name).task.verdict).toBe('passed');
-      expect(new Set(tasks.map(({ runs }) => runs[0]!.pid)).size).toBe(4);
       expect(await call('goal.list', {})).toMatchObject([{ phase: 'done', progress: { done: 3, total: 3 } }]);
-      expect(by('lead').task.summary).toContain(verdict);
-      expect(await call('subagent.list', { profile: 'reviewer' })).toMatchObject(
-        starters.map(() => ({ state: 'SUCCEEDED' })),
+      for (const name of ['coder', 'researcher', 'writer'])
+        expect(by(name).task).toMatchObject({ verdict: 'passed', merge: { state: 'merged' } });
+      expect(by('coder').runs.map(({ profile, outcome }) => `${profile} ${outcome}`)).toEqual([
+        'coder completed',
+        'reviewer changes_requested',
+        'coder completed',
+        'reviewer completed',
+      ]);
+      expect(await call('subagent.list', { profile: 'researcher' })).toMatchObject(
+        Array.from({ length: 3 }, () => ({ state: 'SUCCEEDED' })),
       );
-      for (const { name, displayName, persona } of starters) {
-        expect(fileOf('researcher', 'notes.md')).toContain(persona[language].split('\n')[0]);
-        expect(fileOf('writer', 'guide.md')).toContain(persona[language].split('\n')[0]);
-        expect(fileOf('reviewer', 'review.md')).toContain(`${displayName[language]}${exact}`);
+      expect(by('lead').task.summary).toContain(headline);
+      expect(by('lead').runs.at(-1)!.artifacts).toEqual([join(path, 'report.docx')]);
+      const zip = CFB.read(readFileSync(join(path, 'report.docx')), { type: 'buffer' });
+      for (const words of [headline, quote, '<w:drawing>'])
+        expect(String(Buffer.from(CFB.find(zip, '/word/document.xml').content))).toContain(words);
+      for (const { name, displayName, persona } of starters)
         expect(await call('profile.show', { profile: name })).toMatchObject({
           displayName: displayName[language],
           persona: persona[language],
         });
-      }
       for (const { task, runs } of tasks) {
         const { messages } = await call('session.show', {
           profile: task.assignee!,
           session: runs[0]!.session,
         });
-        const said = messages.flatMap(({ role, text }) => (role === 'assistant' ? text : []));
+        const said = messages.flatMap(({ role, text }) => (role === 'assistant' && text ? text : []));
         const isForeign = (text: string) => /\p{Script=Han}/u.test(text) !== (language === 'zh');
         expect([task.title, task.summary!, ...said].filter(isForeign)).toEqual([]);
       }
