@@ -1,6 +1,8 @@
 import type { Command } from 'commander';
 import type { Params } from '#shared/api/index.ts';
+import type { Approval } from '#shared/board.ts';
 import { type Goal, type GoalDetail, isCutShort } from '#shared/goals.ts';
+import { reviewNotes } from '#shared/review-notes.ts';
 import { paragraphs } from '#shared/text.ts';
 import { action, type Cli } from './action.ts';
 import { warnOfCaps, withCaps } from './caps.ts';
@@ -17,7 +19,7 @@ function nextStep({ id, phase, task }: GoalDetail): string | undefined {
   return task.summary === null ? waitingLines(task).join('\n') : `Result:\n${indent(task.summary)}`;
 }
 
-function goalText(goal: GoalDetail): string {
+function goalText(goal: GoalDetail, approvals: Approval[]): string {
   const { id, phase, task, tasks, usage, folder } = goal;
   const rows = tasks.map((each) => [
     each.id,
@@ -38,6 +40,7 @@ function goalText(goal: GoalDetail): string {
     `${id}  ${oneLine(task.title)}\n${facts.filter(Boolean).join('; ')}`,
     rows.length > 0 && table([['ID', 'STATUS', 'AGENT', 'AFTER', 'TITLE'], ...rows]),
     nextStep(goal),
+    reviewNotes(approvals).en,
     phase === 'unmerged' &&
       unmerged.length > 0 &&
       `Merge it all with \`troupe kanban merge ${unmerged.join(' ')}\`.`,
@@ -50,7 +53,7 @@ const printing = <Args extends unknown[]>(
 ): ReturnType<typeof action<Args>> =>
   action(async (cli, ...args: Args) => {
     const goal = await verb(cli, ...args);
-    cli.print(goal, goalText(goal));
+    cli.print(goal, goalText(goal, await cli.call('task.approvals', { id: goal.id })));
   });
 
 type Options = Pick<Params<'goal.create'>, 'start' | 'folder' | 'project' | 'maxTokens' | 'maxCost'>;

@@ -2,6 +2,7 @@ import { clsx } from 'clsx';
 import { ClipboardCheck, File, FileImage, FileSpreadsheet, FileText, type LucideIcon } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { type DocumentKind, documentKindOf } from '#shared/documents.ts';
+import { shortened, squeezed } from '#shared/text.ts';
 import type { Deliverable } from '#shared/workspace.ts';
 import { nameOf } from '../team/Agent.tsx';
 import { Markdown } from '../transcript/Markdown.tsx';
@@ -11,6 +12,7 @@ import { useApprovals, useDeliverables } from './queries.ts';
 import { t } from './strings.ts';
 
 const MOST_SHOWN = 6;
+const NOTE_LENGTH = 400;
 
 const ICONS: Record<DocumentKind | 'other', LucideIcon> = {
   pdf: FileText,
@@ -51,6 +53,20 @@ export function Deliverables({ files, className }: { files: Deliverable[]; class
         </Button>
       )}
     </div>
+  );
+}
+
+/** For a list, where the agent's own summary would otherwise stand unanswered. */
+export function ReviewerNote({ id, className }: { id: string; className?: string }): ReactNode {
+  const { by, note } = useApprovals(id).find(({ task }) => task === id) ?? {};
+  if (!by || !note) return null;
+  return (
+    <p role="note" className={clsx('flex gap-1.5 text-dim', className)}>
+      <ClipboardCheck className="mt-0.5" />
+      <span className="min-w-0 wrap-anywhere">
+        {t('approvedWith', { name: nameOf(by), note: shortened(squeezed(note), NOTE_LENGTH) })}
+      </span>
+    </p>
   );
 }
 

@@ -9,6 +9,7 @@ export const t = defineStrings('files', {
     '智能体生成的文件会显示在这里。你也可以添加附件供它阅读。',
   ],
   approved: ['Approved by {{name}}', '{{name}}已批准'],
+  approvedWith: ['{{name}} approved: {{note}}', '{{name}}已批准：{{note}}'],
   approvedTask: ['{{name}} approved “{{title}}”', '{{name}}批准了“{{title}}”'],
   results: ['Results', '交付文件'],
   attachments: ['Attachments', '附件'],

@@ -3,7 +3,7 @@ import type { ReactNode } from 'react';
 import type { Route } from '#shared/desktop.ts';
 import { gistOf } from '#shared/gist.ts';
 import type { Digest as Happenings } from '#shared/inbox.ts';
-import { Deliverables, withShortPaths } from '../files/Deliverables.tsx';
+import { Deliverables, ReviewerNote, withShortPaths } from '../files/Deliverables.tsx';
 import { useDeliverables } from '../files/queries.ts';
 import { perform } from '../host.ts';
 import { say } from '../i18n.ts';
@@ -67,6 +67,7 @@ function Finished({
       ]}
       to={{ screen: 'board', task }}
     >
+      <ReviewerNote id={task} className="pr-3 pb-2 pl-9.5" />
       <Deliverables files={files} className="pr-3 pb-2 pl-9.5" />
     </Line>
   );

@@ -2,6 +2,7 @@ import { GitMerge } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { InboxItem } from '#shared/inbox.ts';
 import { TaskTitle } from '../board/form/Parents.tsx';
+import { ReviewerNote } from '../files/Deliverables.tsx';
 import { perform } from '../host.ts';
 import { ReviewButton } from '../review/ReviewButton.tsx';
 import { Button } from '../ui/Button.tsx';
@@ -16,14 +17,17 @@ export function MergeChoice({ item: { id, task, detail } }: { item: InboxItem<'m
   return (
     <>
       <Output text={output} />
-      {tasks.some((each) => each !== task) && (
+      {tasks.some((each) => each !== task) ? (
         <ul className="list-inside list-disc">
           {tasks.map((each) => (
             <li key={each}>
               <TaskTitle id={each} />
+              <ReviewerNote id={each} className="pb-1 pl-4" />
             </li>
           ))}
         </ul>
+      ) : (
+        task && <ReviewerNote id={task} />
       )}
       <div className="flex flex-wrap gap-2">
         <Button

@@ -35,9 +35,18 @@ test('a finished task leads with its files, and each is shown in the whole windo
 
   const args = { summary: `It is in ${folder}/report.docx.`, artifacts: NAMES };
   const { app, page, call, desktop } = await launch({
-    script: () => ({ calls: [{ name: 'kanban_complete', args }] }),
+    script: ({ system }) => ({
+      calls: [
+        { name: 'kanban_complete', args: system.includes('"reviewer"') ? { summary: 'No chart.' } : args },
+      ],
+    }),
   });
-  await call('task.create', { title: 'Report', assignee: 'writer', workspace: `dir:${folder}` });
+  await call('task.create', {
+    title: 'Report',
+    assignee: 'writer',
+    reviewer: 'reviewer',
+    workspace: `dir:${folder}`,
+  });
   await desktop('window.main', { route: { screen: 'inbox' } });
   const dialog = page.getByRole('dialog');
   const frame = dialog.frameLocator('iframe');
@@ -49,6 +58,7 @@ test('a finished task leads with its files, and each is shown in the whole windo
     });
 
   await expect(page.getByText('It is in report.docx.')).toBeVisible();
+  await expect(page.getByRole('note')).toHaveText('reviewer approved: No chart.');
   await viewing('report.docx', async () => {
     await expect(frame.getByRole('cell', { name: '华东' })).toBeVisible();
     await expect(frame.locator('img')).toHaveJSProperty('naturalWidth', 200);

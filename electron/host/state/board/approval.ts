@@ -1,7 +1,8 @@
 // A reviewer's approval, read from a task's history.
 import type { Board } from '#host/state/databases/board.ts';
 import type { Approval } from '#shared/board.ts';
-import { commentsOf, eventsOf, type TaskRow } from './tasks.ts';
+import { commentsOf, eventsOf, readTask, type TaskRow } from './tasks.ts';
+import { watchedBy } from './waits.ts';
 
 /** Nothing unless the task is done, and was under review when it became so. */
 export function approvalOf(board: Board, { id, title, completedAt }: TaskRow): Approval | undefined {
@@ -18,3 +19,7 @@ export function approvalOf(board: Board, { id, title, completedAt }: TaskRow): A
       : undefined;
   return { task: id, title, by: end.actor, note: note?.body ?? null };
 }
+
+/** A task's own, and those of the tasks that it waited for. */
+export const approvalsUnder = (board: Board, id: string): Approval[] =>
+  [readTask(board, id), ...watchedBy(board, id)].flatMap((card) => approvalOf(board, card) ?? []);

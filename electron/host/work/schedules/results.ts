@@ -1,4 +1,5 @@
 // What follows a firing's end.
+import { approvalsUnder } from '#host/state/board/approval.ts';
 import { markReported, owedReports } from '#host/state/board/lineage.ts';
 import { readTask, type TaskRow } from '#host/state/board/tasks.ts';
 import { bindingOf, isSameChat } from '#host/state/channels/bindings.ts';
@@ -14,6 +15,7 @@ import { newsOf } from '#host/work/goals/briefing.ts';
 import { lastHandIn } from '#host/work/tasks/briefs/handoff.ts';
 import { backendOf, filesAt } from '#host/workspaces/targets/target.ts';
 import type { Phrase } from '#shared/refusal.ts';
+import { reviewNotes } from '#shared/review-notes.ts';
 import { paragraphs } from '#shared/text.ts';
 
 /** A chat app is sent the files themselves, unless they reach it anyway with the team's Inbox. */
@@ -32,7 +34,8 @@ function wordsOf(
   { id, summary, completedAt, blockedReason }: TaskRow,
 ): string {
   if (blockedReason) return (JSON.parse(blockedReason) as Phrase).en;
-  return completedAt ? paragraphs(summary, filesFor(host, chat, id)) : '';
+  if (!completedAt) return '';
+  return paragraphs(summary, reviewNotes(approvalsUnder(host.board, id)).en, filesFor(host, chat, id));
 }
 
 function post(host: WorkContext, chat: Conversation, card: TaskRow): void {

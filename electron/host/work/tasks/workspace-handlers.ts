@@ -1,11 +1,10 @@
 import { maskSecrets } from '#host/agents/masking/mask.ts';
 import type { Handlers } from '#host/base/handlers.ts';
-import { approvalOf } from '#host/state/board/approval.ts';
+import { approvalsUnder } from '#host/state/board/approval.ts';
 import { setChecks } from '#host/state/board/checks.ts';
 import { mergedInto } from '#host/state/board/merges.ts';
 import { isLive, openRuns } from '#host/state/board/run-records.ts';
 import { readTask, type TaskRow, updateTask } from '#host/state/board/tasks.ts';
-import { watchedBy } from '#host/state/board/waits.ts';
 import { branchUndosOf } from '#host/state/changes/branches.ts';
 import { lastUndoId } from '#host/state/changes/undos.ts';
 import { recordEvent } from '#host/state/databases/board.ts';
@@ -105,8 +104,7 @@ export const workspaceHandlers: Handlers<typeof workspaceApi, WorkContext> = {
 
   'task.files': (host, { id }) => listFiles(host, readTask(host.board, id)),
   'task.deliverables': (host, { id }) => deliverablesOf(host, readTask(host.board, id)),
-  'task.approvals': ({ board }, { id }) =>
-    [readTask(board, id), ...watchedBy(board, id)].flatMap((card) => approvalOf(board, card) ?? []),
+  'task.approvals': ({ board }, { id }) => approvalsUnder(board, id),
   async 'task.preview'(host, { id, area, path }) {
     const preview = await previewOf(host, readTask(host.board, id), area, path);
     return 'data' in preview ? preview : maskSecrets(host.profiles, preview);

@@ -88,6 +88,16 @@ test.each(PLATFORMS)(
   },
 );
 
+test('a result comes with what its reviewer said', async () => {
+  const team = await teamOnPhone('telegram', await serveTelegram(), (request) =>
+    done(agentOf(request) === 'ada' ? 'The chart is in.' : 'Fine, but there is no chart.'),
+  );
+  await team.create({ title: 'Report', reviewer: 'default' });
+  expect((await team.next()).text).toMatch(
+    /is in\.\n\ndefault approved “Report”: Fine, but there is no chart\.$/,
+  );
+});
+
 test.each(PLATFORMS)('a rate limit on one $platform chat holds up no other', async ({ platform, serve }) => {
   const service = await serve();
   const { ask, next, call } = await teamWithBot(platform, service, () => 'Hello.');

@@ -111,7 +111,7 @@ test('the person can ask for another plan, and cancelling stops its tasks withou
 });
 
 test('on the command line a goal goes from one sentence to its result', async () => {
-  const { cli } = await makeHome(led(inTurn(make('Job'), waitForAll, handoffs)), {
+  const { cli } = await makeHome(led(inTurn(make('Job', { reviewer: 'default' }), waitForAll, handoffs)), {
     agents,
     config: { bob: 'toolsets: [file]' },
   });
@@ -119,7 +119,7 @@ test('on the command line a goal goes from one sentence to its result', async ()
   const { id } = await cli.json<GoalDetail>(['goal', 'Ship it', '--start']);
   expect((await cli.run(['kanban', 'run'])).status).toBe(0);
   expect(await cli.text(['goals', 'show', id])).toMatch(
-    /done, led by lead; 1 of 1 tasks done.*Result:\n +Job is through/s,
+    /done, led by lead; 1 of 1 tasks done.*Result:\n +Job is through.*default approved “Job”: Job is through/s,
   );
 });
 

@@ -1,10 +1,12 @@
 // What tasks hand in, on its way to the chat that has the team's Inbox. No model is asked.
+import { approvalsUnder } from '#host/state/board/approval.ts';
 import { chatToldOf } from '#host/state/board/lineage.ts';
 import { readTask, type TaskRow } from '#host/state/board/tasks.ts';
 import { type Address, bindingOf, isSameChat } from '#host/state/channels/bindings.ts';
 import { inboxChat, markResultsSent } from '#host/state/channels/inbox-chat.ts';
 import { resultsAfter } from '#host/state/inbox/digest.ts';
 import { lastHandIn } from '#host/work/tasks/briefs/handoff.ts';
+import { reviewNotes } from '#shared/review-notes.ts';
 import { paragraphs, shortened } from '#shared/text.ts';
 import type { GatewayContext } from '../gateway.ts';
 import { literal } from './literal.ts';
@@ -34,7 +36,10 @@ function sendResult(host: GatewayContext, to: Address, { id, title, assignee, su
   const isTold = asker && isSameChat(to, bindingOf(host.db, asker));
   if (isTold && filesOf(host, id).length === 0) return;
   const heading = `**${inChatLanguage(host, { en: 'Done', zh: '已完成' })}** · ${literal(assignee ?? '')}\n${literal(title)}`;
-  post(host, to, { text: paragraphs(heading, !isTold && shortened(summary ?? '', LONGEST_SUMMARY)) });
+  const words = [summary ?? '', inChatLanguage(host, reviewNotes(approvalsUnder(host.board, id)))];
+  post(host, to, {
+    text: paragraphs(heading, ...(isTold ? [] : words.map((it) => shortened(it, LONGEST_SUMMARY)))),
+  });
   sendHandedIn(host, to, id);
 }
 
