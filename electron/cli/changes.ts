@@ -1,5 +1,6 @@
 // What the `diff`, `undo` and `redo` verbs of a task and of a chat have in common.
 import type { Command } from 'commander';
+import { severalAtOnce } from '#host/base/utils/several.ts';
 import type {
   ChangedFile,
   Conflict,
@@ -52,9 +53,10 @@ export async function withDiffs(
   files: ChangedFile[],
   diffOf: (path: string) => Promise<FileDiff>,
 ): Promise<Shown[]> {
-  const diffs: Shown[] = [];
-  for (const file of files)
-    diffs.push({ ...file, diff: file.kind === 'moved' ? { kind: 'same' } : await diffOf(file.path) });
+  const diffs = files.map((file): Shown => ({ ...file }));
+  await severalAtOnce(diffs, async (file) => {
+    file.diff = file.kind === 'moved' ? { kind: 'same' } : await diffOf(file.path);
+  });
   return diffs;
 }
 

@@ -77,10 +77,9 @@ function changeOf(steps: Stretch[]): Change | undefined {
   return last && (persons[0]?.before ?? last.after) ? { ...last, original: last.before } : undefined;
 }
 
-/** By path, with the person's. What happens in a subfolder's `.git` counts only once that is deleted or replaced. */
-export function changesOf({ db }: Board, subject: string, afterRun = -1): Change[] {
-  const sql = `${SELECT} WHERE subject = ? AND coalesce(run, 0) > ? ORDER BY path, id`;
-  const steps = db.all<Row>(sql, subject, afterRun).map(fromRow);
+/** What happens in a subfolder's `.git` counts only once that is deleted or replaced. */
+function changesIn(rows: Row[]): Change[] {
+  const steps = rows.map(fromRow);
   const changes = [...Map.groupBy(steps, ({ path }) => path).values()].flatMap((it) => changeOf(it) ?? []);
   const lost = new Set(changes.filter(({ before }) => before?.kind === 'folder').map(({ path }) => path));
   return changes.filter(({ path, before, after }) => {
@@ -89,6 +88,17 @@ export function changesOf({ db }: Board, subject: string, afterRun = -1): Change
     return !repository || lost.has(repository) || (path === repository && (fileIn(before) ?? fileIn(after)));
   });
 }
+
+/** By path, with the person's. */
+export const changesOf = ({ db }: Board, subject: string, afterRun = -1): Change[] =>
+  changesIn(
+    db.all(`${SELECT} WHERE subject = ? AND coalesce(run, 0) > ? ORDER BY path, id`, subject, afterRun),
+  );
+
+export const changeAt = ({ db }: Board, subject: string, path: string): Change | undefined =>
+  changesIn(
+    db.all(`${SELECT} WHERE subject = ? AND path IN (?, ?) ORDER BY path, id`, subject, path, listedAs(path)),
+  ).find((change) => change.path === path);
 
 /** The path under which a change is listed: a repository's `.git` stands for all that it holds. */
 export const listedAs = (path: string): string => repositoryAt(path) ?? path;

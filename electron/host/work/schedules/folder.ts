@@ -1,7 +1,9 @@
 // Reads a watched folder.
-import { lstat, readdir } from 'node:fs/promises';
+import { lstatSync, readdirSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
 import { isClutter } from '#host/base/files/paths.ts';
+import { eachInSlices } from '#host/base/utils/slices.ts';
+import { unlessGone } from '#host/workspaces/folders/local-survey.ts';
 import { fileAt, nameOf } from '#host/workspaces/folders/names.ts';
 import { isHiddenFromAgents } from '#host/workspaces/sandbox/policy.ts';
 import { Refusal } from '#shared/refusal.ts';
@@ -32,10 +34,10 @@ export async function readWatched(
       '其中存有凭据或 Troupe 自身的文件。',
     );
   const files: Files = new Map();
-  let entries = 0;
+  const entries = [path];
 
-  async function visit(entry: string): Promise<void> {
-    if (++entries > MOST_ENTRIES) {
+  function visit(entry: string): void {
+    if (entries.length > MOST_ENTRIES) {
       const limit = MOST_ENTRIES.toLocaleString('en');
       throw cannotWatch(
         path,
@@ -44,25 +46,22 @@ export async function readWatched(
       );
     }
     const file = fileAt(dirname(entry), basename(entry));
-    const stats = await lstat(file);
+    const stats = lstatSync(file);
     if (stats.isFile())
       files.set(entry, { stamp: `${stats.size}:${stats.mtimeMs}`, changedAt: stats.ctimeMs });
     if (!stats.isDirectory()) return;
     enter?.(entry);
-    const names = (await readdir(file, 'buffer')).map(nameOf).filter((name) => !isIgnored(name));
-    await Promise.all(names.map((name) => visit(`${entry}/${name}`).catch(passOver)));
+    for (const name of readdirSync(file, 'buffer').map(nameOf))
+      if (!isIgnored(name)) entries.push(`${entry}/${name}`);
   }
 
-  await visit(path).catch((error: NodeJS.ErrnoException) => {
+  await eachInSlices(entries, (entry) =>
+    entry === path ? visit(entry) : unlessGone(() => visit(entry)),
+  ).catch((error: NodeJS.ErrnoException) => {
     if (error instanceof Refusal) throw error;
     throw error.code === 'ENOENT' || error.code === 'ENOTDIR'
       ? cannotWatch(path, 'it is not there. Check the path.', '它不存在。请检查路径。')
       : cannotWatch(path, `it cannot be read (${error.code}).`, `无法读取（${error.code}）。`);
   });
   return files;
-}
-
-/** Something inside that has gone meanwhile, or is not the person's to read. */
-function passOver(error: NodeJS.ErrnoException): void {
-  if (!['ENOENT', 'ENOTDIR', 'EACCES', 'EPERM'].includes(error.code ?? '')) throw error;
 }

@@ -1,5 +1,5 @@
 import { exactText } from '#files/text.ts';
-import { type Change, changesOf } from '#host/state/changes/changes.ts';
+import { type Change, changeAt } from '#host/state/changes/changes.ts';
 import { type Entry, fileIn } from '#host/state/changes/entry.ts';
 import type { WorkspacesContext } from '#host/workspaces/context.ts';
 import { type Phrase, Refusal } from '#shared/refusal.ts';
@@ -56,7 +56,7 @@ export async function diffOf(
   subject: Subject,
   path: string,
 ): Promise<FileDiff> {
-  const change = changesOf(board, subject.id).find((it) => it.path === path);
+  const change = changeAt(board, subject.id, path);
   if (!change) throw notChanged(subject, path);
   return diffOfChange(home, change);
 }

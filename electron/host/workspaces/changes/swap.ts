@@ -1,6 +1,7 @@
 // Puts versions in the place of a folder's files. An undo and a redo are the same work, in opposite directions.
 import { diskFull } from '#files/write.ts';
 import { severalAtOnce } from '#host/base/utils/several.ts';
+import { eachInSlices } from '#host/base/utils/slices.ts';
 import {
   type Entry,
   fileIn,
@@ -77,11 +78,13 @@ export async function conflictsAmong(
     if (reason) reasons.set(swap.path, reason);
   });
   const going = new Set(swaps.flatMap(({ path }) => (reasons.has(path) ? [] : [path])));
-  const staying = [...now].filter(([path, { unread }]) => !going.has(path) || unread);
-  const files = new Set(staying.flatMap(([path, entry]) => (fileIn(entry) ? [path] : [])));
-  const used = new Set(
-    staying.flatMap(([path, { unread }]) => [...foldersAbove(path), ...(unread ? [path] : [])]),
-  );
+  const [files, used] = [new Set<string>(), new Set<string>()];
+  await eachInSlices(now, ([path, entry]) => {
+    if (going.has(path) && !entry.unread) return;
+    if (fileIn(entry)) files.add(path);
+    if (entry.unread) used.add(path);
+    for (const above of foldersAbove(path)) used.add(above);
+  });
   for (const { path, wanted } of swaps) {
     const isCrowded =
       wanted && (foldersAbove(path).some((it) => files.has(it)) || (fileIn(wanted) && used.has(path)));

@@ -27,19 +27,27 @@ export function at<T>(root: string, name: string, work: (path: string) => T, mak
   }
 }
 
-/** A file's bytes, one to a character, and the time that git compares an index's entries with. */
-export const readWithTime = (root: string, name: string): { text: string; time: Date } | undefined =>
+/** A file's bytes, and the time that git compares an index's entries with. */
+export const readWithTime = (root: string, name: string): { bytes: Buffer; time: Date } | undefined =>
   at(root, name, (path) => {
     const file = fs.openSync(path, O_RDONLY | O_NOFOLLOW | O_NONBLOCK);
     try {
       const stats = fs.fstatSync(file);
-      return stats.isFile() ? { text: fs.readFileSync(file, 'latin1'), time: stats.mtime } : undefined;
+      return stats.isFile() ? { bytes: fs.readFileSync(file), time: stats.mtime } : undefined;
     } finally {
       fs.closeSync(file);
     }
   });
 
-export const read = (root: string, name: string): string | undefined => readWithTime(root, name)?.text;
+/** One byte to a character. */
+export const read = (root: string, name: string): string | undefined =>
+  readWithTime(root, name)?.bytes.toString('latin1');
+
+/** Whether the file has these bytes, or with none is missing. */
+export function holds(root: string, name: string, bytes: Buffer | undefined): boolean {
+  const found = readWithTime(root, name)?.bytes;
+  return found && bytes ? found.equals(bytes) : found === bytes;
+}
 
 /** The files and the folders under `name`, however deep. */
 export function walk(root: string, name: string): { files: string[]; folders: string[] } {
@@ -59,7 +67,7 @@ export function walk(root: string, name: string): { files: string[]; folders: st
 export function replace(
   root: string,
   name: string,
-  text: string | undefined,
+  text: string | Buffer | undefined,
   isUnmoved: () => boolean = () => true,
   time = new Date(),
 ): boolean {

@@ -2,12 +2,12 @@
 // the agent has staged is carried over entry by entry, and git checks each path.
 import { hash } from 'node:crypto';
 import { join } from 'node:path';
-import { read, readWithTime, replace } from './files.ts';
+import { holds, readWithTime, replace } from './files.ts';
 import { inRepository, type Mirror, mirrorOf, notesOf } from './mirror.ts';
 
 type Index = ReturnType<typeof readWithTime>;
 
-const digestOf = (index: Index): string => hash('sha1', index?.text ?? '');
+const digestOf = (index: Index): string => hash('sha1', index?.bytes ?? '');
 
 /**
  * By path, the lines that `update-index` takes, each after a letter: `S` outside a sparse checkout, and a small one if
@@ -29,8 +29,8 @@ async function merged(
   person: Index,
 ): Promise<{ index: Index; isAll: boolean } | null> {
   const notes = notesOf(mirror.home, mirror.real);
-  replace(notes, 'agent', agent?.text);
-  replace(notes, 'draft', person?.text, undefined, person?.time);
+  replace(notes, 'agent', agent?.bytes);
+  replace(notes, 'draft', person?.bytes, undefined, person?.time);
   const listed = await inRepository(mirror, LIST, { args: [notes] });
   if (listed === null) return null;
   const [before, mine, theirs] = Array.from(listed.matchAll(/((?:[^\0]+\0)*)\0/g), ([, part = '']) =>
@@ -68,25 +68,31 @@ async function merged(
 }
 
 /**
- * `agent` is the mirror's index as it was read, and `seen.index` the digest of the last of the person's that the mirror
- * has all of. Says whether the two now agree.
+ * `agent` is the mirror's index as it was read, which `isAgreed` if the agent has not changed it.
+ * `seen.index` is the digest of the last of the person's that the mirror has all of. Says whether the two now agree.
  */
-export async function syncIndex(mirror: Mirror, seen: { index?: string }, agent: Index): Promise<boolean> {
+export async function syncIndex(
+  mirror: Mirror,
+  seen: { index?: string },
+  agent: Index,
+  isAgreed: boolean,
+): Promise<boolean> {
   const { home, real } = mirror;
   const [notes, folder] = [notesOf(home, real), mirrorOf(home, real)];
   const put = (root: string, index: Index, old: Index): boolean =>
-    replace(root, 'index', index?.text, () => read(root, 'index') === old?.text, index?.time);
+    replace(root, 'index', index?.bytes, () => holds(root, 'index', old?.bytes), index?.time);
   let person = readWithTime(real, 'index');
 
-  if (agent && seen.index && agent.text !== read(notes, 'agreed')) {
+  if (agent && seen.index && !isAgreed) {
     const result = await merged(mirror, agent, person);
     if (!result || (result.index !== person && !put(real, result.index, person))) return false;
     seen.index = result.isAll && seen.index === digestOf(person) ? digestOf(result.index) : 'behind';
     person = result.index;
-    replace(notes, 'agreed', agent.text);
+    replace(notes, 'agreed', agent.bytes);
   }
-  if (seen.index === digestOf(person) && (agent || !person)) return true;
+  const digest = digestOf(person);
+  if (seen.index === digest && (agent || !person)) return true;
   if (!put(folder, person, agent)) return false;
-  seen.index = digestOf(person);
-  return replace(notes, 'agreed', person?.text);
+  seen.index = digest;
+  return replace(notes, 'agreed', person?.bytes);
 }

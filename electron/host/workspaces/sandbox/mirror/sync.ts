@@ -9,7 +9,7 @@ import type { WorkspacesContext } from '#host/workspaces/context.ts';
 import { textOf } from '#host/workspaces/git/settings.ts';
 import { sandboxFolder } from '#host/workspaces/layout.ts';
 import type { RunSandbox } from '#host/workspaces/targets/target.ts';
-import { read, readWithTime, statOf, type Values, walk } from './files.ts';
+import { holds, readWithTime, statOf, type Values, walk } from './files.ts';
 import { furnish, inRepository, type Mirror, mirrorOf, notesOf } from './mirror.ts';
 import { PROGRESS_FOLDERS, progressIn, syncProgress } from './progress.ts';
 import { refsIn, stashesIn, syncRefs, syncStashes } from './refs.ts';
@@ -59,8 +59,8 @@ async function exchange(mirror: Mirror, tell: (text: string) => void): Promise<v
     Object.keys({ ...found[part], ...agreed[part] }).every(
       (name) => found[part][name] === agreed[part][name],
     );
-  const hasWorked =
-    index?.text !== read(notes, 'agreed') || !(['progress', 'refs', 'stashes'] as const).every(isAgreed);
+  const isIndexAgreed = holds(notes, 'agreed', index?.bytes);
+  const hasWorked = !isIndexAgreed || !(['progress', 'refs', 'stashes'] as const).every(isAgreed);
   try {
     if (earlier && hasWorked) {
       // The person is in the middle of a command, such as a commit whose message they are writing.
@@ -68,7 +68,7 @@ async function exchange(mirror: Mirror, tell: (text: string) => void): Promise<v
       if ((await inRepository(mirror, SEND_OBJECTS, { args: [mirrorOf(home, store), store] })) === null)
         return;
     }
-    if (!(await syncIndex(mirror, agreed, index))) return;
+    if (!(await syncIndex(mirror, agreed, index, isIndexAgreed))) return;
     const results = [
       real !== store || (await syncRefs(mirror, agreed.refs, found.refs, tell)),
       real !== store || (await syncStashes(mirror, agreed.stashes, found.stashes)),
