@@ -151,6 +151,8 @@ export interface WorkerFunctions extends AcpWorkerFunctions, WebWorkerFunctions,
   heartbeat(): void;
   /** For the programs that it starts from now on. Null leaves them those that it was started with. */
   setProxyVariables(variables: Record<string, string> | null): void;
+  /** Loads what a request to such a model needs, and sends none. */
+  prepareModel(model: Pick<ModelEndpoint, 'apiMode' | 'baseUrl'>): Promise<void>;
   /** Ends a run now, with the command that it is running. */
   stop(session: string): void;
   /** Ends a run at its next safe point: a model call is dropped, a started tool may finish. */

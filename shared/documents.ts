@@ -1,5 +1,4 @@
 // The files that are not plain text, and that Troupe can still read, make or show.
-import { z } from 'zod';
 import { MEGABYTE } from './workspace.ts';
 
 export const DOCUMENT_LIMITS = {
@@ -49,22 +48,6 @@ export interface Part {
   /** A PDF's page, or the name of a picture in a document. */
   image?: string;
 }
-
-const format = z.string().min(1).optional();
-
-const cell = z.union([
-  z.string().max(32_767),
-  z.number(),
-  z.boolean(),
-  z.null(),
-  z.strictObject({ number: z.number(), format }),
-  z.strictObject({ date: z.union([z.iso.date(), z.iso.datetime({ local: true })]), format }),
-  z.strictObject({ formula: z.string().min(1), format }),
-]);
-
-export const sheetsToWrite = z.array(z.object({ name: z.string(), rows: z.array(z.array(cell)) })).min(1);
-
-export type SheetsToWrite = z.output<typeof sheetsToWrite>;
 
 export const CELL_SYNTAX =
   'A cell is a string (always text), number, boolean, null, {"date":"2025-01-31"}, {"formula":"SUM(A1:A9)"} or {"number":0.5,"format":"0%"}.';

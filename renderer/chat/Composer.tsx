@@ -10,7 +10,7 @@ import {
 } from 'react';
 import { toast } from 'sonner';
 import type { Profile } from '#shared/profile.ts';
-import { attempt, perform } from '../host.ts';
+import { attempt, host, perform } from '../host.ts';
 import { thinksWith } from '../runtimes/offers.ts';
 import { Button, IconButton } from '../ui/Button.tsx';
 import { Textarea } from '../ui/Input.tsx';
@@ -65,6 +65,12 @@ export function Composer({
   const [beginning, setBeginning] = useState(false);
   const focus = (): void => field.current?.focus();
   useEffect(focus, [session, editing?.message]);
+  const isTyping = text !== '';
+  // Whatever goes wrong there, sending the message says.
+  useEffect(
+    () => void (isTyping && host.call('chat.prepare', { profile }).catch(() => {})),
+    [isTyping, profile],
+  );
 
   const commands = (editing ? [] : suggestCommands(chat, text)).map((command) => ({
     word: `/${command.name}`,

@@ -59,6 +59,8 @@ export const chatApi = {
     /** The id of an earlier message of the person's, which is removed with all that followed it. */
     replaces: z.int().optional(),
   }).returns<Session>(),
+  /** The person has begun to type, so the agent's worker gets ready. Nothing is sent or stored. */
+  'chat.prepare': act({ profile }).returns<null>(),
   /** Copies a file to where the agent works, and answers with its path there. */
   'chat.attach': act({
     profile,

@@ -1,7 +1,8 @@
 // All that the converter does. Each format's library is loaded by the first file that needs it.
-import { documentKindOf, type Part, type SheetsToWrite } from '#shared/documents.ts';
+import { documentKindOf, type Part } from '#shared/documents.ts';
 import { type Answer, Refusal } from '#shared/refusal.ts';
 import type { Image, ToolResult } from '#shared/session.ts';
+import type { SheetsToWrite } from '#shared/sheets.ts';
 import type { Preview } from '#shared/workspace.ts';
 import { damaged, oldFormat } from './read/faults.ts';
 import type { Reader } from './read/reader.ts';

@@ -1,7 +1,6 @@
 // The fetch that every SDK is given. It decides what is sent, and to whom.
-import type { ModelEndpoint } from '#shared/model.ts';
 import { exchange } from './http.ts';
-import { WireFault } from './wire.ts';
+import { type Address, WireFault } from './wire.ts';
 
 const MAX_REDIRECTS = 3;
 
@@ -18,7 +17,7 @@ export interface SdkOptions {
 }
 
 export function sdkOptions(
-  endpoint: ModelEndpoint,
+  endpoint: Address,
   authorize: (key: string) => Record<string, string>,
 ): SdkOptions {
   const base = URL.parse(endpoint.baseUrl);

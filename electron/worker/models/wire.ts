@@ -18,9 +18,11 @@ export interface Listener {
 
 export type WireReply = Omit<Reply, 'provider' | 'model'>;
 
+export type Address = Pick<ModelEndpoint, 'baseUrl' | 'apiKey'>;
+
 export interface Wire {
   reply(endpoint: TunedEndpoint, request: ModelRequest, listener: Listener): Promise<WireReply>;
-  list(endpoint: ModelEndpoint, signal: AbortSignal): Promise<string[]>;
+  list(endpoint: Address, signal: AbortSignal): Promise<string[]>;
 }
 
 /** A call that went wrong with no HTTP error to show for it. */

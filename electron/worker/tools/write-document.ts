@@ -1,8 +1,7 @@
 import { posix } from 'node:path';
 import { unescape } from 'node:querystring';
-import { z } from 'zod';
 import type { Convert } from '#files/documents/converter.ts';
-import { CELL_SYNTAX, extensionOf, type SheetsToWrite, sheetsToWrite } from '#shared/documents.ts';
+import { extensionOf } from '#shared/documents.ts';
 import type { ToolResult } from '#shared/session.ts';
 import { converting, documentBytes } from './documents.ts';
 import { sizeOfFile, withFile } from './text-file.ts';
@@ -33,20 +32,6 @@ async function docxOf(
   return convert('makeDocx', path, markdown, pictures);
 }
 
-/** They come as the tool's own parameter or, from write_file, as JSON. */
-function sheetsIn({ sheets, content = '' }: Args<'write_document'>): SheetsToWrite {
-  try {
-    return sheetsToWrite.parse(sheets ?? JSON.parse(content));
-  } catch (error) {
-    const [issue] = error instanceof z.ZodError ? error.issues : [];
-    const where = issue?.path.length ? ` This is wrong at ${z.core.toDotPath(issue.path)}.` : '';
-    throw new Error(
-      `Nothing was written. An .xlsx is made from sheets, as JSON: [{"name":"Sheet1","rows":[["Item","Cost"],["Tea",3.5]]}]. ${CELL_SYNTAX}${where}`,
-      { cause: error },
-    );
-  }
-}
-
 export const isWrittenAsDocument = (path: string): boolean => ['docx', 'xlsx'].includes(extensionOf(path));
 
 export async function writeDocument(args: Args<'write_document'>, context: ToolContext): Promise<ToolResult> {
@@ -54,6 +39,8 @@ export async function writeDocument(args: Args<'write_document'>, context: ToolC
   const path = await backend.resolve(args.path);
   if (!isWrittenAsDocument(path))
     throw new Error('Only a .docx or an .xlsx can be made. End the path in one.');
+  // With zod, which a worker's start does without.
+  const { sheetsIn } = await import('./given-sheets.ts');
   const content = await converting(context, (convert) => {
     if (extensionOf(path) === 'xlsx') return convert('makeXlsx', path, sheetsIn(args));
     if (args.content === undefined) throw new Error('A .docx is made from Markdown, given as content.');

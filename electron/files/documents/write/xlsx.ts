@@ -1,6 +1,6 @@
 import stringWidth from 'string-width';
 import writeXlsxFile, { type CellObject } from 'write-excel-file/node';
-import type { SheetsToWrite } from '#shared/documents.ts';
+import type { SheetsToWrite } from '#shared/sheets.ts';
 import { storedFormula } from './formulas.ts';
 
 type Given = SheetsToWrite[number]['rows'][number][number];

@@ -1,5 +1,7 @@
 // A profile's chats share one worker, which keeps each conversation's shell between turns and exits when idle.
 import type { Worker } from '#host/base/workers/worker.ts';
+import { loadPriceList } from '#host/runs/budgets/prices.ts';
+import { requireRuntime } from '#host/runs/runtime.ts';
 import type { WorkContext } from '#host/work/context.ts';
 
 const IDLE_MS = 2 * 60_000;
@@ -22,6 +24,7 @@ export async function withChatWorker<T>(
   if (!shared || shared.worker.rpc.$closed) {
     shared = { worker: host.workers.take(), users: 0 };
     host.chats.workers.set(profile, shared);
+    if (host.dispatch.active) host.workers.warm();
   }
   shared.users += 1;
   try {
@@ -32,4 +35,16 @@ export async function withChatWorker<T>(
       shared.idle = setTimeout(() => void endChatWorker(host, profile), IDLE_MS).unref();
     }
   }
+}
+
+/** Does what a first message would wait for. Refuses, as the message will, when the agent cannot run. */
+export async function prepareChat(host: WorkContext, profile: string): Promise<null> {
+  const [model] = requireRuntime(host, profile).models;
+  if (!model || host.leaving || host.released.has(profile)) return null;
+  const { apiMode, baseUrl } = model;
+  await Promise.all([
+    withChatWorker(host, profile, ({ rpc }) => rpc.prepareModel({ apiMode, baseUrl })),
+    loadPriceList(),
+  ]);
+  return null;
 }

@@ -8,6 +8,7 @@ import { placeOf } from '#host/workspaces/targets/chat-target.ts';
 import type { chatApi } from '#shared/api/chat.ts';
 import { Refusal, unwrap } from '#shared/refusal.ts';
 import { attachFile } from './attach.ts';
+import { prepareChat } from './chat-workers.ts';
 import { busyGuests, guestsIn } from './guests.ts';
 import { calledBy, callGuests } from './mentions.ts';
 import { compactChat, goOnWithTurn, retryTurn, returnToReply } from './revise.ts';
@@ -24,6 +25,8 @@ export const chatHandlers: Handlers<typeof chatApi, WorkContext> = {
     callGuests(host, chat, content, request);
     return readSession(chat);
   },
+
+  'chat.prepare': (host, { profile }) => prepareChat(host, profile),
 
   'chat.attach'(host, { profile, session, place, name, data }) {
     const where = session ? placeOf(chatIn(host, profile, session)) : place;

@@ -1,11 +1,10 @@
 import Anthropic from '@anthropic-ai/sdk';
-import type { ModelEndpoint } from '#shared/model.ts';
 import { sdkOptions } from '../transport.ts';
-import type { Wire } from '../wire.ts';
+import type { Address, Wire } from '../wire.ts';
 import { readMessagesReply } from './reply.ts';
 import { messagesRequest } from './request.ts';
 
-const clientOf = (endpoint: ModelEndpoint): Anthropic =>
+const clientOf = (endpoint: Address): Anthropic =>
   new Anthropic({
     ...sdkOptions(endpoint, (key) => ({ 'x-api-key': key })),
     // People give the URL with or without /v1, and this SDK adds its own.
