@@ -22,8 +22,17 @@ function fromProc(): LiveProcess[] {
     // The program's name comes before these fields, in brackets, and may hold anything.
     const [state, parent, group] = stat.slice(stat.lastIndexOf(')') + 2).split(' ', 3);
     if (state === 'Z' || state === 'X') return [];
-    const scope = `\0${readProc(name, 'environ')}`.split('\0TROUPE_SCOPE=')[1]?.split('\0', 1)[0];
-    return { pid: Number(name), parent: Number(parent), group: Number(group), scope };
+    let environment: string | undefined;
+    return {
+      pid: Number(name),
+      parent: Number(parent),
+      group: Number(group),
+      // The look for daemons, which follows each command, asks this of few processes.
+      get scope() {
+        environment ??= `\0${readProc(name, 'environ')}`;
+        return environment.split('\0TROUPE_SCOPE=')[1]?.split('\0', 1)[0];
+      },
+    };
   });
 }
 

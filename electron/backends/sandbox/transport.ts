@@ -2,7 +2,7 @@
 // shell and meet the same walls as any command.
 import type { SandboxPolicy } from '#shared/sandbox.ts';
 import { baseEnvironment } from '../local/environment.ts';
-import { liveProcesses } from '../local/processes.ts';
+import { type LiveProcess, liveProcesses } from '../local/processes.ts';
 import { endProcesses, endScope } from '../local/scope.ts';
 import { ownRipgrep, spawnChannel } from '../local/transport.ts';
 import type { Transport } from '../transport.ts';
@@ -24,9 +24,11 @@ function inBubblewrap(policy: SandboxPolicy, env: Record<string, string>, scope:
   }
 
   /** The first process inside adopts every process whose parent has gone. */
-  async function daemonTest(): Promise<Parameters<typeof endProcesses>[0]> {
-    const sandbox = await own;
-    const first = sandbox && liveProcesses().find(({ parent }) => parent === sandbox.pid);
+  function daemonTest(
+    sandbox: RunningSandbox | undefined,
+    live: LiveProcess[],
+  ): (entry: LiveProcess) => boolean {
+    const first = sandbox && live.find(({ parent }) => parent === sandbox.pid);
     return (entry) => entry.parent === first?.pid && entry.scope !== ownScope;
   }
 
@@ -42,8 +44,11 @@ function inBubblewrap(policy: SandboxPolicy, env: Record<string, string>, scope:
       await prepare();
       return execInSandbox(policy, script, scope);
     },
-    hasDaemons: async () => liveProcesses().some(await daemonTest()),
-    endDaemons: async () => endProcesses(await daemonTest()),
+    async hasDaemons() {
+      const [sandbox, live] = [await own, liveProcesses()];
+      return live.some(daemonTest(sandbox, live));
+    },
+    endDaemons: async () => endProcesses(daemonTest(await own, liveProcesses())),
     close: async () => (await own)?.end(),
   };
 }

@@ -7,7 +7,7 @@ import { emit, note, say } from '../output.ts';
 import { transcriptText } from '../transcript.ts';
 import { requireNamedBoard } from './named-board.ts';
 import { receiptText } from './receipt.ts';
-import { detailText, eventLine, historyText, loggedText, taskTable } from './text.ts';
+import { detailText, eventLine, loggedText, taskTable } from './text.ts';
 
 interface Filter {
   status?: Status;
@@ -23,6 +23,8 @@ async function listWorked(
   { archived: _archived, since = '1970-01-01', ...filter }: Filter,
 ): Promise<void> {
   const history = await cli.call('task.history', { ...filter, since, board: cli.namedBoard });
+  // With a Markdown parser, which no other command's start needs.
+  const { historyText } = await import('./history-text.ts');
   cli.print(history.tasks, historyText(history));
 }
 

@@ -1,11 +1,8 @@
 // Tasks as people read them.
-import type { TeamHistory } from '#shared/api/history.ts';
 import type { Task, TaskDetail, TaskEvent, TaskRun } from '#shared/board.ts';
 import { formatDuration } from '#shared/duration.ts';
-import { gistOf } from '#shared/gist.ts';
 import { RAN_UNSANDBOXED } from '#shared/sandbox.ts';
 import { indent, localTime, oneLine, table } from '../output.ts';
-import { costText } from '../spending.ts';
 
 /** Why a card waits, and then the way out. */
 export const waitingLines = ({ waiting }: Task): string[] =>
@@ -33,23 +30,6 @@ export function taskTable(tasks: Task[]): string {
       .join(''),
   );
   return [heading, ...lines.map((line, row) => `${line}${reasons[row]}`)].join('\n');
-}
-
-/** A row for each task, and beneath it the gist of its result. */
-export function historyText({ since, until, tasks, finishedCount, spending }: TeamHistory): string {
-  const rows = tasks.map((it) => [
-    it.id,
-    localTime(it.at),
-    it.status,
-    it.assignee ?? '-',
-    costText(it.spending),
-    it.title,
-  ]);
-  const lines = table(rows).split('\n');
-  return [
-    ...tasks.map(({ summary }, row) => `${lines[row]}${summary ? `\n  ↳ ${oneLine(gistOf(summary))}` : ''}`),
-    `${since} to ${until}: ${tasks.length} worked on, ${finishedCount} finished. Cost, with chats: ${costText(spending)}.`,
-  ].join('\n');
 }
 
 export function eventLine({ kind, actor, detail, createdAt }: TaskEvent, task: Task): string {

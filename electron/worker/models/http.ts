@@ -15,6 +15,16 @@ const LINGER_MS = 1000;
 /** Statuses for which a Response may not have a body. */
 const BODILESS = [204, 205, 304];
 
+let sending = Promise.withResolvers<void>();
+
+/** Resolves when this process has next written a request whole. */
+export const nextRequestSent = (): Promise<void> => sending.promise;
+
+function noteSent(): void {
+  sending.resolve();
+  sending = Promise.withResolvers();
+}
+
 function bodyOf(answer: IncomingMessage): ReadableStream<Uint8Array> {
   const chunks = answer[Symbol.asyncIterator]();
   /** A reader stops at the last event. Only an answer that is read to its end leaves the connection for the next call. */
@@ -55,7 +65,7 @@ export async function exchange(
     () => request.socket?.connecting && request.destroy(new Refusal('no answer', '没有响应')),
   );
   // Once the answer has begun, its body reports the errors.
-  request.on('error', () => {});
+  request.on('error', () => {}).on('finish', noteSent);
   // A request that still waits for its proxy does not report that it was destroyed.
   const answered = once(request.end(init.body), 'response', { signal: init.signal ?? undefined });
   const [answer] = (await answered.catch((error: unknown) => {

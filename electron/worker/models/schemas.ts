@@ -102,8 +102,7 @@ function forGemini(given: Json): Json {
   );
 }
 
-/** Undefined where the provider wants a tool without parameters to have no schema. */
-export function fitSchema(given: Json, isGemini: boolean): Json | undefined {
+function fit(given: Json, isGemini: boolean): Json | undefined {
   const { $schema: _, ...schema } = given;
   const hasReferenceAtTop = [schema, ...listOf(schema.anyOf ?? schema.oneOf ?? schema.allOf)].some(
     (it) => it.$ref,
@@ -111,4 +110,14 @@ export function fitSchema(given: Json, isGemini: boolean): Json | undefined {
   const fitted = withItems(asOneObject(isGemini || hasReferenceAtTop ? withoutReferences(schema) : schema));
   if (!isGemini) return fitted;
   return Object.keys(fitted.properties as Json).length > 0 ? forGemini(fitted) : undefined;
+}
+
+/** Every request of a run has the same tools. */
+const known = { gemini: new WeakMap<Json, Json | undefined>(), other: new WeakMap<Json, Json | undefined>() };
+
+/** Undefined where the provider wants a tool without parameters to have no schema. */
+export function fitSchema(given: Json, isGemini: boolean): Json | undefined {
+  const fitted = isGemini ? known.gemini : known.other;
+  if (!fitted.has(given)) fitted.set(given, fit(given, isGemini));
+  return fitted.get(given);
 }

@@ -31,6 +31,7 @@ export function fileReader<T>(parse: (text: string, file: string) => T): (file: 
     const stats = statSync(file, { throwIfNoEntry: false });
     const isSettled = stats && Date.now() - stats.ctimeMs > CLOCK_TICK_MS;
     const stamp = isSettled ? [stats.ino, stats.size, stats.mtimeMs, stats.ctimeMs].join() : undefined;
+    if (!stats && last?.text === '') return last.value;
     if (stamp && last?.stamp === stamp) return last.value;
     const text = readText(file);
     const value = last?.text === text ? last.value : parse(text, file);
