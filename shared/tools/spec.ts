@@ -8,7 +8,14 @@ function jsonSchemaOf(parameters: z.ZodType): Record<string, unknown> {
     io: 'input',
     override({ jsonSchema }) {
       if (jsonSchema.maximum === Number.MAX_SAFE_INTEGER) delete jsonSchema.maximum;
-      for (const key of ['minimum', 'exclusiveMinimum', 'minLength', 'maxLength', 'propertyNames'])
+      for (const key of [
+        'minimum',
+        'exclusiveMinimum',
+        'minLength',
+        'maxLength',
+        'maxItems',
+        'propertyNames',
+      ])
         delete jsonSchema[key];
     },
   });

@@ -122,11 +122,12 @@ test('web_extract sends a local file to read_file', async () => {
   expect(text.match(/Read it with read_file/g)).toHaveLength(4);
 });
 
-test('write_document is described only to a task that asks for a document', async () => {
+test('write_document and cronjob are described only to a task that may need them', async () => {
   const team = await startTeam(() => done());
-  for (const title of ['Fix the bug', 'Make an Excel file'])
+  for (const title of ['Fix the bug', 'Make an Excel file every week'])
     await team.until(await team.create({ title }), 'done');
-  expect(team.requests.map(({ tools }) => tools.includes('write_document'))).toEqual([false, true]);
+  for (const name of ['write_document', 'cronjob'])
+    expect(team.requests.map(({ tools }) => tools.includes(name))).toEqual([false, true]);
 });
 
 test('the model sees a task’s attached image once, and one that it reads', async () => {

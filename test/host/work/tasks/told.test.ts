@@ -118,6 +118,9 @@ test('the first request of each starter agent, as worker and as reviewer, stays 
   const connection = { provider: 'custom', baseUrl: team.model.url, key: { from: 'none' } } as const;
   const names = starters.map(({ name }) => name);
   await team.call('setup.finish', { connection, model: 'scripted', team: names });
+  // With a search service, so that every default tool is counted. No search is made.
+  for (const profile of names)
+    await team.call('config.set', { profile, values: { 'web.searxng_url': team.model.url } });
   const task = { title: 'Make an Excel file of last quarter’s sales', checks: ['seq 500'] };
   const ids = [await team.create({ ...task, assignee: 'coder', reviewer: 'reviewer' })];
   for (const assignee of ['lead', 'researcher', 'writer']) ids.push(await team.create({ ...task, assignee }));
