@@ -92,7 +92,13 @@ export interface UserContent {
   /** The agents that the person's message calls. The chat's own answers only if it is among them. */
   mentions?: string[];
   /** The answer of an agent that was mentioned. The first paragraph of `text` says whose it is, for the model. */
-  guest?: { profile: string; error: Phrase | null };
+  guest?: {
+    profile: string;
+    error: Phrase | null;
+    stopped?: true;
+    /** Its own session, and the messages there in which it called tools for this answer. */
+    steps?: { session: string; messages: number[] };
+  };
 }
 
 /** One answer of a model, before it is stored. */

@@ -1,10 +1,11 @@
 import { mishapOf } from '#shared/calls.ts';
 import { guestWords } from '#shared/mentions.ts';
 import type { Message, ToolCall } from '#shared/session.ts';
-import { shortened } from '#shared/text.ts';
+import { paragraphs, shortened } from '#shared/text.ts';
 import { indent, oneLine } from './output.ts';
 
 const SUBJECT_LENGTH = 120;
+const STOPPED = '(Stopped here.)';
 
 export const CUT_OFF = 'The reply reached its length limit and was cut off.';
 
@@ -18,13 +19,13 @@ function callText(call: ToolCall): string {
 
 function messageText(profile: string, message: Message): string {
   if (message.role === 'user' && message.guest)
-    return `${message.guest.profile}:\n${indent(guestWords(message))}`;
+    return `${message.guest.profile}:\n${indent(paragraphs(guestWords(message), message.guest.stopped && STOPPED))}`;
   if (message.role === 'user')
     return `${message.origin === 'person' ? 'me' : 'troupe'}:\n${indent(message.text)}`;
   const parts = [
     message.text.trim(),
     message.cutOff && `(${CUT_OFF})`,
-    message.stopped && '(Stopped here.)',
+    message.stopped && STOPPED,
     message.leftOut && `(The provider does not accept these tools: ${message.leftOut.join(', ')})`,
     ...message.calls.map(callText),
   ];

@@ -82,22 +82,26 @@ export function Words({ id, text, reasoning }: Draft & { id?: number }): ReactNo
 
 /** The answer of another agent, whom the person mentioned. */
 export function GuestAnswer({ content }: { content: UserContent }): ReactNode {
-  const { profile = null, error } = content.guest ?? {};
+  const { profile = null, error, stopped } = content.guest ?? {};
+  const words = guestWords(content);
   return (
     <section aria-label={nameOf(profile)} className="my-2 border-l-2 pl-3">
       <div className="flex items-center justify-between px-1 text-sm font-medium">
         <Agent name={profile} />
-        {!error && <CopyButton text={guestWords(content)} />}
+        {!error && words && <CopyButton text={words} />}
       </div>
       {error ? (
         <p role="alert" className="px-1 py-1.5 wrap-anywhere text-danger">
           {say(error)}
         </p>
       ) : (
-        <div className="px-1 py-1.5">
-          <Markdown text={guestWords(content)} />
-        </div>
+        words && (
+          <div className="px-1 py-1.5">
+            <Markdown text={words} />
+          </div>
+        )
       )}
+      {stopped && <p className="px-1 text-xs text-attention">{t('stoppedReply')}</p>}
     </section>
   );
 }

@@ -53,9 +53,11 @@ test('a mentioned agent can be stopped, says when it fails, and forgets a messag
   await expect.poll(callers).toContain('bo');
   await call('chat.stop', at);
   expect(await call('chat.guests', at)).toEqual([]);
+  const [asked, answer] = (await call('session.show', at)).messages.slice(-2);
+  expect(answer).toMatchObject({ guest: { profile: 'bo', stopped: true } });
 
   turn = { status: 401 };
-  const replaces = (await call('session.show', at)).messages.at(-1)!.id;
+  const replaces = asked!.id;
   const { session } = await say('@bo hello', { replaces });
   expect(session.error).not.toBeNull();
   expect(requests.at(-1)!.raw).not.toContain('my secret');
