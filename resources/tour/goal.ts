@@ -59,8 +59,8 @@ export const goal: { title: Phrase; work: Moves } = {
       const [headline] = matches(heard, /^## Handoff from .+ \(writer\)\n\n(.+)/gm).flat();
       if (!headline) return null;
       const note = say(
-        'The model was scripted, but the reviews, checks, merges and files are real.',
-        '模型是预设脚本，但审核、检查、合并和文件都是真实的。',
+        'The model was scripted, but the board, reviews, checks and files are real.',
+        '模型是预设脚本，但看板、审核、检查和文件都是真实的。',
       );
       return finish(`${headline}\n\n${note}`, join(project, REPORT));
     },
