@@ -2,6 +2,7 @@ import { clsx } from 'clsx';
 import { ClipboardCheck, File, FileImage, FileSpreadsheet, FileText, type LucideIcon } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { type DocumentKind, documentKindOf } from '#shared/documents.ts';
+import { PERSON } from '#shared/profile.ts';
 import { shortened, squeezed } from '#shared/text.ts';
 import type { Deliverable } from '#shared/workspace.ts';
 import { nameOf } from '../team/Agent.tsx';
@@ -59,7 +60,7 @@ export function Deliverables({ files, className }: { files: Deliverable[]; class
 /** For a list, where the agent's own summary would otherwise stand unanswered. */
 export function ReviewerNote({ id, className }: { id: string; className?: string }): ReactNode {
   const { by, note } = useApprovals(id).find(({ task }) => task === id) ?? {};
-  if (!by || !note) return null;
+  if (!by || by === PERSON || !note) return null;
   return (
     <p role="note" className={clsx('flex gap-1.5 text-dim', className)}>
       <ClipboardCheck className="mt-0.5" />
