@@ -43,7 +43,7 @@ describe.skipIf(lacksOffice)('files that LibreOffice wrote', () => {
     folder = await makeSamples([
       [report, ['report.docx', 'report.odt', 'report.pdf', 'report.doc', ...LOCKED.slice(0, 3)]],
       [accounts, ['accounts.xlsx', 'accounts.ods', 'accounts.xls', ...LOCKED.slice(3)]],
-      [contract, ['contract.docx']],
+      [contract, ['contract.docx', 'contract.odt']],
       [from1904, ['1904.xlsx', '1904.ods']],
       [deck, ['deck.pptx', 'deck.odp']],
       [book(40), ['book.pdf', 'book.docx']],
@@ -81,6 +81,10 @@ describe.skipIf(lacksOffice)('files that LibreOffice wrote', () => {
       '# I Goods\n\n## I.1 Quality\n\n## I.2 Delivery\n\n- (a) by sea\n- (b) by air\n\n# II Payment\n\n## II.1 Term',
     );
     expect(text).toMatch(/- 第十条 义务\n- 第十一条 义务\n\nSigned$/);
+  });
+
+  test('an odt’s headings have their numbers too', async () => {
+    expect((await textOf('contract.odt')).match(/(?<=^#+ )\S+/gm)).toEqual(['I', 'I.1', 'I.2', 'II', 'II.1']);
   });
 
   test.each(['report.docx', 'report.odt'])('%s shows what is struck out', async (name) => {

@@ -53,25 +53,34 @@ function margins({ auxiliary }: OfficeParserAST, part: 'headers' | 'footers', la
   return texts.size > 0 ? `(${label}: ${[...texts].join(' ')})` : '';
 }
 
-/** Gives the parts that say how a docx's paragraphs are numbered. */
-async function check(name: string, bytes: Buffer): Promise<Map<string, string>> {
+/** The library leaves out the numbers that paragraphs take from their styles. */
+const OUTLINES = {
+  docx: { parts: ['word/styles.xml', 'word/numbering.xml'], load: () => import('./docx-outline.ts') },
+  odt: { parts: ['styles.xml', 'content.xml'], load: () => import('./odt-outline.ts') },
+  pptx: undefined,
+  odp: undefined,
+};
+
+/** Gives the text of the parts that are wanted. */
+async function check(name: string, bytes: Buffer, wanted: string[] = []): Promise<Map<string, string>> {
   const parts = new Map<string, string>();
   await checkPackage(name, bytes, async (part, content) => {
-    if (/^word\/(styles|numbering)\.xml$/.test(part)) parts.set(part, await textIn(content));
+    if (wanted.includes(part)) parts.set(part, await textIn(content));
   });
   if (isOldContainer(bytes)) throw oldFormat(name);
   return parts;
 }
 
 async function convert(name: string, bytes: Buffer): Promise<Converted> {
-  const parts = await check(name, bytes);
+  const outlining = OUTLINES[typeOf(name)];
+  const parts = await check(name, bytes, outlining?.parts);
   const tree = await OfficeParser.parseOffice(bytes, {
     fileType: typeOf(name),
     extractAttachments: true,
     ignoreSlideMasters: true,
     ignoreInternalLinks: true,
   });
-  if (parts.size > 0) (await import('./outline.ts')).outline(tree.content, parts);
+  (await outlining?.load())?.outline(tree.content, parts);
   tree.content = tree.content.flatMap(annotate);
   // It would become front matter.
   tree.metadata = {};

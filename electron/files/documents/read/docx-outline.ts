@@ -1,20 +1,9 @@
 // A docx's headings and numbers. Word works them out from styles as it shows the text, and a contract cites them.
-import { DOMParser } from 'linkedom';
 import type { ListMetadata, OfficeContentNode } from 'officeparser';
 import { numeral } from './numerals.ts';
-
-interface Tag {
-  children: Iterable<Tag>;
-  tagName: string;
-  getAttribute(name: string): string | null;
-}
+import { lineOf, rootOf, type Tag } from './xml.ts';
 
 const LEVELS = 9;
-/** Styles may be based on each other in a ring. */
-const MOST_ANCESTORS = 20;
-
-const rootOf = (xml = '<none/>'): Tag =>
-  new DOMParser().parseFromString(xml, 'text/xml').documentElement as unknown as Tag;
 
 const childrenOf = (tag: Tag | undefined, name: string): Tag[] =>
   [...(tag?.children ?? [])].filter(({ tagName }) => tagName === `w:${name}`);
@@ -35,11 +24,7 @@ interface Style {
 function stylesIn(xml: string | undefined): Map<string | null, Style> {
   const tags = childrenBy(rootOf(xml), 'style', 'styleId');
   const describe = (tag: Tag): Style => {
-    const line = [tag];
-    for (const each of line) {
-      const parent = tags.get(valueAt(each, 'basedOn') ?? '');
-      if (parent && line.length < MOST_ANCESTORS) line.push(parent);
-    }
+    const line = lineOf(tag, (each) => tags.get(valueAt(each, 'basedOn') ?? ''));
     const inherited = (name: string): string | undefined =>
       line.map((each) => valueAt(each, 'pPr', 'numPr', name)).find(Boolean);
     const heading = /^heading (\d)$/i.exec(valueAt(tag, 'name') ?? '')?.[1];
