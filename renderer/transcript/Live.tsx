@@ -1,12 +1,13 @@
 import { LoaderCircle } from 'lucide-react';
 import { type ReactNode, useEffect, useState } from 'react';
 import type { Phrase } from '#shared/refusal.ts';
-import type { Activity, Draft, Transcript } from '#shared/session.ts';
+import type { Activity, Draft, Message, Transcript } from '#shared/session.ts';
+import { usePreparation } from '../backend/Where.tsx';
 import { say } from '../i18n.ts';
 import { describeDoing } from '../team/doing.ts';
 import { useTeam } from '../team/store.ts';
 import { formatDuration } from '../ui/format.ts';
-import { Elapsed, useNow } from '../ui/Time.tsx';
+import { Elapsed, NOTABLE_WAIT_MS, useNow } from '../ui/Time.tsx';
 import { Bubble, GuestAnswer, Words } from './MessageView.tsx';
 import { t } from './strings.ts';
 
@@ -26,9 +27,26 @@ function Status({ children }: { children: ReactNode }): ReactNode {
   );
 }
 
-/** A tool call has a line of its own. */
-function Doing({ activity: { doing, doingSince } }: { activity: Activity }): ReactNode {
-  if (doing.kind === 'tool') return null;
+/** A call that is long in starting: an image is being fetched, say, or the folder recorded. */
+function BeforeCall({ activity: { profile, doing, doingSince } }: { activity: Activity }): ReactNode {
+  const preparation = usePreparation(profile);
+  const isLong = useNow(1000) - doingSince >= NOTABLE_WAIT_MS;
+  return (
+    isLong && (
+      <Status>
+        {preparation ?? describeDoing(doing)} <Elapsed since={doingSince} />
+      </Status>
+    )
+  );
+}
+
+function Doing({ activity, last }: { activity: Activity; last: Message | undefined }): ReactNode {
+  const { doing, doingSince } = activity;
+  if (doing.kind === 'tool') {
+    // A call that has started says so on its own line.
+    const hasStarted = last?.role === 'assistant' && last.calls.some(({ state }) => state === 'started');
+    return !hasStarted && <BeforeCall activity={activity} />;
+  }
   return (
     <Status>
       {doing.kind === 'retry' ? (
@@ -71,7 +89,7 @@ function Output({ text }: { text: string }): ReactNode {
 
 /** What follows the stored messages: the reply that is streaming, and the messages that wait for it. */
 export function Live({
-  transcript: { session, draft, output, queued },
+  transcript: { session, messages, draft, output, queued },
 }: {
   transcript: Transcript;
 }): ReactNode {
@@ -82,7 +100,7 @@ export function Live({
     <>
       {draft && <Words {...draft} />}
       {output && <Output text={output} />}
-      {draft ? <Silence draft={draft} /> : activity && <Doing activity={activity} />}
+      {draft ? <Silence draft={draft} /> : activity && <Doing activity={activity} last={messages.at(-1)} />}
       {queued
         .filter(({ origin }) => origin === 'person')
         .map((message) => (

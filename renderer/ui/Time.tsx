@@ -11,7 +11,7 @@ export function useNow(everyMs: number): number {
   return now;
 }
 
-const NOTABLE_WAIT_MS = 2000;
+export const NOTABLE_WAIT_MS = 2000;
 
 /** How long something has been going on, once that is worth saying. A screen reader is not told of each second. */
 export function Elapsed({ since }: { since: number }): ReactNode {

@@ -60,8 +60,13 @@ export const unfinishedChats = ({ db }: History): string[] =>
   db.column(`SELECT id FROM sessions WHERE state != 'idle'
     AND (source = 'chat' OR id IN (SELECT session FROM session_values WHERE name = 'asked' AND value = 'true'))`);
 
-export const hasLatestChatFailed = ({ db }: History): boolean =>
-  db.column(`SELECT error IS NOT NULL FROM sessions ${LISTED} ${NEWEST_FIRST} LIMIT 1`, 'chat')[0] === 1;
+export const hasLatestChatFailed = ({ db }: History, except: string[]): boolean =>
+  db.column(
+    `SELECT error IS NOT NULL FROM sessions ${LISTED} AND id NOT IN (SELECT value FROM json_each(?))
+     ${NEWEST_FIRST} LIMIT 1`,
+    'chat',
+    JSON.stringify(except),
+  )[0] === 1;
 
 type NewSession = Pick<Session, 'title' | 'source' | 'task'>;
 

@@ -1,5 +1,6 @@
 import type { Handlers } from '#host/base/handlers.ts';
 import { requireWorking } from '#host/runs/runtimes/probe.ts';
+import { guestSessionsOf } from '#host/state/channels/guests.ts';
 import { conversationAt } from '#host/state/context.ts';
 import { hasLatestChatFailed, readSession, updateSession } from '#host/state/sessions/sessions.ts';
 import { spendingOf, sumOf } from '#host/state/usage/ledger.ts';
@@ -45,8 +46,10 @@ export const chatHandlers: Handlers<typeof chatApi, WorkContext> = {
     return [chat, ...guestsIn(host, chat)].map(spendingOf).reduce(sumOf);
   },
 
-  'chat.failing': ({ sessions }) =>
-    sessions.existing().filter((name) => hasLatestChatFailed(sessions.of(name))),
+  'chat.failing': ({ sessions, board }) =>
+    sessions
+      .existing()
+      .filter((name) => hasLatestChatFailed(sessions.of(name), guestSessionsOf(board, name))),
 
   'chat.compact': (host, { profile, session }) => compactChat(host, chatIn(host, profile, session)),
 
