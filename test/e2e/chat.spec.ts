@@ -1,11 +1,11 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import type { Page } from '@playwright/test';
 import type { Script, Turn } from '#host/edges/tour/scripted-model.ts';
 import { pickAlways } from '#test/e2e/support/dialogs.ts';
 import { root } from '../../build/script.js';
 import { expect, test, type Troupe } from './support/app.ts';
 import { expectAccessible } from './support/axe.ts';
+import { chatIn } from './support/chat.ts';
 
 const profile = 'coder';
 const call = (name: string, args: object) => ({ name, args });
@@ -40,23 +40,6 @@ const script: Script = ({ messages, tools }) => {
   if (tools.length === 0) return 'The gist.';
   return REPLIES[text] ?? (text.startsWith('Created') ? REPORT : `Re: ${text}`);
 };
-
-function chatIn(page: Page) {
-  const composer = page.getByRole('textbox', { name: 'Message' });
-  return {
-    composer,
-    log: page.getByRole('log'),
-    button: (name: string | RegExp) => page.getByRole('button', { name, exact: true }),
-    attach: (name: string) =>
-      page
-        .locator('input[type=file]')
-        .setInputFiles({ name, mimeType: 'text/plain', buffer: Buffer.from('a') }),
-    async say(text: string) {
-      await composer.fill(text);
-      await composer.press('Enter');
-    },
-  };
-}
 
 /** Written straight into the history: 5,000 real turns would take minutes. */
 const lengthen = ({ app, home }: Troupe, session: string) =>
