@@ -2,6 +2,7 @@
 import { hash } from 'node:crypto';
 import { closeSync, constants, openSync, readSync, writeSync } from 'node:fs';
 import { parentPort, workerData } from 'node:worker_threads';
+import { takeAsarForFile } from '#files/plain-asar.ts';
 import type { Batch, Hashes } from './packer.ts';
 
 /** A link or a pipe may have taken a file's place since it was listed. */
@@ -21,6 +22,8 @@ function readInto(buffer: Buffer, file: string | Uint8Array, at: number, size: n
     if (fd !== undefined) closeSync(fd);
   }
 }
+
+takeAsarForFile();
 
 let buffer = Buffer.alloc(0);
 

@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { appendFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { inspect } from 'node:util';
+import { takeAsarForFile } from '#files/plain-asar.ts';
 import { maskSecrets } from '#host/agents/masking/mask.ts';
 import { openProfiles, type Profiles } from '#host/agents/profiles/profiles.ts';
 import { openDatabase } from '#host/base/storage/database.ts';
@@ -97,6 +98,7 @@ export function openHost(options: HostOptions, tellClients: (event: HostEvent) =
     tellGateway(host, event);
   };
   const { home, workerEntry } = options;
+  takeAsarForFile();
   // First, so that a home from a newer version is refused before anything in it is touched.
   const db = openDatabase(join(home, 'kanban.db'), boardSchema);
   followMovedHome(db, home);

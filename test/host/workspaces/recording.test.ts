@@ -192,6 +192,19 @@ test('a large file, a name that is not UTF-8 and a repository in a deleted folde
   expect(fs.readdirSync(folder)).toEqual([]);
 });
 
+test('an Electron archive is a file like any other', async () => {
+  const archive = Buffer.concat([
+    Buffer.from(Uint32Array.of(4, 20, 16, 12).buffer),
+    Buffer.from('{"files":{}}'),
+  ]);
+  const folder = folderWith({ archive });
+  execFileSync('cp', ['archive', 'app.asar'], { cwd: folder });
+  const { call, id } = await workedIn(folder, 'rm app.asar');
+
+  expect((await call('task.undo', { id })).undone).toEqual(['app.asar']);
+  expect(execFileSync('cat', ['app.asar'], { cwd: folder })).toEqual(archive);
+});
+
 test('a commit in a subfolder’s repository is no change of the task’s', async () => {
   const folder = folderWith({});
   fs.cpSync(repositoryWith({ a: 'old' }).path, join(folder, 'inner'), { recursive: true });
