@@ -1,9 +1,9 @@
 import { rmSync } from 'node:fs';
-import { setImmediate } from 'node:timers/promises';
 import { afterAll, describe, expect, test } from 'vitest';
 import { liveProcesses } from '#backends/local/processes.ts';
 import { windowsDrives, windowsShell } from '#backends/local/windows.ts';
 import { shellPath } from '#backends/shell/paths.ts';
+import { eventsSoFar } from '#host/workspaces/changes/watcher.ts';
 import { newFolder } from '#test/backends/support/engines.ts';
 import { opened, say, specFor } from '#test/backends/support/remote-side.ts';
 import { conformance } from './support/conformance.ts';
@@ -29,7 +29,7 @@ describe('local', () => {
     await expect.poll(waiting).toBeDefined();
     process.kill(waiting()!.pid, 'SIGKILL');
     await expect.poll(own).toHaveLength(1);
-    await setImmediate();
+    await eventsSoFar();
     expect(await say(backend, 'echo $KEPT')).toBe('yes\n');
   });
 });
