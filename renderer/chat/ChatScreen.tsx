@@ -3,7 +3,7 @@ import { type ReactNode, useEffect, useRef } from 'react';
 import { toast } from 'sonner';
 import type { Profile } from '#shared/profile.ts';
 import type { Session } from '#shared/session.ts';
-import { Agenda, hasWork, useAgenda } from '../history/Agenda.tsx';
+import { Agenda, AgendaLine, hasWork, useAgenda } from '../history/Agenda.tsx';
 import { useHostEvent, useHostQuery } from '../host.ts';
 import { say } from '../i18n.ts';
 import { useInbox } from '../inbox/store.ts';
@@ -93,6 +93,7 @@ function Conversation({ agent, session }: { agent: Profile; session: string | un
         </div>
         <div className="mx-auto w-full max-w-3xl space-y-2 px-4 pb-4">
           <div key={session} className="max-h-[30vh] space-y-2 overflow-y-auto empty:hidden">
+            {stored?.source === 'chat' && !isChatWindow && <AgendaLine chat={stored} />}
             {stored?.unsandboxed && <Unsandboxed profile={profile} />}
             {session &&
               strips.map((Strip, position) => <Strip key={position} profile={profile} session={session} />)}

@@ -1,16 +1,18 @@
-import { Square } from 'lucide-react';
+import { Footprints, Square } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { Session } from '#shared/session.ts';
+import type { Message, Session } from '#shared/session.ts';
 import { perform, useHostQuery } from '../host.ts';
 import { InboxCard } from '../inbox/InboxCard.tsx';
 import { useInbox } from '../inbox/store.ts';
 import { Agent, nameOf } from '../team/Agent.tsx';
 import { ShownSession } from '../transcript/contexts.ts';
+import { Fold } from '../transcript/Fold.tsx';
 import { Live } from '../transcript/Live.tsx';
 import { MessageView } from '../transcript/MessageView.tsx';
 import { useTranscript } from '../transcript/useTranscript.ts';
 import { Button } from '../ui/Button.tsx';
 import { t } from './strings.ts';
+import { ChangesAfter, WithTurnChanges } from './TurnChanges.tsx';
 
 function Guest({ session: { profile, id } }: { session: Session }): ReactNode {
   const { data } = useTranscript(profile, id);
@@ -39,6 +41,38 @@ function Guest({ session: { profile, id } }: { session: Session }): ReactNode {
         ))}
       </div>
     </section>
+  );
+}
+
+function Steps({ profile, session, ids }: { profile: string; session: string; ids: number[] }): ReactNode {
+  const { data } = useTranscript(profile, session);
+  if (!data) return null;
+  const since = data.messages.filter(({ id }) => id >= Math.min(...ids));
+  const next = since.findIndex((it) => it.role === 'user' && it.origin === 'person');
+  const steps = since.filter(({ id }) => ids.includes(id));
+  return (
+    <div className="-mt-2 mb-2 border-l-2 pl-3">
+      <ShownSession value={data.session}>
+        <Fold id={`steps.${ids[0]}`} icon={Footprints} line={t('guestSteps', { name: nameOf(profile) })}>
+          {steps.map((message) => (
+            <MessageView key={message.id} message={message} />
+          ))}
+        </Fold>
+      </ShownSession>
+      <WithTurnChanges transcript={data}>
+        {since.slice(0, next < 0 ? undefined : next).map((message) => (
+          <ChangesAfter key={message.id} message={message} />
+        ))}
+      </WithTurnChanges>
+    </div>
+  );
+}
+
+/** Under a mentioned agent's answer: what it did to get there, and the files that it changed. */
+export function GuestSteps({ message }: { message: Message }): ReactNode {
+  const guest = message.role === 'user' ? message.guest : undefined;
+  return (
+    guest?.steps && <Steps profile={guest.profile} session={guest.steps.session} ids={guest.steps.messages} />
   );
 }
 

@@ -13,7 +13,7 @@ import { Button, IconButton } from '../ui/Button.tsx';
 import { addressOf } from './actions.ts';
 import { BLANK, draftOf, type Picture, setDraft } from './drafts.ts';
 import { EarlierReplies } from './EarlierReplies.tsx';
-import { Guests } from './Guests.tsx';
+import { Guests, GuestSteps } from './Guests.tsx';
 import { TasksAfter, WithMadeTasks } from './MadeTasks.tsx';
 import { makeTask } from './make-task.ts';
 import { useFound } from './place.ts';
@@ -56,6 +56,7 @@ function Actions({ message }: { message: Message }): ReactNode {
 function After({ message }: { message: Message }): ReactNode {
   return (
     <>
+      <GuestSteps message={message} />
       <EarlierReplies message={message} chat={use(Revisable)} />
       <ChangesAfter message={message} />
       <TasksAfter message={message} />

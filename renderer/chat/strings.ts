@@ -71,6 +71,7 @@ export const t = defineStrings('chat', {
   edit: ['Edit and resend', '编辑并重新发送'],
   editing: ['Sending replaces that message and all after it.', '发送后将替换那条消息及其之后的全部内容。'],
   cancel: ['Cancel', '取消'],
+  guestSteps: ['What {{name}} did', '{{name}} 的操作过程'],
   agents: ['Agents to call in', '可叫来的智能体'],
   commands: ['Commands', '命令'],
   chooseModel: ['Choose a model for this chat', '为此对话选择模型'],

@@ -2,6 +2,7 @@
 import { ListChecks } from 'lucide-react';
 import { type ReactNode, useEffect } from 'react';
 import type { Agenda as Tasks } from '#shared/api/history.ts';
+import type { Session } from '#shared/session.ts';
 import { type Query, useHostQuery } from '../host.ts';
 import { navigate, useRoute } from '../navigation.ts';
 import { nameOf } from '../team/Agent.tsx';
@@ -59,8 +60,28 @@ function AgendaDialog({ profile, close }: { profile: string; close: () => void }
   );
 }
 
+const showAgenda = (profile: string): void =>
+  showOverlay((close) => <AgendaDialog profile={profile} close={close} />);
+
 /** For a chat that has begun, and so fills the agent's page. */
-export function AgendaButton({ profile, session }: { profile: string; session?: string }): ReactNode {
-  const show = (): void => showOverlay((close) => <AgendaDialog profile={profile} close={close} />);
-  return session && <IconButton icon={ListChecks} label={t('work')} onClick={show} />;
+export const AgendaButton = ({ profile, session }: { profile: string; session?: string }): ReactNode =>
+  session && <IconButton icon={ListChecks} label={t('work')} onClick={() => showAgenda(profile)} />;
+
+/** Beside such a chat: the agent's open tasks, and those that it has finished since the chat last moved. */
+export function AgendaLine({ chat: { profile, updatedAt } }: { chat: Session }): ReactNode {
+  const { data: agenda } = useAgenda(profile);
+  if (!agenda) return null;
+  const counts = [
+    ['working', agenda.working.length],
+    ['waiting', agenda.waiting.length],
+    ['next', agenda.nextCount],
+  ] as const;
+  const parts = counts.flatMap(([part, count]) => (count > 0 ? t(`${part}Count`, { count }) : []));
+  if ((agenda.latest[0]?.completedAt ?? 0) > updatedAt) parts.push(t('newResults'));
+  if (parts.length === 0) return null;
+  return (
+    <Button variant="ghost" icon={ListChecks} onClick={() => showAgenda(profile)}>
+      {t('workLine', { parts: parts.join(' · ') })}
+    </Button>
+  );
 }

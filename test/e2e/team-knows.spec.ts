@@ -37,19 +37,27 @@ test('a person accepts what a task proposes, finds it in the history, asks it wh
   await expect(panel.getByText('What it taught')).toBeHidden();
 });
 
-test('a mention is completed, and that agent answers in the chat', async ({ launch }) => {
-  const { page } = await launch({
-    team: ['writer', 'reviewer'],
-    script: ({ system }) => `I am the ${/You are "(\w+)"/.exec(system)![1]}.`,
+test('a mention is completed, and that agent answers in the chat with what it did', async ({ launch }) => {
+  const { page, call } = await launch({
+    team: ['writer', 'coder'],
+    script: inTurn(
+      calls('write_file', { path: 'notes.md', content: 'Looked.' }),
+      ({ system }) => `I am the ${/You are "(\w+)"/.exec(system)![1]}.`,
+    ),
   });
   await page.locator('[data-agent=writer]').click();
   const field = page.getByRole('textbox', { name: 'Message' });
-  await field.pressSequentially('Well, @rev');
+  await field.pressSequentially('Well, @cod');
   await page.keyboard.press('Enter');
   await page.keyboard.type('who are you?');
-  await expect(field).toHaveValue('Well, @reviewer who are you?');
+  await expect(field).toHaveValue('Well, @coder who are you?');
   await page.keyboard.press('Enter');
-  await expect(page.getByRole('region', { name: 'Reviewer' })).toContainText('I am the reviewer.');
+  await expect(page.getByRole('region', { name: 'Coder' })).toContainText('I am the coder.');
+  await page.getByRole('button', { name: 'What coder did' }).click();
+  await expect(page.getByRole('button', { name: /notes\.md/ })).toBeVisible();
+  await expect(page.getByRole('button', { name: /^Undo/ })).toBeVisible();
   await expect(page.getByRole('button', { name: 'Go on' })).toBeHidden();
+  await call('task.create', { title: 'An idea', assignee: 'writer', triage: true });
+  await expect(page.getByRole('button', { name: 'Its tasks: 1 to come' })).toBeVisible();
   await expectAccessible(page);
 });
