@@ -19,10 +19,11 @@ export interface Connection extends HostClient {
   close(): Promise<void>;
 }
 
-const askSystem: AskSystem = (url) => session.defaultSession.resolveProxy(url);
-
 export async function openConnection(tour: Tour | null, language: Language): Promise<Connection> {
   const place = { home: tour?.home ?? resolveHome(), tour: tour !== null };
+  // The default session writes its files as the app exits, which would bring the tour's folder back.
+  const askSystem: AskSystem = (url) =>
+    (tour ? session.fromPartition('tour') : session.defaultSession).resolveProxy(url);
   let client: HomeClient | undefined;
   // The host may be another process, now or later.
   const noteProxy = (): void => void lookAtSystem(place.home, askSystem).catch(console.error);
