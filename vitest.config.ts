@@ -1,8 +1,25 @@
 import { defineConfig } from 'vitest/config';
 
+/** These change what a process keeps for good: its certificates, its resolver, its keychain's answers. */
+const ON_THEIR_OWN = ['test/network/*.test.ts', 'test/host/agents/keychain.test.ts'];
+const VENDORS = 'test/runtimes/vendors/*.test.ts';
+
 export default defineConfig({
   test: {
-    include: ['test/**/*.test.{ts,tsx}'],
+    projects: [
+      // Loading the host anew for each file would take a sixth of the whole run.
+      {
+        extends: true,
+        test: {
+          name: 'shared',
+          include: ['test/**/*.test.{ts,tsx}'],
+          exclude: [...ON_THEIR_OWN, VENDORS],
+          isolate: false,
+        },
+      },
+      { extends: true, test: { name: 'own', include: ON_THEIR_OWN } },
+      { extends: true, test: { name: 'vendors', include: [VENDORS] } },
+    ],
     // Tests wait for events; these limits only end one that hangs.
     testTimeout: 90_000,
     hookTimeout: 90_000,

@@ -9,14 +9,12 @@ import { fail, onLoopback, root, run } from './script.js';
 const electron = ensureRuntime();
 const vitest = [electron, join(root, 'node_modules/vitest/vitest.mjs'), 'run'];
 
-const VENDORS = 'test/runtimes/vendors';
-
 /** @type {Record<string, (args: string[]) => Promise<number>>} */
 const suites = {
   // On Electron's Node, which is the runtime that ships.
   unit(args) {
     bundleIfStale(['main']);
-    return run([...vitest, '--exclude', `${VENDORS}/**`, ...args], { ELECTRON_RUN_AS_NODE: '1' });
+    return run([...vitest, '--project=!vendors', ...args], { ELECTRON_RUN_AS_NODE: '1' });
   },
   // Other vendors' agents get no network but loopback, and next to no environment. Where that takes root, they skip.
   vendors(args) {
@@ -30,8 +28,7 @@ const suites = {
       'ELECTRON_RUN_AS_NODE=1',
       ...kept.map((name) => `${name}=${process.env[name]}`),
     ];
-    const files = args.some((arg) => arg.startsWith(VENDORS)) ? [] : [VENDORS];
-    return run(onLoopback([...env, ...vitest, ...files, ...args]));
+    return run(onLoopback([...env, ...vitest, '--project=vendors', ...args]));
   },
   e2e(args) {
     bundleIfStale();
@@ -46,8 +43,16 @@ if (only === 'soak') {
   Object.assign(process.env, { SOAK_TASKS: tasks, SOAK_MERGES: '50', SOAK_SEED: seed });
   process.exit(await suites.unit?.(['--no-file-parallelism', 'soak.test.ts']));
 }
-for (const name of only ? [only] : Object.keys(suites)) {
-  const suite = suites[name] ?? fail(`There is no suite "${name}". Choose unit, vendors or e2e.`);
-  const status = await suite(args);
-  if (status !== 0) process.exit(status);
+/** @type {string[]} */
+const failed = [];
+/** @type {(...names: string[]) => Promise<void>} */
+async function inTurn(...names) {
+  for (const name of names) {
+    const suite = suites[name] ?? fail(`There is no suite "${name}". Choose unit, vendors or e2e.`);
+    const status = await suite(args);
+    if (status !== 0) failed.push(name);
+  }
 }
+// The window's tests leave most of the processor idle, so the others run beside them.
+await Promise.all(only ? [inTurn(only)] : [inTurn('e2e', 'vendors'), inTurn('unit')]);
+if (failed.length > 0) fail(`Tests failed in: ${failed.join(', ')}.`);
