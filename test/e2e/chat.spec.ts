@@ -99,7 +99,7 @@ test('a person chats with an agent', async ({ launch, folder }) => {
 
     await expect(log).not.toContainText('Time it first.');
     for (const line of [/^Reasoning/, /^Run expr 200/, /^Write config.ts/]) await button(line).click();
-    await expect(log).toContainText(/Time it first.*212.*\+export const cache = true;/s);
+    await expect(log).toContainText(/Time it first.*212.*\+1 −0.*export const cache = true;/s);
     await button('1 of 2 done Cache images').click();
     await expect(page.getByRole('region', { name: 'To-dos' }).getByRole('listitem')).toHaveCount(2);
     await expectAccessible(page);

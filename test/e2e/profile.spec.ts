@@ -45,7 +45,7 @@ test('an agent is set up, edited by hand meanwhile, cloned and deleted from its 
   await dialog.getByLabel('Model', { exact: true }).fill('spare');
   await press('Save');
   await press('Test spare');
-  await expect(page.getByText('It answered.')).toBeVisible();
+  await expect(page.getByText('The model answered.')).toBeVisible();
   expect(model.requests).toMatchObject([{ model: 'spare', key: 'sk-right' }]);
   await expectAccessible(page);
 
