@@ -91,7 +91,7 @@ test('a person chats with an agent', async ({ launch, folder }) => {
     await expect(log.locator('.hljs-keyword')).toHaveText('const');
     await expect(log.getByRole('link')).toHaveText(['the docs']);
     await expect(log).toContainText('and notes notes.md.');
-    await expect(log).toContainText('Image not loaded: chart <b>as typed</b>');
+    await expect(log).toContainText('Image not loaded: chart //example.invalid/chart.png <b>as typed</b>');
     await expect(log.locator('img')).toHaveCount(0);
     await idle();
     await button('Copy code').click();
