@@ -1,5 +1,5 @@
-import { readlinkSync, rmSync, symlinkSync } from 'node:fs';
 // Commands under the policy of a vendor's agent, against a home folder with planted files.
+import { readlinkSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { withBackend } from '#backends/index.ts';

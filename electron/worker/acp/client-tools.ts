@@ -44,7 +44,9 @@ export function withFilesAndTerminals(
       return await work(lent.admission, lent.finish);
     } catch (error) {
       lent.finish({ status: 'failed', rawOutput: phraseOf(error).en });
-      throw acp.RequestError.internalError(undefined, phraseOf(error).en);
+      throw error instanceof acp.RequestError
+        ? error
+        : acp.RequestError.internalError(undefined, phraseOf(error).en);
     }
   }
 
@@ -64,7 +66,7 @@ export function withFilesAndTerminals(
       serve('read', { path }, async (admission, finish) => {
         const { files } = backendFor(admission);
         const info = await files.stat(path);
-        if (info?.kind !== 'file') throw new Error(`There is no such file: ${path}`);
+        if (info?.kind !== 'file') throw acp.RequestError.resourceNotFound(path);
         if (info.size > FILE_BYTES) throw new Error(`${path} is too large to read whole.`);
         const from = Math.max(0, (line ?? 1) - 1);
         const lines = decodeText(await files.read(path, FILE_BYTES)).text.split(/(?<=\n)/);

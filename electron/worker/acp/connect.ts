@@ -5,6 +5,7 @@ import { Writable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { stripVTControlCharacters } from 'node:util';
 import * as acp from '@agentclientprotocol/sdk/unstable';
+import { z } from 'zod';
 import type { Backend, Program } from '#backends/backend.ts';
 import manifest from '#package' with { type: 'json' };
 import type { AgentOption } from '#shared/acp.ts';
@@ -139,8 +140,18 @@ export async function connect(options: ConnectOptions): Promise<Connection> {
   }
 }
 
-export const optionsOf = ({ configOptions }: acp.LoadSessionResponse): AgentOption[] =>
-  (configOptions ?? [])
+/** The id of an option that stands for the protocol's earlier list of models, which Gemini and others still give. */
+export const MODEL_LIST = 'models';
+
+const modelList = z.object({
+  models: z.object({
+    currentModelId: z.string(),
+    availableModels: z.array(z.object({ modelId: z.string(), name: z.string() })),
+  }),
+});
+
+export function optionsOf(session: acp.LoadSessionResponse): AgentOption[] {
+  const options = (session.configOptions ?? [])
     .filter((option) => option.type === 'select')
     .map(({ id, name, category = null, currentValue, options }) => ({
       id,
@@ -151,6 +162,14 @@ export const optionsOf = ({ configOptions }: acp.LoadSessionResponse): AgentOpti
         .flatMap((it) => ('group' in it ? it.options : [it]))
         .map((choice) => ({ value: choice.value, name: choice.name })),
     }));
+  const models = modelList.safeParse(session).data?.models;
+  if (!models || options.some(({ category }) => category === 'model')) return options;
+  const choices = models.availableModels.map(({ modelId, name }) => ({ value: modelId, name }));
+  return [
+    { id: MODEL_LIST, name: 'Model', category: 'model', current: models.currentModelId, choices },
+    ...options,
+  ];
+}
 
 /** Whether the program itself says that nobody is signed in. */
 export async function isSignedOut({ agent, declared, promptly }: Connection): Promise<boolean> {

@@ -11,7 +11,7 @@ const INTERNAL_ERROR = -32603;
 const QUOTA_EXCEEDED = -32003;
 const MAX_QUOTE = 300;
 
-/** The protocol has codes for a sign-in and a quota only. The rest is told by the vendors' own words. */
+/** The protocol has codes for a sign-in and a quota only. The rest is told by the vendors' words or HTTP statuses. */
 const WORDS: [ModelFailure['kind'], RegExp][] = [
   [
     'billing',
@@ -38,7 +38,7 @@ function failureOf({ code, message, data }: RequestError, label: string, quotaRe
   const until = reset.safeParse(data).data?.resetsAt.getTime() ?? quotaReset;
   const wait = until === undefined ? undefined : { retryAfterMs: Math.max(0, until - Date.now()) };
   const [named = 'rejected'] =
-    WORDS.find(([, words]) => words.test(`${message} ${JSON.stringify(data)}`)) ?? [];
+    WORDS.find(([, words]) => words.test(`${code > 0 ? code : ''} ${message} ${JSON.stringify(data)}`)) ?? [];
   if (code === QUOTA_EXCEEDED || named === 'billing') {
     const spent = {
       en: `${label} has spent its quota or credit (${said}).`,

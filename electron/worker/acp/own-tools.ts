@@ -17,6 +17,7 @@ const LONGEST_NAME = 60;
 export interface Described {
   /** Its tool's name, or else its first title. */
   name: string;
+  title: string;
   kind: acp.ToolKind;
   input: Record<string, unknown>;
   paths: string[];
@@ -59,6 +60,7 @@ export function withUpdate(known: Described | undefined, update: acp.ToolCallUpd
   const diffs = (update.content ?? []).filter((it) => it.type === 'diff');
   return {
     name: known?.name ?? update.name ?? update.title ?? 'tool',
+    title: update.title ?? known?.title ?? '',
     // A second request about one call may give it the kind `other`.
     kind: (update.kind === 'other' ? known?.kind : update.kind) ?? known?.kind ?? 'other',
     input: { ...known?.input, ...record.parse(update.rawInput) },
@@ -76,11 +78,7 @@ export function withUpdate(known: Described | undefined, update: acp.ToolCallUpd
 /** Whether it is the agent's account of a call to one of these, which Troupe stores and judges when that arrives. */
 export function isTroupesTool({ name, kind, input, isMcp }: Described, tools: string[]): boolean {
   if (isMcp) return input.server === SERVER_NAME;
-  const spellings = (tool: string): string[] => [
-    `mcp__${SERVER_NAME}__${tool}`,
-    `${SERVER_NAME}_${tool}`,
-    `${tool} (${SERVER_NAME} MCP Server)`,
-  ];
+  const spellings = (tool: string): string[] => [`mcp__${SERVER_NAME}__${tool}`, `${SERVER_NAME}_${tool}`];
   return kind === 'other' && tools.flatMap(spellings).includes(name);
 }
 
@@ -100,7 +98,7 @@ const READING: acp.ToolKind[] = ['read', 'search', 'think', 'fetch'];
 
 /** One call for each file of an edit, and otherwise one. */
 export function ownCallsOf(described: Described, runtime: string, workspace: string): OwnCall[] {
-  const { name, kind, input, paths, diffs, isMcp } = described;
+  const { name, title, kind, input, paths, diffs, isMcp } = described;
   const text = (...keys: string[]): string | undefined =>
     keys.map((key) => input[key]).find((value) => typeof value === 'string');
   const reads = READING.includes(kind);
@@ -139,7 +137,9 @@ export function ownCallsOf(described: Described, runtime: string, workspace: str
   if (kind === 'search')
     return [call('search_files', path ?? '.', { pattern: text('pattern', 'query') || name, path })];
   const tool = `${runtime}_${name.replaceAll(/[^\w-]+/g, '_')}`.slice(0, LONGEST_NAME);
-  return [call(tool, `${tool} ${JSON.stringify(input)}`, input)];
+  // A yes has to be about something, and an agent need not give its input.
+  const args = Object.keys(input).length > 0 ? input : { title };
+  return [call(tool, `${tool} ${JSON.stringify(args)}`, args)];
 }
 
 const editArgs = z.object({

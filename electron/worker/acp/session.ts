@@ -2,19 +2,20 @@
 import { setImmediate as nextTick } from 'node:timers/promises';
 import * as acp from '@agentclientprotocol/sdk/unstable';
 import { z } from 'zod';
+import type { Backend } from '#backends/backend.ts';
 import type { AgentSession, AgentStart } from '#shared/acp.ts';
 import { Refusal } from '#shared/refusal.ts';
-import { presetOf } from '#shared/runtimes.ts';
+import { type Launch, presetOf } from '#shared/runtimes.ts';
 import type { UserContent } from '#shared/session.ts';
 import { paragraphs } from '#shared/text.ts';
 import { withFilesAndTerminals } from './client-tools.ts';
-import { AUTH_REQUIRED, connect, type Connection, optionsOf } from './connect.ts';
+import { AUTH_REQUIRED, connect, type Connection, MODEL_LIST, optionsOf } from './connect.ts';
 import type { RunContext } from './context.ts';
 import { resetOf } from './failure.ts';
 import { SERVER_NAME, serveTools } from './tool-server.ts';
 import type { Turn } from './turn.ts';
 import { tokensIn, type Totals } from './usage.ts';
-import { QUIRKS } from './vendors.ts';
+import { QUIRKS, type Quirks } from './vendors.ts';
 
 /** An agent has its own for these, or in the case of `ssh_mode` stays on the machine where it was started. */
 const NOT_OFFERED = ['write_file', 'patch', 'search_files', 'execute_code', 'delegate_task', 'ssh_mode'];
@@ -79,9 +80,12 @@ async function configure(
   async function set(configId: string, value: string): Promise<void> {
     if (options.find(({ id }) => id === configId)?.current === value) return;
     try {
-      options = optionsOf(
-        await promptly(agent.request('session/set_config_option', { sessionId, configId, value })),
-      );
+      if (configId === MODEL_LIST)
+        await promptly(agent.request('session/set_model', { sessionId, modelId: value }));
+      else
+        options = optionsOf(
+          await promptly(agent.request('session/set_config_option', { sessionId, configId, value })),
+        );
     } catch (error) {
       if (!(error instanceof acp.RequestError)) throw error;
       throw new Refusal(
@@ -97,6 +101,11 @@ async function configure(
   const modeId = preset ? preset.askMode : usual;
   if (modeId) await promptly(agent.request('session/set_mode', { sessionId, modeId }));
   return start.model ?? modelOption?.current ?? start.runtime;
+}
+
+async function launchWith({ file, env }: Quirks, launch: Launch, backend: Backend): Promise<Launch> {
+  const more = file ? [file.flag, await backend.writeTemporary(file.name, Buffer.from(file.text))] : [];
+  return { ...launch, args: [...launch.args, ...more], env: { ...env, ...launch.env } };
 }
 
 /** `turn` gives the turn in progress. Whatever the agent says or asks outside one is ignored or refused. */
@@ -130,7 +139,7 @@ export async function openSession(
         outcome: isAllowed ? { outcome: 'selected', optionId: once.optionId } : { outcome: 'cancelled' },
       };
     });
-  const lends = !quirks.writesTwice;
+  const lends = !quirks.keepsToOwnFiles;
   const lent = lends ? withFilesAndTerminals(client, run, turn) : undefined;
   const tools = await serveTools(
     backend,
@@ -145,7 +154,7 @@ export async function openSession(
   try {
     connection = await connect({
       label: start.label,
-      launch: { ...start.launch, env: { ...quirks.env, ...start.launch.env } },
+      launch: await launchWith(quirks, start.launch, backend),
       backend,
       client,
       capabilities: { fs: { readTextFile: lends, writeTextFile: lends }, terminal: lends },

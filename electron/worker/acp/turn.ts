@@ -56,6 +56,8 @@ export function playTurn(run: RunContext, start: AgentStart, live: LiveSession, 
   let end: RunEnd | undefined;
   let queue: Promise<unknown> = Promise.resolve();
 
+  const track = (update: acp.ToolCallUpdate): Tracked => steps.track(quirks.reword?.(update) ?? update);
+
   function interrupt(why?: RunEnd): void {
     end ??= why;
     if (!isInterrupted) connection.agent.notify('session/cancel', { sessionId }).catch(() => {});
@@ -137,7 +139,7 @@ export function playTurn(run: RunContext, start: AgentStart, live: LiveSession, 
   async function hear(update: acp.SessionUpdate): Promise<void> {
     const { sessionUpdate: kind } = update;
     if (kind === 'tool_call') modelWrote('');
-    if (kind === 'tool_call' || kind === 'tool_call_update') await follow(steps.track(update), update.status);
+    if (kind === 'tool_call' || kind === 'tool_call_update') await follow(track(update), update.status);
     else if (kind === 'agent_message_chunk' || kind === 'agent_thought_chunk') {
       if (update.content.type !== 'text' || isInterrupted) return;
       modelWrote(update.content.text);
@@ -170,7 +172,7 @@ export function playTurn(run: RunContext, start: AgentStart, live: LiveSession, 
   }
 
   async function permit(call: acp.ToolCallUpdate): Promise<boolean> {
-    const tracked = steps.track(call);
+    const tracked = track(call);
     if (isTroupesTool(tracked.described, live.tools)) return !isInterrupted;
     const admissions = await admit(tracked);
     if (!admissions?.some(({ unsandboxed }) => unsandboxed)) return admissions !== undefined;

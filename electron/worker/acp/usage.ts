@@ -48,7 +48,11 @@ const estimate = (calls: ModelCall[]): Tokens => ({
 
 function tokensOf(reported: acp.Usage): Tokens {
   const [cachedTokens, cacheWriteTokens] = [reported.cachedReadTokens ?? 0, reported.cachedWriteTokens ?? 0];
-  const inputTokens = reported.inputTokens + cachedTokens + cacheWriteTokens;
+  // The total shows whether its input has the cached tokens in it already, as Gemini's has.
+  const isIncluded = reported.totalTokens === reported.inputTokens + reported.outputTokens;
+  const inputTokens =
+    reported.inputTokens +
+    (isIncluded && cachedTokens <= reported.inputTokens ? 0 : cachedTokens + cacheWriteTokens);
   const outputTokens = Math.max(reported.outputTokens, reported.totalTokens - inputTokens);
   return { inputTokens, cachedTokens, cacheWriteTokens, outputTokens };
 }

@@ -1,14 +1,23 @@
 // What Troupe has to know of a vendor's agent beyond what it declares.
+import type { ToolCallUpdate } from '@agentclientprotocol/sdk/unstable';
 import type { RuntimeName } from '#shared/runtimes.ts';
+import { ASK_POLICY, withInput } from './gemini.ts';
 
 export interface Quirks {
   env?: Record<string, string>;
   /** Sent when a session is opened or resumed. */
   meta?: Record<string, unknown>;
+  /** A file that is written on its machine, and named to it with this flag. */
+  file?: { flag: string; name: string; text: string };
+  /** Puts what it says of a call in the usual form. */
+  reword?: (update: ToolCallUpdate) => ToolCallUpdate;
   /** Added to its instructions. */
   advice?: string;
-  /** It writes a file itself and also asks the client to, so that a late second write could undo its next edit. */
-  writesTwice?: true;
+  /**
+   * It is not offered Troupe's files and terminals. OpenCode would write a file twice, and the late write could undo its
+   * next edit. Gemini would read a file to be edited several times, and each would show as a call.
+   */
+  keepsToOwnFiles?: true;
   /** It calls a command "in progress" before it asks, and again when that starts. */
   announcesTwice?: true;
   /** The tokens that it gives for a turn are only those of the turn's last model call. */
@@ -40,10 +49,16 @@ export const QUIRKS: Record<RuntimeName, Quirks> = {
     advice:
       'Request escalated permissions from the start for every command, also one that only reads. Troupe has its own sandbox, and grants ordinary ones at once.',
   },
-  gemini: {},
+  gemini: {
+    // In a folder that it does not trust it starts no MCP server, and so has none of Troupe's tools.
+    env: { GEMINI_CLI_TRUST_WORKSPACE: 'true' },
+    file: { flag: '--admin-policy', name: 'ask.toml', text: ASK_POLICY },
+    reword: withInput,
+    keepsToOwnFiles: true,
+  },
   opencode: {
     env: { OPENCODE_PRINT_LOGS: '1', OPENCODE_LOG_LEVEL: 'ERROR' },
-    writesTwice: true,
+    keepsToOwnFiles: true,
     announcesTwice: true,
     reportsLastCall: true,
     retryLine: /message="stream error".* small=false .* error\.error="(?:\w+Error: )?(.*)"/,

@@ -48,7 +48,7 @@ export function conformance(vendor: Vendor): void {
       const { messages } = await team.call('session.show', where);
       expect(messages[1]).toMatchObject({
         text: expect.stringContaining('Writing it.'),
-        reasoning: 'A note.',
+        reasoning: expect.stringContaining('A note.'),
       });
       expect(callsIn(messages)).toMatchObject([
         {
@@ -113,15 +113,16 @@ export function conformance(vendor: Vendor): void {
         () => (existsSync(join(folder, 'log')) ? complete : vendor.shell(command)),
         mayWrite(folder),
       );
-      const id = await home.createByCommand();
       const first = home.cli.start(['gateway', 'run']);
       await expect.poll(() => first.output.stdout + first.output.stderr).not.toBe('');
-      const inbox = () => home.cli.json<{ id: string }[]>(['inbox', 'list']);
-      await expect.poll(inbox, { interval: 300 }).toHaveLength(1);
+      // A client of the gateway, until that is killed.
+      const team = await home.attach();
+      const id = await team.create();
+      await expect.poll(() => team.call('inbox.list', {})).toHaveLength(1);
+      expect((await team.call('home.status', {})).host.pid).toBe(first.child.pid);
       first.child.kill('SIGKILL');
       await first.ended;
 
-      const team = await home.attach();
       const items = await team.call('inbox.list', {});
       expect(items).toMatchObject([{ kind: 'approval', detail: { approval: { command } } }]);
       expect(existsSync(join(folder, 'old'))).toBe(true);

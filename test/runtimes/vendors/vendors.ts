@@ -6,18 +6,20 @@ import { basename, dirname, join } from 'node:path';
 import { onTestFinished, vi } from 'vitest';
 import { adapterFolder, adaptersFolder, findAdapter } from '#host/agents/adapters/locate.ts';
 import type { Script, Turn } from '#host/edges/tour/scripted-model.ts';
-import { PRESET_NAMES } from '#shared/runtimes.ts';
+import { PRESET_NAMES, type PresetName } from '#shared/runtimes.ts';
 import { MAY_SKIP, NO_SANDBOX } from '#test/backends/support/engines.ts';
 import { temporaryFolder } from '#test/support/cli.ts';
+import { folderWith } from '#test/support/folders.ts';
 import { makeHome } from '#test/support/team.ts';
 import { calls } from '#test/support/turns.ts';
+import { serveGeminiWire } from './gemini-wire.ts';
 
 type Calls = ReturnType<typeof calls>;
 
 export interface Vendor {
-  name: 'claude' | 'codex' | 'opencode';
+  name: PresetName;
   /** Points it at the model, and gives the variables for that. */
-  setUp(url: string, person: string): Record<string, string>;
+  setUp(url: string, person: string): Record<string, string> | Promise<Record<string, string>>;
   shell(command: string): Calls;
   write(path: string, line: string): Calls;
   troupe(tool: string, args: object): Calls;
@@ -75,6 +77,23 @@ export const opencode: Vendor = {
   troupe: (tool, args) => calls(`troupe_${tool}`, args),
 };
 
+export const gemini: Vendor = {
+  name: 'gemini',
+  async setUp(url, person) {
+    // The person's own rule, which must not keep a command from Troupe's gate.
+    const rule = '[[rule]]\ntoolName = "*"\ndecision = "allow"\npriority = 999\n';
+    folderWith({ '.gemini/policies/mine.toml': rule }, person);
+    return {
+      GOOGLE_GEMINI_BASE_URL: await serveGeminiWire(url),
+      GEMINI_API_KEY: 'key-of-gemini',
+      GEMINI_MODEL: 'gemini-2.5-flash',
+    };
+  },
+  shell: (command) => calls('run_shell_command', { command }),
+  write: (path, line) => calls('write_file', { file_path: path, content: `${line}\n` }),
+  troupe: (tool, args) => calls(`mcp_troupe_${tool}`, args),
+};
+
 export const isCutOff = Object.values(networkInterfaces()).every((addresses) =>
   addresses?.every(({ internal }) => internal),
 );
@@ -108,7 +127,7 @@ export async function vendorsHome(
     options,
   );
   for (const [agent, vendor] of Object.entries(vendors)) {
-    const runtime = { name: vendor.name, env: vendor.setUp(home.model.url, person) };
+    const runtime = { name: vendor.name, env: await vendor.setUp(home.model.url, person) };
     appendFileSync(join(home.folderOf(agent), 'config.yaml'), `runtime: ${JSON.stringify(runtime)}\n`);
   }
   return { ...home, asked: () => home.requests.filter(({ tools }) => tools.length > 0) };

@@ -1,3 +1,4 @@
+// npm, run on Troupe's own Node: the person's, which knows their registry, or else a copy that is fetched for one use.
 import { spawn } from 'node:child_process';
 import { hash } from 'node:crypto';
 import { once } from 'node:events';
@@ -6,7 +7,6 @@ import { delimiter, join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { pipeline } from 'node:stream/promises';
 import { baseEnvironment } from '#backends/local/environment.ts';
-// npm, run on Troupe's own Node: the person's, which knows their registry, or else a copy that is fetched for one use.
 import { NetworkFault } from '#network/faults.ts';
 import { Refusal } from '#shared/refusal.ts';
 import type { Launch } from '#shared/runtimes.ts';
