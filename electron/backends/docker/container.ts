@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type Docker from 'dockerode';
 import type { BackendSpec } from '#shared/backend.ts';
+import { expandHome } from '../local/expand-home.ts';
 import { containerMounts, lastingHome } from '../mounts.ts';
 import { sandboxName } from '../sandbox-name.ts';
 import { shellPath } from '../shell/paths.ts';
@@ -49,7 +50,7 @@ export function recipeFor(
       NanoCpus: settings.container_cpu && Math.round(settings.container_cpu * 1e9),
       Memory: settings.container_memory && settings.container_memory * 2 ** 20,
       NetworkMode: settings.docker_network ? undefined : 'none',
-      Binds: settings.docker_volumes,
+      Binds: settings.docker_volumes.map(expandHome),
       Mounts: containerMounts(spec).map(({ path, writable }) => ({
         Type: 'bind',
         Source: path,

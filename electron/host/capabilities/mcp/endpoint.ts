@@ -2,6 +2,7 @@
 import { hash } from 'node:crypto';
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
+import { expandHome } from '#backends/local/expand-home.ts';
 import type { Profiles } from '#host/agents/profiles/profiles.ts';
 import type { CapabilitiesContext } from '#host/capabilities/context.ts';
 import { sandboxFolder } from '#host/workspaces/layout.ts';
@@ -42,10 +43,11 @@ async function sandboxOf(
   return sandbox && { ...sandbox, controlFolder: join(sandboxFolder(host.home, 'live'), work) };
 }
 
-/** `.` and `./x` in a program's command line name the agent's workspace. */
+/** `.` and `./x` in a program's command line name the agent's workspace, and `~` is the person's home, as in a shell. */
 function fromFolder(workspace: string, target: McpTarget): McpTarget {
   if (!('command' in target)) return target;
-  const placed = (word: string): string => (/^\.(\/|$)/.test(word) ? join(workspace, word) : word);
+  const placed = (word: string): string =>
+    /^\.(\/|$)/.test(word) ? join(workspace, word) : expandHome(word);
   return { ...target, command: placed(target.command), args: target.args.map(placed) };
 }
 
