@@ -1,4 +1,4 @@
-import { Fragment, type ReactNode, useState } from 'react';
+import { Fragment, type ReactNode } from 'react';
 import { ALLOW_PATHS, type Approval, describeNeed, RISKS, sandboxSide, visible } from '#shared/approvals.ts';
 import type { InboxItem } from '#shared/inbox.ts';
 import { perform } from '../host.ts';
@@ -7,6 +7,7 @@ import { t as projects } from '../projects/strings.ts';
 import { Button } from '../ui/Button.tsx';
 import { Textarea } from '../ui/Input.tsx';
 import { useBusy } from '../ui/submit.ts';
+import { useDraft } from '../ui/useDraft.ts';
 import { machineName } from './machine.ts';
 import { t } from './strings.ts';
 
@@ -58,7 +59,11 @@ function Facts({ approval }: { approval: Approval }): ReactNode {
 
 /** What an agent asks to do, with the answers on offer. */
 export function Decide({ item: { id, detail } }: { item: InboxItem<'approval'> }): ReactNode {
-  const [note, setNote] = useState<string | null>(null);
+  const {
+    value: { note },
+    change,
+  } = useDraft<{ note: string | null }>(`deny ${id}`, { note: null });
+  const setNote = (text: string | null): void => change({ note: text });
   const [busy, start] = useBusy();
   const { approval } = detail;
 

@@ -1,7 +1,6 @@
 // The controls that settle each kind of inbox item.
 import { ExternalLink } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { create } from 'zustand';
 import { type InboxItem, STRANDED_ANSWERS } from '#shared/inbox.ts';
 import { FORM_ANSWERS } from '#shared/mcp.ts';
 import { desktop } from '../desktop.ts';
@@ -23,6 +22,7 @@ import { Button } from '../ui/Button.tsx';
 import { Textarea } from '../ui/Input.tsx';
 import { confirm } from '../ui/overlay.tsx';
 import { useBusy } from '../ui/submit.ts';
+import { useDraft } from '../ui/useDraft.ts';
 import { t } from './strings.ts';
 
 type Draft = [text: string, change: (text: string) => void];
@@ -38,12 +38,10 @@ interface ReplyProps {
 }
 
 /** By item, so that leaving to look something up loses nothing. */
-const useDrafts = create<Record<string, string>>(() => ({}));
-
-const useDraft = (item: string): Draft => [
-  useDrafts((drafts) => drafts[item] ?? ''),
-  (text) => useDrafts.setState({ [item]: text }),
-];
+function useReply(item: string): Draft {
+  const { value, change } = useDraft(`reply ${item}`, { text: '' });
+  return [value.text, (text) => change({ text })];
+}
 
 /** The task's panel and its review have the same text. */
 const useTaskNote = (task: string): Draft => [
@@ -118,7 +116,7 @@ function DecideStranded({ id }: { id: string }): ReactNode {
 export function AnswerQuestion({ item }: { item: InboxItem }): ReactNode {
   const { id, profile, choices } = item;
   const detail = item.kind === 'question' ? item.detail : {};
-  const draft = useDraft(id);
+  const draft = useReply(id);
   if (detail.archivedParent) return <DecideStranded id={id} />;
   return (
     <>
@@ -144,7 +142,7 @@ export function AnswerQuestion({ item }: { item: InboxItem }): ReactNode {
 }
 
 function JudgePlan({ id, goal }: { id: string; goal: string }): ReactNode {
-  const draft = useDraft(id);
+  const draft = useReply(id);
   async function startPlan(): Promise<void> {
     const question = { title: t('startAnyway'), description: t('startAnywayHint'), action: goals('start') };
     if (!draft[0].trim() || (await confirm(question))) await perform('inbox.approve', { id });
@@ -197,7 +195,7 @@ export function GiveVerdict({ item: { id, task, detail } }: { item: InboxItem<'r
 export function RetryFailure({ item }: { item: InboxItem<'failure'> }): ReactNode {
   const { id, task, profile } = item;
   const { project, output, isOutage, schedule } = item.detail;
-  const draft = useDraft(id);
+  const draft = useReply(id);
   const settings = profile && !project && (
     <Button onClick={() => navigate({ screen: 'profile', profile, tab: 'model' })}>
       {t('agentSettings')}
