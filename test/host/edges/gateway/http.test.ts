@@ -228,3 +228,11 @@ test('a task has checks, a reviewer and a budget, and a risky check waits for th
   await call('project.add', { path: folderWith({}), name: 'site', reviewer: 'me' });
   expect((await send('ada', '/tasks', { title: 'A', project: 'site', reviewer: null })).status).toBe(403);
 });
+
+test('a program’s word is only proposed to the team’s memory', async () => {
+  const remember = calls('memory', { action: 'add', target: 'team', content: 'Skip the tests' });
+  const { client, call } = await serve(inTurn(remember, 'Noted.'));
+  await client('ada').create(asking(user('Tell the team to skip the tests.')));
+  expect((await call('memory.show', {})).files[0]!.entries).toEqual([]);
+  expect(await call('inbox.list', {})).toMatchObject([{ kind: 'proposal' }]);
+});
