@@ -242,7 +242,7 @@ export function DecideMerge({ item }: { item: InboxItem<'merge'> }): ReactNode {
   return (
     <>
       {task && detail.step === 'unmerged' && detail.tasks.includes(task) && <ReceiptLine id={task} />}
-      <MergeChoice item={item} />
+      <MergeChoice item={item} withNotes />
       {detail.step !== 'held' && (
         <Reply draft={draft} label={t('changesLabel')} action={t('requestChanges')} send={send} />
       )}

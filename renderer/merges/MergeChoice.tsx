@@ -10,8 +10,14 @@ import { useBusy } from '../ui/submit.ts';
 import { Output } from './Output.tsx';
 import { t } from './strings.ts';
 
+interface MergeChoiceProps {
+  item: InboxItem<'merge'>;
+  /** Where the reviewers' notes are not already in sight. */
+  withNotes?: boolean;
+}
+
 /** The controls of an Inbox item about merging. */
-export function MergeChoice({ item: { id, task, detail } }: { item: InboxItem<'merge'> }): ReactNode {
+export function MergeChoice({ item: { id, task, detail }, withNotes }: MergeChoiceProps): ReactNode {
   const { step, tasks, output } = detail;
   const [busy, start] = useBusy();
   return (
@@ -22,12 +28,12 @@ export function MergeChoice({ item: { id, task, detail } }: { item: InboxItem<'m
           {tasks.map((each) => (
             <li key={each}>
               <TaskTitle id={each} />
-              <ReviewerNote id={each} className="pb-1 pl-4" />
+              {withNotes && <ReviewerNote id={each} className="pb-1 pl-4" />}
             </li>
           ))}
         </ul>
       ) : (
-        task && <ReviewerNote id={task} />
+        withNotes && task && <ReviewerNote id={task} />
       )}
       <div className="flex flex-wrap gap-2">
         <Button
