@@ -5,6 +5,7 @@ import { PACKED_FROM } from '#host/workspaces/changes/baseline.ts';
 import { isSettled } from '#host/workspaces/folders/local-folder.ts';
 import { itemsAt } from '#host/workspaces/folders/local-survey.ts';
 import { asTold, folderWith, textsIn, told, versionsIn } from '#test/support/folders.ts';
+import { NO_SMALL_DISK, smallDisk } from '#test/support/small-disk.ts';
 import { makeHome, NO_APPROVALS, startTeam } from '#test/support/team.ts';
 
 const FILES = {
@@ -56,6 +57,19 @@ test('a damaged pack is never restored from, and one that was cut is made again'
   expect((await call('task.undo', { id: first })).conflicts).toEqual([{ path: 'a', reason: 'damaged' }]);
   await call('task.undo', { id: await work('rm -r many') });
   expect(textsIn(folder)).toEqual({ ...FILES, a: 'new' });
+});
+
+test.skipIf(NO_SMALL_DISK)('with no room for a pack, each file is kept by itself', async () => {
+  const files = { ...FILES, long: 'x'.repeat(200_000) };
+  const folder = folderWith(files);
+  const { work, call, home } = await teamIn(folder);
+  const disk = smallDisk();
+  disk.leave(50_000);
+  fs.mkdirSync(join(home, 'kanban'), { recursive: true });
+  fs.symlinkSync(disk.path, join(home, 'kanban/packs'));
+
+  await call('task.undo', { id: await work('rm a long') });
+  expect(textsIn(folder)).toEqual(files);
 });
 
 test('a packed folder comes back after a crash, with a name that is not UTF-8', async () => {
