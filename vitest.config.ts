@@ -24,7 +24,9 @@ export default defineConfig({
     testTimeout: 90_000,
     hookTimeout: 90_000,
     expect: { poll: { timeout: 45_000, interval: 25 } },
-    maxWorkers: 2,
+    // Each often waits for the disk, so two cores have room for three.
+    maxWorkers: 3,
+    setupFiles: ['test/support/no-spare.ts'],
     // Node warns of each import of WebAssembly.
     execArgv: ['--disable-warning=ExperimentalWarning'],
   },

@@ -29,7 +29,7 @@ test('a week of polling every 15 minutes, with three events, makes three cards a
     // Any change has the dispatcher read the clock.
     await team.call('board.pause', { paused: false });
     await expect
-      .poll(async () => (await team.schedule()).nextAt, { interval: 2 })
+      .poll(async () => (await team.schedule()).nextAt, { interval: 10 })
       .toBeGreaterThan(Date.now());
     if (news.includes(poll)) await team.untilDone(news.indexOf(poll) + 1);
   }
