@@ -1,7 +1,6 @@
 // A model that has any agent run one command after another, and times the steps.
 import { expect } from 'vitest';
 import type { Script, Turn } from '#host/edges/tour/scripted-model.ts';
-import { withTitles } from '#test/runtimes/vendors/vendors.ts';
 import { done, shell } from '#test/support/team.ts';
 import type { startGateway } from './home.ts';
 import type { Peer } from './peers.ts';
@@ -31,8 +30,11 @@ export function stepTimer() {
     return gaps;
   }
 
+  // Some agents also ask their model for a title, and offer it no tools then.
+  const script: Script = (request) => (request.tools.length === 0 ? 'A title' : play(request));
+
   return {
-    script: withTitles((request) => play(request)),
+    script,
     ofPeer: (peer: Peer) => time(peer.shell, () => 'Done.', peer.run),
     ofTask(team: Awaited<ReturnType<typeof startGateway>>) {
       const finished = Promise.withResolvers<void>();
