@@ -1,6 +1,6 @@
 // The files that a finished task leads with.
 import { statSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { pathWithin } from '#host/base/files/paths.ts';
 import { runsOf } from '#host/state/board/run-records.ts';
 import type { TaskRow } from '#host/state/board/tasks.ts';
@@ -43,11 +43,17 @@ export async function deliverablesOf(host: WorkspacesContext, card: TaskRow): Pr
   const folders = [card, ...team].flatMap((owner) =>
     FILE_AREAS.map((area) => ({ task: owner.id, area, folder: folderOf(host, owner, area) })),
   );
-  const own = namedBy(host, card);
-  const found = new Map<string, Deliverable>();
+  const placeOf = (named: string): (typeof folders)[number] | undefined =>
+    folders.find(({ folder }) => folder && pathWithin(folder, named) !== null);
   // The last task to be waited for has usually made the final result.
-  for (const named of own.length > 0 ? own : team.toReversed().flatMap((it) => namedBy(host, it))) {
-    const place = folders.find(({ folder }) => folder && pathWithin(folder, named) !== null);
+  const handed = team.toReversed().flatMap((it) => namedBy(host, it));
+  // A lead names merged work by its place in the project, which is no task's folder.
+  const own = namedBy(host, card).flatMap((named) =>
+    placeOf(named) ? named : handed.filter((it) => basename(it) === basename(named)),
+  );
+  const found = new Map<string, Deliverable>();
+  for (const named of own.length > 0 ? own : handed) {
+    const place = placeOf(named);
     if (!place?.folder) continue;
     for await (const [location, size] of filesAt(host.home, named)) {
       const path = pathWithin(place.folder, location) as string;

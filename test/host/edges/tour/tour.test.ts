@@ -16,6 +16,8 @@ test('the tour takes its goal through review and the merge queue to a document, 
   const settled = () => expect.poll(() => call('board.state', {})).toMatchObject({ moving: false });
   try {
     await tour.begin(client, 'zh');
+    const progress = async () => (await call('goal.list', {}))[0]!.progress.done;
+    for (const done of [1, 2, 3]) await expect.poll(progress, { interval: 100 }).toBeGreaterThanOrEqual(done);
     await settled();
     const tasks = await Promise.all((await call('task.list', {})).map(({ id }) => call('task.show', { id })));
     const by = (name: string) => tasks.find(({ task }) => task.assignee === name)!;
@@ -34,7 +36,9 @@ test('the tour takes its goal through review and the merge queue to a document, 
       Array.from({ length: 3 }, () => ({ state: 'SUCCEEDED' })),
     );
     expect(by('lead').task.summary).toContain(headline);
-    expect(by('lead').runs.at(-1)!.artifacts).toEqual([join(path, 'report.docx')]);
+    expect(await call('task.deliverables', { id: by('lead').task.id })).toMatchObject([
+      { task: by('writer').task.id, path: 'report.docx' },
+    ]);
     const zip = CFB.read(readFileSync(join(path, 'report.docx')), { type: 'buffer' });
     for (const words of [headline, '柠檬挞送到时碎了。', '<w:drawing>'])
       expect(String(Buffer.from(CFB.find(zip, '/word/document.xml').content))).toContain(words);
