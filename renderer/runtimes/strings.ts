@@ -69,7 +69,7 @@ export const t = defineStrings('runtimes', {
     '它在沙盒中运行，无法修改 {{label}} 的钩子或设置。它的命令能读到它自己的登录信息，其他厂商的智能体则读不到。它需要联网。',
   ],
   sandboxCustom: [
-    'It runs in the sandbox. List the folder of its login under Backend; its commands can then read that login. It needs the network to reach its model.',
+    'It runs in the sandbox. List the folder of its login under “Where it works”; its commands can then read that login. It needs the network to reach its model.',
     '它在沙盒中运行。请在“运行环境”中列出存放其登录信息的文件夹，之后它的命令也能读到这些信息。它需要联网才能调用模型。',
   ],
   approvals: ['Approvals', '审批'],

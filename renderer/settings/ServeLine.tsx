@@ -1,6 +1,6 @@
 import { type ReactNode, useState } from 'react';
 import type { Launch } from '#shared/runtimes.ts';
-import { quote } from '#shared/text.ts';
+import { asWord } from '#shared/text.ts';
 import { useHostQuery } from '../host.ts';
 import { t } from '../runtimes/strings.ts';
 import { CopyButton } from '../ui/CopyButton.tsx';
@@ -10,7 +10,11 @@ import { Segmented } from '../ui/Tabs.tsx';
 
 const FORMS = {
   serveLine: ({ command, args, env }: Launch): string =>
-    ['env', ...Object.entries(env).map((pair) => pair.join('=')), command, ...args].map(quote).join(' '),
+    [
+      'env',
+      ...Object.entries(env).map(([name, value]) => `${name}=${asWord(value)}`),
+      ...[command, ...args].map(asWord),
+    ].join(' '),
   serveJson: (troupe: Launch): string => JSON.stringify({ mcpServers: { troupe } }, null, 2),
 };
 

@@ -8,7 +8,7 @@ import { temporaryFolder } from '#test/support/cli.ts';
 import { folderWith, textsIn } from '#test/support/folders.ts';
 import { plantPerson } from '#test/support/sandbox.ts';
 import { calls, done, inTurn, lastText, shell } from '#test/support/team.ts';
-import { startAcpTeam } from './acp-team.ts';
+import { callsIn, startAcpTeam } from './acp-team.ts';
 
 test('two requests for one call are one question, a yes holds once, and a no is told', async () => {
   const folder = folderWith({ 'old/data.txt': 'planted' });
@@ -41,6 +41,9 @@ test('a chat waits for a yes to a tool that Troupe does not know', async () => {
     .toMatchObject({ kind: 'approval', message: expect.stringContaining('deploy') });
   await team.call('inbox.approve', { id: (await team.item()).id });
   await expect.poll(async () => (await team.transcript(session)).messages.at(-1)!.text).toBe('It is live.');
+  // The call that waited must not look as if it had run too.
+  const made = callsIn((await team.transcript(session)).messages);
+  expect(made.map(({ result }) => result!.cause)).toEqual(['skipped', undefined]);
 });
 
 test.skipIf(NO_SANDBOX)('its requests for files and terminals meet the same policy', async () => {

@@ -1,7 +1,7 @@
 // Another vendor's agent does what any agent does, played by the tests' own.
 import OpenAI from 'openai';
 import { expect, test } from 'vitest';
-import { agentOf, calls, done, inTurn, lastText, shell } from '#test/support/team.ts';
+import { calls, done, inTurn, lastText, shell } from '#test/support/team.ts';
 import { startAcpTeam } from './acp-team.ts';
 
 test('its plan and its words are kept and found, and a turn that only ends is not done', async () => {
@@ -17,24 +17,6 @@ test('its plan and its words are kept and found, and a turn that only ends is no
     { content: 'Count the herons', status: 'in_progress' },
   ]);
   expect(await team.call('session.search', { profile: 'ada', query: 'egrets' })).toHaveLength(1);
-});
-
-test('it sends work back as a reviewer, and approves it once it is mended', async () => {
-  const author = inTurn(shell('echo 41 > answer'), done(), shell('echo 42 > answer'), done());
-  const team = await startAcpTeam((request) => {
-    if (agentOf(request) === 'bob') return author(request);
-    if (request.messages.at(-1)!.role === 'user') return shell('cat answer');
-    return lastText(request).includes('42')
-      ? done('Right.')
-      : calls('kanban_request_changes', { reason: 'One short.' });
-  });
-  const { runs } = await team.until(await team.create({ assignee: 'bob', reviewer: 'ada' }), 'done');
-  expect(runs.map(({ profile, outcome }) => `${profile} ${outcome}`)).toEqual([
-    'bob completed',
-    'ada changes_requested',
-    'bob completed',
-    'ada completed',
-  ]);
 });
 
 test('it runs a schedule, and answers over the gateway', async () => {

@@ -71,7 +71,7 @@ export function allowOnce(run: Run, ref: CallRef): void {
   conversation.db.transaction(() => {
     storeValue(conversation, 'allowedOnce', [...(readValue(conversation, 'allowedOnce') ?? []), allowed]);
     markCall(conversation, ref, 'awaiting');
-    finishCall(conversation, ref, { text: APPROVED });
+    finishCall(conversation, ref, { ...NOT_RUN, text: APPROVED });
   });
 }
 
