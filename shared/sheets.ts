@@ -16,3 +16,8 @@ const cell = z.union([
 export const sheetsToWrite = z.array(z.object({ name: z.string(), rows: z.array(z.array(cell)) })).min(1);
 
 export type SheetsToWrite = z.output<typeof sheetsToWrite>;
+
+export type CellToWrite = z.output<typeof cell>;
+
+/** A sheet has no time zones, so its times are held as if they were in UTC. */
+export const dateOf = (date: string): Date => new Date(date.includes('T') ? date.replace(/Z?$/, 'Z') : date);

@@ -36,7 +36,7 @@ const SHEETS = [
       ['007', 2.5, { date: '2024-02-01' }],
       ['=1+1', { formula: '=B2*2' }, { date: '2024-03-10T02:30:00' }],
       [null, { number: 0.25, format: '0%' }, true],
-      [{ formula: 'concat("IFS(",A2)' }],
+      [{ formula: 'concat("IFS(",A2)' }, { formula: 'SUM(B2:B4*2)' }],
     ],
   },
 ];
@@ -60,7 +60,37 @@ test.skipIf(lacksOffice)('LibreOffice finds in each document what write_document
 | 3 | =1+1 | 5 (=B2*2) | 2024-03-10 02:30:00 |
 | 4 |  | 25% | TRUE |
 | 5 | IFS(007 (=`);
-  expect((await tool('read_file', { path: 'sales.xlsx' })).text).toContain('| (=B2*2, not calculated yet) |');
+  expect((await tool('read_file', { path: 'sales.xlsx' })).text).toContain('| 5 (=B2*2) |');
+});
+
+async function valuesOf(...formulas: string[]): Promise<string[]> {
+  const bytes = await conversions.makeXlsx('', [
+    { name: 'Sheet2', rows: formulas.map((formula) => [{ formula }]) },
+    {
+      name: '销售 1',
+      rows: [
+        ['007', 2, { date: '2024-02-01' }],
+        ['<茶>', 3],
+      ],
+    },
+  ]);
+  const { text } = await conversions.read('a.xlsx', bytes, { sheet: 'Sheet2' });
+  return text.match(/(?<=^\| \d \| ).*?(?= ?\(=)/gm)!;
+}
+
+test('a formula is stored with its value, unless that could be wrong', async () => {
+  const formulas = [
+    "XLOOKUP(3,'销售 1'!B1:B2,'销售 1'!A1:A2)",
+    "SUM('销售 1'!A1:B2)/3",
+    "MONTH('销售 1'!C1)=2",
+    '1/0',
+  ];
+  expect(await valuesOf(...formulas)).toEqual(['<茶>', '1.66666666666667', 'TRUE', '#DIV/0!']);
+  expect(await valuesOf('IFERROR(UNHEARD(1),0)', 'A1+1')).toEqual(['', '']);
+  expect(await valuesOf(`SUMPRODUCT(--(LEFT('销售 1'!A1:A2,1)="<"))`)).toEqual(['']);
+  await expect(valuesOf('A1')).rejects.toThrow('A1 in row 1 of Sheet2 depends on itself');
+  await expect(valuesOf('SUM(1,')).rejects.toThrow('is malformed');
+  await expect(valuesOf('SEQUENCE(3)')).rejects.toThrow('gives several cells');
 });
 
 test('a document that cannot be made whole is not written', async () => {
