@@ -224,7 +224,7 @@ test('a person chats with an agent', async ({ launch, folder }) => {
     await button('More').click();
     await page.getByRole('menuitem', { name: 'Delete' }).click();
     await button('Delete').click();
-    await expect(page.getByRole('heading', { name: /^Chat with/ })).toBeVisible();
+    await expect(page.getByRole('region', { name: 'Next' })).toContainText('Slow build');
     expect(await troupe.call('session.list', { profile })).toEqual([]);
   });
 
