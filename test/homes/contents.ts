@@ -25,6 +25,13 @@ export async function contentsOf({ call }: Pick<HostClient, 'call'>, home: strin
     agents: await Promise.all((await call('profile.list', {})).map(({ name }) => agent(name))),
     boards: await call('board.list', {}),
     cards: await Promise.all((await call('task.list', { archived: true })).map(({ id }) => card(id))),
+    team: await call('memory.show', {}),
+    projects: await Promise.all(
+      (await call('project.list', {})).map(async (project) => ({
+        ...project,
+        notes: await call('memory.show', { project: project.name }),
+      })),
+    ),
     inbox: await call('inbox.list', {}),
     schedules: await call('schedule.list', {}),
     usage: await call('usage.report', { days: 36_500, by: 'task' }),

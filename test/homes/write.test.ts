@@ -1,9 +1,10 @@
 // Writes the home that stands for a format version. Run it once, for the release that brings that version.
 import { execFileSync } from 'node:child_process';
-import { writeFileSync } from 'node:fs';
+import { rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import type { Script } from '#host/edges/tour/scripted-model.ts';
+import { repositoryWith } from '#test/support/folders.ts';
 import { calls, done, inTurn, makeHome, shell } from '#test/support/team.ts';
 import { contentsOf } from './contents.ts';
 
@@ -38,7 +39,16 @@ test.runIf(version)('a home is written with a little of everything', async () =>
   await until(asking, 'blocked');
   await until(await create({ title: 'Tidy' }), 'blocked');
   await until(await create({ title: 'Brew again', reviewer: 'me' }), 'review');
+  await call('memory.add', { target: 'team', text: 'The house drinks 绿茶' });
+  const { path } = repositoryWith({ 'README.md': 'A shop\n' });
+  await call('project.add', { path, name: 'shop', checks: ['test -s README.md'], merge: 'ask' });
+  await call('memory.add', { project: 'shop', target: 'project', text: 'Prices are in yuan' });
+  const stocked = await create({ title: 'Brew for the shop', project: 'shop' });
+  await until(stocked, 'done');
+  await call('task.merge', { id: stocked });
   await team.close();
+  // The repository is no part of the home, so whoever opens that finds it gone.
+  rmSync(path, { recursive: true });
 
   const reader = await home.attach('command');
   const contents = await contentsOf(reader, home.home);
