@@ -5,6 +5,6 @@ import type { ToolCall, ToolResult } from './session.ts';
 export const mishapOf = (result: ToolResult | null): ToolResult['cause'] | 'failed' =>
   result?.isError ? (result.cause ?? 'failed') : undefined;
 
-/** What the person said in answer to the call. */
-export const answerTo = ({ result }: ToolCall): string | undefined =>
-  result?.display?.kind === 'answer' ? result.display.text : undefined;
+/** What the person said in answer to the call, and to what. */
+export const answerTo = ({ result, subject }: ToolCall): { question: string; text: string } | undefined =>
+  result?.display?.kind === 'answer' ? { question: subject, ...result.display } : undefined;

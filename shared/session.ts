@@ -28,7 +28,7 @@ export type ToolDisplay =
   | { kind: 'command'; exitCode: number | null }
   | { kind: 'lines'; count: number }
   /** The person's own words: their answer to a question, or their note on a denial. */
-  | { kind: 'answer'; text: string }
+  | { kind: 'answer'; text: string; question?: string }
   | { kind: 'subagents'; ids: string[] }
   | { kind: 'diff'; path: string; patch: string };
 

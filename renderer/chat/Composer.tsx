@@ -65,6 +65,10 @@ export function Composer({
   const [beginning, setBeginning] = useState(false);
   const focus = (): void => field.current?.focus();
   useEffect(focus, [session, editing?.message]);
+  // Try again, Go on and a card's buttons go away once they are used, and would take the focus with them.
+  useEffect(() => {
+    if (document.activeElement === document.body) field.current?.focus();
+  }, [transcript?.session]);
   const isTyping = text !== '';
   // Whatever goes wrong there, sending the message says.
   useEffect(

@@ -26,7 +26,7 @@ export function EarlierReplies({ message, chat }: { message: Message; chat: Tran
         </>
       }
     >
-      <div className="text-base">
+      <div className="border-l-2 pl-3 text-base text-dim">
         <Markdown text={text} />
       </div>
       <div className="flex items-center gap-1">

@@ -23,7 +23,7 @@ function saidIn(message: Message, agent: string): string {
   }
   const exchanges = message.calls.map((call) => {
     const answer = answerTo(call);
-    return answer && paragraphs(line(agent, call.subject), line(t('me'), answer));
+    return answer && paragraphs(line(agent, answer.question), line(t('me'), answer.text));
   });
   return paragraphs(line(agent, message.text), ...exchanges);
 }

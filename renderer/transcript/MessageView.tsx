@@ -34,7 +34,7 @@ export function Bubble({ content, pending }: { content: UserContent; pending?: b
 }
 
 function Answer({ call }: { call: ToolCall }): ReactNode {
-  const text = answerTo(call);
+  const text = answerTo(call)?.text;
   return (
     text && (
       <div className="py-1">

@@ -17,7 +17,7 @@ test('a chat says what is going on, and loses nothing', async ({ launch }) => {
     Ramble: () => ({ text: 'Half a', fault: 'hang' }),
     'Fail later': () => late,
   };
-  const { page } = await launch({
+  const { app, page, call } = await launch({
     team: [profile],
     script(request) {
       if (request.tools.includes('kanban_complete')) return done('Planted it.');
@@ -40,6 +40,7 @@ test('a chat says what is going on, and loses nothing', async ({ launch }) => {
     await button('Earlier reply Call it Ash.').click();
     await button('Go back to this reply').click();
     await expect(replyWith('Call it Ash.')).toBeVisible();
+    await expect(composer).toBeFocused();
   });
 
   await test.step('the words after /retry and /new are sent', async () => {
@@ -123,5 +124,18 @@ test('a chat says what is going on, and loses nothing', async ({ launch }) => {
     await expect(agent).toContainText('Could not answer');
     await toast.getByRole('button', { name: 'Open' }).click();
     await expect(log.getByRole('alert')).toBeVisible();
+  });
+
+  await test.step('with the window out of sight, a failure raises a notification', async () => {
+    const titles = await app.evaluateHandle(({ BrowserWindow, Notification }) => {
+      const shown: string[] = [];
+      Notification.prototype.show = function (this: Electron.Notification) {
+        shown.push(`${this.title}\n${this.body}`);
+      };
+      for (const window of BrowserWindow.getAllWindows()) window.hide();
+      return shown;
+    });
+    await call('chat.send', { profile, text: 'Fail later' });
+    await expect.poll(async () => String(await titles.jsonValue())).toContain('Failed: Fail later');
   });
 });

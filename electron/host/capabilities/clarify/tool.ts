@@ -7,7 +7,7 @@ export const clarifyTools: HostTools<typeof declarations> = {
     const asked = ask(context, { kind: 'question', message: question, choices, detail: {} });
     if (asked === 'awaiting') return asked;
     const { answer: text } = asked;
-    if (text !== null) return { text, display: { kind: 'answer', text } };
+    if (text !== null) return { text, display: { kind: 'answer', text, question } };
     return { text: 'The person gave no answer. Follow any comment of theirs, or your own judgement.' };
   },
 };
