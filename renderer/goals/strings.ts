@@ -37,6 +37,7 @@ export const t = defineStrings('goals', {
   all: ['All goals', '全部目标'],
   leadWork: ['The lead’s work', '负责人的工作'],
   cancel: ['Cancel the goal', '取消目标'],
+  keep: ['Keep it', '保留目标'],
   cancelTitle: ['Cancel this goal?', '要取消这个目标吗？'],
   cancelHint: [
     'Its unfinished tasks are stopped and archived. Their files are kept.',

@@ -6,7 +6,7 @@ import { pickFiles, pickFolder } from '../paths.ts';
 import { Button } from '../ui/Button.tsx';
 import { Dialog, DialogActions, DialogDone } from '../ui/Dialog.tsx';
 import { showOverlay } from '../ui/overlay.tsx';
-import { Loaded } from '../ui/States.tsx';
+import { Empty, Loaded } from '../ui/States.tsx';
 import { useSubmit } from '../ui/submit.ts';
 import { startImported } from './paused.ts';
 import { addsAnything, Report } from './Report.tsx';
@@ -21,6 +21,8 @@ interface Props {
   /** Where it is from, and the button that changes that. */
   source: string | undefined;
   choose: { label: string; run: () => void };
+  /** In place of the preview, while there is no source. */
+  invitation?: ReactNode;
 }
 
 function Imported({ report, close }: { report: ImportReport; close: () => void }): ReactNode {
@@ -38,7 +40,16 @@ function Imported({ report, close }: { report: ImportReport; close: () => void }
   );
 }
 
-function ImportDialog({ title, description, preview, run, close, source, choose }: Props): ReactNode {
+function ImportDialog({
+  title,
+  description,
+  preview,
+  run,
+  close,
+  source,
+  choose,
+  invitation,
+}: Props): ReactNode {
   const [imported, setImported] = useState<ImportReport>();
   const ready = preview.data !== undefined && addsAnything(preview.data);
   const { submit, busy, error } = useSubmit(ready, () => run().then(setImported));
@@ -54,7 +65,9 @@ function ImportDialog({ title, description, preview, run, close, source, choose 
               {choose.label}
             </Button>
           </div>
-          <Loaded query={preview}>{(report) => <Report report={report} title={t('wouldAdd')} />}</Loaded>
+          {invitation || (
+            <Loaded query={preview}>{(report) => <Report report={report} title={t('wouldAdd')} />}</Loaded>
+          )}
           <DialogActions error={error}>
             <Button variant="primary" busy={busy} disabled={!ready} onClick={submit}>
               {t('import')}
@@ -69,6 +82,7 @@ function ImportDialog({ title, description, preview, run, close, source, choose 
 function HermesImport({ close }: { close: () => void }): ReactNode {
   const [folder, setFolder] = useState<string>();
   const preview = useHostQuery('hermes.preview', { folder });
+  const isLost = useHostQuery('hermes.find', {}).data === null && folder === undefined;
   const pick = async (): Promise<void> => setFolder((await pickFolder()) ?? folder);
   return (
     <ImportDialog
@@ -79,6 +93,7 @@ function HermesImport({ close }: { close: () => void }): ReactNode {
       close={close}
       source={folder ?? preview.data?.source}
       choose={{ label: t('otherFolder'), run: pick }}
+      invitation={isLost && <Empty icon={FolderOpen} title={t('notFound')} hint={t('notFoundHint')} />}
     />
   );
 }

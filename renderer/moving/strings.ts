@@ -8,6 +8,8 @@ export const t = defineStrings('moving', {
     '复制它的智能体、对话、定时任务和看板。Hermes 本身不会有任何改动。',
   ],
   found: ['Hermes Agent is on this computer, in {{folder}}.', '这台电脑上有 Hermes Agent，位于 {{folder}}。'],
+  notFound: ['Hermes is not in its usual place', '常规位置没有找到 Hermes'],
+  notFoundHint: ['Choose the folder that holds its config.yaml.', '请选择包含其 config.yaml 的文件夹。'],
   preview: ['Preview import', '预览导入'],
   otherFolder: ['Choose a folder', '选择文件夹'],
   archive: ['Import an archive', '导入归档'],

@@ -48,7 +48,7 @@ function Finder(): ReactNode {
       vimBindings={false}
       value={(commands.find(({ id }) => id === chosen) ?? commands[0])?.id ?? ''}
       onValueChange={setChosen}
-      overlayClassName="fixed inset-0 z-40 bg-black/40"
+      overlayClassName="fixed inset-0 z-50 bg-black/40"
       contentClassName="floating fixed top-[12vh] left-1/2 w-xl max-w-[92vw] -translate-x-1/2"
     >
       <div className="flex items-center gap-2 border-b px-3">

@@ -47,7 +47,7 @@ export function Dialog({
   return (
     <Radix.Root open onOpenChange={onClose}>
       <Radix.Portal>
-        <Radix.Overlay className="fixed inset-0 z-40 bg-black/40" />
+        <Radix.Overlay className="fixed inset-0 z-50 bg-black/40" />
         <Radix.Content
           {...(description ? {} : { 'aria-describedby': undefined })}
           onInput={() => setTypedIn(true)}
@@ -138,12 +138,16 @@ function DialogFooter({ error, children }: FooterProps): ReactNode {
   );
 }
 
-/** A footer that begins with Cancel. */
-export function DialogActions({ error, children }: FooterProps): ReactNode {
+/** A footer that begins with Cancel, or with the words of `decline`. */
+export function DialogActions({
+  error,
+  decline = t('cancel'),
+  children,
+}: FooterProps & { decline?: string }): ReactNode {
   return (
     <DialogFooter error={error}>
       <Radix.Close asChild>
-        <Button>{t('cancel')}</Button>
+        <Button>{decline}</Button>
       </Radix.Close>
       {children}
     </DialogFooter>

@@ -18,7 +18,13 @@ interface FormDialogProps extends ComponentProps<typeof Dialog> {
 }
 
 const confirmDiscard = (): Promise<boolean> =>
-  confirm({ title: t('discardTitle'), description: t('discardHint'), action: t('discard'), danger: true });
+  confirm({
+    title: t('discardTitle'),
+    description: t('discardHint'),
+    action: t('discard'),
+    decline: t('keepEditing'),
+    danger: true,
+  });
 
 /**
  * Fields that are sent with a button, or with Enter in one of a single line. A refusal stays beside the button.

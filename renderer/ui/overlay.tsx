@@ -28,10 +28,12 @@ interface Question {
   description: string;
   /** The words on the button that says yes. */
   action: string;
+  /** The words for no, where "Cancel" could be taken for yes. */
+  decline?: string;
   danger?: boolean;
 }
 
-export const confirm = ({ title, description, action, danger }: Question): Promise<boolean> =>
+export const confirm = ({ title, description, action, decline, danger }: Question): Promise<boolean> =>
   new Promise((resolve) =>
     showOverlay((close) => {
       const answer = (yes: boolean): void => {
@@ -45,7 +47,7 @@ export const confirm = ({ title, description, action, danger }: Question): Promi
           description={description}
           onClose={() => answer(false)}
         >
-          <DialogActions>
+          <DialogActions decline={decline}>
             <Button variant={danger ? 'danger' : 'primary'} onClick={() => answer(true)}>
               {action}
             </Button>

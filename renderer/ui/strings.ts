@@ -6,6 +6,7 @@ export const t = defineStrings('ui', {
   discardTitle: ['Discard what you typed?', '放弃已输入的内容？'],
   discardHint: ['It has not been saved.', '这些内容还没有保存。'],
   discard: ['Discard', '放弃'],
+  keepEditing: ['Keep editing', '继续编辑'],
   startOver: ['Start over', '重新填写'],
   done: ['Done', '完成'],
   copy: ['Copy', '复制'],

@@ -9,7 +9,11 @@ import { expectAccessible } from './support/axe.ts';
 import { boardOf } from './support/board.ts';
 import { pickAlways } from './support/dialogs.ts';
 
-const app = sharedApp({ team: null, script: inTurn((request) => shell(lastText(request)), 'Done.') });
+const app = sharedApp({
+  team: null,
+  env: { HERMES_HOME: 'nowhere' },
+  script: inTurn((request) => shell(lastText(request)), 'Done.'),
+});
 
 const button = (name: string) => app().page.getByRole('button', { name, exact: true });
 const field = (name: string) => app().page.getByLabel(name, { exact: true });
@@ -24,6 +28,7 @@ test.describe('at first run', () => {
     await pickAlways(app().app, hermes);
     await button('Import…').click();
     await app().page.getByRole('menuitem', { name: 'Move in from Hermes' }).click();
+    await expect(dialog()).toContainText('Hermes is not in its usual place');
     await button('Choose a folder').click();
     await expect(dialog()).toContainText(hermes);
     await expect(dialog().getByRole('alert')).toBeHidden();
@@ -134,7 +139,7 @@ test.describe('with a team', () => {
     await press('Control+Shift+A');
     await field('Name').fill('half');
     await press('Escape');
-    await dialog('Discard what you typed?').getByRole('button', { name: 'Cancel' }).click();
+    await button('Keep editing').click();
     await expect(field('Name')).toHaveValue('half');
     await press('Escape');
     await button('Discard').click();

@@ -22,7 +22,7 @@ test('a board is removed only when nothing on it is open, and its cards are kept
   const team = await startTeam(() => done());
   const { slug } = await team.call('board.create', { name: '装修' });
   const id = await team.create({ board: slug, assignee: null });
-  await expect(team.call('board.remove', { slug })).rejects.toThrow('still has open tasks');
+  await expect(team.call('board.remove', { slug })).rejects.toThrow('“装修” still has open tasks');
   await team.call('task.complete', { id });
   await team.call('board.remove', { slug });
   expect((await team.show(id)).task).toMatchObject({ board: 'default', status: 'archived' });
