@@ -133,7 +133,11 @@ export const PRESETS: Record<PresetName, RuntimePreset> = {
     launch: {
       command: 'opencode',
       args: ['acp'],
-      env: { OPENCODE_PERMISSION: '{"bash":"ask","edit":"ask"}', OPENCODE_DISABLE_AUTOUPDATE: '1' },
+      // A subagent's requests never reach the client, so it would wait for ever.
+      env: {
+        OPENCODE_PERMISSION: '{"bash":"ask","edit":"ask","task":"deny"}',
+        OPENCODE_DISABLE_AUTOUPDATE: '1',
+      },
     },
     askMode: null,
     program: 'opencode',

@@ -2,7 +2,10 @@
 import type { ToolCallUpdate } from '@agentclientprotocol/sdk/unstable';
 import { z } from 'zod';
 
-/** At the administrator's level, which wins over whatever the person's or the project's rules allow without asking. */
+/**
+ * At the administrator's level, which wins over whatever the person's or the project's rules allow without asking.
+ * A subagent's requests never reach the client, and plan mode would leave the mode in which it asks.
+ */
 export const ASK_POLICY = `[[rule]]
 toolName = ["run_shell_command", "write_file", "replace"]
 decision = "ask_user"
@@ -12,6 +15,11 @@ priority = 1
 mcpName = "*"
 toolName = "*"
 decision = "ask_user"
+priority = 1
+
+[[rule]]
+toolName = ["invoke_agent", "enter_plan_mode"]
+decision = "deny"
 priority = 1
 `;
 
