@@ -1,14 +1,14 @@
 import { expect, test } from 'vitest';
 // An import carries each setting that has a place here, and never widens what an agent may do.
-import { parse } from 'yaml';
 import { translateSettings } from '#host/edges/import-export/hermes/settings.ts';
+import { parseYaml } from '#host/edges/import-export/hermes/setup.ts';
 import { folderWith } from '#test/support/folders.ts';
 import { calls, inTurn, lastText, startTeam } from '#test/support/team.ts';
 
 function translated(yaml: string, secrets = {}) {
   const left: string[] = [];
   const settings = translateSettings(
-    { config: parse(yaml), secrets, leave: (name) => void left.push(name) },
+    { config: parseYaml(yaml), secrets, leave: (name) => void left.push(name) },
     true,
   );
   return { left, values: Object.fromEntries(settings.map(([path, value]) => [path.join('.'), value])) };
@@ -99,6 +99,16 @@ test('settings with other names here are carried', () => {
       'web.searxng_url': '${SEARXNG_URL}',
       'network.proxy': '${HTTPS_PROXY}',
     },
+  });
+});
+
+test('a value is text where Hermes reads it as text', () => {
+  const args = ['.', 'y', 'N', 'e3', '12e3', '089'];
+  const { values } = translated(`mcp_servers: {a: {command: x, args: [${args}], timeout: 1.5, enabled: no}}`);
+  expect(values).toMatchObject({
+    'mcp_servers.a.args': args,
+    'mcp_servers.a.timeout': 1.5,
+    'mcp_servers.a.enabled': false,
   });
 });
 

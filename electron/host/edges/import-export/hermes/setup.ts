@@ -1,6 +1,6 @@
 // An agent's persona, description, keys and settings. Each is brought once, and is Troupe's from then on.
 import { join } from 'node:path';
-import { Document, parse } from 'yaml';
+import { Document, parse, type ScalarTag } from 'yaml';
 import { writeIdentity } from '#host/agents/profiles/identity.ts';
 import { FILES } from '#host/agents/profiles/layout.ts';
 import { followNames } from '#host/agents/profiles/mentions.ts';
@@ -21,16 +21,27 @@ const OAUTH = /OAUTH|REFRESH_TOKEN|^(ANTHROPIC|COPILOT_GITHUB)_TOKEN$/;
 const OTHER_CHANNEL = /^(FEISHU|DINGTALK|WECOM|WEIXIN|QQ|MATRIX|SIGNAL|WHATSAPP|WEBHOOK)_/;
 const CHANNEL_OPTION = /_(ALLOWED_USERS|ALLOW_ALL_USERS|HOME_CHANNEL)$|^API_SERVER_(?!KEY$)/;
 
+/** Text to PyYAML, where YAML 1.1 sees a boolean or a number: `y`, `.`, `12e3`, `089`. */
+const STILL_TEXT: ScalarTag = {
+  tag: 'tag:yaml.org,2002:str',
+  default: true,
+  test: /^(?:[yn]|[-+]?(?:\._*|[\d_]*e[-+]?\d+|0[0-7]*[89]\d*))$/i,
+  resolve: (text) => text,
+};
+
 /** As Hermes' own parser reads it. Errors do not quote the line, which may hold a key. */
-const readYaml = (file: string): Row =>
+export const parseYaml = (text: string): Row =>
   recordOf(
-    parse(readText(file).replaceAll('${env:', '${'), {
+    parse(text.replaceAll('${env:', '${'), {
       version: '1.1',
+      customTags: (tags) => [STILL_TEXT, ...tags],
       uniqueKeys: false,
       prettyErrors: false,
       logLevel: 'error',
     }),
   );
+
+const readYaml = (file: string): Row => parseYaml(readText(file));
 
 function usableSecrets({ dir, leave }: AgentShare): Secrets {
   const usable = Object.entries(readEnv(join(dir, FILES.secrets))).filter(([name, value]) => {
