@@ -6,18 +6,25 @@ import { temporaryFolder } from '#test/support/cli.ts';
 import { serveMcp, toolNamed } from '#test/support/mcp-site.ts';
 import { startPuppets } from '#test/support/puppet.ts';
 
-const program = { name: 'notes', target: { command: 'npx', args: ['-y', 'notes'], env: { KEY: '${KEY}' } } };
+const program = (KEY) => [
+  { name: 'notes', target: { command: 'npx', args: ['-y', 'notes'], env: { KEY } }, ignored: [] },
+];
 const npx = '"command": "npx", "args": ["-y", "notes"]';
 
 test.for([
   `{"mcpServers": {"notes": {${npx}, "env": {"KEY": "<YOUR_KEY>"}}}}`,
   `Add this:\n\`\`\`json\n{"mcpServers": {\n// mine\n"notes": {${npx}, "env": {"KEY": "your-key-here"},}}}\n\`\`\``,
   `{"inputs": [{"id": "key"}], "servers": {"notes": {"type": "stdio", ${npx}, "env": {"KEY": "\${input:key}"}}}}`,
+])('leaves a secret of the server’s own to fill in for %s', (text) =>
+  expect(readPasted(text)).toMatchObject(program('${MCP_NOTES_KEY}')),
+);
+
+test.for([
   `{"mcp": {"servers": {"notes": {${npx}, "env": {"KEY": "\${env:KEY}"}}}}}`,
   `{"mcp": {"notes": {"type": "local", "command": ["npx", "-y", "notes"], "environment": {"KEY": "{env:KEY}"}}}}`,
   `{"context_servers": {"notes": {"command": {"path": "npx", "args": ["-y", "notes"], "env": {"KEY": "$KEY"}}}}}`,
   `"@acme/notes": {"command": "npx -y notes", "env": {"KEY": "\${KEY:-}"}},`,
-])('reads %s', (text) => expect(readPasted(text)).toMatchObject([{ ...program, ignored: [] }]));
+])('reads %s', (text) => expect(readPasted(text)).toMatchObject(program('${KEY}')));
 
 test('what was switched off stays off, and other keys are named', () => {
   const far = { serverUrl: 'https://a.example', disabled: true, disabledTools: ['drop'], autoApprove: ['x'] };

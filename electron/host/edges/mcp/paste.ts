@@ -67,28 +67,31 @@ function serversIn(value: unknown): Record<string, unknown> {
   return Object.fromEntries(Object.entries(value).filter(([, it]) => isServer(it)));
 }
 
-const secretName = (text: string): string => text.toUpperCase().replaceAll(/\W+/g, '_').replace(/^\d/, '_$&');
+/** The server's own, so that what is left to fill in is never filled with a key that is there for something else. */
+const secretFor = (server: string, key: string): string =>
+  `\${${`MCP_${server}_${key}`.toUpperCase().replaceAll(/\W+/g, '_')}}`;
 
 /** Other programs' variables, as Troupe's. */
-const withVariables = (text: string): string =>
+const withVariables = (server: string, text: string): string =>
   text
     .replaceAll(/\$\{workspace(Folder|Root)\}/g, '.')
     .replaceAll('${userHome}', homedir)
     .replaceAll(/\$?\{env:(\w+)\}/g, '${$1}')
-    .replaceAll(/\$\{input:([^}]+)\}/g, (_, id: string) => `\${${secretName(id)}}`)
+    .replaceAll(/\$\{input:([^}]+)\}/g, (_, id: string) => secretFor(server, id))
     .replaceAll(/\$\{(\w+):-([^}]*)\}/g, (_, name: string, usual: string) => usual || `\${${name}}`);
 
 /** What stands where the reader is meant to put a key, such as `<TOKEN>` or `your-api-key`. */
 const BLANK = /^(Bearer )?(?:<[^<>]+>|your[-_ ][\w -]+|[\w-]+[-_]here|\$(\w+))$/i;
 
 /** A blank becomes a secret that is still missing, which the server's status then names. */
-const withBlanks = (given: Record<string, string>, nameOf: (key: string) => string): Record<string, string> =>
+const withBlanks = (server: string, given: Record<string, string>): Record<string, string> =>
   Object.fromEntries(
     Object.entries(given).map(([key, value]) => [
       key,
-      withVariables(value).replace(
+      withVariables(server, value).replace(
         BLANK,
-        (_, scheme = '', variable?: string) => `${scheme}\${${variable ?? secretName(nameOf(key))}}`,
+        (_, scheme = '', variable?: string) =>
+          scheme + (variable ? `\${${variable}}` : secretFor(server, key)),
       ),
     ]),
   );
@@ -96,11 +99,8 @@ const withBlanks = (given: Record<string, string>, nameOf: (key: string) => stri
 function targetOf(name: string, entry: z.output<typeof entries>[string]): McpTarget {
   const url = entry.httpUrl ?? entry.serverUrl ?? entry.url;
   if (url !== undefined) {
-    const headers = withBlanks(
-      { ...entry.requestInit?.headers, ...entry.headers },
-      (key) => `MCP_${name}_${key}`,
-    );
-    const address = withVariables(url.trim());
+    const headers = withBlanks(name, { ...entry.requestInit?.headers, ...entry.headers });
+    const address = withVariables(name, url.trim());
     const [issue] = webAddress.safeParse(address).error?.issues ?? [];
     if (issue)
       throw new Refusal(
@@ -114,9 +114,11 @@ function targetOf(name: string, entry: z.output<typeof entries>[string]): McpTar
   // Cursor takes a whole command line as `command`.
   const isLine = typeof given === 'string' && !entry.args && /^[\w.-]+ /.test(given);
   const start = nested ? [nested.path, ...(nested.args ?? [])] : [given as string | string[]].flat();
-  const [command = '', ...rest] = [...(isLine ? given.split(/\s+/) : start), ...args].map(withVariables);
+  const [command = '', ...rest] = [...(isLine ? given.split(/\s+/) : start), ...args].map((word) =>
+    withVariables(name, word),
+  );
   if (!command.trim()) throw new Refusal(`${name} has an empty command.`, `${name} 的命令是空的。`);
-  const env = withBlanks({ ...nested?.env, ...entry.environment, ...entry.env }, (key) => key);
+  const env = withBlanks(name, { ...nested?.env, ...entry.environment, ...entry.env });
   return { command, args: rest, env };
 }
 
