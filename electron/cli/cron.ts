@@ -35,8 +35,14 @@ const fieldsOf = (options: Options): Omit<Params<'schedule.edit'>, 'id'> => ({
 
 const AT_AN_EVENT = { time: 'never', watch: 'when files change', webhook: 'at a delivery' };
 
-const nextText = ({ paused, nextAt, schedule }: Schedule): string =>
-  paused ? 'paused' : nextAt ? localTime(nextAt) : AT_AN_EVENT[triggerOf(schedule)];
+/** In the schedule's zone, which is named if its clock differs from this computer's. */
+function timeIn(zone: string, time: number): string {
+  const there = localTime(time, zone);
+  return there === localTime(time) ? there : `${there} ${zone}`;
+}
+
+const nextText = ({ paused, nextAt, schedule, timezone }: Schedule): string =>
+  paused ? 'paused' : nextAt ? timeIn(timezone, nextAt) : AT_AN_EVENT[triggerOf(schedule)];
 
 const outcomeText = ({ outcome, count, task, status, quiet }: Firing): string =>
   task ? `${task} ${quiet ? 'quiet' : status}` : count > 1 ? `${outcome} ×${count}` : outcome;
@@ -71,7 +77,7 @@ async function list(cli: Cli): Promise<void> {
     it.profile,
     it.schedule,
     nextText(it),
-    it.firings[0] ? `${localTime(it.firings[0].dueAt)} ${outcomeText(it.firings[0])}` : '-',
+    it.firings[0] ? `${timeIn(it.timezone, it.firings[0].dueAt)} ${outcomeText(it.firings[0])}` : '-',
     costText(it.spent),
     it.name,
   ]);

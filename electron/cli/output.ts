@@ -11,9 +11,9 @@ export const oneLine = (text: string): string => plain(text).replaceAll(/\s+/g, 
 
 export const indent = (text: string): string => text.replaceAll(/^(?=.)/gm, '  ');
 
-export const localTime = (epoch: number): string =>
+export const localTime = (epoch: number, timeZone?: string): string =>
   // Swedish happens to write dates the ISO way.
-  new Date(epoch).toLocaleString('sv', { dateStyle: 'short', timeStyle: 'short' });
+  new Date(epoch).toLocaleString('sv', { timeZone, dateStyle: 'short', timeStyle: 'short' });
 
 /** Aligned columns, one line for each row. */
 export function table(rows: string[][]): string {

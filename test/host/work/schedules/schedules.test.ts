@@ -29,6 +29,9 @@ test('a firing is a task on the board, and firings do not overlap', async () => 
   const [task, ...others] = await team.call('task.list', {});
   expect((await team.until(task!.id, 'done')).task.summary).toContain('Water the plants');
   expect(others).toEqual([]);
+
+  await team.call('schedule.edit', { id, schedule: 'every day at 9', timezone: 'Pacific/Chatham' });
+  expect(await team.cli.text(['cron', 'resume', id])).toContain('09:00 Pacific/Chatham');
 });
 
 test('after a night closed, one firing runs and the rest are reported as missed', async () => {
