@@ -3,6 +3,7 @@ import { writeWhole } from '#files/write.ts';
 import { EXPORT_FORMATS, type ExportFormat } from '#shared/api/sessions.ts';
 import { RAN_UNSANDBOXED } from '#shared/sandbox.ts';
 import { action, type Cli } from './action.ts';
+import { addReplyCommands } from './chat/replies.ts';
 import { listing, localTime, oneLine } from './output.ts';
 import { addSessionChangeCommands } from './session-changes.ts';
 import { transcriptText } from './transcript.ts';
@@ -113,6 +114,7 @@ export function addSessionCommands(program: Command): void {
       }),
     );
 
+  addReplyCommands(sessions);
   addSessionChangeCommands(sessions);
 
   sessions

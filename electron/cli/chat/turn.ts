@@ -2,9 +2,11 @@ import type { TurnEnd } from '#shared/api/chat.ts';
 import { nextStep } from '#shared/inbox.ts';
 import { paragraphs } from '#shared/text.ts';
 import type { Cli } from '../action.ts';
+import { note } from '../output.ts';
 import { questionText } from '../question.ts';
+import { CUT_OFF } from '../transcript.ts';
 
-interface Address {
+export interface Address {
   profile: string;
   session: string;
 }
@@ -29,3 +31,10 @@ export async function endOfTurn(cli: Cli, address: Address): Promise<TurnEnd> {
 /** The reply, then the question that the turn is parked on and how to answer it. */
 export const answerText = ({ reply, waitingOn }: TurnEnd): string =>
   paragraphs(reply.trim(), waitingOn && `${questionText(waitingOn)}\n${nextStep(waitingOn)}`);
+
+/** Prints the running turn's answer whole, once it has ended. */
+export async function printTurn(cli: Cli, address: Address): Promise<void> {
+  const end = await endOfTurn(cli, address);
+  cli.print({ session: address.session, reply: end.reply, waitingOn: end.waitingOn }, answerText(end));
+  if (end.cutOff) note(CUT_OFF);
+}

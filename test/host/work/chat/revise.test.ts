@@ -12,6 +12,7 @@ import {
   untilStates,
 } from '#test/host/capabilities/subagents/scripts.ts';
 import { calls, inTurn, lastText, shell, startTeam } from '#test/support/team.ts';
+import { delta } from '#test/worker/models/bench.ts';
 
 const profile = 'ada';
 const echo: Script = (request) => `Re: ${lastText(request)}`;
@@ -229,4 +230,18 @@ test('an image alone reaches the model, and a file is copied to where the agent 
   await expect(attach('larger', 'x'.repeat(MAX_FILE_BYTES + 3))).rejects.toThrow('too long');
   await expect(attach('notes/a.csv', 'a')).rejects.toThrow('with no folder');
   await expect(call('chat.send', { profile, text: ' ' })).rejects.toThrow('cannot be empty');
+});
+
+test('the command line tries again, goes back to an earlier reply, and goes on with one that broke off', async () => {
+  const answers = ['One', { chunks: [delta({ content: 'Half a' }, 'length')] }, 'thought.'];
+  const { cli, chat, requests } = await startTeam(() => answers[requests.length - 1]);
+  const { id } = (await chat('First')).session;
+  const sessions = (verb: string, ...rest: string[]) => ['-p', profile, 'sessions', verb, id, ...rest];
+
+  expect(await cli.run(sessions('retry'))).toMatchObject({ status: 0, stdout: 'Half a\n' });
+  expect(await cli.json(sessions('replies'))).toEqual([{ number: 1, text: 'One' }]);
+  expect(await cli.refusal(sessions('replies', '--use', '2'))).toContain('no earlier reply 2');
+  expect(await cli.text(sessions('replies', '--use', '1'))).toBe('One\n');
+  expect(await cli.text(sessions('replies', '--use', '1'))).toBe('Half a\n');
+  expect(await cli.text(sessions('continue'))).toBe('thought.\n');
 });
