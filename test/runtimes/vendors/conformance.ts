@@ -50,7 +50,10 @@ export function conformance(vendor: Vendor): void {
         text: expect.stringContaining('Writing it.'),
         reasoning: expect.stringContaining('A note.'),
       });
-      expect(callsIn(messages)).toMatchObject([
+      // The two commands run side by side, so either may come first.
+      const [written, ...rest] = callsIn(messages);
+      const commands = rest.splice(0, 2).toSorted((a, b) => a.subject.localeCompare(b.subject));
+      expect([written, ...commands, ...rest]).toMatchObject([
         {
           name: 'write_file',
           result: { display: { kind: 'diff', patch: expect.stringContaining('+hello') } },
