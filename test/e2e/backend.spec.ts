@@ -53,7 +53,7 @@ test('an agent is put on SSH, works a task there, and its terminal opens there',
     await test.step('a task runs there, and its card says so', async () => {
       const { id } = await call('task.create', { title: 'Look around', assignee: 'coder' });
       await page.getByRole('navigation').getByText('Board').click();
-      const card = page.getByRole('group', { name: 'Look around' });
+      const card = page.getByRole('region', { name: 'Done' }).getByRole('group', { name: 'Look around' });
       await expect(card).toContainText('Looked around.');
       await expect(card).toContainText('SSH');
       const { task } = await call('task.show', { id });
