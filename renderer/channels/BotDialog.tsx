@@ -2,6 +2,7 @@ import { type ReactNode, useState } from 'react';
 import type { BotStatus } from '#shared/api/gateway.ts';
 import { type Platform, PLATFORM_NAMES, platformAddress, PLATFORMS } from '#shared/gateway.ts';
 import { host, useHostQuery } from '../host.ts';
+import { language } from '../i18n.ts';
 import { agentOptions } from '../team/store.ts';
 import { CopyButton } from '../ui/CopyButton.tsx';
 import { Disclosure } from '../ui/Disclosure.tsx';
@@ -11,6 +12,7 @@ import { Input } from '../ui/Input.tsx';
 import { showOverlay } from '../ui/overlay.tsx';
 import { Select } from '../ui/Select.tsx';
 import { useSubmit } from '../ui/submit.ts';
+import { setForTeam } from './actions.ts';
 import { slackManifest } from './slack-manifest.ts';
 import { t } from './strings.ts';
 
@@ -32,7 +34,9 @@ function BotDialog({ initial, close }: { initial: Which; close: () => void }): R
     const baseUrl = typed === undefined ? undefined : typed.trim() || null;
     if (baseUrl && !platformAddress.safeParse(baseUrl).success) throw new Error(t('notAnAddress'));
     const given = secrets.map((name) => tokens[name] ?? '');
+    const { bots } = await host.call('gateway.status', {});
     await host.call('gateway.connect', { profile, platform, tokens: given, baseUrl });
+    if (bots.length === 0 && language() !== 'en') await setForTeam('language', language());
     close();
   });
 

@@ -13,7 +13,7 @@ test.afterEach(() => telegram.close());
 test('a bot is connected, paired and routed, and the HTTP API switched on, from the Channels page', async ({
   launch,
 }) => {
-  const { page, call } = await launch({ team: ['coder'] });
+  const { page, call, desktop } = await launch({ team: ['coder'] });
   await call('config.set', { profile: 'default', values: { 'gateway.api.port': 0 } });
   const press = (name: string) => page.getByRole('button', { name, exact: true }).click();
   const dialog = page.getByRole('dialog');
@@ -27,8 +27,14 @@ test('a bot is connected, paired and routed, and the HTTP API switched on, from 
   await expect(dialog.getByRole('alert')).toContainText('Telegram does not accept the token');
   expect(await call('config.get', { profile: 'default', key: 'platforms.telegram.base_url' })).toBeNull();
   await expectAccessible(page);
-  await dialog.getByLabel('Bot token').fill(telegram.secrets.TELEGRAM_BOT_TOKEN!);
-  await press('Connect');
+  // The first bot speaks the window's language.
+  await desktop('app.prefer', { language: 'zh' });
+  await dialog.getByText('使用自己的服务器').click();
+  await dialog.getByLabel('服务器地址').fill(telegram.baseUrl);
+  await dialog.getByLabel('机器人令牌').fill(telegram.secrets.TELEGRAM_BOT_TOKEN!);
+  await press('连接');
+  await expect(dialog).toBeHidden();
+  await desktop('app.prefer', { language: 'en' });
   await expect(page.getByText('Connected as @team_bot')).toBeVisible();
   await press('Test');
   await expect(page.getByText('The token works')).toBeVisible();
@@ -37,7 +43,7 @@ test('a bot is connected, paired and routed, and the HTTP API switched on, from 
   await press('Approve');
   await page.getByRole('switch', { name: 'Send the Inbox here' }).click();
   await expect(page.getByText('Gets all that waits for you')).toBeVisible();
-  await expect.poll(() => telegram.sent.at(-1)?.text).toContain('Inbox now comes here');
+  await expect.poll(() => telegram.sent.at(-1)?.text).toContain('收件箱');
   await press('Add a route');
   await dialog.getByLabel('Chat id').fill('1001');
   await dialog.getByLabel('Agent').click();
