@@ -36,6 +36,15 @@ export const STRANDED_ANSWERS = {
   archive: { en: 'Archive this one too', zh: '把这个也归档' },
 } satisfies Record<string, Phrase>;
 
+/** The answers that Troupe adds to an MCP server's question. */
+export const FORM_ANSWERS = {
+  yes: { en: 'Yes', zh: '是' },
+  no: { en: 'No', zh: '否' },
+  done: { en: 'Done', zh: '已完成' },
+  skip: { en: 'Leave empty', zh: '留空' },
+  decline: { en: 'Decline', zh: '拒绝' },
+} satisfies Record<string, Phrase>;
+
 export interface ItemFields {
   id: string;
   task: string | null;
@@ -88,6 +97,12 @@ export type RankedItem = InboxItem & { frees: number };
 
 export const wordsOf = ({ message, detail }: { message: string; detail: { phrase?: Phrase } }): Phrase =>
   detail.phrase ?? verbatim(message);
+
+/** The choices that Troupe itself offers are stored in English. */
+export function choiceWords({ phrase }: { phrase?: Phrase }, choice: string): Phrase {
+  const own = phrase ? [...Object.values(FORM_ANSWERS), ...Object.values(STRANDED_ANSWERS)] : [];
+  return own.find(({ en }) => en === choice) ?? verbatim(choice);
+}
 
 /** The command that deals with an item. */
 export function nextStep(item: InboxItem): string {

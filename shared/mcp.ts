@@ -98,15 +98,6 @@ export const MCP_PREFIX = 'mcp_';
 /** The secrets that hold a sign-in. A copy would be of no use, and would sign the original out if it were renewed. */
 export const SIGN_IN_SECRET = /^MCP_OAUTH_\w+_(ACCESS|REFRESH|CLIENT)$/;
 
-/** The answers that Troupe adds to a server's question. */
-export const FORM_ANSWERS = {
-  yes: { en: 'Yes', zh: '是' },
-  no: { en: 'No', zh: '否' },
-  done: { en: 'Done', zh: '已完成' },
-  skip: { en: 'Leave empty', zh: '留空' },
-  decline: { en: 'Decline', zh: '拒绝' },
-} satisfies Record<string, Phrase>;
-
 /** A server's question to the person. `id` is the same when the same call asks it again. */
 export interface McpQuestion {
   id: string;

@@ -1,8 +1,7 @@
 // The controls that settle each kind of inbox item.
 import { ExternalLink } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { type InboxItem, STRANDED_ANSWERS } from '#shared/inbox.ts';
-import { FORM_ANSWERS } from '#shared/mcp.ts';
+import { choiceWords, type InboxItem, STRANDED_ANSWERS } from '#shared/inbox.ts';
 import { desktop } from '../desktop.ts';
 import { HandedInFiles, ReceiptLine } from '../files/HandedInFiles.tsx';
 import { openGoal } from '../goals/place.ts';
@@ -91,11 +90,6 @@ function Reply({
   );
 }
 
-function formLabel(choice: string): string {
-  const own = Object.values(FORM_ANSWERS).find(({ en }) => en === choice);
-  return own ? say(own) : choice;
-}
-
 function DecideStranded({ id }: { id: string }): ReactNode {
   const [busy, start] = useBusy();
   return (
@@ -131,10 +125,10 @@ export function AnswerQuestion({ item }: { item: InboxItem }): ReactNode {
       )}
       <Reply
         draft={draft}
-        label={t('answerLabel')}
+        label={t(detail.signIn ? 'withoutSignIn' : 'answerLabel')}
         action={t('answer')}
         choices={choices}
-        labelOf={detail.phrase && formLabel}
+        labelOf={(choice) => say(choiceWords(detail, choice))}
         send={(text) => perform('inbox.answer', { id, text })}
       />
     </>

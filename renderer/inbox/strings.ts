@@ -41,6 +41,7 @@ export const t = defineStrings('inbox', {
   missed_one: ['1 scheduled run was missed', '错过了 1 次定时运行'],
   missed_other: ['{{count}} scheduled runs were missed', '错过了 {{count}} 次定时运行'],
   answerLabel: ['Your answer', '你的回答'],
+  withoutSignIn: ['Or tell the agent how to go on without it', '或者告诉智能体不登录该怎么继续'],
   answer: ['Answer', '回答'],
   noteLabel: ['A note for the next try', '给下次尝试的备注（可选）'],
   retry: ['Try again', '重试'],

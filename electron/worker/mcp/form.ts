@@ -1,7 +1,7 @@
 // A server's form, put to the person one field at a time.
 import type { ElicitRequest, ElicitResult } from '@modelcontextprotocol/client';
 import { z } from 'zod';
-import { FORM_ANSWERS } from '#shared/mcp.ts';
+import { FORM_ANSWERS } from '#shared/inbox.ts';
 import type { Phrase } from '#shared/refusal.ts';
 import { clipped, paragraphs } from '#shared/text.ts';
 

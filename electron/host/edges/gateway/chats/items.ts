@@ -6,8 +6,8 @@ import { hasSession, readSession } from '#host/state/sessions/sessions.ts';
 import { ALLOW_PATHS, type Approval, describeNeed, RISKS, sandboxSide } from '#shared/approvals.ts';
 import { formatAmount } from '#shared/budget.ts';
 import { commandMark } from '#shared/gateway.ts';
-import { wordsOf } from '#shared/inbox.ts';
-import { type Phrase, verbatim } from '#shared/refusal.ts';
+import { choiceWords, wordsOf } from '#shared/inbox.ts';
+import type { Phrase } from '#shared/refusal.ts';
 import { clipped, paragraphs } from '#shared/text.ts';
 import type { Button } from '../bots/adapter.ts';
 import type { GatewayContext } from '../gateway.ts';
@@ -95,7 +95,7 @@ export function optionsOf({ kind, task, choices, detail }: OpenItem): Option[] {
   return (
     DECISIONS[kind] ??
     choices.slice(0, MOST_BUTTONS).map((text) => ({
-      label: verbatim(text),
+      label: choiceWords(detail, text),
       take: (host, id) => host.call('inbox.answer', { id, text }),
     }))
   );
@@ -182,7 +182,7 @@ export function describeItem(host: GatewayContext, to: Address, item: OpenItem, 
     kind === 'approval' ? describeApproval(host, detail.approval) : say(wordsOf(item)),
     'signIn' in detail && say(SIGN_IN),
     'output' in detail && detail.output && asCode(detail.output.slice(-OUTPUT_SHOWN).toWellFormed()),
-    [...others, ...choices].map((line) => `- ${line}`).join('\n'),
+    [...others, ...choices.map((it) => say(choiceWords(detail, it)))].map((line) => `- ${line}`).join('\n'),
     words && say(howToAnswer(to, id, words)),
   );
 }
