@@ -142,8 +142,8 @@ export function openHost(options: HostOptions, tellClients: (event: HostEvent) =
   };
   finishMove(host);
   sweepOldVersions(host);
-  // Every sandbox ends with its host.
-  rmSync(sandboxFolder(home, 'live'), { recursive: true, force: true });
+  // Every sandbox ends with its host, though the workers of one that was killed may write there a moment longer.
+  rmSync(sandboxFolder(home, 'live'), { recursive: true, force: true, maxRetries: 10 });
   // Beside the first worker's start, so that no run waits for it.
   if (options.role !== 'command' || options.eager) void sandboxStatus(host);
   recoverRuns(host);
