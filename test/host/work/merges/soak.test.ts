@@ -41,9 +41,9 @@ test(
       config: { default: 'kanban: { failure_limit: 99, check_limit: 99 }\nbudget: { daily_tokens: none }' },
     });
     const start = team.git('rev-parse', 'HEAD');
-    const ids = await Promise.all(
-      Array.from({ length: TASKS }, (_, index) => team.create({ ...workOf(index), title: `Job ${index}` })),
-    );
+    const ids: string[] = [];
+    for (let index = 0; index < TASKS; index++)
+      ids.push(await team.create({ ...workOf(index), title: `Job ${index}` }));
     for (const id of ids) await team.until(id, 'done');
     await team.close();
     const setup = await team.attach('command');
