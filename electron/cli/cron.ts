@@ -36,7 +36,7 @@ const fieldsOf = (options: Options): Omit<Params<'schedule.edit'>, 'id'> => ({
 const AT_AN_EVENT = { time: 'never', watch: 'when files change', webhook: 'at a delivery' };
 
 /** In the schedule's zone, which is named if its clock differs from this computer's. */
-function timeIn(zone: string, time: number): string {
+function timeIn(zone: string | undefined, time: number): string {
   const there = localTime(time, zone);
   return there === localTime(time) ? there : `${there} ${zone}`;
 }
@@ -87,8 +87,9 @@ async function list(cli: Cli): Promise<void> {
 
 async function history(cli: Cli, id: string): Promise<void> {
   const firings = await cli.call('schedule.history', { id });
+  const zone = (await cli.call('schedule.list', {})).find((it) => it.id === id)?.timezone;
   const rows = firings.map((it) => [
-    localTime(it.dueAt),
+    timeIn(zone, it.dueAt),
     outcomeText(it),
     costText(it),
     titleOf(it.error?.en ?? it.summary ?? '', 100),

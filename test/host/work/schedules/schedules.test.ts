@@ -32,6 +32,7 @@ test('a firing is a task on the board, and firings do not overlap', async () => 
 
   await team.call('schedule.edit', { id, schedule: 'every day at 9', timezone: 'Pacific/Chatham' });
   expect(await team.cli.text(['cron', 'resume', id])).toContain('09:00 Pacific/Chatham');
+  expect(await team.cli.text(['cron', 'history', id])).toContain(' Pacific/Chatham');
 });
 
 test('after a night closed, one firing runs and the rest are reported as missed', async () => {
