@@ -10,6 +10,7 @@ import { AgentLost, AUTH_REQUIRED } from './connect.ts';
 const INTERNAL_ERROR = -32603;
 const QUOTA_EXCEEDED = -32003;
 const MAX_QUOTE = 300;
+const MINUTE_MS = 60_000;
 
 /** The protocol has codes for a sign-in and a quota only. The rest is told by the vendors' words or HTTP statuses. */
 const WORDS: [ModelFailure['kind'], RegExp][] = [
@@ -32,10 +33,18 @@ export function resetOf(pools: QuotaPool[]): number | undefined {
   return times.length > 0 ? Math.max(...times) : undefined;
 }
 
+/** Codex's report of its quotas may not have come with its error, whose words name the minute. */
+function resetIn(said: string): number | undefined {
+  const [, day = new Date().toDateString(), time] =
+    /try again at (\w+ \d+\w\w, \d{4} )?(\d+:\d\d [AP]M)/i.exec(said) ?? [];
+  const until = Date.parse(`${day.replace(/\w\w,/, ',')} ${time}`) + MINUTE_MS;
+  return time && until > Date.now() ? until : undefined;
+}
+
 function failureOf({ code, message, data }: RequestError, label: string, quotaReset?: number): ModelFailure {
   const details = z.object({ details: z.string() }).safeParse(data).data?.details;
   const said = shortened(squeezed(details ?? message.replace(/^Internal error: /, '')), MAX_QUOTE);
-  const until = reset.safeParse(data).data?.resetsAt.getTime() ?? quotaReset;
+  const until = reset.safeParse(data).data?.resetsAt.getTime() ?? quotaReset ?? resetIn(said);
   const wait = until === undefined ? undefined : { retryAfterMs: Math.max(0, until - Date.now()) };
   const [named = 'rejected'] =
     WORDS.find(([, words]) => words.test(`${code > 0 ? code : ''} ${message} ${JSON.stringify(data)}`)) ?? [];

@@ -43,8 +43,9 @@ test.skipIf(cannotRun(codex))(
     const team = await (await vendorsHome(() => ({ status: 429, headers, body }), { ada: codex })).attach();
     const id = await team.create();
     await expect.poll(async () => (await team.show(id)).runs[0]?.outcome).toBeTruthy();
+    // Its report has the second, and the error's words only the minute.
     expect((await team.until(id, 'ready')).task.waiting).toMatchObject({
-      until: expect.closeTo(reset * 1000, -4),
+      until: expect.toSatisfy((until) => until > (reset - 5) * 1000 && until < (reset + 65) * 1000),
     });
   },
 );
