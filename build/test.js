@@ -1,4 +1,4 @@
-// `npm test` runs every suite; `npm test -- unit|vendors [vitest args]` or `npm test -- e2e [playwright args]` runs one.
+// `npm test` runs every suite but `slow`; `npm test -- unit|slow|vendors [vitest args]` or `npm test -- e2e [playwright args]` runs one.
 // `npm run soak -- [tasks] [seed]` runs the soak tests at full size.
 import { join } from 'node:path';
 import { bundleIfStale } from './bundle.js';
@@ -14,7 +14,11 @@ const suites = {
   // On Electron's Node, which is the runtime that ships.
   unit(args) {
     bundleIfStale(['main']);
-    return run([...vitest, '--project=!vendors', ...args], { ELECTRON_RUN_AS_NODE: '1' });
+    return run([...vitest, '--project=shared', '--project=own', ...args], { ELECTRON_RUN_AS_NODE: '1' });
+  },
+  slow(args) {
+    bundleIfStale(['main']);
+    return run([...vitest, '--project=slow', ...args], { ELECTRON_RUN_AS_NODE: '1' });
   },
   // Other vendors' agents get no network but loopback, and next to no environment. Where that takes root, they skip.
   vendors(args) {
@@ -41,18 +45,18 @@ const [only, ...args] = process.argv.slice(2);
 if (only === 'soak') {
   const [tasks = '1000', seed = `${Date.now() % 1e6}`] = args;
   Object.assign(process.env, { SOAK_TASKS: tasks, SOAK_MERGES: '50', SOAK_SEED: seed });
-  process.exit(await suites.unit?.(['--no-file-parallelism', 'soak.test.ts']));
+  process.exit(await suites.slow?.(['--no-file-parallelism', 'soak.test.ts']));
 }
 /** @type {string[]} */
 const failed = [];
 /** @type {(...names: string[]) => Promise<void>} */
 async function inTurn(...names) {
   for (const name of names) {
-    const suite = suites[name] ?? fail(`There is no suite "${name}". Choose unit, vendors or e2e.`);
+    const suite = suites[name] ?? fail(`There is no suite "${name}". Choose unit, slow, vendors or e2e.`);
     const status = await suite(args);
     if (status !== 0) failed.push(name);
   }
 }
 // The window's tests leave most of the processor idle, so the others run beside them.
-await Promise.all(only ? [inTurn(only)] : [inTurn('e2e', 'vendors'), inTurn('unit')]);
+await Promise.all(only ? [inTurn(only)] : [inTurn('e2e'), inTurn('unit', 'vendors')]);
 if (failed.length > 0) fail(`Tests failed in: ${failed.join(', ')}.`);
