@@ -163,7 +163,8 @@ test('what runs in a sandbox is killed when its lease is no longer renewed', asy
   const child = sleeper();
   const channel = await transport.exec(`${child}; :`);
   expect(await channel.closed).toBeNull();
-  expect(countHere(child)).toBe(0);
+  // The shell that closes the channel may be killed a moment before its child.
+  await expect.poll(() => countHere(child)).toBe(0);
 });
 
 // These start real sandboxes, which cost money.
