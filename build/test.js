@@ -9,17 +9,19 @@ import { fail, onLoopback, root, run } from './script.js';
 const electron = ensureRuntime();
 const vitest = [electron, join(root, 'node_modules/vitest/vitest.mjs'), 'run'];
 
+/**
+ * On Electron's Node, which is the runtime that ships.
+ * @type {(args: string[]) => Promise<number>}
+ */
+function runVitest(args) {
+  bundleIfStale(['main']);
+  return run([...vitest, ...args], { ELECTRON_RUN_AS_NODE: '1' });
+}
+
 /** @type {Record<string, (args: string[]) => Promise<number>>} */
 const suites = {
-  // On Electron's Node, which is the runtime that ships.
-  unit(args) {
-    bundleIfStale(['main']);
-    return run([...vitest, '--project=shared', '--project=own', ...args], { ELECTRON_RUN_AS_NODE: '1' });
-  },
-  slow(args) {
-    bundleIfStale(['main']);
-    return run([...vitest, '--project=slow', ...args], { ELECTRON_RUN_AS_NODE: '1' });
-  },
+  unit: (args) => runVitest(['--project=shared', '--project=own', ...args]),
+  slow: (args) => runVitest(['--project=slow', ...args]),
   // Other vendors' agents get no network but loopback, and next to no environment. Where that takes root, they skip.
   vendors(args) {
     bundleIfStale(['main']);
