@@ -26,6 +26,33 @@ test.for([
   `"@acme/notes": {"command": "npx -y notes", "env": {"KEY": "\${KEY:-}"}},`,
 ])('reads %s', (text) => expect(readPasted(text)).toMatchObject(program('${KEY}')));
 
+test.for([
+  [
+    ['--api-key', 'YOUR_API_KEY'],
+    ['--api-key', '${MCP_A_API_KEY}'],
+  ],
+  [
+    ['--token=<personal-token>', '-e', 'KEY=key_here'],
+    ['--token=${MCP_A_PERSONAL_TOKEN}', '-e', 'KEY=${MCP_A_KEY}'],
+  ],
+  [
+    ['Authorization: Bearer <token>', '<token>', '$TOKEN'],
+    ['Authorization: Bearer ${MCP_A_TOKEN}', '${MCP_A_TOKEN_2}', '${TOKEN}'],
+  ],
+  [['postgres://<user>:your_password@db/x'], ['postgres://${MCP_A_USER}:${MCP_A_PASSWORD}@db/x']],
+  [['your-org/notes', 'pa$$WORD', 'mcp<2', '-c', 'exec notes --at $PWD']],
+])('fills the blanks among the arguments %j', ([args, filled = args]) =>
+  expect(readPasted(JSON.stringify({ a: { command: 'x', args } }))[0].target.args).toEqual(filled),
+);
+
+test('fills a blank in an address, and inside a header', () => {
+  const a = { url: 'https://<your-site>/mcp?key=YOUR_KEY&v=2', headers: { Authorization: 'Token <token>' } };
+  expect(readPasted(JSON.stringify({ a }))[0].target).toEqual({
+    url: 'https://${MCP_A_SITE}/mcp?key=${MCP_A_KEY}&v=2',
+    headers: { Authorization: 'Token ${MCP_A_TOKEN}' },
+  });
+});
+
 test('what was switched off stays off, and other keys are named', () => {
   const far = { serverUrl: 'https://a.example', disabled: true, disabledTools: ['drop'], autoApprove: ['x'] };
   expect(readPasted(JSON.stringify({ 'Far away': far }))).toEqual([

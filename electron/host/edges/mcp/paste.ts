@@ -1,5 +1,4 @@
 // Servers as READMEs and other programs write them down.
-import { homedir } from 'node:os';
 import JSON5 from 'json5';
 import { z } from 'zod';
 import { badInput } from '#host/base/utils/invalid.ts';
@@ -7,6 +6,7 @@ import { isRecord } from '#host/base/utils/plain-data.ts';
 import { type McpTarget, scalarText } from '#shared/mcp.ts';
 import { phraseOf, Refusal } from '#shared/refusal.ts';
 import { webAddress } from '#shared/web.ts';
+import { blanksOf } from './blanks.ts';
 
 export interface PastedServer {
   name: string;
@@ -67,40 +67,12 @@ function serversIn(value: unknown): Record<string, unknown> {
   return Object.fromEntries(Object.entries(value).filter(([, it]) => isServer(it)));
 }
 
-/** The server's own, so that what is left to fill in is never filled with a key that is there for something else. */
-const secretFor = (server: string, key: string): string =>
-  `\${${`MCP_${server}_${key}`.toUpperCase().replaceAll(/\W+/g, '_')}}`;
-
-/** Other programs' variables, as Troupe's. */
-const withVariables = (server: string, text: string): string =>
-  text
-    .replaceAll(/\$\{workspace(Folder|Root)\}/g, '.')
-    .replaceAll('${userHome}', homedir)
-    .replaceAll(/\$?\{env:(\w+)\}/g, '${$1}')
-    .replaceAll(/\$\{input:([^}]+)\}/g, (_, id: string) => secretFor(server, id))
-    .replaceAll(/\$\{(\w+):-([^}]*)\}/g, (_, name: string, usual: string) => usual || `\${${name}}`);
-
-/** What stands where the reader is meant to put a key, such as `<TOKEN>` or `your-api-key`. */
-const BLANK = /^(Bearer )?(?:<[^<>]+>|your[-_ ][\w -]+|[\w-]+[-_]here|\$(\w+))$/i;
-
-/** A blank becomes a secret that is still missing, which the server's status then names. */
-const withBlanks = (server: string, given: Record<string, string>): Record<string, string> =>
-  Object.fromEntries(
-    Object.entries(given).map(([key, value]) => [
-      key,
-      withVariables(server, value).replace(
-        BLANK,
-        (_, scheme = '', variable?: string) =>
-          scheme + (variable ? `\${${variable}}` : secretFor(server, key)),
-      ),
-    ]),
-  );
-
 function targetOf(name: string, entry: z.output<typeof entries>[string]): McpTarget {
+  const blanks = blanksOf(name);
   const url = entry.httpUrl ?? entry.serverUrl ?? entry.url;
   if (url !== undefined) {
-    const headers = withBlanks(name, { ...entry.requestInit?.headers, ...entry.headers });
-    const address = withVariables(name, url.trim());
+    const headers = blanks.inPairs({ ...entry.requestInit?.headers, ...entry.headers });
+    const [address = ''] = blanks.inWords([url.trim()]);
     const [issue] = webAddress.safeParse(address).error?.issues ?? [];
     if (issue)
       throw new Refusal(
@@ -114,11 +86,9 @@ function targetOf(name: string, entry: z.output<typeof entries>[string]): McpTar
   // Cursor takes a whole command line as `command`.
   const isLine = typeof given === 'string' && !entry.args && /^[\w.-]+ /.test(given);
   const start = nested ? [nested.path, ...(nested.args ?? [])] : [given as string | string[]].flat();
-  const [command = '', ...rest] = [...(isLine ? given.split(/\s+/) : start), ...args].map((word) =>
-    withVariables(name, word),
-  );
+  const [command = '', ...rest] = blanks.inWords([...(isLine ? given.split(/\s+/) : start), ...args]);
   if (!command.trim()) throw new Refusal(`${name} has an empty command.`, `${name} 的命令是空的。`);
-  const env = withBlanks(name, { ...nested?.env, ...entry.environment, ...entry.env });
+  const env = blanks.inPairs({ ...nested?.env, ...entry.environment, ...entry.env });
   return { command, args: rest, env };
 }
 
