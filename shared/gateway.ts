@@ -21,7 +21,7 @@ export const API_KEY = 'API_SERVER_KEY';
 /** YAML reads a bare id as a number, which is too coarse for Discord's. */
 const id = z.union([z.string(), z.int().transform(String)], EXPECTED.quotedId.en).optional();
 
-const profileRoute = z.object({
+export const profileRoute = z.object({
   /** For the person who reads the file. */
   name: z.string().optional(),
   platform: z.enum(PLATFORM_NAMES),

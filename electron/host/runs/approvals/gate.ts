@@ -105,7 +105,9 @@ function decide(context: CallContext, proposal: Proposal): Verdict {
 
 function forbiddenIn({ host, run }: CallContext, { scope, steps }: Proposal): Outcome | undefined {
   const { deny } = host.profiles.settings(run.conversation.profile).approvals;
-  const forbidden = deny.find((pattern) => [scope.command, ...steps].some((step) => fits(pattern, step)));
+  // SQL, and the names of programs on macOS and Windows, mean the same in any case.
+  const texts = [scope.command, ...steps].map((text) => text.toLowerCase());
+  const forbidden = deny.find((pattern) => texts.some((text) => fits(pattern.toLowerCase(), text)));
   if (!forbidden) return undefined;
   return {
     text: `Not run: the person has forbidden "${forbidden}". Do not work around that.`,

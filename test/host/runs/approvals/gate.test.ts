@@ -179,6 +179,7 @@ test('patterns allow single steps, and a forbidden one is refused even when appr
   await bench.cli.text(['-p', 'ada', 'config', 'set', 'approvals.mode', 'off']);
   expect((await bench.sh('rm -rf src; echo gone')).reply).toBe('gone');
   expect((await bench.sh(`sh -c 'env /usr/bin/touch a.lock'`)).reply).toContain('forbidden "touch *.lock"');
+  expect((await bench.sh('touch B.LOCK')).reply).toContain('forbidden "touch *.lock"');
   expect(existsSync(join(bench.workspace, 'a.lock'))).toBe(false);
 });
 

@@ -2,9 +2,10 @@
 import { hash, randomUUID } from 'node:crypto';
 import { existsSync, readdirSync } from 'node:fs';
 import { access, constants, cp, lstat, mkdir, realpath, rename } from 'node:fs/promises';
-import { basename, dirname, join } from 'node:path';
+import { basename, dirname, join, relative, resolve } from 'node:path';
+import { expandHome } from '#backends/local/expand-home.ts';
 import { FILES } from '#host/agents/profiles/layout.ts';
-import { isClutter, pathWithin } from '#host/base/files/paths.ts';
+import { isClutter } from '#host/base/files/paths.ts';
 import { writeText } from '#host/base/files/text-file.ts';
 import { entriesIn, joinEntries, MEMORY_FILES } from '#host/capabilities/memory/file.ts';
 import { skillFolders } from '#host/capabilities/skills/folder.ts';
@@ -12,6 +13,7 @@ import { unlessUnreadable } from '../left-out.ts';
 import { isFolder, namesIn } from './home.ts';
 import { type AgentShare, bring, count, type Share } from './plan.ts';
 import { WHY } from './reasons.ts';
+import { recordOf, type Row, textOf } from './snapshot.ts';
 
 const WORK_FOLDERS = ['workspace', 'plans'];
 const SIGN_INS = ['auth.json', 'mcp-tokens'];
@@ -63,26 +65,39 @@ function planMemory(agent: AgentShare, path: string): void {
   });
 }
 
-/** `paths` are relative to the profile's folder, in Hermes as here. */
-function planCopies(agent: AgentShare, part: 'skills' | 'files', paths: string[]): void {
+/** `copies` has each path in the profile's folder here, with the path that it comes from. */
+function planCopies(agent: AgentShare, part: 'skills' | 'files', copies: Map<string, string>): void {
   const { profiles } = agent.plan.host;
-  for (const path of paths.filter((it) => !agent.taken.has(it))) {
+  for (const [path, source] of copies) {
+    if (agent.taken.has(path)) continue;
     if (profiles.has(agent.name) && existsSync(join(profiles.dir(agent.name), path))) {
       agent.leave(path, WHY.fileExists);
       continue;
     }
     count(agent, part);
-    bring(agent, [path], (dir) => copyWhole(agent, join(agent.dir, path), join(dir, path)));
+    bring(agent, [path], (dir) => copyWhole(agent, source, join(dir, path)));
   }
 }
 
-function skillsIn(dir: string): string[] {
+function skillsIn(root: string): string[] {
   const enters = (path: string): boolean => !isClutter(basename(path)) && isFolder(path);
-  return namesIn(join(dir, 'skills'))
-    .map((name) => join(dir, 'skills', name))
+  return namesIn(root)
+    .map((name) => join(root, name))
     .filter(enters)
-    .flatMap((folder) => skillFolders(folder, enters))
-    .flatMap((folder) => pathWithin(dir, folder) ?? []);
+    .flatMap((folder) => skillFolders(folder, enters));
+}
+
+/** Its own, and those of `skills.external_dirs` that no earlier one has the name of. */
+function skillsOf({ dir, leave }: AgentShare, config: Row): Map<string, string> {
+  const copies = new Map(skillsIn(join(dir, 'skills')).map((folder) => [relative(dir, folder), folder]));
+  for (const written of [recordOf(config.skills).external_dirs].flat().map(textOf).filter(Boolean)) {
+    const root = resolve(dir, expandHome(written));
+    if (!isFolder(root)) leave(`skills.external_dirs: ${written}`, WHY.gone);
+    const names = new Set([...copies.keys()].map((path) => basename(path)));
+    for (const folder of skillsIn(root))
+      if (!names.has(basename(folder))) copies.set(join('skills', relative(root, folder)), folder);
+  }
+  return copies;
 }
 
 function listTheRest({ dir, leave }: AgentShare): void {
@@ -96,12 +111,12 @@ function listTheRest({ dir, leave }: AgentShare): void {
   }
 }
 
-export async function planFiles(agent: AgentShare): Promise<void> {
+export async function planFiles(agent: AgentShare, config: Row): Promise<void> {
   const { dir, leave } = agent;
   for (const path of MEMORY_FILES) {
     await unlessUnreadable(leave, path, () => planMemory(agent, path));
   }
-  await unlessUnreadable(leave, 'skills', () => planCopies(agent, 'skills', skillsIn(dir)));
+  await unlessUnreadable(leave, 'skills', () => planCopies(agent, 'skills', skillsOf(agent, config)));
   for (const folder of WORK_FOLDERS) {
     const paths = (isFolder(join(dir, folder)) ? readdirSync(join(dir, folder)) : []).map(
       (it) => `${folder}/${it}`,
@@ -109,7 +124,7 @@ export async function planFiles(agent: AgentShare): Promise<void> {
     planCopies(
       agent,
       'files',
-      paths.filter((path) => existsSync(join(dir, path))),
+      new Map(paths.filter((path) => existsSync(join(dir, path))).map((path) => [path, join(dir, path)])),
     );
   }
   await unlessUnreadable(leave, dir, () => listTheRest(agent));

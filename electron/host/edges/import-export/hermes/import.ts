@@ -16,7 +16,7 @@ import { profilesIn, requireHermes } from './home.ts';
 import { type AgentShare, type Plan, readLedger, writeLedger } from './plan.ts';
 import { planSchedules } from './schedules.ts';
 import { planSetup } from './setup.ts';
-import { openSnapshot, type Snapshot, textOf } from './snapshot.ts';
+import { openSnapshot, type Snapshot } from './snapshot.ts';
 
 /** Where it went last time, else under its own name, else under one that says where it is from. */
 function namesHere(host: EdgesContext, wanted: string[]): Map<string, string> {
@@ -48,9 +48,9 @@ async function planAgent(agent: AgentShare): Promise<void> {
   const { plan, leave } = agent;
   const isNew = !plan.host.profiles.has(agent.name) || !readLedger(plan.host.profiles.dir(agent.name));
   if (isNew) plan.steps.push(() => makePlace(agent));
-  const config = await planSetup(agent);
-  await planFiles(agent);
-  await unlessUnreadable(leave, 'cron/jobs.json', () => planSchedules(agent, textOf(config?.timezone)));
+  const config = (await planSetup(agent)) ?? {};
+  await planFiles(agent, config);
+  await unlessUnreadable(leave, 'cron/jobs.json', () => planSchedules(agent, config));
   await unlessUnreadable(leave, 'state.db', () => planConversations(agent));
 }
 

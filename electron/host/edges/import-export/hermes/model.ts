@@ -4,41 +4,9 @@ import type { Secrets } from '#host/agents/secrets/env-file.ts';
 import { providers, sameOrigin } from '#shared/providers.ts';
 import { type ModelSettings, modelSettings } from '#shared/settings.ts';
 import type { Leave } from '../left-out.ts';
+import { KEYLESS, keyVariable, providerNamed, PROVIDERS, speaksMessages, usualAddress } from './providers.ts';
 import { WHY } from './reasons.ts';
 import { isUnset, listOf, recordOf, type Row, textOf } from './snapshot.ts';
-
-interface Known {
-  /** Hermes' ids for it. */
-  ids: string[];
-  /** What comes before `_API_KEY` and `_BASE_URL` in Hermes' .env. */
-  stems: string[];
-}
-
-/** By Troupe's name, in the order in which `auto` looks for a key. */
-const KNOWN: Record<string, Known> = {
-  openrouter: { ids: ['openrouter'], stems: ['OPENROUTER'] },
-  openai: { ids: ['openai', 'openai-api'], stems: ['OPENAI'] },
-  anthropic: { ids: ['anthropic'], stems: ['ANTHROPIC'] },
-  gemini: { ids: ['gemini', 'google'], stems: ['GEMINI', 'GOOGLE'] },
-  deepseek: { ids: ['deepseek'], stems: ['DEEPSEEK'] },
-  glm: { ids: ['zai', 'glm'], stems: ['GLM', 'ZAI'] },
-  kimi: { ids: ['kimi-coding', 'kimi'], stems: ['KIMI'] },
-  qwen: { ids: ['alibaba', 'dashscope'], stems: ['DASHSCOPE'] },
-  lmstudio: { ids: ['lmstudio'], stems: ['LM'] },
-  custom: { ids: ['custom', 'ollama', 'vllm', 'llamacpp'], stems: ['OPENAI'] },
-};
-
-/** Providers that Troupe reaches as `custom`: the address, and the key where it is not named after the id. */
-const HOSTED: Record<string, Row> = {
-  xai: { base_url: 'https://api.x.ai/v1' },
-  nvidia: { base_url: 'https://integrate.api.nvidia.com/v1' },
-  huggingface: { base_url: 'https://router.huggingface.co/v1', key_env: 'HF_TOKEN' },
-  minimax: { base_url: 'https://api.minimax.io/anthropic' },
-  'minimax-cn': { base_url: 'https://api.minimaxi.com/anthropic' },
-  'kimi-coding-cn': { base_url: 'https://api.moonshot.cn/v1', key_env: 'KIMI_CN_API_KEY' },
-  arcee: { base_url: 'https://api.arcee.ai/api/v1', key_env: 'ARCEEAI_API_KEY' },
-  gmi: { base_url: 'https://api.gmi-serving.com/v1' },
-};
 
 /** Other spellings of a block's keys. */
 const ALIASES: Record<string, string[]> = {
@@ -47,17 +15,17 @@ const ALIASES: Record<string, string[]> = {
   api_key: ['apiKey'],
   key_env: ['api_key_env', 'keyEnv', 'apiKeyEnv'],
   api_mode: ['transport', 'apiMode'],
-  context_length: ['contextLength'],
+  context_length: ['contextLength', 'context_window'],
+  first_token_timeout: ['stale_timeout_seconds', 'timeout_seconds', 'request_timeout_seconds'],
 };
 
 /** Other spellings of their values. */
 const MODES: Record<string, string> = { codex_responses: 'responses', openai_chat: 'chat_completions' };
-const EFFORTS: Record<string, string> = { minimal: 'low', false: 'none' };
+const EFFORTS: Record<string, string> = { minimal: 'low', ultra: 'max', false: 'none' };
 
 const optionIn = (block: Row, option: string): unknown =>
   [option, ...(ALIASES[option] ?? [])].map((it) => block[it]).find((it) => !isUnset(it));
 
-const SIGNED_IN = /^(nous|openai-codex|copilot.*|.*-oauth)$/;
 const READ = new Set([
   'provider',
   'name',
@@ -93,13 +61,44 @@ export const unusedProviders = (config: Row, blocks: unknown[]): string[] =>
     (name) => !blocks.some((it) => nameIn(recordOf(it).provider) === name),
   );
 
+/** Hermes' installer writes this address, where it stays when another provider is chosen. */
+const isSeeded = (url: string): boolean => sameOrigin(url, providers.openrouter?.baseUrl ?? '');
+
 function providerId(block: Row, secrets: Secrets): string {
   const id = textOf(block.provider).toLowerCase();
   if (id && id !== 'auto') return id;
   const url = textOf(block.base_url);
-  const fits = ([name, { stems }]: [string, Known]): boolean =>
-    url ? sameOrigin(url, providers[name]?.baseUrl ?? '') : stems.some((stem) => secrets[`${stem}_API_KEY`]);
-  return Object.entries(KNOWN).find(fits)?.[1].ids[0] ?? 'custom';
+  const keyed = PROVIDERS.find((it) => keyVariable(it, secrets));
+  // To Hermes, OPENAI_API_KEY beside OpenRouter's address is OpenRouter's key.
+  const byKey = !url || (isSeeded(url) && keyed && keyed.name !== 'openai');
+  const found = byKey
+    ? keyed
+    : PROVIDERS.find(({ name = '' }) => sameOrigin(url, providers[name]?.baseUrl ?? ''));
+  return found?.ids[0] ?? 'custom';
+}
+
+/** Hermes adds the rest of the path itself for Anthropic's format, and speaks Gemini's own, which Troupe does not. */
+function addressOf(url: string, isMessages: boolean): string {
+  if (isMessages) return url.replace(/(\/v1)?\/*$/, '/v1');
+  return url.replace(/(?<=generativelanguage\.googleapis\.com\/v1beta)\/*$/, '/openai');
+}
+
+/** Hermes takes OpenRouter's spelling of a model's name for its maker's API too. */
+function modelName(provider: string, id: string, name: string): string {
+  if (provider === 'openrouter') return name;
+  const makers = provider === 'custom' ? [provider] : providerNamed(id).ids;
+  const [maker = '', ...rest] = name.split('/');
+  const bare = rest.length > 0 && makers.includes(maker) ? rest.join('/') : name;
+  return provider === 'anthropic' && bare.startsWith('claude-') ? bare.replaceAll('.', '-') : bare;
+}
+
+function effortOf(config: Row, key: string, own: Row, name: string): unknown {
+  const { reasoning_effort: usual, reasoning_overrides: overrides } = recordOf(config.agent);
+  const plain = (model: string): string => model.replace(/.*\//, '').replaceAll('.', '-');
+  const [, override] = Object.entries(recordOf(overrides)).find(([it]) => plain(it) === plain(name)) ?? [];
+  const written = own.reasoning_effort ?? override ?? (key === 'model' ? usual : undefined);
+  const { enabled, effort = written } = recordOf(written);
+  return enabled === false ? 'none' : (EFFORTS[String(effort)] ?? effort);
 }
 
 /** Null when it names no model, or one that Troupe cannot reach. `key` is where the block stands. */
@@ -108,43 +107,40 @@ export function translateModel(source: ModelSource, key: string, written: unknow
   const own = typeof written === 'string' ? { default: written } : recordOf(written);
   const id = providerId(own, secrets);
   const definition = definitionsIn(config).get(nameIn(id)) ?? {};
-  const setting = (option: string): unknown => optionIn(own, option) ?? optionIn(definition, option);
-  const field = (option: string): string => textOf(setting(option));
-  const name = field('default');
+  const name = textOf(optionIn(own, 'default') ?? optionIn(definition, 'default'));
   if (!name) return null;
-  const [provider, { stems }] = Object.entries(KNOWN).find(([, { ids }]) => ids.includes(id)) ?? [
-    'custom',
-    { stems: [id.toUpperCase().replaceAll(/\W/g, '_')] },
-  ];
-  const variable = (suffix: string): string | undefined =>
-    stems.map((stem) => stem + suffix).find((it) => secrets[it]);
+  const listed = [definition.models, recordOf(config.model_overrides)[id]].map((it) => recordOf(it)[name]);
+  const setting = (option: string): unknown =>
+    [own, ...listed, definition].map((it) => optionIn(recordOf(it), option)).find((it) => !isUnset(it));
+  const field = (option: string): string => textOf(setting(option));
+  const known = providerNamed(id);
+  const provider = known.name ?? 'custom';
 
-  const url = field('base_url') || secrets[variable('_BASE_URL') ?? ''] || textOf(HOSTED[id]?.base_url);
-  if (SIGNED_IN.test(id) || (provider === 'custom' && !url)) {
+  const isStale = isSeeded(textOf(own.base_url)) && !['openrouter', 'custom'].includes(id);
+  const given = isStale ? textOf(optionIn(definition, 'base_url')) : field('base_url');
+  const url = given || usualAddress(known, secrets);
+  if (KEYLESS.test(id) || (provider === 'custom' && !url)) {
     leave(`${key} (${name}, ${id})`, WHY.provider);
     return null;
   }
-  const named = field('api_mode') || (/\/anthropic\/?$/.test(url) ? 'anthropic_messages' : '');
+  const named = field('api_mode') || (speaksMessages(url) ? 'anthropic_messages' : '');
   const mode = MODES[named] ?? named;
-  // Hermes leaves the version in the path to Anthropic's library.
   const isMessages = (mode || providers[provider]?.apiMode) === 'anthropic_messages';
   const block: ModelSettings = {
     provider,
-    default: provider === 'openrouter' ? name : name.replace(new RegExp(`^${provider}/`), ''),
-    ...(url ? { base_url: isMessages ? url.replace(/(\/v1)?\/*$/, '/v1') : url } : {}),
+    default: modelName(provider, id, name),
+    ...(url ? { base_url: addressOf(url, isMessages) } : {}),
   };
-  const secret = field('key_env') || textOf(HOSTED[id]?.key_env) || variable('_API_KEY');
+  const secret = field('key_env') || keyVariable(known, secrets);
   if (field('api_key').startsWith('sk-ant-oat')) leave(`${key}.api_key`, WHY.oauth);
   else if (field('api_key')) block.api_key = field('api_key');
   else if (secret && secret !== impliedKeyName(block)) block.api_key = `\${${secret}}`;
 
-  const effort =
-    own.reasoning_effort ?? (key === 'model' ? recordOf(config.agent).reasoning_effort : undefined);
-  const listed = recordOf(recordOf(definition.models)[name]);
   const options = [
-    ['context_length', own.context_length ?? listed.context_length ?? setting('context_length')],
+    ['context_length', setting('context_length')],
     ['max_tokens', setting('max_tokens')],
-    ['reasoning_effort', EFFORTS[String(effort)] ?? effort],
+    ['first_token_timeout', setting('first_token_timeout')],
+    ['reasoning_effort', effortOf(config, key, own, name)],
     ['api_mode', mode],
   ] as const;
   for (const [option, value] of options.filter(([, it]) => !isUnset(it))) {

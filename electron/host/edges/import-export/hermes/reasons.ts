@@ -24,6 +24,10 @@ export const WHY = {
     en: 'Troupe cannot limit this server in the same way, so it is switched off. Choose its tools, then switch it on.',
     zh: 'Troupe 无法以同样的方式限制这个服务器，因此已将其关闭。请先选择它的工具，再启用。',
   },
+  guard: {
+    en: 'Troupe has no such guard, so the tools that it stood before are switched off. Switch on those that you trust without it.',
+    zh: 'Troupe 没有这种防护，因此受它保护的工具已关闭。请自行启用无需防护也可信任的工具。',
+  },
   containerFolder: {
     en: 'That is a folder in the container. Here the setting would share this computer’s.',
     zh: '那是容器内的文件夹；在这里，这项设置会共享本机的同名文件夹。',
@@ -36,8 +40,8 @@ export const WHY = {
   file: { en: 'Troupe has no use for these files.', zh: 'Troupe 用不到这些文件。' },
   fileExists: { en: 'Something of that name is here already.', zh: '这里已有同名的内容。' },
   job: {
-    en: 'The schedule is carried as a prompt and a time, without this.',
-    zh: '定时任务只导入提示词和时间，不含此项。',
+    en: 'The schedule is carried without this.',
+    zh: '定时任务已导入，但不含此项。',
   },
   jobScript: {
     en: 'This schedule runs a script, and no agent.',

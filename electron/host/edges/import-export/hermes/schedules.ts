@@ -10,9 +10,9 @@ import { paragraphs } from '#shared/text.ts';
 import { unlessUnreadable } from '../left-out.ts';
 import { type AgentShare, bring, count } from './plan.ts';
 import { WHY } from './reasons.ts';
-import { isUnset, listOf, recordOf, type Row, textOf } from './snapshot.ts';
+import { isOff, isUnset, listOf, recordOf, type Row, textOf } from './snapshot.ts';
 
-const OPTIONS = ['model', 'provider', 'base_url', 'script', 'context_from', 'enabled_toolsets', 'workdir'];
+const OPTIONS = ['model', 'provider', 'base_url', 'script', 'context_from'];
 
 const nameOf = (job: Row): string => textOf(job.name) || textOf(job.id);
 
@@ -29,7 +29,7 @@ function promptOf(job: Row): string {
   return paragraphs(textOf(job.prompt).trim(), use);
 }
 
-function planJob(agent: AgentShare, job: Row, timezone: string | undefined): void {
+function planJob(agent: AgentShare, job: Row, config: Row): void {
   const name = nameOf(job);
   const key = `schedule:${textOf(job.id) || name}`;
   if (agent.taken.has(key)) return;
@@ -37,12 +37,14 @@ function planJob(agent: AgentShare, job: Row, timezone: string | undefined): voi
   if (job.state === 'completed') return agent.leave(name, WHY.jobOver);
   const schedule: ScheduleSettings = {
     ...BLANK_SCHEDULE,
-    ...readTiming(timingText(job), timezone),
+    ...readTiming(timingText(job), textOf(config.timezone)),
     // The same id on a second try, should the first have ended between saving it and noting that.
     id: `c_${hash('sha1', `${agent.name} ${key}`).slice(0, 8)}`,
     profile: agent.name,
     name,
     prompt: promptOf(job),
+    ifMissed: isOff(recordOf(config.cron).catch_up_missed) ? 'skip' : 'run',
+    workspace: isUnset(job.workdir) ? null : `dir:${textOf(job.workdir)}`,
     paused: true,
     nextAt: null,
     createdAt: Date.parse(textOf(job.created_at)) || Date.now(),
@@ -51,14 +53,15 @@ function planJob(agent: AgentShare, job: Row, timezone: string | undefined): voi
   if ((job.deliver ?? 'local') !== 'local') lost.push('deliver');
   if (recordOf(job.repeat).times && recordOf(job.schedule).kind !== 'once') lost.push('repeat');
   for (const option of lost) agent.leave(`${name}: ${option}`, WHY.job);
+  if (!isUnset(job.enabled_toolsets)) agent.leave(`${name}: enabled_toolsets`, WHY.platformTools);
   count(agent, 'schedules');
   const { board } = agent.plan.host;
   bring(agent, [key], () => void (findSchedule(board, schedule.id) ?? saveSchedule(board, schedule)));
 }
 
-export async function planSchedules(agent: AgentShare, timezone: string | undefined): Promise<void> {
+export async function planSchedules(agent: AgentShare, config: Row): Promise<void> {
   const stored: unknown = JSON.parse(readText(join(agent.dir, 'cron', 'jobs.json')) || '[]');
   for (const job of listOf(recordOf(stored).jobs ?? stored).map(recordOf)) {
-    await unlessUnreadable(agent.leave, nameOf(job), () => planJob(agent, job, timezone));
+    await unlessUnreadable(agent.leave, nameOf(job), () => planJob(agent, job, config));
   }
 }

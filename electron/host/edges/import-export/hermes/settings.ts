@@ -2,20 +2,23 @@
 import { z } from 'zod';
 import { isRecord } from '#host/base/utils/plain-data.ts';
 import { isBackendName } from '#shared/backends.ts';
+import { profileRoute } from '#shared/gateway.ts';
 import { HOME_SECTIONS, schemaAt } from '#shared/setting-keys.ts';
 import { SEARCH_SERVICES } from '#shared/web.ts';
 import { TEAM_KEEPS_SETTINGS } from '../arrival.ts';
 import type { Leave } from '../left-out.ts';
 import { approvalsOf } from './approvals.ts';
+import { GUARD_KEYS } from './guards.ts';
 import { serversOf } from './mcp.ts';
 import { type ModelSource, translateModel, unusedProviders } from './model.ts';
 import { WHY } from './reasons.ts';
-import { isOff, isUnset, jsonOf, listOf, recordOf, type Row, textOf } from './snapshot.ts';
+import { isOff, isUnset, jsonOf, listOf, namesOf, recordOf, type Row, textOf, valueAt } from './snapshot.ts';
+import { terminalOf } from './terminal.ts';
 import { toolsetsOf } from './toolsets.ts';
 
 export type Setting = [path: string[], value: unknown];
 
-/** Read by the functions below or with the schedules, or Hermes' own bookkeeping. */
+/** Read by other parts of the import, or Hermes' own bookkeeping. */
 const READ_APART = new Set([
   'model',
   'providers',
@@ -27,33 +30,54 @@ const READ_APART = new Set([
   'custom_toolsets',
   'backend',
   'cwd',
+  'max_turns',
+  'model_overrides',
   'agent.reasoning_effort',
+  'agent.reasoning_overrides',
+  'agent.system_prompt',
+  'agent.coding_instructions',
+  'skills.external_dirs',
+  'cron.catch_up_missed',
   'memory.memory_enabled',
   'memory.user_profile_enabled',
   'agent.disabled_toolsets',
   'timezone',
   'command_allowlist',
   '_config_version',
+  'known_builtin_toolsets',
+  'known_plugin_toolsets',
+  ...GUARD_KEYS,
 ]);
 
-/** Hermes' key, and Troupe's for the same. */
+/** Hermes' key, and Troupe's for the same. Where both are written, this one counts. */
 const RENAMED = new Map([
-  ['max_turns', 'agent.max_turns'],
   ['delegation.child_timeout_seconds', 'delegation.child_timeout'],
+  ['kanban.dispatch_stale_timeout_seconds', 'kanban.stall_timeout'],
   ['web.search_backend', 'web.backend'],
   ['security.allow_private_urls', 'web.allow_private'],
+  ['display.language', 'gateway.language'],
+  ['honcho.base_url', 'memory.honcho.base_url'],
+  ...['host', 'port'].flatMap((key): [string, string][] => [
+    [`gateway.api_server.${key}`, `gateway.api.${key}`],
+    [`platforms.api_server.extra.${key}`, `gateway.api.${key}`],
+  ]),
 ]);
+
+/** Hermes writes these out by itself, so they are no choice of the person's. */
+const UNCHOSEN: Row = {
+  'kanban.dispatch_stale_timeout_seconds': 14_400,
+  'delegation.child_timeout_seconds': 0,
+};
 
 /** Keys that both have, where the schema alone would let through a value that means something else here. */
 const FITS: Record<string, (value: unknown, config: Row) => boolean> = {
   'memory.provider': (value) => value === 'honcho',
   'web.backend': (value) => Object.hasOwn(SEARCH_SERVICES, textOf(value)),
-  'delegation.model': (_, { delegation }) =>
-    isUnset(recordOf(delegation).provider) && isUnset(recordOf(delegation).base_url),
+  'delegation.model': (_, config) => {
+    const { provider, base_url: url } = recordOf(config.delegation);
+    return isUnset(url) && (isUnset(provider) || provider === recordOf(config.model).provider);
+  },
 };
-
-/** To Hermes these mean wherever it was started. */
-const NO_FOLDER = ['.', './', 'auto', 'cwd'];
 
 /** An empty list here allows nothing, where no list allows all. */
 const isAllowList = (key: string): boolean => /^mcp_servers\..+\.tools\.include$/.test(key);
@@ -61,7 +85,9 @@ const isAllowList = (key: string): boolean => /^mcp_servers\..+\.tools\.include$
 function carried(config: Row, leave: Leave, from: string[], written: unknown): Setting[] {
   const key = from.join('.');
   if (isAllowList(key) && written) return [[from, written]];
-  if (isUnset(written) || READ_APART.has(key)) return [];
+  if (isUnset(written) || READ_APART.has(key) || UNCHOSEN[key] === written) return [];
+  const isReplaced = [...RENAMED].some(([other, it]) => it === key && !isUnset(valueAt(config, other)));
+  if (isReplaced) return [];
   const path = RENAMED.get(key)?.split('.') ?? from;
   const value = written === 'brave-free' ? 'brave' : written;
   const schema = schemaAt(path);
@@ -77,48 +103,52 @@ function carried(config: Row, leave: Leave, from: string[], written: unknown): S
   return [];
 }
 
-/** The key under `terminal` that a variable of Hermes' .env stands for, if any. */
-export function terminalKeyOf(variable: string): string | undefined {
-  const key = /^TERMINAL_(\w+)$/.exec(variable)?.[1]?.toLowerCase();
-  return key === 'env' ? 'backend' : key;
-}
-
-function valueOf(key: string, text: string): unknown {
-  if (key === 'ssh_user') return text;
-  if (/^(true|false)$/i.test(text)) return !isOff(text);
-  return /^(\d+$|\[)/.test(text) ? (jsonOf(text) ?? text) : text;
-}
-
-function terminalOf({ config, secrets, leave }: ModelSource): Row {
-  const variables = Object.entries(secrets).flatMap(([variable, text]) => {
-    const key = terminalKeyOf(variable);
-    return key ? [[key, valueOf(key, text)]] : [];
-  });
-  // Older files have two of them at the top.
-  const written = Object.entries({ backend: config.backend, cwd: config.cwd }).concat(
-    Object.entries(recordOf(config.terminal)),
-  );
-  const all: Row = Object.fromEntries([...variables, ...written.filter(([, value]) => !isUnset(value))]);
-  const { cwd, docker_mount_cwd_to_workspace: isMounted, ...terminal } = all;
-  if (isOff(terminal.docker_network)) terminal.docker_network = false;
-  if (isUnset(cwd) || NO_FOLDER.includes(textOf(cwd))) return terminal;
-  if (isMounted === true || !['docker', 'singularity'].includes(textOf(terminal.backend)))
-    return { ...terminal, cwd };
-  leave('terminal.cwd', WHY.containerFolder);
-  return terminal;
-}
-
 /** What Hermes keeps in its .env, and Troupe in its settings. */
-function fromSecrets({ secrets }: ModelSource, forTeam: boolean): Setting[] {
-  const proxy = ['HTTPS_PROXY', 'https_proxy', 'ALL_PROXY', 'all_proxy', 'HTTP_PROXY', 'http_proxy'].find(
-    (it) => secrets[it],
-  );
-  const all: Setting[] = [
-    [['web', 'searxng_url'], secrets.SEARXNG_URL && '${SEARXNG_URL}'],
-    [['network', 'proxy'], forTeam && proxy && `\${${proxy}}`],
-    [['network', 'no_proxy'], forTeam && (secrets.NO_PROXY ?? secrets.no_proxy)],
-  ];
-  return all.filter(([, value]) => value);
+function fromSecrets({ secrets }: ModelSource): Setting[] {
+  const named = (...names: string[]): string | undefined =>
+    names.filter((it) => secrets[it]).map((it) => `\${${it}}`)[0];
+  const all = {
+    'web.searxng_url': named('SEARXNG_URL'),
+    'web.tavily_url': named('TAVILY_BASE_URL'),
+    'browser.executable': secrets.AGENT_BROWSER_EXECUTABLE_PATH,
+    'memory.honcho.base_url': secrets.HONCHO_BASE_URL,
+    'network.proxy': named(
+      'HTTPS_PROXY',
+      'https_proxy',
+      'ALL_PROXY',
+      'all_proxy',
+      'HTTP_PROXY',
+      'http_proxy',
+    ),
+    'network.no_proxy': secrets.NO_PROXY ?? secrets.no_proxy,
+    'gateway.api.host': secrets.API_SERVER_HOST,
+    'gateway.api.port': jsonOf(secrets.API_SERVER_PORT),
+    'gateway.api.allowed_origins': namesOf(secrets.API_SERVER_CORS_ORIGINS),
+  };
+  return Object.entries(all)
+    .map(([key, value]): Setting => [key.split('.'), value])
+    .filter(([path, value]) => !isUnset(value) && z.safeParse(schemaAt(path) ?? z.never(), value).success);
+}
+
+/** A route for one user, or one that is off, would here take everybody's messages. */
+function gatewayOf({ config, leave }: ModelSource): Row {
+  const gateway = recordOf(config.gateway);
+  const routes = listOf(gateway.profile_routes).map(recordOf);
+  const kept = routes.filter((route, at) => {
+    const fits = isUnset(route.user_id) && !isOff(route.enabled) && profileRoute.safeParse(route).success;
+    if (!fits) leave(`gateway.profile_routes: ${textOf(route.name) || at + 1}`, WHY.value);
+    return fits;
+  });
+  return { ...gateway, profile_routes: kept.map(({ enabled: _on, user_id: _user, ...route }) => route) };
+}
+
+/** A skill that is off anywhere is off, as an agent here has the same ones everywhere. */
+function skillsOf(config: Row): Row {
+  const { disabled, platform_disabled: elsewhere, ...rest } = recordOf(config.skills);
+  return {
+    ...rest,
+    disabled: [...new Set([disabled, ...Object.values(recordOf(elsewhere))].flatMap(namesOf))],
+  };
 }
 
 /** `forTeam` when they are for `default`, whose file also holds the team's settings. */
@@ -137,23 +167,24 @@ export function translateSettings(source: ModelSource, forTeam: boolean): Settin
     fallback_providers: fallbacks.flatMap((it) => translateModel(source, 'fallback_providers', it) ?? []),
   };
   const toolsets = toolsetsOf(config, leave, (terminal.backend ?? 'local') === 'local');
-  const approvals = approvalsOf(config, leave);
-  const sections = Object.entries({
+  const sections = {
     ...config,
     terminal,
-    approvals,
+    agent: { max_turns: config.max_turns, ...recordOf(config.agent) },
+    approvals: approvalsOf(config, leave),
     mcp_servers: serversOf(config, leave),
-  }).filter(([name, value]) => {
-    const stays = !forTeam && HOME_SECTIONS.includes(name) && !isUnset(value);
-    if (stays) leave(name, TEAM_KEEPS_SETTINGS);
-    return !stays;
-  });
-  return [
+    gateway: gatewayOf(source),
+    skills: skillsOf(config),
+  };
+  const all = [
     ...Object.entries(translated).flatMap(([name, value]): Setting[] =>
       isUnset(value) ? [] : [[[name], value]],
     ),
     ...(toolsets ? [[['toolsets'], toolsets] satisfies Setting] : []),
-    ...sections.flatMap(([name, value]) => carried(config, leave, [name], value)),
-    ...fromSecrets(source, forTeam),
+    ...Object.entries(sections).flatMap(([name, value]) => carried(config, leave, [name], value)),
+    ...fromSecrets(source),
   ];
+  const stays = new Set(forTeam ? [] : HOME_SECTIONS.filter((name) => all.some(([[it]]) => it === name)));
+  for (const name of stays) leave(name, TEAM_KEEPS_SETTINGS);
+  return all.filter(([[name = '']]) => !stays.has(name));
 }

@@ -10,22 +10,27 @@ import { readText, writeText } from '#host/base/files/text-file.ts';
 import { editYaml, putValue } from '#host/base/files/yaml-file.ts';
 import { DEFAULT_PROFILE } from '#shared/profile.ts';
 import { settings } from '#shared/settings.ts';
+import { paragraphs } from '#shared/text.ts';
 import { countChannels, pauseChannels, withOwnTokens } from '../arrival.ts';
 import { unlessUnreadable } from '../left-out.ts';
 import { type AgentShare, bring, count } from './plan.ts';
 import { WHY } from './reasons.ts';
-import { terminalKeyOf, translateSettings } from './settings.ts';
+import { translateSettings } from './settings.ts';
 import { recordOf, type Row, textOf } from './snapshot.ts';
+import { terminalKeyOf } from './terminal.ts';
 
 const OAUTH = /OAUTH|REFRESH_TOKEN|^(ANTHROPIC|COPILOT_GITHUB)_TOKEN$/;
 const OTHER_CHANNEL = /^(FEISHU|DINGTALK|WECOM|WEIXIN|QQ|MATRIX|SIGNAL|WHATSAPP|WEBHOOK)_/;
-const CHANNEL_OPTION = /_(ALLOWED_USERS|ALLOW_ALL_USERS|HOME_CHANNEL)$|^API_SERVER_(?!KEY$)/;
+const CHANNEL_OPTION =
+  /_(ALLOWED_USERS|ALLOW_ALL_USERS|HOME_CHANNEL)$|^API_SERVER_(?!(KEY|HOST|PORT|CORS_ORIGINS)$)/;
+/** Hermes' desktop app saves keys under such names too. */
+const OWN_OPTION = /^HERMES_(?!.*_API_KEY$)/;
 
-/** Text to PyYAML, where YAML 1.1 sees a boolean or a number: `y`, `.`, `12e3`, `089`. */
+/** Text to PyYAML, where YAML 1.1 sees a boolean or a number: `y`, `.`, `12e3`, `089`. Also an id too long for a number. */
 const STILL_TEXT: ScalarTag = {
   tag: 'tag:yaml.org,2002:str',
   default: true,
-  test: /^(?:[yn]|[-+]?(?:\._*|[\d_]*e[-+]?\d+|0[0-7]*[89]\d*))$/i,
+  test: /^(?:[yn]|[-+]?(?:\._*|[\d_]*e[-+]?\d+|0[0-7]*[89]\d*|\d{16,}))$/i,
   resolve: (text) => text,
 };
 
@@ -49,15 +54,19 @@ function usableSecrets({ dir, leave }: AgentShare): Secrets {
       ((OAUTH.test(name) || value.startsWith('sk-ant-oat')) && WHY.oauth) ||
       (OTHER_CHANNEL.test(name) && WHY.channel) ||
       (CHANNEL_OPTION.test(name) && WHY.pairing) ||
-      (name.startsWith('HERMES_') && WHY.setting);
+      (OWN_OPTION.test(name) && WHY.setting);
     if (value && reason) leave(name, reason);
     return value && !reason;
   });
   return Object.fromEntries(usable);
 }
 
-function planPersona(agent: AgentShare): void {
-  const persona = readText(join(agent.dir, FILES.persona));
+/** With the standing instructions that Hermes keeps in its settings. */
+function planPersona(agent: AgentShare, config: Row = {}): void {
+  const soul = readText(join(agent.dir, FILES.persona));
+  const { system_prompt: prompt, coding_instructions: coding } = recordOf(config.agent);
+  const more = paragraphs(...[prompt, coding].flat().map((it) => textOf(it).trim()));
+  const persona = more ? `${paragraphs(soul.trim(), more)}\n` : soul;
   if (agent.taken.has('persona') || !persona.trim()) return;
   count(agent, 'persona');
   bring(agent, ['persona'], (dir) => writeText(join(dir, FILES.persona), persona));
@@ -104,11 +113,11 @@ function planSettings(agent: AgentShare, written: Row, secrets: Secrets): void {
 /** Returns Hermes' settings, if they could be read. */
 export async function planSetup(agent: AgentShare): Promise<Row | undefined> {
   const { leave } = agent;
-  await unlessUnreadable(leave, FILES.persona, () => planPersona(agent));
+  const config = await unlessUnreadable(leave, FILES.config, () => readYaml(join(agent.dir, FILES.config)));
+  await unlessUnreadable(leave, FILES.persona, () => planPersona(agent, config));
   await unlessUnreadable(leave, FILES.identity, () => planIdentity(agent));
   const secrets = await unlessUnreadable(leave, FILES.secrets, () => usableSecrets(agent));
   if (secrets) planKeys(agent, secrets);
-  const config = await unlessUnreadable(leave, FILES.config, () => readYaml(join(agent.dir, FILES.config)));
   if (config) planSettings(agent, config, secrets ?? {});
   return config;
 }

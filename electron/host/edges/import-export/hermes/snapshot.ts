@@ -75,6 +75,9 @@ export const timeOf = (value: unknown): number | null =>
 
 export const recordOf = (value: unknown): Row => (isRecord(value) ? value : {});
 
+export const valueAt = (row: Row, key: string): unknown =>
+  key.split('.').reduce<unknown>((inner, name) => recordOf(inner)[name], row);
+
 export const listOf = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);
 
 /** A list of names, which Hermes also takes as one text. */
@@ -84,6 +87,8 @@ export const namesOf = (value: unknown): string[] =>
     : listOf(value).map(textOf);
 
 export const isOff = (value: unknown): boolean => /^(false|no|off|0)$/i.test(String(value));
+
+export const isOn = (value: unknown): boolean => /^(true|yes|on|1)$/i.test(String(value));
 
 /** A JSON column's value, or undefined if it is empty or damaged. */
 export function jsonOf(value: unknown): unknown {

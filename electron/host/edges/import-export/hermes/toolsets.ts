@@ -1,6 +1,7 @@
 // What an agent may use. Whatever Troupe cannot match exactly comes out narrower, never wider.
 import { OPT_IN_TOOLSETS } from '#shared/tools/index.ts';
 import type { Leave } from '../left-out.ts';
+import { guardedToolsets } from './guards.ts';
 import { WHY } from './reasons.ts';
 import { isOff, isUnset, namesOf, recordOf, type Row } from './snapshot.ts';
 
@@ -22,7 +23,7 @@ const USUAL = [...CODING, 'cronjob'];
 const SHARED = [...USUAL, 'kanban', 'messaging'];
 
 const WITH_USUAL = `cli cron gateway telegram discord slack whatsapp signal matrix mattermost email sms bluebubbles
-  dingtalk feishu qqbot wecom wecom-callback weixin yuanbao homeassistant`;
+  dingtalk feishu qqbot wecom wecom-callback weixin yuanbao homeassistant teams google_chat`;
 
 /** Any other name that begins with `hermes-` is a plugin's. */
 const BUNDLES = new Map<string, string[]>([
@@ -35,6 +36,10 @@ const BUNDLES = new Map<string, string[]>([
   ['coding', CODING],
   ['debugging', ['file', 'terminal', 'web']],
   ['safe', ['web']],
+  ...['web', 'terminal', 'file', 'skills', 'browser', 'cronjob'].map((name): [string, string[]] => [
+    `${name}_tools`,
+    [name],
+  ]),
 ]);
 
 /** With the person's own bundles opened, at any depth. */
@@ -76,11 +81,14 @@ export function toolsetsOf(config: Row, leave: Leave, isLocal: boolean): string[
     name === 'no_mcp' ||
     servers.some((it) => isServer(name, it));
   for (const name of chosen) if (!isKnown(name)) leave(`toolsets: ${name}`, WHY.value);
-  for (const platform of Object.keys(recordOf(config.platform_toolsets)))
-    if (platform !== 'cli') leave(`platform_toolsets.${platform}`, WHY.platformTools);
+  for (const [platform, list] of Object.entries(recordOf(config.platform_toolsets))) {
+    const hasAll = namesOf(list).some((name) => BUNDLES.get(name) === USUAL);
+    if (platform !== 'cli' && !hasAll) leave(`platform_toolsets.${platform}`, WHY.platformTools);
+  }
 
   const { memory_enabled: notes, user_profile_enabled: profile } = recordOf(config.memory);
   const barred = [
+    ...guardedToolsets(config, leave),
     ...disabled.flatMap((name) => BUNDLES.get(name) ?? (name === 'search' ? 'web' : name)),
     ...(isOff(notes) || isOff(profile) ? ['memory'] : []),
   ];
