@@ -11,6 +11,7 @@ import type { Recorder } from '#host/workspaces/changes/recorder.ts';
 import type { Watcher } from '#host/workspaces/changes/watcher.ts';
 import type { Machine } from '#host/workspaces/folders/machine.ts';
 import type { MethodName, Params, Result } from '#shared/api/index.ts';
+import type { Task } from '#shared/board.ts';
 import type { ModelFailure } from '#shared/model.ts';
 import type { ToolResult } from '#shared/session.ts';
 
@@ -115,6 +116,8 @@ export type Cooldowns = Map<string, Cooldown>;
 
 export interface News {
   changes: BoardChange[];
+  /** The long lists that are being made, by id. A task that changes meanwhile is taken out, to be read again. */
+  drafts: Set<Map<string, Task>>;
   /** The team-wide state that clients last heard of. */
   teamState: string;
 }

@@ -6,13 +6,27 @@ const SLICE_MS = 8;
 /** Shared, so that many short loops in a row count as one long one. */
 let sliceEnd = 0;
 
+/** The first wait may end before the event loop has read its sockets. */
+export async function nextSlice(): Promise<void> {
+  await setImmediate();
+  await setImmediate();
+  sliceEnd = performance.now() + SLICE_MS;
+}
+
 export async function eachInSlices<T>(items: Iterable<T>, work: (item: T) => unknown): Promise<void> {
   for (const item of items) {
-    if (performance.now() > sliceEnd) {
-      await setImmediate();
-      sliceEnd = performance.now() + SLICE_MS;
-    }
+    if (performance.now() > sliceEnd) await nextSlice();
     work(item);
+  }
+}
+
+const PAGE_ITEMS = 500;
+
+/** For work that takes many items at a time, as a query or a commit does. A single page is done at once. */
+export async function eachPage<T>(items: T[], work: (page: T[]) => unknown): Promise<void> {
+  for (let at = 0; at < items.length; at += PAGE_ITEMS) {
+    if (at > 0) await nextSlice();
+    work(items.slice(at, at + PAGE_ITEMS));
   }
 }
 

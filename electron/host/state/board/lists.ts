@@ -19,26 +19,36 @@ interface Filter {
   board: string | null;
   status: Status | null;
   assignee: string | null;
+  project?: string;
   /** Whether a list of every status has the archived tasks too. */
   archived: boolean;
 }
 
-function select({ db }: Board, filter: Filter, order: string): TaskRow[] {
+function matching(filter: Filter): [where: string, values: object] {
   // Two statements, since one that also allows for no status cannot use the index.
   const inStatus = filter.status === null ? "(@archived OR status != 'archived')" : 'status = @status';
-  return db.all(
-    `${SELECT_TASKS} WHERE ${inStatus} AND NOT (${QUIET})
-       AND (@assignee IS NULL OR assignee = @assignee) AND (@board IS NULL OR board = @board) ${order}`,
-    { ...filter, archived: Number(filter.archived) },
-  );
+  return [
+    `WHERE ${inStatus} AND NOT (${QUIET}) AND (@project IS NULL OR project = @project)
+       AND (@assignee IS NULL OR assignee = @assignee) AND (@board IS NULL OR board = @board)`,
+    { ...filter, project: filter.project ?? null, archived: Number(filter.archived) },
+  ];
 }
 
 /** In the order in which they would run. */
-export const listTasks = (board: Board, filter: Filter): TaskRow[] => select(board, filter, RUN_ORDER);
+export function listTaskIds({ db }: Board, filter: Filter): string[] {
+  const [where, values] = matching(filter);
+  return db.column(`SELECT id FROM tasks ${where} ${RUN_ORDER}`, values);
+}
+
+/** In no order. */
+export const tasksWithIds = ({ db }: Board, ids: string[]): TaskRow[] =>
+  db.all(`${SELECT_TASKS} WHERE id IN (SELECT value FROM json_each(?))`, JSON.stringify(ids));
 
 /** Newest first, with those that are done at the end. */
-export const latestTasks = (board: Board, filter: Filter, limit: number): TaskRow[] =>
-  select(board, filter, `ORDER BY status = 'done', rowid DESC LIMIT ${limit}`);
+export function latestTasks({ db }: Board, filter: Filter, limit: number): TaskRow[] {
+  const [where, values] = matching(filter);
+  return db.all(`${SELECT_TASKS} ${where} ORDER BY status = 'done', rowid DESC LIMIT ${limit}`, values);
+}
 
 export const allTasks = ({ db }: Board): TaskRow[] => db.all(SELECT_TASKS);
 
@@ -77,9 +87,13 @@ export const dropRetriesAfter = ({ db }: Board, time: number): void =>
   void db.run(`UPDATE tasks SET retry_at = NULL WHERE status IN ('ready', 'review') AND retry_at > ?`, time);
 
 /** Newest first: each task that was finished, or had a run, from one time up to another. */
-export const workedBetween = ({ db }: Board, from: number, to: number): { id: string; at: number }[] =>
+export const workedBetween = (
+  { db }: Board,
+  from: number,
+  to: number,
+): { id: string; at: number; isFinished: 0 | 1 }[] =>
   db.all(
-    `SELECT id, coalesce(max(finished), max(worked)) AS at FROM (
+    `SELECT id, coalesce(max(finished), max(worked)) AS at, count(finished) AS isFinished FROM (
        SELECT id, completed_at AS finished, NULL AS worked FROM tasks WHERE completed_at >= @from AND completed_at < @to
        UNION ALL SELECT task, NULL, min(coalesce(ended_at, @now), @to - 1) FROM runs
          WHERE started_at < @to AND coalesce(ended_at, @now) >= @from

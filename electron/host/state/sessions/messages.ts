@@ -9,47 +9,51 @@ import type {
   UserMessage,
 } from '#shared/session.ts';
 import type { Conversation } from './histories.ts';
-import { indexMessage } from './words.ts';
+import { indexMessage, indexWords } from './words.ts';
 
 interface MessageRow extends Pick<Message, 'id' | 'role' | 'text' | 'createdAt'> {
   rest: string;
 }
 
 interface CallRow extends Pick<ToolCall, 'subject' | 'state' | 'startedAt' | 'finishedAt'> {
+  message: number;
   request: string;
   result: string | null;
 }
 
 const SELECT = 'SELECT id, role, text, rest, created_at AS createdAt FROM messages';
 
-const callsOf = ({ db }: Conversation, message: number): ToolCall[] =>
-  db
-    .all<CallRow>(
-      `SELECT request, subject, state, result, started_at AS startedAt, finished_at AS finishedAt
-       FROM calls WHERE message = ? ORDER BY position`,
-      message,
-    )
-    .map(({ request, result, ...row }) => ({
-      ...(JSON.parse(request) as RequestedCall),
-      ...row,
-      result: JSON.parse(result ?? 'null') as ToolCall['result'],
-    }));
+const callOf = ({ request, result, subject, state, startedAt, finishedAt }: CallRow): ToolCall => ({
+  ...(JSON.parse(request) as RequestedCall),
+  subject,
+  state,
+  startedAt,
+  finishedAt,
+  result: JSON.parse(result ?? 'null') as ToolCall['result'],
+});
 
-function fromRow(conversation: Conversation, { rest, ...row }: MessageRow): Message {
-  const calls = row.role === 'assistant' ? { calls: callsOf(conversation, row.id) } : {};
-  return { ...(JSON.parse(rest) as object), ...row, ...calls } as Message;
+function fromRows({ db }: Conversation, rows: MessageRow[]): Message[] {
+  const calls = Map.groupBy(
+    db.all<CallRow>(
+      `SELECT message, request, subject, state, result, started_at AS startedAt, finished_at AS finishedAt
+       FROM calls WHERE message IN (SELECT value FROM json_each(?)) ORDER BY message, position`,
+      JSON.stringify(rows.map(({ id }) => id)),
+    ),
+    ({ message }) => message,
+  );
+  return rows.map(({ id, role, text, rest, createdAt }) => {
+    const message = Object.assign(JSON.parse(rest) as object, { id, role, text, createdAt }) as Message;
+    if (message.role === 'assistant') message.calls = calls.get(id)?.map(callOf) ?? [];
+    return message;
+  });
 }
 
 /** A negative `limit` is none. */
-export const readMessagesFrom = (conversation: Conversation, from: number, limit: number): Message[] =>
-  conversation.db
-    .all<MessageRow>(
-      `${SELECT} WHERE session = ? AND id >= ? ORDER BY id LIMIT ?`,
-      conversation.session,
-      from,
-      limit,
-    )
-    .map((row) => fromRow(conversation, row));
+export function readMessagesFrom(conversation: Conversation, from: number, limit: number): Message[] {
+  const { db, session } = conversation;
+  const sql = `${SELECT} WHERE session = ? AND id >= ? ORDER BY id LIMIT ?`;
+  return fromRows(conversation, db.all(sql, session, from, limit));
+}
 
 export const readMessages = (conversation: Conversation): Message[] => readMessagesFrom(conversation, 0, -1);
 
@@ -61,8 +65,7 @@ export function removeFrom(conversation: Conversation, from: number): void {
 
 export function lastMessage(conversation: Conversation): Message | undefined {
   const { db, session } = conversation;
-  const row = db.get<MessageRow>(`${SELECT} WHERE session = ? ORDER BY id DESC LIMIT 1`, session);
-  return row && fromRow(conversation, row);
+  return fromRows(conversation, db.all(`${SELECT} WHERE session = ? ORDER BY id DESC LIMIT 1`, session))[0];
 }
 
 export const lastReplyId = ({ db, session }: Conversation): number | undefined =>
@@ -192,6 +195,15 @@ export function appendReply(
     }
     return announceLast(conversation) as AssistantMessage;
   });
+}
+
+/** A message that was written elsewhere. It calls no tool. */
+export type Earlier = ({ role: 'user' } & UserContent) | ({ role: 'assistant' } & Omit<Reply, 'calls'>);
+
+/** For a session that no client has open yet, so none is told. The messages have been masked. */
+export function appendEarlier(conversation: Conversation, messages: Earlier[]): void {
+  for (const { role, ...content } of messages)
+    indexWords(conversation.db, insert(conversation, role, content), content.text);
 }
 
 /** The ids of the person's last message, or failing that of the first message, and of the last message of all. */

@@ -18,15 +18,15 @@ const toolText = (message: Message): string =>
 
 export const wholeText = (message: Message): string => `${message.text}\n${toolText(message)}`.trim();
 
+export function indexWords(db: Database, message: number, said: string, did = ''): void {
+  const sql = 'INSERT OR REPLACE INTO message_words (rowid, said, did) VALUES (?, ?, ?)';
+  db.run(sql, message, spaced(said), spaced(did));
+}
+
 /** A message is indexed once it can no longer change. */
 export function indexMessage(db: Database, message: Message): void {
   if (message.role === 'assistant' && message.calls.some(({ state }) => state !== 'finished')) return;
-  db.run(
-    'INSERT OR REPLACE INTO message_words (rowid, said, did) VALUES (?, ?, ?)',
-    message.id,
-    spaced(message.text),
-    spaced(toolText(message)),
-  );
+  indexWords(db, message.id, message.text, toolText(message));
 }
 
 /** The words and "quoted phrases" of a query, each as its tokens. Nothing else in it has a meaning. */

@@ -39,9 +39,14 @@ function rowsOf({ board }: WorkContext, tasks: (Task & { at?: number })[]): stri
   });
 }
 
-export function listForModel(host: WorkContext, { since, until, ...filter }: Filter): string {
+export async function listForModel(host: WorkContext, { since, until, ...filter }: Filter): Promise<string> {
   if (since ?? until) {
-    const history = historyOf(host, { ...filter, since: since ?? '1970-01-01', until, limit: MOST_LISTED });
+    const history = await historyOf(host, {
+      ...filter,
+      since: since ?? '1970-01-01',
+      until,
+      limit: MOST_LISTED,
+    });
     const { count, finishedCount, tasks, spending } = history;
     return [
       `Today is ${dayOf()}. From ${history.since} to ${history.until}: ${count} worked on, ${finishedCount} finished. Spent, with chats: ${costOf(spending)}.`,

@@ -87,8 +87,8 @@ export const kanbanTools: HostTools<typeof declarations, WorkContext> = {
     return { text: `${child} now waits for ${parent}.` };
   },
 
-  kanban_list: (context, { status, assignee, since, until }) => ({
-    text: listForModel(context.host, {
+  kanban_list: async (context, { status, assignee, since, until }) => ({
+    text: await listForModel(context.host, {
       board: callersTask(context)?.board,
       status,
       assignee: assignee || undefined,

@@ -12,7 +12,7 @@ import {
   unlinkTasks,
 } from '#host/state/board/edit.ts';
 import { reportInto, tasksOfChat } from '#host/state/board/lineage.ts';
-import { listTasks } from '#host/state/board/lists.ts';
+import { listTaskIds } from '#host/state/board/lists.ts';
 import { moveTask } from '#host/state/board/moves.ts';
 import { approveTask, requestChanges, setReviewer } from '#host/state/board/review.ts';
 import { blockTask, markDone, reopenTask, unblockTask } from '#host/state/board/steer.ts';
@@ -33,7 +33,7 @@ import { Refusal, verbatim } from '#shared/refusal.ts';
 import { publish } from './dispatch/publish.ts';
 import { boardState } from './dispatch/queue.ts';
 import { handedInChat } from './handed.ts';
-import { changingTask, detailOf, taskOf, tasksOf } from './views.ts';
+import { changingTask, detailOf, listOf, taskOf, tasksOf } from './views.ts';
 
 const BLOCKED = {
   en: 'You blocked this task. Unblock it to go on.',
@@ -60,13 +60,15 @@ export const boardHandlers: Handlers<typeof boardApi, WorkContext> = {
   'board.rename': (host, { slug, name }) => renameBoard(host.board, slug, name),
   'board.remove': (host, { slug }) => removeBoard(host.board, slug),
 
-  'task.list'(host, { board = null, status = null, assignee = null, project, archived }) {
+  async 'task.list'(host, { board = null, status = null, assignee = null, project, archived }) {
     if (project !== undefined) readProject(host.board, project);
     if (board !== null) requireBoard(host.board, board);
-    const cards = listTasks(host.board, { board, status, assignee, archived });
+    const tasks = await listOf(host, () =>
+      listTaskIds(host.board, { board, status, assignee, project, archived }),
+    );
     // A deleted agent's cards can still be listed; a misspelt name is not an empty list.
-    if (assignee !== null && cards.length === 0) host.profiles.require(assignee);
-    return tasksOf(host, project === undefined ? cards : cards.filter((card) => card.project === project));
+    if (assignee !== null && tasks.length === 0) host.profiles.require(assignee);
+    return tasks;
   },
   'task.fromChat': (host, chat) => tasksOf(host, tasksOfChat(host.board, chat)),
   'task.show': (host, { id }) => detailOf(host, id),

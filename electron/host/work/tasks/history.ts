@@ -1,8 +1,9 @@
 // What the team did between two days, and what one agent has on its plate. No model is asked.
 import type { Handlers } from '#host/base/handlers.ts';
+import { eachPage } from '#host/base/utils/slices.ts';
 import { requireBoard } from '#host/state/board/boards.ts';
 import { costOfTask } from '#host/state/board/goals.ts';
-import { agendaOf, latestResultsOf, workedBetween } from '#host/state/board/lists.ts';
+import { agendaOf, latestResultsOf, listTaskIds, workedBetween } from '#host/state/board/lists.ts';
 import { readTask, type TaskRow } from '#host/state/board/tasks.ts';
 import { readProject } from '#host/state/projects/projects.ts';
 import { spendingBetween } from '#host/state/usage/ledger.ts';
@@ -27,7 +28,7 @@ function requireDay(text: string): string {
 
 const startOf = (day: string): number => new Date(`${day}T00:00`).getTime();
 
-export function historyOf(host: WorkContext, filter: Params<'task.history'>): TeamHistory {
+export async function historyOf(host: WorkContext, filter: Params<'task.history'>): Promise<TeamHistory> {
   const { board, db } = host;
   const [since, until] = [requireDay(filter.since), requireDay(filter.until ?? '0d')];
   if (since > until)
@@ -36,31 +37,32 @@ export function historyOf(host: WorkContext, filter: Params<'task.history'>): Te
       `${since} 晚于 ${until}。请选更早的开始日期。`,
     );
   const [from, to] = [startOf(since), startOf(dayAfter(until, 1))];
-  const matches = (card: TaskRow): boolean =>
-    (['board', 'status', 'assignee', 'project'] as const).every(
-      (key) => card[key] === (filter[key] ?? card[key]),
-    );
-  const times = new Map(workedBetween(board, from, to).map(({ id, at }) => [id, at]));
-  const cards = [...times.keys()].map((id) => readTask(board, id)).filter(matches);
+  const { status = null, assignee = null, project } = filter;
+  const wanted = new Set(
+    listTaskIds(board, { board: filter.board ?? null, status, assignee, project, archived: true }),
+  );
+  const worked = workedBetween(board, from, to).filter(({ id }) => wanted.has(id));
+  const tasks: TeamHistory['tasks'] = [];
+  await eachPage(worked.slice(0, filter.limit), (page) => {
+    const cards = page.map(({ id }) => readTask(board, id));
+    for (const [index, task] of tasksOf(host, cards).entries())
+      tasks.push({ ...task, at: page[index]?.at ?? 0, spending: costOfTask(board, task.id) });
+  });
   return {
     since,
     until,
-    tasks: tasksOf(host, cards.slice(0, filter.limit)).map((task) => ({
-      ...task,
-      at: times.get(task.id) ?? 0,
-      spending: costOfTask(board, task.id),
-    })),
-    count: cards.length,
-    finishedCount: cards.filter(({ id, completedAt }) => completedAt === times.get(id)).length,
+    tasks,
+    count: worked.length,
+    finishedCount: worked.filter(({ isFinished }) => isFinished).length,
     spending: spendingBetween(db, since, until, filter.assignee),
   };
 }
 
 export const historyHandlers: Handlers<typeof historyApi, WorkContext> = {
-  'task.history'(host, filter) {
+  async 'task.history'(host, filter) {
     if (filter.project !== undefined) readProject(host.board, filter.project);
     if (filter.board !== undefined) requireBoard(host.board, filter.board);
-    const history = historyOf(host, filter);
+    const history = await historyOf(host, filter);
     // A deleted agent's work can still be listed; a misspelt name is not an empty list.
     if (filter.assignee !== undefined && history.count === 0) host.profiles.require(filter.assignee);
     return history;

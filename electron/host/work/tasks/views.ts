@@ -1,5 +1,7 @@
 // Cards as clients see them.
+import { eachPage } from '#host/base/utils/slices.ts';
 import { verdictsOfEach } from '#host/state/board/checks.ts';
+import { tasksWithIds } from '#host/state/board/lists.ts';
 import { mergeStatesOfEach } from '#host/state/board/merges.ts';
 import { runsOf } from '#host/state/board/run-records.ts';
 import type { TaskRow } from '#host/state/board/tasks.ts';
@@ -43,6 +45,24 @@ export function tasksOf(host: WorkContext, cards: TaskRow[]): Task[] {
       waiting: reasons.on(card),
     };
   });
+}
+
+/** Made in pages, and yet as things are at its end: a client takes a list for newer than every event before it. */
+export async function listOf(host: WorkContext, readIds: () => string[]): Promise<Task[]> {
+  const { drafts } = host.dispatch.news;
+  const draft = new Map<string, Task>();
+  function add(ids: string[]): void {
+    for (const task of tasksOf(host, tasksWithIds(host.board, ids))) draft.set(task.id, task);
+  }
+  drafts.add(draft);
+  try {
+    await eachPage(readIds(), add);
+  } finally {
+    drafts.delete(draft);
+  }
+  const ids = readIds();
+  add(ids.filter((id) => !draft.has(id)));
+  return ids.map((id) => draft.get(id) as Task);
 }
 
 export const taskOf = (host: WorkContext, id: string): Task =>

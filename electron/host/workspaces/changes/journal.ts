@@ -35,7 +35,14 @@ export function openJournal(home: string, subject: string, isAtWork: () => boole
   const paths = new Set<string>();
   let open: { fd: number; beat: NodeJS.Timeout } | undefined;
 
-  function note(line?: string): void {
+  /** A command may touch thousands of files at once, so those of one turn of the event loop are noted together. */
+  let unwritten = '';
+  let due: NodeJS.Immediate | undefined;
+
+  function note(line = ''): void {
+    const lines = unwritten + line;
+    clearImmediate(due);
+    [unwritten, due] = ['', undefined];
     try {
       if (!open) {
         fs.mkdirSync(dirname(file), { recursive: true });
@@ -44,7 +51,7 @@ export function openJournal(home: string, subject: string, isAtWork: () => boole
           beat: setInterval(() => isAtWork() && note(), BEAT_MS).unref(),
         };
       }
-      if (line) fs.writeSync(open.fd, `${line}\n`);
+      if (lines) fs.writeSync(open.fd, lines);
       fs.futimesSync(open.fd, new Date(), new Date());
     } catch {
       // See above.
@@ -52,13 +59,15 @@ export function openJournal(home: string, subject: string, isAtWork: () => boole
   }
 
   return {
-    began: () => note(`+${Date.now()}`),
-    ended: () => note(`-${Date.now()}`),
+    began: () => note(`+${Date.now()}\n`),
+    ended: () => note(`-${Date.now()}\n`),
     touched(path) {
-      note(paths.has(path) ? undefined : `/${encodeURIComponent(path)}`);
+      if (!paths.has(path)) unwritten += `/${encodeURIComponent(path)}\n`;
       paths.add(path);
+      due ??= setImmediate(note);
     },
     close(isRecorded) {
+      if (due) note();
       if (!open) return;
       clearInterval(open.beat);
       fs.closeSync(open.fd);

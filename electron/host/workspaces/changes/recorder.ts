@@ -5,6 +5,7 @@
 // another machine has no watcher: it is compared at the end, and the files' times tell whose each change is.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { withLock } from '#host/base/utils/lock.ts';
+import { eachInSlices, eachPage } from '#host/base/utils/slices.ts';
 import { dropBaseline, storeBaseline } from '#host/state/changes/baselines.ts';
 import type { Maker, Recording, Step } from '#host/state/changes/changes.ts';
 import { fileIn, foldersAbove, type Item, type Listing } from '#host/state/changes/entry.ts';
@@ -127,6 +128,17 @@ export function openRecorder(host: WorkspacesContext, options: RecorderOptions):
     return spans.findLast(({ to }) => to < at)?.next ?? makerAtRest();
   }
 
+  function remember({ path, before, after, by }: Step): void {
+    if (before?.kind === 'folder' && after?.kind !== 'folder') watcher?.remove(path);
+    if (after) known.set(path, after);
+    else known.delete(path);
+    const isUnstored = after && (after.unread || (fileIn(after) && !after.hash));
+    // A large file of the person's is still theirs once the agent has added a line to it.
+    const wasKept = !fileIn(before) || before?.hash || made.has(path);
+    if (by === 'agent' && isUnstored && wasKept) made.add(path);
+    else made.delete(path);
+  }
+
   async function compare(reported: Map<string, Maker>, isWhole: boolean): Promise<void> {
     const recording = await ready;
     const tops = [...reported.keys()].filter((path) => !foldersAbove(path).some((it) => reported.has(it)));
@@ -160,19 +172,16 @@ export function openRecorder(host: WorkspacesContext, options: RecorderOptions):
       const isLate = step.by === 'agent' && savedAt > endedAt && savedAt <= Date.now();
       step.by = isLate ? 'unsure' : combine(markOf(marks, step.path), step.by);
     }
-    if (commitSteps(host, recording, steps, made)) onChange?.();
+    let isStored = false;
+    await eachPage(steps, (page) => {
+      isStored = commitSteps(host, recording, page, made) || isStored;
+      page.forEach(remember);
+    }).finally(() => isStored && onChange?.());
 
-    for (const [path, entry] of survey.listing) if (entry.unread || !fileIn(entry)) known.set(path, entry);
-    for (const { path, before, after, by } of steps) {
-      if (before?.kind === 'folder' && after?.kind !== 'folder') watcher?.remove(path);
-      if (after) known.set(path, after);
-      else known.delete(path);
-      const isUnstored = after && (after.unread || (fileIn(after) && !after.hash));
-      // A large file of the person's is still theirs once the agent has added a line to it.
-      const wasKept = !fileIn(before) || before?.hash || made.has(path);
-      if (by === 'agent' && isUnstored && wasKept) made.add(path);
-      else made.delete(path);
-    }
+    await eachInSlices(
+      survey.listing,
+      ([path, entry]) => (entry.unread || !fileIn(entry)) && known.set(path, entry),
+    );
     for (const path of paths ?? known.keys())
       if (known.get(path)?.unread && !survey.listing.has(path)) known.delete(path);
     const isPlain = (path: string): boolean =>

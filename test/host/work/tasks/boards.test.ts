@@ -1,5 +1,7 @@
+import { setImmediate } from 'node:timers/promises';
 import { expect, test } from 'vitest';
-import { done, inTurn, lastText, shell, startTeam } from '#test/support/team.ts';
+import { seedBoard } from '#test/bench/support/seed.ts';
+import { done, inTurn, lastText, makeHome, shell, startTeam } from '#test/support/team.ts';
 
 test('boards keep their cards and idempotency keys apart, and one team works them all', async () => {
   const team = await startTeam(
@@ -27,4 +29,21 @@ test('a board is removed only when nothing on it is open, and its cards are kept
   await team.call('board.remove', { slug });
   expect((await team.show(id)).task).toMatchObject({ board: 'default', status: 'archived' });
   expect(await team.call('board.list', {})).toEqual([{ slug: 'default', name: 'Default', open: 0 }]);
+});
+
+test('a long list has what changed while it was made', async () => {
+  const home = await makeHome(() => done());
+  seedBoard(home, 1500);
+  const { call, create } = await home.attach('command');
+  const [first, second] = await call('task.list', {});
+  const listing = call('task.list', {});
+  await setImmediate();
+  const [, , added] = await Promise.all([
+    call('task.edit', { id: first!.id, title: 'Renamed' }),
+    call('task.archive', { id: second!.id }),
+    create({ assignee: null }),
+  ]);
+  const tasks = await listing;
+  expect([tasks.length, tasks[0]!.title, tasks.at(-1)!.id]).toEqual([1500, 'Renamed', added]);
+  expect(tasks).toEqual(await call('task.list', {}));
 });

@@ -2,6 +2,7 @@
 import { randomUUID } from 'node:crypto';
 import type { Context } from 'hono';
 import { withLock } from '#host/base/utils/lock.ts';
+import { nextSlice } from '#host/base/utils/slices.ts';
 import { requireRuntime } from '#host/runs/runtime.ts';
 import { readProject } from '#host/state/projects/projects.ts';
 import type { Conversation } from '#host/state/sessions/histories.ts';
@@ -58,6 +59,8 @@ export function openExchange(host: GatewayContext, c: Context<Env>, asked: Asked
   if (named) c.header('X-Troupe-Session-Key', named);
 
   async function answer(write?: (text: string) => void): Promise<TurnResult> {
+    // Reading a long history, storing it and starting its run each take a while.
+    await nextSlice();
     if (left.signal.aborted) throw refuse(400, 'The client has gone.');
     const history = host.sessions.of(profile);
     const request = `${named ?? ''}${digest([...earlier, latest])}:unanswered`;

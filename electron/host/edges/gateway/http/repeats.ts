@@ -1,6 +1,7 @@
 // Clients send a request again by themselves, after a server's error or a lost connection. Once a tool has run, neither
 // may have the agent start over.
 import { withLock } from '#host/base/utils/lock.ts';
+import { nextSlice } from '#host/base/utils/slices.ts';
 import type { Conversation, History } from '#host/state/sessions/histories.ts';
 import { lastMessage, readMessagesFrom } from '#host/state/sessions/messages.ts';
 import { deliveredTo, forgetDelivery, markDelivered } from '#host/state/sessions/queue.ts';
@@ -52,6 +53,7 @@ export function playOnce(
   gone.addEventListener('abort', () => attended.delete(session));
   // The turn that was cut off may still be stopping.
   return withLock(`${host.home} ${session}`, async () => {
+    await nextSlice();
     const hasActed = said === 'again' ? () => true : watchForTools(conversation);
     forgetDelivery(conversation, request);
     markDelivered(conversation, request);

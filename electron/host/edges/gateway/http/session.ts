@@ -2,7 +2,7 @@
 // chat is found again by the digest of what its client has seen, and keeps its tool results and its cached prefix.
 import { hash } from 'node:crypto';
 import type { Conversation, History } from '#host/state/sessions/histories.ts';
-import { appendReply, appendUser } from '#host/state/sessions/messages.ts';
+import { appendEarlier, type Earlier } from '#host/state/sessions/messages.ts';
 import { deliveredTo, forgetDelivery, markDelivered } from '#host/state/sessions/queue.ts';
 import { conversationIn, createSession, storeValue } from '#host/state/sessions/sessions.ts';
 import { titleOf } from '#shared/text.ts';
@@ -11,24 +11,20 @@ import type { Said } from './messages.ts';
 export const digestOf = (user: string, seen: Said[]): string =>
   `api:${hash('sha256', JSON.stringify([user, seen.map(({ role, text, images }) => [role, text, images])]))}`;
 
-function replay(conversation: Conversation, { role, ...content }: Said): void {
-  if (role === 'assistant') {
-    const reply = { text: content.text, reasoning: '', calls: [], provider: '', model: '', usage: null };
-    appendReply(conversation, conversation.mask(reply), () => '');
-  } else if (role === 'user') {
-    appendUser(conversation, { ...content, origin: 'person' });
-  } else {
-    const from = role === 'tool' ? 'A result from' : 'Instructions from';
-    const text = `${from} the program that calls you:\n\n${content.text}`;
-    appendUser(conversation, { ...content, text, origin: 'runtime' });
-  }
+function asStored({ role, ...content }: Said): Earlier {
+  if (role === 'assistant')
+    return { role, text: content.text, reasoning: '', provider: '', model: '', usage: null };
+  if (role === 'user') return { role, ...content, origin: 'person' };
+  const from = role === 'tool' ? 'A result from' : 'Instructions from';
+  const text = `${from} the program that calls you:\n\n${content.text}`;
+  return { role: 'user', ...content, text, origin: 'runtime' };
 }
 
 function begin(history: History, earlier: Said[], latest: Said): Conversation {
   const first = earlier.find(({ role }) => role === 'user') ?? latest;
   const title = `API: ${titleOf(history.mask(first.text) || 'Image')}`;
   const conversation = createSession(history, { title, source: 'chat', task: null });
-  for (const said of earlier) replay(conversation, said);
+  appendEarlier(conversation, history.mask(earlier.map(asStored)));
   return conversation;
 }
 

@@ -1,6 +1,7 @@
 // /v1/tasks. A key makes and reads only its own agent's tasks.
 import { Hono } from 'hono';
 import type { z } from 'zod';
+import { eachPage } from '#host/base/utils/slices.ts';
 import { taskWithKey } from '#host/state/board/edit.ts';
 import { findTask } from '#host/state/board/tasks.ts';
 import { findProject } from '#host/state/projects/projects.ts';
@@ -32,6 +33,14 @@ const newTask = creation.pick({
   maxCost: true,
   idempotencyKey: true,
 });
+
+async function jsonOf(list: object[]): Promise<Buffer<ArrayBuffer>> {
+  const pages: Buffer[] = [];
+  await eachPage(list, (page) =>
+    pages.push(Buffer.from((pages.length > 0 ? ',' : '') + JSON.stringify(page).slice(1, -1))),
+  );
+  return Buffer.concat([Buffer.from('['), ...pages, Buffer.from(']')]);
+}
 
 export function taskRoutes(host: GatewayContext): Hono<Env> {
   function requireOwn(profile: string, id: string): string {
@@ -91,7 +100,9 @@ export function taskRoutes(host: GatewayContext): Hono<Env> {
         project,
         assignee: c.var.profile,
       });
-      return c.json(await host.call('task.list', filter));
+      return c.body(await jsonOf(await host.call('task.list', filter)), 200, {
+        'content-type': 'application/json',
+      });
     })
     .get('/:id', async (c) => {
       const id = requireOwn(c.var.profile, c.req.param('id'));

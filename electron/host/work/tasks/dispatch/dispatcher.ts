@@ -9,7 +9,7 @@ import type { Dispatch, WorkContext } from '#host/work/context.ts';
 import { recoverLease } from '#host/workspaces/leases/lease.ts';
 import { settleRun } from '../outcomes.ts';
 import { runTask } from '../run-task.ts';
-import { createNews, publish } from './publish.ts';
+import { addNews, createNews, publish } from './publish.ts';
 import { nextTask } from './queue.ts';
 import { endOrHold, endRemoteProcesses } from './remote-runs.ts';
 
@@ -100,7 +100,7 @@ export function actOn(host: WorkContext, change: BoardChange): void {
     if (run) void stopRun(run);
     host.dispatch.setUps.get(change.run)?.stop.abort();
   } else {
-    host.dispatch.news.changes.push(change);
+    addNews(host.dispatch.news, change);
   }
   wake(host);
 }

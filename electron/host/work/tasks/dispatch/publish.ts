@@ -1,13 +1,13 @@
 // Tells clients what has changed on the board, after the dispatcher has had its look.
 import { agentsWithReadyTasks } from '#host/state/board/lists.ts';
 import { readTask } from '#host/state/board/tasks.ts';
-import { isPaused } from '#host/state/databases/board.ts';
+import { type BoardChange, isPaused } from '#host/state/databases/board.ts';
 import type { News, WorkContext } from '#host/work/context.ts';
 import { tasksOf } from '../views.ts';
 import { isMoving } from './queue.ts';
 import { readWaitReasons } from './wait-reasons.ts';
 
-export const createNews = (): News => ({ changes: [], teamState: '' });
+export const createNews = (): News => ({ changes: [], drafts: new Set(), teamState: '' });
 
 /** A digest of the team-wide state that decides why tasks wait, to tell when clients must hear of it. */
 function teamStateOf(host: WorkContext): string {
@@ -19,12 +19,18 @@ function teamStateOf(host: WorkContext): string {
   return JSON.stringify([isPaused(host.board), isMoving(host, reasons), agents]);
 }
 
+const changedTask = (change: BoardChange): string | undefined =>
+  change.kind === 'card' ? change.id : change.kind === 'event' ? change.event.task : undefined;
+
+export function addNews({ changes, drafts }: News, change: BoardChange): void {
+  changes.push(change);
+  for (const draft of drafts) draft.delete(changedTask(change) ?? '');
+}
+
 export function publish(host: WorkContext): void {
   const { news } = host.dispatch;
   const changes = news.changes.splice(0);
-  const ids = new Set(
-    changes.flatMap((it) => (it.kind === 'card' ? it.id : it.kind === 'event' ? it.event.task : [])),
-  );
+  const ids = new Set(changes.flatMap((it) => changedTask(it) ?? []));
   const tasks = tasksOf(
     host,
     [...ids].map((id) => readTask(host.board, id)),
