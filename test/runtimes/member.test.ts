@@ -66,3 +66,14 @@ test('its question waits in the Inbox, and it goes on with the answer', async ()
   await team.call('inbox.answer', { id: (await team.item()).id, text: 'Teal' });
   expect((await team.until(id, 'done')).task.summary).toContain('Teal');
 });
+
+test.each(['terminal', 'client_terminal'])(
+  'a command that it runs by %s shows its output as it goes',
+  async (tool) => {
+    const team = await startAcpTeam(() => calls(tool, { command: 'echo begun; sleep 600' }));
+    await team.create();
+    await expect
+      .poll(() => team.events.findLast(({ type }) => type === 'call.output'))
+      .toMatchObject({ output: 'begun' });
+  },
+);

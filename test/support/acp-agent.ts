@@ -138,9 +138,11 @@ async function think(client: acp.AgentContext) {
   return reply;
 }
 
-const shell = (command: string) =>
+const shell = (command: string, onOutput: (data: string) => void) =>
   new Promise<string>((answer) =>
-    execFile('sh', ['-c', command], { cwd, signal: turn.signal }, (_error, out, err) => answer(out + err)),
+    execFile('sh', ['-c', command], { cwd, signal: turn.signal }, (_error, out, err) =>
+      answer(out + err),
+    ).stdout!.on('data', onOutput),
   );
 
 async function act(client: acp.AgentContext, toolCallId: string, name: string, args: Args): Promise<string> {
@@ -165,7 +167,17 @@ async function act(client: acp.AgentContext, toolCallId: string, name: string, a
   const path = resolve(cwd, args.path ?? '');
   switch (name) {
     case 'terminal':
-      return own('execute', () => shell(command));
+      return own('execute', () =>
+        shell(
+          command,
+          (data) =>
+            void tell(client, {
+              sessionUpdate: 'tool_call_update',
+              toolCallId,
+              _meta: { terminal_output_delta: { data } },
+            }),
+        ),
+      );
     case 'write_file':
       return own('edit', async () => (writeFileSync(path, content), 'Written.'));
     case 'deploy':

@@ -6,7 +6,9 @@ import type { Backend, Job } from '#backends/backend.ts';
 import { exportLines } from '#backends/shell/state.ts';
 import { decodeText } from '#files/text.ts';
 import type { Admission } from '#shared/channel.ts';
+import { paced } from '#shared/paced.ts';
 import { phraseOf } from '#shared/refusal.ts';
+import { asOnTerminal } from '../tools/output.ts';
 import { FILE_BYTES } from '../tools/text-file.ts';
 import type { RunContext } from './context.ts';
 import { commandLine } from './own-tools.ts';
@@ -94,6 +96,9 @@ export function withFilesAndTerminals(
         // What the person has let out runs as it was shown, without a PATH or the like of the agent's choosing.
         const env = admission.unsandboxed ? [] : (params.env ?? []);
         const exports = exportLines(Object.fromEntries(env.map(({ name, value }) => [name, value])));
+        const show = paced(() =>
+          run.host.showOutput(run.session, asOnTerminal(decodeText(terminal.output).text)),
+        );
         const job = backendFor(admission).start(`${exports}; exec </dev/null\n${command}`, {
           mode: 'background',
           workdir,
@@ -101,12 +106,14 @@ export function withFilesAndTerminals(
             const all = Buffer.concat([terminal.output, chunk]);
             terminal.truncated ||= all.length > limit;
             terminal.output = all.subarray(Math.max(0, all.length - limit));
+            show.soon();
           },
         });
         const exited = job.ended
           .then((end) => (end.kind === 'exited' ? { exitCode: end.code } : { signal: 'SIGKILL' }))
           .catch(() => ({ signal: 'SIGHUP' }))
           .then((status: acp.TerminalExitStatus) => {
+            show.cancel();
             const rawOutput = decodeText(terminal.output).text;
             finish({ status: status.exitCode === 0 ? 'completed' : 'failed', rawOutput });
             return (terminal.exitStatus = status);

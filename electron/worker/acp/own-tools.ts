@@ -75,6 +75,10 @@ export function withUpdate(known: Described | undefined, update: acp.ToolCallUpd
   };
 }
 
+/** Whether it brings more of a running command's output. Before a call starts, its content only describes it. */
+export const isProgress = ({ status, _meta: meta }: acp.ToolCallUpdate): boolean =>
+  status === 'in_progress' || extras.parse(meta ?? {}).terminal_output_delta !== undefined;
+
 /** Whether it is the agent's account of a call to one of these, which Troupe stores and judges when that arrives. */
 export function isTroupesTool({ name, kind, input, isMcp }: Described, tools: string[]): boolean {
   if (isMcp) return input.server === SERVER_NAME;

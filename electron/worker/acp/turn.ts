@@ -5,11 +5,13 @@ import { setImmediate as nextTick } from 'node:timers/promises';
 import type * as acp from '@agentclientprotocol/sdk/unstable';
 import type { AgentStart } from '#shared/acp.ts';
 import type { Admission, RunEnd } from '#shared/channel.ts';
+import { paced } from '#shared/paced.ts';
 import type { ToolResult, UserContent } from '#shared/session.ts';
 import { paragraphs } from '#shared/text.ts';
+import { asOnTerminal } from '../tools/output.ts';
 import type { RunContext } from './context.ts';
 import { endOf, retryIn } from './failure.ts';
-import { isTroupesTool, planIn, withUpdate } from './own-tools.ts';
+import { isProgress, isTroupesTool, planIn, withUpdate } from './own-tools.ts';
 import type { LiveSession } from './session.ts';
 import { openSteps, type Tracked } from './steps.ts';
 import { openTimers } from './timers.ts';
@@ -52,6 +54,11 @@ export function playTurn(run: RunContext, start: AgentStart, live: LiveSession, 
   const over = new AbortController();
   const timers = openTimers(start, live, over.signal, interrupt);
   const overdue = Promise.withResolvers<null>();
+  let printing: Tracked | undefined;
+  const show = paced(() => {
+    if (printing && !printing.isOver && !over.signal.aborted)
+      host.showOutput(session, asOnTerminal(printing.described.output));
+  });
   let isInterrupted = false;
   let end: RunEnd | undefined;
   let queue: Promise<unknown> = Promise.resolve();
@@ -139,8 +146,14 @@ export function playTurn(run: RunContext, start: AgentStart, live: LiveSession, 
   async function hear(update: acp.SessionUpdate): Promise<void> {
     const { sessionUpdate: kind } = update;
     if (kind === 'tool_call') modelWrote('');
-    if (kind === 'tool_call' || kind === 'tool_call_update') await follow(track(update), update.status);
-    else if (kind === 'agent_message_chunk' || kind === 'agent_thought_chunk') {
+    if (kind === 'tool_call' || kind === 'tool_call_update') {
+      const tracked = track(update);
+      await follow(tracked, update.status);
+      if (kind === 'tool_call_update' && tracked.described.kind === 'execute' && isProgress(update)) {
+        printing = tracked;
+        show.soon();
+      }
+    } else if (kind === 'agent_message_chunk' || kind === 'agent_thought_chunk') {
       if (update.content.type !== 'text' || isInterrupted) return;
       modelWrote(update.content.text);
       steps.say(kind === 'agent_message_chunk' ? 'text' : 'reasoning', update.content.text);

@@ -9,7 +9,7 @@ const SPILL_BYTES = 4 * 1024 * 1024;
 /** A command's output, in bounded memory however much it prints. */
 export interface Output {
   add(chunk: Buffer): void;
-  /** Its end so far, as a terminal would show it: a carriage return starts its line again. */
+  /** Its end so far, as a terminal would show it. */
   latest(): string;
   /** What the model is told. When that is not all of it, the start is saved to a file on the backend. */
   render(backend: Backend): Promise<string>;
@@ -27,8 +27,7 @@ export function collectOutput(): Output {
       total += chunk.length;
     },
 
-    latest: () =>
-      readable(decodeText(tail, { start: start[0], isCut: true }).text).replaceAll(/^[^\n]*\r(?!\n)/gm, ''),
+    latest: () => asOnTerminal(decodeText(tail, { start: start[0], isCut: true }).text),
 
     async render(backend) {
       const kept = Buffer.concat(start);
@@ -57,3 +56,6 @@ export function collectOutput(): Output {
 }
 
 const readable = (text: string): string => stripVTControlCharacters(text).trimEnd();
+
+/** A carriage return starts its line again. */
+export const asOnTerminal = (text: string): string => readable(text).replaceAll(/^[^\n]*\r(?!\n)/gm, '');

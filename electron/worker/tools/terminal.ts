@@ -1,10 +1,8 @@
+import { paced } from '#shared/paced.ts';
 import type { ToolResult } from '#shared/session.ts';
 import { finishJob } from './deadline.ts';
 import { collectOutput } from './output.ts';
 import type { Args, ToolContext } from './tool.ts';
-
-/** A running command's output is shown this often. */
-const SHOW_MS = 300;
 
 export async function terminal(args: Args<'terminal'>, context: ToolContext): Promise<ToolResult> {
   const { backend, settings, signal } = context;
@@ -16,20 +14,16 @@ export async function terminal(args: Args<'terminal'>, context: ToolContext): Pr
 
   const seconds = args.timeout ?? settings.timeout;
   const output = collectOutput();
-  let showing: NodeJS.Timeout | undefined;
-  function show(): void {
-    showing = undefined;
-    context.host.showOutput(context.session, output.latest());
-  }
+  const show = paced(() => context.host.showOutput(context.session, output.latest()));
   const job = backend.start(args.command, {
     mode: 'foreground',
     workdir,
     onOutput(chunk) {
       output.add(chunk);
-      showing ??= setTimeout(show, SHOW_MS);
+      show.soon();
     },
   });
-  const end = await finishJob(job, seconds, signal).finally(() => clearTimeout(showing));
+  const end = await finishJob(job, seconds, signal).finally(() => show.cancel());
   const text = await output.render(backend);
 
   const exitCode = end.kind === 'exited' ? end.code : null;

@@ -3,6 +3,7 @@ import type { Backend } from '#backends/backend.ts';
 import { withBackend, withoutSandbox } from '#backends/index.ts';
 import { specWithReadOnly } from '#backends/sandbox/read-only.ts';
 import { noteRemoteRun } from '#host/runs/approvals/prepare-backend.ts';
+import { showOutput } from '#host/runs/lifecycle/steps.ts';
 import { setDoing, type TaskClaim } from '#host/runs/run.ts';
 import type { CallContext, Outcome } from '#host/runs/tool.ts';
 import { bindResults, checksOf, type StoredCheck, storeResult, verdictOf } from '#host/state/board/checks.ts';
@@ -74,7 +75,11 @@ async function passChecks(
       claim.lease.recorder.during(() =>
         runChecks(host.profiles, backendFor, workingFolder(run.owner.target), checks, {
           signal: run.signal,
-          onStart: ({ command }) => setDoing(host, run, { kind: 'tool', name: 'terminal', subject: command }),
+          onStart({ command }) {
+            setDoing(host, run, { kind: 'tool', name: 'terminal', subject: command });
+            showOutput(host, run, '');
+          },
+          onOutput: (text) => showOutput(host, run, text),
           onResult: (check) => storeResult(host.board, check, claim.task, claim.run),
         }),
       ),

@@ -63,6 +63,14 @@ test('a running command shows its output, masked, and is no failure when it is s
   expect(await firstResult(team, at.session)).toMatchObject({ cause: 'stopped' });
 });
 
+test('a task’s running check shows its output', async () => {
+  const team = await startTeam(() => done('Made.'));
+  await team.create({ checks: ['echo 3 of 9 passed; sleep 600'] });
+  await expect
+    .poll(() => team.events.findLast(({ type }) => type === 'call.output'))
+    .toMatchObject({ output: '3 of 9 passed' });
+});
+
 test('a denied command is no failure, and keeps the person’s note', async () => {
   const team = await startTeam(inTurn(shell('git push --force'), 'Fine.'));
   const { session, waitingOn } = await team.chat('Go');

@@ -5,6 +5,7 @@ import { decodeText } from '#files/text.ts';
 import { unsealCommand } from '#host/agents/masking/commands.ts';
 import { maskSecrets } from '#host/agents/masking/mask.ts';
 import type { Profiles } from '#host/agents/profiles/profiles.ts';
+import { paced } from '#shared/paced.ts';
 import type { Check } from '#shared/workspace.ts';
 
 const KEPT_BYTES = 8000;
@@ -15,6 +16,8 @@ export interface CheckOptions<Wanted> {
   /** Stops the check that is running. It and those after it get no result. */
   signal?: AbortSignal;
   onStart?(check: Wanted): void;
+  /** The end of what the running check has printed, with no secret masked yet. */
+  onOutput?(this: void, text: string): void;
   onResult?(check: Wanted & Pick<Check, 'result'>): void;
 }
 
@@ -23,17 +26,22 @@ async function runCheck(
   backend: Backend,
   workdir: string,
   command: string,
-  signal?: AbortSignal,
+  { signal, onOutput }: Pick<CheckOptions<never>, 'signal' | 'onOutput'>,
 ): Promise<Check['result']> {
   const startedAt = Date.now();
   let start = Buffer.alloc(0);
   let tail = start;
+  // The cut may fall inside a character.
+  const printed = (): string =>
+    stripVTControlCharacters(decodeText(tail, { start }).text.replace(/^\uFFFD+/, '')).trim();
+  const show = paced(() => onOutput?.(printed()));
   const job = backend.start(command, {
     mode: 'foreground',
     workdir,
     onOutput(chunk) {
       if (start.length < START_BYTES) start = Buffer.concat([start, chunk]);
       tail = Buffer.concat([tail, chunk]).subarray(-KEPT_BYTES);
+      show.soon();
     },
   });
   const stop = (): void => job.stop();
@@ -41,13 +49,12 @@ async function runCheck(
   signal?.addEventListener('abort', stop);
   const end = await job.ended.finally(() => {
     clearTimeout(overdue);
+    show.cancel();
     signal?.removeEventListener('abort', stop);
   });
-  // The cut may fall inside a character.
-  const text = decodeText(tail, { start }).text.replace(/^\uFFFD+/, '');
   return {
     exitCode: end.kind === 'exited' ? end.code : null,
-    output: maskSecrets(profiles, stripVTControlCharacters(text).trim()),
+    output: maskSecrets(profiles, printed()),
     ms: Date.now() - startedAt,
   };
 }
@@ -58,14 +65,17 @@ export async function runChecks<Wanted extends Pick<Check, 'command'>>(
   backendFor: (check: Wanted) => Backend,
   folder: string,
   checks: Wanted[],
-  { signal, onStart, onResult }: CheckOptions<Wanted> = {},
+  { signal, onStart, onOutput, onResult }: CheckOptions<Wanted> = {},
 ): Promise<(Wanted & Pick<Check, 'result'>)[]> {
   const failures = [];
   for (const check of checks) {
     if (signal?.aborted) break;
     onStart?.(check);
     const command = unsealCommand(profiles, check.command);
-    const ran = { ...check, result: await runCheck(profiles, backendFor(check), folder, command, signal) };
+    const ran = {
+      ...check,
+      result: await runCheck(profiles, backendFor(check), folder, command, { signal, onOutput }),
+    };
     if (signal?.aborted) break;
     onResult?.(ran);
     if (ran.result?.exitCode !== 0) failures.push(ran);
