@@ -8,7 +8,7 @@ import { language } from '../i18n.ts';
 import { navigate } from '../navigation.ts';
 import { nameOf, useAgents } from '../team/Agent.tsx';
 import { Button } from '../ui/Button.tsx';
-import { Input } from '../ui/Input.tsx';
+import { DayInput } from '../ui/DayInput.tsx';
 import { ScreenHeader } from '../ui/ScreenHeader.tsx';
 import { Select } from '../ui/Select.tsx';
 import { Empty, Loaded } from '../ui/States.tsx';
@@ -86,14 +86,7 @@ export function HistoryScreen({ agent }: { agent?: string }): ReactNode {
   const query = useHostQuery('task.history', { ...range, assignee: agent, limit }, ['tasks.changed']);
   const agents = useAgents();
   const dayField = (end: keyof Range): ReactNode => (
-    <Input
-      type="date"
-      aria-label={t(end)}
-      className="w-33! shrink-0"
-      max="9999-12-31"
-      value={range[end]}
-      onChange={({ target }) => target.value && choose({ ...range, [end]: target.value })}
-    />
+    <DayInput label={t(end)} value={range[end]} onChange={(day) => choose({ ...range, [end]: day })} />
   );
   return (
     <>

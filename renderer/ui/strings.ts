@@ -12,6 +12,7 @@ export const t = defineStrings('ui', {
   copy: ['Copy', '复制'],
   copied: ['Copied', '已复制'],
   browse: ['Choose a folder', '选择文件夹'],
+  calendar: ['Pick from a calendar', '从日历中选择'],
   choose: ['Choose…', '请选择…'],
   loading: ['Loading…', '加载中…'],
   failed: ['That did not work', '出了点问题'],

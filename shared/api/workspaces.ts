@@ -42,7 +42,12 @@ export const workspaceApi = {
   'task.deliverables': read({ id }).returns<Deliverable[]>(),
   /** Its reviewer's approval, and those of the tasks that it waited for. */
   'task.approvals': read({ id }).returns<Approval[]>(),
-  'task.preview': read({ id, area: z.enum(FILE_AREAS), path }).returns<Preview>(),
+  'task.preview': read({
+    id,
+    area: z.enum(FILE_AREAS),
+    path,
+    language: z.enum(['en', 'zh']).optional(),
+  }).returns<Preview>(),
   'task.attach': write({ id, paths: attachmentPaths.min(1) }).returns<Task>(),
   'task.detach': write({ id, name: path }).returns<Task>(),
 

@@ -122,6 +122,14 @@ describe.skipIf(lacksOffice)('files that LibreOffice wrote', () => {
     expect(await textOf(name)).toContain('| 1 | 2024-02-01 |');
   });
 
+  test('a preview of slides is labelled in the reader’s language', async () => {
+    expect(
+      await conversions.preview('deck.pptx', readFileSync(join(folder, 'deck.pptx')), 'zh'),
+    ).toMatchObject({
+      text: expect.stringMatching(/## 幻灯片 1[^]*> \*\*备注：\*\* Mention/),
+    });
+  });
+
   test.each(['deck.pptx', 'deck.odp'])('%s has its slides, notes and tables', async (name) => {
     expect(await textOf(name)).toMatch(
       /## Slide 1\s+Launch plan 发布计划\s+Ship in May\s+> \*\*Note:\*\* Mention the budget 预算[^]*## Slide 2[^]*\| Web \| 前端 \|/,

@@ -1,3 +1,4 @@
+import type { Language } from '#shared/desktop.ts';
 // All that the converter does. Each format's library is loaded by the first file that needs it.
 import { documentKindOf, type Part } from '#shared/documents.ts';
 import { type Answer, Refusal } from '#shared/refusal.ts';
@@ -39,8 +40,8 @@ export const conversions = {
       return found;
     }),
 
-  preview: (name: string, bytes: Buffer): Promise<Preview> =>
-    reading(name, async (reader) => reader.preview?.(name, bytes) ?? { kind: 'binary' }),
+  preview: (name: string, bytes: Buffer, language: Language = 'en'): Promise<Preview> =>
+    reading(name, async (reader) => reader.preview?.(name, bytes, language) ?? { kind: 'binary' }),
 
   fitImage: async (name: string, bytes: Buffer): Promise<Image> =>
     (await (await import('./read/image.ts')).fitImage(name, bytes)).image,

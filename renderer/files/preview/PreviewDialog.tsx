@@ -6,6 +6,7 @@ import { extensionOf, isSafeToOpen } from '#shared/documents.ts';
 import type { Preview, TaskFile } from '#shared/workspace.ts';
 import { onDemand } from '../../app/on-demand.tsx';
 import { useHostQuery } from '../../host.ts';
+import { language } from '../../i18n.ts';
 import { openFile, reveal } from '../../paths.ts';
 import { CodeBlock } from '../../transcript/CodeBlock.tsx';
 import { Button } from '../../ui/Button.tsx';
@@ -99,7 +100,7 @@ function Body({ preview, file }: { preview: Preview; file: ShownFile }): ReactNo
 
 function PreviewDialog({ file, onClose }: { file: ShownFile & TaskFile; onClose: () => void }): ReactNode {
   const { id, area, path, size, location } = file;
-  const query = useHostQuery('task.preview', { id, area, path });
+  const query = useHostQuery('task.preview', { id, area, path, language: language() });
   const actions = location && (
     <>
       {isSafeToOpen(path) && (

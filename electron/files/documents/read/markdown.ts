@@ -1,4 +1,5 @@
 // The reader for a format that is turned into Markdown, whole.
+import type { Language } from '#shared/desktop.ts';
 import { noSuchPart } from './faults.ts';
 import { PAGE_CHARACTERS, type Reader } from './reader.ts';
 
@@ -19,7 +20,7 @@ const linesOf = ({ markdown }: Converted): string[] =>
     .flatMap((line) => line.match(PIECE) ?? '');
 
 export const markdownReader = (
-  convert: (name: string, bytes: Buffer) => Promise<Converted>,
+  convert: (name: string, bytes: Buffer, language?: Language) => Promise<Converted>,
 ): Required<Reader> => ({
   async read(name, bytes, { offset, limit = Infinity, image }) {
     const converted = await convert(name, bytes);
@@ -51,8 +52,8 @@ export const markdownReader = (
       yield [String(index + 1), line.replaceAll(/\\([^\w\s]|_)/g, '$1').replaceAll('&lt;', '<')];
   },
 
-  async preview(name, bytes) {
-    const { markdown, pictures } = await convert(name, bytes);
+  async preview(name, bytes, language) {
+    const { markdown, pictures } = await convert(name, bytes, language);
     return {
       kind: 'converted',
       text: markdown.slice(0, PREVIEW_CHARACTERS),

@@ -105,8 +105,8 @@ export const workspaceHandlers: Handlers<typeof workspaceApi, WorkContext> = {
   'task.files': (host, { id }) => listFiles(host, readTask(host.board, id)),
   'task.deliverables': (host, { id }) => deliverablesOf(host, readTask(host.board, id)),
   'task.approvals': ({ board }, { id }) => approvalsUnder(board, id),
-  async 'task.preview'(host, { id, area, path }) {
-    const preview = await previewOf(host, readTask(host.board, id), area, path);
+  async 'task.preview'(host, { id, area, path, language }) {
+    const preview = await previewOf(host, readTask(host.board, id), area, path, language);
     return 'data' in preview ? preview : maskSecrets(host.profiles, preview);
   },
   'task.attach': changingTask((host, { id, paths }) => attachFiles(host, id, paths)),

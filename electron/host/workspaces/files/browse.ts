@@ -17,6 +17,7 @@ import { walk } from '#host/workspaces/folders/local-folder.ts';
 import { contentOfSide, sizesIn } from '#host/workspaces/git/diff.ts';
 import { ownFilesOf, taskFolder } from '#host/workspaces/layout.ts';
 import { filesAt, workspaceBackendOf } from '#host/workspaces/targets/target.ts';
+import type { Language } from '#shared/desktop.ts';
 import { documentKindOf } from '#shared/documents.ts';
 import { Refusal } from '#shared/refusal.ts';
 import { type FileArea, LIMITS, type Preview, type TaskFile, type TaskFiles } from '#shared/workspace.ts';
@@ -131,6 +132,7 @@ export async function previewOf(
   card: TaskRow,
   area: FileArea,
   path: string,
+  language?: Language,
 ): Promise<Preview> {
   const content = await contentOf(host, card, area, path);
   if (!content) return { kind: 'too_large' };
@@ -141,7 +143,9 @@ export async function previewOf(
   }
   if (documentKindOf(path)) {
     const { withConverter } = await import('#files/documents/converter.ts');
-    return withConverter({ workerEntry: host.workers.entry }, (convert) => convert('preview', path, content));
+    return withConverter({ workerEntry: host.workers.entry }, (convert) =>
+      convert('preview', path, content, language),
+    );
   }
   // A page often holds its pictures.
   const most = TEXT_KINDS[extension] === 'html' ? LIMITS.fileBytes : TEXT_BYTES;
