@@ -6,5 +6,8 @@ export const mishapOf = (result: ToolResult | null): ToolResult['cause'] | 'fail
   result?.isError ? (result.cause ?? 'failed') : undefined;
 
 /** What the person said in answer to the call, and to what. */
-export const answerTo = ({ result, subject }: ToolCall): { question: string; text: string } | undefined =>
+export const answerTo = ({
+  result,
+  subject,
+}: ToolCall): { question: string; text: string; isForm?: true } | undefined =>
   result?.display?.kind === 'answer' ? { question: subject, ...result.display } : undefined;

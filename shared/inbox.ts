@@ -99,10 +99,11 @@ export const wordsOf = ({ message, detail }: { message: string; detail: { phrase
   detail.phrase ?? verbatim(message);
 
 /** The choices that Troupe itself offers are stored in English. */
-export function choiceWords({ phrase }: { phrase?: Phrase }, choice: string): Phrase {
-  const own = phrase ? [...Object.values(FORM_ANSWERS), ...Object.values(STRANDED_ANSWERS)] : [];
-  return own.find(({ en }) => en === choice) ?? verbatim(choice);
-}
+export const ownChoice = (choice: string): Phrase =>
+  Object.values({ ...FORM_ANSWERS, ...STRANDED_ANSWERS }).find(({ en }) => en === choice) ?? verbatim(choice);
+
+export const choiceWords = ({ phrase }: { phrase?: Phrase }, choice: string): Phrase =>
+  phrase ? ownChoice(choice) : verbatim(choice);
 
 /** The command that deals with an item. */
 export function nextStep(item: InboxItem): string {

@@ -27,8 +27,8 @@ export interface Session {
 export type ToolDisplay =
   | { kind: 'command'; exitCode: number | null }
   | { kind: 'lines'; count: number }
-  /** The person's own words: their answer to a question, or their note on a denial. */
-  | { kind: 'answer'; text: string; question?: string }
+  /** The person's own words: their answer to a question, or their note on a denial. A form has a line a field. */
+  | { kind: 'answer'; text: string; question?: string; isForm?: true }
   | { kind: 'subagents'; ids: string[] }
   | { kind: 'diff'; path: string; patch: string };
 

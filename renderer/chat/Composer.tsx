@@ -92,20 +92,20 @@ export function Composer({
     changeDraft(chat, { text: next });
   }
 
-  function run(command: SlashCommand, rest = ''): void {
+  function run(command: SlashCommand, taken = '', left = ''): void {
     const act = command.on(chat);
     if (!act) return void toast.error(t('notNow', { name: command.name }));
-    write(command.takesNoWords ? rest : '');
-    const acting = Promise.resolve(act(rest));
+    write(left);
+    const acting = Promise.resolve(act(taken));
     // What is refused comes back, unless something else has been typed since.
-    acting.catch(() => draftOf(chat).text || write(text));
+    acting.catch(() => draftOf(chat).text === left && write(text));
     void attempt(acting);
   }
 
   function submit(): void {
     if (active) return active.pick();
     const typed = editing ? undefined : commandIn(text);
-    if (typed) return run(typed.command, typed.rest);
+    if (typed) return run(typed.command, typed.taken, typed.left);
     if (!canSend) return;
     setBeginning(!session);
     void sendDraft(chat).finally(() => setBeginning(false));

@@ -10,8 +10,8 @@ import type { t } from './strings.ts';
 export interface SlashCommand {
   name: string;
   about: Parameters<typeof t>[0];
-  /** Words after its name mean nothing to it, and so stay in the composer. */
-  takesNoWords?: true;
+  /** How many of the words after its name it takes, if not all. The others stay in the composer. */
+  words?: 0 | 1;
   /** What it would do to this chat, given the words after its name; nothing when it cannot be used now. */
   on(chat: Chat): ((rest: string) => unknown) | undefined;
 }
@@ -36,7 +36,7 @@ const COMMANDS: SlashCommand[] = [
   {
     name: 'stop',
     about: 'stop',
-    takesNoWords: true,
+    words: 0,
     on: when(BUSY, (session) => host.call('chat.stop', addressOf(session))),
   },
   {
@@ -47,7 +47,7 @@ const COMMANDS: SlashCommand[] = [
   {
     name: 'compact',
     about: 'compact',
-    takesNoWords: true,
+    words: 0,
     on: (chat) =>
       canCompact(chat)
         ? when(IDLE, (session) => host.call('chat.compact', addressOf(session)))(chat)
@@ -56,6 +56,7 @@ const COMMANDS: SlashCommand[] = [
   {
     name: 'model',
     about: 'chooseModel',
+    words: 1,
     on: (chat) => (model) => (model ? chooseModel(chat, model) : showModelPicker()),
   },
   {
@@ -73,7 +74,7 @@ const COMMANDS: SlashCommand[] = [
   {
     name: 'export',
     about: 'markdown',
-    takesNoWords: true,
+    words: 0,
     on: when(BEGUN, (session) => exportChat(session, 'markdown')),
   },
 ];
@@ -83,8 +84,10 @@ export const suggestCommands = (chat: Chat, text: string): SlashCommand[] =>
   text.startsWith('/') ? COMMANDS.filter((each) => each.name.startsWith(text.slice(1)) && each.on(chat)) : [];
 
 /** Any other text that begins with a slash, such as a path, is a message. */
-export function commandIn(text: string): { command: SlashCommand; rest: string } | undefined {
+export function commandIn(text: string): { command: SlashCommand; taken: string; left: string } | undefined {
   const [, name, rest = ''] = /^\/(\w+)(?:\s+(.*))?$/s.exec(text.trim()) ?? [];
   const command = COMMANDS.find((each) => each.name === name);
-  return command && { command, rest };
+  if (!command) return undefined;
+  const taken = command.words === undefined ? rest : rest.split(/\s/, command.words).join('');
+  return { command, taken, left: rest.slice(taken.length).trimStart() };
 }

@@ -1,10 +1,11 @@
 import { type ReactNode, useState } from 'react';
 import type { ProfileDetail } from '#shared/profile.ts';
-import { providers } from '#shared/providers.ts';
+import { keyNameOf, providers } from '#shared/providers.ts';
 import { answerOf } from '#shared/refusal.ts';
+import { NO_KEY } from '#shared/settings.ts';
 import { host, useHostQuery } from '../host.ts';
 import { say } from '../i18n.ts';
-import { blankDraft, connectionOf, type ModelDraft } from '../model/draft.ts';
+import { blankDraft, connectionOf, keySource, type ModelDraft } from '../model/draft.ts';
 import { ModelForm } from '../model/ModelForm.tsx';
 import { nameOf } from '../team/Agent.tsx';
 import { useTeam } from '../team/store.ts';
@@ -25,6 +26,9 @@ function savedDraft({ provider, model, settings }: ProfileDetail): ModelDraft {
   return { ...blank, baseUrl: settings.model.base_url || blank.baseUrl, model: model ?? '' };
 }
 
+const hasKey = ({ settings: { model }, provider, secrets }: ProfileDetail): boolean =>
+  model.api_key ? model.api_key !== NO_KEY : secrets.includes(keyNameOf(provider ?? 'custom'));
+
 function ModelDialog({ profile, slot, close }: ModelDialogProps): ReactNode {
   const saved = savedDraft(profile);
   const [draft, setDraft] = useState(slot === 'main' ? saved : { ...saved, model: '' });
@@ -36,6 +40,8 @@ function ModelDialog({ profile, slot, close }: ModelDialogProps): ReactNode {
     name === profile.name || runtime ? [] : name,
   );
   const [forAll, setForAll] = useState(false);
+  const leavesKey =
+    slot === 'main' && hasKey(profile) && keySource({ ...draft, key: '' }, known).from !== 'profile';
   const ready = draft.model.trim() !== '';
   const form = useSubmit(ready, async () => {
     const choice = { connection: connectionOf(draft, known), model: draft.model, slot };
@@ -61,6 +67,11 @@ function ModelDialog({ profile, slot, close }: ModelDialogProps): ReactNode {
       onClose={close}
     >
       <ModelForm draft={draft} known={known} onChange={setDraft} />
+      {leavesKey && (
+        <p role="note" className="text-xs wrap-anywhere text-attention">
+          {t('leavesKey', { server: saved.baseUrl })}
+        </p>
+      )}
     </FormDialog>
   );
 }

@@ -7,6 +7,10 @@ export const t = defineStrings('profileModel', {
   connect: ['Connect a model', '连接模型'],
   change: ['Change', '更换'],
   save: ['Save', '保存'],
+  leavesKey: [
+    'Once you save, the key for {{server}} is no longer used. To go back, you will have to paste it again.',
+    '保存后将不再使用 {{server}} 的密钥。如果要换回去，需要重新粘贴它。',
+  ],
   forAll: ['Use it for every agent', '用于所有智能体'],
   notFor: ['Not saved for {{name}}. {{reason}}', '未能为 {{name}} 保存。{{reason}}'],
   test: ['Test', '测试'],

@@ -123,7 +123,7 @@ export function FirstRun({ setup }: { setup: Result<'setup.state'> }): ReactNode
           </section>
         </div>
         {fallback && <Problem title={SANDBOX_STATES.failed} problem={fallback} />}
-        <footer className="flex items-center gap-3 border-t pt-4">
+        <footer className="sticky bottom-0 flex items-center gap-3 border-t bg-page py-4">
           {finish.answer?.ok === false ? (
             <p role="alert" className="flex-1 wrap-anywhere text-danger">
               {say(finish.answer.error)}

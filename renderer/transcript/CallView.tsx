@@ -4,6 +4,7 @@ import { Fragment, type ReactNode } from 'react';
 import { mishapOf } from '#shared/calls.ts';
 import type { ToolCall } from '#shared/session.ts';
 import { SubagentTree } from '../subagents/SubagentTree.tsx';
+import { useTitles } from '../task-titles.ts';
 import { CopyButton } from '../ui/CopyButton.tsx';
 import { formatDuration } from '../ui/format.ts';
 import { Elapsed } from '../ui/Time.tsx';
@@ -104,6 +105,7 @@ function Detail({ call: { arguments: args, result } }: { call: ToolCall }): Reac
 /** A tool call as one line, which opens to what was asked and what came of it. */
 export function CallView({ id, call }: { id: string; call: ToolCall }): ReactNode {
   const { icon, verb, subject } = lookOf(call.name);
+  const titled = useTitles(subject ? '' : call.subject);
   const line = (
     <>
       <span className="max-w-1/2 shrink-0 truncate">{verb}</span>{' '}
@@ -112,7 +114,7 @@ export function CallView({ id, call }: { id: string; call: ToolCall }): ReactNod
         dir={subject === 'path' ? 'rtl' : undefined}
         className={clsx('flex-1 truncate text-left text-ink', subject && 'font-mono text-xs')}
       >
-        <bdi>{call.subject}</bdi>
+        <bdi>{titled || call.subject}</bdi>
       </span>{' '}
       <span className="text-xs">
         <Outcome call={call} />

@@ -3,6 +3,7 @@ import { FoldVertical, Info, Lightbulb } from 'lucide-react';
 import { Fragment, memo, type ReactNode } from 'react';
 import { answerTo } from '#shared/calls.ts';
 import { gistOf } from '#shared/gist.ts';
+import { ownChoice } from '#shared/inbox.ts';
 import { guestWords } from '#shared/mentions.ts';
 import type { Draft, Message, ToolCall, UserContent, UserMessage } from '#shared/session.ts';
 import { say } from '../i18n.ts';
@@ -34,7 +35,8 @@ export function Bubble({ content, pending }: { content: UserContent; pending?: b
 }
 
 function Answer({ call }: { call: ToolCall }): ReactNode {
-  const text = answerTo(call)?.text;
+  const answer = answerTo(call);
+  const text = answer?.isForm ? answer.text.replaceAll(/.+/g, (line) => say(ownChoice(line))) : answer?.text;
   return (
     text && (
       <div className="py-1">

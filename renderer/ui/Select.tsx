@@ -49,7 +49,8 @@ export function Select<Value extends string>({
           sideOffset={4}
           className="floating max-h-[min(20rem,var(--radix-select-content-available-height))] min-w-(--radix-select-trigger-width)"
         >
-          <Radix.Viewport className="p-1">
+          {/* Radix hides the scrollbar, which is the only sign that there is more. */}
+          <Radix.Viewport className="p-1 [scrollbar-width:thin]!">
             {options.map((option) => (
               <Radix.Item key={option.value} value={option.value} className="choice justify-between">
                 <Radix.ItemText>{option.label}</Radix.ItemText>

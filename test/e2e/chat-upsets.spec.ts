@@ -43,6 +43,11 @@ test('a chat says what is going on, and loses nothing', async ({ launch }) => {
     await expect(composer).toBeFocused();
   });
 
+  await test.step('the words that a command does not take stay in the composer', async () => {
+    await say('/model scripted and be brief');
+    await expect(composer).toHaveValue('and be brief');
+  });
+
   await test.step('the words after /retry and /new are sent', async () => {
     await say('/retry but shorter');
     await expect(replyWith('Re: but shorter')).toBeVisible();

@@ -19,6 +19,13 @@ const AWAITS: ToolResult = {
   awaits: true,
 };
 
+/** A form's answers are shown together, a line each. */
+function displayOf(exchanges: { question: string; text: string }[]): Pick<ToolResult, 'display'> {
+  if (exchanges.length === 0) return {};
+  const all = (part: 'question' | 'text'): string => exchanges.map((each) => each[part]).join('\n');
+  return { display: { kind: 'answer', question: all('question'), text: all('text'), isForm: true } };
+}
+
 /** The server has turned the call away without running it. */
 class SessionLost extends Error {}
 
@@ -32,6 +39,7 @@ async function callOver(
   const ms = endpoint.timeout * 1000;
   const over = new AbortController();
   let [asked, unanswered] = [0, 0];
+  const exchanges: { question: string; text: string }[] = [];
   const clock = setTimeout(() => {
     if (unanswered === 0) over.abort(new Refusal('Request timed out', '等待响应超时'));
   }, ms);
@@ -44,6 +52,7 @@ async function callOver(
     if (reply === 'awaiting') over.abort();
     if (reply === 'awaiting' || over.signal.aborted) return null;
     unanswered -= 1;
+    if (reply.answer) exchanges.push({ question: words.en, text: reply.answer });
     clock.refresh();
     connection.token = (await host.mcpRoute(session, name)).token;
     return reply.answer;
@@ -74,7 +83,8 @@ async function callOver(
       return send();
     });
     // A server that tires of waiting fails the call, or goes on without the answer.
-    return unanswered > 0 && result.isError ? AWAITS : await resultOf(backend, result);
+    if (unanswered > 0 && result.isError) return AWAITS;
+    return { ...(await resultOf(backend, result)), ...displayOf(exchanges) };
   } catch (error) {
     if (unanswered > 0) return AWAITS;
     const status = statusOf(error);

@@ -106,6 +106,7 @@ test('a server’s form is asked field by field, and an answer that comes after 
     action: 'accept',
     content: { seats: 2, meal: 'v' },
   });
+  expect((await resultIn(call, where)).display).toMatchObject({ kind: 'answer', text: '9\n2\nvegetarian' });
 });
 
 test('a program’s question can be declined in a task, and goes when its chat is stopped', async () => {

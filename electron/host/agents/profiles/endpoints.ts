@@ -26,8 +26,8 @@ export function baseUrlOf(provider: string, given: string | undefined): string {
   if (url && /^https?:$/.test(URL.parse(url)?.protocol ?? '')) return url;
   if (url) {
     throw new Refusal(
-      "The model's address (model.base_url) must start with http:// or https://, as in http://127.0.0.1:8000/v1.",
-      '模型地址（model.base_url）必须以 http:// 或 https:// 开头，例如 http://127.0.0.1:8000/v1。',
+      "The model's address must start with http:// or https://, as in http://127.0.0.1:8000/v1.",
+      '模型地址必须以 http:// 或 https:// 开头，例如 http://127.0.0.1:8000/v1。',
     );
   }
   if (presetOf(provider)) {

@@ -103,18 +103,19 @@ export function sendToChat(
   // Refuses before anything is stored when the agent cannot run.
   const answers = isForAgent(content, to.profile);
   if (answers) requireRuntime(host, to.profile);
+  const title = titleOf(history.mask(content.text) || 'Image');
   const conversation = history.db.transaction(() => {
     const target =
       known ??
       createSession(history, {
-        title: titleOf(history.mask(content.text) || 'Image'),
+        title,
         source: 'chat',
         task: null,
       });
     if (!known && to.model) updateSession(target, { model: to.model });
     if (!known && to.place) switchChat(target, { person: to.place });
     if (to.project !== undefined) enterProject(host, target, to.project);
-    if (to.replaces !== undefined) takeBack(host, target, to.replaces);
+    if (to.replaces !== undefined) takeBack(host, target, to.replaces, title);
     markDelivered(target, key);
     store(host, target, content);
     return target;

@@ -80,6 +80,7 @@ test('an edit ends the removed turn’s subagents, and they never report', async
   expect((await ended()).reply).toBe('Fine.');
   expect(requests.at(-1)!.messages).toHaveLength(1);
   expect(await subagentsOf({ call })).toEqual([]);
+  expect((await call('session.show', at)).session.title).toBe('Other');
 });
 
 test('an edit puts the to-dos back as they were, and ends the removed turn’s background commands', async () => {
