@@ -4,9 +4,10 @@ import { join } from 'node:path';
 import { createOpenAI } from '@ai-sdk/openai';
 import { HumanMessage } from '@langchain/core/messages';
 import { ChatOpenAI } from '@langchain/openai';
-import { generateText, type LanguageModel, type ModelMessage, streamText } from 'ai';
+import { generateText, type LanguageModel, type ModelMessage, Output, streamText } from 'ai';
 import OpenAI from 'openai';
 import { expect, test } from 'vitest';
+import { z } from 'zod';
 import type { Script } from '#host/edges/tour/scripted-model.ts';
 import { serve } from '#test/host/edges/gateway/support/api.ts';
 import { calls, inTurn, lastText, shell } from '#test/support/team.ts';
@@ -127,6 +128,28 @@ test('LangChain and OpenAI’s own client go on from a response, and branch from
   const file = [{ role: 'user', content: [{ type: 'input_file', file_id: 'f' }] }];
   for (const body of [{}, { input: '' }, { input: file }, { input: 'A', background: true }])
     expect((await send('ada', '/responses', body)).status).toBe(400);
+});
+
+test('a client that asks for JSON gets only that, in its schema, or an error', async () => {
+  const { vercel, langchain, openai, requests } = await withClients((request) => {
+    if (request.raw.includes('Refuse')) return 'No.';
+    return lastText(request).includes('cannot be used')
+      ? 'Here:\n```json\n{"total": 3}\n```'
+      : '{"total": "three"}';
+  });
+  const schema = z.object({ total: z.number() });
+  const asked = { prompt: 'Add up', output: Output.object({ schema }) };
+  expect([
+    (await generateText({ model: vercel('ada'), ...asked })).output,
+    await streamText({ model: vercel.chat('ada'), ...asked }).output,
+    await langchain(true).withStructuredOutput(schema).invoke('Add up'),
+  ]).toEqual([{ total: 3 }, { total: 3 }, { total: 3 }]);
+  expect(lastText(requests[0]!)).toContain('"total":{"type":"number"}');
+  const refused = openai.responses.create(
+    { input: 'Refuse', text: { format: { type: 'json_object' } } },
+    { maxRetries: 0 },
+  );
+  await expect(refused).rejects.toThrow('not in the format asked for. It is not JSON.');
 });
 
 test('a request for a title gets no tools, and leaves no chat', async () => {

@@ -30,6 +30,7 @@ export async function complete(host: GatewayContext, c: Context<Env>): Promise<R
   const request = await bodyOf(c, completionRequest);
   const { model, play } = openExchange(host, c, {
     ...request,
+    format: request.response_format,
     ...readMessages(request.messages.map(saidIn)),
   });
   const head = { id: `chatcmpl-${randomUUID()}`, created: Math.floor(Date.now() / 1000), model };

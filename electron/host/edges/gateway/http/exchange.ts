@@ -11,6 +11,7 @@ import { enterProject } from '#host/work/chat/send.ts';
 import type { GatewayContext } from '../gateway.ts';
 import { sessionKey } from '../routing.ts';
 import { refuse } from './errors.ts';
+import { type AskedFormat, readFormat } from './format.ts';
 import type { Env } from './guards.ts';
 import type { Said } from './messages.ts';
 import { leaveOutTools, noToolsModel, wantsNoTools } from './no-tools.ts';
@@ -23,6 +24,7 @@ export interface Asked {
   user?: string | null;
   earlier: Said[];
   latest: Said;
+  format?: AskedFormat | null;
   /** For a format whose clients can name an answer later. */
   keep?: (conversation: Conversation, answer: Said, isNamed: boolean) => void;
 }
@@ -45,6 +47,7 @@ function namedKey(c: Context<Env>): string | undefined {
 export function openExchange(host: GatewayContext, c: Context<Env>, asked: Asked): Exchange {
   const { profile } = c.var;
   const { earlier, latest, keep } = asked;
+  const format = readFormat(asked.format);
   const left = new AbortController();
   if (c.env.outgoing.closed) left.abort();
   c.env.outgoing.once('close', () => left.abort());
@@ -82,6 +85,7 @@ export function openExchange(host: GatewayContext, c: Context<Env>, asked: Asked
         conversation,
         request,
         cutOff ? 'again' : latest,
+        format,
         left.signal,
         hear,
       );

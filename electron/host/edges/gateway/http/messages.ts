@@ -3,6 +3,7 @@ import { z } from 'zod';
 import { chatApi } from '#shared/api/chat.ts';
 import type { CallerMessage } from '#shared/session.ts';
 import { checked, refuse } from './errors.ts';
+import { responseFormat } from './format.ts';
 
 export const MAX_MESSAGES = 2000;
 
@@ -25,6 +26,7 @@ export const completionRequest = z.object({
   messages: z.array(message).min(1).max(MAX_MESSAGES),
   stream: z.boolean().nullish(),
   stream_options: z.object({ include_usage: z.boolean().optional() }).nullish(),
+  response_format: responseFormat.nullish(),
   n: z.literal(1).nullish(),
   user: z.string().nullish(),
 });

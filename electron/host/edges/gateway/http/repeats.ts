@@ -9,6 +9,7 @@ import { readSession } from '#host/state/sessions/sessions.ts';
 import { phraseOf } from '#shared/refusal.ts';
 import type { GatewayContext } from '../gateway.ts';
 import { FailedAfterTools } from './errors.ts';
+import { type Format, playInFormat } from './format.ts';
 import type { Said } from './messages.ts';
 import { playTurn, type TurnResult } from './turn.ts';
 
@@ -45,6 +46,7 @@ export function playOnce(
   conversation: Conversation,
   request: string,
   said: Said | 'again',
+  format: Format | undefined,
   gone: AbortSignal,
   write: (text: string) => void,
 ): Promise<TurnResult> {
@@ -60,7 +62,14 @@ export function playOnce(
     try {
       const content =
         said === 'again' ? AGAIN : ({ text: said.text, images: said.images, origin: 'person' } as const);
-      return await playTurn(host, conversation, content, gone, write);
+      const from = (lastMessage(conversation)?.id ?? 0) + 1;
+      if (!format) return await playTurn(host, conversation, content, from, gone, write);
+      // Nothing is streamed until it is known to be the answer.
+      const result = await playInFormat(format, content, (it) =>
+        playTurn(host, conversation, it, from, gone, () => {}),
+      );
+      write(result.reply);
+      return result;
     } catch (error) {
       throw hasActed() ? new FailedAfterTools(phraseOf(error).en) : error;
     } finally {

@@ -5,6 +5,7 @@ import { deliveredTo, markDelivered } from '#host/state/sessions/queue.ts';
 import { readValue, storeValue } from '#host/state/sessions/sessions.ts';
 import { quoted } from '#shared/text.ts';
 import { refuse } from './errors.ts';
+import { textFormat } from './format.ts';
 import { MAX_MESSAGES, type Said, saidIn } from './messages.ts';
 
 const part = z.discriminatedUnion('type', [
@@ -38,6 +39,7 @@ export const responseRequest = z.object({
   previous_response_id: z.string().nullish(),
   conversation: z.null('Use previous_response_id or X-Troupe-Session instead').optional(),
   background: z.literal(false, 'Make a task with POST /v1/tasks instead').nullish(),
+  text: z.object({ format: textFormat.nullish() }).nullish(),
   store: z.boolean().nullish(),
   stream: z.boolean().nullish(),
   user: z.string().nullish(),

@@ -68,6 +68,7 @@ export async function respond(host: GatewayContext, c: Context<Env>): Promise<Re
   const { model, play } = openExchange(host, c, {
     ...request,
     ...readMessages([...instructions, ...said]),
+    format: request.text?.format,
     keep: store ? keep : undefined,
   });
   const begun = {

@@ -1,7 +1,7 @@
 // One chat turn on behalf of a caller who waits for it.
 import { randomUUID } from 'node:crypto';
 import type { Conversation } from '#host/state/sessions/histories.ts';
-import { lastMessage, readMessagesFrom } from '#host/state/sessions/messages.ts';
+import { readMessagesFrom } from '#host/state/sessions/messages.ts';
 import { sendToChat } from '#host/work/chat/send.ts';
 import type { HostEvent } from '#shared/api/events.ts';
 import { answerOf } from '#shared/refusal.ts';
@@ -15,6 +15,8 @@ export interface TurnResult {
   reply: string;
   usage: { prompt_tokens: number; completion_tokens: number; total_tokens: number };
   cachedTokens: number;
+  /** It was stopped, or waits for the person. */
+  isUnfinished: boolean;
 }
 
 /** Passes on the agent's words as they come, with a blank line between its messages. */
@@ -44,7 +46,7 @@ function narrator(
   };
 }
 
-function usageSince(conversation: Conversation, from: number): Omit<TurnResult, 'reply'> {
+function usageSince(conversation: Conversation, from: number): Pick<TurnResult, 'usage' | 'cachedTokens'> {
   const usages = readMessagesFrom(conversation, from, -1).flatMap((message) =>
     message.role === 'assistant' ? (message.usage ?? []) : [],
   );
@@ -56,16 +58,16 @@ function usageSince(conversation: Conversation, from: number): Omit<TurnResult, 
   };
 }
 
-/** `gone` stops the turn. */
+/** `gone` stops the turn. Usage is counted from the message `from` on. */
 export async function playTurn(
   host: GatewayContext,
   conversation: Conversation,
   content: UserContent,
+  from: number,
   gone: AbortSignal,
   write: (text: string) => void,
 ): Promise<TurnResult> {
   const { profile, session } = conversation;
-  const from = (lastMessage(conversation)?.id ?? 0) + 1;
   const narration = narrator(conversation, write);
   // The chat may have been deleted meanwhile, and then there is nothing to stop.
   const stop = (): void => void answerOf(() => host.call('chat.stop', { profile, session }));
@@ -83,6 +85,7 @@ export async function playTurn(
     narration.paragraph(pending ?? '');
     return {
       reply: paragraphs(end.reply, pending),
+      isUnfinished: Boolean(item) || gone.aborted,
       ...usageSince(conversation, from),
     };
   } finally {
