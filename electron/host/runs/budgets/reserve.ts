@@ -83,25 +83,34 @@ function replyWithin(amount: number, rates: Rates, input: number): number {
   return left > 0 ? Math.floor(left / rates.output) : 0;
 }
 
-/** Somebody is waiting for a chat's answer, so no guess at a price holds it up. */
-const heedsGuesses = ({ owner }: Run): boolean => runKindOf(owner) !== 'chat';
+const isChat = ({ owner }: Run): boolean => runKindOf(owner) === 'chat';
+
+/** Somebody is waiting for a chat's answer, so a guess at a price holds it up only behind its agent's other chats. */
+const heedsGuessOf = (run: Run, other: Run): boolean =>
+  !isChat(run) || (isChat(other) && other.conversation.profile === run.conversation.profile);
 
 /** Each cap over a request, with what it has left beside the other runs' requests. */
 function capsOn(
   host: RunsContext,
   run: Run,
   { hasPrice }: Forecast,
-): { cap: Cap; left: number; isShared: boolean }[] {
+): { cap: Cap; left: number; isShared: boolean; heedsGuess: boolean }[] {
   const { profile, task } = spenderOf(run);
-  const others = [...host.runs.values()].flatMap((other) => (other !== run && reservations.get(other)) || []);
-  const ratesOf = (other: Reservation): Rates | null => (heedsGuesses(run) ? other.heldAt : other.rates);
+  const others = [...host.runs.values()].flatMap((other) => {
+    const call = other !== run && reservations.get(other);
+    return call ? { ...call, isHeeded: heedsGuessOf(run, other) } : [];
+  });
   return capsOver(host, [profile], task)
     .filter(({ unpriced }) => !(unpriced && hasPrice))
     .map((cap) => {
-      const held = others
-        .filter(({ caps }) => caps.has(capKey(cap)))
-        .reduce((sum, it) => sum + amountOf(ratesIn(cap.unit, ratesOf(it)), it.input, it.output), 0);
-      return { cap, left: cap.limit - cap.spent - held, isShared: held > 0 };
+      const under = others.filter(({ caps }) => caps.has(capKey(cap)));
+      const held = under.reduce(
+        (sum, it) =>
+          sum + amountOf(ratesIn(cap.unit, it.isHeeded ? it.heldAt : it.rates), it.input, it.output),
+        0,
+      );
+      const heedsGuess = under.some(({ isHeeded }) => isHeeded);
+      return { cap, left: cap.limit - cap.spent - held, isShared: held > 0, heedsGuess };
     });
 }
 
@@ -115,7 +124,7 @@ function tryToReserve(
 ): Grant | Cap | 'wait' {
   const past = historyOfModel(host.db, model);
   const rates = known ?? pastRates(past);
-  const heldAt = rates ?? (past.calls === 0 && heedsGuesses(run) ? GUESSED_RATES : FREE);
+  const heldAt = rates ?? (past.calls === 0 ? GUESSED_RATES : FREE);
   const input = Math.max(size.input, past.leastInput);
   const forecast = { model, rates, hasPrice: known !== null, input };
   const wanted = model.maxTokens ?? LONG_REPLY;
@@ -124,10 +133,11 @@ function tryToReserve(
   const caps = capsOn(host, run, forecast);
   let room = Infinity;
   let isCrowded = false;
-  for (const { cap, left, isShared } of caps) {
+  for (const { cap, left, isShared, heedsGuess } of caps) {
     const fits = replyWithin(left, ratesIn(cap.unit, rates), input);
     if (!isShared && fits < needed) return cap;
-    isCrowded ||= isShared && replyWithin(left, ratesIn(cap.unit, heldAt), input) < wanted;
+    isCrowded ||=
+      isShared && replyWithin(left, ratesIn(cap.unit, heedsGuess ? heldAt : rates), input) < wanted;
     room = Math.min(room, fits);
   }
   if (isCrowded) return 'wait';

@@ -67,6 +67,15 @@ test('first calls to a model with no price do not wait for each other', async ()
   expect(chats.map(({ reply }) => reply)).toEqual(['Hello.', 'Hello.', 'Hello.']);
 });
 
+test('a flood of first chats with one agent stays under a cap in money', async () => {
+  const team = await startTeam(() => ({ text: 'Hello.', usage: { inputTokens: 4000, cost: 0.3 } }), {
+    config: { default: 'budget: { daily_cost: 0.5 }' },
+  });
+  const chats = await Promise.all([1, 2, 3].map(() => team.chat('Hi')));
+  expect(chats.filter(({ waitingOn }) => waitingOn?.kind === 'budget')).toHaveLength(2);
+  expect(team.requests).toHaveLength(1);
+});
+
 test('a price does not pass to the next model', async () => {
   const { call } = await startTeam(() => done());
   await call('config.set', { profile: 'ada', values: { 'model.price.input': 0, 'model.price.output': 0 } });
