@@ -9,9 +9,10 @@ const SOURCES: Record<NetworkStatus['source'], string> = {
 };
 
 function show(cli: Cli, status: NetworkStatus): void {
+  const direct = status.someThrough ? `Direct, but some addresses through ${status.someThrough}` : 'Direct';
   cli.print(
     status,
-    `${status.proxy ? `Through ${status.proxy}` : 'Direct'}. Set by ${SOURCES[status.source]}.`,
+    `${status.proxy ? `Through ${status.proxy}` : direct}. Set by ${SOURCES[status.source]}.`,
   );
 }
 

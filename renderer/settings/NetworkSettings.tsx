@@ -21,8 +21,12 @@ function ProxyField({ saved }: { saved: string | undefined }): ReactNode {
         save={(text) => host.call('network.setProxy', { proxy: text || null })}
       />
       <Loaded query={status}>
-        {({ source, proxy }) => (
-          <p className="text-xs">{proxy ? t(`proxyFrom_${source}`, { proxy }) : t('proxyDirect')}</p>
+        {({ source, proxy, someThrough = '' }) => (
+          <p className="text-xs">
+            {proxy
+              ? t(`proxyFrom_${source}`, { proxy })
+              : t(someThrough ? 'proxySome' : 'proxyDirect', { proxy: someThrough })}
+          </p>
         )}
       </Loaded>
     </div>

@@ -67,6 +67,10 @@ export const t = defineStrings('settings', {
     '留空则跟随本机的代理，填“none”则直接连接。如需密码，请写成 http://用户名:密码@主机:端口。',
   ],
   proxyDirect: ['Connecting directly.', '当前直接连接。'],
+  proxySome: [
+    'The system sends some addresses through {{proxy}}. The rest are reached directly.',
+    '系统让部分地址通过 {{proxy}} 连接，其余直接连接。',
+  ],
   proxyFrom_setting: ['Connecting through {{proxy}}.', '当前通过 {{proxy}} 连接。'],
   proxyFrom_environment: [
     'Connecting through {{proxy}}, from the environment.',

@@ -6,7 +6,7 @@ import { baseEnvironment } from '#backends/local/environment.ts';
 import { openProfiles } from '#host/agents/profiles/profiles.ts';
 import { bypasses } from '#host/edges/network/bypass.ts';
 import { createRouter } from '#host/edges/network/router.ts';
-import type { AskSystem } from '#host/edges/network/system.ts';
+import { type AskSystem, lookAtSystem } from '#host/edges/network/system.ts';
 import { proxyFor, setRouter } from '#network/route.ts';
 import { commandLine, temporaryFolder } from '#test/support/cli.ts';
 
@@ -28,7 +28,7 @@ function route(config: string, ask?: AskSystem, home = temporaryFolder()) {
   return home;
 }
 const hostOf = async (url: string) => (await proxyFor(new URL(url)))?.host;
-const system: AskSystem = async (url) => (url.includes('corp.test') ? 'DIRECT' : 'PROXY system:1;DIRECT');
+const system: AskSystem = async (url) => (url.includes('corp.test') ? 'DIRECT' : 'PROXY system:1');
 
 test('the setting goes before the environment, and that before the system', async () => {
   route('', system);
@@ -55,6 +55,16 @@ test('a host with no window goes by what the app last saw, exceptions included',
     HTTPS_PROXY: 'http://system:1/',
     no_proxy: expect.stringContaining('llm.corp.test'),
   });
+});
+
+test('under a script that lists what to proxy, commands and programs reach the providers too', async () => {
+  const home = route('');
+  await lookAtSystem(home, async (url) => (url.includes('anthropic') ? 'PROXY listed:1' : 'DIRECT'));
+  expect([await hostOf('https://api.anthropic.com'), await hostOf('https://a.test')]).toEqual([
+    'listed:1',
+    undefined,
+  ]);
+  expect(baseEnvironment().HTTPS_PROXY).toBe('http://listed:1/');
 });
 
 test('local hosts, NO_PROXY and network.no_proxy go direct', async () => {

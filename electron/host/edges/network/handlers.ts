@@ -8,13 +8,22 @@ import type { networkApi, NetworkStatus } from '#shared/api/network.ts';
 import { NO_PROXY } from '#shared/network.ts';
 import { DEFAULT_PROFILE } from '#shared/profile.ts';
 import { checkedProxy, sourceOf } from './router.ts';
-import { ANY_HOST } from './system.ts';
+import { ANY_HOST, lastSeen } from './system.ts';
 
 const PASSWORD = 'PROXY_PASSWORD';
 
-async function status(profiles: Profiles, url = `https://${ANY_HOST}`): Promise<NetworkStatus> {
-  const proxy = await proxyFor(new URL(url));
-  return { source: sourceOf(profiles), proxy: proxy ? `${proxy.protocol}//${proxy.host}` : null };
+const shown = ({ protocol, host }: URL): string => `${protocol}//${host}`;
+
+async function status(profiles: Profiles, url?: string): Promise<NetworkStatus> {
+  const proxy = await proxyFor(new URL(url ?? `https://${ANY_HOST}`));
+  const source = sourceOf(profiles);
+  const listed =
+    !url && !proxy && source === 'system' && Object.values(lastSeen(profiles.home).exceptions).find(Boolean);
+  return {
+    source,
+    proxy: proxy ? shown(proxy) : null,
+    ...(listed && { someThrough: shown(new URL(listed)) }),
+  };
 }
 
 /** Saves its password as a secret, and returns the address that refers to that. */

@@ -6,7 +6,7 @@ import { NO_PROXY, proxyUrl } from '#shared/network.ts';
 import { DEFAULT_PROFILE } from '#shared/profile.ts';
 import { Refusal } from '#shared/refusal.ts';
 import { bypassEntries, bypasses } from './bypass.ts';
-import { type AskSystem, lastSeen, lookAtSystem, routeIn, type SeenProxies } from './system.ts';
+import { type AskSystem, httpsProxyIn, lastSeen, lookAtSystem, routeIn, type SeenProxies } from './system.ts';
 
 const LOOPBACK = ['localhost', '127.0.0.1', '::1'];
 const LOCAL_NETWORK = ['.local', '.lan', '.internal', '10.0.0.0/8', '172.16.0.0/12', '192.168.0.0/16'];
@@ -80,8 +80,10 @@ function variablesFor(profiles: Profiles): Record<string, string> | null {
         ...Object.fromEntries(PROXY_VARIABLES.map((name) => [name, variable(name)])),
         NO_PROXY: bypass.includes('*') ? '*' : [...new Set([...bypass, ...LOOPBACK])].join(),
       });
-    case 'system':
-      return variablesOf(lastSeen(profiles.home), bypass);
+    case 'system': {
+      const seen = lastSeen(profiles.home);
+      return variablesOf({ ...seen, https: httpsProxyIn(seen) }, bypass);
+    }
   }
 }
 

@@ -4,7 +4,8 @@ import { dirname, join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { z } from 'zod';
 import { fileReader, readState, writeState } from '#host/base/files/text-file.ts';
-import { proxyUrl } from '#shared/network.ts';
+import { providers } from '#shared/providers.ts';
+import { chooseProxy } from './choice.ts';
 
 /** Answers as a PAC script does: `PROXY host:port; DIRECT`. */
 export type AskSystem = (url: string) => Promise<string>;
@@ -13,7 +14,11 @@ export type AskSystem = (url: string) => Promise<string>;
 export const ANY_HOST = 'example.com';
 
 const MAX_EXCEPTIONS = 200;
-const SCHEMES: Record<string, string> = { PROXY: 'http', HTTPS: 'https', SOCKS5: 'socks5', SOCKS: 'socks5' };
+
+/** Asked about in advance, so that a host with no window knows them too. */
+const PROVIDER_ORIGINS = Object.values(providers).flatMap(({ baseUrl, isLocal }) =>
+  baseUrl && !isLocal ? new URL(baseUrl).origin : [],
+);
 
 const route = z.string().nullable();
 const seenProxies = z.object({
@@ -37,18 +42,20 @@ const usualRoute = (seen: SeenProxies, origin: string): string | null =>
 export const routeIn = (seen: SeenProxies, origin: string): string | null =>
   Object.hasOwn(seen.exceptions, origin) ? (seen.exceptions[origin] ?? null) : usualRoute(seen, origin);
 
-function firstChoice(answer: string): string | null {
-  const [kind = '', address] = answer.trim().split(/[\s;]+/);
-  return (SCHEMES[kind] && proxyUrl(`${SCHEMES[kind]}://${address}`)?.href) || null;
-}
+/** For what cannot ask about each address. A script that lists what to send through a proxy is judged by the providers. */
+export const httpsProxyIn = (seen: SeenProxies): string | null =>
+  seen.https ?? PROVIDER_ORIGINS.map((it) => routeIn(seen, it)).find(Boolean) ?? null;
 
 /** Asks again about all that is noted, or only about `origin`, and notes what has changed. */
 export async function lookAtSystem(home: string, ask: AskSystem, origin?: string): Promise<SeenProxies> {
-  const routeTo = async (it: string): Promise<[string, string | null]> => [it, firstChoice(await ask(it))];
+  const routeTo = async (it: string): Promise<[string, string | null]> => [
+    it,
+    await chooseProxy(await ask(it)),
+  ];
   const [[, http], [, https], ...answers] = await Promise.all([
     routeTo(`http://${ANY_HOST}`),
     routeTo(`https://${ANY_HOST}`),
-    ...(origin ? [origin] : Object.keys(lastSeen(home).exceptions)).map(routeTo),
+    ...(origin ? [origin] : [...Object.keys(lastSeen(home).exceptions), ...PROVIDER_ORIGINS]).map(routeTo),
   ]);
   const before = lastSeen(home);
   const seen: SeenProxies = { http, https, exceptions: {} };
