@@ -1,11 +1,13 @@
 // Copies many small files end to end into one, on threads of its own.
-import { once } from 'node:events';
+import { on } from 'node:events';
 import { open } from 'node:fs/promises';
 import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import { Worker } from 'node:worker_threads';
 
 const MOST_THREADS = 4;
+/** So that a thread has work while the host is busy with something else. */
+const BATCHES_AHEAD = 4;
 
 export interface Batch {
   files: (string | Uint8Array)[];
@@ -26,12 +28,15 @@ export async function packInto(
   const file = await open(target, 'wx', 0o600);
   async function drain(): Promise<void> {
     const thread = new Worker(join(workerEntry, '../packer.js'), { workerData: file.fd, execArgv: [] });
-    try {
-      await once(thread, 'online');
+    const answers = on(thread, 'message');
+    async function feed(): Promise<void> {
       for (const [batch, onDone] of jobs) {
         thread.postMessage(batch, []);
-        onDone((await once(thread, 'message'))[0] as Hashes);
+        onDone(((await answers.next()).value as [Hashes])[0]);
       }
+    }
+    try {
+      await Promise.all(Array.from({ length: BATCHES_AHEAD }, feed));
     } finally {
       await thread.on('error', () => {}).terminate();
     }

@@ -1,6 +1,6 @@
 // Lists a folder of this machine for a recording. It reads no file but git's ignore rules.
 // It asks with blocking calls, in slices: an awaited call for each file would take ten times as long.
-import { type BigIntStats, lstatSync, readdirSync } from 'node:fs';
+import { type BigIntStats, lstatSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { realPath } from '#host/base/files/paths.ts';
 import { eachInSlices } from '#host/base/utils/slices.ts';
@@ -8,7 +8,7 @@ import type { Entry, Item, Listing } from '#host/state/changes/entry.ts';
 import { LIMITS } from '#shared/workspace.ts';
 import type { Folder } from './folder.ts';
 import { ignoreRules } from './ignore-rules.ts';
-import { fileAt, nameOf } from './names.ts';
+import { fileAt, namesIn } from './names.ts';
 import { rankOf, secretsIn, whyUnread } from './unread.ts';
 
 /** Linux takes a file's times from a clock that moves only every few milliseconds. */
@@ -58,11 +58,8 @@ export async function itemsAt(root: string, paths: string[]): Promise<Item[]> {
 }
 
 export function pathsIn(root: string, folder: string): string[] {
-  const names = unlessGone(() => readdirSync(fileAt(root, folder), 'buffer')) ?? [];
-  return names
-    .map(nameOf)
-    .sort()
-    .map((name) => (folder ? `${folder}/${name}` : name));
+  const names = unlessGone(() => namesIn(fileAt(root, folder))) ?? [];
+  return names.sort().map((name) => (folder ? `${folder}/${name}` : name));
 }
 
 /** The texts of git's ignore rules for a folder that holds `paths`. */

@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { realPath } from '#host/base/files/paths.ts';
 import { writeText } from '#host/base/files/text-file.ts';
 import { withLock } from '#host/base/utils/lock.ts';
+import { nextSlice } from '#host/base/utils/slices.ts';
 import type { WorkspacesContext } from '#host/workspaces/context.ts';
 import { textOf } from '#host/workspaces/git/settings.ts';
 import { sandboxFolder } from '#host/workspaces/layout.ts';
@@ -103,6 +104,8 @@ function sync(followed: Followed): Promise<void> {
     if (!existsSync(join(real, 'HEAD')) || realPath(real) !== real) return;
     const times = new Map([real, mirrorOf(home, real)].flatMap(timesIn));
     const isRecent = times.values().some((time = 0) => Math.abs(Date.now() - time) < TICK_MS);
+    // A large index takes a while to compare, and so does the start of the run that asks for this.
+    await nextSlice();
     await exchange(mirror, (text) => news.push(text));
     followed.times = isRecent ? undefined : times;
   });
