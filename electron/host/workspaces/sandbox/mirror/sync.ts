@@ -101,11 +101,11 @@ function sync(followed: Followed): Promise<void> {
   const { home, real, store } = mirror;
   return withLock(notesOf(home, store), async () => {
     if (followed.times?.entries().every(([path, time]) => timeOf(path) === time)) return;
+    // A large index takes a while to compare, and so does the start of the run that asks for this.
+    await nextSlice();
     if (!existsSync(join(real, 'HEAD')) || realPath(real) !== real) return;
     const times = new Map([real, mirrorOf(home, real)].flatMap(timesIn));
     const isRecent = times.values().some((time = 0) => Math.abs(Date.now() - time) < TICK_MS);
-    // A large index takes a while to compare, and so does the start of the run that asks for this.
-    await nextSlice();
     await exchange(mirror, (text) => news.push(text));
     followed.times = isRecent ? undefined : times;
   });
