@@ -117,6 +117,23 @@ describe.skipIf(lacks(SSHD))('ssh', () => {
     await reach(sshd, { ssh_key: undefined, ssh_config: sshd.at('with-agent') }, { SSH_AUTH_SOCK });
   });
 
+  test('with IdentitiesOnly, the agent’s other keys do not use up the server’s tries', async () => {
+    const server = await another('MaxAuthTries 2');
+    const socket = server.at('agent-127.0.0.1');
+    const agent = spawn('ssh-agent', ['-D', '-a', socket], { stdio: 'ignore' });
+    onTestFinished(() => void agent.kill());
+    await expect.poll(() => existsSync(socket)).toBe(true);
+    const keys = ['host', 'host-ecdsa', 'key'].map(server.at);
+    execFileSync('ssh-add', ['-q', ...keys], { env: { ...process.env, SSH_AUTH_SOCK: socket } });
+    const lines = [
+      'IdentitiesOnly yes',
+      `IdentityFile ${server.at('key.pub')}`,
+      `IdentityAgent ${server.at('agent-%h')}`,
+    ];
+    writeFileSync(server.at('config'), `${lines.join('\n')}\n${server.ownFiles}`);
+    await reach(server, { ssh_key: undefined });
+  });
+
   test('more commands at once than the server allows sessions all run', async () => {
     const backend = opened(specFor(await another('MaxSessions 2')));
     const meet = (name: number) =>

@@ -14,6 +14,8 @@ export interface Hop {
   keyFiles: string[];
   /** As in ssh_config: a path, `none`, or nothing for SSH_AUTH_SOCK. */
   agent: string | undefined;
+  /** Whether the agent may offer only the keys of `keyFiles`. */
+  identitiesOnly: boolean;
   proxyCommand: string | undefined;
   /** Its name in known_hosts. */
   knownAs: string;
@@ -68,6 +70,7 @@ async function resolveHops(settings: TerminalSettings, args: string[], depth: nu
     user,
     keyFiles: all('identityfile').map(path),
     agent: agent && path(agent.replace(/^\$(?!SSH_AUTH_SOCK)(\w+)$/, '${$1}')),
+    identitiesOnly: one('identitiesonly') === 'yes',
     proxyCommand: command && expandTokens(command, tokens),
     knownAs: alias ?? (port === '22' ? hostname : `[${hostname}]:${port}`),
     knownHostsFiles: settings.ssh_known_hosts

@@ -5,6 +5,7 @@ import { promisify } from 'node:util';
 import ssh2, { type AnyAuthMethod, type Client, type ServerHostKeyAlgorithm } from 'ssh2';
 import type { BackendSpec } from '#shared/backend.ts';
 import { type Phrase, phraseOf, Refusal, refusalOf, verbatim } from '#shared/refusal.ts';
+import { agentLimitedTo } from './agent.ts';
 import { type Hop, routeTo } from './config.ts';
 import { type KnownKey, knownKeys, objectionTo } from './known-hosts.ts';
 
@@ -39,7 +40,12 @@ function waysIn(hop: Hop, { credentials }: BackendSpec): { methods: AnyAuthMetho
   }
   const usual = credentials.SSH_AUTH_SOCK ?? (process.platform === 'win32' ? WINDOWS_AGENT : undefined);
   const agent = hop.agent && !hop.agent.includes('SSH_AUTH_SOCK') ? hop.agent : usual;
-  if (agent && agent !== 'none') methods.push({ type: 'agent', username, agent });
+  if (agent && agent !== 'none')
+    methods.push({
+      type: 'agent',
+      username,
+      agent: hop.identitiesOnly ? agentLimitedTo(agent, hop.keyFiles) : agent,
+    });
   return { methods, unusable };
 }
 
