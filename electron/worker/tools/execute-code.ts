@@ -3,11 +3,18 @@ import { quote } from '#shared/text.ts';
 import { terminal } from './terminal.ts';
 import type { Args, ToolContext } from './tool.ts';
 
-/** Each is tried out, since Windows has a `python3` that only points to its Store. There, output is not UTF-8 by itself. */
-const PYTHON = ['python3', 'python', 'py -3'].map((program) => ({
-  works: `${program} -Sc '' 2>/dev/null`,
+/** It is tried out, since it may be Python 2, or only point to Windows' Store. There, output is not UTF-8 by itself. */
+const python = (program: string, when = 'true'): { works: string; run: string } => ({
+  works: `${when} && ${program} -Sc 'print(end="")' 2>/dev/null`,
   run: `PYTHONIOENCODING=utf-8 ${program} -u`,
-}));
+});
+/** On Windows an active environment has only `python`, and `python3` is then the system's. */
+const PYTHON = [
+  python('python', '[ -n "$VIRTUAL_ENV$CONDA_PREFIX" ]'),
+  python('python3'),
+  python('python'),
+  python('py -3'),
+];
 const NODE = { works: 'command -v node', run: 'node' };
 /** On this machine there is always one Node: Troupe's own. */
 const OWN_NODE = {

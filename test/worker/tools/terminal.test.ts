@@ -95,6 +95,18 @@ test('a python3 that only points to the Store is passed over', async () => {
   expect((await tool('execute_code', { code: 'print(6 * 7)' })).text).toBe('42');
 });
 
+test('the Python of an active environment runs, which on Windows has no python3, and never a Python 2', async () => {
+  const { sh, tool, at } = await toolBench();
+  const real = await sh(`python3 -c 'import sys; print(sys.executable)'`);
+  const which = async () =>
+    (await tool('execute_code', { code: 'import os; print(os.environ.get("OF"))' })).text;
+  writeFileSync(at('python'), `#!/bin/sh\nOF=venv exec ${real} "$@"`, { mode: 0o755 });
+  await sh('export PATH="$PWD:$PATH" VIRTUAL_ENV="$PWD"');
+  expect(await which()).toBe('venv');
+  writeFileSync(at('python'), `#!/bin/sh\ncase "$*" in *end=*) exit 1 ;; esac; OF=two exec ${real} "$@"`);
+  expect(await which()).toBe('None');
+});
+
 test('a changed PATH is kept where `command -p` replaces it, as in bash 3.2', async () => {
   const { sh } = await toolBench();
   const old = 'command() { if [ "$1" = -p ]; then shift; PATH=/usr/bin:/bin "$@"; else "$@"; fi; }';

@@ -5,10 +5,14 @@ import { quoted } from '#shared/text.ts';
 import { profileDir } from './layout.ts';
 import type { Profiles } from './profiles.ts';
 
+/** Windows takes a folder of such a name for a device. */
+const isDevice = (name: string): boolean =>
+  process.platform === 'win32' && /^(con|prn|aux|nul|(com|lpt)\d)$/.test(name);
+
 /** Refuses a name that a new or renamed profile cannot have. */
 export function requireFreeName(home: string, name: string): void {
   const shown = quoted(name);
-  if (isReservedName(name)) {
+  if (isReservedName(name) || isDevice(name)) {
     throw new Refusal(`The name ${shown} is reserved. Pick another.`, `名称 ${shown} 是保留名称，请换一个。`);
   }
   if (!isProfileName(name)) {
