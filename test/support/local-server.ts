@@ -23,11 +23,12 @@ export const WINDOW_ROUTES = {
 export async function startLocalServer(
   modelUrl: string,
   kind: keyof typeof WINDOW_ROUTES,
-  window: { size: number },
+  window: { size: number; isLost?: boolean },
 ) {
   const server = createServer((incoming, response) => {
     const { url = '/', method, headers } = incoming;
     const own = (WINDOW_ROUTES[kind](window.size) as Record<string, object>)[url.split('?')[0]!];
+    if (own && window.isLost) return void response.destroy();
     if (own) return void response.end(JSON.stringify(own));
     const passed = request(new URL(url, modelUrl), { method, headers }, (answer) =>
       answer.pipe(response.writeHead(answer.statusCode!, answer.headers)),

@@ -28,8 +28,10 @@ function innermost(body: unknown): ErrorBody {
 }
 
 function retryAfterOf(headers: Headers | undefined, message: string): number | null {
-  // Gemini says it only in words.
-  const said = Number(/please retry in ([\d.]+)s/i.exec(message)?.[1]) * 1000;
+  // Gemini says it only in words, and behind a gateway so do Groq and OpenAI.
+  const [, hours = 0, minutes = 0, seconds] =
+    /(?:retry|try again) in (?:(\d+)h)?(?:(\d+)m)?([\d.]+)s/i.exec(message) ?? [];
+  const said = ((Number(hours) * 60 + Number(minutes)) * 60 + Number(seconds)) * 1000;
   const exact = Number.parseFloat(headers?.get('retry-after-ms') ?? '');
   const after = headers?.get('retry-after') || 'never';
   const wait = [exact, Number(after) * 1000, Date.parse(after) - Date.now(), said].find(Number.isFinite);

@@ -10,7 +10,7 @@ import { WireFault } from './wire.ts';
 const MAX_QUOTE = 240;
 
 const BILLING =
-  /insufficient[_ ](quota|balance|credit)|credit balance|exceeded_current_quota|arrearage|余额不足|billing_(hard_limit|not_active)|specified API usage limits|free allocated quota|FreeTierOnly|, limit: 0\b/i;
+  /insufficient[_ ](quota|balance|credit)|credit balance|used all available credits|exceeded_current_quota|arrearage|余额不足|billing_(hard_limit|not_active)|specified API usage limits|free allocated quota|FreeTierOnly|, limit: 0\b/i;
 /** DashScope words its limit on tokens a minute as OpenAI words an empty account. Its link, or its address, tells. */
 const DASHSCOPE = /error-code#token-limit|aliyuncs\.com/;
 const FILTERED = /data_inspection_failed|content_(filter|policy)|input was flagged/i;
@@ -123,6 +123,8 @@ function ofComplaint(complaint: Complaint, endpoint: ModelEndpoint): ModelFailur
   if (/insufficient_quota/.test(text) && !/free/i.test(text) && DASHSCOPE.test(text + url))
     return { ...limited, retryAfterMs: THROTTLE_MS, ...wait };
   if (FILTERED.test(text)) return ofFault(new WireFault('filtered'), url);
+  // Groq's word for a call that the model wrote badly. The next try is usually sound.
+  if (/tool_use_failed/.test(text)) return ofFault(new WireFault('unfinished', said), url);
   if (status === 402 || BILLING.test(text)) {
     return failure(
       'billing',

@@ -20,8 +20,11 @@ export const SERVERS: Record<string, Server> = {
   ollama: {
     path: () => '/api/ps',
     windowIn: (answer, model) =>
-      ollama.parse(answer).models.find(({ name }) => [model, `${model}:latest`].includes(name))
-        ?.context_length,
+      ollama
+        .parse(answer)
+        .models.find(({ name }) =>
+          [model, `${model}:latest`].some((it) => it.toLowerCase() === name.toLowerCase()),
+        )?.context_length,
     truncates: true,
   },
   lmstudio: {

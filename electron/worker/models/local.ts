@@ -5,6 +5,7 @@ import { providers } from '#shared/providers.ts';
 import type { Server } from './local-servers.ts';
 import { remember } from './quirks.ts';
 import { sdkOptions } from './transport.ts';
+import { WireFault } from './wire.ts';
 
 const ASK_TIMEOUT_MS = 2000;
 
@@ -18,6 +19,11 @@ async function ask(endpoint: ModelEndpoint, server: Server): Promise<number | un
   return server.windowIn(await response.json(), endpoint.model);
 }
 
+/** A server that gave no answer may only be busy. */
+const isOfAnotherKind = (answer?: PromiseSettledResult<unknown>): boolean =>
+  answer?.status === 'rejected' &&
+  (answer.reason instanceof WireFault || ['SyntaxError', 'ZodError'].includes((answer.reason as Error).name));
+
 /** Asks the server for the model's window, which it knows only while the model is loaded. Never rejects. */
 export async function learnWindow(endpoint: ModelEndpoint): Promise<void> {
   const { provider, baseUrl, contextLength } = endpoint;
@@ -30,7 +36,7 @@ export async function learnWindow(endpoint: ModelEndpoint): Promise<void> {
   const answers = await Promise.allSettled(servers.map((server) => ask(endpoint, server)));
   candidates.set(
     baseUrl,
-    servers.filter((_, at) => answers[at]?.status === 'fulfilled'),
+    servers.filter((_, at) => !isOfAnotherKind(answers[at])),
   );
   for (const [at, answer] of answers.entries()) {
     if (answer.status === 'rejected') continue;

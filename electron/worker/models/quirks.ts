@@ -11,8 +11,9 @@ interface Quirks {
   /** Some servers refuse a turn without `reasoning_content`, and others one with it. */
   passesReasoning: boolean;
   signsCalls: boolean;
-  /** Whether it is held to that maker's rules for tool schemas, or for turns and ids, under whatever name it is served. */
-  isGemini: boolean;
+  /** Gemini, Kimi and llama.cpp each take only a part of JSON Schema. */
+  wantsPlainSchemas: boolean;
+  /** Whether it is held to that maker's rules for turns and ids, under whatever name it is served. */
   isMistral: boolean;
   /** The server drops what does not fit its window, and says nothing. */
   truncates: boolean;
@@ -33,7 +34,10 @@ const LESSONS: [RegExp, (match: RegExpExecArray) => Lesson][] = [
   [/missing a thought_signature/, () => ({ signsCalls: true })],
   [/encrypted content is not supported/i, () => ({ asksForEncryptedReasoning: false })],
   [/adaptive|reasoning[. ]summar|parameter: 'reasoning'/i, () => ({ asksForThinking: false })],
-  [/function_declarations/, () => ({ isGemini: true })],
+  [
+    /function_declarations|moonshot flavored|JSON schema conversion failed/,
+    () => ({ wantsPlainSchemas: true }),
+  ],
   [
     /roles must alternate|role 'user' after role 'tool'|call ids? .*(length|len) (of )?9/i,
     () => ({ isMistral: true }),
@@ -53,7 +57,7 @@ export function tuned(endpoint: ModelEndpoint): TunedEndpoint {
     asksForEncryptedReasoning: true,
     passesReasoning: ['deepseek', 'kimi', 'glm'].includes(endpoint.provider),
     signsCalls: endpoint.provider === 'gemini',
-    isGemini: endpoint.provider === 'gemini' || /gemini/i.test(endpoint.model),
+    wantsPlainSchemas: endpoint.provider === 'gemini' || /gemini/i.test(endpoint.model),
     isMistral: /stral/i.test(endpoint.model),
     truncates: endpoint.provider === 'ollama',
     ...endpoint,

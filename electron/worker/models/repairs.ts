@@ -61,9 +61,12 @@ export function repairFor({ text }: Complaint, sent: Message[]): Partial<Repairs
   return null;
 }
 
-/** The tool whose declaration a complaint is about. OpenAI gives its name; Anthropic and Gemini its place in the list. */
+/** The tool whose declaration a complaint is about. OpenAI gives its name, Anthropic and Gemini its place, and Kimi a property. */
 export function refusedTool({ text }: Complaint, sent: ToolSpec[]): string | undefined {
   const [, name] = /schema for (?:function|tool) ['"](.+?)['"]/i.exec(text) ?? [];
+  const [, property] = /At path 'properties\.([^.']+)/.exec(text) ?? [];
+  // Troupe's own come first, and are known to be sound.
+  if (property) return sent.findLast(({ parameters }) => property in Object(parameters.properties))?.name;
   const [, place] =
     /function_declarations\[(\d+)/.exec(text) ??
     /\btools[.[](\d+)\]?\.(?:custom\.|function\.)?(?:input_schema|parameters|name|description)/.exec(text) ??

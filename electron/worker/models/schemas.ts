@@ -4,9 +4,9 @@ import { isRecord, type Json } from './json.ts';
 /** References are spelled out only this deep, since a schema may refer to itself. */
 const MAX_NESTED_REFERENCES = 4;
 
-/** The keywords that Gemini takes. Its OpenAI endpoint refuses some of the others, and which ones keeps changing. */
-const GEMINI_KEYWORDS =
-  /^(type|description|enum|nullable|properties|required|items|anyOf|minimum|maximum|m(in|ax)(Items|Length)|pattern)$/;
+/** The keywords that every server takes. Which of the others Gemini refuses keeps changing. */
+const PLAIN_KEYWORDS =
+  /^(type|description|enum|nullable|properties|required|items|anyOf|minimum|maximum|m(in|ax)(Items|Length))$/;
 
 const listOf = (value: unknown): Json[] => (Array.isArray(value) ? value.filter(isRecord) : []);
 
@@ -73,19 +73,20 @@ function asOneObject(schema: Json): Json {
 const withItems = (schema: Json): Json =>
   mapInner([schema.type].flat().includes('array') ? { items: {}, ...schema } : schema, withItems);
 
-function forGemini(given: Json): Json {
+function plain(given: Json): Json {
   const { oneOf, allOf: _, const: only, ...schema }: Json = { ...listOf(given.allOf)[0], ...given };
   const types = [schema.type ?? []].flat().filter((type) => type !== 'null');
   const branches = listOf(schema.anyOf ?? oneOf).filter(({ type }) => type !== 'null');
   const about = (more: string): string => [schema.description, more].filter(Boolean).join(' ');
-  if (branches.length > 1) return { description: schema.description, anyOf: branches.map(forGemini) };
-  if (branches[0]) return forGemini({ ...schema, anyOf: undefined, ...branches[0] });
+  if (branches.length > 1) return { description: schema.description, anyOf: branches.map(plain) };
+  if (branches[0]) return plain({ ...schema, anyOf: undefined, ...branches[0] });
 
   const names = Object.keys(Object(schema.properties) as Json);
-  // It has no object of any shape. Such a value comes back as JSON in a string, which `withTypedArguments` opens.
+  // Gemini has no object of any shape. Such a value comes back as JSON in a string, which `withTypedArguments` opens.
   if (types[0] === 'object' && names.length === 0)
     return { type: 'string', description: about('(A JSON object, written as a string.)') };
   const values = only === undefined ? schema.enum : [only];
+  const words = [values].flat().filter((it) => typeof it === 'string' && it !== '');
   const type = types[0] ?? (names.length > 0 ? 'object' : 'string');
   const fitted = {
     ...schema,
@@ -93,31 +94,31 @@ function forGemini(given: Json): Json {
     required: Array.isArray(schema.required) ? schema.required.filter((it) => names.includes(it)) : undefined,
     ...(Array.isArray(values) &&
       (type === 'string'
-        ? { enum: values.filter((it) => typeof it === 'string') }
+        ? { enum: words.length > 0 ? words : undefined }
         : { enum: undefined, description: about(`(One of ${values.join(', ')}.)`) })),
   };
   return mapInner(
-    Object.fromEntries(Object.entries(fitted).filter(([it]) => GEMINI_KEYWORDS.test(it))),
-    forGemini,
+    Object.fromEntries(Object.entries(fitted).filter(([it]) => PLAIN_KEYWORDS.test(it))),
+    plain,
   );
 }
 
-function fit(given: Json, isGemini: boolean): Json | undefined {
+function fit(given: Json, isPlain: boolean): Json | undefined {
   const { $schema: _, ...schema } = given;
   const hasReferenceAtTop = [schema, ...listOf(schema.anyOf ?? schema.oneOf ?? schema.allOf)].some(
     (it) => it.$ref,
   );
-  const fitted = withItems(asOneObject(isGemini || hasReferenceAtTop ? withoutReferences(schema) : schema));
-  if (!isGemini) return fitted;
-  return Object.keys(fitted.properties as Json).length > 0 ? forGemini(fitted) : undefined;
+  const fitted = withItems(asOneObject(isPlain || hasReferenceAtTop ? withoutReferences(schema) : schema));
+  if (!isPlain) return fitted;
+  return Object.keys(fitted.properties as Json).length > 0 ? plain(fitted) : undefined;
 }
 
 /** Every request of a run has the same tools. */
-const known = { gemini: new WeakMap<Json, Json | undefined>(), other: new WeakMap<Json, Json | undefined>() };
+const known = { plain: new WeakMap<Json, Json | undefined>(), other: new WeakMap<Json, Json | undefined>() };
 
 /** Undefined where the provider wants a tool without parameters to have no schema. */
-export function fitSchema(given: Json, isGemini: boolean): Json | undefined {
-  const fitted = isGemini ? known.gemini : known.other;
-  if (!fitted.has(given)) fitted.set(given, fit(given, isGemini));
+export function fitSchema(given: Json, isPlain: boolean): Json | undefined {
+  const fitted = isPlain ? known.plain : known.other;
+  if (!fitted.has(given)) fitted.set(given, fit(given, isPlain));
   return fitted.get(given);
 }

@@ -28,6 +28,15 @@ test.each(Object.keys(WINDOW_ROUTES) as Kind[])(
   },
 );
 
+test('Ollama’s window is found under a name in another case, and after an answer that was lost', async () => {
+  const window = { size: 32_768, isLost: true };
+  const url = await localServer((await serve(['OK'])).url, 'ollama', window);
+  const endpoint = endpointAt(url, { model: 'Scripted' });
+  expect(await testModel(endpoint)).toBeNull();
+  window.isLost = false;
+  expect(await testModel(endpoint)).toBe(32_768);
+});
+
 async function taskOnOllama(size: number) {
   let steps = 0;
   const script: Script = ({ tools }) => {

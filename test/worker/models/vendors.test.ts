@@ -57,11 +57,75 @@ test.each<[string, Turn, object]>([
     refusal('You have reached your specified API usage limits.'),
     { kind: 'billing' },
   ],
+  [
+    'xAI’s overflow',
+    {
+      status: 400,
+      body: {
+        code: 'invalid-argument',
+        error: "This model's maximum prompt length is 131072 but the request contains 140000 tokens.",
+      },
+    },
+    { kind: 'overflow', contextWindow: 131_072 },
+  ],
+  [
+    'Mistral’s, which is under no `error`',
+    {
+      status: 400,
+      body: {
+        object: 'error',
+        message: 'Prompt contains 40000 tokens, too large for model with 32768 maximum context length',
+      },
+    },
+    { kind: 'overflow', contextWindow: 32_768 },
+  ],
+  ['MiniMax’s', refusal('invalid params, context window exceeds limit (2013)'), { kind: 'overflow' }],
+  ['Groq’s', refusal('Please reduce the length of the messages or completion.'), { kind: 'overflow' }],
+  [
+    'Together’s',
+    refusal("The input (9000 tokens) is longer than the model's context length (8192 tokens)."),
+    { kind: 'overflow', contextWindow: 8192 },
+  ],
+  [
+    'Groq’s limit for a day',
+    refusal(
+      'Rate limit reached on tokens per day (TPD): Limit 100000, Used 97050, Requested 3619. Please try again in 9m38.5s.',
+      429,
+    ),
+    { kind: 'rate_limit', retryAfterMs: 578_500 },
+  ],
+  [
+    'xAI’s empty account',
+    {
+      status: 429,
+      body: {
+        error: 'Your team has either used all available credits or reached its monthly spending limit.',
+      },
+    },
+    { kind: 'billing' },
+  ],
   ['OpenRouter’s moderation', refusal('Your input was flagged', 403), { kind: 'rejected' }],
 ])('%s is put in its class', async (_, turn, expected) => {
   const { fail, requests } = await bench([turn]);
   expect(await fail()).toMatchObject(expected);
   expect(requests).toHaveLength(1);
+});
+
+test('a tool call that Groq could not read is asked for again', async () => {
+  const { ask } = await bench([
+    refusal('Failed to call a function.', 400, { code: 'tool_use_failed' }),
+    'OK',
+  ]);
+  expect((await ask()).text).toBe('OK');
+});
+
+test('a field that Mistral lists as extra is left out', async () => {
+  const detail = [
+    { type: 'extra_forbidden', loc: ['body', 'stream_options'], msg: 'Extra inputs are not permitted' },
+  ];
+  const { ask, sent } = await bench([{ status: 422, body: { object: 'error', message: { detail } } }, 'OK']);
+  await ask();
+  expect(sent()).not.toHaveProperty('stream_options');
 });
 
 describe('turns', () => {
@@ -135,6 +199,7 @@ describe('tools', () => {
     }),
     spec('bare'),
   ];
+  const blank = spec('sort', { properties: { by: { enum: ['', 'date'], pattern: '[a-z]*' } } });
 
   async function offer(tools: ToolSpec[], script: Script | Turn[], settings: Partial<ModelEndpoint> = {}) {
     const { endpoint, requests, sent } = await bench(script, settings);
@@ -153,7 +218,7 @@ describe('tools', () => {
     { apiMode: 'anthropic_messages' },
     { model: 'gemini-3' },
   ])('with odd schemas, and all of Troupe’s own, are taken at once by %j', async (settings) => {
-    const { ask, requests } = await offer([...own, ...odd], ['OK'], settings);
+    const { ask, requests } = await offer([...own, ...odd, blank], ['OK'], settings);
     expect((await ask()).leftOut).toBeUndefined();
     expect(requests).toHaveLength(1);
   });
@@ -193,6 +258,28 @@ describe('tools', () => {
       tools: ['either', 'tree', 'bare'],
       system: expect.stringContaining('list'),
     });
+  });
+
+  test.each(['chat_completions', 'anthropic_messages'] as const)(
+    'are made plain once Kimi objects over %s',
+    async (apiMode) => {
+      const { ask, requests } = await offer([...own, ...odd], ['OK'], { model: 'kimi-k3', apiMode });
+      expect((await ask()).leftOut).toBeUndefined();
+      expect(requests).toHaveLength(2);
+    },
+  );
+
+  test('are made plain for a server that cannot turn them into a grammar', async () => {
+    const words = "JSON schema conversion failed:\nPattern must start with '^' and end with '$'";
+    const { ask } = await offer([blank], ({ raw }) => (raw.includes('pattern') ? refusal(words) : 'OK'));
+    expect(await ask()).toMatchObject({ text: 'OK' });
+  });
+
+  test('are found by their property when Kimi names only that', async () => {
+    const words =
+      "tools.function.parameters is not a valid moonshot flavored json schema, details: <At path 'properties.pair.items': bad>";
+    const { ask } = await offer(odd, ({ tools }) => (tools.includes('list') ? refusal(words) : 'OK'));
+    expect((await ask()).leftOut).toEqual(['list']);
   });
 
   test('past OpenAI’s 128 are left out and named', async () => {

@@ -18,14 +18,16 @@ function schemasIn(schema: unknown): unknown[] {
   return [schema, ...[Object.values(Object(properties) as Schema), items, anyOf].flat().flatMap(schemasIn)];
 }
 
-function schemaFault(schema: Schema, isGemini: boolean): string | undefined {
+function schemaFault(schema: Schema, model: string): string | undefined {
   const combined = ['anyOf', 'oneOf', 'allOf'].find((keyword) => keyword in schema);
   if (combined) return `does not support ${combined} at the top level`;
   for (const inner of schemasIn(schema)) {
     if (typeof inner !== 'object') return 'a schema must be an object';
     const { type, items, properties = {}, ...rest } = inner as Schema;
     if (type === 'array' && !items) return 'array schema missing items';
-    if (!isGemini) continue;
+    if (/kimi/.test(model) && !type === !rest.anyOf) return 'type is not defined, or stands beside anyOf';
+    if (!/gemini/.test(model)) continue;
+    if (Array.isArray(rest.enum) && rest.enum.includes('')) return 'enum[0]: cannot be empty';
     if (type === 'object' && Object.keys(properties as Schema).length === 0)
       return 'properties: should be non-empty for OBJECT type';
     const unknown = ['$ref', 'const', 'additionalProperties', 'propertyNames'].find((it) => it in rest);
@@ -41,7 +43,9 @@ function toolsFault({ path, model, body }: ScriptedRequest): string | undefined 
   for (const [at, tool] of tools.entries()) {
     const { name = 'built-in', parameters, input_schema: schema = parameters } = tool.function ?? tool;
     if (!/^[\w-]{1,64}$/.test(name)) return `Invalid 'tools[${at}].name': string does not match pattern.`;
-    const fault = schema && schemaFault(schema, isGemini);
+    const fault = schema && schemaFault(schema, model);
+    if (fault && /kimi/.test(model))
+      return `tools.function.parameters is not a valid moonshot flavored json schema: ${fault}`;
     if (fault && isGemini) return `tools[0].function_declarations[${at}].parameters: ${fault}`;
     if (fault)
       return isAnthropic

@@ -108,7 +108,7 @@ export function chatRequest(
 ): ChatCompletionCreateParamsStreaming {
   const tools = prefix.tools.map(({ name, description, parameters }) => ({
     type: 'function' as const,
-    function: { name, description, parameters: fitSchema(parameters, endpoint.isGemini) },
+    function: { name, description, parameters: fitSchema(parameters, endpoint.wantsPlainSchemas) },
   }));
   const played: ChatCompletionMessageParam[] = [
     { role: 'system', content: prefix.system },

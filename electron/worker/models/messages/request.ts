@@ -86,7 +86,7 @@ export function messagesRequest(
     tools: prefix.tools.map(({ name, description, parameters }) => ({
       name,
       description,
-      input_schema: { ...fitSchema(parameters, false), type: 'object' },
+      input_schema: { ...fitSchema(parameters, endpoint.wantsPlainSchemas), type: 'object' },
       // Otherwise a long file is held back until it is whole, which looks like a stall.
       eager_input_streaming: endpoint.provider === 'anthropic' || undefined,
     })),

@@ -66,7 +66,7 @@ export function responsesRequest(
       type: 'function',
       name,
       description,
-      parameters: fitSchema(parameters, endpoint.isGemini) ?? null,
+      parameters: fitSchema(parameters, endpoint.wantsPlainSchemas) ?? null,
       strict: false,
     })),
     input: messages.flatMap((message) => play(message, endpoint)),
