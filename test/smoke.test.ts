@@ -14,9 +14,15 @@ test('an agent finishes a task with a file, its shell and Python, and is then re
   await team.until(await team.create(), 'done');
   expect(team.requests.slice(3).map(lastText)).toEqual(['你好', '42 汉']);
 
-  if (process.platform === 'win32')
-    await expect(team.call('profile.rename', { profile: 'ada', name: 'con' })).rejects.toThrow('reserved');
   await team.call('profile.rename', { profile: 'ada', name: 'eve' });
   await team.call('profile.delete', { profile: 'eve' });
   expect(await team.call('profile.list', {})).toMatchObject([{ name: 'default' }]);
 });
+
+test.runIf(process.platform === 'win32')(
+  'an agent is not given a name that Windows keeps for a device',
+  async () => {
+    const { call } = await startTeam(() => done());
+    await expect(call('profile.create', { name: 'con' })).rejects.toThrow('reserved');
+  },
+);
