@@ -1,16 +1,11 @@
 // What grows with a person's work, at its usual size and at ten times that, through the command and the HTTP API.
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { expect } from 'vitest';
 import type { Script } from '#host/edges/tour/scripted-model.ts';
 import { asTold, folderWith, repositoryWith, told } from '#test/support/folders.ts';
 import { editAll, manyFiles } from './support/big-changes.ts';
-import { compare, timed } from './support/figures.ts';
-import { startGateway } from './support/home.ts';
 import { seedBoard } from './support/seed.ts';
-import { watchStalls } from './support/stalls.ts';
-
-type Team = Awaited<ReturnType<typeof startGateway>>;
-type Take = (measure: string, work: () => Promise<unknown>) => Promise<void>;
+import { type Team, tenfoldWith } from './support/tenfold.ts';
 
 /** A chat's message is only the order, and it has no task to complete. */
 const script: Script = (request) => {
@@ -19,30 +14,7 @@ const script: Script = (request) => {
   return request.step < steps ? asTold(request) : 'Done.';
 };
 
-/** Goes through `steps` at each size, in a new home. Ten times the work may take ten times as long. */
-const tenfold = (
-  name: string,
-  usual: number,
-  steps: (team: Team, size: number, take: Take) => Promise<void>,
-) =>
-  test(`ten times the ${name}`, async () => {
-    const atUsual = new Map<string, number>();
-    for (const size of [usual, 10 * usual]) {
-      const team = await startGateway(script);
-      await steps(team, size, async (measure, work) => {
-        const stalls = watchStalls(team);
-        const ms = await stalls.during(() => timed(work));
-        if (size === usual) return void atUsual.set(measure, ms);
-        compare(
-          `${size.toLocaleString('en')} ${name}: ${measure}`,
-          ms,
-          ['a tenth', atUsual.get(measure)!],
-          10,
-        );
-        stalls.report();
-      });
-    }
-  });
+const tenfold = tenfoldWith(script);
 
 async function openApi({ call }: Team) {
   await call('config.set', {

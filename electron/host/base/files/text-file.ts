@@ -57,8 +57,10 @@ export function writeText(file: string, text: string, mode?: number): void {
 export const PRIVATE = 0o600;
 
 /** Nothing when the file is missing or damaged. */
-export function readState<T>(file: string, schema: z.ZodType<T>): T | undefined {
-  const text = readText(file);
+export const readState = <T>(file: string, schema: z.ZodType<T>): T | undefined =>
+  parseState(readText(file), schema);
+
+export function parseState<T>(text: string, schema: z.ZodType<T>): T | undefined {
   try {
     return schema.parse(JSON.parse(text));
   } catch {

@@ -4,6 +4,7 @@ import { constants, copyFile } from 'node:fs/promises';
 import { dirname, join, parse } from 'node:path';
 import Sqlite from 'better-sqlite3';
 import { dayOf } from '#shared/days.ts';
+import { verifyAside } from './aside.ts';
 import { explaining, verify } from './faults.ts';
 
 const DAYS_KEPT = 7;
@@ -43,15 +44,21 @@ export function hasTodaysBackup(file: string): boolean {
 }
 
 /** A copy gets its name only when it is whole and sound, so that a bad one never pushes out a good one. */
-function adopt(file: string, draft: string, target: string): void {
+async function adopt(file: string, draft: string, target: string): Promise<void> {
+  settle(file, draft);
+  await verifyAside(draft, file);
+  renameSync(draft, target);
+}
+
+/** Leaves the copy one file, with no log beside it. */
+function settle(file: string, draft: string, check?: typeof verify): void {
   const copy = new Sqlite(draft);
   try {
     explaining(file, () => copy.pragma('journal_mode = DELETE'));
-    verify(copy, file);
+    check?.(copy, file);
   } finally {
     copy.close();
   }
-  renameSync(draft, target);
 }
 
 function draftFor(target: string): string {
@@ -69,7 +76,7 @@ export async function backUpForToday(db: {
   const draft = draftFor(target);
   try {
     await db.backup(draft);
-    adopt(db.file, draft, target);
+    await adopt(db.file, draft, target);
   } finally {
     rmSync(draft, { force: true });
   }
@@ -84,7 +91,8 @@ export function backUpVersion(sqlite: Sqlite.Database, version: number): void {
   const draft = draftFor(target);
   try {
     sqlite.prepare('VACUUM INTO ?').run(draft);
-    adopt(sqlite.name, draft, target);
+    settle(sqlite.name, draft, verify);
+    renameSync(draft, target);
   } finally {
     rmSync(draft, { force: true });
   }
@@ -97,7 +105,7 @@ export async function editBackup(path: string, edit: (draft: string) => Promise<
   try {
     await copyFile(path, draft, constants.COPYFILE_FICLONE);
     if (!(await edit(draft))) return;
-    adopt(path, draft, path);
+    await adopt(path, draft, path);
     utimesSync(path, mtime, mtime);
   } finally {
     rmSync(draft, { force: true });

@@ -37,10 +37,18 @@ export function explaining<T>(file: string, work: () => T): T {
   }
 }
 
+export const SOUNDNESS = 'PRAGMA quick_check(1)';
+
+export function requireSound(file: string, verdict: unknown): void {
+  if (verdict !== 'ok') throw damage(file, verbatim(String(verdict).split('\n').at(-1) ?? ''));
+}
+
 /** Reads every page of an open database, and throws if one is wrong. `name` is the file that the message blames. */
 export function verify(sqlite: Sqlite.Database, name = sqlite.name): void {
   // Pages that are remembered from before the damage would pass.
   sqlite.pragma('shrink_memory');
-  const verdict = explaining(name, () => String(sqlite.pragma('quick_check(1)', { simple: true })));
-  if (verdict !== 'ok') throw damage(name, verbatim(verdict.split('\n').at(-1) ?? verdict));
+  requireSound(
+    name,
+    explaining(name, () => sqlite.prepare(SOUNDNESS).pluck().get()),
+  );
 }

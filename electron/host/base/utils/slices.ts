@@ -6,12 +6,16 @@ const SLICE_MS = 8;
 /** Shared, so that many short loops in a row count as one long one. */
 let sliceEnd = 0;
 
-/** The first wait may end before the event loop has read its sockets. */
-export async function nextSlice(): Promise<void> {
-  await setImmediate();
-  await setImmediate();
-  sliceEnd = performance.now() + SLICE_MS;
-}
+let lastInLine = Promise.resolve();
+
+/** Those who wait go on one by one, so that their slices do not add up to a long one. */
+export const nextSlice = (): Promise<void> =>
+  (lastInLine = lastInLine.then(async () => {
+    // The first wait may end before the event loop has read its sockets.
+    await setImmediate();
+    await setImmediate();
+    sliceEnd = performance.now() + SLICE_MS;
+  }));
 
 export async function eachInSlices<T>(items: Iterable<T>, work: (item: T) => unknown): Promise<void> {
   for (const item of items) {

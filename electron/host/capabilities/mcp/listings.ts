@@ -5,7 +5,8 @@ import { z } from 'zod';
 import { maskSecrets } from '#host/agents/masking/mask.ts';
 import type { Profiles } from '#host/agents/profiles/profiles.ts';
 import { placeholdersIn } from '#host/agents/secrets/placeholders.ts';
-import { readState, writeState } from '#host/base/files/text-file.ts';
+import { fileReader, parseState, writeState } from '#host/base/files/text-file.ts';
+import { nextSlice } from '#host/base/utils/slices.ts';
 import type { CapabilitiesContext } from '#host/capabilities/context.ts';
 import { isSandboxed, type McpOffer, type McpTool } from '#shared/mcp.ts';
 import { answerOf, type Phrase, refusalOf, unwrap } from '#shared/refusal.ts';
@@ -26,6 +27,10 @@ const listing = z.object({
 
 type Listing = z.output<typeof listing>;
 
+const byServer = z.record(z.string(), listing);
+
+const readStored = fileReader((text) => parseState(text, byServer));
+
 const fileOf = (profiles: Profiles, profile: string): string => join(profiles.dir(profile), 'mcp-tools.json');
 
 function fingerprintOf(profiles: Profiles, profile: string, name: string): string {
@@ -40,7 +45,7 @@ function fingerprintOf(profiles: Profiles, profile: string, name: string): strin
 export function readListings(profiles: Profiles, profile: string): Map<string, Listing> {
   const names = Object.keys(profiles.settings(profile).mcp_servers);
   if (names.length === 0) return new Map();
-  const stored = Object.entries(readState(fileOf(profiles, profile), z.record(z.string(), listing)) ?? {});
+  const stored = Object.entries(readStored(fileOf(profiles, profile)) ?? {});
   return new Map(
     stored.filter(
       ([name, { fingerprint }]) =>
@@ -73,7 +78,10 @@ export async function refreshListing(
 ): Promise<void> {
   const { profiles } = host;
   const fingerprint = fingerprintOf(profiles, profile, name);
+  // Many servers may be asked at once. Each takes a worker's start, and then a writing of the whole file.
+  await nextSlice();
   const answer = await answerOf(() => askForTools(host, profile, name));
+  await nextSlice();
   const listings = readListings(profiles, profile);
   const last = listings.get(name);
   // The settings changed meanwhile, and the server that they now name has answered first.

@@ -5,6 +5,7 @@ import { FILES } from '#host/agents/profiles/layout.ts';
 import { slipsIn } from '#host/agents/profiles/slips.ts';
 import { decodingProblem } from '#host/base/files/text-file.ts';
 import type { Handlers } from '#host/base/handlers.ts';
+import { verifyAside } from '#host/base/storage/aside.ts';
 import { backupsOf } from '#host/base/storage/backups.ts';
 import type { Database } from '#host/base/storage/database.ts';
 import { StorageFault } from '#host/base/storage/faults.ts';
@@ -77,8 +78,8 @@ function checkHome(home: string): Seen {
   return warning ? { ...warning, warning: true } : verbatim(home);
 }
 
-function checkDatabase(db: Database): Seen {
-  db.verify();
+async function checkDatabase(db: Database): Promise<Seen> {
+  await verifyAside(db.file);
   return { en: `${db.file} is sound.`, zh: `${db.file} 完好。` };
 }
 

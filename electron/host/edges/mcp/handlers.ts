@@ -3,6 +3,8 @@ import type { Profiles } from '#host/agents/profiles/profiles.ts';
 import { maskLiteralKeys } from '#host/agents/secrets/literal-keys.ts';
 import { putValue } from '#host/base/files/yaml-file.ts';
 import type { Handlers } from '#host/base/handlers.ts';
+import { severalAtOnce } from '#host/base/utils/several.ts';
+import { eachInSlices } from '#host/base/utils/slices.ts';
 import { serverSettings, targetOf } from '#host/capabilities/mcp/endpoint.ts';
 import { signInState, signOut } from '#host/capabilities/mcp/grants.ts';
 import { readListings, refreshListing } from '#host/capabilities/mcp/listings.ts';
@@ -13,14 +15,14 @@ import type { mcpApi } from '#shared/api/mcp.ts';
 import { isSandboxed, type McpServer } from '#shared/mcp.ts';
 import { Refusal } from '#shared/refusal.ts';
 
-function describe(profiles: Profiles, profile: string, name: string): McpServer {
+function describe(
+  profiles: Profiles,
+  profile: string,
+  name: string,
+  listings = readListings(profiles, profile),
+): McpServer {
   const settings = serverSettings(profiles, profile, name);
-  const {
-    tools = [],
-    leftOut = [],
-    checkedAt = null,
-    problem = null,
-  } = readListings(profiles, profile).get(name) ?? {};
+  const { tools = [], leftOut = [], checkedAt = null, problem = null } = listings.get(name) ?? {};
   return {
     name,
     enabled: settings.enabled,
@@ -35,6 +37,11 @@ function describe(profiles: Profiles, profile: string, name: string): McpServer 
     checkedAt,
     problem,
   };
+}
+
+function describeAll(profiles: Profiles, profile: string, names: string[]): McpServer[] {
+  const listings = readListings(profiles, profile);
+  return names.map((name) => describe(profiles, profile, name, listings));
 }
 
 /** The `tools` setting with some tools switched. */
@@ -57,7 +64,7 @@ function switched(profiles: Profiles, profile: string, name: string, tools: stri
 
 export const mcpHandlers: Handlers<typeof mcpApi, EdgesContext> = {
   'mcp.list': ({ profiles }, { profile }) =>
-    Object.keys(profiles.settings(profile).mcp_servers).map((name) => describe(profiles, profile, name)),
+    describeAll(profiles, profile, Object.keys(profiles.settings(profile).mcp_servers)),
   'mcp.save': async (host, { profile, name, target, sandbox, replace }) => {
     saveServer(host.profiles, profile, name, target, { replace, sandbox });
     await refreshListing(host, profile, name);
@@ -71,12 +78,17 @@ export const mcpHandlers: Handlers<typeof mcpApi, EdgesContext> = {
       checkName(name, taken.includes(name));
       taken.push(name);
     }
-    for (const { name, target, others } of pasted)
-      saveServer(profiles, profile, name, target, { replace, others });
+    await eachInSlices(pasted, ({ name, target, others }) =>
+      saveServer(profiles, profile, name, target, { replace, others }),
+    );
     const on = pasted.filter(({ name }) => serverSettings(profiles, profile, name).enabled);
-    await Promise.all(on.map(({ name }) => refreshListing(host, profile, name)));
+    await severalAtOnce(on, ({ name }) => refreshListing(host, profile, name));
     return {
-      servers: pasted.map(({ name }) => describe(profiles, profile, name)),
+      servers: describeAll(
+        profiles,
+        profile,
+        pasted.map(({ name }) => name),
+      ),
       ignored: pasted.flatMap(({ ignored }) => ignored),
     };
   },

@@ -1,4 +1,5 @@
 // An agent's history on its way out of one home, or into one from another home or program.
+import { runAside } from '#host/base/storage/aside.ts';
 import type { Database } from '#host/base/storage/database.ts';
 import type { Conversation, History } from '#host/state/sessions/histories.ts';
 import { readMessagesFrom } from '#host/state/sessions/messages.ts';
@@ -25,8 +26,11 @@ export function reindexRow(history: History, table: string, row: Record<string, 
 }
 
 /** Deleted words linger in the index until it is merged. */
-export const mergeIndex = (db: Database): void =>
-  void db.run("INSERT INTO message_words (message_words) VALUES ('optimize')");
+const MERGE_INDEX = "INSERT INTO message_words (message_words) VALUES ('optimize')";
+
+export const mergeIndex = (db: Database): void => void db.run(MERGE_INDEX);
+
+export const mergeIndexOfCopy = (db: Database): Promise<void> => runAside(db.file, MERGE_INDEX);
 
 /** Subagents' sessions do not count. */
 export const countSessions = (db: Database): number =>

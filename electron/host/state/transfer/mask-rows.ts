@@ -1,5 +1,6 @@
 // Takes secrets out of a copy of either database.
 import type { Mask } from '#host/agents/masking/mask.ts';
+import { runAside } from '#host/base/storage/aside.ts';
 import type { Database } from '#host/base/storage/database.ts';
 
 type Row = { at: number } & Record<string, unknown>;
@@ -48,4 +49,5 @@ export const maskRows = (db: Database, mask: Mask, changed?: RowChanged): Genera
   );
 
 /** Writes a new file with only what is still in `db`. Deleted text lingers in the old one's free pages. */
-export const writeCompacted = (db: Database, file: string): void => void db.run('VACUUM INTO ?', file);
+export const writeCompacted = (db: Database, file: string): Promise<void> =>
+  runAside(db.file, 'VACUUM INTO ?', file);

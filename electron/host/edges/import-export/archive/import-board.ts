@@ -30,16 +30,19 @@ import { leaving } from '../left-out.ts';
 import { BOARD } from './format.ts';
 import { WHY } from './reasons.ts';
 
+export const damagedBoard = (): Refusal =>
+  new Refusal(
+    'The board in the archive is damaged, or from a newer Troupe, so nothing was imported. Export it again, perhaps without the board.',
+    '归档中的看板已损坏，或来自更新版本的 Troupe，因此未导入任何内容。请重新导出，也可以不包含看板。',
+  );
+
 function withStaged<T>(scratch: string, work: (db: Database) => T): T {
   let db;
   try {
     db = openDatabase(join(scratch, BOARD), boardSchema);
     return work(db);
   } catch {
-    throw new Refusal(
-      'The board in the archive is damaged, or from a newer Troupe, so nothing was imported. Export it again, perhaps without the board.',
-      '归档中的看板已损坏，或来自更新版本的 Troupe，因此未导入任何内容。请重新导出，也可以不包含看板。',
-    );
+    throw damagedBoard();
   } finally {
     db?.close();
   }
@@ -79,7 +82,6 @@ export function prepareBoard(
 ): Map<string, string> {
   if (!existsSync(join(scratch, BOARD))) return new Map();
   return withStaged(scratch, (db) => {
-    db.verify();
     const ids = taskIdsIn(db);
     if (!ids.every(isUsableTaskId)) throw new Error('A task’s id would lead out of its folder.');
     if (ids.some((id) => findTask(host.board, id))) {

@@ -11,6 +11,7 @@ import { admit } from '#host/agents/profiles/staging.ts';
 import { editEnv, readEnv } from '#host/agents/secrets/env-file.ts';
 import { readText } from '#host/base/files/text-file.ts';
 import { editYaml, parseYaml, putValue } from '#host/base/files/yaml-file.ts';
+import { verifyAside } from '#host/base/storage/aside.ts';
 import { openDatabase } from '#host/base/storage/database.ts';
 import { newId } from '#host/base/utils/ids.ts';
 import { entriesIn, MEMORY_FILES } from '#host/capabilities/memory/file.ts';
@@ -38,8 +39,8 @@ import {
 } from '../arrival.ts';
 import { type Leave, leaving } from '../left-out.ts';
 import { withScratch } from '../slices.ts';
-import { HISTORY, type Manifest } from './format.ts';
-import { admitBoard, prepareBoard } from './import-board.ts';
+import { BOARD, HISTORY, type Manifest } from './format.ts';
+import { admitBoard, damagedBoard, prepareBoard } from './import-board.ts';
 import { noteMissingKeys } from './missing-keys.ts';
 import { unpack } from './unpack.ts';
 
@@ -75,20 +76,30 @@ function arrivalsOf(
   });
 }
 
+const damagedHistory = (from: string): Refusal =>
+  new Refusal(
+    `The conversations of ${from} in the archive are damaged, or from a newer Troupe, so nothing was imported. Export it again, perhaps without its history.`,
+    `归档中 ${from} 的对话已损坏，或来自更新版本的 Troupe，因此未导入任何内容。请重新导出，也可以不包含历史记录。`,
+  );
+
+async function verifyDatabases({ agents }: Manifest, scratch: string): Promise<void> {
+  const files = agents.map(
+    ({ name }) => [join(scratch, 'agents', name, HISTORY), damagedHistory(name)] as const,
+  );
+  for (const [file, refusal] of [...files, [join(scratch, BOARD), damagedBoard()] as const])
+    if (existsSync(file)) await verifyAside(file).catch(() => Promise.reject(refusal));
+}
+
 /** Returns how many conversations it has. */
 function prepareHistory({ staged, from }: Arrival): number {
   if (!existsSync(join(staged, HISTORY))) return 0;
   let db;
   try {
     db = openDatabase(join(staged, HISTORY), historySchema);
-    db.verify();
     putToRest(db);
     return countSessions(db);
   } catch {
-    throw new Refusal(
-      `The conversations of ${from} in the archive are damaged, or from a newer Troupe, so nothing was imported. Export it again, perhaps without its history.`,
-      `归档中 ${from} 的对话已损坏，或来自更新版本的 Troupe，因此未导入任何内容。请重新导出，也可以不包含历史记录。`,
-    );
+    throw damagedHistory(from);
   } finally {
     db?.close();
   }
@@ -193,7 +204,9 @@ export const importArchive = (
   mode: 'preview' | 'apply',
 ): Promise<ImportReport> =>
   withScratch(host.home, async (scratch) => {
-    const arrivals = arrivalsOf(host, await unpack(host.home, file, scratch), scratch, name);
+    const manifest = await unpack(host.home, file, scratch);
+    await verifyDatabases(manifest, scratch);
+    const arrivals = arrivalsOf(host, manifest, scratch, name);
     const missingKeys: MissingKey[] = [];
     const report: ImportReport = {
       source: file,

@@ -3,7 +3,7 @@
 import { rmSync } from 'node:fs';
 import { type Database, type Migrations, openDatabase } from '#host/base/storage/database.ts';
 import { historySchema } from '#host/state/databases/history-schema.ts';
-import { mergeIndex, putToRest, reindexRow } from '#host/state/transfer/history.ts';
+import { mergeIndexOfCopy, putToRest, reindexRow } from '#host/state/transfer/history.ts';
 import { maskRows, writeCompacted } from '#host/state/transfer/mask-rows.ts';
 import { inSlices } from '../slices.ts';
 import type { Packing } from './packing.ts';
@@ -13,7 +13,7 @@ interface CopySteps {
   trim(db: Database): void;
   /** For each row that has been masked. */
   reindex?(db: Database, table: string, row: Record<string, unknown>): void;
-  finish?(db: Database): void;
+  finish?(db: Database): Promise<void>;
 }
 
 export async function copyMasked(
@@ -33,8 +33,8 @@ export async function copyMasked(
       db,
       maskRows(db, packing.mask, (table, row) => steps.reindex?.(db, table, row)),
     );
-    steps.finish?.(db);
-    writeCompacted(db, file);
+    await steps.finish?.(db);
+    await writeCompacted(db, file);
   } finally {
     db.close();
     rmSync(draft);
@@ -46,6 +46,6 @@ export function exportHistory(packing: Packing, profile: string, file: string): 
   return copyMasked(packing, history.db, historySchema, file, {
     trim: putToRest,
     reindex: (db, table, row) => reindexRow({ ...history, db }, table, row),
-    finish: mergeIndex,
+    finish: mergeIndexOfCopy,
   });
 }

@@ -3,6 +3,9 @@ import { isUtf8 } from 'node:buffer';
 import { existsSync, statSync } from 'node:fs';
 import { mkdir, readFile, stat, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
+import { Readable } from 'node:stream';
+import { pipeline } from 'node:stream/promises';
+import { createGzip } from 'node:zlib';
 import { create } from 'tar';
 import type { z } from 'zod';
 import { writeWhole } from '#files/write.ts';
@@ -72,6 +75,9 @@ export async function save({ scratch, paths, wanted }: Packing): Promise<void> {
     paths.length,
     paths.reduce((sum, path) => sum + statSync(join(scratch, path)).size, 0),
   );
-  const archive = create({ cwd: scratch, gzip: true, portable: true, strict: true }, paths);
-  await writeWhole(wanted.file, archive, { mode: PRIVATE });
+  const archive = create({ cwd: scratch, portable: true, strict: true }, paths);
+  // tar's own gzip would run on the host's thread.
+  await pipeline(Readable.from(archive), createGzip(), (zipped) =>
+    writeWhole(wanted.file, zipped, { mode: PRIVATE }),
+  );
 }

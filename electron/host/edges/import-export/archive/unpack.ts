@@ -13,6 +13,9 @@ import { FORMAT, isArchivePath, isOverLimit, MANIFEST, manifest, MAX_FILES, MAX_
 
 const ZIP_SIGNATURE = 'PK\x03\x04';
 
+/** Each is unzipped on the host's thread. */
+const PIECE_BYTES = 256 * 1024;
+
 const zipped = (file: string): Refusal =>
   new Refusal(
     `${file} is a zip file, so nothing was imported. Unzip it, and import the .tar.gz in it, or pack its files with tar.`,
@@ -86,7 +89,7 @@ async function write(file: string, cwd: string): Promise<void> {
     entry.mode = isFolder || (entry.mode ?? 0) & 0o100 ? 0o700 : 0o600;
     return true;
   };
-  await extract({ file, cwd, filter, strict: true, preserveOwner: false });
+  await extract({ file, cwd, filter, strict: true, preserveOwner: false, maxReadSize: PIECE_BYTES });
 }
 
 export async function unpack(home: string, file: string, folder: string): Promise<Manifest> {
