@@ -51,3 +51,11 @@ export function quote(text: string): string {
   }
   return `'${text.replaceAll("'", `'\\''`)}'`;
 }
+
+/** A program's name may come with its arguments, as a README gives it. A path is left whole, since it may hold spaces. */
+export function programIn(typed: string): string[] {
+  const line = typed.trim();
+  if (!/^([\w.-]+\s|["'])/.test(line)) return [line];
+  const words = line.match(/(?:"[^"]*"|'[^']*'|\S)+/g) ?? [];
+  return words.map((word) => word.replaceAll(/"([^"]*)"|'([^']*)'/g, '$1$2'));
+}

@@ -44,10 +44,14 @@ function Connected(): ReactNode {
   );
 }
 
-/** Clear of the screen's composer: a chat has one at the bottom, and a task's panel at the bottom right. */
+/** Clear of the screen's controls: a chat and a review have them at the bottom, and a task's panel at the bottom right. */
 function PlacedToasts(): ReactNode {
   const position = useRoute((route) =>
-    route.screen === 'chat' ? 'top-center' : 'task' in route && route.task ? 'bottom-left' : 'bottom-center',
+    route.screen === 'chat' || route.screen === 'review'
+      ? 'top-center'
+      : 'task' in route && route.task
+        ? 'bottom-left'
+        : 'bottom-center',
   );
   return <Toasts position={position} />;
 }

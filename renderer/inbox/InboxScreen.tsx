@@ -85,21 +85,19 @@ function Entries(): ReactNode {
       <Loaded query={digest}>{() => <Empty icon={Inbox} title={t('empty')} hint={t('emptyHint')} />}</Loaded>
     );
   return (
-    <div className="overflow-y-auto">
-      <div className="mx-auto max-w-3xl space-y-8 p-5">
-        <section aria-label={t('needsYou')} className="space-y-2">
-          <h2 className="caption">{t('needsYou')}</h2>
-          {isClear && <p className="rounded-lg bg-well p-3 text-dim">{t('empty')}</p>}
-          <ul className="space-y-5 empty:hidden">
-            {items.map((item) => (
-              <Entry key={item.id} item={item} />
-            ))}
-          </ul>
-          <Held tasks={held} />
-        </section>
-        {digest.error && <ErrorState error={digest.error} retry={digest.reload} />}
-        {news && <Digest digest={news} />}
-      </div>
+    <div className="mx-auto w-full max-w-3xl space-y-8 p-5">
+      <section aria-label={t('needsYou')} className="space-y-2">
+        <h2 className="caption">{t('needsYou')}</h2>
+        {isClear && <p className="rounded-lg bg-well p-3 text-dim">{t('empty')}</p>}
+        <ul className="space-y-5 empty:hidden">
+          {items.map((item) => (
+            <Entry key={item.id} item={item} />
+          ))}
+        </ul>
+        <Held tasks={held} />
+      </section>
+      {digest.error && <ErrorState error={digest.error} retry={digest.reload} />}
+      {news && <Digest digest={news} />}
     </div>
   );
 }
@@ -108,8 +106,10 @@ export function InboxScreen(): ReactNode {
   return (
     <>
       <ScreenHeader title={t('title')} />
-      <NotificationsNotice />
-      <Entries />
+      <div className="flex flex-1 flex-col overflow-y-auto">
+        <NotificationsNotice />
+        <Entries />
+      </div>
     </>
   );
 }

@@ -1,5 +1,6 @@
 import { type ChangeEvent, type ReactNode, useState } from 'react';
 import { type McpServer, type McpTarget, readPairs } from '#shared/mcp.ts';
+import { programIn } from '#shared/text.ts';
 import { host } from '../host.ts';
 import { say } from '../i18n.ts';
 import { Field } from '../ui/Field.tsx';
@@ -38,9 +39,10 @@ function draftOf(server?: McpServer): Draft {
 
 function targetOf({ command, args, env, url, headers }: Draft, isRemote: boolean): McpTarget {
   if (isRemote) return { url: url.trim(), headers: readPairs(headers.split('\n'), ':') };
+  const [program = '', ...first] = programIn(command);
   return {
-    command: command.trim(),
-    args: args.split('\n').flatMap((line) => line.trim() || []),
+    command: program,
+    args: [...first, ...args.split('\n').flatMap((line) => line.trim() || [])],
     env: readPairs(env.split('\n'), '='),
   };
 }
@@ -56,6 +58,7 @@ export function ServerDialog({ profile, server, close }: ServerDialogProps): Rea
   const [draft, setDraft] = useState(() => draftOf(server));
   const [isRemote, setRemote] = useState(draft.url !== '');
   const [isSaved, setSaved] = useState(server !== undefined);
+  const [sent, setSent] = useState<Draft>();
   const [sandbox, setSandbox] = useState(server?.sandbox ?? false);
   const name = draft.name.trim();
 
@@ -78,6 +81,7 @@ export function ServerDialog({ profile, server, close }: ServerDialogProps): Rea
     });
     if (!problem || signIn === 'needed') return close();
     setSaved(true);
+    setSent(draft);
     throw new Error(`${t('savedButFailed')}\n${say(problem)}`);
   });
 
@@ -86,6 +90,7 @@ export function ServerDialog({ profile, server, close }: ServerDialogProps): Rea
       title={isSaved ? t('edit', { name }) : t('add')}
       form={form}
       action={t('save')}
+      kept={sent === draft || undefined}
       onClose={close}
     >
       {!isSaved && (

@@ -5,6 +5,7 @@ import { readPairs } from '#shared/mcp.ts';
 import type { ProfileDetail } from '#shared/profile.ts';
 import { presetOf, type RuntimeName } from '#shared/runtimes.ts';
 import { MASK } from '#shared/settings.ts';
+import { programIn } from '#shared/text.ts';
 import { host } from '../host.ts';
 import { changeSetting } from '../profile/config.ts';
 import { SettingField } from '../profile/SettingField.tsx';
@@ -41,7 +42,12 @@ function OptionField({ profile, option }: { profile: ProfileDetail; option: Agen
 }
 
 function ProgramFields({ profile }: { profile: ProfileDetail }): ReactNode {
-  const { name, env } = profile.settings.runtime;
+  const { name, command, env } = profile.settings.runtime;
+  function saveProgram(text: string): Promise<unknown> {
+    const [program, ...args] = programIn(text);
+    const values = { 'runtime.command': program || null, ...(args.length > 0 && { 'runtime.args': args }) };
+    return host.call('config.set', { profile: profile.name, values });
+  }
   /** One by one, so that a key which is shown masked keeps its value. */
   function saveVariables(text: string): Promise<unknown> {
     const removed = Object.fromEntries(Object.keys(env).map((key) => [key, null]));
@@ -52,9 +58,9 @@ function ProgramFields({ profile }: { profile: ProfileDetail }): ReactNode {
   }
   return (
     <div className="flex flex-col gap-4">
-      <SettingField
-        profile={profile}
-        setting="runtime.command"
+      <SavedField
+        value={command ?? ''}
+        save={saveProgram}
         label={t('program')}
         hint={t('programHint')}
         placeholder={presetOf(name)?.launch.command}

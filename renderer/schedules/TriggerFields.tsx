@@ -34,6 +34,9 @@ function Times({ draft: { schedule, timezone }, change }: PartProps): ReactNode 
           ))}
         </datalist>
       </div>
+      <p role="status" className={`min-h-4.5 text-xs wrap-anywhere ${error ? 'text-danger' : 'text-good'}`}>
+        {error ? say(error) : times && t('preview', { times: times.join(' · ') })}
+      </p>
       <div className="flex flex-wrap gap-1">
         {PRESETS.map(describeTiming).map((words) => (
           <Button
@@ -48,9 +51,6 @@ function Times({ draft: { schedule, timezone }, change }: PartProps): ReactNode 
         ))}
       </div>
       <p className="text-xs text-dim">{t('whenHint')}</p>
-      <p role="status" className={`min-h-4.5 text-xs wrap-anywhere ${error ? 'text-danger' : 'text-good'}`}>
-        {error ? say(error) : times && t('preview', { times: times.join(' · ') })}
-      </p>
     </div>
   );
 }

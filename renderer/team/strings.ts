@@ -11,7 +11,7 @@ export const t = defineStrings('team', {
   failing: ['Could not answer', '未能回复'],
   thinking: ['Thinking', '思考中'],
   subagents: ['Waiting for subagents', '等待子智能体'],
-  retrying: ['Waiting to retry', '等待重试'],
+  retrying: ['Trying again', '正在重试'],
   terminal: ['Running {{subject}}', '正在运行 {{subject}}'],
   read_file: ['Reading {{subject}}', '正在读取 {{subject}}'],
   write_file: ['Writing {{subject}}', '正在写入 {{subject}}'],

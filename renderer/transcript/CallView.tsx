@@ -103,7 +103,7 @@ function Detail({ call: { arguments: args, result } }: { call: ToolCall }): Reac
 }
 
 /** A tool call as one line, which opens to what was asked and what came of it. */
-export function CallView({ id, call }: { id: string; call: ToolCall }): ReactNode {
+export function CallView({ id, call, isNext }: { id: string; call: ToolCall; isNext: boolean }): ReactNode {
   const { icon, verb, subject } = lookOf(call.name);
   const titled = useTitles(subject ? '' : call.subject);
   const line = (
@@ -117,7 +117,8 @@ export function CallView({ id, call }: { id: string; call: ToolCall }): ReactNod
         <bdi>{titled || call.subject}</bdi>
       </span>{' '}
       <span className="text-xs">
-        <Outcome call={call} />
+        {/* A call that the host makes itself is stored as queued until it has ended. */}
+        {!(isNext && call.state === 'queued') && <Outcome call={call} />}
       </span>
     </>
   );

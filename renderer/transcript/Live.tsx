@@ -15,7 +15,13 @@ import { t } from './strings.ts';
 const SILENCE_MS = 5000;
 
 function Retrying({ reason, until }: { reason: Phrase; until: number }): ReactNode {
-  return t('retrying', { wait: formatDuration(until - useNow(1000)), reason: say(reason) });
+  const left = until - useNow(1000);
+  if (left > 0) return t('retrying', { wait: formatDuration(left), reason: say(reason) });
+  return (
+    <>
+      {t('retried', { reason: say(reason) })} <Elapsed since={until} />
+    </>
+  );
 }
 
 function Status({ children }: { children: ReactNode }): ReactNode {

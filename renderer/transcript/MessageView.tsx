@@ -7,6 +7,7 @@ import { ownChoice } from '#shared/inbox.ts';
 import { guestWords } from '#shared/mentions.ts';
 import type { Draft, Message, ToolCall, UserContent, UserMessage } from '#shared/session.ts';
 import { say } from '../i18n.ts';
+import { useTitles } from '../task-titles.ts';
 import { Agent, nameOf } from '../team/Agent.tsx';
 import { CopyButton } from '../ui/CopyButton.tsx';
 import { formatTime } from '../ui/format.ts';
@@ -47,11 +48,13 @@ function Answer({ call }: { call: ToolCall }): ReactNode {
 }
 
 function Notice({ message: { id, text, compaction } }: { message: UserMessage }): ReactNode {
+  // A brief gives its task's id before the title.
+  const gist = useTitles(gistOf(text).replace(/\bt_[\da-f]{8}: /, '· '));
   const line = compaction ? (
     <span className="truncate">{t('compacted')}</span>
   ) : (
     <>
-      {t('fromTroupe')} <span className="truncate text-ink">{gistOf(text)}</span>
+      {t('fromTroupe')} <span className="truncate text-ink">{gist}</span>
     </>
   );
   return (
@@ -133,6 +136,7 @@ export const MessageView = memo(({ message, Actions }: MessageViewProps): ReactN
   if (message.role === 'user' && message.guest) return <GuestAnswer content={message} />;
   if (message.role === 'user' && message.origin === 'runtime') return <Notice message={message} />;
   const calls = message.role === 'assistant' ? message.calls : [];
+  const next = calls.find(({ state }) => state !== 'finished');
   return (
     <div data-message={message.role} className={clsx('group/message', message.role === 'user' && 'pt-2')}>
       {message.role === 'user' ? (
@@ -153,7 +157,7 @@ export const MessageView = memo(({ message, Actions }: MessageViewProps): ReactN
       )}
       {calls.map((call, position) => (
         <Fragment key={position}>
-          <CallView id={`${message.id}.${position}`} call={call} />
+          <CallView id={`${message.id}.${position}`} call={call} isNext={call === next} />
           <Answer call={call} />
         </Fragment>
       ))}

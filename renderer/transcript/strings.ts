@@ -10,6 +10,7 @@ export const t = defineStrings('transcript', {
   notDone: ['Not done', '未完成'],
   reasoning: ['Reasoning', '思考过程'],
   thinking: ['Thinking…', '思考中…'],
+  retried: ['Trying again. Last time: {{reason}}', '正在重试。上一次：{{reason}}'],
   retrying: ['Trying again in {{wait}}. {{reason}}', '{{wait}}后重试。{{reason}}'],
   leftOut: [
     'The provider does not accept these tools, so the agent works without them: {{tools}}',

@@ -22,10 +22,13 @@ export function useStickToEnd(scroller: RefObject<HTMLElement | null>, atFirst: 
     const isAtEnd = (): boolean => view.scrollHeight - view.scrollTop - view.clientHeight <= END_SLACK;
     let last = { top: 0, height: 0 };
 
-    const sizes = new ResizeObserver(() => {
-      if (isStuck.current) view.scrollTop = view.scrollHeight;
-      else if (isAtEnd()) set(true);
-    });
+    const follow = (): void => {
+      if (isStuck.current) {
+        view.scrollTop = view.scrollHeight;
+        last = { top: view.scrollTop, height: view.scrollHeight };
+      } else if (isAtEnd()) set(true);
+    };
+    const sizes = new ResizeObserver(follow);
     sizes.observe(view);
     sizes.observe(view.firstElementChild);
 
@@ -47,6 +50,8 @@ export function useStickToEnd(scroller: RefObject<HTMLElement | null>, atFirst: 
     view.addEventListener('scroll', onScroll, options);
     view.addEventListener('wheel', onWheel, options);
     view.addEventListener('click', onClick, options);
+    // A field whose text is replaced shrinks for an instant, which scrolls this up and which no observer sees.
+    document.addEventListener('input', follow, options);
     return () => {
       sizes.disconnect();
       listening.abort();

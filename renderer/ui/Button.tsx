@@ -4,7 +4,7 @@ import type { ComponentProps, ReactNode } from 'react';
 import { Tooltip } from './Tooltip.tsx';
 
 const BASE =
-  'inline-flex h-7 shrink-0 items-center justify-center gap-1.5 rounded-md whitespace-nowrap select-none disabled:opacity-50';
+  'inline-flex h-7 shrink-0 items-center justify-center gap-1.5 rounded-md whitespace-nowrap select-none disabled:opacity-50 aria-disabled:opacity-50';
 
 const VARIANTS = {
   plain: 'border bg-card enabled:hover:bg-hover',
@@ -16,7 +16,7 @@ const VARIANTS = {
 interface ButtonProps extends ComponentProps<'button'> {
   variant?: keyof typeof VARIANTS;
   icon?: LucideIcon;
-  /** Shows a spinner, and takes no clicks. */
+  /** Shows a spinner, and takes no clicks. It keeps the focus, which a disabled button would drop. */
   busy?: boolean;
 }
 
@@ -24,7 +24,7 @@ export function Button({
   variant = 'plain',
   icon: Icon,
   busy,
-  disabled,
+  onClick,
   className,
   children,
   ...rest
@@ -32,7 +32,8 @@ export function Button({
   return (
     <button
       type="button"
-      disabled={busy || disabled}
+      aria-disabled={busy || undefined}
+      onClick={busy ? (event) => event.preventDefault() : onClick}
       className={clsx(BASE, VARIANTS[variant], 'px-2.5', className)}
       {...rest}
     >

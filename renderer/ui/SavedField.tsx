@@ -16,6 +16,8 @@ interface SavedFieldProps {
   inline?: boolean;
   /** Starts with its text selected, ready to be typed over. */
   selected?: boolean;
+  /** Hidden as it is typed, and gone from the field once it is saved. */
+  secret?: boolean;
   /** Rejects with the reason to show. */
   save: (text: string) => Promise<unknown>;
 }
@@ -34,6 +36,7 @@ export function SavedField({
   multiline,
   inline,
   selected,
+  secret,
   save,
 }: SavedFieldProps): ReactNode {
   const [draft, setDraft] = useState<{ text: string; sent?: boolean; error?: string } | null>(null);
@@ -53,7 +56,7 @@ export function SavedField({
     saves = saves.then(() => saving);
     const answer = await saving;
     // Emptying a setting brings back its default, which may be the value that it had.
-    if (answer.ok) return setDraft((now) => (now === sent && !sent.text.trim() ? null : now));
+    if (answer.ok) return setDraft((now) => (now === sent && (secret || !sent.text.trim()) ? null : now));
     const error = say(answer.error);
     if (isGone.current) toast.error(t('notSaved', { label }), { description: error });
     else setDraft((now) => ({ text: now?.text ?? sent.text, error }));
@@ -71,6 +74,7 @@ export function SavedField({
     <Field inline={inline} label={label} hint={hint} error={draft?.error}>
       <Control
         value={draft?.text ?? value}
+        {...(secret && { type: 'password' })}
         placeholder={placeholder}
         className={inline ? 'w-20! text-right' : undefined}
         data-unsaved={draft !== null && !draft.sent}

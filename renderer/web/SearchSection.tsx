@@ -1,44 +1,20 @@
 import { Search } from 'lucide-react';
-import { type ReactNode, useState } from 'react';
+import type { ReactNode } from 'react';
 import type { ProfileDetail } from '#shared/profile.ts';
 import { SEARCH_SERVICES, type SearchService } from '#shared/web.ts';
-import { host, perform, useHostQuery } from '../host.ts';
+import { host, useHostQuery } from '../host.ts';
 import { changeSetting } from '../profile/config.ts';
 import { SettingField } from '../profile/SettingField.tsx';
 import { useSettingsCheck } from '../profile/useSettingsCheck.ts';
 import { Button } from '../ui/Button.tsx';
 import { Field } from '../ui/Field.tsx';
-import { Input } from '../ui/Input.tsx';
+import { SavedField } from '../ui/SavedField.tsx';
 import { Section } from '../ui/Section.tsx';
 import { Select } from '../ui/Select.tsx';
 import { Loaded } from '../ui/States.tsx';
 import { t } from './strings.ts';
 
 const OPTIONS = Object.entries(SEARCH_SERVICES).map(([value, { label }]) => ({ value, label }));
-
-function KeyField({ profile, secret }: { profile: ProfileDetail; secret: string }): ReactNode {
-  const [value, setValue] = useState('');
-  async function save(): Promise<void> {
-    if (!value.trim()) return;
-    const saved = await perform('secret.set', { profile: profile.name, key: secret, value: value.trim() });
-    if (saved !== undefined) setValue('');
-  }
-  return (
-    <Field label={t('key')} hint={t(profile.secrets.includes(secret) ? 'keySaved' : 'keyHint')}>
-      <div className="flex gap-2">
-        <Input
-          type="password"
-          value={value}
-          onChange={(event) => setValue(event.target.value)}
-          onEnter={save}
-        />
-        <Button disabled={!value.trim()} onClick={save}>
-          {t('saveKey')}
-        </Button>
-      </div>
-    </Field>
-  );
-}
 
 function ServiceForm({ profile, service }: { profile: ProfileDetail; service: SearchService }): ReactNode {
   const { secret, url } = SEARCH_SERVICES[service];
@@ -48,7 +24,15 @@ function ServiceForm({ profile, service }: { profile: ProfileDetail; service: Se
   });
   return (
     <>
-      {secret && <KeyField profile={profile} secret={secret} />}
+      {secret && (
+        <SavedField
+          secret
+          label={t('key')}
+          hint={t(profile.secrets.includes(secret) ? 'keySaved' : 'keyHint')}
+          value=""
+          save={(value) => host.call('secret.set', { profile: profile.name, key: secret, value })}
+        />
+      )}
       <SettingField
         profile={profile}
         setting={`web.${service}_url`}

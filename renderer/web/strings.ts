@@ -21,7 +21,6 @@ export const t = defineStrings('web', {
   key: ['API key', 'API 密钥'],
   keyHint: ['Kept with this agent’s secrets.', '保存在此智能体的密钥中。'],
   keySaved: ['Saved. Type a new one to replace it.', '已保存。输入新密钥即可替换。'],
-  saveKey: ['Save key', '保存密钥'],
   test: ['Try a search', '试搜一下'],
   found: ['It works. The first result is “{{title}}”.', '可以使用。第一条结果是“{{title}}”。'],
   foundNothing: ['The service answered, but found nothing.', '服务有响应，但没有搜到结果。'],

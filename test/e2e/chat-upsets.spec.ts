@@ -10,11 +10,13 @@ test('a chat says what is going on, and loses nothing', async ({ launch }) => {
   const names: Turn[] = ['Call it Ash.', { status: 400 }, 'Call it Birch.'];
   let answerLate: (turn: Turn) => void;
   const late = new Promise<Turn>((resolve) => (answerLate = resolve));
+  const stumbles: Turn[] = [{ status: 500 }, { fault: 'hang' }];
   const replies: Record<string, () => Turn | Promise<Turn>> = {
     'Name it': () => names.shift()!,
     'Ask me': () => calls('clarify', { question: 'Which site?' }),
     Build: () => shell('echo compiled 3 of 9; sleep 600'),
     Ramble: () => ({ text: 'Half a', fault: 'hang' }),
+    Stumble: () => stumbles.shift()!,
     'Fail later': () => late,
   };
   const { app, page, call } = await launch({
@@ -107,6 +109,16 @@ test('a chat says what is going on, and loses nothing', async ({ launch }) => {
       await expect(log.getByText('Ask me')).toBeInViewport();
       await button('Jump to the latest').click();
     }
+  });
+
+  await test.step('a second attempt that hangs is timed, and is followed after typing over a draft', async () => {
+    await say('Stumble');
+    await expect(log.getByRole('status')).toHaveText(/^Trying again\. Last time: .*500.* \d+ ?s$/);
+    await composer.fill('One');
+    await composer.fill('Another');
+    await button('Stop').click();
+    await idle();
+    await expect(button('Jump to the latest')).toBeHidden();
   });
 
   await test.step('the focus comes back from the palette and the terminal', async () => {

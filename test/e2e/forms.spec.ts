@@ -152,8 +152,9 @@ test.describe('with a team', () => {
     await field('Title').fill('Tidy');
     await dialog().getByText('More options').click();
     await field('Folder to work in').fill(join(folder, 'hoem'));
-    await press('Enter');
+    await button('Create').press('Enter');
     await dialog('Make a new folder?').getByRole('button', { name: 'Cancel' }).click();
+    await expect(button('Create')).toBeFocused();
     await field('Folder to work in').fill(`${folder} `);
     await button('Create').click();
     await expect.poll(() => call('task.list', {})).toMatchObject([{ title: 'Tidy', workspace: folder }]);
@@ -212,11 +213,24 @@ test.describe('with a team', () => {
     await expect(page.getByRole('alert')).toContainText('No SSH host is set');
   });
 
+  test('a search key is saved by leaving its field', async () => {
+    const { call } = app();
+    await call('config.set', { profile: 'lead', values: { 'web.backend': 'tavily' } });
+    await go({ screen: 'profile', profile: 'lead', tab: 'web' });
+    await field('API key').fill('tvly-typed');
+    await press('Tab');
+    await expect(field('API key')).toHaveValue('');
+    expect((await call('profile.show', { profile: 'lead' })).secrets).toContain('TAVILY_API_KEY');
+  });
+
   test('a slash after a model’s address keeps its key', async () => {
     const { call, model } = app();
     await go({ screen: 'profile', profile: 'coder', tab: 'model' });
     await button('Change').click();
+    await field('Server address').fill('http://127.0.0.1:1/v1');
+    await expect(dialog().getByRole('note')).toContainText(`the key for ${model.url} is no longer used`);
     await field('Server address').fill(`${model.url}/`);
+    await expect(dialog().getByRole('note')).toBeHidden();
     await dialog().getByRole('button', { name: 'Save' }).click();
     await expect(dialog()).toBeHidden();
     await call('model.testSaved', { profile: 'coder', position: 0 });

@@ -112,9 +112,12 @@ export async function fillIn(
         content[key] = value as Value;
         break;
       }
+      const why = Number.isNaN(value)
+        ? { en: 'Give a number, in digits.', zh: '请输入阿拉伯数字。' }
+        : { en: problem(z.locales.en), zh: problem(z.locales.zhCN) };
       words = wordsOf(
-        `${about}\n"${answer}" does not fit. ${problem(z.locales.en)}`,
-        `${about}\n“${answer}”不符合要求。${problem(z.locales.zhCN)}`,
+        `${about}\n"${answer}" does not fit. ${why.en}`,
+        `${about}\n“${answer}”不符合要求。${why.zh}`,
       );
     }
   }

@@ -37,7 +37,7 @@ const sentence = defineStrings<TaskEventKind>('taskEvent', {
   requeued: ['Back in line', '重新排队'],
   blocked: ['Blocked', '受阻'],
   unblocked: ['{{actor}} unblocked it', '{{actor}}让它继续'],
-  submitted: ['Handed in for review by:', '提交审核，审核人：'],
+  submitted: ['Handed in. Reviewer:', '提交审核，审核人：'],
   changes_requested: ['{{actor}} asked for changes', '{{actor}}要求修改'],
   completed: ['{{actor}} marked it done', '{{actor}}将它标为完成'],
   rejected: ['Not accepted as done', '未被认定为完成'],

@@ -24,6 +24,7 @@ function Content({ detail }: { detail: TaskDetail }): ReactNode {
   const [chosen, choose] = useState(TABS[0].id);
   const tab = TABS.find(({ id }) => id === chosen) ?? TABS[0];
   const worked = runs.reduce((sum, { startedAt, endedAt }) => sum + (endedAt ?? startedAt) - startedAt, 0);
+  const isAsking = task.waiting?.kind === 'person' && !task.reviewing;
   const facts = [
     board(columnOf(task)),
     worked >= 1000 && task.status !== 'running' && formatDuration(worked),
@@ -35,8 +36,8 @@ function Content({ detail }: { detail: TaskDetail }): ReactNode {
       <div
         tabIndex={0}
         className={clsx(
-          'shrink-0 space-y-2.5 overflow-y-auto px-4 pb-1 -outline-offset-2',
-          task.waiting?.kind === 'person' && !task.reviewing ? 'max-h-[58%]' : 'max-h-[45%]',
+          'space-y-2.5 overflow-y-auto px-4 pb-1 -outline-offset-2',
+          isAsking ? 'max-h-[58%] shrink-0' : 'max-h-[45%]',
         )}
       >
         <h2 className="text-lg leading-snug font-semibold wrap-anywhere">{task.title}</h2>
@@ -51,15 +52,17 @@ function Content({ detail }: { detail: TaskDetail }): ReactNode {
           ))}
         </div>
       </div>
-      <Tabs
-        aria-label={t('task')}
-        className="mx-3"
-        value={tab.id}
-        options={TABS.map((it) => ({ value: it.id, label: it.label(detail) }))}
-        onChange={choose}
-      >
-        <tab.Content detail={detail} />
-      </Tabs>
+      <div className={clsx('flex flex-1 flex-col', isAsking ? 'min-h-0' : 'min-h-44')}>
+        <Tabs
+          aria-label={t('task')}
+          className="mx-3"
+          value={tab.id}
+          options={TABS.map((it) => ({ value: it.id, label: it.label(detail) }))}
+          onChange={choose}
+        >
+          <tab.Content detail={detail} />
+        </Tabs>
+      </div>
       <Composer task={task} onAsk={runToAsk(detail) && (() => choose(TABS[0].id))} />
     </>
   );
