@@ -1,3 +1,5 @@
+import { plainDigits } from './text.ts';
+
 export type Unit = 'tokens' | 'cost';
 
 /** One limit on spending, and how much of it is gone. Cost is in US dollars. */
@@ -30,9 +32,10 @@ const EXPONENTS: Record<string, number> = { k: 3, m: 6, 万: 4 };
 
 /** Reads `5`, `$2.50`, `1,000.50`, `200k` or `50万`. Dollars are no amount of tokens. */
 export function parseAmount(text: string, unit?: Unit): number | undefined {
-  if (unit === 'tokens' && text.includes('$')) return undefined;
+  const typed = plainDigits(text).toLowerCase();
+  if (unit === 'tokens' && typed.includes('$')) return undefined;
   const [, digits, multiple = ''] =
-    /^\$?\s*(\d{1,3}(?:,\d{3})+(?:\.\d+)?|\d*\.?\d+)\s*([km万]?)$/.exec(text.trim().toLowerCase()) ?? [];
+    /^\$?\s*(\d{1,3}(?:,\d{3})+(?:\.\d+)?|\d*\.?\d+)\s*([km万]?)$/.exec(typed) ?? [];
   const amount = Number(`${digits?.replaceAll(',', '')}e${EXPONENTS[multiple] ?? 0}`);
   return amount > 0 && amount <= Number.MAX_SAFE_INTEGER ? amount : undefined;
 }

@@ -1,10 +1,12 @@
 // Lengths of time as people type them: 90s, 30m, 1h30m, 2d.
+import { plainDigits } from './text.ts';
+
 const SECONDS_IN = { d: 86_400, h: 3600, m: 60, s: 1 };
 const PART = /(\d+(?:\.\d+)?)\s*([dhms])\s*/g;
 
 /** Whole seconds, or undefined for text that is no length of time. A bare number is seconds. */
 export function parseDuration(text: string): number | undefined {
-  const typed = text.trim().toLowerCase().replace(/^\d+$/, '$&s');
+  const typed = plainDigits(text).toLowerCase().replace(/^\d+$/, '$&s');
   if (typed.replaceAll(PART, '') !== '') return undefined;
   const parts = [...typed.matchAll(PART)].map(
     ([, amount, unit]) => Number(amount) * SECONDS_IN[unit as keyof typeof SECONDS_IN],

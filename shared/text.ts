@@ -59,3 +59,6 @@ export function programIn(typed: string): string[] {
   const words = line.match(/(?:"[^"]*"|'[^']*'|\S)+/g) ?? [];
   return words.map((word) => word.replaceAll(/"([^"]*)"|'([^']*)'/g, '$1$2'));
 }
+
+/** A number as it comes from a Chinese input method, with full-width digits or 。for the point, in ASCII. */
+export const plainDigits = (typed: string): string => typed.normalize('NFKC').replaceAll('。', '.').trim();

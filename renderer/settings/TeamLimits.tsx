@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
 import { DEFAULT_PROFILE } from '#shared/profile.ts';
+import { plainDigits } from '#shared/text.ts';
 import { useHostQuery } from '../host.ts';
 import { saveSetting } from '../profile/config.ts';
 import { SavedField } from '../ui/SavedField.tsx';
@@ -28,7 +29,8 @@ interface LimitProps {
 }
 
 function Limit({ name, unit, saved }: LimitProps): ReactNode {
-  async function save(text: string): Promise<void> {
+  async function save(typed: string): Promise<void> {
+    const text = plainDigits(typed);
     if (!/^([1-9]\d{0,5})?$/.test(text)) throw new Error(t('notACount'));
     await saveSetting(DEFAULT_PROFILE, `kanban.${name}`, Number(text) * unit || null);
   }

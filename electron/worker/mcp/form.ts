@@ -3,7 +3,7 @@ import type { ElicitRequest, ElicitResult } from '@modelcontextprotocol/client';
 import { z } from 'zod';
 import { FORM_ANSWERS } from '#shared/inbox.ts';
 import type { Phrase } from '#shared/refusal.ts';
-import { clipped, paragraphs } from '#shared/text.ts';
+import { clipped, paragraphs, plainDigits } from '#shared/text.ts';
 
 const MAX_CHARACTERS = 2000;
 const { yes, no, done, skip, decline } = FORM_ANSWERS;
@@ -45,7 +45,7 @@ function valueOf(field: Field, answer: string): unknown {
   if (field.type === 'string') return chosen(answer);
   if (field.type === 'array')
     return (options.has(answer) ? [answer] : answer.split(/\s*[,，、]\s*/)).map(chosen);
-  if (field.type !== 'boolean') return answer ? Number(answer) : answer;
+  if (field.type !== 'boolean') return answer ? Number(plainDigits(answer)) : answer;
   return is(answer, yes) || (is(answer, no) ? false : (z.stringbool().safeParse(answer).data ?? answer));
 }
 

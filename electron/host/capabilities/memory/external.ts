@@ -8,7 +8,7 @@ import { readMessages } from '#host/state/sessions/messages.ts';
 import { enqueue, readQueue } from '#host/state/sessions/queue.ts';
 import { readValue, storeValue } from '#host/state/sessions/sessions.ts';
 import type { MEMORY_PROVIDERS } from '#shared/memory.ts';
-import { phraseOf, Refusal } from '#shared/refusal.ts';
+import { phraseOf, Refusal, verbatim } from '#shared/refusal.ts';
 import type { Message } from '#shared/session.ts';
 import { clipped } from '#shared/text.ts';
 import { openHoncho } from './honcho.ts';
@@ -40,7 +40,9 @@ async function withProvider<T>(
   try {
     return await work(await open(peerOf(profiles, profile), settings, profiles.secrets(profile)));
   } catch (error) {
-    const reason = phraseOf(error);
+    const said = phraseOf(error);
+    // An SDK may make its message from a body that is no text.
+    const reason = said.en.includes('[object Object]') ? verbatim(`HTTP ${Object(error).status}`) : said;
     throw new Refusal(
       `The external memory of ${profile} (${name}) failed: ${reason.en}. Check its address and key.`,
       `${profile} 的外部记忆（${name}）出错：${reason.zh}。请检查地址和密钥。`,
