@@ -108,6 +108,7 @@ test.each([
   ['{backend: docker, cwd: /workspace, docker_mount_cwd_to_workspace: true}', { 'terminal.cwd': undefined }],
   ['{backend: docker, cwd: /srv/app, docker_mount_cwd_to_workspace: true}', { 'terminal.cwd': '/srv/app' }],
   ['{backend: docker, docker_forward_env: [GH_TOKEN]}', { 'terminal.env_passthrough': ['GH_TOKEN'] }],
+  ['{backend: docker}\nproxy: {enabled: true}', { 'terminal.docker_network': false }],
   ['{docker_forward_env: [GH_TOKEN]}', { 'terminal.env_passthrough': undefined }],
 ])('the backend %s reaches what it did', (terminal, expected) => {
   const [[key, value]] = Object.entries(expected);
@@ -174,7 +175,7 @@ test('what Hermes keeps elsewhere arrives: instructions, shared skills, a job’
     'config.yaml': `agent: {system_prompt: Be brief., coding_instructions: [Test first.]}
 skills: {external_dirs: [team], platform_disabled: {cli: [old]}}
 cron: {catch_up_missed: false}`,
-    '.env': 'HERMES_CUSTOM_LAB_API_KEY=key-of-the-lab\nAPI_SERVER_PORT=9000',
+    '.env': 'HERMES_CUSTOM_LAB_API_KEY=key-of-the-lab\nAPI_SERVER_PORT=9000\nHERMES_WRITE_SAFE_ROOT=/srv',
     'SOUL.md': 'You lead.\n',
     'team/sums/SKILL.md': skill('sums'),
     'cron/jobs.json': JSON.stringify({ jobs: [job] }),
@@ -183,8 +184,12 @@ cron: {catch_up_missed: false}`,
   await call('hermes.import', { folder });
   expect(await call('profile.show', { profile: 'default' })).toMatchObject({
     persona: 'You lead.\n\nBe brief.\n\nTest first.\n',
-    secrets: expect.arrayContaining(['HERMES_CUSTOM_LAB_API_KEY']),
-    settings: { skills: { disabled: ['old'] }, gateway: { api: { port: 9000, enabled: false } } },
+    secrets: ['API_SERVER_PORT', 'HERMES_CUSTOM_LAB_API_KEY'],
+    settings: {
+      toolsets: expect.not.arrayContaining(['file']),
+      skills: { disabled: ['old'] },
+      gateway: { api: { port: 9000, enabled: false } },
+    },
   });
   expect(readFileSync(join(home, 'skills/sums/SKILL.md'), 'utf8')).toBe(skill('sums'));
   expect(await call('schedule.list', {})).toMatchObject([{ ifMissed: 'skip', workspace: 'dir:/srv/site' }]);

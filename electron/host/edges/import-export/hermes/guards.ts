@@ -1,5 +1,5 @@
 // Hermes' guards that Troupe lacks. The tools that one stood before arrive switched off.
-import type { Leave } from '../left-out.ts';
+import type { ModelSource } from './model.ts';
 import { WHY } from './reasons.ts';
 import { isOn, isUnset, listOf, recordOf, type Row, textOf } from './snapshot.ts';
 
@@ -50,13 +50,17 @@ export const GUARD_KEYS = [
   'security.website_blocklist',
 ];
 
-export function guardedToolsets(config: Row, leave: Leave): string[] {
+/** A guard of the .env: the only folders that the file tools may write in. */
+export const WRITE_ROOT = 'HERMES_WRITE_SAFE_ROOT';
+
+export function guardedToolsets({ config, secrets, leave }: ModelSource): string[] {
   const { enabled, domains, shared_files: files } = recordOf(recordOf(config.security).website_blocklist);
   const hooked = Object.entries(TOOLS).filter(([, tools]) =>
     matchersIn(config).some((matcher) => tools.split(' ').some((tool) => matches(matcher, tool))),
   );
   const guards: [key: string, holds: boolean, toolsets: string[]][] = [
     ['hooks.pre_tool_call', matchersIn(config).length > 0, hooked.map(([toolset]) => toolset)],
+    [WRITE_ROOT, Boolean(secrets[WRITE_ROOT]), ['file']],
     ['memory.write_approval', isOn(recordOf(config.memory).write_approval), ['memory']],
     ['skills.write_approval', isOn(recordOf(config.skills).write_approval), ['skills']],
     [

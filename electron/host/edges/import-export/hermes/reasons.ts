@@ -28,6 +28,10 @@ export const WHY = {
     en: 'Troupe has no such guard, so the tools that it stood before are switched off. Switch on those that you trust without it.',
     zh: 'Troupe 没有这种防护，因此受它保护的工具已关闭。请自行启用无需防护也可信任的工具。',
   },
+  egress: {
+    en: 'Troupe cannot limit a container to some hosts, so its network is switched off.',
+    zh: 'Troupe 无法限制容器只访问部分主机，因此已关闭它的网络。',
+  },
   containerFolder: {
     en: 'That is a folder in the container. Here the setting would share this computer’s.',
     zh: '那是容器内的文件夹；在这里，这项设置会共享本机的同名文件夹。',

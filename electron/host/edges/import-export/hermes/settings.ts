@@ -166,7 +166,7 @@ export function translateSettings(source: ModelSource, forTeam: boolean): Settin
     model: translateModel(source, 'model', config.model),
     fallback_providers: fallbacks.flatMap((it) => translateModel(source, 'fallback_providers', it) ?? []),
   };
-  const toolsets = toolsetsOf(config, leave, (terminal.backend ?? 'local') === 'local');
+  const toolsets = toolsetsOf(source, (terminal.backend ?? 'local') === 'local');
   const sections = {
     ...config,
     terminal,

@@ -13,6 +13,7 @@ import { settings } from '#shared/settings.ts';
 import { paragraphs } from '#shared/text.ts';
 import { countChannels, pauseChannels, withOwnTokens } from '../arrival.ts';
 import { unlessUnreadable } from '../left-out.ts';
+import { WRITE_ROOT } from './guards.ts';
 import { type AgentShare, bring, count } from './plan.ts';
 import { WHY } from './reasons.ts';
 import { translateSettings } from './settings.ts';
@@ -54,7 +55,7 @@ function usableSecrets({ dir, leave }: AgentShare): Secrets {
       ((OAUTH.test(name) || value.startsWith('sk-ant-oat')) && WHY.oauth) ||
       (OTHER_CHANNEL.test(name) && WHY.channel) ||
       (CHANNEL_OPTION.test(name) && WHY.pairing) ||
-      (OWN_OPTION.test(name) && WHY.setting);
+      (OWN_OPTION.test(name) && name !== WRITE_ROOT && WHY.setting);
     if (value && reason) leave(name, reason);
     return value && !reason;
   });
@@ -82,7 +83,7 @@ function planKeys(agent: AgentShare, secrets: Secrets): void {
   if (agent.taken.has('keys')) return;
   const { profiles } = agent.plan.host;
   const own = withOwnTokens(profiles, agent.name, secrets, agent.leave);
-  const keys = Object.entries(own).filter(([name]) => !terminalKeyOf(name));
+  const keys = Object.entries(own).filter(([name]) => !terminalKeyOf(name) && name !== WRITE_ROOT);
   count(agent, 'channels', countChannels(own));
   count(agent, 'keys', keys.length);
   bring(agent, ['keys'], (dir) => {

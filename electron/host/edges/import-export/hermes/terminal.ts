@@ -1,7 +1,7 @@
 // Hermes' backend, from its config.yaml and from the variables that stand for the same keys.
 import type { ModelSource } from './model.ts';
 import { WHY } from './reasons.ts';
-import { isOff, isUnset, jsonOf, listOf, namesOf, recordOf, type Row, textOf } from './snapshot.ts';
+import { isOff, isOn, isUnset, jsonOf, listOf, namesOf, recordOf, type Row, textOf } from './snapshot.ts';
 
 /** To Hermes these mean wherever it was started. */
 const NO_FOLDER = ['.', './', 'auto', 'cwd'];
@@ -37,7 +37,9 @@ export function terminalOf({ config, secrets, leave }: ModelSource): Row {
   const all: Row = Object.fromEntries([...variables, ...written.filter(([, value]) => !isUnset(value))]);
   const { cwd, docker_mount_cwd_to_workspace: mounts, docker_forward_env: forwarded, ...terminal } = all;
   const isDocker = terminal.backend === 'docker';
-  if (isOffline(terminal)) terminal.docker_network = false;
+  const isFiltered = isDocker && isOn(recordOf(config.proxy).enabled);
+  if (isFiltered) leave('proxy.enabled', WHY.egress);
+  if (isFiltered || isOffline(terminal)) terminal.docker_network = false;
   terminal.env_passthrough = [...new Set([terminal.env_passthrough, isDocker && forwarded].flatMap(namesOf))];
   if (isUnset(cwd) || NO_FOLDER.includes(textOf(cwd))) return terminal;
   const isMounted = isDocker && mounts === true && !/^\/(workspace|root)(\/|$)/.test(textOf(cwd));

@@ -1,7 +1,7 @@
 // What an agent may use. Whatever Troupe cannot match exactly comes out narrower, never wider.
 import { OPT_IN_TOOLSETS } from '#shared/tools/index.ts';
-import type { Leave } from '../left-out.ts';
 import { guardedToolsets } from './guards.ts';
+import type { ModelSource } from './model.ts';
 import { WHY } from './reasons.ts';
 import { isOff, isUnset, namesOf, recordOf, type Row } from './snapshot.ts';
 
@@ -72,7 +72,8 @@ export function isServerChosen(config: Row, server: string): boolean {
 }
 
 /** Undefined for Troupe's usual set. That also reaches other agents, so it is only for one that could do anything here. */
-export function toolsetsOf(config: Row, leave: Leave, isLocal: boolean): string[] | undefined {
+export function toolsetsOf(source: ModelSource, isLocal: boolean): string[] | undefined {
+  const { config, leave } = source;
   const { chosen, disabled } = selectionOf(config);
   const servers = Object.keys(recordOf(config.mcp_servers));
   const isKnown = (name: string): boolean =>
@@ -88,7 +89,7 @@ export function toolsetsOf(config: Row, leave: Leave, isLocal: boolean): string[
 
   const { memory_enabled: notes, user_profile_enabled: profile } = recordOf(config.memory);
   const barred = [
-    ...guardedToolsets(config, leave),
+    ...guardedToolsets(source),
     ...disabled.flatMap((name) => BUNDLES.get(name) ?? (name === 'search' ? 'web' : name)),
     ...(isOff(notes) || isOff(profile) ? ['memory'] : []),
   ];
