@@ -40,6 +40,10 @@ test.for([
     ['Authorization: Bearer ${MCP_A_TOKEN}', '${MCP_A_TOKEN_2}', '${TOKEN}'],
   ],
   [['postgres://<user>:your_password@db/x'], ['postgres://${MCP_A_USER}:${MCP_A_PASSWORD}@db/x']],
+  [
+    ['<path-to-vault>', '<DIR>'],
+    ['${MCP_A_PATH_TO_VAULT_PATH}', '${MCP_A_DIR}'],
+  ],
   [['your-org/notes', 'pa$$WORD', 'mcp<2', '-c', 'exec notes --at $PWD']],
 ])('fills the blanks among the arguments %j', ([args, filled = args]) =>
   expect(readPasted(JSON.stringify({ a: { command: 'x', args } }))[0].target.args).toEqual(filled),

@@ -40,7 +40,10 @@ export function blanksOf(server: string): Blanks {
     const name = blank.toLowerCase().replaceAll(/^<?(your[-_ ])?|([-_ ]here)?>?$/g, '');
     const count = seen.filter((it) => it === name).length + 1;
     seen.push(name);
-    return secretFor(server, count === 1 ? name : `${name}_${count}`);
+    const numbered = count === 1 ? name : `${name}_${count}`;
+    // By that ending its value is known to be no key, and is not hidden from the agent.
+    const isPlace = /(?<![a-z])(path|dir|directory|folder)(?![a-z])/.test(name);
+    return secretFor(server, isPlace ? numbered.replace(/(?<!path|dir)$/, '_path') : numbered);
   }
 
   return {
