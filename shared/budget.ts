@@ -1,4 +1,4 @@
-import { plainDigits } from './text.ts';
+import { plainDigits, withCommas } from './text.ts';
 
 export type Unit = 'tokens' | 'cost';
 
@@ -47,4 +47,4 @@ export const parseCap = (text: string, unit: Unit): number | typeof NO_CAP | und
 export const formatAmount = (unit: Unit, amount: number): string =>
   unit === 'cost'
     ? `$${amount.toFixed(amount > 0 && amount < 0.01 ? 4 : 2)}`
-    : Math.round(amount).toLocaleString('en');
+    : withCommas(Math.round(amount));

@@ -43,6 +43,8 @@ export interface RunSpec {
   models: ModelEndpoint[];
   backend: BackendSpec;
   shell: ShellState | null;
+  /** Each core has a run already, so this one starts nothing that it may not need. */
+  isCrowded: boolean;
   /** The run summarises the history, and answers nothing. */
   compacts?: boolean;
   /** A program that speaks ACP thinks in place of the loop. */
@@ -152,7 +154,7 @@ export interface WorkerFunctions extends AcpWorkerFunctions, WebWorkerFunctions,
   /** For the programs that it starts from now on. Null leaves them those that it was started with. */
   setProxyVariables(variables: Record<string, string> | null): void;
   /** Loads what a request to such a model needs, and sends none. */
-  prepareModel(model: Pick<ModelEndpoint, 'apiMode' | 'baseUrl'>): Promise<void>;
+  prepareModel(model: ModelAddress): Promise<void>;
   /** Ends a run now, with the command that it is running. */
   stop(session: string): void;
   /** Ends a run at its next safe point: a model call is dropped, a started tool may finish. */
@@ -171,3 +173,6 @@ export interface WorkerFunctions extends AcpWorkerFunctions, WebWorkerFunctions,
   /** Answers with the window that a local server gives the model. */
   testModel(endpoint: ModelEndpoint): Promise<Answer<number | null>>;
 }
+
+/** What decides which SDK a request needs, and whether it needs the certificates. */
+export type ModelAddress = Pick<ModelEndpoint, 'apiMode' | 'baseUrl'>;

@@ -62,3 +62,6 @@ export function programIn(typed: string): string[] {
 
 /** A number as it comes from a Chinese input method, with full-width digits or 。for the point, in ASCII. */
 export const plainDigits = (typed: string): string => typed.normalize('NFKC').replaceAll('。', '.').trim();
+
+/** A whole number as "12,000". The first `toLocaleString` of a process loads its locale data, which slows its start. */
+export const withCommas = (whole: number): string => String(whole).replaceAll(/\B(?=(\d{3})+$)/g, ',');

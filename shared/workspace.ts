@@ -1,5 +1,6 @@
 // A task's files, what it changed in them, and the proof that it is done.
 import type { Phrase } from './refusal.ts';
+import { withCommas } from './text.ts';
 
 export const MEGABYTE = 1024 * 1024;
 
@@ -165,7 +166,7 @@ export const GAPS = {
     zh: `部分文件太大，未能记录，可能无法恢复。上限为每个文件夹 ${megabytes(LIMITS.folderBytes)}、磁盘剩余空间的一半；在其他机器上为每个文件 ${megabytes(LIMITS.fileBytes)}。`,
   },
   large_folder: {
-    en: `The folder was too large to record in full: it holds more than ${LIMITS.folderEntries.toLocaleString('en')} files.`,
+    en: `The folder was too large to record in full: it holds more than ${withCommas(LIMITS.folderEntries)} files.`,
     zh: `文件夹太大，未能完整记录：其中的文件超过 ${LIMITS.folderEntries} 个。`,
   },
   left_behind: {
@@ -173,7 +174,7 @@ export const GAPS = {
     zh: `超过 ${megabytes(LIMITS.syncedBytes)} 的文件留在了智能体的机器上。`,
   },
   undelivered: {
-    en: `A file or folder that the agent delivered was too large to fetch, and was left where the agent ran. The limits are ${megabytes(LIMITS.syncedBytes)} and ${LIMITS.folderEntries.toLocaleString('en')} files.`,
+    en: `A file or folder that the agent delivered was too large to fetch, and was left where the agent ran. The limits are ${megabytes(LIMITS.syncedBytes)} and ${withCommas(LIMITS.folderEntries)} files.`,
     zh: `智能体交付的文件或文件夹太大，未能取回，留在了它的运行环境中。上限为 ${megabytes(LIMITS.syncedBytes)}、${LIMITS.folderEntries} 个文件。`,
   },
   imported: {

@@ -2,8 +2,12 @@ import { z } from 'zod';
 import type { ToolSpec } from '../channel.ts';
 import type { ToolDeclaration } from './declare.ts';
 
+const schemas = new WeakMap<z.ZodType, Record<string, unknown>>();
+
 /** Without the bounds that zod adds and no model needs: the host validates anyway, and every byte is paid for. */
 function jsonSchemaOf(parameters: z.ZodType): Record<string, unknown> {
+  const known = schemas.get(parameters);
+  if (known) return known;
   const { $schema: _dialect, ...schema } = z.toJSONSchema(parameters, {
     io: 'input',
     override({ jsonSchema }) {
@@ -19,6 +23,7 @@ function jsonSchemaOf(parameters: z.ZodType): Record<string, unknown> {
         delete jsonSchema[key];
     },
   });
+  schemas.set(parameters, schema);
   return schema;
 }
 

@@ -9,19 +9,21 @@ export interface LiveProcess {
   scope: string | undefined;
 }
 
-/** Every process on this machine, less the zombies. */
+/** Every process on this machine, less the zombies and the kernel's own. */
 export function liveProcesses(): LiveProcess[] {
   if (process.platform === 'win32') return [];
   return process.platform === 'linux' ? fromProc() : fromPs();
 }
+
+const KERNEL_THREAD = 0x200000;
 
 function fromProc(): LiveProcess[] {
   return readdirSync('/proc').flatMap((name) => {
     const stat = /^\d+$/.test(name) && readProc(name, 'stat');
     if (!stat) return [];
     // The program's name comes before these fields, in brackets, and may hold anything.
-    const [state, parent, group] = stat.slice(stat.lastIndexOf(')') + 2).split(' ', 3);
-    if (state === 'Z' || state === 'X') return [];
+    const [state, parent, group, , , , flags] = stat.slice(stat.lastIndexOf(')') + 2).split(' ', 7);
+    if (state === 'Z' || state === 'X' || Number(flags) & KERNEL_THREAD) return [];
     let environment: string | undefined;
     return {
       pid: Number(name),

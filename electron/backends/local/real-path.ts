@@ -1,11 +1,13 @@
-import { realpathSync } from 'node:fs';
+import { existsSync, realpathSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 
 /** The path with every link followed, also for a file that is yet to be made. */
 export function realPath(path: string): string {
   try {
-    return realpathSync.native(path);
+    // A policy names a hundred missing paths, and an error for each would take longer than all the rest.
+    if (existsSync(path)) return realpathSync.native(path);
   } catch {
-    return dirname(path) === path ? path : join(realPath(dirname(path)), basename(path));
+    // It has just gone.
   }
+  return dirname(path) === path ? path : join(realPath(dirname(path)), basename(path));
 }

@@ -23,9 +23,9 @@ export interface MountPlan {
 
 function statOf(path: string): Stats | undefined {
   try {
-    return lstatSync(path);
+    return lstatSync(path, { throwIfNoEntry: false });
   } catch {
-    // Missing, or in a folder that this user cannot enter.
+    // It is in a folder that this user cannot enter.
     return undefined;
   }
 }

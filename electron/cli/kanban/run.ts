@@ -1,9 +1,14 @@
+import type { HostEvent } from '#shared/api/events.ts';
 import type { Cli } from '../action.ts';
 import { note } from '../output.ts';
 import { warnOfFallback } from '../sandbox.ts';
 import { requireNamedBoard } from './named-board.ts';
 import type { Progress } from './progress.ts';
 import { eventLine, taskTable } from './text.ts';
+
+/** It comes from a run that goes on, and so cannot be the last. */
+const isStep = (event: HostEvent): boolean =>
+  event.type === 'activity.changed' ? event.activity !== null : /^(message|call|usage)\./.test(event.type);
 
 /** Resolves when nothing can move. The board is asked again after each burst of events, and never otherwise. */
 async function standstill(cli: Cli, progress: Progress): Promise<void> {
@@ -13,7 +18,7 @@ async function standstill(cli: Cli, progress: Progress): Promise<void> {
   const stopListening = cli.on((change) => {
     if (change.type === 'task.event') progress.line(eventLine(change.event, change.task));
     if (change.type === 'storage.failed') fault = new Error(change.reason.en);
-    if (change.type !== 'message.progress') changed.resolve();
+    if (progress.update ? change.type !== 'message.progress' : !isStep(change)) changed.resolve();
   });
   const leave = (): void => {
     left = true;

@@ -1,6 +1,5 @@
 import { once } from 'node:events';
-import { type IncomingMessage, request as httpRequest } from 'node:http';
-import { request as httpsRequest } from 'node:https';
+import type { IncomingMessage } from 'node:http';
 // One HTTP request. Node's fetch gives up after five silent minutes, less than a local model may take to read a
 // prompt, and the library that lifts that limit would slow every worker's start.
 import { namedFault, proxyRefusal } from '#network/faults.ts';
@@ -51,7 +50,8 @@ export async function exchange(
   const proxy = await proxyFor(url);
   const agent = proxy && (await import('#network/agents.ts')).agentVia(proxy, url);
   init.signal?.throwIfAborted();
-  const request = (url.protocol === 'https:' ? httpsRequest : httpRequest)(url, {
+  const client = process.getBuiltinModule(url.protocol === 'https:' ? 'node:https' : 'node:http');
+  const request = client.request(url, {
     method: init.method,
     headers,
     agent,

@@ -1,5 +1,5 @@
 import { proxyVariables } from '#network/route.ts';
-import type { HostFunctions } from '#shared/channel.ts';
+import type { HostFunctions, ModelAddress } from '#shared/channel.ts';
 import { forkWorker, type WorkerProcess } from './process.ts';
 import { type Worker, workerOn, type WorkerRpc } from './worker.ts';
 
@@ -15,6 +15,8 @@ export interface Workers {
   borrow<T>(work: (rpc: WorkerRpc) => Promise<T>): Promise<T>;
   /** Has a spare ready soon, so that the next run does not wait for a process to start. */
   warm(): void;
+  /** New workers use their wait to get ready for such a model, since the next run's is probably like the last one's. */
+  expect(model: ModelAddress): void;
   /** Makes the spare of a process that was started before the host. */
   adopt(started: WorkerProcess): void;
   /** Tells every worker of a proxy that may have changed. */
@@ -29,9 +31,10 @@ export function createWorkers(entry: string, cwd: string, serve: (scope: string)
   const alive = new Set<Worker>();
   let spare: Worker | undefined;
   let delay = FIRST_SPARE_DELAY_MS;
+  let expected: ModelAddress | undefined;
   let warming: NodeJS.Timeout | undefined;
 
-  function spawn(started = forkWorker(entry, cwd)): Worker {
+  function spawn(started = forkWorker(entry, cwd, expected)): Worker {
     const worker = workerOn(started, serve);
     alive.add(worker);
     void worker.gone.then(() => alive.delete(worker));
@@ -61,6 +64,7 @@ export function createWorkers(entry: string, cwd: string, serve: (scope: string)
     warm() {
       if (!spare) warming ??= setTimeout(() => (spare = spawn()), delay);
     },
+    expect: (model) => void (expected = model),
     adopt: (started) => void (spare = spawn(started)),
     updateProxy: () => alive.forEach(tellProxy),
     async close() {

@@ -4,6 +4,7 @@ import { randomUUID } from 'node:crypto';
 import { sdkEnvironment } from '#backends/cloud/account.ts';
 import { baseEnvironment } from '#backends/local/environment.ts';
 import { CODE_CACHE } from '#host/base/utils/code-cache.ts';
+import type { ModelAddress } from '#shared/channel.ts';
 import { type Phrase, phraseOf, Refusal, verbatim } from '#shared/refusal.ts';
 
 const KEPT_STDERR = 2000;
@@ -24,9 +25,14 @@ function deathOf({ en, zh }: Phrase, stderr: string): Refusal {
 }
 
 /** It starts blank: it learns of a profile, and of that profile's secrets, only over its channel. */
-export function forkWorker(entry: string, cwd: string): WorkerProcess {
+export function forkWorker(entry: string, cwd: string, expected?: ModelAddress): WorkerProcess {
   const scope = randomUUID();
-  const child = fork(entry, {
+  // Of the address only the scheme, since the rest may hold a key.
+  const ready = [
+    expected?.apiMode ?? 'chat_completions',
+    expected?.baseUrl.startsWith('https:') ? 'https' : 'http',
+  ];
+  const child = fork(entry, ready, {
     cwd,
     env: {
       ...baseEnvironment(),

@@ -71,7 +71,7 @@ export function listSkills(profiles: Profiles, profile: string): LoadedSkill[] {
   bundled ??= Object.entries(BUNDLED_SKILLS).map(([name, text]) => parseSkill(name, null, text));
   return [...own, ...bundled.filter(({ name }) => !own.some((skill) => skill.name === name))]
     .map((skill) => ({ ...skill, enabled: !disabled.includes(skill.name) }))
-    .sort((a, b) => a.name.localeCompare(b.name, 'en'));
+    .sort((a, b) => (a.name.toLowerCase() < b.name.toLowerCase() ? -1 : 1));
 }
 
 export const usableSkills = (profiles: Profiles, profile: string): LoadedSkill[] =>

@@ -19,6 +19,7 @@ function prepareRun(host: RunsContext, start: RunStart): [Runtime, RunSetup] {
   for (const hook of host.features.runHooks) hook.starting?.(host, start);
   noteMachine(conversation, owner.target);
   const { runtime, models } = requireRuntime(host, profile, readSession(conversation).model);
+  if (models[0]) host.workers.expect(models[0]);
   const scope = `${worker.scope}/${session}`;
   const backend = backendSpec(host.profiles, owner.target, { env: owner.env, scope });
   const prefix = conversation.db.transaction(() => {

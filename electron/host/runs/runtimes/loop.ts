@@ -1,5 +1,6 @@
 // Troupe's own runtime: the loop in `worker/agent/loop.ts`, which takes each of its steps over the worker's channel.
 import { hash } from 'node:crypto';
+import { availableParallelism } from 'node:os';
 import type { RunSetup, Runtime, RuntimeSession } from '#host/runs/runtime.ts';
 import { readMessages } from '#host/state/sessions/messages.ts';
 import { readValue } from '#host/state/sessions/sessions.ts';
@@ -28,10 +29,11 @@ export function startInWorker(
 ): RuntimeSession {
   const { session } = conversation;
   const shell = readValue(conversation, 'shell');
+  const isCrowded = live.size >= availableParallelism();
   live.set(`${scope}/${session}`, steps);
   return {
     ended: rpc
-      .run({ session, models, prefix, shell, backend, clearing: clearingRules(), ...rest })
+      .run({ session, models, prefix, shell, backend, isCrowded, clearing: clearingRules(), ...rest })
       .finally(() => live.delete(`${scope}/${session}`)),
     stop: () => void rpc.stop(session).catch(ignore),
     suspend: () => void rpc.suspend(session).catch(ignore),

@@ -7,6 +7,7 @@ import { unlessGone } from '#host/workspaces/folders/local-survey.ts';
 import { fileAt, nameOf } from '#host/workspaces/folders/names.ts';
 import { isHiddenFromAgents } from '#host/workspaces/sandbox/policy.ts';
 import { Refusal } from '#shared/refusal.ts';
+import { withCommas } from '#shared/text.ts';
 
 const MOST_ENTRIES = 20_000;
 
@@ -38,7 +39,7 @@ export async function readWatched(
 
   function visit(entry: string): void {
     if (entries.length > MOST_ENTRIES) {
-      const limit = MOST_ENTRIES.toLocaleString('en');
+      const limit = withCommas(MOST_ENTRIES);
       throw cannotWatch(
         path,
         `it holds more than ${limit} files. Choose a folder inside it.`,
