@@ -1,5 +1,5 @@
 import type { Stats } from 'node:fs';
-import { relative, sep } from 'node:path';
+import { basename, relative, sep } from 'node:path';
 import type { FSWatcher } from 'chokidar';
 import { isClutter } from '#host/base/files/paths.ts';
 import { MAX_SKILL_DEPTH, SKILL_FILE } from '#shared/skill.ts';
@@ -21,7 +21,8 @@ export async function watchProfiles(home: string, onChange: () => void): Promise
   return (
     // profiles/NAME/skills is three deep.
     watch(home, { ignoreInitial: true, depth: 3 + MAX_SKILL_DEPTH, ignored })
-      .on('all', onChange)
+      // A first run makes its agent's skills folder, and an empty one changes nothing.
+      .on('all', (event, path) => (event === 'addDir' && basename(path) === 'skills') || onChange())
       // An edit may have come while the watcher was starting.
       .on('ready', onChange)
       // Without a watcher, an edit is still seen by the next read.

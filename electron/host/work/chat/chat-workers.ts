@@ -42,6 +42,7 @@ export async function prepareChat(host: WorkContext, profile: string): Promise<n
   const [model] = requireRuntime(host, profile).models;
   if (!model || host.leaving || host.released.has(profile)) return null;
   const { apiMode, baseUrl } = model;
+  host.sessions.of(profile);
   await Promise.all([
     withChatWorker(host, profile, ({ rpc }) => rpc.prepareModel({ apiMode, baseUrl })),
     loadPriceList(),
