@@ -17,12 +17,12 @@ function prepareRun(host: RunsContext, start: RunStart): [Runtime, RunSetup] {
   const { profile, session } = conversation;
   interruptCalls(conversation);
   for (const hook of host.features.runHooks) hook.starting?.(host, start);
-  noteMachine(conversation, owner.target);
   const { runtime, models } = requireRuntime(host, profile, readSession(conversation).model);
   if (models[0]) host.workers.expect(models[0]);
   const scope = `${worker.scope}/${session}`;
   const backend = backendSpec(host.profiles, owner.target, { env: owner.env, scope });
   const prefix = conversation.db.transaction(() => {
+    noteMachine(conversation, owner.target);
     if (owner.target.sandboxFailed) storeValue(conversation, 'unsandboxed', true);
     updateSession(conversation, { state: 'running', error: null });
     noteSituation(host, start);

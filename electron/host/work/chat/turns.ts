@@ -147,7 +147,9 @@ export function startTurn(
     return known.done;
   }
 
-  updateSession(conversation, { state: 'running', error: null });
+  // Storing a message has said so already, and each commit waits for the disk.
+  if (readSession(conversation).state !== 'running')
+    updateSession(conversation, { state: 'running', error: null });
   const turn: ChatTurn = {
     profile: conversation.profile,
     startedAt: Date.now(),
