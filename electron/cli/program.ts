@@ -1,61 +1,47 @@
 import { Command, CommanderError } from 'commander';
 import manifest from '#package' with { type: 'json' };
 import { phraseOf } from '#shared/refusal.ts';
-import { addApprovalCommands } from './approvals.ts';
-import { addBackendCommands } from './backend.ts';
-import { addChatCommand } from './chat/index.ts';
-import { addConfigCommands } from './config.ts';
-import { addCronCommands } from './cron.ts';
-import { addDoctorCommands } from './doctor.ts';
-import { addGatewayCommands } from './gateway.ts';
-import { addGoalCommands } from './goals.ts';
-import { addImportCommands } from './import-export.ts';
-import { addInboxCommands } from './inbox.ts';
-import { addKanbanCommands } from './kanban/index.ts';
-import { addMcpCommands } from './mcp.ts';
-import { addMemoryCommands } from './memory.ts';
-import { addNetworkCommands } from './network.ts';
 import { note, oneLine } from './output.ts';
-import { addProcessCommands } from './process.ts';
-import { addProfileCommands } from './profile.ts';
-import { addProjectCommands } from './projects.ts';
-import { addRuntimeCommands } from './runtime.ts';
-import { addSecretCommands } from './secret.ts';
-import { addSessionCommands } from './sessions.ts';
-import { addSkillCommands } from './skills.ts';
-import { addSubagentCommands } from './subagents.ts';
-import { addToolsCommands } from './tools.ts';
-import { addUsageCommand } from './usage.ts';
-import { addWebCommands } from './web.ts';
 
-/** Each adds one group of verbs to the program. */
-const GROUPS: ((program: Command) => void)[] = [
-  addChatCommand,
-  addKanbanCommands,
-  addGoalCommands,
-  addProjectCommands,
-  addInboxCommands,
-  addApprovalCommands,
-  addCronCommands,
-  addUsageCommand,
-  addSessionCommands,
-  addSubagentCommands,
-  addProcessCommands,
-  addProfileCommands,
-  addConfigCommands,
-  addSecretCommands,
-  addBackendCommands,
-  addMemoryCommands,
-  addSkillCommands,
-  addToolsCommands,
-  addWebCommands,
-  addNetworkCommands,
-  addRuntimeCommands,
-  addMcpCommands,
-  addGatewayCommands,
-  addImportCommands,
-  addDoctorCommands,
-];
+type AddGroup = (program: Command) => void;
+
+/** Each adds one group of verbs to the program, and stands under the first of them. */
+const GROUPS: Record<string, () => Promise<AddGroup>> = {
+  chat: async () => (await import('./chat/index.ts')).addChatCommand,
+  kanban: async () => (await import('./kanban/index.ts')).addKanbanCommands,
+  goal: async () => (await import('./goals.ts')).addGoalCommands,
+  project: async () => (await import('./projects.ts')).addProjectCommands,
+  inbox: async () => (await import('./inbox.ts')).addInboxCommands,
+  approvals: async () => (await import('./approvals.ts')).addApprovalCommands,
+  cron: async () => (await import('./cron.ts')).addCronCommands,
+  usage: async () => (await import('./usage.ts')).addUsageCommand,
+  sessions: async () => (await import('./sessions.ts')).addSessionCommands,
+  subagents: async () => (await import('./subagents.ts')).addSubagentCommands,
+  process: async () => (await import('./process.ts')).addProcessCommands,
+  profile: async () => (await import('./profile.ts')).addProfileCommands,
+  config: async () => (await import('./config.ts')).addConfigCommands,
+  secret: async () => (await import('./secret.ts')).addSecretCommands,
+  backend: async () => (await import('./backend.ts')).addBackendCommands,
+  memory: async () => (await import('./memory.ts')).addMemoryCommands,
+  skills: async () => (await import('./skills.ts')).addSkillCommands,
+  tools: async () => (await import('./tools.ts')).addToolsCommands,
+  web: async () => (await import('./web.ts')).addWebCommands,
+  network: async () => (await import('./network.ts')).addNetworkCommands,
+  runtime: async () => (await import('./runtime.ts')).addRuntimeCommands,
+  mcp: async () => (await import('./mcp.ts')).addMcpCommands,
+  gateway: async () => (await import('./gateway.ts')).addGatewayCommands,
+  import: async () => (await import('./import-export.ts')).addImportCommands,
+  doctor: async () => (await import('./doctor.ts')).addDoctorCommands,
+};
+
+/** A line that starts with a group's verb needs no other group's code. */
+function groupsFor(args: string[]): Promise<AddGroup[]> {
+  const verb = args[0] === '-p' || args[0] === '--profile' ? args[2] : args[0];
+  const wanted = Object.entries(GROUPS).filter(
+    ([name]) => name === verb || !Object.hasOwn(GROUPS, verb ?? ''),
+  );
+  return Promise.all(wanted.map(([, load]) => load()));
+}
 
 const pathOf = (command: Command): string =>
   command.parent ? `${pathOf(command.parent)} ${command.name()}` : command.name();
@@ -96,7 +82,7 @@ export async function runCommandLine(args: string[], workerEntry: string): Promi
     .setOptionValue('workerEntry', workerEntry)
     .hook('preAction', requireNamedProfile)
     .exitOverride();
-  for (const addGroup of GROUPS) addGroup(program);
+  for (const addGroup of await groupsFor(args)) addGroup(program);
   addCommonOptions(program);
 
   try {
