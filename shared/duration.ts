@@ -1,4 +1,5 @@
 // Lengths of time as people type them: 90s, 30m, 1h30m, 2d.
+import type { Phrase } from './refusal.ts';
 import { plainDigits } from './text.ts';
 
 const SECONDS_IN = { d: 86_400, h: 3600, m: 60, s: 1 };
@@ -23,4 +24,12 @@ export function formatDuration(seconds: number): string {
     rest %= size;
   }
   return text || '0s';
+}
+
+const CHINESE_UNITS: Record<string, string> = { d: '天', h: '小时', m: '分钟', s: '秒' };
+
+/** For a sentence in each language. */
+export function durationWords(seconds: number): Phrase {
+  const en = formatDuration(seconds);
+  return { en, zh: en.replaceAll(/[dhms]/g, (unit) => ` ${CHINESE_UNITS[unit]} `).trimEnd() };
 }

@@ -72,7 +72,7 @@ function Working({ task }: { task: Task }): ReactNode {
     task.reviewing && task.reviewer && t('reviewing', { agent: nameOf(task.reviewer) }),
     (doing?.kind === 'thinking' && task.note) ||
       (doing ? describeDoing(doing) : task.waiting ? say(task.waiting.phrase) : t('starting')),
-    activity && formatDuration(now - activity.since),
+    activity && t('inAll', { time: formatDuration(now - activity.since) }),
   ];
   return (
     <Line icon={LoaderCircle} tone="text-accent">

@@ -54,6 +54,7 @@ export const t = defineStrings('board', {
 
   starting: ['Starting', '即将开始'],
   reviewing: ['{{agent}} is reviewing', '{{agent}} 正在审核'],
+  inAll: ['{{time}} in all', '共 {{time}}'],
   goesOnIn: ['Goes on in {{time}}', '{{time}}后继续'],
   cardMenu: ['Actions for {{title}}', '“{{title}}”的操作'],
   giveTo: ['Give to', '交给'],

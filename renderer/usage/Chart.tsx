@@ -2,6 +2,7 @@ import type { ReactNode } from 'react';
 import { Bar, BarChart, CartesianGrid, Legend, Tooltip, XAxis, YAxis } from 'recharts';
 import type { UsageRow } from '#shared/api/usage.ts';
 import type { Unit } from '#shared/budget.ts';
+import { language } from '../i18n.ts';
 import { formatCost, formatCount } from '../ui/format.ts';
 import { t } from './strings.ts';
 
@@ -13,6 +14,10 @@ const SERIES = {
   ],
   cost: [['cost', 'accent', (row: UsageRow): number | null => row.cost]],
 } as const;
+
+/** A tick is a round number, which must not be rounded further. */
+const formatTick = (count: number): string =>
+  count.toLocaleString(language(), { notation: 'compact', maximumSignificantDigits: 3 });
 
 const AXIS = { tickLine: false, axisLine: false, tick: { fill: 'var(--color-dim)', fontSize: 11 } };
 const LONGEST_LABEL = 24;
@@ -31,7 +36,11 @@ interface ChartProps {
 export function Chart({ rows, unit, across }: ChartProps): ReactNode {
   const format = unit === 'cost' ? formatCost : formatCount;
   const names = { ...AXIS, type: 'category', dataKey: 'label', tickFormatter: shortened } as const;
-  const amounts = { ...AXIS, type: 'number', tickFormatter: format } as const;
+  const amounts = {
+    ...AXIS,
+    type: 'number',
+    tickFormatter: unit === 'cost' ? formatCost : formatTick,
+  } as const;
   return (
     <BarChart
       responsive

@@ -1,7 +1,7 @@
 // The waits of one turn. All of them end with it.
 import type { AgentStart } from '#shared/acp.ts';
 import type { RunEnd } from '#shared/channel.ts';
-import { formatDuration } from '#shared/duration.ts';
+import { durationWords } from '#shared/duration.ts';
 import { endOfWaiting } from './failure.ts';
 import type { LiveSession } from './session.ts';
 
@@ -31,8 +31,11 @@ export function openTimers(
   }
 
   function stalled(seconds: number): void {
-    const time = formatDuration(seconds);
-    const reason = { en: `${label} made no progress for ${time}.`, zh: `${label} 已有 ${time} 没有进展。` };
+    const time = durationWords(seconds);
+    const reason = {
+      en: `${label} made no progress for ${time.en}.`,
+      zh: `${label} 已有 ${time.zh}没有进展。`,
+    };
     giveUp({ kind: 'stalled', reason });
   }
 

@@ -37,7 +37,7 @@ function Content({ detail }: { detail: TaskDetail }): ReactNode {
         tabIndex={0}
         className={clsx(
           'space-y-2.5 overflow-y-auto px-4 pb-1 -outline-offset-2',
-          isAsking ? 'max-h-[58%] shrink-0' : 'max-h-[45%]',
+          isAsking ? 'max-h-[58%]' : 'max-h-[45%]',
         )}
       >
         <h2 className="text-lg leading-snug font-semibold wrap-anywhere">{task.title}</h2>
@@ -52,7 +52,7 @@ function Content({ detail }: { detail: TaskDetail }): ReactNode {
           ))}
         </div>
       </div>
-      <div className={clsx('flex flex-1 flex-col', isAsking ? 'min-h-0' : 'min-h-44')}>
+      <div className={clsx('flex flex-1 flex-col', isAsking ? 'min-h-28' : 'min-h-44')}>
         <Tabs
           aria-label={t('task')}
           className="mx-3"

@@ -17,7 +17,7 @@ import {
   openChildrenOf,
 } from '#host/state/sessions/subagents.ts';
 import type { RunEnd } from '#shared/channel.ts';
-import { formatDuration } from '#shared/duration.ts';
+import { durationWords } from '#shared/duration.ts';
 import { CANCELLED, conclude, concludeOrphans, type Ending, INTERRUPTED } from './conclude.ts';
 import { familyOf, parentsWaiting } from './family.ts';
 import { deliverReports, unreadReports } from './report.ts';
@@ -56,8 +56,8 @@ function ownerOf(parent: Run, id: string): RunOwner {
 }
 
 function limitTime(run: Run, seconds: number): NodeJS.Timeout {
-  const time = formatDuration(seconds);
-  const reason = { en: `It passed its time limit of ${time}.`, zh: `它超过了 ${time} 的时限。` };
+  const time = durationWords(seconds);
+  const reason = { en: `It passed its time limit of ${time.en}.`, zh: `它超过了 ${time.zh}的时限。` };
   return setTimeout(() => void stopRun(run, { kind: 'timed_out', reason }), seconds * 1000);
 }
 

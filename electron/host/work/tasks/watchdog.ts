@@ -9,7 +9,7 @@ import type { Conversation } from '#host/state/sessions/histories.ts';
 import { lastMessage } from '#host/state/sessions/messages.ts';
 import type { WorkContext } from '#host/work/context.ts';
 import type { RunEnd } from '#shared/channel.ts';
-import { formatDuration } from '#shared/duration.ts';
+import { durationWords } from '#shared/duration.ts';
 
 const TICK_MS = 1000;
 const LONGEST_SILENCE_S = 60;
@@ -52,8 +52,11 @@ function judge(host: WorkContext, task: string, run: Run, clocks: Clocks): RunEn
   const { max_runtime: usual, stall_timeout: patience } = host.profiles.team().kanban;
   const limit = readTask(host.board, task).maxRuntime ?? usual;
   if (clocks.running >= limit) {
-    const time = formatDuration(limit);
-    const reason = { en: `The run passed its time limit of ${time}.`, zh: `运行超过了 ${time} 的时限。` };
+    const time = durationWords(limit);
+    const reason = {
+      en: `The run passed its time limit of ${time.en}.`,
+      zh: `运行超过了 ${time.zh}的时限。`,
+    };
     return { kind: 'timed_out', reason };
   }
   if (clocks.silent > Math.min(patience, LONGEST_SILENCE_S)) {
@@ -64,8 +67,8 @@ function judge(host: WorkContext, task: string, run: Run, clocks: Clocks): RunEn
     clocks.idle > patience &&
     clocks.idle > patience + Math.max(...runsBeside(host, run).map(secondsAskedFor))
   ) {
-    const time = formatDuration(patience);
-    const reason = { en: `The run made no progress for ${time}.`, zh: `运行已有 ${time} 没有进展。` };
+    const time = durationWords(patience);
+    const reason = { en: `The run made no progress for ${time.en}.`, zh: `运行已有 ${time.zh}没有进展。` };
     return { kind: 'stalled', reason };
   }
   return undefined;
