@@ -1,6 +1,8 @@
 import { type RefObject, useCallback, useLayoutEffect, useRef, useState } from 'react';
 
 const END_SLACK = 2;
+/** For this long after its rows are measured, the list may still move the scroller itself. */
+const SETTLING_MS = 500;
 
 interface Sticking {
   /** Whether new content is being followed. */
@@ -21,6 +23,8 @@ export function useStickToEnd(scroller: RefObject<HTMLElement | null>, atFirst: 
     if (!view?.firstElementChild) return undefined;
     const isAtEnd = (): boolean => view.scrollHeight - view.scrollTop - view.clientHeight <= END_SLACK;
     let last = { top: 0, height: 0 };
+    let resizedAt = -Infinity;
+    let isByHand = false;
 
     const follow = (): void => {
       if (isStuck.current) {
@@ -28,7 +32,10 @@ export function useStickToEnd(scroller: RefObject<HTMLElement | null>, atFirst: 
         last = { top: view.scrollTop, height: view.scrollHeight };
       } else if (isAtEnd()) set(true);
     };
-    const sizes = new ResizeObserver(follow);
+    const sizes = new ResizeObserver(() => {
+      resizedAt = performance.now();
+      follow();
+    });
     sizes.observe(view);
     sizes.observe(view.firstElementChild);
 
@@ -36,8 +43,10 @@ export function useStickToEnd(scroller: RefObject<HTMLElement | null>, atFirst: 
     const options = { signal: listening.signal, passive: true };
     const onScroll = (): void => {
       const now = { top: view.scrollTop, height: view.scrollHeight };
-      // When rows are measured the list moves the scroller itself, and its height changes too.
-      if (!isAtEnd() && now.top < last.top && now.top - last.top < now.height - last.height) set(false);
+      const wentUp = !isAtEnd() && now.top < last.top && now.top - last.top < now.height - last.height;
+      if (wentUp && isStuck.current && !isByHand && performance.now() - resizedAt < SETTLING_MS)
+        return follow();
+      if (wentUp) set(false);
       else if (isAtEnd() && now.top >= last.top) set(true);
       last = now;
     };
@@ -50,6 +59,8 @@ export function useStickToEnd(scroller: RefObject<HTMLElement | null>, atFirst: 
     view.addEventListener('scroll', onScroll, options);
     view.addEventListener('wheel', onWheel, options);
     view.addEventListener('click', onClick, options);
+    for (const type of ['pointerdown', 'keydown'])
+      view.addEventListener(type, () => (isByHand = true), options);
     // A field whose text is replaced shrinks for an instant, which scrolls this up and which no observer sees.
     document.addEventListener('input', follow, options);
     return () => {

@@ -13,15 +13,18 @@ export function TopUp({ item: { id, detail } }: { item: InboxItem<'budget'> }): 
   const { unit, limit } = detail.cap;
   const usual = unit === 'cost' ? limit : Math.ceil(limit);
   const other = parseAmount(typed, unit);
+  const isUnread = typed.trim() !== '' && !other;
   const add = (amount?: number): void => void (amount && perform('inbox.topUp', { id, amount }));
   return (
-    <div className="flex gap-2">
+    <div className="flex flex-wrap gap-2">
       <Button variant="primary" className="h-8!" onClick={() => add(usual)}>
         {t('topUpBy', { amount: amountText(unit, usual) })}
       </Button>
       <Input
         aria-label={t(`other_${unit}`)}
         placeholder={t(`other_${unit}`)}
+        aria-invalid={isUnread}
+        className="flex-1 basis-24"
         value={typed}
         onChange={(event) => setTyped(event.target.value)}
         onEnter={() => add(other)}
@@ -29,6 +32,7 @@ export function TopUp({ item: { id, detail } }: { item: InboxItem<'budget'> }): 
       <Button className="h-8!" disabled={!other} onClick={() => add(other)}>
         {t('topUp')}
       </Button>
+      {isUnread && <p className="w-full text-xs text-danger">{t(`example_${unit}`)}</p>}
     </div>
   );
 }

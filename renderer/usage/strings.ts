@@ -53,6 +53,8 @@ export const t = defineStrings('usage', {
   tokenCount: ['{{amount}} tokens', '{{amount}} token'],
   topUp: ['Top up', '追加'],
   topUpBy: ['Add {{amount}}', '追加 {{amount}}'],
+  example_cost: ['Give an amount such as 5 or $2.50.', '请填写金额，如 5 或 $2.50。'],
+  example_tokens: ['Give a number such as 200k.', '请填写数量，如 20万。'],
   other_cost: ['Another amount, in dollars', '其他金额（美元）'],
   other_tokens: ['Another amount, in tokens', '其他数量（token）'],
   max_cost: ['Budget in dollars', '预算（美元）'],

@@ -1,4 +1,19 @@
 // Times as people say them, in English and Chinese.
+import { plainDigits } from '#shared/text.ts';
+
+/** Up to 59, before a unit. The one that follows 周, or is next in a list of days, names a day. */
+const NUMERAL =
+  /(?<![周期,、和])零?(?:([二三四五]?)十([一二三四五六七八九]?)|([一两二三四五六七八九]))(?=[点分秒天周个小星]|$)/g;
+
+const digitOf = (numeral: string): number => '一二三四五六七八九'.indexOf(numeral.replace('两', '二')) + 1;
+
+/** `八点` and `８点` as `8点`, in lower case. */
+const inDigits = (typed: string): string =>
+  plainDigits(typed)
+    .toLowerCase()
+    .replaceAll(NUMERAL, (_whole, tens: string, ones: string, single?: string) =>
+      String(single ? digitOf(single) : (tens ? digitOf(tens) : 1) * 10 + (ones ? digitOf(ones) : 0)),
+    );
 
 const UNITS = {
   s: /^(sec(ond)?s?|秒钟?)$/,
@@ -10,13 +25,14 @@ const WEEK = /^(weeks?|周|个?星期)$/;
 
 /** `2 hours` as `2h`. Anything else stays as it is. */
 export const shortDuration = (text: string): string =>
-  text
-    .toLowerCase()
-    .replaceAll(/(\d+(?:\.\d+)?)\s*([a-z]+|\p{Script=Han}+)/gu, (whole, amount: string, unit: string) => {
+  inDigits(text).replaceAll(
+    /(\d+(?:\.\d+)?)\s*([a-z]+|\p{Script=Han}+)/gu,
+    (whole, amount: string, unit: string) => {
       if (WEEK.test(unit)) return `${Number(amount) * 7}d`;
       const [letter] = Object.entries(UNITS).find(([, pattern]) => pattern.test(unit)) ?? [];
       return letter ? `${amount}${letter}` : whole;
-    });
+    },
+  );
 
 const DAY_NAMES = ['sunday', 'monday', 'tuesday', 'wednesday', 'thursday', 'friday', 'saturday'];
 
@@ -41,7 +57,7 @@ const AT =
 
 /** The cron expression for words such as `weekdays at 8:30`. */
 export function cronOf(typed: string): string | undefined {
-  const text = typed.toLowerCase().replace('noon', '12:00').replace('midnight', '0:00');
+  const text = inDigits(typed).replace('noon', '12:00').replace('midnight', '0:00');
   const rest = text.replace(/^(every\s+|each\s+|on\s+|每)/, '');
   if (/^(hour|hourly|个?小时)$/.test(rest)) return '0 * * * *';
   if (/^(minute|分钟)$/.test(rest)) return '* * * * *';
