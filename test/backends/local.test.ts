@@ -1,8 +1,10 @@
 import { rmSync } from 'node:fs';
+import * as fc from 'fast-check';
 import { afterAll, describe, expect, test } from 'vitest';
 import { liveProcesses } from '#backends/local/processes.ts';
 import { windowsDrives, windowsShell } from '#backends/local/windows.ts';
 import { shellPath } from '#backends/shell/paths.ts';
+import { exportLines } from '#backends/shell/state.ts';
 import { eventsSoFar } from '#host/workspaces/changes/watcher.ts';
 import { newFolder } from '#test/backends/support/engines.ts';
 import { opened, say, specFor } from '#test/backends/support/remote-side.ts';
@@ -14,6 +16,18 @@ describe('local', () => {
   afterAll(stop);
   const far = { folder, settings: {}, stop };
   conformance(() => far);
+
+  test.each(['C', 'C.UTF-8'])('an export comes back as it was set, in the locale %s', async (locale) => {
+    const backend = opened(specFor(far));
+    const signs = fc.constantFrom(
+      ...'\\"\'$`! \n\r\t\x01\x07\x1b\x7f0n=é中😀\u2028',
+      '\ndeclare -x OTHER="a"\n',
+    );
+    const values = await fc.sample(fc.string({ unit: signs }), { numRuns: 200, seed: 1 });
+    const exports = { ...Object.fromEntries(values.map((it, at) => [`V${at}`, it])), LC_ALL: locale };
+    await say(backend, `${exportLines(exports)}; export NO_VALUE; set -o posix`);
+    expect(backend.shellState()!.exports).toEqual(exports);
+  });
 
   test('a command is not lost when the shell that waited for it has been killed', async () => {
     const spec = specFor(far);

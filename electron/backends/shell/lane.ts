@@ -64,7 +64,7 @@ export async function openLane(channel: Channel, scope: string, env: Record<stri
 
   const onMark = ([id, word, detail]: string[]): void => {
     if (word === 'begin') reported = [];
-    else if (word === 'ready') ready.resolve(parseEnvironment(report().split('\0')));
+    else if (word === 'ready') ready.resolve(parseEnvironment(report()));
     else if (word === 'strays') awaitingStrays.shift()?.(detail === 'yes');
     // It speaks before its time only when something has killed it.
     else if (id === waiting) waiting = undefined;
@@ -123,7 +123,7 @@ export async function openLane(channel: Channel, scope: string, env: Record<stri
         if (word === 'exit') code = Number(detail);
         if (word === 'state' && phase === 'running') {
           const [cwd = '', ...entries] = report().split('\0');
-          const exports = changedExports(environment, parseEnvironment(entries));
+          const exports = changedExports(environment, parseEnvironment(entries.join('\0')));
           request.onState?.({ cwd: cwd.startsWith('/') ? cwd : request.cwd, exports });
         }
         // The exit and the report come on different streams, in either order.

@@ -13,6 +13,9 @@ const say = (token: string): string => String.raw`troupe_say() { command printf 
 const PRINT_ENVIRONMENT =
   '{ /usr/bin/env -0 || command -p env -0 || command -p cat /proc/self/environ; } 2>/dev/null';
 
+/** Starting `env` takes as long as all the rest of a short command. Older versions of bash misquote some values. */
+const PRINT_EXPORTS = `case $BASH_VERSION in [5-9].*) builtin declare -px ;; *) ${PRINT_ENVIRONMENT} ;; esac`;
+
 /** `troupe_processes SCOPE` prints `pid:parent:marked` for each live process. With -F, busybox stops at the first NUL. */
 const PROCESSES = `
 troupe_processes() {
@@ -105,7 +108,7 @@ EOF
  */
 const REPORT =
   `troupe_report() { set +aeux; [ -n "$troupe_reported" ] || [ -f /dev/fd/7 ] || ` +
-  `{ troupe_say "$1" begin; command printf '%s\\0' "$PWD"; ${PRINT_ENVIRONMENT} && troupe_say "$1" state; } >&7; ` +
+  `{ troupe_say "$1" begin; command printf '%s\\0' "$PWD"; ${PRINT_EXPORTS} && troupe_say "$1" state; } >&7; ` +
   `troupe_reported=1; }; troupe_reported=`;
 
 /** `troupe_open_input` puts a new pipe on descriptor 6, for a background job's stdin. */

@@ -16,10 +16,42 @@ export function exportLines(exports: ShellState['exports']): string {
   return steps.join('; ') || ':';
 }
 
-/** Reads `NAME=value` entries. */
-export function parseEnvironment(entries: string[]): Environment {
+const DECLARATION = /^declare -\w+ (\w+)=(?:"([^"\\]*(?:\\.[^"\\]*)*)"|\$'([^'\\]*(?:\\.[^'\\]*)*)')$/gms;
+const CONTROLS: Record<string, string> = {
+  a: '\x07',
+  b: '\b',
+  E: '\x1b',
+  f: '\f',
+  n: '\n',
+  r: '\r',
+  t: '\t',
+  v: '\v',
+};
+
+/** What stood between `$'` and `'`. One character may take several escaped bytes. */
+const unescaped = (text: string): string =>
+  text.replaceAll(/((?:\\[0-7]{3})+)|\\(.)/gs, (_, bytes: string | undefined, sign: string) =>
+    bytes
+      ? Buffer.from(
+          bytes
+            .slice(1)
+            .split('\\')
+            .map((it) => Number.parseInt(it, 8)),
+        ).toString()
+      : (CONTROLS[sign] ?? sign),
+  );
+
+const entriesOfBash = (printed: string): string[] =>
+  Array.from(
+    printed.matchAll(DECLARATION),
+    ([, name, quoted, escaped = '']) =>
+      `${name}=${quoted?.replaceAll(/\\(.)/gs, '$1') ?? unescaped(escaped)}`,
+  );
+
+/** Reads what `env -0` printed, or bash's `declare -px`. */
+export function parseEnvironment(printed: string): Environment {
   const environment = new Map<string, string>();
-  for (const entry of entries) {
+  for (const entry of printed.includes('\0') ? printed.split('\0') : entriesOfBash(printed)) {
     const equals = entry.indexOf('=');
     if (equals > 0) environment.set(entry.slice(0, equals), entry.slice(equals + 1));
   }
