@@ -1,6 +1,8 @@
 import { once } from 'node:events';
 import { createServer } from 'node:net';
 import { expect, onTestFinished, test } from 'vitest';
+import { forkWorker } from '#host/base/workers/process.ts';
+import { temporaryFolder, WORKER } from '#test/support/cli.ts';
 import { startTeam } from '#test/support/team.ts';
 import { prepareModel } from '#worker/models/index.ts';
 
@@ -24,4 +26,13 @@ test('getting an SDK ready connects to nobody', async () => {
     await prepareModel({ apiMode, baseUrl });
   await fetch(`${baseUrl}/last`).catch(() => {});
   expect(said).toEqual([expect.stringContaining('GET /last')]);
+});
+
+test('a spare learns which SDK to load and whether it needs certificates, and nothing else of the address', async () => {
+  const expected = { apiMode: 'anthropic_messages', baseUrl: 'https://me:key@localhost/account' } as const;
+  const { child, exited } = forkWorker(WORKER, temporaryFolder(), expected);
+  child.disconnect();
+  await exited;
+  expect(child.spawnargs.slice(1)).toEqual([WORKER, 'anthropic_messages', 'https']);
+  expect(child.exitCode).toBe(0);
 });
