@@ -10,7 +10,7 @@ import { realPath } from '#host/base/files/paths.ts';
 import { writeText } from '#host/base/files/text-file.ts';
 import type { EdgesContext } from '#host/edges/context.ts';
 import { closeTerminals, type TerminalsContext } from '#host/edges/terminals/terminals.ts';
-import { relocateTasks } from '#host/state/board/relocate.ts';
+import { relocateSchedules, relocateTasks } from '#host/state/board/relocate.ts';
 import { dropTurns } from '#host/state/changes/turns.ts';
 import { forgetProfile } from '#host/state/channels/pairings.ts';
 import { readFlag, writeFlag } from '#host/state/databases/board.ts';
@@ -84,8 +84,12 @@ function recordMove(host: EdgesContext, move: Move): void {
       leaveSchedules(board, move.from);
       if (dropTurns(board, move.from) > 0) board.db.afterCommit(() => void sweepVersions(host));
     } else board.renameProfile(move.from, move.to);
-    for (const old of move.spellings)
-      relocateTasks(board, resolve(home, old), realPath(join(home, move.target)));
+    const target = realPath(join(home, move.target));
+    for (const old of move.spellings.map((it) => resolve(home, it))) {
+      relocateTasks(board, old, target);
+      // No schedule goes on working in the trash.
+      if (move.to !== null) relocateSchedules(board, old, target);
+    }
     noteMove(host, { ...move, recorded: true });
   });
 }

@@ -4,7 +4,7 @@ import { basename } from 'node:path';
 import { requireReviewer } from '#host/agents/profiles/names.ts';
 import type { Handlers } from '#host/base/handlers.ts';
 import { openTasksIn, passChecksOn } from '#host/state/board/inherit.ts';
-import { relocateTasks } from '#host/state/board/relocate.ts';
+import { relocateSchedules, relocateTasks } from '#host/state/board/relocate.ts';
 import {
   deleteProject,
   listProjects,
@@ -111,6 +111,7 @@ function replace(host: WorkContext, old: Project, project: Project): void {
     const [from, to] =
       old.repository && project.repository ? [old.repository, project.repository] : [old.path, project.path];
     relocateTasks(board, from, to);
+    relocateSchedules(board, from, to);
   } else if (project.path !== old.path && openTasksIn(board, old.name).length > 0) {
     throw new Refusal(
       `${old.name} has open tasks in ${old.path}, which is still there. Finish or archive them first.`,

@@ -248,6 +248,34 @@ describe('a project', () => {
     expect(existsSync(path)).toBe(false);
   });
 
+  test('whose folder has moved takes along the goals and schedules that name it', async () => {
+    const { call, path } = await teamWithShop();
+    await call('board.pause', { paused: true });
+    const goal = await call('goal.create', { text: 'Redesign', lead: 'ada', folder: join(path, 'web') });
+    const tidy = { profile: 'ada', prompt: 'Tidy' };
+    await call('schedule.create', { ...tidy, schedule: `watch:${path}/web`, workspace: `dir:${path}` });
+    await call('schedule.create', { ...tidy, schedule: 'every 2h', workspace: `dir:${path}-other` });
+    const moved = join(temporaryFolder(), 'shop');
+    renameSync(path, moved);
+
+    await call('project.edit', { project: 'shop', path: moved });
+    expect((await call('goal.show', { id: goal.id })).folder).toBe(join(moved, 'web'));
+    expect(await call('schedule.list', {})).toEqual(
+      expect.arrayContaining([
+        expect.objectContaining({ schedule: `watch:${moved}/web`, workspace: `dir:${moved}` }),
+        expect.objectContaining({ workspace: `dir:${path}-other` }),
+      ]),
+    );
+  });
+
+  test('has schedules whose work goes to the person when their reviewer is deleted', async () => {
+    const { call } = await teamWithShop(asTold, { merge: 'auto' });
+    const tidy = { profile: 'ada', schedule: 'every 2h', prompt: 'Tidy', project: 'shop' };
+    await call('schedule.create', { ...tidy, reviewer: 'bob' });
+    await call('profile.delete', { profile: 'bob' });
+    expect(await call('schedule.list', {})).toMatchObject([{ reviewer: 'me' }]);
+  });
+
   test('follows its reviewer’s new name, and falls to the person when that agent is deleted', async () => {
     const { call } = await teamWithShop(asTold, { reviewer: 'bob' });
     await call('profile.rename', { profile: 'bob', name: 'rob' });
