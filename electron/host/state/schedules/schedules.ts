@@ -2,6 +2,7 @@
 import type { Board } from '#host/state/databases/board.ts';
 import { closeItem, type OpenItem, openItems } from '#host/state/inbox/items.ts';
 import type { Schedule, ScheduleSettings } from '#shared/api/schedules.ts';
+import { PERSON } from '#shared/profile.ts';
 import { Refusal } from '#shared/refusal.ts';
 import { WEBHOOK } from '#shared/schedule.ts';
 import { dropEvents, replaceStamps } from './events.ts';
@@ -80,10 +81,14 @@ export function deleteSchedule(board: Board, id: string): void {
   board.report({ kind: 'schedules' });
 }
 
-/** A deleted agent's schedules are paused, so that a new agent of that name does not inherit them unasked. */
+/**
+ * A deleted agent's schedules are paused, so that a new agent of that name does not inherit them unasked. What it was to
+ * review goes to the person, as a project's work does.
+ */
 export function leaveSchedules(board: Board, profile: string): void {
   for (const schedule of listSchedules(board, profile)) pauseSchedule(board, { ...schedule, session: null });
-  board.db.run('UPDATE schedules SET reviewer = NULL WHERE reviewer = ?', profile);
+  board.db.run('UPDATE schedules SET reviewer = ? WHERE reviewer = ?', PERSON, profile);
+  board.report({ kind: 'schedules' });
 }
 
 /** For a chat that has been deleted. */
