@@ -1,5 +1,5 @@
 // What holds whichever the chat app is.
-import { appendFileSync, existsSync, mkdirSync, writeFileSync } from 'node:fs';
+import { appendFileSync, existsSync, mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { botsOf, connected, homeWithBot, teamWithBot } from '#test/host/edges/gateway/support/bot.ts';
@@ -188,10 +188,14 @@ test('send_message reaches paired chats only, and sends no file from elsewhere o
     `\uFEFF${service.secrets.TELEGRAM_BOT_TOKEN}`,
     'utf16le',
   );
+  const diary = join(temporaryFolder(), 'diary.txt');
+  writeFileSync(diary, 'Dear diary');
+  symlinkSync(diary, join(team.home, 'workspace', 'link.txt'));
 
   expect(await send('telegram:2002', 'Psst')).toContain(`telegram:${OWNER} (User ${OWNER})`);
   expect(await send('telegram', 'Psst', 'ada')).toContain('There is no tool');
   expect(await send('telegram', 'MEDIA:../SOUL.md')).toContain('working folder');
+  expect(await send('telegram', 'MEDIA:link.txt')).toContain('working folder');
   expect(await send('telegram', 'MEDIA:keys.txt')).toContain('holds a secret');
   expect(await send('telegram', 'MEDIA:wide.txt')).toContain('holds a secret');
   expect(await send('telegram', 'Backup done\nMEDIA:report.txt')).toContain('On its way');

@@ -119,10 +119,13 @@ export async function readAgentFile(
   { profile, site, path }: AgentFile,
 ): Promise<Sendable> {
   return withBackend(backendSpec(profiles, { ...site, profile }), async (backend) => {
-    const full = await backend.resolve(path);
-    const folders = [await backend.resolve(site.workspace), join(profiles.home, 'kanban')];
-    const isInside = folders.some((folder) => slashed(full).startsWith(slashed(`${folder}/`)));
     const isHere = backendKind(site.settings.backend).files === 'here';
+    // Here it is read with no sandbox, so a link must not lead out of the folder.
+    const real = (it: string): string => (isHere ? realPath(it) : it);
+    const named = await backend.resolve(path);
+    const full = real(named);
+    const folders = [await backend.resolve(site.workspace), join(profiles.home, 'kanban')].map(real);
+    const isInside = folders.some((folder) => slashed(full).startsWith(slashed(`${folder}/`)));
     const info =
       isInside && !(isHere && isHiddenFromAgents(profiles.home, full))
         ? await backend.files.stat(full)
@@ -131,7 +134,7 @@ export async function readAgentFile(
     const content = await readIfSendable(profiles, path, size, () =>
       backend.files.read(full, MAX_FILE_BYTES),
     );
-    return { name: posix.basename(slashed(full)), content };
+    return { name: posix.basename(slashed(named)), content };
   });
 }
 
