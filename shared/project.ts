@@ -1,4 +1,6 @@
 // A folder that Troupe remembers, with how work in it is set up, checked and merged.
+import { PERSON } from './profile.ts';
+import { Refusal } from './refusal.ts';
 
 /** With `auto`, approved work joins the merge queue by itself. */
 export const MERGE_MODES = ['ask', 'auto'] as const;
@@ -33,6 +35,19 @@ export interface Project extends ProjectSettings {
   /** The root of its git repository. Null for a plain folder, whose tasks get no worktrees. */
   repository: string | null;
   createdAt: number;
+}
+
+/** The person has chosen who sees a project's work before it is merged. Others may only name the person instead. */
+export function reviewerObjection(
+  project: Project | undefined,
+  wanted: string | null | undefined,
+): Refusal | undefined {
+  if (!project?.reviewer || wanted === undefined || wanted === project.reviewer || wanted === PERSON)
+    return undefined;
+  return new Refusal(
+    `The tasks of ${project.name} are reviewed by ${project.reviewer}. Leave the reviewer out.`,
+    `${project.name} 的任务由 ${project.reviewer} 审核。请不要指定审核人。`,
+  );
 }
 
 /** A project as clients get it. */

@@ -6,6 +6,7 @@ import { badInput } from '#host/base/utils/invalid.ts';
 import type { HostClient } from '#shared/api/index.ts';
 import { isFinished, type Task } from '#shared/board.ts';
 import { PERSON } from '#shared/profile.ts';
+import { reviewerObjection } from '#shared/project.ts';
 import { kanbanTools } from '#shared/tools/kanban.ts';
 
 export interface ServedTool {
@@ -102,8 +103,12 @@ export const servedTools: Record<string, ServedTool> = {
       }).shape,
       project,
     }),
-    async ({ call }, { idempotency_key: key, ...fields }) =>
-      rowOf(await call('task.create', { ...fields, idempotencyKey: key && `mcp:${key}` })),
+    async ({ call }, { idempotency_key: key, ...fields }) => {
+      const named = fields.project ? await call('project.show', { project: fields.project }) : undefined;
+      const objection = reviewerObjection(named, fields.reviewer);
+      if (objection) throw objection;
+      return rowOf(await call('task.create', { ...fields, idempotencyKey: key && `mcp:${key}` }));
+    },
   ),
 
   kanban_list: served(

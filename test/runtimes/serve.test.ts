@@ -73,6 +73,10 @@ test('what is risky waits for the person, and a client has no way to approve it 
     'workspace',
   );
   await expect(ask('goal_create', { text: 'Go', folder: temporaryFolder() })).rejects.toThrow('folder');
+  await cli.text(['project', 'add', temporaryFolder(), '--name', 'shop', '--reviewer', 'me']);
+  await expect(ask('kanban_create', { ...task, project: 'shop', reviewer: 'bob' })).rejects.toThrow(
+    'Leave the reviewer out',
+  );
 
   const [item] = await cli.json<{ id: string }[]>(['inbox', 'list']);
   await cli.text(['inbox', 'approve', item!.id]);

@@ -7,12 +7,14 @@ import { unblockTask } from '#host/state/board/steer.ts';
 import { readTask, type TaskRow } from '#host/state/board/tasks.ts';
 import { awaitsAnswer } from '#host/state/board/waits.ts';
 import { openItemOn } from '#host/state/inbox/items.ts';
+import { findProject } from '#host/state/projects/projects.ts';
 import type { WorkContext } from '#host/work/context.ts';
 import { ownTask } from '#host/work/tasks/claim.ts';
 import { handedOn } from '#host/work/tasks/handed.ts';
 import { attachContents } from '#host/workspaces/files/attachments.ts';
 import { placeTask } from '#host/workspaces/leases/place.ts';
 import { DEFAULT_BOARD } from '#shared/board.ts';
+import { reviewerObjection } from '#shared/project.ts';
 import { Refusal } from '#shared/refusal.ts';
 import type { kanbanTools as declarations } from '#shared/tools/kanban.ts';
 import { makerOf, spendRound, spendTask } from './allowance.ts';
@@ -51,6 +53,8 @@ export const kanbanTools: HostTools<typeof declarations, WorkContext> = {
       project,
       inherited: projectOfRun(host, run),
     });
+    const objection = reviewerObjection(findProject(board, chosen.project), args.reviewer);
+    if (objection) throw objection;
     const fields = {
       ...chosen,
       title,

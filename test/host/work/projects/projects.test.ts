@@ -142,6 +142,14 @@ describe('a chat in a project', () => {
     ]);
   });
 
+  test('cannot take a task past the reviewer whom the person chose', async () => {
+    const script = inTurn(make('Unseen', { reviewer: 'bob' }), lastText);
+    const { ask, call } = await chatInShop(script, { reviewer: 'me' });
+    await call('board.pause', { paused: true });
+    expect((await ask('Go')).reply).toContain('Leave the reviewer out');
+    expect(await call('task.list', {})).toEqual([]);
+  });
+
   test('follows the project’s new name, and outlives its removal', async () => {
     const { ask, call } = await chatInShop(() => 'Hello.');
     const { session } = await ask('Hi');

@@ -7,7 +7,7 @@ import { findTask } from '#host/state/board/tasks.ts';
 import { findProject } from '#host/state/projects/projects.ts';
 import { placeTask } from '#host/workspaces/leases/place.ts';
 import { boardApi } from '#shared/api/board.ts';
-import { PERSON } from '#shared/profile.ts';
+import { reviewerObjection } from '#shared/project.ts';
 import { quoted } from '#shared/text.ts';
 import type { GatewayContext } from '../gateway.ts';
 import { bodyOf, checked, refuse } from './errors.ts';
@@ -58,16 +58,14 @@ export function taskRoutes(host: GatewayContext): Hono<Env> {
     );
   }
 
-  /** The person has chosen who sees a project's work before it is merged. */
   async function requireProjectsReviewer(assignee: string, wanted: z.output<typeof newTask>): Promise<void> {
     const { project } = await placeTask(host, {
       assignee,
       workspace: wanted.workspace,
       project: wanted.project,
     });
-    const reviewer = findProject(host.board, project)?.reviewer;
-    if (reviewer && wanted.reviewer !== reviewer && wanted.reviewer !== PERSON)
-      throw refuse(403, `The tasks of ${project} are reviewed by ${reviewer}. Leave the reviewer out.`);
+    const objection = reviewerObjection(findProject(host.board, project), wanted.reviewer);
+    if (objection) throw refuse(403, objection.message);
   }
 
   return new Hono<Env>()
