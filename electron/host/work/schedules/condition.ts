@@ -9,7 +9,7 @@ import type { Backend } from '#backends/backend.ts';
 import { withBackend } from '#backends/index.ts';
 import { decodeText } from '#files/text.ts';
 import { unsealCommand } from '#host/agents/masking/commands.ts';
-import { maskSecrets } from '#host/agents/masking/mask.ts';
+import { type Mask, secretMasker } from '#host/agents/masking/mask.ts';
 import { findProject } from '#host/state/projects/projects.ts';
 import { bodyOfEvent, type ScheduleEvent } from '#host/state/schedules/events.ts';
 import type { WorkContext } from '#host/work/context.ts';
@@ -64,7 +64,7 @@ function* inputOf({ board }: WorkContext, events: ScheduleEvent[]): Generator<Bu
 }
 
 /** Gathers the start of a stream, until it ends or `mark` and an exit code come. */
-function gather(stream: Readable, mark: string): { text(): string; code: Promise<number | null> } {
+function gather(stream: Readable, mark: string): { text(mask: Mask): string; code: Promise<number | null> } {
   const end = new RegExp(`${mark}(\\d+)\n`);
   const { promise: code, resolve } = Promise.withResolvers<number | null>();
   let [start, tail] = [Buffer.alloc(0), ''];
@@ -75,12 +75,12 @@ function gather(stream: Readable, mark: string): { text(): string; code: Promise
     const [, digits] = end.exec(tail) ?? [];
     if (digits) resolve(Number(digits));
   });
-  function text(): string {
+  function text(mask: Mask): string {
     const length = start.indexOf(mark);
     const isCut = length < 0 && start.length > KEPT_BYTES;
     const bytes = length < 0 ? start : start.subarray(0, length);
-    const printed = stripVTControlCharacters(decodeText(bytes, { isCut }).text).trim();
-    // Its last line may end in half of a secret, which masking would miss.
+    const printed = mask(stripVTControlCharacters(decodeText(bytes, { isCut }).text).trim());
+    // Its last line may end in half of a secret, which masking has missed.
     return isCut
       ? `${printed.slice(0, Math.max(printed.lastIndexOf('\n'), printed.length - 4096))}\n[The rest was cut.]`
       : printed;
@@ -93,6 +93,7 @@ async function execute(
   backend: Backend,
   command: string,
   input: Readable,
+  mask: Mask,
   signal: AbortSignal,
 ): Promise<{ code: number | null; stdout: string; stderr: string }> {
   const mark = randomUUID();
@@ -104,7 +105,7 @@ async function execute(
   const stopped = signal.aborted ? Promise.resolve() : once(signal, 'abort');
   const code = await Promise.race([stderr.code.then(() => stdout.code), stopped.then(() => null)]);
   input.destroy();
-  return { code, stdout: stdout.text(), stderr: stderr.text() };
+  return { code, stdout: stdout.text(mask), stderr: stderr.text(mask) };
 }
 
 /** What it printed, or null when there is nothing to do. Any other end is a refusal. */
@@ -121,10 +122,15 @@ export async function runCondition(
   const target = await targetFor(host, schedule, place);
   const seconds = profiles.team().kanban.check_timeout;
   const overdue = AbortSignal.timeout(seconds * 1000);
-  const result = await withBackend(backendSpec(profiles, target), (backend) =>
-    execute(backend, command, Readable.from(inputOf(host, events)), AbortSignal.any([signal, overdue])),
+  const { code, stdout, stderr } = await withBackend(backendSpec(profiles, target), (backend) =>
+    execute(
+      backend,
+      command,
+      Readable.from(inputOf(host, events)),
+      secretMasker(profiles),
+      AbortSignal.any([signal, overdue]),
+    ),
   ).finally(() => disarmRepositories(host, target, startedAt));
-  const { code, stdout, stderr } = maskSecrets(profiles, result);
   if (code === 0) return stdout;
   if (code === 1 && !stderr) return null;
   const said = shortened(stderr || stdout, LONGEST_COMPLAINT);

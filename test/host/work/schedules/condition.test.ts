@@ -1,4 +1,4 @@
-import { existsSync, writeFileSync } from 'node:fs';
+import { existsSync, globSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
 import { fakeClock } from '#test/support/clock.ts';
@@ -38,10 +38,9 @@ test('a week of polling every 15 minutes, with three events, makes three cards a
   expect((await team.call('task.list', { archived: true })).map(({ summary }) => summary)).toEqual(summaries);
   expect(team.requests).toHaveLength(3);
   // These are what the desktop notifies of.
-  const told = team.events.filter(
-    (it) => it.type === 'task.event' && ['completed', 'blocked'].includes(it.event.kind),
-  );
-  expect(told).toHaveLength(3);
+  const told = () =>
+    team.events.filter((it) => it.type === 'task.event' && ['completed', 'blocked'].includes(it.event.kind));
+  await expect.poll(told).toHaveLength(3);
   expect(await team.call('inbox.list', {})).toEqual([]);
   expect(await team.call('inbox.digest', {})).toMatchObject({ finishedCount: 3, missed: [] });
   const history = await team.call('schedule.history', { id: team.id });
@@ -80,6 +79,19 @@ test('the person hears of a failure once, and can try again from the Inbox', asy
   await team.untilDone(1);
   expect(briefOf(team.requests[0]!)).toContain('Signed with [secret:FEED_TOKEN]');
   expect(await team.call('inbox.list', {})).toEqual([]);
+});
+
+test('the cut in one long line leaves no part of a secret', async () => {
+  const team = await withSchedule(() => done(), {
+    condition: `yes "$(cat key)" | head -n 9000 | tr -d '\\n'`,
+    workspace: `dir:${folderWith({ key: `${'qz'.repeat(30)}7` })}`,
+  });
+  await team.call('secret.set', { profile: 'ada', key: 'FEED_TOKEN', value: `${'qz'.repeat(30)}7` });
+  await team.until((await team.fire()).task!, 'done');
+  const kept = globSync(join(team.home, 'kanban/briefs/*/*')).map((file) => readFileSync(file, 'utf8'));
+  const told = [briefOf(team.requests[0]!), ...kept].join('\n');
+  expect(told).toContain('[The rest was cut.]');
+  expect(told.match(/qzq/)?.[0]).toBeUndefined();
 });
 
 test('what a condition leaves running does not hold its firing up', async () => {

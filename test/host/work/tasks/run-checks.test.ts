@@ -8,8 +8,12 @@ import { chatTarget } from '#host/workspaces/targets/chat-target.ts';
 import { backendSpec } from '#host/workspaces/targets/target.ts';
 import { temporaryFolder } from '#test/support/cli.ts';
 
+const KEY = 'sk-0123456789-zyxwvutsrq';
+
 function checkFolder(commands: string[], options?: CheckOptions<{ command: string }>) {
-  const profiles = openProfiles(temporaryFolder(), () => {});
+  const home = temporaryFolder();
+  writeFileSync(join(home, '.env'), `SHOP_KEY=${KEY}\n`);
+  const profiles = openProfiles(home, () => {});
   const folder = temporaryFolder();
   writeFileSync(join(folder, 'made.txt'), 'here');
   const checks = commands.map((command) => ({ command }));
@@ -34,4 +38,13 @@ test('a check that is stopped has no result, and none starts after it', async ()
   };
   expect(await checkFolder(['sleep 600', 'false'], { signal: stop.signal, onStart })).toEqual([]);
   expect(started).toEqual(['sleep 600']);
+});
+
+test.each([
+  ['many lines', 'cat'],
+  ['one line', "tr '\\n' ' '"],
+])('the cut in a long output of %s leaves no part of a secret', async (_, filter) => {
+  const [failure] = await checkFolder([`yes ${KEY} | head -n 1000 | ${filter}; echo The end; false`]);
+  expect(failure!.result!.output).toMatch(/\[secret:SHOP_KEY]\sThe end$/);
+  expect(failure!.result!.output).not.toContain('srq');
 });

@@ -16,9 +16,16 @@ export interface CheckOptions<Wanted> {
   /** Stops the check that is running. It and those after it get no result. */
   signal?: AbortSignal;
   onStart?(check: Wanted): void;
-  /** The end of what the running check has printed, with no secret masked yet. */
+  /** The end of what the running check has printed. */
   onOutput?(this: void, text: string): void;
   onResult?(check: Wanted & Pick<Check, 'result'>): void;
+}
+
+/** Without its first line, or half of a text that has only that: the cut may have split a secret there. */
+function shownAfterCut(profiles: Profiles, text: string): string {
+  const masked = maskSecrets(profiles, text);
+  const from = Math.min(masked.indexOf('\n') + 1 || Infinity, text.length / 2);
+  return masked.slice(from).replace(/^\p{Surrogate}/u, '');
 }
 
 async function runCheck(
@@ -31,9 +38,10 @@ async function runCheck(
   const startedAt = Date.now();
   let start = Buffer.alloc(0);
   let tail = start;
-  // The cut may fall inside a character.
-  const printed = (): string =>
-    stripVTControlCharacters(decodeText(tail, { start }).text.replace(/^\uFFFD+/, '')).trim();
+  function printed(): string {
+    const text = stripVTControlCharacters(decodeText(tail, { start }).text);
+    return (start.length > tail.length ? shownAfterCut : maskSecrets)(profiles, text).trim();
+  }
   const show = paced(() => onOutput?.(printed()));
   const job = backend.start(command, {
     mode: 'foreground',
@@ -54,7 +62,7 @@ async function runCheck(
   });
   return {
     exitCode: end.kind === 'exited' ? end.code : null,
-    output: maskSecrets(profiles, printed()),
+    output: printed(),
     ms: Date.now() - startedAt,
   };
 }
