@@ -37,6 +37,11 @@ function describe({ id, name, schedule, timezone, paused, nextAt, prompt, ...res
 const mayFireAgain = ({ nextAt, paused, schedule }: Schedule): boolean =>
   nextAt !== null || (!paused && triggerOf(schedule) !== 'time');
 
+function requireRoom(own: Schedule[]): void {
+  if (own.filter(mayFireAgain).length >= MOST_SCHEDULES)
+    throw refusalForModel(`You have ${MOST_SCHEDULES} schedules. Remove one first.`);
+}
+
 function requireRestraint({ run }: CallContext<WorkContext>, { schedule, timezone }: Args): void {
   if (run.owner.claim?.isFiring) throw refusalForModel('A scheduled task cannot start more scheduled work.');
   if (schedule === undefined) return;
@@ -77,8 +82,7 @@ async function create(context: CallContext<WorkContext>, args: Args, own: Schedu
   const { host, run, key } = context;
   const { profile, session } = run.conversation;
   if (!schedule?.trim() || !prompt?.trim()) throw refusalForModel('Give a schedule and a prompt.');
-  if (own.filter(mayFireAgain).length >= MOST_SCHEDULES)
-    throw refusalForModel(`You have ${MOST_SCHEDULES} schedules. Remove one first.`);
+  requireRoom(own);
   const condition = conditionIn(context, args) ?? null;
   const objection = await askPerson(context, { schedule, timezone, prompt, condition });
   if (objection) return objection;
@@ -114,6 +118,8 @@ export const cronjobTools: HostTools<typeof declarations, WorkContext> = {
       prompt = old.prompt,
       condition = old.condition,
     } = action === 'update' ? { ...changes, condition: conditionIn(context, args) } : {};
+    if (!mayFireAgain(old) && (old.paused ? action === 'resume' : schedule !== old.schedule))
+      requireRoom(own);
     const isRewritten =
       schedule !== old.schedule ||
       timezone !== old.timezone ||

@@ -101,3 +101,16 @@ test('an agent schedules its own work, but not too often and not from a firing',
   expect((await team.until(firings[0]!.task!, 'done')).task.summary).toContain('cannot start more');
   expect(await team.call('schedule.list', {})).toHaveLength(1);
 });
+
+test('an agent cannot pass its number of schedules by resuming one', async () => {
+  const team = await startTeam(
+    inTurn((request) => calls('cronjob', { action: 'resume', job_id: lastText(request) }), lastText),
+  );
+  const create = () => team.call('schedule.create', { profile: 'ada', schedule: 'every 9h', prompt: 'Look' });
+  const { id } = await create();
+  await team.call('schedule.pause', { id, paused: true });
+  const [other] = await Promise.all(Array.from({ length: 20 }, create));
+  expect((await team.chat(id)).reply).toContain('You have 20 schedules');
+  await team.call('schedule.remove', { id: other!.id });
+  expect((await team.chat(id)).reply).toContain('Done: resume');
+});
