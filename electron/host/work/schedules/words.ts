@@ -64,7 +64,7 @@ export function cronOf(typed: string): string | undefined {
   const { days: named, part = '', hour, minute = '0', half } = AT.exec(rest)?.groups ?? {};
   const days = named ? daysOf(named) : undefined;
   if (!days || (half && Number(hour) > 12)) return undefined;
-  const isNight = part === '晚上' && hour === '12';
+  const isNight = part === '晚上' && [0, 1, 2, 3, 4, 12, 24].includes(Number(hour));
   const isLate = half === 'pm' || /[下晚]/.test(part) || (part === '中午' && Number(hour) < 3);
   const hours =
     half === 'am' || isNight ? Number(hour) % 12 : isLate ? (Number(hour) % 12) + 12 : Number(hour);
