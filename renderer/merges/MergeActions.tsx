@@ -25,7 +25,9 @@ export function MergeActions({ task: { id, merge, completedAt } }: { task: Task 
   const [busy, start] = useBusy();
   if (!merge) return null;
   const { state, into } = merge;
-  const { problem, reverting, canRevert } = data ?? {};
+  const { reverting, canRevert } = data ?? {};
+  // What held it the last time may be mended.
+  const problem = state === 'checking' ? undefined : data?.problem;
   const isStopped =
     completedAt !== null &&
     (state === 'unmerged' || state === 'returned' || (state === 'queued' && Boolean(problem)));

@@ -36,7 +36,7 @@ function Content({ detail }: { detail: TaskDetail }): ReactNode {
       <div
         tabIndex={0}
         className={clsx(
-          'space-y-2.5 overflow-y-auto px-4 pb-1 -outline-offset-2',
+          'min-h-14 shrink-100 space-y-2.5 overflow-y-auto px-4 pb-1 -outline-offset-2',
           isAsking ? 'max-h-[58%]' : 'max-h-[45%]',
         )}
       >
@@ -52,7 +52,7 @@ function Content({ detail }: { detail: TaskDetail }): ReactNode {
           ))}
         </div>
       </div>
-      <div className={clsx('flex flex-1 flex-col', isAsking ? 'min-h-28' : 'min-h-44')}>
+      <div className={clsx('flex min-h-0 grow flex-col', isAsking ? 'basis-28' : 'basis-44')}>
         <Tabs
           aria-label={t('task')}
           className="mx-3"

@@ -27,7 +27,14 @@ function StatusColumn({ cell }: { cell: Cell }): ReactNode {
   });
   // The panel narrows the board, and must not push its own card's column out of sight.
   const holdsOpen = useRoute((route) => 'task' in route && cell.tasks.some(({ id }) => id === route.task));
-  useEffect(() => void (holdsOpen && ref.current?.scrollIntoView({ block: 'nearest' })), [holdsOpen, ref]);
+  useEffect(() => {
+    const column = ref.current;
+    if (!holdsOpen || !column) return undefined;
+    // The panel may load after the board.
+    const sizes = new ResizeObserver(() => column.scrollIntoView({ block: 'nearest' }));
+    sizes.observe(column.parentElement ?? column);
+    return () => sizes.disconnect();
+  }, [holdsOpen, ref]);
   return (
     <section
       ref={ref}

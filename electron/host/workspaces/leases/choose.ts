@@ -109,6 +109,13 @@ export function terminalFolder(profiles: Profiles, card: TaskRow): string {
   const isCopied = card.workspaceKind === 'scratch' && isRemoteAgent(profiles, card.assignee);
   if (isCopied) return `${REMOTE_ROOT}/${card.id}`;
   const folder = makeWorkspace(profiles, { ...card, agent: card.assignee }) ?? (card.repository as string);
+  // The shell would start in the person's home folder.
+  if (card.workspaceKind === 'worktree' && !isRemoteAgent(profiles, card.assignee) && !existsSync(folder)) {
+    throw new Refusal(
+      `This task's folder has been removed, as happens after a merge. Its project is in ${card.repository}.`,
+      `这个任务的文件夹已被删除（合并后会自动删除）。它的项目位于 ${card.repository}。`,
+    );
+  }
   return card.subfolder ? posix.join(folder, card.subfolder) : folder;
 }
 

@@ -26,6 +26,8 @@ test('tasks that wait together are checked once, by `kanban merge`, with no mode
     branch: `troupe/${ids[0]}`,
     into: 'main',
   });
+  const { call } = await team.attach();
+  await expect(call('terminal.open', { place: { task: ids[0]! } })).rejects.toThrow('has been removed');
 });
 
 test('of two branches that pass alone and fail together, one is sent back, and `kanban run` sees it mended', async () => {
