@@ -23,8 +23,7 @@ export async function attach(role: Role, workerEntry: string, eager?: boolean): 
   return {
     async call(name, params) {
       // A person's command need not load every method's schema.
-      if (callingAgent() && (await import('#shared/api/index.ts')).api[name].effect !== 'read')
-        throw onlyReads();
+      if (callingAgent()) (await import('#shared/api/for-agents.ts')).requireAgentMayAsk(name);
       return host.call(name, params);
     },
     on: host.on,

@@ -74,6 +74,8 @@ test('inside an agent’s shell the command only reads, as that agent', async ()
   expect(await troupe.text(['sessions', 'list'], { env })).toContain('writer has no sessions');
   for (const args of [
     ['kanban', 'complete', id],
+    // It does not say, either, whether a folder that a sandbox may hide is there.
+    ['kanban', 'create', 'B', '--workspace', `dir:${troupe.home}/missing`],
     ['kanban', 'run'],
     ['gateway', 'run'],
     ['chat', '-q', 'Hello'],

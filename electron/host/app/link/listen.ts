@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { createServer, type Socket } from 'node:net';
 import type { SocketName } from '#host/base/files/run-folder.ts';
 import { version } from '#package' with { type: 'json' };
-import { api, type MethodName } from '#shared/api/index.ts';
+import { requireAgentMayAsk } from '#shared/api/for-agents.ts';
 import { answerOf, Refusal } from '#shared/refusal.ts';
 import { onlyReads } from '#shared/sandbox.ts';
 import { publishAddress } from './address.ts';
@@ -11,13 +11,6 @@ import { type ClientSide, createRpc, type HostSide } from './wire.ts';
 
 /** How long a client has to read its last answers. */
 const PARTING_MS = 2000;
-
-/** These change nothing, but read files outside the home or call other machines, which a sandbox may forbid. */
-const NOT_FOR_AGENTS = /^(hermes\.|archive\.|home\.check|memory\.recall)/;
-
-function requireAgentMayAsk(method: string): void {
-  if (api[method as MethodName]?.effect !== 'read' || NOT_FOR_AGENTS.test(method)) throw onlyReads();
-}
 
 function serve(registry: ClientRegistry, socket: Socket, isAgent: boolean): void {
   let attachment: Attachment | undefined;
