@@ -15,6 +15,13 @@ const pytest = { 'pyproject.toml': '[dependency-groups]\ndev = ["pytest", "ruff"
 
 test.for<[string, Record<string, string>, string | undefined, string[], string?]>([
   ['npm', { ...node, 'package-lock.json': '' }, 'npm ci', ['npm test'], 'npm run dev'],
+  [
+    'a manifest with a byte order mark',
+    { 'package.json': `\uFEFF${node['package.json']}`, 'package-lock.json': '' },
+    'npm ci',
+    ['npm test'],
+    'npm run dev',
+  ],
   ['npm with no lock file', node, 'npm install --no-package-lock', ['npm test'], 'npm run dev'],
   [
     'pnpm',

@@ -17,7 +17,7 @@ export function textOf(path: string): string {
 export function valuesIn(file: string, section: string, key: string): string[] {
   const entry = new RegExp(`(?:^|\\])[ \\t]*${key}[ \\t]*=((?:"[^"\\n]*"|[^\\n#;"])*)`, 'gim');
   return textOf(file)
-    .split(/^[ \t]*\[/m)
+    .split(/^\uFEFF?[ \t]*\[/m)
     .filter((part) => new RegExp(`^${section}[\\s\\]]`, 'i').test(part))
     .flatMap((part) => Array.from(part.matchAll(entry), ([, value = '']) => value.trim().replaceAll('"', '')))
     .filter(Boolean);

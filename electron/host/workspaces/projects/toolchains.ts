@@ -2,6 +2,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
+import { parseState } from '#host/base/files/text-file.ts';
 import { textOf } from '#host/workspaces/git/settings.ts';
 
 export interface Commands {
@@ -28,13 +29,9 @@ const manifest = z.object({
   packageManager: z.string().catch(''),
 });
 
-function manifestIn(text: string): z.output<typeof manifest> {
-  try {
-    return manifest.parse(JSON.parse(text));
-  } catch {
-    return manifest.parse({});
-  }
-}
+/** Trimming takes off a byte order mark, as npm does. */
+const manifestIn = (text: string): z.output<typeof manifest> =>
+  parseState(text.trimStart(), manifest) ?? manifest.parse({});
 
 const UNLOCKED = 'npm install --no-package-lock';
 
