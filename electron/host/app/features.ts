@@ -1,3 +1,5 @@
+// Every feature that takes part in a run or a task's life, in the order in which it is asked.
+
 import { mcpQuestionHook } from '#host/capabilities/mcp/questions.ts';
 import { recallAtStart, recordRun } from '#host/capabilities/memory/external.ts';
 import {
@@ -29,7 +31,6 @@ import { planFirst } from '#host/work/goals/wait.ts';
 import { resumeFunded } from '#host/work/inbox/answers.ts';
 import { returnParts } from '#host/work/merges/outcomes.ts';
 import { nextMergeTry, workQueue } from '#host/work/merges/queue.ts';
-// Every feature that takes part in a run or a task's life, in the order in which it is asked.
 import { maskProjectFirst } from '#host/work/projects/mask-env.ts';
 import { stopOutdatedDevServers } from '#host/work/review/dev-servers.ts';
 import { firingParts } from '#host/work/schedules/brief.ts';

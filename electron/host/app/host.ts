@@ -1,3 +1,5 @@
+// The host owns a home's stored state and its workers. Its parts are plain data that functions act on.
+
 import { randomUUID } from 'node:crypto';
 import { appendFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
@@ -17,7 +19,6 @@ import {
 } from '#host/edges/gateway/gateway.ts';
 import { keepBackups, type MaintenanceContext, stopBackups } from '#host/edges/maintenance/daily-backups.ts';
 import { sweepSecrets } from '#host/edges/maintenance/sweep.ts';
-// The host owns a home's stored state and its workers. Its parts are plain data that functions act on.
 import { createRouter } from '#host/edges/network/router.ts';
 import type { AskSystem } from '#host/edges/network/system.ts';
 import { finishMove } from '#host/edges/profiles/move.ts';

@@ -1,3 +1,5 @@
+// The one path of every API call, from a client, the gateway or a tool: validate it, then run its handler.
+
 import { sealCommand } from '#host/agents/masking/commands.ts';
 import { maskSecrets } from '#host/agents/masking/mask.ts';
 import type { Profiles } from '#host/agents/profiles/profiles.ts';
@@ -28,7 +30,6 @@ import { chatHandlers } from '#host/work/chat/handlers.ts';
 import { goalHandlers } from '#host/work/goals/handlers.ts';
 import { inboxHandlers } from '#host/work/inbox/handlers.ts';
 import { mergeHandlers, readGitFor } from '#host/work/merges/handlers.ts';
-// The one path of every API call, from a client, the gateway or a tool: validate it, then run its handler.
 import { projectHandlers } from '#host/work/projects/handlers.ts';
 import { reviewHandlers } from '#host/work/review/handlers.ts';
 import { scheduleHandlers } from '#host/work/schedules/handlers.ts';
