@@ -5,11 +5,11 @@ import { join } from 'node:path';
 import { z } from 'zod';
 import { isProjectBin, searchedFolders } from '#backends/local/environment.ts';
 import { readState } from '#host/base/files/text-file.ts';
+import { userCache } from '#host/base/utils/cache-folders.ts';
 import { type PresetName, PRESETS, type RuntimePreset } from '#shared/runtimes.ts';
 
 /** Outside the home, since adapters are large, can be fetched again, and serve every home. */
-export const adaptersFolder = (): string =>
-  join(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'troupe', 'runtimes');
+export const adaptersFolder = (): string => join(userCache(), 'troupe', 'runtimes');
 
 /** It exists only once the installation is whole. */
 export const adapterFolder = (name: PresetName): string =>

@@ -3,7 +3,7 @@ import { type ChildProcess, fork } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { sdkEnvironment } from '#backends/cloud/account.ts';
 import { baseEnvironment } from '#backends/local/environment.ts';
-import { CODE_CACHE } from '#host/base/utils/code-cache.ts';
+import { CODE_CACHE } from '#host/base/utils/cache-folders.ts';
 import type { ModelAddress } from '#shared/channel.ts';
 import { type Phrase, phraseOf, Refusal, verbatim } from '#shared/refusal.ts';
 

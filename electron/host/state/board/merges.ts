@@ -4,7 +4,7 @@ import type { MergeProblem, MergeState, TaskMerge } from '#shared/merge.ts';
 import { PERSON } from '#shared/profile.ts';
 import { ancestorsOf, readTask, updateTask } from './tasks.ts';
 
-/** Two commits, whose difference is a task's work. */
+/** Two commits or trees, whose difference is a task's work. */
 export interface Range {
   base: string;
   head: string;

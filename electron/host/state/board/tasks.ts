@@ -146,9 +146,10 @@ export const insertComment = ({ db }: Board, task: string, comment: Omit<Comment
     task,
   }).id;
 
-/** Its parents, their parents, and so on, nearest first. */
-export function ancestorsOf(board: Board, task: string): Set<string> {
+/** Its parents, their parents, and so on, nearest first. It looks no further up once it has `enough`. */
+export function ancestorsOf(board: Board, task: string, enough = Infinity): Set<string> {
   const found = new Set(parentsOf(board, task));
-  for (const id of found) for (const parent of parentsOf(board, id)) found.add(parent);
+  for (const id of found)
+    if (found.size < enough) for (const parent of parentsOf(board, id)) found.add(parent);
   return found;
 }

@@ -1,12 +1,7 @@
 // What git last said of a worktree task's changes. It outlasts the worktree, and serves while its machine is away.
+import type { Range } from '#host/state/board/merges.ts';
 import type { Board } from '#host/state/databases/board.ts';
 import type { ChangedFile } from '#shared/workspace.ts';
-
-/** Two commits or trees. */
-export interface Range {
-  base: string;
-  head: string;
-}
 
 /** A file's mode and its blob, as git writes them. */
 interface Side {

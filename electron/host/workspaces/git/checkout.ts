@@ -4,6 +4,7 @@ import type { TaskRow } from '#host/state/board/tasks.ts';
 import { Refusal } from '#shared/refusal.ts';
 import { treeOfFiles } from './diff.ts';
 import { requireSameScriptsOn } from './git.ts';
+import { isAncestor } from './merged.ts';
 import { strandedIn } from './objections.ts';
 import { dropNote, isHalfMade, noteName, rewriting, type Tree } from './tree.ts';
 import {
@@ -132,7 +133,7 @@ export async function ensureWorktree(
   if (!isNew && (await openTree(repository, card))) await keepUncommitted(tree);
   if (all.length === 0 || (await isMerging(tree.git))) return undefined;
   for (const [index, base] of all.entries()) {
-    if ((await tree.git.ask('merge-base', '--is-ancestor', base, 'HEAD')) !== null) continue;
+    if (await isAncestor(tree.git, base, 'HEAD')) continue;
     await requireSameScriptsOn(repository, base, head);
     await commitWork(repository, card);
     const merge = [...signedAs('troupe'), 'merge', '--ff', '--no-edit', base];
@@ -166,6 +167,6 @@ export async function removeWorktree(
     );
   await commitWork(repository, card);
   await deleteWorktree(treeAt(repository, card.workspace));
-  if ((await git.ask('merge-base', '--is-ancestor', branchOf(card.id), target)) !== null)
+  if (await isAncestor(git, branchOf(card.id), target))
     await git.ask('branch', '--delete', '--force', branchOf(card.id));
 }

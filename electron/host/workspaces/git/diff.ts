@@ -1,6 +1,7 @@
+import type { Range } from '#host/state/board/merges.ts';
 // A worktree's changes are what git says: its branch against the merge base, with uncommitted work.
 import type { TaskRow } from '#host/state/board/tasks.ts';
-import type { BranchFile, Range } from '#host/state/changes/branches.ts';
+import type { BranchFile } from '#host/state/changes/branches.ts';
 import { LIMITS } from '#shared/workspace.ts';
 import { type Git, gitAt } from './git.ts';
 import { stageAll } from './stage.ts';

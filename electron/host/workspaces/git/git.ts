@@ -29,13 +29,16 @@ export interface Git {
   list(this: void, ...args: string[]): Promise<string[]>;
 }
 
+export const gitRefused = (said: string): Refusal =>
+  new Refusal(`Git refused: ${said}`, `Git 拒绝了该操作：${said}`);
+
 export function gitAt(machine: Pick<Machine, 'run'>, place: string[]): Git {
   const run = (args: string[]): ReturnType<Machine['run']> =>
     machine.run('git', ...place, ...options(NOTHING_RUN), ...args);
   async function succeed(args: string[]): ReturnType<Machine['run']> {
     const result = await run(args);
     if (result.ok) return result;
-    throw new Refusal(`Git refused: ${result.output}`, `Git 拒绝了该操作：${result.output}`);
+    throw gitRefused(result.output);
   }
   return {
     ask: (...args) => run(args).then(({ ok, output }) => (ok ? output : null)),

@@ -6,7 +6,7 @@ import { baseEnvironment } from '#backends/local/environment.ts';
 import type { Landing } from '#host/state/board/merges.ts';
 import type { Machine } from '#host/workspaces/folders/machine.ts';
 import { Refusal } from '#shared/refusal.ts';
-import { fetchFrom, gitAt, nestedIn, options, requireHarmless } from './git.ts';
+import { fetchFrom, gitAt, gitRefused, nestedIn, options, requireHarmless } from './git.ts';
 import { GIT_FOLDERS, type Repository } from './worktree.ts';
 
 /** The person's own work is in the way. They may clear it without moving any branch, so it is worth trying again. */
@@ -142,7 +142,7 @@ export async function land(repository: Repository, branch: string, { from, to }:
     );
   }
   const files = said.match(/(?<=^\t).+/gm)?.join(', ');
-  if (!files) throw new Refusal(`Git refused: ${said}`, `Git 拒绝了该操作：${said}`);
+  if (!files) throw gitRefused(said);
   throw new InTheWay(
     `The merge waits, since ${folder} has uncommitted work in: ${files}. Commit it or move it, and the merge goes on.`,
     `合并正在等待：${folder} 中这些文件有未提交的内容：${files}。提交或移走后，合并会继续。`,

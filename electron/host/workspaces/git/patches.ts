@@ -1,6 +1,7 @@
 // Many files' patches from one git command.
 import { isUtf8 } from 'node:buffer';
-import type { BranchFile, Range } from '#host/state/changes/branches.ts';
+import type { Range } from '#host/state/board/merges.ts';
+import type { BranchFile } from '#host/state/changes/branches.ts';
 import { LIMITS } from '#shared/workspace.ts';
 import { type Git, options } from './git.ts';
 

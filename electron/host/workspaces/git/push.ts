@@ -2,6 +2,7 @@
 import { resolve } from 'node:path';
 import { Refusal } from '#shared/refusal.ts';
 import { type Site, siteOf } from './forge.ts';
+import { isAncestor } from './merged.ts';
 import { mayBeAgents } from './origin.ts';
 import type { Repository } from './worktree.ts';
 
@@ -68,8 +69,7 @@ export async function pushBranch(
       `${head}:${ref}`,
     );
   await push().catch(async (error: unknown) => {
-    if (!pushedBefore || (await git.ask('merge-base', '--is-ancestor', pushedBefore, head)) !== null)
-      throw error;
+    if (!pushedBefore || (await isAncestor(git, pushedBefore, head))) throw error;
     await push(`--force-with-lease=${ref}:${pushedBefore}`);
   });
 }

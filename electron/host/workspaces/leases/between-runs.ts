@@ -2,15 +2,17 @@
 // the next run sends the workspace over them.
 import { posix } from 'node:path';
 import { z } from 'zod';
+import { parseState } from '#host/base/files/text-file.ts';
 import type { Item, Listing } from '#host/state/changes/entry.ts';
 import { unusedName } from '#host/workspaces/files/attachments.ts';
 import { batchesOf, type Folder } from '#host/workspaces/folders/folder.ts';
 import type { Machine } from '#host/workspaces/folders/machine.ts';
 import { isSyncable, listToSync } from '#host/workspaces/folders/sync.ts';
+import { OWN_FILE } from '#host/workspaces/git/tree.ts';
 import { inputsFolder } from '#host/workspaces/layout.ts';
 
 /** Lies beside the copy, so that each machine has its own and it goes when the copy does. */
-const RECORD: Item = ['.synced', { kind: 'file', size: 0, mode: 0o600, hash: null, stamp: '' }];
+const RECORD: Item = ['.synced', OWN_FILE];
 
 const record = z.array(z.tuple([z.string(), z.string()]));
 
@@ -29,11 +31,7 @@ export async function noteSynced(machine: Machine, there: string, listing: Listi
 async function lastSynced(machine: Machine, there: string): Promise<Map<string, string>> {
   if (!(await machine.hasFolder(inputsFolder(there)))) return new Map();
   const [content] = await machine.folder(inputsFolder(there)).read([RECORD]);
-  try {
-    return new Map(record.parse(JSON.parse(String(content))));
-  } catch {
-    return new Map();
-  }
+  return new Map(parseState(String(content), record));
 }
 
 /** A file that has changed on both sides is kept twice: the remote one as `notes-2.txt`. Nothing is deleted here. */

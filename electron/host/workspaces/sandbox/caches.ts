@@ -5,6 +5,7 @@ import { rm } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
+import { userCache } from '#host/base/utils/cache-folders.ts';
 import { sandboxFolder } from '#host/workspaces/layout.ts';
 
 const TEMP_KEPT_MS = 7 * 24 * 60 * 60_000;
@@ -38,8 +39,7 @@ function linkIfFree(target: string, path: string): void {
 export function prepareCache(cache: string): Record<string, string> {
   const cargo = join(cache, CACHE_VARIABLES.CARGO_HOME);
   mkdirSync(cache, { recursive: true });
-  const theirs = process.env.XDG_CACHE_HOME || join(homedir(), '.cache');
-  for (const name of DOWNLOADS) linkIfFree(join(theirs, name), join(cache, name));
+  for (const name of DOWNLOADS) linkIfFree(join(userCache(), name), join(cache, name));
   if (!lstatSync(cargo, { throwIfNoEntry: false })) mkdirSync(cargo);
   if (lstatSync(cargo).isDirectory())
     linkIfFree(join(homedir(), '.cargo', 'config.toml'), join(cargo, 'config.toml'));

@@ -4,9 +4,8 @@ import { rmdir } from 'node:fs/promises';
 import { probeSandbox } from '#backends/sandbox/probe.ts';
 import type { Profiles } from '#host/agents/profiles/profiles.ts';
 import { finishedTasksOfChat } from '#host/state/board/lineage.ts';
-import { parentsOf, readTask, type TaskRow } from '#host/state/board/tasks.ts';
+import { ancestorsOf, readTask, type TaskRow } from '#host/state/board/tasks.ts';
 import { watchedBy } from '#host/state/board/waits.ts';
-import type { Board } from '#host/state/databases/board.ts';
 import { findProject } from '#host/state/projects/projects.ts';
 import { firingOf } from '#host/state/schedules/firings.ts';
 import { findSchedule } from '#host/state/schedules/schedules.ts';
@@ -75,15 +74,8 @@ const foldersOf = (home: string, cards: TaskRow[]): string[] =>
 
 const mountedIn = ({ mounts = [] }: BackendTarget): string[] => mounts.map(({ path }) => path);
 
+/** A task reads every parent's folders, and the nearest of those before them, which a parent's handoff may name. */
 const MOST_ANCESTORS = 30;
-
-/** Every parent, and the nearest of those before them, whose files a parent's handoff may name. */
-function ancestorsOf(board: Board, task: string): string[] {
-  const found = new Set(parentsOf(board, task));
-  for (const id of found)
-    if (found.size < MOST_ANCESTORS) for (const parent of parentsOf(board, id)) found.add(parent);
-  return [...found];
-}
 
 const INPUT_AREAS = ['attachments', 'briefs'] as const;
 
@@ -112,7 +104,7 @@ export function confineTask(
     // Also when there are none yet, since one may be added during the run.
     for (const area of INPUT_AREAS) mkdirSync(taskFolder(home, area, card.id), { recursive: true });
     const others = [
-      ...ancestorsOf(board, card.id).map((id) => readTask(board, id)),
+      ...Array.from(ancestorsOf(board, card.id, MOST_ANCESTORS), (id) => readTask(board, id)),
       ...watchedBy(board, card.id),
     ];
     return {

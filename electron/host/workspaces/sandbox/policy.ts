@@ -6,7 +6,7 @@ import { isProjectBin, searchedFolders } from '#backends/local/environment.ts';
 import type { Profiles } from '#host/agents/profiles/profiles.ts';
 import { pathWithin, realPath } from '#host/base/files/paths.ts';
 import { agentLinkFiles } from '#host/base/files/run-folder.ts';
-import { CODE_CACHE } from '#host/base/utils/code-cache.ts';
+import { CODE_CACHE } from '#host/base/utils/cache-folders.ts';
 import { sandboxFolder } from '#host/workspaces/layout.ts';
 import type { BackendTarget, RunSandbox } from '#host/workspaces/targets/target.ts';
 import { Refusal } from '#shared/refusal.ts';
