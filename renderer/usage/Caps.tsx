@@ -3,6 +3,7 @@ import type { Params } from '#shared/api/index.ts';
 import type { Cap } from '#shared/budget.ts';
 import { useHostQuery } from '../host.ts';
 import { say } from '../i18n.ts';
+import { useTitles } from '../task-titles.ts';
 import { nameOf } from '../team/Agent.tsx';
 import { t } from './strings.ts';
 import { shareText } from './words.ts';
@@ -22,12 +23,11 @@ export function Meter({ share }: { share: number }): ReactNode {
 
 function Gauge({ cap }: { cap: Cap }): ReactNode {
   const { scope, of, unpriced, spent, limit } = cap;
+  const name = useTitles(scope === 'agent' ? nameOf(of) : of);
   return (
     <li className="space-y-1">
       <p className="flex justify-between gap-3 text-xs">
-        <span className="truncate">
-          {t(`cap_${unpriced ? 'unpriced' : scope}`, { of: scope === 'agent' ? nameOf(of) : of })}
-        </span>
+        <span className="truncate">{t(`cap_${unpriced ? 'unpriced' : scope}`, { of: name })}</span>
         <span className="shrink-0 text-dim">{shareText(cap)}</span>
       </p>
       <Meter share={spent / limit} />

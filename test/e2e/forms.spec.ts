@@ -252,5 +252,14 @@ test.describe('with a team', () => {
     await expectAccessible(page);
     for (const profile of ['coder-2', 'default-2'])
       expect(await call('secret.list', { profile })).toEqual(['CUSTOM_API_KEY']);
+    await button('Done').click();
+  });
+
+  test('a task’s cap names the task by its title', async () => {
+    const { call, page } = app();
+    const { id } = await call('task.create', { title: 'Count the jars', maxCost: 2 });
+    await go({ screen: 'board', task: id });
+    await page.getByRole('tab', { name: 'Details' }).click();
+    await expect(page.getByRole('list', { name: 'Budget' })).toContainText('Task “Count the jars”');
   });
 });
