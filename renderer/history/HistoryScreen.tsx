@@ -82,7 +82,11 @@ function Days({ history, showMore }: { history: TeamHistory; showMore: () => voi
 export function HistoryScreen({ agent }: { agent?: string }): ReactNode {
   const { choice } = useChoice();
   const range = typeof choice === 'string' ? PERIODS[choice]() : choice;
-  const [limit, setLimit] = useState(PAGE);
+  const subject = JSON.stringify([range, agent]);
+  // The shorter list stays until the longer has loaded, so that the reader keeps their place.
+  const [extended, extend] = useState<{ subject: string; shorter: TeamHistory }>();
+  const shorter = extended?.subject === subject ? extended.shorter : undefined;
+  const limit = (shorter?.tasks.length ?? 0) + PAGE;
   const query = useHostQuery('task.history', { ...range, assignee: agent, limit }, ['tasks.changed']);
   const agents = useAgents();
   const dayField = (end: keyof Range): ReactNode => (
@@ -114,8 +118,8 @@ export function HistoryScreen({ agent }: { agent?: string }): ReactNode {
         {dayField('since')}
         {dayField('until')}
       </ScreenHeader>
-      <Loaded query={query}>
-        {(history) => <Days history={history} showMore={() => setLimit(limit + PAGE)} />}
+      <Loaded query={{ ...query, data: query.data ?? shorter }}>
+        {(history) => <Days history={history} showMore={() => extend({ subject, shorter: history })} />}
       </Loaded>
     </>
   );

@@ -262,4 +262,16 @@ test.describe('with a team', () => {
     await page.getByRole('tab', { name: 'Details' }).click();
     await expect(page.getByRole('list', { name: 'Budget' })).toContainText('Task “Count the jars”');
   });
+
+  test('showing earlier work keeps the place in the history', async () => {
+    const { call, page } = app();
+    const chore = async (number: number) =>
+      call('task.complete', { id: (await call('task.create', { title: `Chore ${number}` })).id });
+    await Promise.all(Array.from({ length: 205 }, (_, number) => chore(number)));
+    await go({ screen: 'history' });
+    await page.getByRole('button', { name: /^Show \d+ earlier$/ }).click();
+    const rows = page.getByRole('button', { name: /^Chore/ });
+    await expect(rows).toHaveCount(205);
+    await expect(rows.nth(199)).toBeInViewport();
+  });
 });
