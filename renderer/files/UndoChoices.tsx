@@ -54,7 +54,7 @@ function Heading({ group, choices, isTicked, onTick }: UndoChoicesProps & { grou
         />
         {nameGroup(group)} <span className="font-normal text-dim">{choices.length}</span>
       </label>
-      <p className="pl-5.5 text-xs text-dim">{hint}</p>
+      <p className="pl-6 text-xs text-dim">{hint}</p>
     </div>
   );
 }
@@ -69,7 +69,7 @@ function FileRow({
   return (
     <label
       className={clsx(
-        'flex h-7 items-center gap-2 pr-3 pl-7.5',
+        'flex h-7 items-center gap-2 pr-3 pl-8',
         canTick(choice) ? 'hover:bg-well' : 'text-dim',
       )}
     >
@@ -104,7 +104,7 @@ export function UndoChoices({ choices, ...ticks }: UndoChoicesProps): ReactNode 
     if (row.kind === 'heading')
       return <Heading key={row.group} group={row.group} choices={row.choices} {...ticks} />;
     return (
-      <div key={`more ${row.group}`} className="pl-10.5">
+      <div key={`more ${row.group}`} className="pl-11.5">
         <Button variant="ghost" onClick={() => setOpened([...opened, row.group])}>
           {t('showMore', { count: row.choices.length - FIRST_FILES })}
         </Button>

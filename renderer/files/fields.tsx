@@ -8,13 +8,13 @@ import { t as form } from '../board/form/strings.ts';
 import { host, perform } from '../host.ts';
 import { pickFiles } from '../paths.ts';
 import { Button, IconButton } from '../ui/Button.tsx';
+import { Checkbox } from '../ui/Checkbox.tsx';
 import { Field } from '../ui/Field.tsx';
 import { FolderInput } from '../ui/FolderInput.tsx';
 import { formatSize } from '../ui/format.ts';
 import { Textarea } from '../ui/Input.tsx';
 import { SavedField } from '../ui/SavedField.tsx';
 import { Select } from '../ui/Select.tsx';
-import { Checkbox } from '../ui/Switch.tsx';
 import { useReceipt } from './queries.ts';
 import { t } from './strings.ts';
 

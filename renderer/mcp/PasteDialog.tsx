@@ -1,11 +1,11 @@
 import { type ReactNode, useState } from 'react';
 import { toast } from 'sonner';
 import { host } from '../host.ts';
+import { Checkbox } from '../ui/Checkbox.tsx';
 import { Field } from '../ui/Field.tsx';
 import { FormDialog } from '../ui/FormDialog.tsx';
 import { Textarea } from '../ui/Input.tsx';
 import { useSubmit } from '../ui/submit.ts';
-import { Checkbox } from '../ui/Switch.tsx';
 import { t } from './strings.ts';
 
 const EXAMPLE = '{\n  "mcpServers": {\n    "notes": { "command": "npx", "args": ["-y", "…"] }\n  }\n}';

@@ -3,12 +3,12 @@ import { type McpServer, type McpTarget, readPairs } from '#shared/mcp.ts';
 import { programIn } from '#shared/text.ts';
 import { host } from '../host.ts';
 import { say } from '../i18n.ts';
+import { Checkbox } from '../ui/Checkbox.tsx';
 import { Field } from '../ui/Field.tsx';
 import { FormDialog } from '../ui/FormDialog.tsx';
 import { Input, Textarea } from '../ui/Input.tsx';
 import { Select } from '../ui/Select.tsx';
 import { useSubmit } from '../ui/submit.ts';
-import { Checkbox } from '../ui/Switch.tsx';
 import { t } from './strings.ts';
 
 type Draft = Record<'name' | 'command' | 'args' | 'env' | 'url' | 'headers', string>;

@@ -9,10 +9,10 @@ import { blankDraft, connectionOf, keySource, type ModelDraft } from '../model/d
 import { ModelForm } from '../model/ModelForm.tsx';
 import { nameOf } from '../team/Agent.tsx';
 import { useTeam } from '../team/store.ts';
+import { LabelledCheckbox } from '../ui/Checkbox.tsx';
 import { FormDialog } from '../ui/FormDialog.tsx';
 import { showOverlay } from '../ui/overlay.tsx';
 import { useSubmit } from '../ui/submit.ts';
-import { LabelledCheckbox } from '../ui/Switch.tsx';
 import { t } from './model-strings.ts';
 
 interface ModelDialogProps {

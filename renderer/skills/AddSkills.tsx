@@ -2,11 +2,11 @@ import { type ReactNode, useState } from 'react';
 import { toast } from 'sonner';
 import { host } from '../host.ts';
 import { say } from '../i18n.ts';
+import { LabelledCheckbox } from '../ui/Checkbox.tsx';
 import { Field } from '../ui/Field.tsx';
 import { FolderInput } from '../ui/FolderInput.tsx';
 import { FormDialog } from '../ui/FormDialog.tsx';
 import { useSubmit } from '../ui/submit.ts';
-import { LabelledCheckbox } from '../ui/Switch.tsx';
 import { t } from './strings.ts';
 
 export function AddSkills({ profile, close }: { profile: string; close: () => void }): ReactNode {

@@ -10,13 +10,13 @@ import {
   MergeField,
   TaskProjectField,
 } from '../../projects/TaskProject.tsx';
+import { LabelledCheckbox } from '../../ui/Checkbox.tsx';
 import { Disclosure } from '../../ui/Disclosure.tsx';
 import { Field } from '../../ui/Field.tsx';
 import { FormDialog } from '../../ui/FormDialog.tsx';
 import { Input, Textarea } from '../../ui/Input.tsx';
 import { showOverlay } from '../../ui/overlay.tsx';
 import { useSubmit } from '../../ui/submit.ts';
-import { LabelledCheckbox } from '../../ui/Switch.tsx';
 import { useDraft } from '../../ui/useDraft.ts';
 import { CapFields } from '../../usage/CapFields.tsx';
 import { filterTasks } from '../layout.ts';

@@ -1,6 +1,6 @@
 import { type ReactNode, useCallback, useState } from 'react';
 import { CodeBlock } from '../../transcript/CodeBlock.tsx';
-import { LabelledCheckbox } from '../../ui/Switch.tsx';
+import { LabelledCheckbox } from '../../ui/Checkbox.tsx';
 import { t } from '../strings.ts';
 import { Frame } from './Frame.tsx';
 import { neighbourOf, pictureBeside, type ShownFile } from './neighbours.ts';
