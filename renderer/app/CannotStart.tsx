@@ -4,6 +4,7 @@ import type { StartFailure } from '#shared/desktop.ts';
 import { desktop, useDesktop } from '../desktop.ts';
 import { attempt } from '../host.ts';
 import { say } from '../i18n.ts';
+import { reveal } from '../paths.ts';
 import { RestoreButton } from '../settings/RestoreButton.tsx';
 import { t as settings } from '../settings/strings.ts';
 import { Button } from '../ui/Button.tsx';
@@ -23,7 +24,7 @@ export function CannotStart({ failure }: { failure: StartFailure }): ReactNode {
         >
           {t('retry')}
         </Button>
-        <Button onClick={() => attempt(desktop.call('path.reveal', { path: home }))}>{t('showHome')}</Button>
+        <Button onClick={() => reveal(home)}>{t('showHome')}</Button>
         <Button onClick={() => attempt(desktop.call('app.quit', {}))}>{t('quit')}</Button>
         {damaged && <p className="mt-2 text-xs text-dim">{settings('restoreHint')}</p>}
       </Empty>

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
-import { useHostQuery } from '../host.ts';
 import { navigate } from '../navigation.ts';
+import { useProjects } from '../projects/store.ts';
 import { ScreenHeader } from '../ui/ScreenHeader.tsx';
 import { Select } from '../ui/Select.tsx';
 import { MemoryList } from './MemoryList.tsx';
@@ -11,7 +11,7 @@ const TEAM = ' team';
 
 /** The team's memory, or a project's notes. */
 export function MemoryScreen({ project }: { project?: string }): ReactNode {
-  const { data: projects = [] } = useHostQuery('project.list', {}, ['projects.changed']);
+  const projects = useProjects();
   return (
     <>
       <ScreenHeader title={t('known')}>

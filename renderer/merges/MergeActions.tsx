@@ -1,6 +1,7 @@
 import { GitMerge, Undo2 } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Task } from '#shared/board.ts';
+import { concernsTask } from '../files/queries.ts';
 import { perform, useHostQuery } from '../host.ts';
 import { say } from '../i18n.ts';
 import { Button } from '../ui/Button.tsx';
@@ -17,11 +18,7 @@ async function revert(id: string, branch: string): Promise<void> {
 
 /** Where a worktree task's work is, why it is held or was sent back, and what the person can do about it. */
 export function MergeActions({ task: { id, merge, completedAt } }: { task: Task }): ReactNode {
-  const { data } = useHostQuery(
-    'merge.show',
-    { id },
-    (event) => event.type === 'tasks.changed' && event.tasks.some((task) => task.id === id),
-  );
+  const { data } = useHostQuery('merge.show', { id }, (event) => concernsTask(id, event));
   const [busy, start] = useBusy();
   if (!merge) return null;
   const { state, into } = merge;

@@ -1,7 +1,6 @@
 import { FolderOpen } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { desktop } from '../desktop.ts';
-import { attempt } from '../host.ts';
+import { reveal } from '../paths.ts';
 import { t } from './strings.ts';
 
 const LINK_PROTOCOLS = ['http:', 'https:', 'mailto:'];
@@ -31,7 +30,7 @@ function FileLink({ path, children }: { path: string; children: ReactNode }): Re
           title={t('reveal')}
           aria-label={t('reveal')}
           className="ml-1 rounded-sm p-0.5 align-middle text-dim hover:bg-hover"
-          onClick={() => attempt(desktop.call('path.reveal', { path }))}
+          onClick={() => reveal(path)}
         >
           <FolderOpen />
         </button>

@@ -2,6 +2,7 @@ import type { ReactNode } from 'react';
 import { Bar, BarChart, CartesianGrid, Legend, Tooltip, XAxis, YAxis } from 'recharts';
 import type { UsageRow } from '#shared/api/usage.ts';
 import type { Unit } from '#shared/budget.ts';
+import { shortened } from '#shared/text.ts';
 import { language } from '../i18n.ts';
 import { formatCost, formatCount } from '../ui/format.ts';
 import { t } from './strings.ts';
@@ -22,8 +23,7 @@ const formatTick = (count: number): string =>
 const AXIS = { tickLine: false, axisLine: false, tick: { fill: 'var(--color-dim)', fontSize: 11 } };
 const LONGEST_LABEL = 24;
 
-const shortened = (label: string): string =>
-  label.length > LONGEST_LABEL ? `${label.slice(0, LONGEST_LABEL)}…` : label;
+const tickOf = (label: string): string => shortened(label, LONGEST_LABEL);
 
 interface ChartProps {
   rows: UsageRow[];
@@ -35,7 +35,7 @@ interface ChartProps {
 /** The table under it holds the same figures, so a screen reader skips this. */
 export function Chart({ rows, unit, across }: ChartProps): ReactNode {
   const format = unit === 'cost' ? formatCost : formatCount;
-  const names = { ...AXIS, type: 'category', dataKey: 'label', tickFormatter: shortened } as const;
+  const names = { ...AXIS, type: 'category', dataKey: 'label', tickFormatter: tickOf } as const;
   const amounts = {
     ...AXIS,
     type: 'number',
