@@ -3,8 +3,9 @@ import type { ReactNode } from 'react';
 import type { GatewayStatus } from '#shared/api/gateway.ts';
 import { API_KEY } from '#shared/gateway.ts';
 import { DEFAULT_PROFILE, type Profile } from '#shared/profile.ts';
-import { perform, useHostQuery } from '../host.ts';
+import { perform } from '../host.ts';
 import { say } from '../i18n.ts';
+import { useProfileDetail } from '../profile/config.ts';
 import { SettingField } from '../profile/SettingField.tsx';
 import { useTeam } from '../team/store.ts';
 import { Button, IconButton } from '../ui/Button.tsx';
@@ -64,7 +65,7 @@ function KeyRow({
 
 export function HttpApi({ status: { api, settings } }: { status: GatewayStatus }): ReactNode {
   const profiles = useTeam((team) => team.profiles);
-  const { data: home } = useHostQuery('profile.show', { profile: DEFAULT_PROFILE }, ['profiles.changed']);
+  const { data: home } = useProfileDetail(DEFAULT_PROFILE);
   const served = profiles.filter(({ name }) => settings.multiplex_profiles || name === DEFAULT_PROFILE);
   return (
     <Section title={t('api')} hint={t('apiHint')}>

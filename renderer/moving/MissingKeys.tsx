@@ -2,9 +2,9 @@ import { Check } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { MissingKey } from '#shared/api/import-export.ts';
 import { host } from '../host.ts';
-import { language } from '../i18n.ts';
 import { Button } from '../ui/Button.tsx';
 import { Field } from '../ui/Field.tsx';
+import { formatList } from '../ui/format.ts';
 import { Input } from '../ui/Input.tsx';
 import { useSubmit } from '../ui/submit.ts';
 import { t } from './strings.ts';
@@ -16,7 +16,7 @@ function KeyField({ missing: { key, server, agents } }: { missing: MissingKey })
     for (const profile of agents) await host.call('secret.set', { profile, key, value: value.trim() });
     setSaved(true);
   });
-  const names = new Intl.ListFormat(language()).format(agents);
+  const names = formatList(agents);
   return (
     <Field
       label={key}

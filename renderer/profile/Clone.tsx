@@ -4,9 +4,10 @@ import type { ProfileDetail } from '#shared/profile.ts';
 import type { Phrase } from '#shared/refusal.ts';
 import { MASK } from '#shared/settings.ts';
 import { perform } from '../host.ts';
-import { language, say } from '../i18n.ts';
+import { say } from '../i18n.ts';
 import { useRoute } from '../navigation.ts';
 import { Button } from '../ui/Button.tsx';
+import { formatList } from '../ui/format.ts';
 import { Notice } from '../ui/Section.tsx';
 import { useBusy } from '../ui/submit.ts';
 import { cloneAgent } from './actions.ts';
@@ -23,7 +24,7 @@ export function CloneButton({ profile, whole = false }: { profile: string; whole
   );
 }
 
-const listed = (phrases: Phrase[]): string => new Intl.ListFormat(language()).format(phrases.map(say));
+const listed = (phrases: Phrase[]): string => formatList(phrases.map(say));
 
 export function CloneNote({ profile }: { profile: ProfileDetail }): ReactNode {
   const { clone } = useFreshClone();

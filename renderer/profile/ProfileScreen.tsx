@@ -1,7 +1,6 @@
 import { FolderOpen, MessageSquare } from 'lucide-react';
 import { type ReactNode, useEffect } from 'react';
 import type { ProfileDetail } from '#shared/profile.ts';
-import { useHostQuery } from '../host.ts';
 import { say } from '../i18n.ts';
 import { navigate } from '../navigation.ts';
 import { reveal } from '../paths.ts';
@@ -12,6 +11,7 @@ import { Notice } from '../ui/Section.tsx';
 import { Loaded } from '../ui/States.tsx';
 import { Tabs } from '../ui/Tabs.tsx';
 import { CloneButton, CloneNote } from './Clone.tsx';
+import { useProfileDetail } from './config.ts';
 import { useJustRenamed } from './store.ts';
 import { t } from './strings.ts';
 import { TABS } from './tabs.ts';
@@ -65,7 +65,7 @@ function Settings({ profile, tab }: { profile: ProfileDetail; tab?: string }): R
 }
 
 export function ProfileScreen({ profile, tab }: { profile: string; tab?: string }): ReactNode {
-  const query = useHostQuery('profile.show', { profile }, ['profiles.changed']);
+  const query = useProfileDetail(profile);
   const renamed = useJustRenamed(({ detail }) => (detail?.name === profile ? detail : undefined));
   useEffect(() => {
     if (renamed && query.data) useJustRenamed.setState({ detail: undefined });

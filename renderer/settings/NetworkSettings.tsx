@@ -2,7 +2,7 @@ import { Globe } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { DEFAULT_PROFILE } from '#shared/profile.ts';
 import { host, useHostQuery } from '../host.ts';
-import { saveSetting } from '../profile/config.ts';
+import { saveSetting, useProfileDetail } from '../profile/config.ts';
 import { Button } from '../ui/Button.tsx';
 import { Dialog } from '../ui/Dialog.tsx';
 import { SavedField } from '../ui/SavedField.tsx';
@@ -34,7 +34,7 @@ function ProxyField({ saved }: { saved: string | undefined }): ReactNode {
 }
 
 export function NetworkSettings(): ReactNode {
-  const home = useHostQuery('profile.show', { profile: DEFAULT_PROFILE }, ['profiles.changed']);
+  const home = useProfileDetail(DEFAULT_PROFILE);
   return (
     <Loaded query={home}>
       {({ settings: { network } }) => (

@@ -1,8 +1,7 @@
 import type { ReactNode } from 'react';
 import { DEFAULT_PROFILE } from '#shared/profile.ts';
 import { plainDigits } from '#shared/text.ts';
-import { useHostQuery } from '../host.ts';
-import { saveSetting } from '../profile/config.ts';
+import { saveSetting, useProfileDetail } from '../profile/config.ts';
 import { SavedField } from '../ui/SavedField.tsx';
 import { Loaded } from '../ui/States.tsx';
 import { LeadPicker } from './LeadPicker.tsx';
@@ -39,7 +38,7 @@ function Limit({ name, unit, saved }: LimitProps): ReactNode {
 }
 
 export function TeamLimits(): ReactNode {
-  const home = useHostQuery('profile.show', { profile: DEFAULT_PROFILE }, ['profiles.changed']);
+  const home = useProfileDetail(DEFAULT_PROFILE);
   return (
     <Loaded query={home}>
       {({ settings }) => (

@@ -51,6 +51,9 @@ export function formatAgo(time: number, now: number): string {
 export const formatCount = (count: number): string =>
   count.toLocaleString(language(), { notation: 'compact' });
 
+/** "a, b, and c". */
+export const formatList = (items: string[]): string => new Intl.ListFormat(language()).format(items);
+
 export const formatCost = (dollars: number): string => formatAmount('cost', dollars);
 
 const SIZE_UNITS = ['byte', 'kilobyte', 'megabyte', 'gigabyte'];

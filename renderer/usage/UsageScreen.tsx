@@ -6,6 +6,7 @@ import { DEFAULT_PROFILE } from '#shared/profile.ts';
 import { onDemand } from '../app/on-demand.tsx';
 import { perform, useHostQuery } from '../host.ts';
 import { navigate } from '../navigation.ts';
+import { useProfileDetail } from '../profile/config.ts';
 import { Button } from '../ui/Button.tsx';
 import { download } from '../ui/download.ts';
 import { formatCount } from '../ui/format.ts';
@@ -115,7 +116,7 @@ export function UsageScreen(): ReactNode {
   const [by, setBy] = useState<Grouping>('day');
   const days = Number(period);
   const query = useHostQuery('usage.report', { days, by }, ['usage.changed']);
-  const { data: team } = useHostQuery('profile.show', { profile: DEFAULT_PROFILE }, ['profiles.changed']);
+  const { data: team } = useProfileDetail(DEFAULT_PROFILE);
   return (
     <>
       <ScreenHeader title={t('title')}>
