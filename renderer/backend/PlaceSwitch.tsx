@@ -1,7 +1,7 @@
 import { Check } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { BackendChoice } from '#shared/api/backends.ts';
-import { changeDraft, useDraft } from '../chat/drafts.ts';
+import { changeDraft, useChatDraft } from '../chat/drafts.ts';
 import { perform, useHostQuery } from '../host.ts';
 import { Button } from '../ui/Button.tsx';
 import { Menu, MenuItem } from '../ui/Menu.tsx';
@@ -19,7 +19,7 @@ export function PlaceSwitch(chat: { profile: string; session?: string }): ReactN
     (event) =>
       event.type === 'profiles.changed' || (event.type === 'session.changed' && event.session.id === session),
   );
-  const { place: planned } = useDraft({ profile, session });
+  const { place: planned } = useChatDraft({ profile, session });
   const preparation = usePreparation(profile);
   if (!places) return null;
 

@@ -2,7 +2,7 @@ import { File, X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { sourceOf } from '../transcript/Images.tsx';
 import { IconButton } from '../ui/Button.tsx';
-import { changeDraft, useDraft } from './drafts.ts';
+import { changeDraft, useChatDraft } from './drafts.ts';
 import type { Chat } from './place.ts';
 import { t } from './strings.ts';
 
@@ -24,7 +24,7 @@ function Chip({
 }
 
 export function Attachments({ chat }: { chat: Chat }): ReactNode {
-  const { images, files } = useDraft(chat);
+  const { images, files } = useChatDraft(chat);
   return (
     <ul className="flex max-h-28 flex-wrap gap-1.5 overflow-y-auto px-2.5 pt-2.5 empty:hidden">
       {images.map((image, at) => (

@@ -17,7 +17,7 @@ import { Textarea } from '../ui/Input.tsx';
 import { attach } from './attach.ts';
 import { Attachments } from './Attachments.tsx';
 import { ContextMeter } from './ContextMeter.tsx';
-import { changeDraft, draftOf, setDraft, useDraft } from './drafts.ts';
+import { changeDraft, draftOf, setDraft, useChatDraft } from './drafts.ts';
 import { suggestAgents } from './mentions.ts';
 import { ModelPicker } from './ModelPicker.tsx';
 import { type Chat, isBusy } from './place.ts';
@@ -55,7 +55,7 @@ export function Composer({
   onSend: () => void;
 }): ReactNode {
   const { profile, session, transcript } = chat;
-  const { text, images, files, editing } = useDraft(chat);
+  const { text, images, files, editing } = useChatDraft(chat);
   const field = useRef<HTMLTextAreaElement>(null);
   const listId = useId();
   const fieldId = useId();

@@ -7,7 +7,7 @@ import { perform, useHostQuery } from '../host.ts';
 import { say } from '../i18n.ts';
 import { Floating } from '../ui/Floating.tsx';
 import { Loading } from '../ui/States.tsx';
-import { changeDraft, useDraft } from './drafts.ts';
+import { changeDraft, useChatDraft } from './drafts.ts';
 import type { Chat } from './place.ts';
 import { t } from './strings.ts';
 
@@ -70,7 +70,7 @@ export function ModelPicker({
   onClose: () => void;
 }): ReactNode {
   const { open } = usePicker();
-  const { model: planned } = useDraft(chat);
+  const { model: planned } = useChatDraft(chat);
   const current = chat.transcript?.session.model ?? planned ?? own;
   return (
     <Popover.Root open={open} onOpenChange={showModelPicker}>

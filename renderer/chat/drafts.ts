@@ -37,7 +37,7 @@ const useDrafts = create<Record<string, Unsent>>(() =>
 
 export const draftOf = (at: At): Unsent => useDrafts.getState()[keyOf(at)] ?? BLANK;
 
-export const useDraft = (at: At): Unsent => useDrafts((drafts) => drafts[keyOf(at)] ?? BLANK);
+export const useChatDraft = (at: At): Unsent => useDrafts((drafts) => drafts[keyOf(at)] ?? BLANK);
 
 /** Tells the other windows whose attachments have changed. */
 const attachmentNews = new BroadcastChannel('drafts');

@@ -5,7 +5,7 @@ import { DEFAULT_PROFILE, PROFILE_COLORS, type ProfileDetail } from '#shared/pro
 import { switchChannel } from '../channels/actions.ts';
 import { HistoryRow } from '../chat/HistoryRow.tsx';
 import { host, perform } from '../host.ts';
-import { ExportRow } from '../moving/entrances.tsx';
+import { ExportRow } from '../import-export/entrances.tsx';
 import { reveal } from '../paths.ts';
 import { Button } from '../ui/Button.tsx';
 import { SavedField } from '../ui/SavedField.tsx';

@@ -1,12 +1,12 @@
 import type { ReactNode } from 'react';
-import { changeDraft, useDraft } from '../chat/drafts.ts';
+import { changeDraft, useChatDraft } from '../chat/drafts.ts';
 import type { Chat } from '../chat/place.ts';
 import { ProjectMark, ProjectMenu } from './pickers.tsx';
 import { t } from './strings.ts';
 
 /** A chat's project is chosen before its first message, which fixes what the agent is told of its folder. */
 export function ChatProject({ chat }: { chat: Chat }): ReactNode {
-  const { project } = useDraft(chat);
+  const { project } = useChatDraft(chat);
   if (chat.session) return <ProjectMark name={chat.transcript?.session.project} />;
   return (
     <ProjectMenu

@@ -3,8 +3,8 @@ import type { ReactNode } from 'react';
 import { desktop, useDesktop } from '../desktop.ts';
 import { CleanArchived } from '../files/CleanArchived.tsx';
 import { attempt } from '../host.ts';
-import { MovingSettings } from '../moving/entrances.tsx';
-import { t as moving } from '../moving/strings.ts';
+import { ImportExportSettings } from '../import-export/entrances.tsx';
+import { t as importExport } from '../import-export/strings.ts';
 import { reveal } from '../paths.ts';
 import { t as runtimeText } from '../runtimes/strings.ts';
 import { Button } from '../ui/Button.tsx';
@@ -80,8 +80,8 @@ export function SettingsScreen(): ReactNode {
               <ServeLine />
             </Section>
           )}
-          <Section title={moving('section')}>
-            <MovingSettings />
+          <Section title={importExport('section')}>
+            <ImportExportSettings />
           </Section>
           <Section title={t('troupe')}>
             <Field inline label={t('home')} hint={home}>

@@ -7,7 +7,7 @@ import { say } from '../i18n.ts';
 import { Disclosure } from '../ui/Disclosure.tsx';
 import { amountText } from '../usage/words.ts';
 import { MissingKeys } from './MissingKeys.tsx';
-import { cargoText, t } from './strings.ts';
+import { partText, t } from './strings.ts';
 
 interface LineProps {
   icon: LucideIcon;
@@ -17,8 +17,8 @@ interface LineProps {
 }
 
 function Line({ icon: Icon, name, aside, counts }: LineProps): ReactNode {
-  const parts = EXPORT_PARTS.flatMap((cargo) =>
-    counts?.[cargo] ? cargoText(cargo, { count: counts[cargo] }) : [],
+  const parts = EXPORT_PARTS.flatMap((part) =>
+    counts?.[part] ? partText(part, { count: counts[part] }) : [],
   );
   return (
     <li className="flex gap-2.5 px-3 py-2">

@@ -1,6 +1,6 @@
 import { defineStrings } from '../i18n.ts';
 
-export const t = defineStrings('moving', {
+export const t = defineStrings('importExport', {
   section: ['Import and export', '导入与导出'],
   hermes: ['Move in from Hermes', '从 Hermes 迁入'],
   hermesHint: [
@@ -99,7 +99,7 @@ export const t = defineStrings('moving', {
   reveal: ['Show in folder', '在文件夹中显示'],
 });
 
-export const cargoText = defineStrings('cargo', {
+export const partText = defineStrings('exportPart', {
   persona: ['Persona', '人设'],
   settings_one: ['{{count}} setting', '{{count}} 项设置'],
   settings_other: ['{{count}} settings', '{{count}} 项设置'],

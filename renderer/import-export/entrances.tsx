@@ -41,7 +41,7 @@ export const ImportMenu = (): ReactNode => (
   </Menu>
 );
 
-export function MovingSettings(): ReactNode {
+export function ImportExportSettings(): ReactNode {
   return (
     <>
       <Field inline label={t('hermes')} hint={t('hermesHint')}>
