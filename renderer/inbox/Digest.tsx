@@ -11,6 +11,7 @@ import { navigate } from '../navigation.ts';
 import { nameOf } from '../team/Agent.tsx';
 import { Button } from '../ui/Button.tsx';
 import { formatCost, formatTime } from '../ui/format.ts';
+import { Gradually } from '../ui/Gradually.tsx';
 import { amountText, costText } from '../usage/words.ts';
 import { t } from './strings.ts';
 
@@ -94,17 +95,19 @@ export function Digest({ digest }: { digest: Happenings }): ReactNode {
         </Button>
       </div>
       <ul className="divide-y overflow-hidden rounded-lg border bg-card">
-        {setbacks.map(({ task, title, phrase, count, status, at }) => (
-          <Line
-            key={`setback ${task}`}
-            icon={TriangleAlert}
-            color="text-attention"
-            title={title}
-            detail={say(phrase)}
-            facts={[t('setbacks', { count }), status === 'done' ? t('recovered') : null, formatTime(at)]}
-            to={{ screen: 'board', task }}
-          />
-        ))}
+        <Gradually step={10}>
+          {setbacks.map(({ task, title, phrase, count, status, at }) => (
+            <Line
+              key={`setback ${task}`}
+              icon={TriangleAlert}
+              color="text-attention"
+              title={title}
+              detail={say(phrase)}
+              facts={[t('setbacks', { count }), status === 'done' ? t('recovered') : null, formatTime(at)]}
+              to={{ screen: 'board', task }}
+            />
+          ))}
+        </Gradually>
         {missed.map(({ schedule, name, count, at }) => (
           <Line
             key={schedule}
@@ -116,9 +119,11 @@ export function Digest({ digest }: { digest: Happenings }): ReactNode {
             to={{ screen: 'schedules' }}
           />
         ))}
-        {finished.map((it) => (
-          <Finished key={it.task} {...it} />
-        ))}
+        <Gradually step={10}>
+          {finished.map((it) => (
+            <Finished key={it.task} {...it} />
+          ))}
+        </Gradually>
       </ul>
     </section>
   );

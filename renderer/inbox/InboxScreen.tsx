@@ -9,6 +9,7 @@ import { NotificationsNotice } from '../settings/NotificationsNotice.tsx';
 import { useProfile } from '../team/store.ts';
 import { Avatar } from '../ui/Avatar.tsx';
 import { Button } from '../ui/Button.tsx';
+import { Gradually } from '../ui/Gradually.tsx';
 import { ScreenHeader } from '../ui/ScreenHeader.tsx';
 import { Empty, ErrorState, Loaded, Loading } from '../ui/States.tsx';
 import { TimeAgo } from '../ui/Time.tsx';
@@ -90,9 +91,11 @@ function Entries(): ReactNode {
         <h2 className="caption">{t('needsYou')}</h2>
         {isClear && <p className="rounded-lg bg-well p-3 text-dim">{t('empty')}</p>}
         <ul className="space-y-5 empty:hidden">
-          {items.map((item) => (
-            <Entry key={item.id} item={item} />
-          ))}
+          <Gradually step={6}>
+            {items.map((item) => (
+              <Entry key={item.id} item={item} />
+            ))}
+          </Gradually>
         </ul>
         <Held tasks={held} />
       </section>

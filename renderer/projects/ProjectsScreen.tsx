@@ -12,6 +12,7 @@ import { t as memory } from '../memory/strings.ts';
 import { navigate } from '../navigation.ts';
 import { nameOf } from '../team/Agent.tsx';
 import { Button, IconButton } from '../ui/Button.tsx';
+import { Gradually } from '../ui/Gradually.tsx';
 import { Menu, MenuItem } from '../ui/Menu.tsx';
 import { confirm } from '../ui/overlay.tsx';
 import { ScreenHeader } from '../ui/ScreenHeader.tsx';
@@ -133,9 +134,11 @@ export function ProjectsScreen(): ReactNode {
           ) : (
             <div className="overflow-y-auto">
               <ul className="mx-auto max-w-3xl space-y-3 p-5">
-                {projects.map((project) => (
-                  <ProjectCard key={project.name} project={project} />
-                ))}
+                <Gradually step={10}>
+                  {projects.map((project) => (
+                    <ProjectCard key={project.name} project={project} />
+                  ))}
+                </Gradually>
               </ul>
             </div>
           )

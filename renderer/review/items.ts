@@ -1,6 +1,7 @@
 // The files and draft comments as the diff library takes them.
 import type { CodeViewDiffItem } from '@pierre/diffs';
 import { useEffect, useMemo, useState } from 'react';
+import { useGradually } from '../ui/Gradually.tsx';
 import type { ShownFile } from './changes.ts';
 import { type Draft, useNotes } from './drafts.ts';
 import { prepareLibrary } from './library.ts';
@@ -46,9 +47,7 @@ const MOST_A_FRAME = 200;
  * The library sets up and draws all that it is given in one go, once its workers are ready. So from then on it is
  * given more with each frame, and little at first.
  */
-function useGradually<T>(all: T[]): T[] {
-  const [given, setGiven] = useState(0);
-  const count = Math.min(all.length, given + Math.min(Math.floor(given / 2) + 1, MOST_A_FRAME));
+function useWhenReady<T>(all: T[]): T[] {
   const [isReady, setReady] = useState(false);
   useEffect(
     () =>
@@ -57,12 +56,7 @@ function useGradually<T>(all: T[]): T[] {
         .finally(() => setReady(true)),
     [],
   );
-  useEffect(() => {
-    if (!isReady) return undefined;
-    const frame = requestAnimationFrame(() => setGiven(count));
-    return () => cancelAnimationFrame(frame);
-  }, [count, isReady]);
-  return useMemo(() => all.slice(0, count), [all, count]);
+  return useGradually(all, (shown) => Math.min(Math.floor(shown / 2) + 1, MOST_A_FRAME), isReady);
 }
 
 export function useItems(
@@ -81,5 +75,5 @@ export function useItems(
       itemOf(file, byFile.get(file.path) ?? [], file.diff?.kind !== 'patch' || isCollapsed(file)),
     );
   }, [files, places, isCollapsed, itemOf]);
-  return useGradually(items);
+  return useWhenReady(items);
 }

@@ -7,6 +7,7 @@ import { say } from '../i18n.ts';
 import { navigate } from '../navigation.ts';
 import { Dialog } from '../ui/Dialog.tsx';
 import { formatCost } from '../ui/format.ts';
+import { Gradually } from '../ui/Gradually.tsx';
 import { showOverlay } from '../ui/overlay.tsx';
 import { Empty, Loaded } from '../ui/States.tsx';
 import { amountText } from '../usage/words.ts';
@@ -72,17 +73,19 @@ function History({
             <Empty icon={HistoryIcon} title={t('noHistory')} />
           ) : (
             <ul className="divide-y">
-              {firings.map((firing) => (
-                <li key={firing.id} className="space-y-1 py-2">
-                  <div className="flex items-center justify-between gap-3">
-                    <FiringChip firing={firing} zone={timezone} onOpen={close} />
-                    <span className="text-xs text-dim tabular-nums">{spentText(firing)}</span>
-                  </div>
-                  <p className="line-clamp-3 wrap-anywhere empty:hidden">
-                    {firing.error ? say(firing.error) : gistOf(firing.summary ?? '')}
-                  </p>
-                </li>
-              ))}
+              <Gradually step={30}>
+                {firings.map((firing) => (
+                  <li key={firing.id} className="space-y-1 py-2">
+                    <div className="flex items-center justify-between gap-3">
+                      <FiringChip firing={firing} zone={timezone} onOpen={close} />
+                      <span className="text-xs text-dim tabular-nums">{spentText(firing)}</span>
+                    </div>
+                    <p className="line-clamp-3 wrap-anywhere empty:hidden">
+                      {firing.error ? say(firing.error) : gistOf(firing.summary ?? '')}
+                    </p>
+                  </li>
+                ))}
+              </Gradually>
             </ul>
           )
         }

@@ -2,6 +2,7 @@ import { CalendarClock, Plus } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useHostQuery } from '../host.ts';
 import { Button } from '../ui/Button.tsx';
+import { Gradually } from '../ui/Gradually.tsx';
 import { Menu, MenuItem } from '../ui/Menu.tsx';
 import { ScreenHeader } from '../ui/ScreenHeader.tsx';
 import { Empty, Loaded } from '../ui/States.tsx';
@@ -39,9 +40,11 @@ export function SchedulesScreen(): ReactNode {
           ) : (
             <div className="overflow-y-auto">
               <ul className="mx-auto max-w-3xl space-y-3 p-5">
-                {schedules.map((schedule) => (
-                  <ScheduleRow key={schedule.id} schedule={schedule} />
-                ))}
+                <Gradually step={10}>
+                  {schedules.map((schedule) => (
+                    <ScheduleRow key={schedule.id} schedule={schedule} />
+                  ))}
+                </Gradually>
               </ul>
             </div>
           )

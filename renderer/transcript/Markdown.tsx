@@ -1,10 +1,11 @@
 // Markdown that a model wrote. HTML in it stays text, and nothing in it is fetched.
 import { ImageOff } from 'lucide-react';
-import { Lexer } from 'marked';
-import { type ComponentType, memo, type ReactNode } from 'react';
+import { type ComponentType, memo, type ReactNode, useMemo } from 'react';
 import ReactMarkdown, { type Components, defaultUrlTransform, type Options } from 'react-markdown';
 import remarkCjkFriendly from 'remark-cjk-friendly';
 import remarkGfm from 'remark-gfm';
+import { Gradually } from '../ui/Gradually.tsx';
+import { blocksOf, partsOf } from './blocks.ts';
 import { CodeBlock } from './CodeBlock.tsx';
 import { Link } from './Link.tsx';
 import './markdown.css';
@@ -25,7 +26,6 @@ export const WithheldImage = ({ src, alt }: ImageProps): ReactNode => (
 
 const components: Components = {
   a: Link,
-  img: WithheldImage,
   input: ({ checked }) => (
     <input type="checkbox" checked={checked} disabled aria-label={t(checked ? 'done' : 'notDone')} />
   ),
@@ -53,32 +53,35 @@ const plugins: Options['remarkPlugins'] = [[remarkGfm, { singleTilde: false }], 
 /** `Link` follows only the addresses that are safe, and shows the rest as text. */
 const urlTransform: Options['urlTransform'] = (url, key) => (key === 'href' ? url : defaultUrlTransform(url));
 
-const Blocks = memo(({ text }: { text: string }) => (
-  <ReactMarkdown remarkPlugins={plugins} urlTransform={urlTransform} components={components}>
-    {text}
-  </ReactMarkdown>
-));
+const Blocks = memo(
+  ({ text, Image = WithheldImage }: { text: string; Image?: ComponentType<ImageProps> }) => (
+    <ReactMarkdown
+      remarkPlugins={plugins}
+      urlTransform={urlTransform}
+      components={{ ...components, img: Image }}
+    >
+      {text}
+    </ReactMarkdown>
+  ),
+);
 
 /** A file's Markdown, whose images `Image` finds. */
 export function MarkdownFile({ text, Image }: { text: string; Image: ComponentType<ImageProps> }): ReactNode {
+  const parts = useMemo(() => partsOf(text), [text]);
   return (
     <div className="markdown">
-      <ReactMarkdown
-        remarkPlugins={plugins}
-        urlTransform={urlTransform}
-        components={{ ...components, img: Image }}
-      >
-        {text}
-      </ReactMarkdown>
+      <Gradually step={1}>
+        {parts.map((part, position) => (
+          <Blocks key={position} text={part} Image={Image} />
+        ))}
+      </Gradually>
     </div>
   );
 }
 
 /** While `streaming`, the text is rendered block by block, so that a delta costs only its own block. */
 export function Markdown({ text, streaming }: { text: string; streaming?: boolean }): ReactNode {
-  const parts = streaming
-    ? new Lexer().blockTokens(text.replaceAll('\r\n', '\n')).map(({ raw }) => raw)
-    : [text];
+  const parts = streaming ? blocksOf(text).map(({ raw }) => raw) : [text];
   return (
     <div className="markdown">
       {parts.map((part, position) => (

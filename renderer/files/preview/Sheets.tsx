@@ -3,6 +3,7 @@ import { type ReactNode, useState } from 'react';
 import type { SheetPreview } from '#shared/workspace.ts';
 import { Button } from '../../ui/Button.tsx';
 import { t } from '../strings.ts';
+import { Rows } from './Rows.tsx';
 
 /** A, B … Z, AA. */
 const letterOf = (column: number): string =>
@@ -51,11 +52,11 @@ function Grid({ sheet }: { sheet: SheetPreview }): ReactNode {
           ))}
         </tr>
       </thead>
-      <tbody>
+      <Rows columns={columns.length}>
         {sheet.rows.map((_, row) => (
           <Row key={row} sheet={sheet} row={row} columns={columns} />
         ))}
-      </tbody>
+      </Rows>
     </table>
   );
 }
