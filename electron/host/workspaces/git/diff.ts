@@ -1,5 +1,6 @@
-import type { Range } from '#host/state/board/merges.ts';
 // A worktree's changes are what git says: its branch against the merge base, with uncommitted work.
+
+import type { Range } from '#host/state/board/merges.ts';
 import type { TaskRow } from '#host/state/board/tasks.ts';
 import type { BranchFile } from '#host/state/changes/branches.ts';
 import { LIMITS } from '#shared/workspace.ts';
