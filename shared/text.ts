@@ -65,3 +65,7 @@ export const plainDigits = (typed: string): string => typed.normalize('NFKC').re
 
 /** A whole number as "12,000". The first `toLocaleString` of a process loads its locale data, which slows its start. */
 export const withCommas = (whole: number): string => String(whole).replaceAll(/\B(?=(\d{3})+$)/g, ',');
+
+/** readline also ends a line at these two, which JSON.stringify leaves as they are. */
+export const escapeSeparators = (json: string): string =>
+  json.replaceAll('\u2028', String.raw`\u2028`).replaceAll('\u2029', String.raw`\u2029`);

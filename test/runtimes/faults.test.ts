@@ -5,7 +5,7 @@ import { expect, test } from 'vitest';
 import { temporaryFolder } from '#test/support/cli.ts';
 import { processesIn } from '#test/support/processes.ts';
 import { done, inTurn, lastText, shell } from '#test/support/team.ts';
-import { startAcpTeam } from './acp-team.ts';
+import { callsIn, startAcpTeam } from './acp-team.ts';
 
 const ONE_TRY = { default: 'kanban: { failure_limit: 1, stall_timeout: 1 }' };
 
@@ -19,6 +19,12 @@ test('one that dies at its start blocks the task with its last output', async ()
 test('junk on stdout is passed over', async () => {
   const team = await startAcpTeam(inTurn(shell('echo fine'), done()), ['junk']);
   expect((await team.until(await team.create(), 'done')).runs).toHaveLength(1);
+});
+
+test('a message that holds a line or paragraph separator arrives whole', async () => {
+  const team = await startAcpTeam(inTurn(shell(String.raw`printf 'a\342\200\250b\342\200\251c'`), 'Seen.'));
+  const { messages } = await team.transcript((await team.chat('Print')).session.id);
+  expect(callsIn(messages)[0]?.result?.text).toContain('a\u2028b\u2029c');
 });
 
 test('a turn that never ends is a stall, and leaves no process', async () => {

@@ -1,7 +1,7 @@
 // Starts a program that speaks ACP on a backend, and says why when it does not answer.
 import { once } from 'node:events';
 import { createInterface } from 'node:readline';
-import { Writable } from 'node:stream';
+import { Transform, Writable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { stripVTControlCharacters } from 'node:util';
 import * as acp from '@agentclientprotocol/sdk/unstable';
@@ -11,7 +11,7 @@ import manifest from '#package' with { type: 'json' };
 import type { AgentOption } from '#shared/acp.ts';
 import { type Phrase, Refusal } from '#shared/refusal.ts';
 import type { Launch } from '#shared/runtimes.ts';
-import { quote } from '#shared/text.ts';
+import { escapeSeparators, quote } from '#shared/text.ts';
 
 /** How long each request of a start may take. A first start may have to unpack or download. */
 const START_S = 120;
@@ -53,7 +53,11 @@ export interface ConnectOptions {
 
 /** The lines that can be messages. Any other is output, like that on stderr. */
 function messagesOf({ stdout }: Program, onOutput: (text: string) => void): ReadableStream<Uint8Array> {
-  const lines = createInterface(stdout);
+  const escaped = new Transform({
+    decodeStrings: false,
+    transform: (text: string, _, done) => done(null, escapeSeparators(text)),
+  });
+  const lines = createInterface(stdout.setEncoding('utf8').pipe(escaped));
   return new ReadableStream({
     start(controller) {
       lines.on('line', (line) => {

@@ -6,6 +6,7 @@ import type { Request } from '#host/app/requests.ts';
 import type { HostEvent } from '#shared/api/events.ts';
 import type { Role } from '#shared/api/home.ts';
 import type { Answer } from '#shared/refusal.ts';
+import { escapeSeparators } from '#shared/text.ts';
 
 export interface HostSide {
   /** Every version must keep this call as it is, to be able to refuse the others. */
@@ -24,10 +25,6 @@ export interface Link {
   gone: Promise<void>;
   close(now: boolean): Promise<void>;
 }
-
-/** readline also ends a line at these two, which JSON.stringify leaves as they are. */
-const escapeSeparators = (json: string): string =>
-  json.replaceAll('\u2028', String.raw`\u2028`).replaceAll('\u2029', String.raw`\u2029`);
 
 export function createRpc<Remote extends object, Local extends object>(
   socket: Socket,
