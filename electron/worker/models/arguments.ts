@@ -10,9 +10,10 @@ function isOfType(value: unknown, { type }: Json): boolean {
   return [type ?? own].flat().some((it) => it === own || (it === 'integer' && Number.isInteger(value)));
 }
 
-/** The value as it was sent, and then what else it may have been meant as. */
+/** The value as it was sent, and then what else it may have been meant as, such as Python's `True`. */
 function readingsOf(value: unknown): unknown[] {
-  if (typeof value === 'string') return [value, jsonOf(value) ?? jsonOf(value.toLowerCase()), [value]];
+  if (typeof value === 'string')
+    return [value, jsonOf(value.replace(/^\s*[a-z]+\s*$/i, (word) => word.toLowerCase())), [value]];
   // A larger number has lost digits on its way here.
   return Number.isSafeInteger(value) || typeof value === 'boolean' ? [value, String(value)] : [value];
 }

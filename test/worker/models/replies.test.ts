@@ -168,4 +168,9 @@ describe('arguments', () => {
     const sent = { text: '{"a": 1}', anything: '30', timeout: 'soon', other: '1', paths: ['1'] };
     expect(typed(sent)).toEqual(sent);
   });
+
+  test('keep their capitals when they are nearly JSON', () => {
+    const sent = { rows: '[{"Name": "Ada", "Paid": True}]' };
+    expect(JSON.stringify(typed(sent))).toContain('Ada');
+  });
 });
