@@ -27,7 +27,7 @@ function covers(entry: string, url: URL, address: string): boolean {
     const [ip, range] = [ipaddr.process(address), ipaddr.parseCIDR(entry)];
     return ip.kind() === range[0].kind() && ip.match(range);
   }
-  const authority = ipaddr.IPv6.isValid(entry) ? `[${entry}]` : entry.replace(/^https?:\/\/|\/$/gi, '');
+  const authority = ipaddr.IPv6.isValid(entry) ? `[${entry}]` : entry.replace(/^https?:\/\/|[/?#].*/gi, '');
   const port = /:(\d+)$/.exec(authority)?.[1] ?? portOf(url);
   return URL.parse(`http://${authority}`)?.hostname === url.hostname && port === portOf(url);
 }

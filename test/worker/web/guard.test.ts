@@ -45,6 +45,8 @@ test.each([
   ['localhost:3000', 'http://localhost:3000', '::1', true],
   ['localhost:3000', 'http://localhost:3001', '127.0.0.1', false],
   ['http://NAS.local/', 'https://nas.local', '10.0.0.2', true],
+  ['http://localhost:3000/app?tab=1', 'http://localhost:3000', '127.0.0.1', true],
+  ['http://localhost:3000/app?tab=1', 'http://localhost:3001', '127.0.0.1', false],
   ['nas.local:80', 'http://nas.local', '10.0.0.2', true],
   ['nas.local:80', 'https://nas.local', '10.0.0.2', false],
   ['nas.local', 'http://nas.local.example', '10.0.0.2', false],
