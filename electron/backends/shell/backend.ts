@@ -31,7 +31,7 @@ export function shellBackend(
   const terminals = new Set<Terminal>();
   let state = shell;
   let connection: Promise<Transport> | undefined;
-  let temporaryFolder: string | undefined;
+  let temporaryFolder: Promise<string> | undefined;
   let hasProcesses = false;
   let closing: Promise<void> | undefined;
 
@@ -146,7 +146,7 @@ export function shellBackend(
     const remote = await connection?.catch(() => undefined);
     if (!remote) return;
     await Promise.all([...terminals].map((terminal) => terminal.close()));
-    if (temporaryFolder) await runAlone(remote, `rm -rf ${quote(temporaryFolder)}`).catch(() => {});
+    await temporaryFolder?.then((folder) => runAlone(remote, `rm -rf ${quote(folder)}`)).catch(() => {});
     // Each lane has ended its own processes. This finds those of a lane that was itself killed.
     if (hasProcesses) await sweep(remote, scope);
     await remote.close?.();
@@ -169,8 +169,14 @@ export function shellBackend(
     search: async (query, onOutput) =>
       startPlain(searchCommand(query, await (await transport()).ripgrep?.()), onOutput),
     async writeTemporary(name, content) {
-      temporaryFolder ??= (await ask('mktemp -d "${TMPDIR:-/tmp}/troupe-XXXXXX"')).toString().trim();
-      const path = posix.join(temporaryFolder, `${uniqueId()}-${name}`);
+      temporaryFolder ??= ask('mktemp -d "${TMPDIR:-/tmp}/troupe-XXXXXX"').then(
+        (made) => made.toString().trim(),
+        (error: unknown) => {
+          temporaryFolder = undefined;
+          throw error;
+        },
+      );
+      const path = posix.join(await temporaryFolder, `${uniqueId()}-${name}`);
       await files.write(path, content);
       return path;
     },

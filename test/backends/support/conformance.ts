@@ -1,5 +1,6 @@
 // What every backend must do.
 import { randomBytes } from 'node:crypto';
+import { posix } from 'node:path';
 import { expect, test } from 'vitest';
 import type { Backend, SearchQuery } from '#backends/backend.ts';
 import { endScopeThere } from '#backends/index.ts';
@@ -147,8 +148,11 @@ export function conformance(far: () => FarSide, { hosted = false, hasTerminal = 
       'script',
     );
 
-    const temporary = await backend.writeTemporary('note', Buffer.from('for now'));
+    const note = () => backend.writeTemporary('note', Buffer.from('for now'));
+    const [temporary, another] = await Promise.all([note(), note()]);
     expect(await say(backend, `cat ${temporary}`)).toBe('for now');
+    // Only one folder is removed when the backend closes.
+    expect(posix.dirname(another)).toBe(posix.dirname(temporary));
   });
 
   test('a write goes through a link, and leaves the link', async () => {
