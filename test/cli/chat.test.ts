@@ -72,3 +72,21 @@ test('on a terminal it streams, shows tools and questions, and Ctrl-C stops only
   expect(await chat.ended).toBe(0);
   expect(chat.screen()).toContain('chat --resume');
 });
+
+test('on a terminal an approval is still asked after an answer that it does not take', async () => {
+  const args = { action: 'create', schedule: 'every 1d', prompt: 'Ring', if: 'true' };
+  const { troupe } = await commandLineWithModel((request) =>
+    request.step === 0 ? { calls: [{ name: 'cronjob', args }] } : 'Over.',
+  );
+  const chat = troupe.onTerminal(['chat']);
+  for (const [keys, shown] of [
+    ['', />$/],
+    ['Ring daily\r', /to deny it\.\s+>$/],
+    ['always\r', /only be approved once[^]*>$/],
+    ['y\r', /> y\n[^]*>$/],
+  ] as const) {
+    chat.type(keys);
+    await expect.poll(chat.screen).toMatch(shown);
+  }
+  expect(await troupe.json(['cron', 'list'])).toHaveLength(1);
+});

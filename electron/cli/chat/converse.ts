@@ -48,8 +48,8 @@ export async function converse(
     try {
       if (text.trim() === '/compact') return await compact();
       turn = approval ? answerApproval(cli, approval, text).then(() => session ?? '') : stream.send(text);
-      approval = undefined;
       session = await turn;
+      approval = undefined;
       const end = await cli.call('chat.wait', { profile, session });
       stream.endLine();
       if (end.session.error) note(end.session.error.en);
@@ -57,6 +57,8 @@ export async function converse(
       if (end.waitingOn?.kind === 'approval') say(approvalPrompt((approval = end.waitingOn)));
     } catch (error) {
       note(phraseOf(error).en);
+      // An answer that was not taken leaves it open, unless it has been settled elsewhere.
+      approval &&= (await cli.call('inbox.list', {})).find(({ id }) => id === approval?.id);
     } finally {
       turn = undefined;
     }
