@@ -76,10 +76,10 @@ test('a task that asks is blocked, and goes on after `inbox answer`', async () =
 
 test('each verb moves its card, and `watch` reports them as one JSON array', async () => {
   const troupe = commandLine();
-  const watch = troupe.start(['kanban', 'watch', '--json']);
+  const folder = temporaryFolder();
+  const watch = troupe.start(['kanban', 'watch', '--json'], { env: { HOME: folder } });
   await expect.poll(() => watch.output.stdout).toBe('[\n');
   const kanban = (...args: string[]) => troupe.json<Task>(['kanban', ...args]);
-  const folder = temporaryFolder();
 
   const parent = await troupe.json<Task>(
     ['kanban', 'create', 'Parent', '--workspace', 'dir:~', '--idempotency-key', 'k'],
@@ -114,6 +114,13 @@ test('each verb moves its card, and `watch` reports them as one JSON array', asy
   const { status, stdout } = await watch.ended;
   expect(status).toBe(0);
   expect(JSON.parse(stdout)).toEqual(expect.arrayContaining(events));
+});
+
+test('for an agent on another machine, ~ is its home there', async () => {
+  const troupe = commandLine();
+  await troupe.text(['config', 'set', 'terminal.backend', 'ssh']);
+  const create = ['kanban', 'create', 'Look', '--triage', '--assignee', 'default'];
+  expect(await troupe.json([...create, '--workspace', 'dir:~/site'])).toMatchObject({ workspace: '~/site' });
 });
 
 test('`run` on a paused board says so and fails', async () => {
