@@ -17,13 +17,15 @@ const READERS = {
 };
 
 /** What a library throws at a file becomes one plain answer. */
+const plainly = <T>(name: string, work: Promise<T>): Promise<T> =>
+  work.catch((error: unknown) => {
+    throw error instanceof Refusal ? error : damaged(name);
+  });
+
 async function reading<T>(name: string, work: (reader: Reader) => Promise<T>): Promise<T> {
   const kind = documentKindOf(name) ?? 'image';
   if (kind === 'old') throw oldFormat(name);
-  const reader = await READERS[kind]();
-  return work(reader).catch((error: unknown) => {
-    throw error instanceof Refusal ? error : damaged(name);
-  });
+  return plainly(name, work(await READERS[kind]()));
 }
 
 export const conversions = {
@@ -42,6 +44,10 @@ export const conversions = {
 
   preview: (name: string, bytes: Buffer, language: Language = 'en'): Promise<Preview> =>
     reading(name, async (reader) => reader.preview?.(name, bytes, language) ?? { kind: 'binary' }),
+
+  /** All of it, for a PDF that is in no file. */
+  pdfText: async (name: string, bytes: Buffer): Promise<string> =>
+    plainly(name, (await import('./read/pdf.ts')).wholeText(name, bytes)),
 
   fitImage: async (name: string, bytes: Buffer): Promise<Image> =>
     (await (await import('./read/image.ts')).fitImage(name, bytes)).image,

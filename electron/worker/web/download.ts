@@ -1,4 +1,4 @@
-import { Agent, fetch, type Response } from 'undici';
+import { Agent, fetch, Response } from 'undici';
 import { dispatcherVia } from '#network/dispatchers.ts';
 import { namedFault } from '#network/faults.ts';
 import { version } from '#package' with { type: 'json' };
@@ -37,6 +37,10 @@ async function readBody(response: Response): Promise<Buffer> {
   return Buffer.concat(chunks);
 }
 
+/** As a browser reads it, also from a header that is sent twice. Empty if it names none. */
+const typeOf = async ({ headers }: Response): Promise<string> =>
+  (await new Response(null, { headers }).blob()).type;
+
 /** Follows redirects itself, so that the guard sees every hop. */
 export async function download(address: string, policy: AddressPolicy, stop: AbortSignal): Promise<Download> {
   const signal = AbortSignal.any([stop, AbortSignal.timeout(TIMEOUT_MS)]);
@@ -53,7 +57,7 @@ export async function download(address: string, policy: AddressPolicy, stop: Abo
       else
         return {
           url,
-          contentType: response.headers.get('content-type') ?? '',
+          contentType: await typeOf(response),
           bytes: await readBody(response),
         };
     } catch (error) {

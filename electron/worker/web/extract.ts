@@ -18,8 +18,9 @@ function isLocalPath(address: string): boolean {
 
 export async function extract(
   { urls, offset = 0 }: Args<'web_extract'>,
-  { host, session, signal }: ToolContext,
+  context: ToolContext,
 ): Promise<ToolResult> {
+  const { host, session, signal } = context;
   const policy = await host.addressPolicy(session);
   const share = Math.floor(CHARACTERS / urls.length);
 
@@ -33,7 +34,7 @@ export async function extract(
     try {
       const page = await download(address, policy, signal);
       return {
-        text: `Source: ${page.url.href}\n${excerpt(await readable(page), offset, share, 'web_extract')}`,
+        text: `Source: ${page.url.href}\n${excerpt(await readable(page, context), offset, share, 'web_extract')}`,
       };
     } catch (error) {
       return { text: `Could not read ${address}\n${causeOf(error).en}`, isError: true };

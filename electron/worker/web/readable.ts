@@ -1,24 +1,13 @@
 // What a download says, as text for a model.
 import { MIMEType } from 'node:util';
 import { decodeBuffer } from 'encoding-sniffer';
+import { converting } from '../tools/documents.ts';
+import type { ToolContext } from '../tools/tool.ts';
 import type { Download } from './download.ts';
 
 /** Finding a page's article holds the worker's one thread, for longer the larger the page. */
 const MAX_HTML_CHARACTERS = 5_000_000;
 const TEXT_TYPE = /^text\/|[/+](json|xml|yaml|javascript|toml)$/;
-
-async function fromPdf(bytes: Buffer): Promise<string> {
-  const [{ extractText }, { CharacterMaps }] = await Promise.all([
-    import('unpdf'),
-    import('#resources/character-maps.ts'),
-  ]);
-  const { text: pages } = await extractText({
-    data: new Uint8Array(bytes),
-    BinaryDataFactory: CharacterMaps,
-  });
-  if (!pages.some((page) => page.trim())) throw new Error('The PDF holds no text. It may be a scan.');
-  return pages.map((page, index) => `[Page ${index + 1} of ${pages.length}]\n${page}`).join('\n\n');
-}
 
 async function fromHtml(html: string, url: URL): Promise<string> {
   if (html.length > MAX_HTML_CHARACTERS) throw new Error('The page is longer than 5 million characters.');
@@ -35,9 +24,10 @@ async function fromHtml(html: string, url: URL): Promise<string> {
   return title ? `# ${title}\n\n${content}` : content;
 }
 
-export async function readable({ url, contentType, bytes }: Download): Promise<string> {
+export async function readable({ url, contentType, bytes }: Download, context: ToolContext): Promise<string> {
   // Sites often serve a PDF as application/octet-stream.
-  if (bytes.toString('latin1', 0, 5) === '%PDF-') return fromPdf(bytes);
+  if (bytes.toString('latin1', 0, 5) === '%PDF-')
+    return converting(context, (convert) => convert('pdfText', 'The PDF', bytes));
   const { essence, params } = new MIMEType(contentType || 'text/html');
   if (!TEXT_TYPE.test(essence))
     throw new Error(`It is ${essence} (${bytes.length} bytes), not a page, a PDF or text.`);

@@ -9,7 +9,8 @@ const ARTICLE = `<!doctype html><html><head><title>On tea</title><script>secretS
 <nav><a href="/shop">Shop menu</a></nav><article><h2>Steaming</h2><p>${PROSE}<a href="/kinds">Kinds</a></p></article></body></html>`;
 
 // The Chinese font names its character map and leaves it out.
-const PAGE_TEXT = 'BT /F1 12 Tf 20 100 Td (Oolong is half oxidised.) Tj /F2 12 Tf <4E4C9F99> Tj ET';
+const PAGE_TEXT = 'BT /F1 12 Tf 20 100 Td (Oolong is half oxidised.) Tj /F2 12 Tf <4E4C9F99> Tj ';
+const POWER = '/F1 12 Tf 0 -20 Td (10) Tj /F1 8 Tf 4 Ts (3) Tj ET';
 const PDF = `%PDF-1.4
 1 0 obj <</Type/Catalog/Pages 2 0 R>> endobj
 2 0 obj <</Type/Pages/Kids[3 0 R]/Count 1>> endobj
@@ -18,8 +19,8 @@ const PDF = `%PDF-1.4
 /F2<</Type/Font/Subtype/Type0/BaseFont/STSong-Light/Encoding/UniGB-UCS2-H/DescendantFonts[<</Type/Font
 /Subtype/CIDFontType0/BaseFont/STSong-Light/CIDSystemInfo<</Registry(Adobe)/Ordering(GB1)/Supplement 2>>
 /FontDescriptor<</FontName/STSong-Light/Flags 6>>>>]>>>>>>>> endobj
-4 0 obj <</Length ${PAGE_TEXT.length}>> stream
-${PAGE_TEXT}
+4 0 obj <</Length ${PAGE_TEXT.length + POWER.length}>> stream
+${PAGE_TEXT}${POWER}
 endstream endobj
 trailer <</Root 1 0 R>>`;
 
@@ -32,6 +33,7 @@ test('pages, PDFs and text are read, and what cannot be read says why', async ()
       '/old': redirect('/tea'),
       '/paper': file('application/octet-stream', PDF),
       '/gbk': file('text/html', GBK_PAGE),
+      '/twice': file('text/plain, text/plain', 'Sent twice.'),
       '/long': file('text/plain', `${'a'.repeat(30_000)}the end`),
       '/photo': file('image/png', 'not text'),
       '/loop': redirect('/loop'),
@@ -45,15 +47,16 @@ test('pages, PDFs and text are read, and what cannot be read says why', async ()
   const read = (paths: string[], offset?: number) =>
     invoke('web_extract', { urls: paths.map((path) => site.url + path), offset });
 
-  const good = await read(['/old', '/paper', '/gbk', '/missing']);
-  const [article, paper, chinese, missing] = good.text.split('\n\n---\n\n');
+  const good = await read(['/old', '/paper', '/gbk', '/missing', '/twice']);
+  const [article, paper, chinese, missing, twice] = good.text.split('\n\n---\n\n');
   expect(good.isError).toBe(false);
   expect(article).toContain(`Source: ${site.url}/tea\n# On tea\n\n## Steaming\n\nGreen tea`);
   expect(article).toContain(`[Kinds](${site.url}/kinds)`);
   expect(article).not.toMatch(/Shop menu|secretScript/);
-  expect(paper).toContain('[Page 1 of 1]\nOolong is half oxidised.乌龙');
+  expect(paper).toContain('[Page 1 of 1]\nOolong is half oxidised.乌龙\n10³');
   expect(chinese).toContain('绿茶');
   expect(missing).toContain('404 Not Found');
+  expect(twice).toContain('Sent twice.');
 
   expect((await read(['/long'])).text).toMatch(
     /a\n\[7 more characters: call web_extract with offset 30000\.\]$/,

@@ -107,6 +107,15 @@ async function drawPage(name: string, pdf: Pdf, number: number): Promise<ToolRes
   return { text: `Page ${number} of ${pdf.numPages} of ${name}.`, images: [image] };
 }
 
+export async function wholeText(name: string, bytes: Buffer): Promise<string> {
+  const pdf = await open(name, bytes);
+  const pages: string[] = [];
+  while (pages.length < pdf.numPages)
+    pages.push((await linesOf(await pdf.getPage(pages.length + 1))).join('\n'));
+  if (!pages.some(Boolean)) throw noSuchPart(`${name} holds no text. It may be a scan.`);
+  return pages.map((page, index) => `[Page ${index + 1} of ${pages.length}]\n${page}`).join('\n\n');
+}
+
 export const pdfReader: Reader = {
   async read(name, bytes, { offset, limit = PAGES_AT_ONCE, image }) {
     const pdf = await open(name, bytes);
