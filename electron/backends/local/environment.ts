@@ -14,18 +14,26 @@ const inherited = new Set(
 );
 
 /** A folder on the PATH that belongs to a project, where an agent may put a program of any name. */
-export const isProjectBin = (folder: string): boolean =>
+const isProjectBin = (folder: string): boolean =>
   !isAbsolute(folder) ||
   /node_modules[\\/]\.bin[\\/]?$/.test(folder) ||
   existsSync(join(folder, '../pyvenv.cfg'));
 
 /** The PATH's folders with a project's last, so that nothing in those stands in for a program such as git. */
-export function searchedFolders(): string[] {
+function searchedFolders(): string[] {
   const { own = [], project = [] } = Object.groupBy((process.env.PATH ?? '').split(delimiter), (folder) =>
     isProjectBin(folder) ? 'project' : 'own',
   );
   return [...own, ...project];
 }
+
+/** Where to look for a program that Troupe itself starts, with the person's rights. */
+export const trustedFolders = (): string[] => searchedFolders().filter((folder) => !isProjectBin(folder));
+
+export const onPath = (command: string): string | undefined =>
+  trustedFolders()
+    .map((folder) => join(folder, process.platform === 'win32' ? `${command}.exe` : command))
+    .find(existsSync);
 
 /** The part of this process's environment that any child may have. Case is ignored, as on Windows and in proxies. */
 export function baseEnvironment(): Record<string, string> {

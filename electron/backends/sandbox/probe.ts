@@ -1,10 +1,9 @@
 // Proves that the sandbox can start here, and says why when it cannot.
 import { execFile } from 'node:child_process';
 import { existsSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
 import type { SandboxRule, SandboxStatus } from '#shared/sandbox.ts';
 import { quote } from '#shared/text.ts';
-import { baseEnvironment, isProjectBin, searchedFolders } from '../local/environment.ts';
+import { baseEnvironment, onPath } from '../local/environment.ts';
 import { isolation } from './bubblewrap.ts';
 
 const PATIENCE_MS = 10_000;
@@ -16,12 +15,6 @@ const INSTALL: Record<string, string> = {
   pacman: 'sudo pacman -S bubblewrap',
   zypper: 'sudo zypper install bubblewrap',
 };
-
-const onPath = (name: string): string | undefined =>
-  searchedFolders()
-    .filter((folder) => !isProjectBin(folder))
-    .map((folder) => join(folder, name))
-    .find(existsSync);
 
 const isSet = (name: string, value: string): boolean => {
   const file = `/proc/sys/${name.replace('.', '/')}`;

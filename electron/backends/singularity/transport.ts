@@ -1,9 +1,8 @@
-import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { delimiter, join, resolve } from 'node:path';
+import { resolve } from 'node:path';
 import type { BackendSpec } from '#shared/backend.ts';
 import { Refusal } from '#shared/refusal.ts';
-import { baseEnvironment } from '../local/environment.ts';
+import { baseEnvironment, onPath } from '../local/environment.ts';
 import { expandHome } from '../local/expand-home.ts';
 import { endScope } from '../local/scope.ts';
 import { spawnChannel, spawnTerminal } from '../local/transport.ts';
@@ -18,10 +17,7 @@ import { joinScratch } from './scratch.ts';
 const CONTAINED = ['--silent', 'exec', '--containall', '--pwd=/', '--no-mount=bind-paths,hostfs,cwd'];
 
 function findProgram(): string {
-  const folders = (process.env.PATH ?? '').split(delimiter);
-  const program = ['apptainer', 'singularity']
-    .flatMap((name) => folders.map((folder) => join(folder, name)))
-    .find(existsSync);
+  const program = onPath('apptainer') ?? onPath('singularity');
   if (program) return program;
   throw new Refusal(
     'Neither apptainer nor singularity is on the PATH. Install one, or choose another backend.',

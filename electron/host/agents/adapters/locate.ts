@@ -3,7 +3,7 @@ import { existsSync, globSync, realpathSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { z } from 'zod';
-import { isProjectBin, searchedFolders } from '#backends/local/environment.ts';
+import { onPath } from '#backends/local/environment.ts';
 import { readState } from '#host/base/files/text-file.ts';
 import { userCache } from '#host/base/utils/cache-folders.ts';
 import { type PresetName, PRESETS, type RuntimePreset } from '#shared/runtimes.ts';
@@ -24,12 +24,6 @@ export function programIn(folder: string, name: PresetName): string | undefined 
   const entry = readState(join(root, 'package.json'), manifest)?.bin[launch.command];
   return entry && existsSync(join(root, entry)) ? join(root, entry) : undefined;
 }
-
-export const onPath = (command: string): string | undefined =>
-  searchedFolders()
-    .filter((folder) => !isProjectBin(folder))
-    .map((folder) => join(folder, process.platform === 'win32' ? `${command}.exe` : command))
-    .find(existsSync);
 
 /** The real path of a preset's program: the pinned version, else the person's own. */
 export function findAdapter(name: PresetName): string | undefined {

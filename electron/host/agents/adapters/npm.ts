@@ -6,11 +6,10 @@ import { mkdirSync, realpathSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { pipeline } from 'node:stream/promises';
-import { baseEnvironment } from '#backends/local/environment.ts';
+import { baseEnvironment, onPath } from '#backends/local/environment.ts';
 import { NetworkFault } from '#network/faults.ts';
 import { Refusal } from '#shared/refusal.ts';
 import type { Launch } from '#shared/runtimes.ts';
-import { onPath } from './locate.ts';
 import { launchOfFile, ownNodeFolder } from './own-node.ts';
 
 const PINNED = {

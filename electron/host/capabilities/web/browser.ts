@@ -1,7 +1,8 @@
 // Which browser an agent uses. Troupe downloads none.
 import { statSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { delimiter, isAbsolute, join } from 'node:path';
+import { isAbsolute, join } from 'node:path';
+import { trustedFolders } from '#backends/local/environment.ts';
 import { expandHome } from '#backends/local/expand-home.ts';
 import type { Profiles } from '#host/agents/profiles/profiles.ts';
 import { type Answer, unwrap } from '#shared/refusal.ts';
@@ -10,7 +11,7 @@ import type { AddressPolicy, BrowserSpec } from '#shared/web.ts';
 const within = (folders: (string | undefined)[], paths: string[]): string[] =>
   paths.flatMap((path) => folders.flatMap((folder) => (folder ? join(folder, path) : [])));
 
-const onPath = (names: string[]): string[] => within(process.env.PATH?.split(delimiter) ?? [], names);
+const onPath = (names: string[]): string[] => within(trustedFolders(), names);
 
 /** Chrome, then Edge, then Chromium. */
 function usualPlaces(): string[] {

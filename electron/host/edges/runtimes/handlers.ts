@@ -1,6 +1,7 @@
 import { join } from 'node:path';
+import { onPath } from '#backends/local/environment.ts';
 import { installAdapter } from '#host/agents/adapters/install.ts';
-import { adapterFolder, findAdapter, isFound, onPath, programIn } from '#host/agents/adapters/locate.ts';
+import { adapterFolder, findAdapter, isFound, programIn } from '#host/agents/adapters/locate.ts';
 import type { Handlers } from '#host/base/handlers.ts';
 import type { EdgesContext } from '#host/edges/context.ts';
 import { testRuntime } from '#host/runs/runtimes/probe.ts';

@@ -2,7 +2,7 @@
 import { existsSync, mkdirSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
-import { isProjectBin, searchedFolders } from '#backends/local/environment.ts';
+import { trustedFolders } from '#backends/local/environment.ts';
 import type { Profiles } from '#host/agents/profiles/profiles.ts';
 import { pathWithin, realPath } from '#host/base/files/paths.ts';
 import { agentLinkFiles } from '#host/base/files/run-folder.ts';
@@ -51,8 +51,7 @@ function programsRunOutside(): string[] {
   // The built code is in out/main, and the source as deep as this.
   const root = resolve(import.meta.dirname, import.meta.dirname.endsWith('main') ? '../..' : '../../../..');
   const own = ['out', 'build', 'node_modules', 'package.json'].map((name) => join(root, name));
-  const searched = searchedFolders().filter((folder) => !isProjectBin(folder));
-  return [...own, dirname(process.execPath), dirname(CODE_CACHE), ...searched].filter(existsSync);
+  return [...own, dirname(process.execPath), dirname(CODE_CACHE), ...trustedFolders()].filter(existsSync);
 }
 
 /** Linux gives the sandbox a /tmp of its own and an empty /run, since both hold sockets that lead out. */
