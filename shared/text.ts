@@ -31,12 +31,19 @@ export const paragraphs = (...texts: Maybe[]): string => texts.filter(Boolean).j
 export const listOf = (heading: string, items: string[]): Maybe =>
   items.length > 0 && `${heading}:\n${items.map((item) => `- ${item}`).join('\n')}`;
 
-/** As a Markdown code block, which nothing in the text can close. */
-export function fenced(code: string, language = ''): string {
-  let fence = '```';
-  while (code.includes(fence)) fence += '`';
-  return `${fence}${language}\n${code.trimEnd()}\n${fence}`;
+/** The first `most` lines, and then how many are left out. */
+export const atMost = (lines: string[], most: number): string[] =>
+  lines.length > most ? [...lines.slice(0, most), `and ${lines.length - most} more`] : lines;
+
+/** Letter for letter, as a Markdown code block that nothing in the text can close. */
+export function codeBlock(code: string, language = ''): string {
+  const longest = code.matchAll(/`+/g).reduce((most, [run]) => Math.max(most, run.length), 2);
+  const fence = '`'.repeat(longest + 1);
+  return `${fence}${language}\n${code}\n${fence}`;
 }
+
+/** `codeBlock`, for a text whose closing blank space means nothing. */
+export const fenced = (code: string, language = ''): string => codeBlock(code.trimEnd(), language);
 
 /** `quote`, for a command that a person reads: a plain word stays bare. */
 export const asWord = (text: string): string => (/^[\w./][\w./-]*$/.test(text) ? text : quote(text));

@@ -28,7 +28,7 @@ import { syncChatCopy } from '#host/workspaces/leases/chat-copy.ts';
 import { CHATS } from '#host/workspaces/targets/chat-target.ts';
 import { type BackendTarget, backendOf } from '#host/workspaces/targets/target.ts';
 import { machineName } from '#shared/backends.ts';
-import { listOf, paragraphs } from '#shared/text.ts';
+import { atMost, listOf, paragraphs } from '#shared/text.ts';
 
 const MOST_NAMED = 50;
 /** Nothing reports the end of a process that was left with a plain `&`, so a finished turn asks this often. */
@@ -232,10 +232,7 @@ export function tellOfUndos({ board }: WorkContext, conversation: Conversation):
   const undone = missingFrom(now, told);
   const redone = missingFrom(told, now).filter((path) => !undone.includes(path));
   if (undone.length + redone.length === 0) return;
-  const some = (paths: string[]): string[] =>
-    paths.length > MOST_NAMED
-      ? [...paths.slice(0, MOST_NAMED), `and ${paths.length - MOST_NAMED} more`]
-      : paths;
+  const some = (paths: string[]): string[] => atMost(paths, MOST_NAMED);
   const text = paragraphs(
     listOf('The person undid your changes to these files. Do not make them again unless asked', some(undone)),
     listOf('The person took back their undo, so your changes to these files are there again', some(redone)),

@@ -1,7 +1,6 @@
 import { formatDuration } from '#shared/duration.ts';
-import { listOf, paragraphs, shortened, squeezed } from '#shared/text.ts';
+import { atMost, codeBlock, listOf, paragraphs, shortened, squeezed } from '#shared/text.ts';
 import type { Check, Receipt, Verdict } from '#shared/workspace.ts';
-import { codeBlock } from './markdown.ts';
 
 /** Within what GitHub takes, and what one argument of a program may be. */
 const LONGEST_SUMMARY = 20_000;
@@ -24,8 +23,7 @@ export function pullRequestBody(
   summary: string,
   { verdict, checks, files, ms, tokens, cost }: Receipt,
 ): string {
-  const names = files.slice(0, MOST_FILES).map(({ kind, path }) => `${kind} ${squeezed(path)}`);
-  const more = files.length > MOST_FILES ? [`and ${files.length - MOST_FILES} more`] : [];
+  const names = files.map(({ kind, path }) => `${kind} ${squeezed(path)}`);
   const spent = [
     formatDuration(Math.ceil(ms / 1000)),
     `${tokens} tokens`,
@@ -33,7 +31,7 @@ export function pullRequestBody(
   ];
   const receipt = paragraphs(
     listOf(VERDICTS[verdict], checks.map(checkLine)) || VERDICTS[verdict],
-    listOf('Files', [...names, ...more]),
+    listOf('Files', atMost(names, MOST_FILES)),
     spent.filter(Boolean).join(', '),
   );
   return paragraphs(

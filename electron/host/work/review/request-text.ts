@@ -1,7 +1,6 @@
 // Comments on lines, as the one message that the agent and the task's timeline get.
 import type { LineComment } from '#shared/api/review.ts';
-import { paragraphs, shortened } from '#shared/text.ts';
-import { codeBlock } from './markdown.ts';
+import { codeBlock, paragraphs, shortened } from '#shared/text.ts';
 
 export type QuotedComment = LineComment & { quote: string };
 

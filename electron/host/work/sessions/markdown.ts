@@ -1,13 +1,7 @@
 import { mishapOf } from '#shared/calls.ts';
 import { guestWords } from '#shared/mentions.ts';
 import type { Image, Message, Session, ToolCall } from '#shared/session.ts';
-
-/** With a fence longer than any run of backticks inside. */
-function fenced(text: string, language = ''): string {
-  const longest = text.matchAll(/`+/g).reduce((most, [run]) => Math.max(most, run.length), 2);
-  const fence = '`'.repeat(longest + 1);
-  return `${fence}${language}\n${text.trimEnd()}\n${fence}`;
-}
+import { fenced } from '#shared/text.ts';
 
 const quoted = (text: string): string => text.trim().replaceAll(/^/gm, '> ');
 

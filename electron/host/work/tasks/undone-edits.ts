@@ -5,15 +5,14 @@ import { changedFiles } from '#host/state/changes/changes.ts';
 import type { Board } from '#host/state/databases/board.ts';
 import type { BriefPart } from '#host/work/context.ts';
 import type { TaskEvent } from '#shared/board.ts';
-import { listOf, paragraphs } from '#shared/text.ts';
+import { atMost, listOf, paragraphs } from '#shared/text.ts';
 import type { ChangedFile } from '#shared/workspace.ts';
 
 const MOST_NAMED = 50;
 
 function linesOf(files: ChangedFile[]): string[] {
   const lines = files.map(({ path, kind, from }) => `${path} (${from ? `moved from ${from}` : kind})`);
-  const rest = lines.length - MOST_NAMED;
-  return rest > 0 ? [...lines.slice(0, MOST_NAMED), `and ${rest} more`] : lines;
+  return atMost(lines, MOST_NAMED);
 }
 
 function describeUndos(board: Board, task: string, events: TaskEvent[]): string {
