@@ -145,3 +145,7 @@ export function markUnsandboxed(board: Board, run: RunRef): void {
 export function setArtifacts({ db }: Board, run: number, artifacts: string[]): void {
   db.run('UPDATE runs SET artifacts = ? WHERE id = ?', JSON.stringify(artifacts), run);
 }
+
+/** The run that last handed the task's work in. */
+export const lastHandIn = (board: Board, task: string): TaskRun | undefined =>
+  runsOf(board, task).findLast(({ role, outcome }) => role === 'work' && outcome === 'completed');

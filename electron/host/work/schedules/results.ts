@@ -1,6 +1,7 @@
 // What follows a firing's end.
 import { approvalsUnder } from '#host/state/board/approval.ts';
 import { markReported, owedReports } from '#host/state/board/lineage.ts';
+import { lastHandIn } from '#host/state/board/run-records.ts';
 import { readTask, type TaskRow } from '#host/state/board/tasks.ts';
 import { bindingOf, isSameChat } from '#host/state/channels/bindings.ts';
 import { inboxChat } from '#host/state/channels/inbox-chat.ts';
@@ -12,7 +13,6 @@ import { markDelivered, wasDelivered } from '#host/state/sessions/queue.ts';
 import { hasSession, readSession, updateSession } from '#host/state/sessions/sessions.ts';
 import type { WorkContext } from '#host/work/context.ts';
 import { newsOf } from '#host/work/goals/briefing.ts';
-import { lastHandIn } from '#host/work/tasks/briefs/handoff.ts';
 import { backendOf, filesAt } from '#host/workspaces/targets/target.ts';
 import type { Phrase } from '#shared/refusal.ts';
 import { reviewNotes } from '#shared/review-notes.ts';

@@ -1,13 +1,12 @@
 // A schedule's firing that has nothing to report leaves the board without ever being done, so nobody is told of it.
 import { moveTask } from '#host/state/board/moves.ts';
-import type { RunResult } from '#host/state/board/run-records.ts';
+import { lastHandIn, type RunResult } from '#host/state/board/run-records.ts';
 import { readTask } from '#host/state/board/tasks.ts';
 import { changedFiles } from '#host/state/changes/changes.ts';
 import type { Board } from '#host/state/databases/board.ts';
 import { firingOf, isFiring, markQuiet } from '#host/state/schedules/firings.ts';
 import type { WorkContext } from '#host/work/context.ts';
 import { cleanUp } from '#host/workspaces/files/clean.ts';
-import { lastHandIn } from './briefs/handoff.ts';
 
 /** Not with files to deliver or to merge, nor once the work has been handed in, since somebody then waits for it. */
 export const mayBeQuiet = (board: Board, task: string, artifacts: string[]): boolean =>

@@ -2,7 +2,7 @@ import { checksOf, verdictOf } from '#host/state/board/checks.ts';
 import { costOfTask } from '#host/state/board/goals.ts';
 import { mergedInto } from '#host/state/board/merges.ts';
 import { pullRequestOf } from '#host/state/board/pull-requests.ts';
-import { runsOf } from '#host/state/board/run-records.ts';
+import { lastHandIn, runsOf } from '#host/state/board/run-records.ts';
 import { readTask } from '#host/state/board/tasks.ts';
 import { branchUndosOf } from '#host/state/changes/branches.ts';
 import { changedFiles, gapsOf } from '#host/state/changes/changes.ts';
@@ -23,8 +23,7 @@ export function receiptOf(host: WorkContext, task: string): Receipt {
   return {
     verdict: verdictOf(board, task),
     checks: checksOf(board, task).map(({ id: _id, ...check }) => check),
-    artifacts:
-      runs.findLast(({ role, outcome }) => role === 'work' && outcome === 'completed')?.artifacts ?? [],
+    artifacts: lastHandIn(board, task)?.artifacts ?? [],
     files: changedFiles(board, task),
     gaps: gapsOf(board, task),
     canRedo: lastUndoId(board, task) !== undefined || branchUndosOf(board, task).length > 0,

@@ -1,11 +1,11 @@
 // What tasks hand in, on its way to the chat that has the team's Inbox. No model is asked.
 import { approvalsUnder } from '#host/state/board/approval.ts';
 import { chatToldOf } from '#host/state/board/lineage.ts';
+import { lastHandIn } from '#host/state/board/run-records.ts';
 import { readTask, type TaskRow } from '#host/state/board/tasks.ts';
 import { type Address, bindingOf, isSameChat } from '#host/state/channels/bindings.ts';
 import { inboxChat, markResultsSent } from '#host/state/channels/inbox-chat.ts';
 import { resultsAfter } from '#host/state/inbox/digest.ts';
-import { lastHandIn } from '#host/work/tasks/briefs/handoff.ts';
 import { reviewNotes } from '#shared/review-notes.ts';
 import { paragraphs, shortened } from '#shared/text.ts';
 import type { GatewayContext } from '../gateway.ts';

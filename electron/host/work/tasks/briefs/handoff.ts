@@ -3,7 +3,7 @@ import { openTodos } from '#host/capabilities/todo/todos.ts';
 import { approvalOf } from '#host/state/board/approval.ts';
 import { checksOf, verdictOf } from '#host/state/board/checks.ts';
 import { mergedInto } from '#host/state/board/merges.ts';
-import { runsOf } from '#host/state/board/run-records.ts';
+import { lastHandIn } from '#host/state/board/run-records.ts';
 import { eventsOf, type TaskRow } from '#host/state/board/tasks.ts';
 import type { Board } from '#host/state/databases/board.ts';
 import type { Conversation } from '#host/state/sessions/histories.ts';
@@ -17,9 +17,6 @@ import { listOf, paragraphs } from '#shared/text.ts';
 import { toolDeclarations } from '#shared/tools/index.ts';
 import type { Verdict } from '#shared/workspace.ts';
 import { filesLeftBy } from './workspace-files.ts';
-
-export const lastHandIn = (board: Board, task: string): TaskRun | undefined =>
-  runsOf(board, task).findLast(({ role, outcome }) => role === 'work' && outcome === 'completed');
 
 function describeVerdict(board: Board, card: TaskRow): string | undefined {
   const approval = approvalOf(board, card);

@@ -1,12 +1,13 @@
 // What a reviewer is told of the work that it is to judge.
 import { severalAtOnce } from '#host/base/utils/several.ts';
 import { checksOf } from '#host/state/board/checks.ts';
+import { lastHandIn } from '#host/state/board/run-records.ts';
 import type { TaskRow } from '#host/state/board/tasks.ts';
 import { branchDiffOf } from '#host/state/changes/branches.ts';
 import type { BriefPart, WorkContext } from '#host/work/context.ts';
 import { withComparison } from '#host/workspaces/changes/comparison.ts';
 import { fenced, listOf, paragraphs } from '#shared/text.ts';
-import { describeHandoff, lastHandIn } from './handoff.ts';
+import { describeHandoff } from './handoff.ts';
 import { keepInFile, type Reader } from './overflow.ts';
 
 /** A longer diff is summarised, and kept in a file. */
