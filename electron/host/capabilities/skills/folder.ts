@@ -1,8 +1,7 @@
 // Skills as folders on disk.
 import { readdirSync, statSync } from 'node:fs';
-import { isAbsolute, join, relative, resolve, sep } from 'node:path';
-import { isClutter } from '#host/base/files/paths.ts';
-import { realPath } from '#host/base/files/paths.ts';
+import { join, resolve } from 'node:path';
+import { isClutter, pathWithin, realPath } from '#host/base/files/paths.ts';
 import { Refusal } from '#shared/refusal.ts';
 import { MAX_SKILL_DEPTH, SKILL_FILE } from '#shared/skill.ts';
 
@@ -53,8 +52,7 @@ export function filesToCopy(folder: string): string[] {
 /** The path of a file of the skill, which need not exist. It cannot lead out of the folder, by `..` or by a link. */
 export function pathIn(folder: string, file: string): string {
   const path = resolve(folder, file);
-  const inner = relative(realPath(folder), realPath(path));
-  if (inner !== '' && inner.split(sep)[0] !== '..' && !isAbsolute(inner)) return path;
+  if (pathWithin(realPath(folder), realPath(path))) return path;
   throw new Refusal(
     `${file} is not inside the skill's folder. Give a path such as scripts/run.sh.`,
     `${file} 不在该技能的文件夹内。请提供 scripts/run.sh 这样的路径。`,

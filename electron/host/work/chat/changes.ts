@@ -60,6 +60,12 @@ const lastUndone: Choose = ({ board }, turns) => {
   throw new Refusal('This chat has no undo to take back.', '这段对话没有可重做的撤销。');
 };
 
+export const inMidTurn = (profile: string): Refusal =>
+  new Refusal(
+    `${profile} is in the middle of a turn. Let it finish, or stop it first.`,
+    `${profile} 还在回复中。请等它结束，或先停止。`,
+  );
+
 async function atRest<T>(
   host: WorkContext,
   { turn: message, ...at }: ChatRef & { turn?: number },
@@ -67,12 +73,7 @@ async function atRest<T>(
   work: (subject: Undoable) => Promise<T>,
 ): Promise<T> {
   const conversation = conversationAt(host, at);
-  if (host.chats.turns.has(runKey(conversation))) {
-    throw new Refusal(
-      `${at.profile} is in the middle of a turn. Let it finish, or stop it first.`,
-      `${at.profile} 还在回复中。请等它结束，或先停止。`,
-    );
-  }
+  if (host.chats.turns.has(runKey(conversation))) throw inMidTurn(at.profile);
   await closeRecording(host, conversation);
   const turns = await recordedTurns(host, at);
   const turn = message === undefined ? byDefault(host, turns) : turnAt(turns, message);

@@ -6,6 +6,7 @@ import { readSession, updateSession } from '#host/state/sessions/sessions.ts';
 import type { WorkContext } from '#host/work/context.ts';
 import { Refusal, refusalOf } from '#shared/refusal.ts';
 import type { Message, Session } from '#shared/session.ts';
+import { inMidTurn } from './changes.ts';
 import { bringBack, keepAside, takeLastReply } from './replies.ts';
 import { startTurn } from './turns.ts';
 
@@ -13,11 +14,7 @@ const summaryIn = (message: Message): { through: number } | undefined =>
   message.role === 'user' ? message.compaction : undefined;
 
 export function requireIdle(conversation: Conversation): void {
-  if (readSession(conversation).state === 'idle') return;
-  throw new Refusal(
-    `${conversation.profile} is in the middle of a turn. Let it finish, or stop it first.`,
-    `${conversation.profile} 还在回复中。请等它结束，或先停止。`,
-  );
+  if (readSession(conversation).state !== 'idle') throw inMidTurn(conversation.profile);
 }
 
 /** `prepare` changes the history first. No tool call is made twice. */

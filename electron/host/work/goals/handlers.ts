@@ -1,5 +1,4 @@
 import type { Handlers } from '#host/base/handlers.ts';
-import { listToolsets } from '#host/runs/tools/catalog.ts';
 import { cancelGoal, dropFromPlan } from '#host/state/board/archive.ts';
 import { createTask } from '#host/state/board/edit.ts';
 import { mergingOfGoal } from '#host/state/board/goal-merges.ts';
@@ -16,6 +15,7 @@ import { roundsUsed } from '#host/state/board/lineage.ts';
 import { readTask } from '#host/state/board/tasks.ts';
 import { readProject } from '#host/state/projects/projects.ts';
 import type { WorkContext } from '#host/work/context.ts';
+import { canLead } from '#host/work/tasks/fallback.ts';
 import { taskOf, tasksOf } from '#host/work/tasks/views.ts';
 import { placeTask } from '#host/workspaces/leases/place.ts';
 import { requirePresent } from '#host/workspaces/missing-project.ts';
@@ -68,7 +68,7 @@ function leadOf(host: WorkContext, named: string | undefined): string {
     profiles.team().kanban.orchestrator_profile ??
     (profiles.has(STARTER_LEAD) ? STARTER_LEAD : profiles.active());
   profiles.require(lead);
-  if (listToolsets(host, lead).some(({ name, enabled }) => name === 'kanban' && enabled)) return lead;
+  if (canLead(host, lead)) return lead;
   throw new Refusal(
     `${lead} cannot hand out tasks. Switch its kanban toolset on, or give the goal to another agent.`,
     `${lead} 无法分派任务。请在它的工具设置中开启看板，或把目标交给其他智能体。`,

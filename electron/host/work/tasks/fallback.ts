@@ -20,15 +20,17 @@ function spentOn({ board }: WorkContext, task: string): string[] {
     .flatMap((run) => (run.outcome === 'reassigned' && run.error ? run.profile : []));
 }
 
+export const canLead = (host: WorkContext, agent: string): boolean =>
+  listToolsets(host, agent).some(({ name, enabled }) => name === 'kanban' && enabled);
+
 function canTakeOver(host: WorkContext, card: TaskRow, agent: string): boolean {
   // Nobody reviews their own work.
   if (card.stage === 'review' && agent === card.assignee) return false;
-  const leads = (): boolean => listToolsets(host, agent).some((it) => it.name === 'kanban' && it.enabled);
   try {
     return (
       !activeCooldown(host.dispatch.cooldowns, requireRuntime(host, agent).account) &&
       isOnSameMachine(host, card, agent) &&
-      (!findGoal(host.board, card.id) || leads())
+      (!findGoal(host.board, card.id) || canLead(host, agent))
     );
   } catch {
     // It cannot run, and says why on its own page.

@@ -15,12 +15,12 @@ import { watchedBy } from '#host/state/board/waits.ts';
 import type { Conversation } from '#host/state/sessions/histories.ts';
 import { readMessages } from '#host/state/sessions/messages.ts';
 import { enqueue, markDelivered, wasDelivered } from '#host/state/sessions/queue.ts';
+import { attachmentsTarget } from '#host/work/chat/attach.ts';
 import type { WorkContext } from '#host/work/context.ts';
 import { attachmentsOf, type NamedContent } from '#host/workspaces/files/attachments.ts';
 import { taskFolder } from '#host/workspaces/layout.ts';
-import { confine } from '#host/workspaces/sandbox/confine.ts';
 import { isHiddenFromAgents } from '#host/workspaces/sandbox/policy.ts';
-import { chatTarget, placeOf } from '#host/workspaces/targets/chat-target.ts';
+import { placeOf } from '#host/workspaces/targets/chat-target.ts';
 import { backendSpec } from '#host/workspaces/targets/target.ts';
 import { MAX_IMAGES } from '#shared/api/chat.ts';
 import type { Handed } from '#shared/channel.ts';
@@ -67,17 +67,14 @@ const ATTACHED = /(?:[A-Z]:)?[/\\].*[/\\]attachments[/\\][\da-f]{8}[/\\][^/\\\n]
 
 const pathsIn = (messages: Message[]): string[] => messages.flatMap(({ text }) => text.match(ATTACHED) ?? []);
 
-/** Those that are still there. Through the sandbox, since the agent may have put a link in one's place. */
+/** Those that are still there. */
 async function readChatFiles(
   host: WorkContext,
   chat: Conversation,
   paths: string[],
 ): Promise<NamedContent[]> {
   if (paths.length === 0) return [];
-  const target = await confine(host, chatTarget(host.profiles, chat.profile, placeOf(chat)), () => ({
-    work: 'attachments',
-    inputs: [],
-  }));
+  const target = await attachmentsTarget(host, chat.profile, placeOf(chat));
   return withBackend(backendSpec(host.profiles, target), async ({ files }) => {
     const read: NamedContent[] = [];
     for (const path of new Set(paths)) {
