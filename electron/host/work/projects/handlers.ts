@@ -97,9 +97,9 @@ function requireUnused({ board }: WorkContext, name: string): void {
 }
 
 /** Chats are in each agent's own database, where no foreign key reaches. */
-function tellChats({ profiles, sessions, db }: WorkContext, from: string, to: string | null): void {
+function tellChats({ sessions, db }: WorkContext, from: string, to: string | null): void {
   db.afterCommit(() => {
-    for (const profile of profiles.names()) followProject(sessions.of(profile), from, to);
+    for (const profile of sessions.existing()) followProject(sessions.of(profile), from, to);
   });
 }
 
