@@ -1,5 +1,5 @@
-import type { CapabilitiesContext } from '#host/capabilities/context.ts';
 // From a job that a model asked for to a stored subagent: its request, its prompt and its tools.
+import type { CapabilitiesContext } from '#host/capabilities/context.ts';
 import { CALL_TOOL } from '#host/capabilities/mcp/search.ts';
 import { rootOf, type Run } from '#host/runs/run.ts';
 import { requireRuntime } from '#host/runs/runtime.ts';

@@ -1,5 +1,5 @@
-import { costOfTask } from '#host/state/board/goals.ts';
 // The board as `kanban_list` gives it to a model.
+import { costOfTask } from '#host/state/board/goals.ts';
 import { latestTasks } from '#host/state/board/lists.ts';
 import type { WorkContext } from '#host/work/context.ts';
 import { historyOf } from '#host/work/tasks/history.ts';

@@ -1,3 +1,4 @@
+// The life of one batch, from top to bottom: claim what waits, merge it in a trial, check it, and move the target.
 import { knownSecrets } from '#host/agents/masking/known.ts';
 import { withLock } from '#host/base/utils/lock.ts';
 import {
@@ -13,7 +14,6 @@ import {
 } from '#host/state/board/merges.ts';
 import { openRuns } from '#host/state/board/run-records.ts';
 import { ancestorsOf, readTask, type TaskRow } from '#host/state/board/tasks.ts';
-// The life of one batch, from top to bottom: claim what waits, merge it in a trial, check it, and move the target.
 import type { Board } from '#host/state/databases/board.ts';
 import type { WorkContext } from '#host/work/context.ts';
 import { InTheWay, land } from '#host/workspaces/git/landing.ts';

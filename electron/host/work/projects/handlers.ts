@@ -1,5 +1,5 @@
-import { existsSync } from 'node:fs';
 // Only the person's requests come here. No tool does, and an agent's shell can only read.
+import { existsSync } from 'node:fs';
 import { basename } from 'node:path';
 import { requireReviewer } from '#host/agents/profiles/names.ts';
 import type { Handlers } from '#host/base/handlers.ts';

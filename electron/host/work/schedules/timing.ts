@@ -1,5 +1,5 @@
-import { isAbsolute, resolve } from 'node:path';
 // When a schedule fires: by the calendar, at an interval, once, or at an event.
+import { isAbsolute, resolve } from 'node:path';
 import { Cron } from 'croner';
 import { expandHome } from '#backends/local/expand-home.ts';
 import { realPath } from '#host/base/files/paths.ts';

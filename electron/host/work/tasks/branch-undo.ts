@@ -1,5 +1,5 @@
-import { mergedInto } from '#host/state/board/merges.ts';
 // Undo and redo for a worktree task.
+import { mergedInto } from '#host/state/board/merges.ts';
 import { childrenOf, readTask } from '#host/state/board/tasks.ts';
 import { changedFiles } from '#host/state/changes/changes.ts';
 import type { WorkContext } from '#host/work/context.ts';

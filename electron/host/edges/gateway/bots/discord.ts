@@ -1,3 +1,4 @@
+// Discord's REST API and gateway. Direct messages and mentions come whole, so no privileged intent is asked for.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { DiscordAPIError, RateLimitError, REST, type RESTOptions } from '@discordjs/rest';
 import { type SessionInfo, WebSocketManager, WebSocketShardEvents } from '@discordjs/ws';
@@ -21,7 +22,6 @@ import {
   Routes,
 } from 'discord-api-types/v10';
 import type { ChatLocation } from '#host/state/channels/bindings.ts';
-// Discord's REST API and gateway. Direct messages and mentions come whole, so no privileged intent is asked for.
 import { routeSdkRequests } from '#network/agents.ts';
 import type { Access, Adapter, Button, Failure, Update } from './adapter.ts';
 import { download, failureOfStatus, limited, REQUEST_TIMEOUT_MS } from './adapter.ts';
@@ -85,7 +85,7 @@ export function open({ tokens: [token = ''], baseUrl = 'https://discord.com/api'
   /** The session that an outage cut off. Discord sends what was missed to whoever resumes it. */
   let interrupted: SessionInfo | null = null;
   /** Events are taken in one after another, whichever connection they came by. */
-  let withLock: Promise<unknown> = Promise.resolve();
+  let takenIn: Promise<unknown> = Promise.resolve();
 
   /** To Discord a thread is a channel of its own, and only a look-up tells whose. */
   async function placeOf(guild: string | undefined, id: string, signal: AbortSignal): Promise<ChatLocation> {
@@ -205,7 +205,7 @@ export function open({ tokens: [token = ''], baseUrl = 'https://discord.com/api'
           ended.reject(error);
         })
         .on(WebSocketShardEvents.Dispatch, (payload) => {
-          withLock = withLock
+          takenIn = takenIn
             .then(() => read(payload, me, signal))
             .then((update) => update && insist(signal, () => listener.receive(update)))
             .catch(ended.reject);

@@ -1,6 +1,6 @@
+// The adapters, each loaded with its SDK when it is first needed, and what their failures mean to a person.
 import { maskSecrets } from '#host/agents/masking/mask.ts';
 import type { Profiles } from '#host/agents/profiles/profiles.ts';
-// The adapters, each loaded with its SDK when it is first needed, and what their failures mean to a person.
 import { networkFaultIn } from '#network/faults.ts';
 import { type Platform, PLATFORMS } from '#shared/gateway.ts';
 import { type Phrase, phraseOf, Refusal, refusalOf } from '#shared/refusal.ts';

@@ -1,3 +1,4 @@
+// Slack's Web API, with events over Socket Mode.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { SocketModeClient } from '@slack/socket-mode';
 import {
@@ -9,7 +10,6 @@ import {
   WebAPIRateLimitedError,
   WebClient,
 } from '@slack/web-api';
-// Slack's Web API, with events over Socket Mode.
 import { routeRequests } from '#network/dispatchers.ts';
 import { proxyFor } from '#network/route.ts';
 import { Refusal } from '#shared/refusal.ts';
@@ -212,12 +212,12 @@ export function open({ tokens: [token = '', appToken = ''], baseUrl }: Access): 
       const ended = Promise.withResolvers<void>();
       const end = (): void => ended.resolve();
       signal.addEventListener('abort', end);
-      let withLock: Promise<unknown> = Promise.resolve();
+      let takenIn: Promise<unknown> = Promise.resolve();
       socket.on('disconnected', end).on('slack_event', (envelope: Envelope) => {
-        const stored = withLock
+        const stored = takenIn
           .then(() => read(envelope, me))
           .then((update) => update && listener.receive(update));
-        withLock = stored.catch(ended.reject);
+        takenIn = stored.catch(ended.reject);
         Promise.race([stored, sleep(ACK_MS)])
           .then(() => envelope.ack())
           .catch(silent);

@@ -1,11 +1,10 @@
-// Telegram's Bot API, by long polling.
+// Telegram's Bot API, by long polling. grammY's web build uses Node's own fetch, where its default one brings polyfills.
 import type { Message, Update as TelegramUpdate, User, UserFromGetMe } from 'grammy/types';
 import { Api, GrammyError, InputFile } from 'grammy/web';
 import type { ChatLocation } from '#host/state/channels/bindings.ts';
 import type { Access, Adapter, IncomingFile, Update } from './adapter.ts';
 import { download, failureOfStatus, limited, REQUEST_TIMEOUT_MS } from './adapter.ts';
 import { renderer } from './markup.ts';
-// This build uses Node's own fetch, where the default one brings polyfills.
 
 const POLL_SECONDS = 50;
 
