@@ -1,5 +1,5 @@
 // What holds whichever the chat app is.
-import { appendFileSync, existsSync, mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
+import { appendFileSync, existsSync, mkdirSync, readdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { botsOf, connected, homeWithBot, teamWithBot } from '#test/host/edges/gateway/support/bot.ts';
@@ -76,8 +76,9 @@ test('/stop, /status and /new work, and a task reports back after a restart', as
   const [id = ''] = /t_\w{8}/.exec((await ask('/task Count the sheep behind gate-0123456789')).text) ?? [];
   expect((await team.call('task.show', { id })).task.title).toBe('Count the sheep behind [secret:GATE_KEY]');
   const [item = ''] = /i_\w{8}/.exec((await next()).text) ?? [];
-  await ask('!new Hi');
+  await ask('!new Hi', { file: { name: 'notes.txt', type: 'text/plain', content: 'Buy milk' } });
   expect((await next()).text).toBe('Step 0');
+  expect(readdirSync(join(team.home, 'workspace', 'attachments'))).toHaveLength(1);
   await team.call('board.pause', { paused: true });
   expect((await ask(`/answer ${item} 3`)).text).toBe('✓ Passed on');
   await team.close();

@@ -42,8 +42,10 @@ async function converse(
   if (!said && message.files.length === 0) return;
   const current = currentSession(host, chat);
   const place = current && placeOf(current);
-  const { notes, images } = await takeFiles(host, profile, place, message.files);
   const command = commandIn(said);
+  // What comes with /new opens the new conversation.
+  const isForNext = command?.name === 'new';
+  const { notes, images } = await takeFiles(host, profile, place, isForNext ? [] : message.files);
   const withFiles = (text: string): string => paragraphs(text, notes.join('\n'));
   if (command) {
     await command.run({
@@ -54,9 +56,7 @@ async function converse(
       // A command's words go onto the board.
       text: command.text && maskSecrets(host.profiles, withFiles(command.text)),
     });
-    // The words after /new open the new conversation.
-    if (command.name === 'new' && command.text)
-      await converse(host, chat, { ...message, text: command.text, repliesTo: undefined }, key);
+    if (isForNext) await converse(host, chat, { ...message, text: command.text, repliesTo: undefined }, key);
     return;
   }
 
