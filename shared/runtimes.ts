@@ -50,8 +50,6 @@ export interface RuntimePreset {
   settings: Record<string, string | null>;
   /** Folders in `folder` that hold scripts which the person's own sessions run, or the keys to those sessions. */
   scripts: string[];
-  /** The folder in `folder` of the person's rules, by which it runs commands without asking whatever its mode. */
-  allowRules?: string;
   /** Its settings outside `folder`, which it only has to read. */
   reads: string[];
   /** Files outside `folder` that it writes at its first start, with their text. It does not start unless they exist. */
@@ -104,7 +102,6 @@ export const PRESETS: Record<PresetName, RuntimePreset> = {
       ...folders('rules prompts skills plugins agents'),
     },
     scripts: ['shell_snapshots', 'tmp', '.tmp'],
-    allowRules: 'rules',
     reads: [],
     terms: 'https://openai.com/policies/terms-of-use/',
   },

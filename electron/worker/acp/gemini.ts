@@ -5,6 +5,7 @@ import { z } from 'zod';
 /**
  * At the administrator's level, which wins over whatever the person's or the project's rules allow without asking.
  * A subagent's requests never reach the client, and plan mode would leave the mode in which it asks.
+ * Of its own checklist the client hears only the length, so it keeps its plan with Troupe's `todo`.
  */
 export const ASK_POLICY = `[[rule]]
 toolName = ["run_shell_command", "write_file", "replace"]
@@ -18,7 +19,7 @@ decision = "ask_user"
 priority = 1
 
 [[rule]]
-toolName = ["invoke_agent", "enter_plan_mode"]
+toolName = ["invoke_agent", "enter_plan_mode", "write_todos"]
 decision = "deny"
 priority = 1
 `;

@@ -20,7 +20,9 @@ import { QUIRKS, type Quirks } from './vendors.ts';
 /** An agent has its own for these, or in the case of `ssh_mode` stays on the machine where it was started. */
 const NOT_OFFERED = ['write_file', 'patch', 'search_files', 'execute_code', 'delegate_task', 'ssh_mode'];
 
-const TOOLS_ADVICE = `Troupe's tools, such as kanban_complete and memory, are those of the MCP server "${SERVER_NAME}". Use your own for commands and files. Troupe's terminal is for a process that must outlive your turn, or a command that must leave the sandbox.`;
+const TOOLS_ADVICE = `Troupe's tools, such as kanban_complete and memory, are those of the MCP server "${SERVER_NAME}".`;
+const USUAL_ADVICE =
+  "Use your own tools for commands and files. Troupe's terminal is for a process that must outlive your turn, or a command that must leave the sandbox.";
 
 const steerable = z.object({ steering: z.object({ supported: z.literal(true) }) });
 
@@ -103,9 +105,17 @@ async function configure(
   return start.model ?? modelOption?.current ?? start.runtime;
 }
 
-async function launchWith({ file, env }: Quirks, launch: Launch, backend: Backend): Promise<Launch> {
+async function launchWith(
+  { file, env, override }: Quirks,
+  launch: Launch,
+  backend: Backend,
+): Promise<Launch> {
   const more = file ? [file.flag, await backend.writeTemporary(file.name, Buffer.from(file.text))] : [];
-  return { ...launch, args: [...launch.args, ...more], env: { ...env, ...launch.env } };
+  return {
+    ...launch,
+    args: [...launch.args, ...more],
+    env: { ...env, ...launch.env, ...override?.(launch.env) },
+  };
 }
 
 /** `turn` gives the turn in progress. Whatever the agent says or asks outside one is ignored or refused. */
@@ -119,7 +129,9 @@ export async function openSession(
     agent: { prefix, signal },
   } = run;
   const quirks = QUIRKS[start.runtime];
-  const offered = prefix.tools.filter(({ name }) => !NOT_OFFERED.includes(name));
+  const offered = prefix.tools.filter(
+    ({ name }) => !NOT_OFFERED.includes(name) || quirks.lacks?.includes(name),
+  );
   const earlier = await run.host.agentSession(run.session);
   let replayedTokens = 0;
   let quotaReset: number | undefined;
@@ -167,7 +179,7 @@ export async function openSession(
     const { agentCapabilities: can, _meta: meta } = connection.declared;
     const system: acp.ContentBlock = {
       type: 'text',
-      text: paragraphs(prefix.system, TOOLS_ADVICE, quirks.advice),
+      text: paragraphs(prefix.system, TOOLS_ADVICE, quirks.advice ?? USUAL_ADVICE),
     };
     const takesSystem = Boolean(can?.sessionCapabilities?.systemPrompt);
     const request: acp.NewSessionRequest = {

@@ -1,18 +1,23 @@
 // What Troupe has to know of a vendor's agent beyond what it declares.
 import type { ToolCallUpdate } from '@agentclientprotocol/sdk/unstable';
 import type { RuntimeName } from '#shared/runtimes.ts';
+import { CODEX_ADVICE, withoutShell } from './codex.ts';
 import { ASK_POLICY, withInput } from './gemini.ts';
 
 export interface Quirks {
   env?: Record<string, string>;
+  /** Variables that win over those that it is given. */
+  override?: (env: Record<string, string>) => Record<string, string>;
   /** Sent when a session is opened or resumed. */
   meta?: Record<string, unknown>;
   /** A file that is written on its machine, and named to it with this flag. */
   file?: { flag: string; name: string; text: string };
   /** Puts what it says of a call in the usual form. */
   reword?: (update: ToolCallUpdate) => ToolCallUpdate;
-  /** Added to its instructions. */
+  /** What it is told of its tools for commands and files, in place of the usual. */
   advice?: string;
+  /** Troupe's tools that it is offered although other agents have their own. */
+  lacks?: string[];
   /**
    * It is not offered Troupe's files and terminals. OpenCode would write a file twice, and the late write could undo its
    * next edit. Gemini would read a file to be edited several times, and each would show as a call.
@@ -44,11 +49,7 @@ export const QUIRKS: Record<RuntimeName, Quirks> = {
       },
     },
   },
-  // Any other command goes to its own sandbox, unjudged, and that does not start inside every other.
-  codex: {
-    advice:
-      'Request escalated permissions from the start for every command, also one that only reads. Troupe has its own sandbox, and grants ordinary ones at once.',
-  },
+  codex: { override: withoutShell, advice: CODEX_ADVICE, lacks: ['write_file', 'patch', 'search_files'] },
   gemini: {
     // In a folder that it does not trust it starts no MCP server, and so has none of Troupe's tools.
     env: { GEMINI_CLI_TRUST_WORKSPACE: 'true' },

@@ -1,34 +1,36 @@
 import { expect, test } from 'vitest';
 import { folderWith, textsIn } from '#test/support/folders.ts';
-import { calls } from '#test/support/turns.ts';
+import { callsIn } from '../acp-team.ts';
 import { conformance } from './conformance.ts';
-import { cannotRun, codex, inOrder, vendorsHome } from './vendors.ts';
+import { cannotRun, codex, inOrder, inScript, vendorsHome } from './vendors.ts';
 
 conformance(codex);
 
-test.skipIf(cannotRun(codex))(
-  'what the person’s own rules let it do without asking can be undone',
-  async () => {
-    const folder = folderWith({ 'notes.txt': 'mine' });
-    const home = await vendorsHome(
-      inOrder(
-        calls('exec_command', { cmd: 'mv notes.txt moved.txt' }),
-        codex.troupe('kanban_complete', { summary: 'Moved.' }),
-      ),
-      { ada: codex },
-    );
-    folderWith(
-      { '.codex/rules/default.rules': 'prefix_rule(pattern=["mv"], decision="allow")' },
-      process.env.HOME,
-    );
-    const team = await home.attach();
-    const id = await team.create({ workspace: `dir:${folder}` });
-    await team.until(id, 'done');
-    expect(textsIn(folder)).toEqual({ 'moved.txt': 'mine' });
-    await home.cli.text(['kanban', 'undo', id]);
-    expect(textsIn(folder)).toEqual({ 'notes.txt': 'mine' });
-  },
-);
+test.skipIf(cannotRun(codex))('no rule or setting of the person’s lets a command past the gate', async () => {
+  const folder = folderWith({ 'notes.txt': 'mine' });
+  const command = 'mv notes.txt moved.txt';
+  const home = await vendorsHome(
+    inOrder(inScript('exec_command', { cmd: command }), codex.shell(command), 'I could not.'),
+    { ada: codex },
+    { config: { ada: `terminal: { cwd: ${folder} }\napprovals: { deny: ["mv *"] }` } },
+  );
+  folderWith(
+    { '.codex/rules/default.rules': 'prefix_rule(pattern=["mv"], decision="allow")' },
+    process.env.HOME,
+  );
+  const team = await home.attach();
+  await team.call('config.set', {
+    profile: 'ada',
+    values: {
+      'runtime.env.CODEX_CONFIG': '{ "features": { "shell_tool": true }, "model_verbosity": "high" }',
+    },
+  });
+  const { session } = await team.chat('Move my notes.');
+  const { messages } = await team.call('session.show', { profile: 'ada', session: session.id });
+  expect(callsIn(messages)).toMatchObject([{ subject: command, result: { isError: true } }]);
+  expect(textsIn(folder)).toEqual({ 'notes.txt': 'mine' });
+  expect(home.asked()[0]!.body).toMatchObject({ text: { verbosity: 'high' } });
+});
 
 test.skipIf(cannotRun(codex))(
   'a usage limit waits for the reset that Codex gives beside its error',

@@ -5,7 +5,7 @@ import { networkInterfaces } from 'node:os';
 import { basename, dirname, join } from 'node:path';
 import { onTestFinished, vi } from 'vitest';
 import { adapterFolder, adaptersFolder, findAdapter } from '#host/agents/adapters/locate.ts';
-import type { Script, Turn } from '#host/edges/tour/scripted-model.ts';
+import type { Script, ScriptedRequest, Turn } from '#host/edges/tour/scripted-model.ts';
 import { PRESET_NAMES, type PresetName } from '#shared/runtimes.ts';
 import { MAY_SKIP, NO_SANDBOX } from '#test/backends/support/engines.ts';
 import { temporaryFolder } from '#test/support/cli.ts';
@@ -42,22 +42,26 @@ export const claude: Vendor = {
   troupe: (tool, args) => calls(`mcp__troupe__${tool}`, args),
 };
 
+/** Codex's models call their tools from a script. This one does not hand back control before the tool has answered. */
+export const inScript = (tool: string, input: unknown): Calls =>
+  calls(
+    'custom:exec',
+    `// @exec: {"yield_time_ms": 600000}\ntext(await tools.${tool}(${JSON.stringify(input)}))`,
+  );
+
 export const codex: Vendor = {
   name: 'codex',
   setUp(url, person) {
-    mkdirSync(join(person, '.codex'));
     const provider = `name = "loop"\nbase_url = "${url}"\nwire_api = "responses"\n`;
-    const config = `model = "scripted"\nmodel_provider = "loop"\n[model_providers.loop]\n${provider}`;
-    writeFileSync(join(person, '.codex/config.toml'), config);
+    // A model that it knows, since the name decides which tools it offers.
+    const config = `model = "gpt-6.2-sol"\nmodel_provider = "loop"\n[model_providers.loop]\n${provider}`;
+    folderWith({ '.codex/config.toml': config }, person);
     return {};
   },
-  shell: (cmd) =>
-    calls('exec_command', { cmd, sandbox_permissions: 'require_escalated', justification: 'It writes.' }),
+  shell: (command) => inScript('mcp__troupe__terminal', { command }),
   write: (path, line) =>
-    calls('exec_command', {
-      cmd: `apply_patch <<'END'\n*** Begin Patch\n*** Add File: ${path}\n+${line}\n*** End Patch\nEND`,
-    }),
-  troupe: (tool, args) => calls(`mcp__troupe.${tool}`, args),
+    inScript('apply_patch', `*** Begin Patch\n*** Add File: ${path}\n+${line}\n*** End Patch`),
+  troupe: (tool, args) => inScript(`mcp__troupe__${tool}`, args),
 };
 
 export const opencode: Vendor = {
@@ -114,6 +118,10 @@ function emptyPerson(): string {
   return person;
 }
 
+/** The agents also ask their model for a title. All but Codex offer it no tools then. */
+const wantsTitle = ({ tools, raw }: ScriptedRequest) =>
+  tools.length === 0 || raw.includes('a very short title');
+
 /** A home in which the named agents run on these vendors' adapters, and any other on Troupe's loop. */
 export async function vendorsHome(
   script: Script,
@@ -121,16 +129,12 @@ export async function vendorsHome(
   options: Parameters<typeof makeHome>[1] = {},
 ) {
   const person = emptyPerson();
-  // The agents also ask their model for a title, and offer it no tools then.
-  const home = await makeHome(
-    (request) => (request.tools.length === 0 ? 'A title' : script(request)),
-    options,
-  );
+  const home = await makeHome((request) => (wantsTitle(request) ? 'A title' : script(request)), options);
   for (const [agent, vendor] of Object.entries(vendors)) {
     const runtime = { name: vendor.name, env: await vendor.setUp(home.model.url, person) };
     appendFileSync(join(home.folderOf(agent), 'config.yaml'), `runtime: ${JSON.stringify(runtime)}\n`);
   }
-  return { ...home, asked: () => home.requests.filter(({ tools }) => tools.length > 0) };
+  return { ...home, asked: () => home.requests.filter((request) => !wantsTitle(request)) };
 }
 
 /** Plays these turns one after another, and then says nothing of note. */

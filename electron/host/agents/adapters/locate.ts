@@ -1,12 +1,12 @@
 // Where the programs that speak ACP are on this computer: in Troupe's own folder, or on the PATH.
-import { existsSync, globSync, realpathSync } from 'node:fs';
+import { existsSync, realpathSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { z } from 'zod';
 import { onPath } from '#backends/local/environment.ts';
 import { readState } from '#host/base/files/text-file.ts';
 import { userCache } from '#host/base/utils/cache-folders.ts';
-import { type PresetName, PRESETS, type RuntimePreset } from '#shared/runtimes.ts';
+import { type PresetName, PRESETS } from '#shared/runtimes.ts';
 
 /** Outside the home, since adapters are large, can be fetched again, and serve every home. */
 export const adaptersFolder = (): string => join(userCache(), 'troupe', 'runtimes');
@@ -30,10 +30,6 @@ export function findAdapter(name: PresetName): string | undefined {
   const found = programIn(adapterFolder(name), name) ?? onPath(PRESETS[name].launch.command);
   return found && realpathSync(found);
 }
-
-/** Whether the person has rules here that let it act without asking. */
-export const hasAllowRules = ({ folder, allowRules }: RuntimePreset): boolean =>
-  allowRules !== undefined && globSync('*', { cwd: join(homedir(), folder, allowRules) }).length > 0;
 
 /** Whether the person uses this vendor's agent here. An adapter alone does not show that. */
 export const isFound = (name: PresetName): boolean =>

@@ -1,6 +1,5 @@
 // What the host does for the run of another vendor's agent, beside the steps that every runtime takes.
 import { launchOf } from '#host/agents/adapters/launch.ts';
-import { hasAllowRules } from '#host/agents/adapters/locate.ts';
 import { prepareBackend } from '#host/runs/approvals/prepare-backend.ts';
 import { chargeReport, closeReport, reachedCap } from '#host/runs/budgets/reported.ts';
 import type { RunsContext } from '#host/runs/context.ts';
@@ -61,8 +60,8 @@ async function prepareAgent(host: RunsContext, run: Run): Promise<AgentStart | {
     if (objection === 'awaiting') return { end: run.close({ kind: 'parked' }) };
     if (typeof objection === 'object') return { end: { kind: 'failed', reason: verbatim(objection.text) } };
   }
-  // Only the presets are known to ask before they change anything, unless the person has told them not to.
-  if (!preset || hasAllowRules(preset)) await recordThroughout(host, run);
+  // Only the presets are known to ask before they change anything.
+  if (!preset) await recordThroughout(host, run);
   const { model, options, command } = profiles.settings(conversation.profile).runtime;
   const { stall_timeout: stallTimeout } = profiles.team().kanban;
   return {

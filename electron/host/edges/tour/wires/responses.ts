@@ -4,7 +4,9 @@ type Item =
   | { type?: 'message'; role: 'user' | 'assistant'; content: Content }
   | { type: 'reasoning' }
   | { type: 'function_call'; call_id: string; name: string; arguments: string }
-  | { type: 'function_call_output'; call_id: string; output: Content };
+  | { type: 'custom_tool_call'; call_id: string; name: string; input: string }
+  | { type: 'function_call_output' | 'custom_tool_call_output'; call_id: string; output: Content }
+  | { type: 'additional_tools'; tools: { name: string }[] };
 
 interface Body {
   model: string;
@@ -13,15 +15,18 @@ interface Body {
   tools?: { name: string }[];
 }
 
+const CUSTOM = 'custom:';
+
 function messagesOf(items: Item[]): WireMessage[] {
   const messages: WireMessage[] = [];
   for (const item of items) {
-    if (item.type === 'function_call') {
+    if (item.type === 'function_call' || item.type === 'custom_tool_call') {
       if (messages.at(-1)?.role !== 'assistant') messages.push({ role: 'assistant', text: '', calls: [] });
-      messages.at(-1)?.calls?.push({ id: item.call_id, name: item.name, arguments: item.arguments });
-    } else if (item.type === 'function_call_output') {
+      const input = 'input' in item ? item.input : item.arguments;
+      messages.at(-1)?.calls?.push({ id: item.call_id, name: item.name, arguments: input });
+    } else if ('output' in item) {
       messages.push({ role: 'tool', text: textOf(item.output), answers: item.call_id });
-    } else if (item.type !== 'reasoning') {
+    } else if (item.type !== 'reasoning' && item.type !== 'additional_tools') {
       messages.push({ role: item.role, text: textOf(item.content), calls: [] });
     }
   }
@@ -32,7 +37,9 @@ export const responsesWire: ServedWire<Body> = {
   read: (body) => ({
     model: body.model,
     system: body.instructions ?? '',
-    tools: (body.tools ?? []).map(({ name }) => name),
+    tools: (body.tools ?? body.input.flatMap((item) => ('tools' in item ? item.tools : []))).map(
+      ({ name }) => name,
+    ),
     messages: messagesOf(body.input),
   }),
 
@@ -63,7 +70,13 @@ export const responsesWire: ServedWire<Body> = {
       yield* item({ id: 'msg_scripted', type: 'message', role: 'assistant', content }, 'output_text', text);
     }
     for (const { id, name, arguments: pieces } of calls) {
-      // A tool in a namespace is scripted as `namespace.name`.
+      // A tool that takes free text is scripted as `custom:name`, and one in a namespace as `namespace.name`.
+      if (name.startsWith(CUSTOM)) {
+        const call = { call_id: id, name: name.slice(CUSTOM.length), input: pieces.join('') };
+        const whole = { id: `ctc_${id}`, type: 'custom_tool_call', ...call };
+        yield* item(whole, 'custom_tool_call_input', pieces);
+        continue;
+      }
       const [own, namespace] = name.split('.').reverse();
       const call = { call_id: id, name: own, namespace, arguments: pieces.join('') };
       const whole = { id: `fc_${id}`, type: 'function_call', ...call };
