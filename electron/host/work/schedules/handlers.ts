@@ -82,10 +82,14 @@ async function store(
   // What is there already sets nothing off.
   const files = watched && isStarted ? [...(await readWatched(host.home, watched))] : [];
   return () => {
-    const nextAt = isRetimed || isStarted ? nextOf(host, wanted) : old && readSchedule(board, id).nextAt;
+    // It may have been paused while its folder was looked at.
+    const now = old && readSchedule(board, id);
+    const paused = now && now.paused !== old.paused ? now.paused : wanted.paused;
+    const nextAt = isRetimed || isStarted ? nextOf(host, { ...wanted, paused }) : now?.nextAt;
     const name = wanted.name || nameFrom(wanted.prompt);
     saveSchedule(board, {
       ...wanted,
+      paused,
       name,
       project,
       condition: wanted.condition || null,

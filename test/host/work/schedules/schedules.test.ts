@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import type { Schedule } from '#shared/api/schedules.ts';
 import { fakeClock } from '#test/support/clock.ts';
+import { repositoryWith } from '#test/support/folders.ts';
 import { calls, done, inTurn, lastText, makeHome, startTeam } from '#test/support/team.ts';
 
 function setClock(time: string) {
@@ -113,4 +114,19 @@ test('an agent cannot pass its number of schedules by resuming one', async () =>
   expect((await team.chat(id)).reply).toContain('You have 20 schedules');
   await team.call('schedule.remove', { id: other!.id });
   expect((await team.chat(id)).reply).toContain('Done: resume');
+});
+
+test('a pause stands when it comes while an edit is being checked', async () => {
+  const team = await startTeam(() => done());
+  const { id } = await team.call('schedule.create', {
+    profile: 'ada',
+    schedule: '0 9 * * *',
+    prompt: 'Look',
+  });
+  const workspace = `worktree:${repositoryWith({ 'a.txt': 'a' }).path}`;
+  await Promise.all([
+    team.call('schedule.edit', { id, workspace, schedule: '0 10 * * *' }),
+    team.call('schedule.pause', { id, paused: true }),
+  ]);
+  expect(await team.call('schedule.list', {})).toMatchObject([{ workspace, paused: true, nextAt: null }]);
 });
