@@ -169,8 +169,7 @@ export interface WorkerFunctions extends AcpWorkerFunctions, WebWorkerFunctions,
   /** Ends the background processes that have started since a time, and the daemons in the session's sandbox. */
   endLeftovers(session: string, since: number): Promise<void>;
   listModels(endpoint: ModelEndpoint): Promise<Answer<string[]>>;
-  /** Makes one small call, to prove that the URL, key and model work together. */
-  /** Answers with the window that a local server gives the model. */
+  /** Proves with one small call that the URL, key and model work. Answers with the window that a local server gives. */
   testModel(endpoint: ModelEndpoint): Promise<Answer<number | null>>;
 }
 

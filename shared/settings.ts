@@ -1,3 +1,4 @@
+// A profile's config.yaml. Unknown keys are kept, and `${NAME}` is expanded only where a value is used.
 import { z } from 'zod';
 import { approvalSettings } from './approvals.ts';
 import { backendSettings, sshTarget } from './backend-settings.ts';
@@ -6,7 +7,6 @@ import { EXPECTED } from './expectations.ts';
 import { gatewaySettings, platformSettings } from './gateway.ts';
 import { mcpServerSettings } from './mcp.ts';
 import { API_MODES, REASONING_EFFORTS } from './model.ts';
-// A profile's config.yaml. Unknown keys are kept, and `${NAME}` is expanded only where a value is used.
 import { NO_PROXY, proxyUrl } from './network.ts';
 import { runtimeSettings } from './runtimes.ts';
 import { browserSettings, webSettings } from './web.ts';

@@ -1,5 +1,5 @@
-import { join } from 'node:path';
 // The app's tie to one home: the person's own, or the tour's.
+import { join } from 'node:path';
 import { app, session } from 'electron';
 import { connect, type HomeClient } from '#host/app/link/connect.ts';
 import { StorageFault } from '#host/base/storage/faults.ts';

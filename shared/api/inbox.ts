@@ -10,11 +10,11 @@ export const inboxApi = {
   'inbox.markSeen': write({ until: z.int() }).returns<null>(),
   /** The amount is in the unit of the item's cap. */
   'inbox.topUp': write({ id: z.string(), amount: z.number().positive() }).returns<InboxItem>(),
-  /** With `always`, the same action is not asked about again. */
-  /** With `paths`, the paths that an approval offers are allowed for good, and the call stays in the sandbox. */
   'inbox.approve': write({
     id: z.string(),
+    /** The same action is not asked about again. */
     always: z.boolean().optional(),
+    /** The paths that an approval offers are allowed for good, and the call stays in the sandbox. */
     paths: z.boolean().optional(),
     /** As `paths`, but for every agent in the project of the task or chat, and nowhere else. */
     projectPaths: z.boolean().optional(),

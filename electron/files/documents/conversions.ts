@@ -1,5 +1,5 @@
-import type { Language } from '#shared/desktop.ts';
 // All that the converter does. Each format's library is loaded by the first file that needs it.
+import type { Language } from '#shared/desktop.ts';
 import { documentKindOf, type Part } from '#shared/documents.ts';
 import { type Answer, Refusal } from '#shared/refusal.ts';
 import type { Image, ToolResult } from '#shared/session.ts';

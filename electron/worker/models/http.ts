@@ -1,7 +1,7 @@
-import { once } from 'node:events';
-import type { IncomingMessage } from 'node:http';
 // One HTTP request. Node's fetch gives up after five silent minutes, less than a local model may take to read a
 // prompt, and the library that lifts that limit would slow every worker's start.
+import { once } from 'node:events';
+import type { IncomingMessage } from 'node:http';
 import { namedFault, proxyRefusal } from '#network/faults.ts';
 import { proxyFor } from '#network/route.ts';
 import { Refusal } from '#shared/refusal.ts';

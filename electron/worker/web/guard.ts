@@ -1,9 +1,9 @@
+// Keeps the web tools on the public internet. A page can tell a model to fetch anything, such as a router's
+// settings or a cloud machine's credentials.
 import type { LookupAddress } from 'node:dns';
 import { lookup } from 'node:dns/promises';
 import type { LookupFunction } from 'node:net';
 import ipaddr from 'ipaddr.js';
-// Keeps the web tools on the public internet. A page can tell a model to fetch anything, such as a router's
-// settings or a cloud machine's credentials.
 import { proxyFor } from '#network/route.ts';
 import { Refusal } from '#shared/refusal.ts';
 import type { AddressPolicy } from '#shared/web.ts';

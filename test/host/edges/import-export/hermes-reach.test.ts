@@ -1,7 +1,7 @@
+// An import carries each setting that has a place here, and never widens what an agent may do.
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-// An import carries each setting that has a place here, and never widens what an agent may do.
 import { translateSettings } from '#host/edges/import-export/hermes/settings.ts';
 import { parseYaml } from '#host/edges/import-export/hermes/setup.ts';
 import { folderWith } from '#test/support/folders.ts';
