@@ -61,13 +61,13 @@ export function daytonaTransport(spec: BackendSpec): Transport {
     return sandbox;
   }
 
-  const far = redialled(() => started().catch(noSandbox('Daytona')));
+  const remote = redialled(() => started().catch(noSandbox('Daytona')));
   const transport: Transport = {
-    exec: (script) => far.use((sandbox) => ptyChannel(sandbox, script)),
-    openTerminal: (script, size) => far.use((sandbox) => ptyTerminal(sandbox, script, size)),
+    exec: (script) => remote.use((sandbox) => ptyChannel(sandbox, script)),
+    openTerminal: (script, size) => remote.use((sandbox) => ptyTerminal(sandbox, script, size)),
     async prepare(onProgress) {
       onProgress({ en: 'Starting a sandbox on Daytona', zh: '正在启动 Daytona 沙盒' });
-      await far.use(async () => {});
+      await remote.use(async () => {});
     },
     async isUp() {
       const sandbox = await find();
@@ -78,7 +78,7 @@ export function daytonaTransport(spec: BackendSpec): Transport {
   // A command that runs without a word would not count as activity.
   return leased(transport, {
     scope: spec.scope,
-    onRenew: () => far.use((sandbox) => sandbox.refreshActivity()),
+    onRenew: () => remote.use((sandbox) => sandbox.refreshActivity()),
   });
 }
 

@@ -17,10 +17,10 @@ interface Started {
 export async function dockerTransport(spec: BackendSpec): Promise<Transport> {
   const engine = await reachEngine(spec);
   const { docker } = engine;
-  const far = redialled(() => runningContainer(spec, engine));
+  const remote = redialled(() => runningContainer(spec, engine));
 
   const start = (script: string, Tty: boolean): Promise<Started> =>
-    far.use(async (container) => {
+    remote.use(async (container) => {
       const exec = await container.exec({
         Cmd: ['sh', '-c', script],
         Env: Tty ? [IN_USE, 'TERM=xterm-256color'] : [IN_USE],

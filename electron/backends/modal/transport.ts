@@ -19,9 +19,9 @@ const LIFETIME_MS = 24 * 3_600_000;
 /** Each write is one request, and requests have a largest size. */
 const PIECE_BYTES = 2 ** 20;
 
-function channelOf(far: ContainerProcess<Uint8Array>): Channel {
+function channelOf(remote: ContainerProcess<Uint8Array>): Channel {
   const { promise: closed, resolve } = Promise.withResolvers<number | null>();
-  const writer = far.stdin.getWriter();
+  const writer = remote.stdin.getWriter();
   async function send(chunk: Buffer): Promise<void> {
     for (let start = 0; start < chunk.length; start += PIECE_BYTES)
       await writer.write(chunk.subarray(start, start + PIECE_BYTES));
@@ -29,7 +29,7 @@ function channelOf(far: ContainerProcess<Uint8Array>): Channel {
   const stdin = Writable.fromWeb(new WritableStream({ write: send, close: () => writer.close() }));
 
   const [stdout, stderr] = [new PassThrough(), new PassThrough()];
-  const sources = [Readable.fromWeb(far.stdout), Readable.fromWeb(far.stderr)] as const;
+  const sources = [Readable.fromWeb(remote.stdout), Readable.fromWeb(remote.stderr)] as const;
   sources[0].pipe(stdout);
   sources[1].pipe(stderr);
   function destroy(): void {
@@ -39,7 +39,7 @@ function channelOf(far: ContainerProcess<Uint8Array>): Channel {
   }
   // `wait` tries again for ever, so it is the streams that tell of a lost sandbox.
   Promise.all(sources.map((source) => finished(source)))
-    .then(() => far.wait())
+    .then(() => remote.wait())
     .then(resolve, destroy);
   return { stdin, stdout, stderr, closed, destroy };
 }
@@ -86,7 +86,7 @@ export async function modalTransport(spec: BackendSpec): Promise<Transport> {
       });
   }
 
-  const far = redialled(async () => {
+  const remote = redialled(async () => {
     const sandbox = await find()
       .then((found) => found ?? create())
       .catch(noSandbox('Modal'));
@@ -94,7 +94,7 @@ export async function modalTransport(spec: BackendSpec): Promise<Transport> {
     return sandbox;
   });
   const start = async (script: string, pty: boolean): Promise<Channel> =>
-    channelOf(await far.use((sandbox) => sandbox.exec(['sh', '-c', script], { mode: 'binary', pty })));
+    channelOf(await remote.use((sandbox) => sandbox.exec(['sh', '-c', script], { mode: 'binary', pty })));
   // An exec is not promised a process group of its own. As a child it is no leader, so setsid need not fork.
   const exec: Transport['exec'] = (script) => start(`setsid sh -c ${quote(script)}; exit`, false);
 
@@ -124,7 +124,7 @@ export async function modalTransport(spec: BackendSpec): Promise<Transport> {
     },
     async prepare(onProgress) {
       onProgress({ en: 'Starting a sandbox on Modal', zh: '正在启动 Modal 沙盒' });
-      await far.use(async () => {});
+      await remote.use(async () => {});
     },
     isUp: async () => (await find()) !== undefined,
     async close() {

@@ -49,11 +49,11 @@ export async function singularityTransport(spec: BackendSpec): Promise<Transport
   ];
 
   let container: Container | undefined;
-  const far = redialled(async () => {
+  const remote = redialled(async () => {
     container = superviseContainer(await spawnChannel(program, [...execArgs(), 'sh', '-s'], env), pipes);
     return container;
   });
-  const exec: Transport['exec'] = (script) => far.use((open) => open.exec(script));
+  const exec: Transport['exec'] = (script) => remote.use((open) => open.exec(script));
 
   return {
     exec,
