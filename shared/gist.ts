@@ -1,5 +1,5 @@
 import { Lexer, type Token } from 'marked';
-import { clipped } from './text.ts';
+import { clipped, squeezed } from './text.ts';
 
 /** More than any card or notification shows. */
 const LENGTH = 400;
@@ -15,4 +15,4 @@ function wordsIn(token: Token): string {
 /** The start of an agent's Markdown as one line of plain text, for where there is no room to render it. */
 export const gistOf = (markdown: string): string =>
   // Without GFM, a tilde stays the "about" that it usually is.
-  Lexer.lex(clipped(markdown, LENGTH), { gfm: false }).map(wordsIn).join('').replaceAll(/\s+/g, ' ').trim();
+  squeezed(Lexer.lex(clipped(markdown, LENGTH), { gfm: false }).map(wordsIn).join(''));

@@ -2,7 +2,7 @@ import { createInterface } from 'node:readline/promises';
 import type { Command } from 'commander';
 import { backendKind } from '#shared/backends.ts';
 import { action, type Cli } from './action.ts';
-import { table } from './output.ts';
+import { showDoing, table } from './output.ts';
 import { sandboxText } from './sandbox.ts';
 
 async function list(cli: Cli, { session }: { session?: string }): Promise<void> {
@@ -25,8 +25,7 @@ async function agrees(question: string): Promise<boolean> {
 async function test(cli: Cli, place: string | undefined, { trust }: { trust?: string }): Promise<void> {
   const profile = await cli.profile();
   const stopShowing = cli.on((event) => {
-    if (event.type === 'backend.progress' && event.profile === profile && process.stderr.isTTY)
-      process.stderr.write(`\r\x1b[K${event.doing?.en ?? ''}`);
+    if (event.type === 'backend.progress' && event.profile === profile) showDoing(event.doing);
   });
   const found = await cli.call('backend.test', { profile, place, trust }).finally(stopShowing);
   if (found.kind === 'reached') {

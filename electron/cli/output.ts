@@ -2,12 +2,14 @@
 import { fstatSync, writeFileSync } from 'node:fs';
 import { stripVTControlCharacters } from 'node:util';
 import type StringWidth from 'string-width';
+import type { Phrase } from '#shared/refusal.ts';
+import { squeezed } from '#shared/text.ts';
 
 /** The text without escape sequences or control characters, other than tabs and line feeds. */
 export const plain = (text: string): string =>
   stripVTControlCharacters(text).replaceAll(/[^\P{Cc}\t\n]/gu, '');
 
-export const oneLine = (text: string): string => plain(text).replaceAll(/\s+/g, ' ').trim();
+export const oneLine = (text: string): string => squeezed(plain(text));
 
 export const indent = (text: string): string => text.replaceAll(/^(?=.)/gm, '  ');
 
@@ -47,6 +49,11 @@ export function say(text: string): void {
 /** A line beside the result, on stderr. */
 export function note(text: string): void {
   process.stderr.write(`${plain(text)}\n`);
+}
+
+/** On a terminal, a line on stderr that the next one replaces. Null clears it. */
+export function showDoing(doing: Phrase | null): void {
+  if (process.stderr.isTTY) process.stderr.write(`\r\x1b[K${oneLine(doing?.en ?? '')}`);
 }
 
 export function sayJson(value: unknown): void {

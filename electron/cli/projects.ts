@@ -4,7 +4,7 @@ import type { Params } from '#shared/api/index.ts';
 import { MERGE_MODES, type MergeMode, type ProjectProposal, type ProjectView } from '#shared/project.ts';
 import { paragraphs, asWord } from '#shared/text.ts';
 import { action, type Cli } from './action.ts';
-import { collectAfterNo } from './option-values.ts';
+import { collectAfterNo, unsetIfFalse } from './option-values.ts';
 import { indent, listing, note, oneLine } from './output.ts';
 import { absolutePath } from './paths.ts';
 
@@ -27,18 +27,17 @@ interface Options {
 
 type Settings = Omit<Params<'project.add'>, 'path'>;
 
-const one = (value?: string | false): string | null | undefined => (value === false ? null : value);
 const many = (values?: string[] | false): string[] | undefined => (values === false ? [] : values);
 
 const settingsOf = (options: Options): Settings => ({
   name: options.name,
-  setup: one(options.setup),
+  setup: unsetIfFalse(options.setup),
   checks: many(options.check),
   unsandboxedChecks: many(options.unsandboxedCheck),
   copy: many(options.copy),
-  dev: one(options.dev),
-  reviewer: one(options.reviewer),
-  branch: one(options.branch),
+  dev: unsetIfFalse(options.dev),
+  reviewer: unsetIfFalse(options.reviewer),
+  branch: unsetIfFalse(options.branch),
   merge: options.merge,
   writable: many(options.writable)?.map(absolutePath),
   readable: many(options.readable)?.map(absolutePath),

@@ -2,7 +2,7 @@ import { Argument, type Command } from 'commander';
 import type { RuntimeOffer, RuntimeTest } from '#shared/api/runtimes.ts';
 import { PRESET_NAMES, type PresetName } from '#shared/runtime-names.ts';
 import { action, type Cli } from './action.ts';
-import { note, table } from './output.ts';
+import { note, showDoing, table } from './output.ts';
 
 function stateOf({ installing, path, found }: RuntimeOffer): string {
   if (installing) return 'installing';
@@ -22,8 +22,7 @@ async function list(cli: Cli): Promise<void> {
 
 async function install(cli: Cli, name: PresetName, { again }: { again?: boolean }): Promise<void> {
   const stopShowing = cli.on((event) => {
-    if (event.type === 'runtime.progress' && event.name === name && process.stderr.isTTY)
-      process.stderr.write(`\r\x1b[K${event.doing?.en ?? ''}`);
+    if (event.type === 'runtime.progress' && event.name === name) showDoing(event.doing);
   });
   cli.onInterrupt(async () => {
     await cli.call('runtime.cancelInstall', { name });

@@ -43,7 +43,7 @@ async function list(cli: Cli, filter: Filter): Promise<void> {
     status,
     assignee,
     project,
-    archived: archived || status === 'archived',
+    archived,
   });
   const none =
     status || assignee || project
