@@ -14,7 +14,7 @@ import { FORMAT, isArchivePath, isOverLimit, MANIFEST, manifest, MAX_FILES, MAX_
 const ZIP_SIGNATURE = 'PK\x03\x04';
 
 /** Each is unzipped on the host's thread. */
-const PIECE_BYTES = 256 * 1024;
+const PIECE_BYTES = 16 * 1024;
 
 const zipped = (file: string): Refusal =>
   new Refusal(
@@ -59,11 +59,11 @@ function judge(file: string): (entry: ReadEntry) => Refusal | undefined {
 
 async function inspect(file: string): Promise<void> {
   const objection = judge(file);
-  const stream = createReadStream(file);
+  const stream = createReadStream(file, { highWaterMark: PIECE_BYTES });
   const parser: Parser = new Parser({
     strict: true,
     filter(_, entry) {
-      const refusal = objection(entry as ReadEntry);
+      const refusal = !stream.destroyed && objection(entry as ReadEntry);
       if (refusal) stream.destroy(refusal);
       return false;
     },

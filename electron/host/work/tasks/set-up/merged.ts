@@ -1,6 +1,7 @@
 // A merged task's worktree goes once no other task needs it. Its diff is in git, and its artifacts are kept.
 import { basename, join } from 'node:path';
 import { pathWithin } from '#host/base/files/paths.ts';
+import { nextSlice } from '#host/base/utils/slices.ts';
 import { mergedInto } from '#host/state/board/merges.ts';
 import { openRuns, runsOf, setArtifacts } from '#host/state/board/run-records.ts';
 import { childrenOf, readTask, updateTask } from '#host/state/board/tasks.ts';
@@ -85,6 +86,7 @@ export function removeMergedWorktrees(host: WorkContext): void {
     if (done.has(key) || !isSpare(host, id)) continue;
     done.add(key);
     const card = readTask(host.board, id);
-    if (hasWorktree(card)) inBackground(host, key, () => retire(host, card));
+    // A batch may have merged many, and each starts git.
+    if (hasWorktree(card)) inBackground(host, key, () => nextSlice().then(() => retire(host, card)));
   }
 }
