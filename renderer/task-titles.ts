@@ -28,6 +28,8 @@ export function useTitles(text: string): string {
   return named?.from === text ? named.to : text;
 }
 
+export const WithTitles = ({ text }: { text: string }): string => useTitles(text);
+
 export async function rethrowWithTitles(error: unknown): Promise<never> {
   if (!(error instanceof Refusal)) throw error;
   const { en, zh } = error.phrase;

@@ -17,6 +17,7 @@ import type { ReactNode } from 'react';
 import type { Task, WaitingKind } from '#shared/board.ts';
 import { gistOf } from '#shared/gist.ts';
 import { say } from '../i18n.ts';
+import { WithTitles } from '../task-titles.ts';
 import { nameOf } from '../team/Agent.tsx';
 import { describeDoing } from '../team/doing.ts';
 import { useTeam } from '../team/store.ts';
@@ -93,7 +94,7 @@ export function Progress({ task }: { task: Task }): ReactNode {
     return (
       <Line icon={ICONS[waiting.kind]} tone={waiting.kind === 'person' ? 'text-attention' : 'text-dim'}>
         {waiting.until !== undefined && <Countdown until={waiting.until} />}
-        {say(waiting.phrase)}
+        <WithTitles text={say(waiting.phrase)} />
       </Line>
     );
   }

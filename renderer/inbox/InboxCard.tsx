@@ -16,6 +16,7 @@ import { Decide } from '../approvals/Decide.tsx';
 import { say } from '../i18n.ts';
 import { DecideProposal } from '../memory/DecideProposal.tsx';
 import { t as merges } from '../merges/strings.ts';
+import { WithTitles } from '../task-titles.ts';
 import { Markdown } from '../transcript/Markdown.tsx';
 import { TopUp } from '../usage/TopUp.tsx';
 import { AnswerQuestion, DecideMerge, GiveVerdict, RetryFailure } from './responses.tsx';
@@ -46,7 +47,9 @@ function Words({ item }: { item: InboxItem }): ReactNode {
       {item.kind === 'review' ? (
         <Markdown text={text} />
       ) : (
-        <p className="wrap-anywhere whitespace-pre-wrap">{text}</p>
+        <p className="wrap-anywhere whitespace-pre-wrap">
+          {item.kind === 'budget' ? <WithTitles text={text} /> : text}
+        </p>
       )}
     </div>
   );

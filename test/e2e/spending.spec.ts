@@ -45,8 +45,12 @@ test('a schedule is made and fired, its task is topped up, and its cost is chart
 
   await goTo('Board');
   await expect(page.getByRole('group', { name: 'Sum up the releases' })).toContainText('Top up');
+  await expect(page.getByRole('group', { name: 'Sum up the releases' })).not.toContainText(/t_[\da-f]{8}/);
   await goTo('Inbox');
   await expect(page.getByRole('group', { name: 'Out of budget' })).toContainText('$0.30 of $0.31');
+  await expect(page.getByRole('group', { name: 'Out of budget' })).toContainText(
+    'task “Sum up the releases”',
+  );
   await page.getByLabel('Another amount, in dollars').fill('$2');
   await page.getByRole('button', { name: 'Top up' }).click();
   await expect(page.getByRole('region', { name: 'What has happened' })).toContainText('Three releases');
