@@ -1,5 +1,5 @@
 // Where other features join the chat screen. Each renders nothing when it has nothing to show.
-import type { ReactNode } from 'react';
+import { createElement, type ReactNode } from 'react';
 import { PlaceSwitch } from '../backend/PlaceSwitch.tsx';
 import { AgendaButton } from '../history/Agenda.tsx';
 import { FreshChatOffer } from '../memory/FreshChatOffer.tsx';
@@ -12,7 +12,12 @@ import { Todos } from '../todo/Todos.tsx';
 /** In the header, left of the chat's own buttons. A chat that has not begun has no session. */
 export const headerControls: ((props: { profile: string; session?: string }) => ReactNode)[] = [
   PlaceSwitch,
-  ...(isChatWindow ? [] : [AgendaButton, CloneButton]),
+  ...(isChatWindow
+    ? []
+    : [
+        AgendaButton,
+        ({ profile }: { profile: string }) => createElement(CloneButton, { profile, crowded: true }),
+      ]),
   TerminalButton,
 ];
 

@@ -51,6 +51,8 @@ function Standing({ goal }: { goal: GoalDetail }): ReactNode {
 }
 
 function Plan({ goal: { id, phase, tasks } }: { goal: GoalDetail }): ReactNode {
+  if (tasks.length === 0 && phase === 'cancelled')
+    return <Empty icon={Ban} title={t('cancelledEmpty')} hint={t('cancelledEmptyHint')} />;
   if (tasks.length === 0)
     return phase === 'planning' && <Empty icon={ListTree} title={t('noTasks')} hint={t('noTasksHint')} />;
   return (

@@ -36,6 +36,11 @@ export const t = defineStrings('goals', {
 
   all: ['All goals', '全部目标'],
   leadWork: ['The lead’s work', '负责人的工作'],
+  cancelledEmpty: ['No task was finished', '没有完成任何任务'],
+  cancelledEmptyHint: [
+    'Any that it had are among the board’s archived tasks.',
+    '它的任务（如果有）都在看板的已归档任务中。',
+  ],
   cancel: ['Cancel the goal', '取消目标'],
   keep: ['Keep it', '保留目标'],
   cancelTitle: ['Cancel this goal?', '要取消这个目标吗？'],

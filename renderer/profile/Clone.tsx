@@ -14,12 +14,24 @@ import { cloneAgent } from './actions.ts';
 import { useFreshClone } from './store.ts';
 import { t } from './strings.ts';
 
+interface CloneButtonProps {
+  profile: string;
+  whole?: boolean;
+  /** In a narrow window it gives up its words. */
+  crowded?: boolean;
+}
+
 /** Copies the agent in one click, and opens the copy's settings. A `whole` copy has its memory and history too. */
-export function CloneButton({ profile, whole = false }: { profile: string; whole?: boolean }): ReactNode {
+export function CloneButton({ profile, whole = false, crowded }: CloneButtonProps): ReactNode {
   const [busy, start] = useBusy();
   return (
-    <Button icon={Copy} busy={busy} onClick={() => start(() => cloneAgent(profile, whole))}>
-      {t(whole ? 'cloneAll' : 'clone')}
+    <Button
+      icon={Copy}
+      title={crowded ? t('clone') : undefined}
+      busy={busy}
+      onClick={() => start(() => cloneAgent(profile, whole))}
+    >
+      <span className={crowded ? 'max-lg:sr-only' : undefined}>{t(whole ? 'cloneAll' : 'clone')}</span>
     </Button>
   );
 }
