@@ -6,16 +6,18 @@ import { Button } from '../ui/Button.tsx';
 import { Field } from '../ui/Field.tsx';
 import { formatList } from '../ui/format.ts';
 import { Input } from '../ui/Input.tsx';
+import { trackSave } from '../ui/SavedField.tsx';
 import { useSubmit } from '../ui/submit.ts';
 import { t } from './strings.ts';
 
 function KeyField({ missing: { key, server, agents } }: { missing: MissingKey }): ReactNode {
   const [value, setValue] = useState('');
   const [isSaved, setSaved] = useState(false);
-  const form = useSubmit(value.trim() !== '' && !isSaved, async () => {
+  async function save(): Promise<void> {
     for (const profile of agents) await host.call('secret.set', { profile, key, value: value.trim() });
     setSaved(true);
-  });
+  }
+  const form = useSubmit(value.trim() !== '' && !isSaved, () => trackSave(save()));
   const names = formatList(agents);
   return (
     <Field

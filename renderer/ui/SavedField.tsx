@@ -27,6 +27,11 @@ let saves: Promise<unknown> = Promise.resolve();
 /** A click that leaves a field saves it first. What the click does can wait for that here. */
 export const savesEnded = (): Promise<unknown> => saves;
 
+export function trackSave<T>(saving: Promise<T>): Promise<T> {
+  saves = Promise.allSettled([saves, saving]).then(() => null);
+  return saving;
+}
+
 /** A text that is saved on Enter or when it is left. Until it is typed in, it follows the stored value. */
 export function SavedField({
   label,
@@ -52,9 +57,7 @@ export function SavedField({
     if (draft.text.trim() === value) return setDraft(null);
     const sent = { text: draft.text, sent: true };
     setDraft(sent);
-    const saving = answerOf(() => save(sent.text.trim()));
-    saves = saves.then(() => saving);
-    const answer = await saving;
+    const answer = await trackSave(answerOf(() => save(sent.text.trim())));
     // Emptying a setting brings back its default, which may be the value that it had.
     if (answer.ok) return setDraft((now) => (now === sent && (secret || !sent.text.trim()) ? null : now));
     const error = say(answer.error);

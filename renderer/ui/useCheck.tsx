@@ -46,6 +46,9 @@ export interface Check extends Omit<Probe<string>, 'answer'> {
   outcome: ReactNode;
 }
 
+/** In a short window the line may come below the fold, or under a footer. */
+const bringIntoSight = (line: HTMLElement | null): void => void line?.scrollIntoView({ block: 'nearest' });
+
 /** A probe whose answer is a line of text. `work` resolves to the words for success. */
 export function useCheck(
   subject: unknown,
@@ -59,8 +62,9 @@ export function useCheck(
     run,
     outcome: answer && (
       <p
+        ref={bringIntoSight}
         role={answer.ok ? 'status' : 'alert'}
-        className={`flex gap-1.5 font-normal wrap-anywhere ${answer.ok ? 'text-good' : 'text-danger'}`}
+        className={`flex scroll-mb-20 gap-1.5 font-normal wrap-anywhere ${answer.ok ? 'text-good' : 'text-danger'}`}
       >
         <Icon className="mt-0.5" />
         {answer.ok ? answer.value : say(answer.error)}
