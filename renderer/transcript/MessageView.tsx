@@ -49,7 +49,7 @@ function Answer({ call }: { call: ToolCall }): ReactNode {
 
 function Notice({ message: { id, text, compaction } }: { message: UserMessage }): ReactNode {
   // A brief gives its task's id before the title.
-  const gist = useTitles(gistOf(text).replace(/\bt_[\da-f]{8}: /, '· '));
+  const gist = useTitles(gistOf(text).replaceAll(/\bt_[\da-f]{8}: /g, '· '));
   const line = compaction ? (
     <span className="truncate">{t('compacted')}</span>
   ) : (
