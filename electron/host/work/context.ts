@@ -79,6 +79,8 @@ export interface Dispatch {
   /** By task: how many of its runs in a row have had no reply from the model. */
   unanswered: Map<string, number>;
   news: News;
+  /** Its host has closed, so whatever still ends must not look at the board. */
+  isClosed?: true;
   pass?: NodeJS.Immediate;
   alarm?: NodeJS.Timeout;
 }

@@ -81,6 +81,7 @@ function pass(host: WorkContext): void {
 
 /** Looks at the board soon. Changes made in one turn of the event loop share one look. */
 export function wake(host: WorkContext): void {
+  if (host.dispatch.isClosed) return;
   host.dispatch.pass ??= setImmediate(() => {
     try {
       pass(host);
@@ -106,6 +107,7 @@ export function actOn(host: WorkContext, change: BoardChange): void {
 }
 
 export function closeDispatch(host: WorkContext): void {
+  host.dispatch.isClosed = true;
   clearImmediate(host.dispatch.pass);
   clearTimeout(host.dispatch.alarm);
   for (const { watcher } of host.dispatch.watches.values()) watcher.close();
