@@ -17,6 +17,4 @@ export const mergeApi = {
   'merge.discard': write({ id }).returns<Task>(),
   /** Works the queue until it can do no more for these tasks. It starts no agent. */
   'merge.wait': act({ ids }).returns<MergeDetail[]>(),
-  /** Queues one task and waits. It is refused with the reason unless the task ends up merged. */
-  'task.merge': act({ id }).returns<{ branch: string; into: string }>(),
 };

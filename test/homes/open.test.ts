@@ -5,6 +5,7 @@ import Sqlite from 'better-sqlite3';
 import { expect, test } from 'vitest';
 import type { Script } from '#host/edges/tour/scripted-model.ts';
 import { textsIn } from '#test/support/folders.ts';
+import { mergeNow } from '#test/support/merge-now.ts';
 import { done, makeHome, shell } from '#test/support/team.ts';
 import { contentsOf } from './contents.ts';
 
@@ -83,7 +84,7 @@ test('a worktree that format 1 left unmerged is read, undone, worked on and merg
 
   await call('task.reopen', { id, note: 'One more' });
   await until(id, 'done');
-  expect(await call('task.merge', { id })).toMatchObject({ into: 'main' });
+  expect(await mergeNow(call, id)).toMatchObject({ into: 'main' });
   const shop = join(home, 'workspace', 'shop');
   expect(textsIn(shop)).toEqual({
     'README.md': 'A shop\n',

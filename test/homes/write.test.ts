@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import type { Script } from '#host/edges/tour/scripted-model.ts';
 import { repositoryWith } from '#test/support/folders.ts';
+import { mergeNow } from '#test/support/merge-now.ts';
 import { calls, done, inTurn, makeHome, shell } from '#test/support/team.ts';
 import { contentsOf } from './contents.ts';
 
@@ -45,7 +46,7 @@ test.runIf(version)('a home is written with a little of everything', async () =>
   await call('memory.add', { project: 'shop', target: 'project', text: 'Prices are in yuan' });
   const stocked = await create({ title: 'Brew for the shop', project: 'shop' });
   await until(stocked, 'done');
-  await call('task.merge', { id: stocked });
+  await mergeNow(call, stocked);
   await team.close();
   // The repository is no part of the home, so whoever opens that finds it gone.
   rmSync(path, { recursive: true });

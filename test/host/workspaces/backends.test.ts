@@ -6,6 +6,7 @@ import type { Script } from '#host/edges/tour/scripted-model.ts';
 import { lacks } from '#test/backends/support/engines.ts';
 import { SSHD, startSshd } from '#test/backends/support/sshd.ts';
 import { asTold, folderWith, repositoryWith, textsIn, told } from '#test/support/folders.ts';
+import { mergeNow } from '#test/support/merge-now.ts';
 import { NO_SMALL_DISK, smallDisk } from '#test/support/small-disk.ts';
 import {
   agentOf,
@@ -214,7 +215,7 @@ describe.skipIf(lacks(SSHD))('over SSH', () => {
     await team.call('config.set', { profile: 'far', values: { 'terminal.backend': 'ssh' } });
     expect(textsIn(folder)).toEqual({ a: 'old\n', b: 'gone\n' });
 
-    await team.call('task.merge', { id: branch });
+    await mergeNow(team.call, branch);
     expect(textsIn(repository.path)).toEqual({ base: '', one: '1\n' });
 
     const idea = await team.create({ triage: true, workspace: `dir:${folder}` });

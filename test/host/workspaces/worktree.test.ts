@@ -2,6 +2,7 @@ import { chmodSync, existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { asTold, folderWith, repositoryWith, textsIn, told } from '#test/support/folders.ts';
+import { mergeNow } from '#test/support/merge-now.ts';
 import { agentOf, calls, done, inTurn, shell, startTeam } from '#test/support/team.ts';
 
 test('a child’s worktree starts from its parents’ results, a reviewer works in it, and Merge brings it all home', async () => {
@@ -15,7 +16,7 @@ test('a child’s worktree starts from its parents’ results, a reviewer works 
     await team.create({ ...told('git checkout -qb aside; echo 2 > two'), workspace }),
   ];
   const id = await team.create({ ...told('cat one two > sum; pwd'), workspace, parents, reviewer: 'bob' });
-  await expect(team.call('task.merge', { id })).rejects.toThrow('is not done yet');
+  await expect(mergeNow(team.call, id)).rejects.toThrow('is not done yet');
 
   const { task, runs } = await team.until(id, 'done');
   expect(runs.map(({ profile, summary }) => [profile, summary])).toEqual([
@@ -29,7 +30,7 @@ test('a child’s worktree starts from its parents’ results, a reviewer works 
     { path: 'two' },
   ]);
 
-  expect(await team.call('task.merge', { id })).toEqual({ branch: `troupe/${id}`, into: 'main' });
+  expect(await mergeNow(team.call, id)).toEqual({ branch: `troupe/${id}`, into: 'main' });
   expect(textsIn(path)).toEqual({ base: '0\n', draft: 'uncommitted', one: '1\n', two: '2\n', sum: '1\n2\n' });
   await expect(team.call('task.undo', { id })).rejects.toThrow('has been merged into main');
 

@@ -13,7 +13,7 @@ import type { WorkContext } from '#host/work/context.ts';
 import { taskOf } from '#host/work/tasks/views.ts';
 import { branchOf } from '#host/workspaces/git/worktree.ts';
 import type { mergeApi } from '#shared/api/merges.ts';
-import { type MergeDetail, notMerged } from '#shared/merge.ts';
+import type { MergeDetail } from '#shared/merge.ts';
 import { PERSON } from '#shared/profile.ts';
 import { type Phrase, Refusal, refusalOf } from '#shared/refusal.ts';
 import { follow, followLocal, NO_BRANCH } from './follow.ts';
@@ -138,14 +138,6 @@ export const mergeHandlers: Handlers<typeof mergeApi, WorkContext> = {
     await follow(host, ids);
     await untilWorked(host, ids);
     return ids.map((id) => detailOf(host.board, id));
-  },
-  async 'task.merge'(host, { id }) {
-    await follow(host, [id]);
-    queueByPerson(host.board, [id]);
-    await untilWorked(host, [id]);
-    const row = findMerge(host.board, id);
-    if (row?.state === 'merged' || row?.state === 'empty') return { branch: branchOf(id), into: row.target };
-    throw refusalOf(detailOf(host.board, id).problem?.reason ?? notMerged(id));
   },
 };
 

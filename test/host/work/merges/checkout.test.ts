@@ -6,6 +6,7 @@ import { expect, onTestFinished, test } from 'vitest';
 import { lacks } from '#test/backends/support/engines.ts';
 import { temporaryFolder } from '#test/support/cli.ts';
 import { folderWith, textsIn } from '#test/support/folders.ts';
+import { mergeNow } from '#test/support/merge-now.ts';
 import { coded, linesOf, mergingTeam } from '#test/support/merges.ts';
 
 test('the merge waits for uncommitted work in its way, says so, and goes on with no second check', async () => {
@@ -18,7 +19,7 @@ test('the merge waits for uncommitted work in its way, says so, and goes on with
   team.git('add', 'b');
   writeFileSync(team.log, '');
 
-  await expect(team.call('task.merge', { id })).rejects.toThrow('has uncommitted work in: a.');
+  await expect(mergeNow(team.call, id)).rejects.toThrow('has uncommitted work in: a.');
   expect(await team.inbox()).toMatchObject([{ task: id, detail: { step: 'held' } }]);
   expect([await team.stateOf(id), textsIn(team.path)]).toEqual(['queued', { a: 'mine\n', b: 'staged\n' }]);
 
@@ -35,7 +36,7 @@ test('the lock of the person’s own git is waited for, and left alone', async (
   const team = await mergingTeam();
   const id = await team.finished('touch x');
   const lock = join(folderWith({ '.git/index.lock': 'theirs' }, team.path), '.git/index.lock');
-  await expect(team.call('task.merge', { id })).rejects.toThrow('git is busy');
+  await expect(mergeNow(team.call, id)).rejects.toThrow('git is busy');
   expect(readFileSync(lock, 'utf8')).toBe('theirs');
   rmSync(lock);
   await team.reaches(id, 'merged');
@@ -50,7 +51,7 @@ test('the merge waits for a task that works in the checkout itself', async () =>
     workspace: `dir:${team.path}`,
   });
   await team.until(busy, 'running');
-  await expect(team.call('task.merge', { id })).rejects.toThrow('“Tidy” is working in');
+  await expect(mergeNow(team.call, id)).rejects.toThrow('“Tidy” is working in');
   writeFileSync(team.log, '');
   await team.reaches(id, 'merged');
 });
@@ -105,7 +106,7 @@ test('a filter’s script that the branch has changed is not run', async () => {
   const id = await team.finished(`echo 'touch ${team.log}; cat' > filter.sh; echo 1 > z.txt`);
   await team.call('task.clean', { id });
   team.git('config', 'filter.own.smudge', 'sh ./filter.sh');
-  await expect(team.call('task.merge', { id })).rejects.toThrow('changes filter.sh');
+  await expect(mergeNow(team.call, id)).rejects.toThrow('changes filter.sh');
   expect(existsSync(team.log)).toBe(false);
 });
 

@@ -4,6 +4,7 @@ import { expect, onTestFinished, test } from 'vitest';
 import { lacks, NO_SANDBOX } from '#test/backends/support/engines.ts';
 import { SSHD, startSshd } from '#test/backends/support/sshd.ts';
 import { textsIn } from '#test/support/folders.ts';
+import { mergeNow } from '#test/support/merge-now.ts';
 import { coded, linesOf, mergingTeam } from '#test/support/merges.ts';
 import { agentOf, lastText, NO_APPROVALS } from '#test/support/team.ts';
 
@@ -53,8 +54,8 @@ test('work may not break the check of a task that was merged beside it, and come
     team.finished('touch x', { checks: [NOT_BOTH], title: 'Add x' }),
     team.finished('touch y'),
   ]);
-  await team.call('task.merge', { id: x });
-  await expect(team.call('task.merge', { id: y })).rejects.toThrow('belongs to “Add x”');
+  await mergeNow(team.call, x);
+  await expect(mergeNow(team.call, y)).rejects.toThrow('belongs to “Add x”');
 
   await expect
     .poll(team.inbox)
@@ -71,9 +72,7 @@ test('a conflict goes back to the same conversation, and its resolution is revie
     reviewer: 'rev',
   });
   team.commit({ a: 'person\n' });
-  await expect(team.call('task.merge', { id })).rejects.toThrow(
-    'conflicts with main in: a. Nothing was merged',
-  );
+  await expect(mergeNow(team.call, id)).rejects.toThrow('conflicts with main in: a. Nothing was merged');
 
   await team.reaches(id, 'merged');
   const { runs } = await team.show(id);
@@ -126,8 +125,8 @@ test('a task’s own check is blamed on the target only if it passed where the t
   await team.close();
   team.commit({ broken: '' });
   const { call } = await team.attach('command');
-  await expect(call('task.merge', { id: general })).rejects.toThrow('main fails its checks by itself');
-  await expect(call('task.merge', { id: own })).rejects.toThrow('fails together with main');
+  await expect(mergeNow(call, general)).rejects.toThrow('main fails its checks by itself');
+  await expect(mergeNow(call, own)).rejects.toThrow('fails together with main');
 });
 
 test('with `auto`, work is merged into the project’s branch once it is approved, and not before', async () => {
@@ -179,7 +178,7 @@ test.skipIf(NO_SANDBOX)(
 test('a revert goes through the checks, keeps later work, and can be merged again', async () => {
   const team = await mergingTeam({ project: { checks: ['test -e x -o ! -e needs-x'] } });
   const id = await team.finished('touch x');
-  await team.call('task.merge', { id });
+  await mergeNow(team.call, id);
   team.commit({ 'needs-x': '', later: '' });
   expect(await team.cli.refusal(['kanban', 'revert', id])).toContain('main fails without it');
   expect(await team.stateOf(id)).toBe('merged');
@@ -189,14 +188,14 @@ test('a revert goes through the checks, keeps later work, and can be merged agai
   await team.cli.text(['kanban', 'revert', id]);
   expect([await team.stateOf(id), Object.keys(textsIn(team.path))]).toEqual(['unmerged', ['a', 'later']]);
 
-  await team.call('task.merge', { id });
+  await mergeNow(team.call, id);
   expect(Object.keys(textsIn(team.path))).toEqual(['a', 'later', 'x']);
 });
 
 test('a merged task keeps its diff', async () => {
   const team = await mergingTeam();
   const id = await team.finished('echo agent > a');
-  await team.call('task.merge', { id });
+  await mergeNow(team.call, id);
   writeFileSync(join(team.path, 'a'), 'later\n');
   team.commit();
   expect(await team.call('task.diff', { id, path: 'a' })).toMatchObject({
@@ -210,8 +209,8 @@ test('the set-up runs in the trial, and work that breaks it is sent back', async
     project: { setup: 'test ! -e y && touch deps', checks: ['test -e deps'] },
   });
   const [x, y] = await Promise.all([team.finished('touch x'), team.finished('touch y')]);
-  await team.call('task.merge', { id: x });
-  await expect(team.call('task.merge', { id: y })).rejects.toThrow(/fails together with main.*The set-up/);
+  await mergeNow(team.call, x);
+  await expect(mergeNow(team.call, y)).rejects.toThrow(/fails together with main.*The set-up/);
 });
 
 test('conflict markers that were put in the worktree after the task finished are not merged', async () => {
@@ -221,7 +220,7 @@ test('conflict markers that were put in the worktree after the task finished are
     join((await team.show(id)).task.workspace!, 'a'),
     '<<<<<<< ours\n1\n=======\n2\n>>>>>>> theirs\n',
   );
-  await expect(team.call('task.merge', { id })).rejects.toThrow('Conflict markers are left in: a');
+  await expect(mergeNow(team.call, id)).rejects.toThrow('Conflict markers are left in: a');
 });
 
 test.skipIf(lacks(SSHD))('a repository on another machine is checked and merged there', async () => {

@@ -5,6 +5,7 @@ import { basename, join } from 'node:path';
 import { expect, test } from 'vitest';
 import type { Params } from '#shared/api/index.ts';
 import { asTold, folderWith, repositoryWith, textsIn, told } from '#test/support/folders.ts';
+import { mergeNow } from '#test/support/merge-now.ts';
 import { readyReserves } from '#test/support/reserves.ts';
 import { done, mayWrite, startTeam } from '#test/support/team.ts';
 
@@ -159,7 +160,7 @@ test('a merged task’s worktree goes once its child is done, and its diff and a
     parents: [id],
     assignee: null,
   });
-  await team.call('task.merge', { id });
+  await mergeNow(team.call, id);
   await team.call('task.assign', { id: child, assignee: 'ada' });
   expect((await team.until(child, 'done')).task.summary).toBe('seen');
 

@@ -4,6 +4,7 @@ import { existsSync, globSync, readdirSync, readFileSync, renameSync, symlinkSyn
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { asTold, folderWith, repositoryWith, textsIn, told } from '#test/support/folders.ts';
+import { mergeNow } from '#test/support/merge-now.ts';
 import { NO_SANDBOX, plantPerson, sandboxBench } from '#test/support/sandbox.ts';
 import { calls, done, inTurn, makeHome, shell, startTeam } from '#test/support/team.ts';
 
@@ -194,7 +195,7 @@ describe.skipIf(NO_SANDBOX)('in a task’s worktree', () => {
     expect(git('log', '--topo-order', '--format=%s', `main..troupe/${id}`)).toBe('A job\nBoth\nOne\nTwo');
     expect(git('-C', task.workspace!, 'status', '--porcelain', '--branch')).toBe(`## troupe/${id}`);
     folderWith({ '.gitconfig': '' }, person);
-    await call('task.merge', { id });
+    await mergeNow(call, id);
     await call('task.clean', { id });
     expect(Object.keys(textsIn(path)).sort()).toEqual(['a', 'one', 'three', 'two']);
     expect(git('fsck', '--no-dangling')).toBe('');
@@ -382,11 +383,9 @@ describe.skipIf(NO_SANDBOX)('a repository that an agent makes', () => {
     await expect.poll(() => readFileSync(join(folder, '.git/config'), 'utf8')).not.toContain('smudge');
     // As it is while that run goes on.
     git('config', 'filter.x.smudge', command);
-    await expect(team.call('task.merge', { id })).rejects.toThrow(
-      'filter.x.smudge there could run a program',
-    );
+    await expect(mergeNow(team.call, id)).rejects.toThrow('filter.x.smudge there could run a program');
     git('config', '--unset', 'filter.x.smudge');
-    await team.call('task.merge', { id });
+    await mergeNow(team.call, id);
     expect([hasRun(), readFileSync(join(folder, 'f'), 'utf8')]).toEqual([false, '2\n']);
   });
 
@@ -402,7 +401,7 @@ describe.skipIf(NO_SANDBOX)('a repository that an agent makes', () => {
     );
     // As it is while that run goes on, before it is set aside.
     renameSync(globSync(join(path, 'in/.git-set-aside-*'))[0]!, join(path, 'in/.git'));
-    await expect(team.call('task.merge', { id: team.id })).rejects.toThrow(`git settings of ${path}/in`);
+    await expect(mergeNow(team.call, team.id)).rejects.toThrow(`git settings of ${path}/in`);
     expect(hasRun()).toBe(false);
   });
 });
