@@ -44,8 +44,8 @@ export function useStickToEnd(scroller: RefObject<HTMLElement | null>, atFirst: 
     const onScroll = (): void => {
       const now = { top: view.scrollTop, height: view.scrollHeight };
       const wentUp = !isAtEnd() && now.top < last.top && now.top - last.top < now.height - last.height;
-      if (wentUp && isStuck.current && !isByHand && performance.now() - resizedAt < SETTLING_MS)
-        return follow();
+      const isSettling = now.height !== last.height || performance.now() - resizedAt < SETTLING_MS;
+      if (wentUp && isStuck.current && !isByHand && isSettling) return follow();
       if (wentUp) set(false);
       else if (isAtEnd() && now.top >= last.top) set(true);
       last = now;

@@ -161,7 +161,7 @@ function ownerOf(
       return {
         kind: 'protocol_violation',
         reason: {
-          en: `${card.agent} stopped without calling kanban_complete or kanban_block. Its last words: ${words}`,
+          en: `${card.agent} stopped without handing in a result. Its last words: ${words}`,
           zh: `${card.agent} 没有提交结果就停下了。它最后说：${words}`,
         },
       };
