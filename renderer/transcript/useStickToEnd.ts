@@ -4,6 +4,8 @@ const END_SLACK = 2;
 /** For this long after its rows are measured, the list may still move the scroller itself. */
 const SETTLING_MS = 500;
 
+type Measures = Record<'top' | 'height' | 'room', number>;
+
 interface Sticking {
   /** Whether new content is being followed. */
   stuck: boolean;
@@ -22,14 +24,19 @@ export function useStickToEnd(scroller: RefObject<HTMLElement | null>, atFirst: 
     const view = scroller.current;
     if (!view?.firstElementChild) return undefined;
     const isAtEnd = (): boolean => view.scrollHeight - view.scrollTop - view.clientHeight <= END_SLACK;
-    let last = { top: 0, height: 0 };
+    const measure = (): Measures => ({
+      top: view.scrollTop,
+      height: view.scrollHeight,
+      room: view.clientHeight,
+    });
+    let last: Measures = { top: 0, height: 0, room: 0 };
     let resizedAt = -Infinity;
     let isByHand = false;
 
     const follow = (): void => {
       if (isStuck.current) {
         view.scrollTop = view.scrollHeight;
-        last = { top: view.scrollTop, height: view.scrollHeight };
+        last = measure();
       } else if (isAtEnd()) set(true);
     };
     const sizes = new ResizeObserver(() => {
@@ -42,9 +49,10 @@ export function useStickToEnd(scroller: RefObject<HTMLElement | null>, atFirst: 
     const listening = new AbortController();
     const options = { signal: listening.signal, passive: true };
     const onScroll = (): void => {
-      const now = { top: view.scrollTop, height: view.scrollHeight };
+      const now = measure();
       const wentUp = !isAtEnd() && now.top < last.top && now.top - last.top < now.height - last.height;
-      const isSettling = now.height !== last.height || performance.now() - resizedAt < SETTLING_MS;
+      const isSettling =
+        now.height !== last.height || now.room !== last.room || performance.now() - resizedAt < SETTLING_MS;
       if (wentUp && isStuck.current && !isByHand && isSettling) return follow();
       if (wentUp) set(false);
       else if (isAtEnd() && now.top >= last.top) set(true);
