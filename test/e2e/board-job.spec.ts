@@ -68,7 +68,7 @@ test('from first run, three agents in three processes finish three chained tasks
     await opener('Write the post').click();
     await opener('Build the page').click();
     await panel.getByRole('button', { name: 'Request changes with note' }).click();
-    await expect(panel.getByRole('log').getByText('Handed in for review')).toHaveCount(2);
+    await expect(panel.getByRole('log').getByText('Handed in. Reviewer')).toHaveCount(2);
     expect(await written('Build the page')).toContain('Add a footer');
     await page.getByRole('button', { name: /^Inbox/ }).click();
     await page.getByRole('button', { name: 'Approve' }).click();
