@@ -3,12 +3,20 @@
 // So its shell is switched off, and it uses Troupe's.
 import { isRecord, jsonOf } from '../models/json.ts';
 
-/** Its settings for the session, beside any that the person gives in the same variable. */
-export function withoutShell({ CODEX_CONFIG: given = '{}' }: Record<string, string>): Record<string, string> {
+const SETTINGS = {
+  'features.shell_tool': false,
+  // A subagent's requests come without their calls, so they cannot be judged.
+  'agents.enabled': false,
+  // It otherwise waits a second, and then begins without Troupe's tools.
+  mcp_optional_startup_grace_ms: 30_000,
+};
+
+/** Adds them to any that the person gives in the same variable. */
+export function withSettings({ CODEX_CONFIG: given = '{}' }: Record<string, string>): Record<string, string> {
   const config = jsonOf(given);
   // It says itself what is wrong with settings that it cannot read.
   return {
-    CODEX_CONFIG: isRecord(config) ? JSON.stringify({ ...config, 'features.shell_tool': false }) : given,
+    CODEX_CONFIG: isRecord(config) ? JSON.stringify({ ...config, ...SETTINGS }) : given,
   };
 }
 

@@ -1,7 +1,7 @@
 // What Troupe has to know of a vendor's agent beyond what it declares.
 import type { ToolCallUpdate } from '@agentclientprotocol/sdk/unstable';
 import type { RuntimeName } from '#shared/runtimes.ts';
-import { CODEX_ADVICE, withoutShell } from './codex.ts';
+import { CODEX_ADVICE, withSettings } from './codex.ts';
 import { ASK_POLICY, withInput } from './gemini.ts';
 
 export interface Quirks {
@@ -49,7 +49,7 @@ export const QUIRKS: Record<RuntimeName, Quirks> = {
       },
     },
   },
-  codex: { override: withoutShell, advice: CODEX_ADVICE, lacks: ['write_file', 'patch', 'search_files'] },
+  codex: { override: withSettings, advice: CODEX_ADVICE, lacks: ['write_file', 'patch', 'search_files'] },
   gemini: {
     // In a folder that it does not trust it starts no MCP server, and so has none of Troupe's tools.
     env: { GEMINI_CLI_TRUST_WORKSPACE: 'true' },

@@ -1,3 +1,5 @@
+import { chmodSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { folderWith, textsIn } from '#test/support/folders.ts';
 import { callsIn } from '../acp-team.ts';
@@ -31,6 +33,23 @@ test.skipIf(cannotRun(codex))('no rule or setting of the person’s lets a comma
   expect(textsIn(folder)).toEqual({ 'notes.txt': 'mine' });
   expect(home.asked()[0]!.body).toMatchObject({ text: { verbosity: 'high' } });
 });
+
+test.skipIf(cannotRun(codex))(
+  'it waits for Troupe’s tools on a machine that is slow to serve them',
+  async () => {
+    const bin = folderWith({ mkfifo: '#!/bin/sh\nsleep 2; command -p mkfifo "$@"' });
+    chmodSync(join(bin, 'mkfifo'), 0o755);
+    const home = await vendorsHome(inOrder(codex.troupe('kanban_complete', { summary: 'Done.' })), {
+      ada: codex,
+    });
+    const team = await home.attach();
+    await team.call('config.set', {
+      profile: 'ada',
+      values: { 'runtime.env.PATH': `${bin}:${process.env.PATH}`, 'terminal.readable': [bin] },
+    });
+    expect((await team.until(await team.create(), 'done')).runs).toHaveLength(1);
+  },
+);
 
 test.skipIf(cannotRun(codex))(
   'a usage limit waits for the reset that Codex gives beside its error',

@@ -64,8 +64,10 @@ export function conformance(vendor: Vendor): void {
       ]);
       expect(messages.at(-1)!.text).toBe('The heron is noted.');
       expect(has(team.asked()[0]!, 'I am ada.')).toBe(true);
-      // OpenCode's and Gemini's subagents, which would wait for ever at their first command.
-      expect(team.asked()[0]!.tools).not.toContainEqual(expect.toBeOneOf(['task', 'invoke_agent']));
+      // OpenCode's, Gemini's and Codex's subagents, whose requests cannot be answered.
+      expect(team.asked()[0]!.tools).not.toContainEqual(
+        expect.toBeOneOf(['task', 'invoke_agent', 'collaboration']),
+      );
       expect(await team.cli.text(['-p', 'ada', 'memory', 'list'])).toContain('Likes teal.');
 
       await team.chat('Are you there?', where);
