@@ -20,6 +20,12 @@ export interface Cap {
 
 export type Limit = Pick<Cap, 'unit' | 'limit'>;
 
+/** The cap once more, or as many times as it takes to pass what is spent, as after a cap was lowered. */
+export function usualTopUp({ unit, limit, spent }: Pick<Cap, 'unit' | 'limit' | 'spent'>): number {
+  const amount = limit && limit * Math.max(1, Math.floor(spent / limit));
+  return unit === 'cost' ? amount : Math.ceil(amount);
+}
+
 /** The team's daily caps where the home sets none. The one in tokens counts only calls with no known price. */
 export const DEFAULT_DAILY_CAPS: Record<Unit, number> = { cost: 10, tokens: 10_000_000 };
 

@@ -1,5 +1,5 @@
 import { type ReactNode, useState } from 'react';
-import { parseAmount } from '#shared/budget.ts';
+import { parseAmount, usualTopUp } from '#shared/budget.ts';
 import type { InboxItem } from '#shared/inbox.ts';
 import { perform } from '../host.ts';
 import { Button } from '../ui/Button.tsx';
@@ -10,8 +10,8 @@ import { amountText } from './words.ts';
 export function TopUp({ item: { id, detail } }: { item: InboxItem<'budget'> }): ReactNode {
   const [typed, setTyped] = useState('');
 
-  const { unit, limit } = detail.cap;
-  const usual = unit === 'cost' ? limit : Math.ceil(limit);
+  const { unit } = detail.cap;
+  const usual = usualTopUp(detail.cap);
   const other = parseAmount(typed, unit);
   const isUnread = typed.trim() !== '' && !other;
   const add = (amount?: number): void => void (amount && perform('inbox.topUp', { id, amount }));

@@ -4,7 +4,7 @@ import type { Address } from '#host/state/channels/bindings.ts';
 import type { ItemKind, OpenItem } from '#host/state/inbox/items.ts';
 import { hasSession, readSession } from '#host/state/sessions/sessions.ts';
 import { ALLOW_PATHS, type Approval, describeNeed, RISKS, sandboxSide } from '#shared/approvals.ts';
-import { formatAmount } from '#shared/budget.ts';
+import { formatAmount, usualTopUp } from '#shared/budget.ts';
 import { commandMark } from '#shared/gateway.ts';
 import { choiceWords, wordsOf } from '#shared/inbox.ts';
 import type { Phrase } from '#shared/refusal.ts';
@@ -68,8 +68,9 @@ const IN_WORDS: Record<ItemKind, Phrase | null> = {
   budget: { en: 'the amount to add', zh: '追加的额度' },
 };
 
-function topUpBy({ unit, limit }: OpenItem<'budget'>['detail']['cap']): Option {
-  const amount = unit === 'cost' ? limit : Math.ceil(limit);
+function topUpBy(cap: OpenItem<'budget'>['detail']['cap']): Option {
+  const { unit } = cap;
+  const amount = usualTopUp(cap);
   const shown = `${formatAmount(unit, amount)}${unit === 'tokens' ? ' tokens' : ''}`;
   return {
     label: { en: `Add ${shown}`, zh: `追加 ${shown}` },
