@@ -4,7 +4,6 @@ import { existsSync, statSync } from 'node:fs';
 import { mkdir, readFile, stat, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { Readable } from 'node:stream';
-import { pipeline } from 'node:stream/promises';
 import { createGzip } from 'node:zlib';
 import { create } from 'tar';
 import type { z } from 'zod';
@@ -77,7 +76,5 @@ export async function save({ scratch, paths, wanted }: Packing): Promise<void> {
   );
   const archive = create({ cwd: scratch, portable: true, strict: true }, paths);
   // tar's own gzip would run on the host's thread.
-  await pipeline(Readable.from(archive), createGzip(), (zipped) =>
-    writeWhole(wanted.file, zipped, { mode: PRIVATE }),
-  );
+  await writeWhole(wanted.file, Readable.from(archive).compose(createGzip()), { mode: PRIVATE });
 }
