@@ -51,9 +51,9 @@ function readZone(timeZone: string | undefined): string {
   }
 }
 
-function firstFiring(timing: Timing): number | null {
+function firstFiring(timing: Timing, after = Date.now()): number | null {
   try {
-    return nextAfter(timing, Date.now());
+    return nextAfter(timing, after);
   } catch (error) {
     if (error instanceof Refusal) throw error;
     const cause = phraseOf(error)
@@ -79,15 +79,26 @@ function readPath(typed: string): string {
   throw new Refusal('Give the whole path of the folder to watch.', '请填写要监视的文件夹的完整路径。');
 }
 
-/** Checks what was typed, and pins `in 30m` to its moment. */
+/** The moment that `in 30m` or `tomorrow at 9` names. */
+function momentOf(typed: string, timezone: string): number | undefined {
+  const wait = /^in\s(.+)$/i.exec(typed)?.[1] ?? /^(.+?)[之以]?后$/.exec(typed)?.[1];
+  const delay = wait && secondsIn(wait);
+  if (delay) return Date.now() + delay * 1000;
+  const time = /^(?:tomorrow\s|明天)(.+)$/i.exec(typed)?.[1];
+  const schedule = time && cronOf(`day ${time}`);
+  if (!schedule) return undefined;
+  const midnight = nextAfter({ schedule: '0 0 * * *', timezone }, Date.now()) as number;
+  return firstFiring({ schedule, timezone }, midnight - 1000) ?? undefined;
+}
+
+/** Checks what was typed, and pins a single moment. */
 export function readTiming(typed: string, zone?: string): Timing {
   const watched = watchedPath(typed);
   if (watched !== undefined) return { schedule: WATCH + readPath(watched), timezone: readZone(zone) };
   if (typed === WEBHOOK) return { schedule: typed, timezone: readZone(zone) };
-  const wait = /^in\s(.+)$/i.exec(typed)?.[1] ?? /^(.+?)[之以]?后$/.exec(typed)?.[1];
-  const delay = wait ? secondsIn(wait) : undefined;
-  const schedule = delay ? pinnedAt(Date.now() + delay * 1000) : typed;
-  const timing = { schedule, timezone: readZone(zone) };
+  const timezone = readZone(zone);
+  const moment = momentOf(typed, timezone);
+  const timing = { schedule: moment ? pinnedAt(moment) : typed, timezone };
   if (firstFiring(timing) !== null) return timing;
   throw new Refusal(
     `"${typed}" would never fire. Give a time that is still to come.`,

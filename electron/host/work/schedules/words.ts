@@ -3,7 +3,7 @@ import { plainDigits } from '#shared/text.ts';
 
 /** Up to 59, before a unit. The one that follows 周, or is next in a list of days, names a day. */
 const NUMERAL =
-  /(?<![周期,、和])零?(?:([二三四五]?)十([一二三四五六七八九]?)|([一两二三四五六七八九]))(?=[点分秒天周个小星]|$)/g;
+  /(?<![周期,、和])零?(?:([二三四五]?)十([一二三四五六七八九]?)|([一两二三四五六七八九]))(?=[点分秒天周个小星号]|$)/g;
 
 const digitOf = (numeral: string): number => '一二三四五六七八九'.indexOf(numeral.replace('两', '二')) + 1;
 
@@ -55,12 +55,16 @@ function daysOf(words: string): string | undefined {
 const AT =
   /^(?<days>\D*?)\s*(?:\bat\s+)?(?<part>早上|上午|中午|下午|晚上)?\s*(?<hour>\d\d?)(?:[:：.点](?<minute>\d\d?|半)?分?)?\s*(?<half>am|pm)?$/;
 
+const MONTHLY = /^(?:month(?:ly)?\s+on\s+the\s+|个?月\s*)(\d\d?)(?:st|nd|rd|th|[号日])?(?!\d)\s*(.+)$/;
+
 /** The cron expression for words such as `weekdays at 8:30`. */
 export function cronOf(typed: string): string | undefined {
   const text = inDigits(typed).replace('noon', '12:00').replace('midnight', '0:00');
   const rest = text.replace(/^(every\s+|each\s+|on\s+|每)/, '');
   if (/^(hour|hourly|个?小时)$/.test(rest)) return '0 * * * *';
   if (/^(minute|分钟)$/.test(rest)) return '* * * * *';
+  const [, date, time] = MONTHLY.exec(rest) ?? [];
+  if (date) return cronOf(`day ${time}`)?.replace('*', date);
   const { days: named, part = '', hour, minute = '0', half } = AT.exec(rest)?.groups ?? {};
   const days = named ? daysOf(named) : undefined;
   if (!days || (half && Number(hour) > 12)) return undefined;

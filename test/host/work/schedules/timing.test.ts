@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { readTiming, upcoming } from '#host/work/schedules/timing.ts';
+import { fakeClock } from '#test/support/clock.ts';
 
 const timesOf = (schedule: string, timezone: string, from: string) =>
   upcoming({ schedule, timezone }, Date.parse(from), 3).map((time) =>
@@ -31,6 +32,12 @@ test('an interval repeats, and an ISO time comes once, in its own offset or else
   expect(timesOf('2027-01-05T09:00:00+02:00', 'Asia/Shanghai', '2027-01-01')).toEqual(['01-05T07:00']);
 });
 
+test.each(['tomorrow at 10am', '明天上午十点'])('"%s" is on the next day of the schedule’s zone', (words) => {
+  // One in the morning of 2 January there.
+  fakeClock({ toFake: ['Date'], now: Date.parse('2027-01-01T17:00Z') });
+  expect(readTiming(words, 'Asia/Shanghai').schedule).toBe('2027-01-03T02:00:00.000Z');
+});
+
 test.each([
   ['every 2 hours', 'every 2h'],
   ['Every 1 hour 30 minutes', 'every 90m'],
@@ -42,6 +49,8 @@ test.each([
   ['daily at 12am', '0 0 * * *'],
   ['every day at noon', '0 12 * * *'],
   ['weekdays at 8:30', '30 8 * * 1-5'],
+  ['every month on the 15th at 5pm', '0 17 15 * *'],
+  ['每月一号上午9点', '0 9 1 * *'],
   ['every weekday at 5:15 pm', '15 17 * * 1-5'],
   ['Mondays at 9:00', '0 9 * * 1'],
   ['on tues and Saturday at 18', '0 18 * * 2,6'],
