@@ -1,4 +1,5 @@
 // The life of a task's run, from top to bottom. The dispatcher starts one for each task that is free to run.
+import { nextSlice } from '#host/base/utils/slices.ts';
 import type { Worker } from '#host/base/workers/worker.ts';
 import { runSession } from '#host/runs/lifecycle/run-session.ts';
 import type { RunOwner } from '#host/runs/run.ts';
@@ -71,6 +72,8 @@ async function work(host: WorkContext, claimed: Claimed): Promise<void> {
     lease = await askingAboutHosts(host, run, () => openLease(host, run));
     target = await confineTask(host, readTask(host.board, run.task), lease);
     if (target.sandboxFailed) markUnsandboxed(host.board, run);
+    // The policy and the prompt would be one long step for the host.
+    await nextSlice();
     // A stop or a shutdown during that found no run to stop, so look again.
     const mayGoOn = (): boolean =>
       isLive(host.board, run.id) && !host.leaving && !host.released.has(run.profile);
