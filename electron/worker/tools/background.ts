@@ -3,7 +3,7 @@ import { randomBytes } from 'node:crypto';
 import type { Backend, Job } from '#backends/backend.ts';
 import type { BackgroundProcess } from '#shared/api/processes.ts';
 import { phraseOf } from '#shared/refusal.ts';
-import { collectOutput, type Output } from './output.ts';
+import type { Output } from './output.ts';
 
 /** Each holds a shell open, and an SSH server allows ten. */
 const MOST_RUNNING = 6;
@@ -20,7 +20,7 @@ export interface Process extends BackgroundProcess {
 }
 
 export interface Background {
-  start(backend: Backend, command: string, workdir: string | undefined): Process;
+  start(backend: Backend, command: string, workdir: string | undefined, unread: Output): Process;
   /** Oldest first, with the latest of those that have ended. */
   all: ReadonlyMap<string, Process>;
 }
@@ -32,7 +32,7 @@ export function createBackground(onChange: (running: BackgroundProcess[]) => voi
       .filter(({ outcome }) => outcome === null)
       .map(({ id, command, startedAt }) => ({ id, command, startedAt }));
 
-  function start(backend: Backend, command: string, workdir: string | undefined): Process {
+  function start(backend: Backend, command: string, workdir: string | undefined, unread: Output): Process {
     if (running().length >= MOST_RUNNING) {
       throw new Error(
         `${MOST_RUNNING} background processes are running, which is the limit. Kill one first.`,
@@ -51,7 +51,7 @@ export function createBackground(onChange: (running: BackgroundProcess[]) => voi
       command,
       startedAt: Date.now(),
       job,
-      unread: collectOutput(),
+      unread,
       outcome: null,
       over: outcomeOf(job).then((outcome) => {
         started.outcome = outcome;

@@ -8,7 +8,7 @@ export async function terminal(args: Args<'terminal'>, context: ToolContext): Pr
   const { backend, settings, signal } = context;
   const workdir = args.workdir ? await backend.resolve(args.workdir) : undefined;
   if (args.background) {
-    const { id } = context.background.start(backend, args.command, workdir);
+    const { id } = context.background.start(backend, args.command, workdir, collectOutput());
     return { text: `Started ${id} in the background. Check on it with process.` };
   }
 
