@@ -53,6 +53,11 @@ export async function openSnapshot(file: string, scratch: string): Promise<Snaps
 
   function prepare(table: string, column?: string): Sqlite.Statement<unknown[], Row> | null {
     if (!db.prepare('SELECT 1 FROM sqlite_schema WHERE name = ?').get(table)) return null;
+    // Without an index, each lookup reads the whole table.
+    const isIndexed =
+      'SELECT 1 FROM pragma_index_list(?) AS list, pragma_index_info(list.name) AS info WHERE seqno = 0 AND info.name = ?';
+    if (column && !db.prepare(isIndexed).get(table, column))
+      db.exec(`CREATE INDEX lookup_${table}_${column} ON ${table} (${column})`);
     return db.prepare(`SELECT * FROM ${table} ${column ? `WHERE ${column} = ?` : ''} ORDER BY rowid LIMIT ?`);
   }
 
