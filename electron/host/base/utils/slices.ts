@@ -17,6 +17,10 @@ export const nextSlice = (): Promise<void> =>
     sliceEnd = performance.now() + SLICE_MS;
   }));
 
+/** Between the stages of work that is short for most inputs. */
+export const endOfStage = (): Promise<void> | undefined =>
+  performance.now() > sliceEnd ? nextSlice() : undefined;
+
 export async function eachInSlices<T>(items: Iterable<T>, work: (item: T) => unknown): Promise<void> {
   for (const item of items) {
     if (performance.now() > sliceEnd) await nextSlice();

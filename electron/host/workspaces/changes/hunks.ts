@@ -1,5 +1,6 @@
 // The hunks between two texts, quickly also where thousands of lines differ.
 import type { StructuredPatchHunk } from 'diff';
+import { endOfStage } from '#host/base/utils/slices.ts';
 
 const DIFF_MS = 1000;
 const CONTEXT = 3;
@@ -19,6 +20,7 @@ function sharedWith(other: string[], lines: string[]): number[] {
 async function unchanged(old: string[], current: string[]): Promise<[number, number][] | undefined> {
   const { diffArrays } = await import('diff');
   const [left, right] = [sharedWith(current, old), sharedWith(old, current)];
+  await endOfStage();
   const comparator = (a: number, b: number): boolean => old[a] === current[b];
   const parts = diffArrays(left, right, { comparator, timeout: DIFF_MS });
   if (!parts) return undefined;
@@ -38,10 +40,12 @@ export async function patchOfTexts(
   oldText: string,
   newText: string,
 ): Promise<string | undefined> {
+  await endOfStage();
   const [old, current] = [linesOf(oldText), linesOf(newText)];
   const pairs = await unchanged(old, current);
   if (!pairs) return undefined;
 
+  await endOfStage();
   const hunks: StructuredPatchHunk[] = [];
   function add(sign: ' ' | '-' | '+', lines: string[]): void {
     const hunk = hunks.at(-1);
