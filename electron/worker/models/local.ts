@@ -28,8 +28,11 @@ async function ask(endpoint: ModelEndpoint, server: Server): Promise<number | un
   const { fetch } = sdkOptions(endpoint, (key) => ({ authorization: `Bearer ${key}` }));
   const url = endpoint.baseUrl.replace(/(\/v1)?\/*$/, '') + PATHS[server](endpoint.model);
   const response = await fetch(url, { signal: AbortSignal.timeout(ASK_TIMEOUT_MS) });
+  if (!response.ok) {
+    await response.body?.cancel();
+    throw new WireFault('not_an_api');
+  }
   const answer: unknown = await response.json();
-  if (!response.ok) throw new WireFault('not_an_api');
   return (await import('./local-windows.ts')).windowIn[server](answer, endpoint.model);
 }
 

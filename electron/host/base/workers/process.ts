@@ -41,7 +41,8 @@ export function forkWorker(entry: string, cwd: string, expected?: ModelAddress):
       NODE_COMPILE_CACHE: CODE_CACHE,
       TROUPE_SCOPE: scope,
     },
-    execArgv: [],
+    // Its heap is small, and nearly all that its start allocates stays, so early collections only cost time.
+    execArgv: ['--min-semi-space-size=4', '--single-threaded-gc'],
     serialization: 'advanced',
     stdio: ['ignore', 'ignore', 'pipe', 'ipc'],
     // Out of the terminal's process group, so that Ctrl-C reaches the host, which ends runs in good order.

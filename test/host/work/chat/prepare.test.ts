@@ -33,6 +33,6 @@ test('a spare learns which SDK to load and whether it needs certificates, and no
   const { child, exited } = forkWorker(WORKER, temporaryFolder(), expected);
   child.disconnect();
   await exited;
-  expect(child.spawnargs.slice(1)).toEqual([WORKER, 'anthropic_messages', 'https']);
+  expect(child.spawnargs.slice(-3)).toEqual([WORKER, 'anthropic_messages', 'https']);
   expect(child.exitCode).toBe(0);
 });
