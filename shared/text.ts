@@ -60,7 +60,7 @@ export function quote(text: string): string {
 }
 
 /** A program's name may come with its arguments, as a README gives it. A path is left whole, since it may hold spaces. */
-export function programIn(typed: string): string[] {
+export function commandWords(typed: string): string[] {
   const line = typed.trim();
   if (!/^([\w.-]+\s|["'])/.test(line)) return [line];
   const words = line.match(/(?:"[^"]*"|'[^']*'|\S)+/g) ?? [];

@@ -1,6 +1,6 @@
 import { type ChangeEvent, type ReactNode, useState } from 'react';
 import { type McpServer, type McpTarget, readPairs } from '#shared/mcp.ts';
-import { programIn } from '#shared/text.ts';
+import { commandWords } from '#shared/text.ts';
 import { host } from '../host.ts';
 import { say } from '../i18n.ts';
 import { Checkbox } from '../ui/Checkbox.tsx';
@@ -39,7 +39,7 @@ function draftOf(server?: McpServer): Draft {
 
 function targetOf({ command, args, env, url, headers }: Draft, isRemote: boolean): McpTarget {
   if (isRemote) return { url: url.trim(), headers: readPairs(headers.split('\n'), ':') };
-  const [program = '', ...first] = programIn(command);
+  const [program = '', ...first] = commandWords(command);
   return {
     command: program,
     args: [...first, ...args.split('\n').flatMap((line) => line.trim() || [])],

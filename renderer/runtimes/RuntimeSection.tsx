@@ -5,7 +5,7 @@ import { readPairs } from '#shared/mcp.ts';
 import type { ProfileDetail } from '#shared/profile.ts';
 import { presetOf, type RuntimeName } from '#shared/runtimes.ts';
 import { MASK } from '#shared/settings.ts';
-import { programIn } from '#shared/text.ts';
+import { commandWords } from '#shared/text.ts';
 import { host } from '../host.ts';
 import { changeSetting } from '../profile/config.ts';
 import { SettingField } from '../profile/SettingField.tsx';
@@ -44,7 +44,7 @@ function OptionField({ profile, option }: { profile: ProfileDetail; option: Agen
 function ProgramFields({ profile }: { profile: ProfileDetail }): ReactNode {
   const { name, command, env } = profile.settings.runtime;
   function saveProgram(text: string): Promise<unknown> {
-    const [program, ...args] = programIn(text);
+    const [program, ...args] = commandWords(text);
     const values = { 'runtime.command': program || null, ...(args.length > 0 && { 'runtime.args': args }) };
     return host.call('config.set', { profile: profile.name, values });
   }

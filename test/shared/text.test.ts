@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { clipped, programIn, shortened, titleOf } from '#shared/text.ts';
+import { clipped, commandWords, shortened, titleOf } from '#shared/text.ts';
 
 test('a cut inside a character drops the whole character', () => {
   expect(clipped('a😀b', 2)).toBe('a');
@@ -18,5 +18,5 @@ test.each([
   ['/opt/My Agent/run', ['/opt/My Agent/run']],
   ['C:\\Program Files\\run.exe', ['C:\\Program Files\\run.exe']],
 ])('%s is read as a program and its arguments', (typed, words) => {
-  expect(programIn(typed)).toEqual(words);
+  expect(commandWords(typed)).toEqual(words);
 });

@@ -93,3 +93,10 @@ test('a file is imported whole or not at all, with its keys as secrets', async (
   expect((await run()).stderr).toContain('already an MCP server named site');
   expect(await call('mcp.list', { profile: 'ada' })).toHaveLength(1);
 });
+
+test('a quoted argument in a whole command line stays one argument', () => {
+  const text = JSON.stringify({ mcpServers: { files: { command: 'npx -y files "/srv/My Notes"' } } });
+  expect(readPasted(text)).toMatchObject([
+    { target: { command: 'npx', args: ['-y', 'files', '/srv/My Notes'] } },
+  ]);
+});

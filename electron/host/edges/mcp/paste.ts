@@ -5,6 +5,7 @@ import { badInput } from '#host/base/utils/invalid.ts';
 import { isRecord } from '#host/base/utils/plain-data.ts';
 import { type McpTarget, scalarText } from '#shared/mcp.ts';
 import { phraseOf, Refusal } from '#shared/refusal.ts';
+import { commandWords } from '#shared/text.ts';
 import { webAddress } from '#shared/web.ts';
 import { blanksOf } from './blanks.ts';
 
@@ -86,7 +87,7 @@ function targetOf(name: string, entry: z.output<typeof entries>[string]): McpTar
   // Cursor takes a whole command line as `command`.
   const isLine = typeof given === 'string' && !entry.args && /^[\w.-]+ /.test(given);
   const start = nested ? [nested.path, ...(nested.args ?? [])] : [given as string | string[]].flat();
-  const [command = '', ...rest] = blanks.inWords([...(isLine ? given.split(/\s+/) : start), ...args]);
+  const [command = '', ...rest] = blanks.inWords([...(isLine ? commandWords(given) : start), ...args]);
   if (!command.trim()) throw new Refusal(`${name} has an empty command.`, `${name} 的命令是空的。`);
   const env = blanks.inPairs({ ...nested?.env, ...entry.environment, ...entry.env });
   return { command, args: rest, env };
